@@ -1,0 +1,172 @@
+//! One convex solid as the trace sees it, and the exact clip of a swept hull against it, four planes at a time.
+
+use super::{Bounds, Plane};
+use bevy::math::{Vec3, Vec3A};
+use wide::{CmpGt, f32x4};
+
+/// A hit stops the hull this far off the surface.
+pub const SURFACE_GAP: f32 = 1.0 / 32.0;
+
+/// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Contents(u8);
+
+impl Contents {
+    pub const NONE: Self = Self(0);
+    /// Stops the player.
+    pub const SOLID: Self = Self(1);
+    pub const WATER: Self = Self(2);
+    pub const SLIME: Self = Self(4);
+    pub const LADDER: Self = Self(8);
+    pub const TRIGGER: Self = Self(16);
+    /// Marks a solid that is not drawn, such as a player clip.
+    pub const CLIP: Self = Self(32);
+    pub const LIQUID: Self = Self::WATER.with(Self::SLIME);
+
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether the two have anything in common.
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// Four planes, a lane each.
+#[derive(Clone, Copy)]
+pub(super) struct PlaneQuad {
+    normal: [f32x4; 3],
+    dist: f32x4,
+}
+
+impl PlaneQuad {
+    pub fn pack(planes: &[Plane]) -> impl Iterator<Item = Self> + '_ {
+        // Everything is behind the filler, so it neither starts nor ends a hit.
+        const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1.0 };
+        planes.chunks(4).map(|chunk| {
+            let lanes = |pick: &dyn Fn(&Plane) -> f32| {
+                f32x4::new(std::array::from_fn(|lane| pick(chunk.get(lane).unwrap_or(&FILLER))))
+            };
+            Self { normal: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])), dist: lanes(&|plane| plane.dist) }
+        })
+    }
+
+    pub fn plane(&self, lane: usize) -> Plane {
+        Plane { normal: self.normal.map(|axis| axis.as_array_ref()[lane]).into(), dist: self.dist.as_array_ref()[lane] }
+    }
+
+    fn dot(normal: [f32x4; 3], vector: &[f32x4; 3]) -> f32x4 {
+        normal[0] * vector[0] + normal[1] * vector[1] + normal[2] * vector[2]
+    }
+
+    /// The planes' distances once pushed out by a hull's reach.
+    fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
+        self.dist + Self::dot(self.normal.map(f32x4::abs), reach)
+    }
+}
+
+/// [`Bounds`] in vector registers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FastBounds {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl FastBounds {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub fn encloses(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+}
+
+impl From<Bounds> for FastBounds {
+    fn from(bounds: Bounds) -> Self {
+        Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}
+
+pub(super) struct Solid {
+    pub bounds: FastBounds,
+    /// Its planes within the world's list: faces first, then bevels.
+    pub quads: std::ops::Range<u32>,
+    pub face_count: u16,
+    pub contents: Contents,
+    pub part: u32,
+    pub body: Option<u32>,
+}
+
+/// The path of a hull's centre.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep {
+    pub start: Vec3A,
+    pub end: Vec3A,
+    pub reach: Vec3A,
+}
+
+/// How a sweep meets one solid.
+pub(super) enum Clip {
+    Miss,
+    Enters { fraction: f32, plane: usize },
+    Leaves,
+    StaysInside,
+}
+
+fn splat(vector: Vec3A) -> [f32x4; 3] {
+    vector.to_array().map(f32x4::splat)
+}
+
+impl Sweep {
+    /// Covers the sweep with room for rounding, so that skipping solids outside it never changes a result.
+    pub fn bounds(&self) -> FastBounds {
+        let margin = self.reach + 0.125;
+        FastBounds { min: self.start.min(self.end) - margin, max: self.start.max(self.end) + margin }
+    }
+
+    pub fn starts_inside(&self, quads: &[PlaneQuad]) -> bool {
+        let (start, reach) = (splat(self.start), splat(self.reach));
+        quads.iter().all(|quad| (PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach)).cmp_gt(f32x4::ZERO).none())
+    }
+
+    #[inline]
+    pub fn clip(&self, quads: &[PlaneQuad]) -> Clip {
+        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
+        let gap = f32x4::splat(SURFACE_GAP);
+        let (mut entry, mut entry_plane) = (-1.0, 0);
+        let mut exit = f32x4::ONE;
+        let mut leaves = false;
+        for (index, quad) in quads.iter().enumerate() {
+            let pushed = quad.pushed(&reach);
+            let a = PlaneQuad::dot(quad.normal, &start) - pushed;
+            let b = PlaneQuad::dot(quad.normal, &end) - pushed;
+            let (starts_out, ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            let (mut entering, leaving) = (starts_out.move_mask(), ends_out.move_mask());
+            if entering & leaving != 0 {
+                return Clip::Miss;
+            }
+            if entering | leaving == 0 {
+                continue;
+            }
+            let crossing = starts_out.blend((a - gap).fast_max(f32x4::ZERO), a + gap) / (a - b);
+            exit = ends_out.blend(exit.fast_min(crossing), exit);
+            leaves |= leaving != 0;
+            while entering != 0 {
+                let lane = entering.trailing_zeros() as usize & 3;
+                entering &= entering - 1;
+                if crossing.as_array_ref()[lane] > entry {
+                    (entry, entry_plane) = (crossing.as_array_ref()[lane], index * 4 + lane);
+                }
+            }
+        }
+        if entry < 0.0 {
+            if leaves { Clip::Leaves } else { Clip::StaysInside }
+        } else if exit.cmp_gt(f32x4::splat(entry)).all() {
+            Clip::Enters { fraction: entry, plane: entry_plane }
+        } else {
+            Clip::Miss
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The sizes past which input is refused. Each is well above what real files need.
+
+const MIB: u64 = 1 << 20;
+
+/// A text file: a source map, config, zone list or input table.
+pub const TEXT_FILE_BYTES: u64 = 256 * MIB;
+/// A compiled map, before and after unpacking.
+pub const MAP_FILE_BYTES: u64 = 1024 * MIB;
+/// Blocks within blocks, in any text format.
+pub const NESTING: usize = 64;
+/// Faces of one brush. Hammer's compiler stops at 128.
+pub const FACES_PER_BRUSH: usize = 256;
+/// Entities of one map, not counting `func_detail` and static props.
+pub const ENTITIES: usize = 65_536;
+/// Distance from the origin along any axis. Source maps end at 16,384.
+pub const COORDINATE: f32 = 131_072.0;
+/// Entity events run in one tick; an output loop with no delay is cut off here.
+pub const EVENTS_PER_TICK: usize = 4_096;
+/// Ticks of one replay or input table: over 11 hours at 100 ticks a second.
+pub const REPLAY_TICKS: usize = 4_000_000;

@@ -1,0 +1,10 @@
+//! What every room needs from files: errors that name a place, text decoding, limits and safe saves.
+
+mod error;
+pub mod limits;
+mod storage;
+mod text;
+
+pub use error::{Error, Result, suggestion};
+pub use storage::{data_dir, read_bytes, set_aside, write_atomic};
+pub use text::{decode_text, line_and_column, parse_ron, read_text};

@@ -1,0 +1,59 @@
+//! Reading within a limit, and saving so that a kill at any moment leaves the old file or the new.
+
+use super::{Error, Result};
+use std::fs;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+/// Where the player's config, records, replays, zones and installed maps live.
+pub fn data_dir() -> PathBuf {
+    match std::env::var_os("WISHDIR_DATA_DIR").filter(|folder| !folder.is_empty()) {
+        Some(folder) => folder.into(),
+        None => directories::BaseDirs::new().map_or("wishdir-data".into(), |dirs| dirs.data_dir().join("wishdir")),
+    }
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let failed = |cause| Error::io("read", path, &cause);
+    let too_large = || Error::new(format!("the file is larger than the limit of {} MiB", limit >> 20)).in_file(path);
+    let file = fs::File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A pipe reports no size, so the limit is also held while reading.
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes a whole file beside its destination, then renames it into place. Missing folders are made.
+pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // A link is written through, and a device such as /dev/null is never replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return fs::write(&path, bytes);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file =
+            tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| fs::File::create_new(path))?;
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::io("write", path, &cause))
+}
+
+/// Renames a damaged file to the first free `NAME.damaged-N`, so that nothing overwrites it.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let aside = path.with_added_extension(format!("damaged-{number}"));
+        if !aside.exists() {
+            return fs::rename(path, &aside).map(|()| aside).map_err(|cause| Error::io("set aside", path, &cause));
+        }
+        number += 1;
+    }
+}

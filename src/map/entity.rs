@@ -1,0 +1,71 @@
+//! An entity as the map states it: a class and text keys.
+
+use crate::collision::Vec3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entity {
+    /// In lower case.
+    pub class: String,
+    /// In file order, without `classname`. Outputs are keys too, so a name may repeat.
+    /// Hammer's id for the entity is under `hammerid`, in source maps as in compiled ones.
+    pub keys: Vec<(String, String)>,
+}
+
+impl Entity {
+    pub fn new(class: &str, keys: &[(&str, &str)]) -> Self {
+        Self {
+            class: class.to_lowercase(),
+            keys: keys.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
+        }
+    }
+
+    /// A key's value, found in any letter case. The last one wins, as in the engine.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.keys.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
+    }
+
+    /// A key's value, or nothing but an empty text if it is missing.
+    pub fn text(&self, key: &str) -> &str {
+        self.get(key).unwrap_or_default()
+    }
+
+    pub fn number(&self, key: &str) -> f32 {
+        leading_number(self.text(key))
+    }
+
+    pub fn vector(&self, key: &str) -> Vec3 {
+        let mut numbers = self.text(key).split_whitespace().map(leading_number);
+        Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
+    }
+
+    pub fn name(&self) -> &str {
+        self.text("targetname")
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        self.vector("origin")
+    }
+
+    /// Pitch, yaw and roll in degrees.
+    pub fn angles(&self) -> Vec3 {
+        self.vector("angles")
+    }
+
+    /// Whether any of the bits in `flags` is among its spawnflags.
+    pub fn has_flag(&self, flags: u32) -> bool {
+        self.text("spawnflags").parse::<i64>().unwrap_or_else(|_| self.number("spawnflags") as i64) & i64::from(flags)
+            != 0
+    }
+}
+
+/// Reads a number as the engine does: as much of the text's start as makes one, and 0 if none does.
+pub fn leading_number(text: &str) -> f32 {
+    const LONGEST_NUMBER: usize = 48;
+    let text = text.trim_start();
+    let length = text.bytes().take(LONGEST_NUMBER).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
+    (1..=length)
+        .rev()
+        .find_map(|end| text[..end].parse::<f32>().ok())
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
+}

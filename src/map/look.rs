@@ -1,0 +1,104 @@
+//! What a map looks like. The simulation never reads it.
+
+use crate::collision::{Convex, Vec3};
+use serde::Deserialize;
+
+/// Red, green and blue in sRGB, each from 0 to 1.
+pub type Colour = [f32; 3];
+
+/// The colours of the sky, the light and the grid that stands in for textures.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Theme {
+    pub zenith: Colour,
+    pub horizon: Colour,
+    /// The sky below the horizon.
+    pub nadir: Colour,
+    pub sun: Colour,
+    /// Towards the sun.
+    pub sun_direction: [f32; 3],
+    /// How thick the clouds and how bright the stars are, from 0 to 1.
+    pub clouds: f32,
+    pub stars: f32,
+    /// The distance at which haze has taken half of a surface's colour.
+    pub haze_distance: f32,
+    pub ramp: Colour,
+    pub floor: Colour,
+    pub wall: Colour,
+    pub grid: Colour,
+    /// How much the grid's lines shine by their own light, from 0 to 1.
+    pub grid_glow: f32,
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self {
+            zenith: [0.13, 0.36, 0.78],
+            horizon: [0.74, 0.86, 0.96],
+            nadir: [0.25, 0.42, 0.62],
+            sun: [1.0, 0.96, 0.86],
+            sun_direction: [0.45, 0.35, 0.82],
+            clouds: 0.5,
+            stars: 0.0,
+            haze_distance: 16_000.0,
+            ramp: [0.13, 0.62, 0.80],
+            floor: [0.86, 0.84, 0.78],
+            wall: [0.42, 0.46, 0.55],
+            grid: [1.0, 1.0, 1.0],
+            grid_glow: 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Material {
+    /// The path under `materials/`, in lower case and without its extension. Empty for the plain grid.
+    pub name: String,
+    /// The grid's colour where there is no texture. Without one, the theme colours each face by its slope.
+    pub tint: Option<Colour>,
+    /// Drawn at full brightness, whatever the light.
+    pub glows: bool,
+    pub is_water: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+/// A drawn piece of surface, in world space.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Face {
+    pub material: u32,
+    /// The index of the entity that moves or hides it.
+    pub entity: Option<u32>,
+    pub vertices: Vec<Vertex>,
+    /// Counter-clockwise as seen from the front.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    pub theme: Theme,
+    pub materials: Vec<Material>,
+    pub faces: Vec<Face>,
+}
+
+impl Look {
+    /// Draws every face of a convex shape in one material.
+    pub fn add_convex(&mut self, convex: &Convex, material: Material, entity: Option<u32>) {
+        let material = self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
+            self.materials.push(material);
+            self.materials.len() - 1
+        }) as u32;
+        for (plane, polygon) in convex.faces.iter().zip(&convex.polygons).filter(|(_, polygon)| !polygon.is_empty()) {
+            self.faces.push(Face {
+                material,
+                entity,
+                vertices: polygon.iter().map(|&position| Vertex { position, normal: plane.normal }).collect(),
+                triangles: (2..polygon.len() as u32).map(|corner| [0, corner - 1, corner]).collect(),
+            });
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What a map is, once loaded.
+
+use super::{Entity, Look, Zone};
+use crate::collision::Part;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Ron,
+    Vmf,
+    Bsp,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ron => "ron",
+            Self::Vmf => "vmf",
+            Self::Bsp => "bsp",
+        }
+    }
+}
+
+/// The name and class that a server gives the player at the start of a track, for the map's filters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StartIdentity {
+    pub name: String,
+    pub class: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    /// The file's name without its extensions.
+    pub name: String,
+    pub description: String,
+    pub format: Format,
+    /// SHA-256 of what the map and its entity patches hold. Records and replays are tied to it.
+    pub digest: [u8; 32],
+    /// The files that it was read from, the map's own first. Empty for a built-in map.
+    pub sources: Vec<PathBuf>,
+    /// Every brush, displacement and solid prop piece in file order, with the contents that the file gives it.
+    /// The game overrides the contents by class: a trigger's brushes are triggers whatever their material.
+    pub parts: Vec<Part>,
+    /// Every entity, `worldspawn` included.
+    pub entities: Vec<Entity>,
+    /// Zones from a zone file or the RON map. With none, the game looks for zone entities.
+    pub zones: Vec<Zone>,
+    /// Cvars that the map or its patches set.
+    pub cvars: Vec<(String, String)>,
+    pub tier: Option<u8>,
+    pub main_start: StartIdentity,
+    pub bonus_start: StartIdentity,
+    pub look: Look,
+    /// Brushes as the file counts them, entities' included.
+    pub brush_count: usize,
+    pub displacement_count: usize,
+    /// Brushes that could not be built. Each also has a warning.
+    pub broken_brushes: Vec<BrokenBrush>,
+    /// Whatever was skipped or is missing, worded for the user.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BrokenBrush {
+    pub id: u32,
+    /// Roughly where it is.
+    pub position: crate::collision::Vec3,
+    pub cause: String,
+}

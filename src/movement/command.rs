@@ -1,0 +1,82 @@
+//! What a player, a replay or the bot asks of one tick.
+
+/// What a held movement key gives `forward_move` or `side_move`.
+const KEY_MOVE: f32 = 400.0;
+
+/// The keys held during a tick. Combine them with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Buttons(pub(crate) u16);
+
+impl Buttons {
+    pub const NONE: Self = Self(0);
+    pub const FORWARD: Self = Self(1);
+    pub const BACK: Self = Self(1 << 1);
+    /// Strafe left.
+    pub const LEFT: Self = Self(1 << 2);
+    /// Strafe right.
+    pub const RIGHT: Self = Self(1 << 3);
+    pub const JUMP: Self = Self(1 << 4);
+    pub const DUCK: Self = Self(1 << 5);
+    pub const WALK: Self = Self(1 << 6);
+    pub const USE: Self = Self(1 << 7);
+    /// Go back to the stage's start with the clock running. It is part of the command so that replays hold it.
+    pub const STAGE_BACK: Self = Self(1 << 8);
+
+    /// Whether any of `other` is held.
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl std::ops::BitOr for Buttons {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitOrAssign for Buttons {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// A direction of view in degrees. Yaw 0 faces +X and grows to the left; positive pitch looks down.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct View {
+    pub pitch: f32,
+    pub yaw: f32,
+}
+
+impl View {
+    pub const MAX_PITCH: f32 = 89.0;
+}
+
+/// One tick's input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Command {
+    pub view: View,
+    pub forward_move: f32,
+    /// Positive is to the right.
+    pub side_move: f32,
+    pub buttons: Buttons,
+}
+
+impl Command {
+    /// The command that holding `buttons` gives. Opposite keys cancel.
+    pub fn new(view: View, buttons: Buttons) -> Self {
+        let axis = |plus, minus| (f32::from(buttons.has(plus)) - f32::from(buttons.has(minus))) * KEY_MOVE;
+        Self {
+            view,
+            forward_move: axis(Buttons::FORWARD, Buttons::BACK),
+            side_move: axis(Buttons::RIGHT, Buttons::LEFT),
+            buttons,
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The numbers that movement runs on. Their names, defaults and ranges are in the cvar table.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Parameters {
+    pub tick_interval: f32,
+    pub gravity: f32,
+    pub air_accelerate: f32,
+    pub air_max_wishspeed: f32,
+    pub accelerate: f32,
+    pub friction: f32,
+    pub stop_speed: f32,
+    pub max_speed: f32,
+    pub run_speed: f32,
+    pub max_velocity: f32,
+    pub step_size: f32,
+    pub bounce: f32,
+    pub standable_normal: f32,
+    pub jump_impulse: f32,
+    pub auto_hop: bool,
+    pub coyote_ticks: u32,
+    pub jump_buffer_ticks: u32,
+    pub ramp_fix: bool,
+    pub rng_fix: bool,
+}

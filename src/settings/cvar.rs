@@ -1,0 +1,145 @@
+//! What a cvar is, and how text becomes its value.
+
+use super::preferences::PREFERENCE_CVARS;
+use super::rules::RULE_CVARS;
+use super::{Preferences, Rules};
+use crate::files::{Error, Result, suggestion};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// Flags and whole numbers too, as in Source.
+    Number(f32),
+    Text(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// A cvar's type and range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Flag,
+    Whole(u32, u32),
+    Real(f32, f32),
+    Text,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag => write!(f, "0 or 1"),
+            Self::Whole(low, high) => write!(f, "a whole number from {low} to {high}"),
+            Self::Real(low, high) => write!(f, "a number from {low} to {high}"),
+            Self::Text => write!(f, "text"),
+        }
+    }
+}
+
+/// The field that a cvar stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    Rule { get: fn(&Rules) -> Value, set: fn(&mut Rules, &Value) },
+    Preference { set: fn(&mut Preferences, &Value) },
+}
+
+pub struct Cvar {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub default: &'static str,
+    pub help: &'static str,
+    pub(super) slot: Slot,
+}
+
+impl Cvar {
+    /// Whether it changes how a run goes, and so which records the run counts for.
+    pub fn is_rule(&self) -> bool {
+        matches!(self.slot, Slot::Rule { .. })
+    }
+
+    pub fn default_value(&self) -> Value {
+        self.parse(self.default).expect("the table's defaults are within their ranges")
+    }
+
+    pub fn parse(&self, text: &str) -> Result<Value> {
+        let number = match text.trim().to_ascii_lowercase().as_str() {
+            "true" if self.kind == Kind::Flag => Some(1.0),
+            "false" if self.kind == Kind::Flag => Some(0.0),
+            digits => digits.parse::<f32>().ok(),
+        };
+        let fits = |number: &f32| match self.kind {
+            Kind::Flag => *number == 0.0 || *number == 1.0,
+            Kind::Whole(low, high) => number.fract() == 0.0 && (low as f32..=high as f32).contains(number),
+            Kind::Real(low, high) => (low..=high).contains(number),
+            Kind::Text => false,
+        };
+        match number.filter(fits) {
+            Some(number) => Ok(Value::Number(number + 0.0)),
+            None if self.kind == Kind::Text => Ok(Value::Text(text.to_owned())),
+            None => Err(Error::new(format!("`{}` must be {}, not `{text}`", self.name, self.kind))),
+        }
+    }
+}
+
+pub fn all_cvars() -> impl Iterator<Item = &'static Cvar> {
+    RULE_CVARS.iter().chain(PREFERENCE_CVARS)
+}
+
+/// Finds a cvar by name, in any letter case.
+pub fn find_cvar(name: &str) -> Result<&'static Cvar> {
+    all_cvars().find(|cvar| cvar.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        Error::new(format!("unknown cvar `{name}`")).hint(suggestion(name, all_cvars().map(|cvar| cvar.name)))
+    })
+}
+
+/// A Rust type that a cvar's field can have.
+pub(super) trait Field {
+    fn from_value(value: &Value) -> Self;
+    fn to_value(&self) -> Value;
+}
+
+impl Field for f32 {
+    fn from_value(value: &Value) -> Self {
+        if let Value::Number(number) = value { *number } else { 0.0 }
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number(*self)
+    }
+}
+
+impl Field for u32 {
+    fn from_value(value: &Value) -> Self {
+        f32::from_value(value) as Self
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number(*self as f32)
+    }
+}
+
+impl Field for bool {
+    fn from_value(value: &Value) -> Self {
+        f32::from_value(value) != 0.0
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number(f32::from(*self))
+    }
+}
+
+impl Field for String {
+    fn from_value(value: &Value) -> Self {
+        value.to_string()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Text(self.clone())
+    }
+}
