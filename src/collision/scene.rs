@@ -1,73 +1,9 @@
 //! The world as it stands this tick, with its doors moved and its walls switched, and the questions asked of it.
 
+use super::bodies::Displaced;
 use super::solid::{Clip, FastBounds, Solid, Sweep};
-use super::{Bounds, Contents, Hull, Neighbourhood, Plane, Pose, World};
+use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, World};
 use bevy::math::{Vec3, Vec3A};
-use std::sync::Arc;
-
-/// The state of a group of solids that can move or be switched off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Body {
-    present: bool,
-    displaced: bool,
-}
-
-/// A body away from where the map put it, and so not where the tree has it.
-#[derive(Clone, Copy, Debug)]
-struct Displaced {
-    body: u32,
-    pose: Pose,
-    bounds: FastBounds,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Bodies {
-    states: Vec<Body>,
-    displaced: Vec<Displaced>,
-    /// Each body's bounds at home, and its solids.
-    members: Arc<[(Bounds, Vec<u32>)]>,
-}
-
-impl Bodies {
-    pub fn new(world: &World, count: usize) -> Self {
-        let mut members = vec![(Bounds::EMPTY, Vec::new()); count];
-        for (index, solid) in world.solids.iter().enumerate() {
-            if let Some((bounds, solids)) = solid.body.map(|body| &mut members[body as usize]) {
-                *bounds = bounds.union(Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() });
-                solids.push(index as u32);
-            }
-        }
-        let states = vec![Body { present: true, displaced: false }; count];
-        Self { states, displaced: Vec::new(), members: members.into() }
-    }
-
-    /// Makes room for `count` bodies to move without allocating.
-    pub fn reserve(&mut self, count: usize) {
-        self.displaced.reserve(count);
-    }
-
-    pub fn set_present(&mut self, body: u32, present: bool) {
-        self.states[body as usize].present = present;
-    }
-
-    pub fn pose(&self, body: u32) -> Pose {
-        let found = || self.displaced.iter().find(|displaced| displaced.body == body);
-        self.states[body as usize].displaced.then(found).flatten().map_or(Pose::HOME, |displaced| displaced.pose)
-    }
-
-    pub fn set_pose(&mut self, body: u32, pose: Pose) {
-        let slot = self.displaced.binary_search_by_key(&body, |displaced| displaced.body);
-        self.states[body as usize].displaced = pose != Pose::HOME;
-        let home = self.members[body as usize].0;
-        let bounds = if home.is_empty() { home } else { pose.apply_to_bounds(home) }.into();
-        match (slot, pose == Pose::HOME) {
-            (Ok(slot), true) => drop(self.displaced.remove(slot)),
-            (Ok(slot), false) => self.displaced[slot] = Displaced { body, pose, bounds },
-            (Err(slot), false) => self.displaced.insert(slot, Displaced { body, pose, bounds }),
-            (Err(_), true) => {}
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -94,7 +30,7 @@ pub struct Scene<'a> {
     pub near: &'a mut Neighbourhood,
 }
 
-impl<'a> Scene<'a> {
+impl Scene<'_> {
     /// Sweeps `hull` from `start` to `end` against what stops a player.
     pub fn trace(&mut self, hull: Hull, start: Vec3, end: Vec3) -> Trace {
         self.trace_contents(hull, start, end, Contents::SOLID)
@@ -160,6 +96,19 @@ impl<'a> Scene<'a> {
         });
     }
 
+    /// The direction of the shortest way out for a hull that is less than `depth` inside every solid it overlaps.
+    pub fn way_out(&mut self, hull: Hull, origin: Vec3, depth: f32) -> Option<Vec3> {
+        let world = self.world;
+        let mut deepest: Option<(f32, u32, Vec3)> = None;
+        self.visit(&sweep(hull, origin, origin), Contents::SOLID, |index, solid, sweep, pose| {
+            let (clearance, normal) = sweep.nearest_plane(world.quads(solid));
+            if clearance <= 0.0 && deepest.is_none_or(|(known, solid, _)| (clearance, index) < (known, solid)) {
+                deepest = Some((clearance, index, pose.map_or(normal, |pose| pose.rotation * normal)));
+            }
+        });
+        deepest.filter(|(clearance, ..)| *clearance > -depth).map(|(.., normal)| normal)
+    }
+
     pub fn contents_of(&self, solid: u32) -> Contents {
         self.world.solids[solid as usize].contents
     }
@@ -168,14 +117,11 @@ impl<'a> Scene<'a> {
         self.world.solids[solid as usize].body
     }
 
-    /// A solid's faces where they are now, without its bevels.
-    pub fn faces_of(&self, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
-        let (world, solid) = (self.world, &self.world.solids[solid as usize]);
-        let pose = solid.body.map(|body| self.bodies.pose(body)).filter(|pose| *pose != Pose::HOME);
-        (0..solid.face_count as usize).map(move |index| {
-            let plane = world.plane(solid, index);
-            pose.map_or(plane, |pose| pose.apply_to_plane(plane))
-        })
+    /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.
+    pub fn may_hold(&mut self, bounds: Bounds, mask: Contents) -> bool {
+        let (hull, mut found) = (Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 }, false);
+        self.visit(&sweep(hull, bounds.centre(), bounds.centre()), mask, |_, _, _, _| found = true);
+        found
     }
 
     /// Calls `test` on each solid that a sweep may meet, with the sweep as that solid sees it.
@@ -185,7 +131,7 @@ impl<'a> Scene<'a> {
         let region = sweep.bounds();
         let mut consider = |index: u32| {
             let solid = &world.solids[index as usize];
-            let is_home = |body: u32| bodies.states[body as usize] == Body { present: true, displaced: false };
+            let is_home = |body: u32| bodies.states[body as usize].present && !bodies.states[body as usize].displaced;
             if solid.contents.has(mask) && solid.bounds.overlaps(&region) && solid.body.is_none_or(is_home) {
                 test(index, solid, sweep, None);
             }
@@ -213,6 +159,6 @@ impl<'a> Scene<'a> {
 }
 
 fn sweep(hull: Hull, start: Vec3, end: Vec3) -> Sweep {
-    let centre = Vec3A::from(hull.centre);
-    Sweep { start: Vec3A::from(start) + centre, end: Vec3A::from(end) + centre, reach: hull.reach.into() }
+    let centre = Vec3A::from(start + hull.centre);
+    Sweep { start: centre, end: centre + Vec3A::from(end - start), reach: hull.reach.into() }
 }

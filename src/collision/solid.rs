@@ -43,7 +43,7 @@ pub(super) struct PlaneQuad {
 impl PlaneQuad {
     pub fn pack(planes: &[Plane]) -> impl Iterator<Item = Self> + '_ {
         // Everything is behind the filler, so it neither starts nor ends a hit.
-        const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1.0 };
+        const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1e30 };
         planes.chunks(4).map(|chunk| {
             let lanes = |pick: &dyn Fn(&Plane) -> f32| {
                 f32x4::new(std::array::from_fn(|lane| pick(chunk.get(lane).unwrap_or(&FILLER))))
@@ -95,6 +95,7 @@ pub(super) struct Solid {
     pub quads: std::ops::Range<u32>,
     pub face_count: u16,
     pub contents: Contents,
+    pub friction: f32,
     pub part: u32,
     pub body: Option<u32>,
 }
@@ -129,6 +130,21 @@ impl Sweep {
     pub fn starts_inside(&self, quads: &[PlaneQuad]) -> bool {
         let (start, reach) = (splat(self.start), splat(self.reach));
         quads.iter().all(|quad| (PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach)).cmp_gt(f32x4::ZERO).none())
+    }
+
+    /// How far the start is in front of the plane that it is farthest in front of, and that plane's normal.
+    pub fn nearest_plane(&self, quads: &[PlaneQuad]) -> (f32, Vec3) {
+        let (start, reach) = (splat(self.start), splat(self.reach));
+        let mut nearest = (f32::NEG_INFINITY, Vec3::ZERO);
+        for quad in quads {
+            let clearances = PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach);
+            for (lane, clearance) in clearances.to_array().into_iter().enumerate() {
+                if clearance > nearest.0 {
+                    nearest = (clearance, quad.plane(lane).normal);
+                }
+            }
+        }
+        nearest
     }
 
     #[inline]

@@ -126,6 +126,7 @@ impl World {
                 quads: first_quad..self.quads.len() as u32,
                 face_count: face_count as u16,
                 contents: part.contents,
+                friction: part.friction,
                 part: part_index,
                 body,
             });
@@ -143,6 +144,10 @@ impl World {
     /// The brush, prop piece or displacement that a solid came from.
     pub fn part_of(&self, solid: u32) -> &Part {
         &self.parts[self.solids[solid as usize].part as usize]
+    }
+
+    pub fn friction_of(&self, solid: u32) -> f32 {
+        self.solids[solid as usize].friction
     }
 
     pub fn bounds(&self) -> Bounds {

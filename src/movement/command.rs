@@ -1,5 +1,7 @@
 //! What a player, a replay or the bot asks of one tick.
 
+use crate::collision::{Vec3, sin_cos_degrees};
+
 /// What a held movement key gives `forward_move` or `side_move`.
 const KEY_MOVE: f32 = 400.0;
 
@@ -55,6 +57,20 @@ pub struct View {
 
 impl View {
     pub const MAX_PITCH: f32 = 89.0;
+
+    /// The unit vector along the view.
+    #[doc(hidden)]
+    pub fn forward(self) -> Vec3 {
+        let ((sin_pitch, cos_pitch), (sin_yaw, cos_yaw)) = (sin_cos_degrees(self.pitch), sin_cos_degrees(self.yaw));
+        Vec3::new(cos_pitch * cos_yaw, cos_pitch * sin_yaw, -sin_pitch)
+    }
+
+    /// Level forward and level right.
+    #[doc(hidden)]
+    pub fn flat_axes(self) -> (Vec3, Vec3) {
+        let (sin, cos) = sin_cos_degrees(self.yaw);
+        (Vec3::new(cos, sin, 0.0), Vec3::new(sin, -cos, 0.0))
+    }
 }
 
 /// One tick's input.
@@ -77,6 +93,19 @@ impl Command {
             forward_move: axis(Buttons::FORWARD, Buttons::BACK),
             side_move: axis(Buttons::RIGHT, Buttons::LEFT),
             buttons,
+        }
+    }
+
+    /// The same command with its pitch in range, and 0 for whatever is not a number.
+    pub(crate) fn sanitised(self) -> Self {
+        const LARGEST: f32 = 1e9;
+        let finite = |value: f32| if value.abs() <= LARGEST { value } else { 0.0 };
+        let pitch = finite(self.view.pitch).clamp(-View::MAX_PITCH, View::MAX_PITCH);
+        Self {
+            view: View { pitch, yaw: finite(self.view.yaw) },
+            forward_move: finite(self.forward_move),
+            side_move: finite(self.side_move),
+            buttons: self.buttons,
         }
     }
 }

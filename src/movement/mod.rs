@@ -1,7 +1,29 @@
 //! The port of CS:S's player movement (CGameMovement): one tick, as a function of a player, a command and a scene.
+//!
+//! All state is `f32`, and the order of operations is part of the behaviour: replays depend on every bit.
 
+mod air;
 mod command;
+mod duck;
+mod gravity;
+mod ground;
+mod jump;
+mod ladder;
+mod noclip;
 mod parameters;
+mod player;
+mod ramp_fix;
+mod report;
+mod rng_fix;
+mod slide;
+mod stuck;
+mod tick;
+mod walk;
+mod water;
 
 pub use command::{Buttons, Command, View};
-pub use parameters::Parameters;
+pub use parameters::{Parameters, Surface};
+pub use player::{DUCKED_HULL, Ground, Mode, Player, STANDING_HULL, WaterLevel};
+pub use report::{Contact, Report, Step};
+pub use slide::clip_velocity;
+pub use tick::{Conditions, process_movement};

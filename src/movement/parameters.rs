@@ -1,5 +1,7 @@
 //! The numbers that movement runs on. Their names, defaults and ranges are in the cvar table.
 
+use crate::collision::Vec3;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Parameters {
     pub tick_interval: f32,
@@ -21,4 +23,26 @@ pub struct Parameters {
     pub jump_buffer_ticks: u32,
     pub ramp_fix: bool,
     pub rng_fix: bool,
+}
+
+/// What a surface is to a player, by its slope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    Floor,
+    Ramp,
+    Wall,
+    Ceiling,
+}
+
+impl Parameters {
+    pub fn surface(&self, normal: Vec3) -> Surface {
+        /// Rounding leaves a wall's normal this far off level.
+        const UPRIGHT: f32 = 0.01;
+        match normal.z {
+            z if z >= self.standable_normal => Surface::Floor,
+            z if z > UPRIGHT => Surface::Ramp,
+            z if z >= -UPRIGHT => Surface::Wall,
+            _ => Surface::Ceiling,
+        }
+    }
 }

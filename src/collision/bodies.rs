@@ -1,0 +1,108 @@
+//! Groups of solids that move or are switched off as a map runs.
+
+use super::solid::FastBounds;
+use super::{Bounds, Plane, Pose, World};
+use bevy::math::Vec3;
+use std::sync::Arc;
+
+/// The state of a group of solids that can move or be switched off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Body {
+    pub present: bool,
+    pub displaced: bool,
+    velocity: Vec3,
+    /// The velocity of its surface, if it is a conveyor.
+    belt: Vec3,
+}
+
+/// A body away from where the map put it, and so not where the tree has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Displaced {
+    pub body: u32,
+    pub pose: Pose,
+    pub bounds: FastBounds,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bodies {
+    pub(super) states: Vec<Body>,
+    pub(super) displaced: Vec<Displaced>,
+    /// Each body's bounds at home, and its solids.
+    pub(super) members: Arc<[(Bounds, Vec<u32>)]>,
+}
+
+impl Bodies {
+    pub fn new(world: &World, count: usize) -> Self {
+        let mut members = vec![(Bounds::EMPTY, Vec::new()); count];
+        for (index, solid) in world.solids.iter().enumerate() {
+            if let Some((bounds, solids)) = solid.body.map(|body| &mut members[body as usize]) {
+                *bounds = bounds.union(Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() });
+                solids.push(index as u32);
+            }
+        }
+        let states = vec![Body { present: true, displaced: false, velocity: Vec3::ZERO, belt: Vec3::ZERO }; count];
+        Self { states, displaced: Vec::new(), members: members.into() }
+    }
+
+    /// Makes room for `count` bodies to move without allocating.
+    pub fn reserve(&mut self, count: usize) {
+        self.displaced.reserve(count);
+    }
+
+    pub fn set_present(&mut self, body: u32, present: bool) {
+        self.states[body as usize].present = present;
+    }
+
+    pub fn is_present(&self, body: u32) -> bool {
+        self.states[body as usize].present
+    }
+
+    pub fn velocity(&self, body: u32) -> Vec3 {
+        self.states[body as usize].velocity
+    }
+
+    pub fn set_velocity(&mut self, body: u32, velocity: Vec3) {
+        self.states[body as usize].velocity = velocity;
+    }
+
+    pub fn belt(&self, body: u32) -> Vec3 {
+        self.states[body as usize].belt
+    }
+
+    pub fn set_belt(&mut self, body: u32, velocity: Vec3) {
+        self.states[body as usize].belt = velocity;
+    }
+
+    /// Its bounds where the map put it.
+    pub fn home_bounds(&self, body: u32) -> Bounds {
+        self.members[body as usize].0
+    }
+
+    pub fn pose(&self, body: u32) -> Pose {
+        let found = || self.displaced.iter().find(|displaced| displaced.body == body);
+        self.states[body as usize].displaced.then(found).flatten().map_or(Pose::HOME, |displaced| displaced.pose)
+    }
+
+    /// A solid's faces where they are now, without its bevels.
+    pub fn faces_of<'a>(&self, world: &'a World, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
+        let solid = &world.solids[solid as usize];
+        let pose = solid.body.filter(|&body| self.states[body as usize].displaced).map(|body| self.pose(body));
+        (0..solid.face_count as usize).map(move |index| {
+            let plane = world.plane(solid, index);
+            pose.map_or(plane, |pose| pose.apply_to_plane(plane))
+        })
+    }
+
+    pub fn set_pose(&mut self, body: u32, pose: Pose) {
+        let slot = self.displaced.binary_search_by_key(&body, |displaced| displaced.body);
+        self.states[body as usize].displaced = pose != Pose::HOME;
+        let home = self.members[body as usize].0;
+        let bounds = if home.is_empty() { home } else { pose.apply_to_bounds(home) }.into();
+        match (slot, pose == Pose::HOME) {
+            (Ok(slot), true) => drop(self.displaced.remove(slot)),
+            (Ok(slot), false) => self.displaced[slot] = Displaced { body, pose, bounds },
+            (Err(slot), false) => self.displaced.insert(slot, Displaced { body, pose, bounds }),
+            (Err(_), true) => {}
+        }
+    }
+}

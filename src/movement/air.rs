@@ -1,0 +1,37 @@
+//! Moving in the air, which is also surfing.
+
+use super::Step;
+use super::tick::Mover;
+use crate::collision::Vec3;
+
+impl Mover<'_, '_> {
+    pub fn air_move(&mut self) {
+        self.check_velocity();
+        self.air_accelerate();
+        self.report.unobstructed_velocity = Some(self.player.velocity - Vec3::Z * self.half_gravity());
+        self.carried(|mover| {
+            let time = if mover.parameters.rng_fix { mover.climb_step_in_the_air() } else { mover.dt };
+            mover.try_player_move(time);
+        });
+    }
+
+    /// The cap limits only the speed along the wish, while the gain uses the whole wish: the source of strafe gain.
+    fn air_accelerate(&mut self) {
+        let (wishdir, wishspeed) = self.wish();
+        let gain = self.parameters.air_accelerate * wishspeed * self.dt * self.player.grip;
+        self.accelerate(wishdir, wishspeed.min(self.parameters.air_max_wishspeed), gain);
+        self.note(Step::AirAccelerate);
+    }
+
+    /// Looks for the ground after an air move.
+    pub fn land(&mut self) {
+        let falling = self.player.velocity;
+        self.categorize_position();
+        if self.parameters.rng_fix {
+            self.settle_landing(falling);
+        }
+        if self.player.on_ground() {
+            self.note(Step::Land);
+        }
+    }
+}

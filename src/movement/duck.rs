@@ -1,0 +1,65 @@
+//! Ducking and standing up.
+
+use super::tick::Mover;
+use super::{Buttons, DUCKED_HULL, STANDING_HULL};
+use crate::collision::Vec3;
+
+pub(super) const DUCKED_SPEED_SHARE: f32 = 0.34;
+const SECONDS_TO_DUCK: f32 = 0.4;
+const SECONDS_TO_STAND: f32 = 0.2;
+/// In the air the hull keeps its centre, so the feet move by this much.
+const AIR_TUCK: f32 = STANDING_HULL.reach.z - DUCKED_HULL.reach.z;
+/// How many steps of 1 a player who ducked into solid is lifted at most.
+const MOST_LIFTS: u8 = 36;
+
+impl Mover<'_, '_> {
+    pub fn duck(&mut self) {
+        if !self.player.is_ducking() {
+            return;
+        }
+        self.scale_command(DUCKED_SPEED_SHARE);
+        // The tick on which the key changes starts the clock, and the eyes move from the next.
+        let elapsed = if (self.pressed | self.released).has(Buttons::DUCK) { 0.0 } else { self.dt };
+        if self.command.buttons.has(Buttons::DUCK) { self.go_down(elapsed) } else { self.stand_up(elapsed) }
+    }
+
+    fn go_down(&mut self, elapsed: f32) {
+        self.player.duck_progress += elapsed / SECONDS_TO_DUCK;
+        if self.player.duck_progress < 1.0 && self.player.on_ground() {
+            return;
+        }
+        self.player.duck_progress = 1.0;
+        if !self.player.ducked {
+            self.player.ducked = true;
+            self.player.origin += self.tuck();
+            let origin = self.player.origin;
+            let mut lifts = (0..=MOST_LIFTS).map(|lift| origin + Vec3::Z * f32::from(lift));
+            self.player.origin = lifts.find(|&lifted| !self.is_blocked(lifted)).unwrap_or(origin);
+            self.categorize_position();
+        }
+    }
+
+    fn stand_up(&mut self, elapsed: f32) {
+        let standing_origin = self.player.origin - self.tuck();
+        if self.player.ducked {
+            let trace = self.scene.trace(STANDING_HULL, self.player.origin, standing_origin);
+            if trace.start_solid || trace.fraction < 1.0 {
+                self.player.duck_progress = 1.0;
+                return;
+            }
+        }
+        self.player.duck_progress -= elapsed / SECONDS_TO_STAND;
+        if self.player.duck_progress > 0.0 && self.player.on_ground() {
+            return;
+        }
+        self.player.duck_progress = 0.0;
+        if self.player.ducked {
+            (self.player.ducked, self.player.origin) = (false, standing_origin);
+            self.categorize_position();
+        }
+    }
+
+    fn tuck(&self) -> Vec3 {
+        if self.player.on_ground() { Vec3::ZERO } else { Vec3::Z * AIR_TUCK }
+    }
+}

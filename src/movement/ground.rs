@@ -1,0 +1,73 @@
+//! Finding the ground.
+
+use super::tick::Mover;
+use super::{Ground, Mode};
+use crate::collision::{Hull, Trace, Vec3};
+
+/// Rising faster than this, the player cannot land, so even a gentle slope can be surfed uphill.
+pub(super) const MAX_LANDING_RISE: f32 = 140.0;
+/// The player is on the ground up to this far above it.
+const GROUND_PROBE: f32 = 2.0;
+/// The grip of a player who rises slowly with no ground below.
+const RISING_GRIP: f32 = 0.25;
+/// Turns an ordinary material's friction of 0.8 into full grip.
+const GRIP_PER_FRICTION: f32 = 1.25;
+const QUARTERS: [(f32, f32); 4] = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)];
+
+impl Mover<'_, '_> {
+    /// Decides whether the player is on the ground. It never moves them.
+    pub fn categorize_position(&mut self) {
+        self.player.grip = 1.0;
+        self.check_water();
+        let rise = self.player.velocity.z;
+        if rise > MAX_LANDING_RISE || (rise > 0.0 && matches!(self.player.mode, Mode::Ladder { .. })) {
+            return self.set_ground(None);
+        }
+        let ground = self.find_ground();
+        self.set_ground(ground);
+        match ground {
+            Some(ground) => {
+                self.player.velocity.z = 0.0;
+                self.player.grip = (self.scene.world.friction_of(ground.solid) * GRIP_PER_FRICTION).min(1.0);
+            }
+            None if rise > 0.0 => self.player.grip = RISING_GRIP,
+            None => {}
+        }
+    }
+
+    fn find_ground(&mut self) -> Option<Ground> {
+        let (hull, start) = (self.player.hull(), self.player.origin);
+        let end = start - Vec3::Z * GROUND_PROBE;
+        let whole = self.scene.trace(hull, start, end);
+        if whole.hit.is_none() && !whole.start_solid {
+            return None;
+        }
+        // A quarter of the hull can reach a floor at a ramp's foot that the whole hull is held off.
+        self.standable(&whole).or_else(|| {
+            let reach = hull.reach * Vec3::new(0.5, 0.5, 1.0);
+            QUARTERS.into_iter().find_map(|(x, y)| {
+                let quarter = Hull { centre: hull.centre + reach * Vec3::new(x, y, 0.0), reach };
+                let trace = self.scene.trace(quarter, start, end);
+                self.standable(&trace)
+            })
+        })
+    }
+
+    fn standable(&mut self, trace: &Trace) -> Option<Ground> {
+        let hit = trace.hit.filter(|_| self.ends_on_floor(trace))?;
+        (!self.is_seam_underfoot(hit)).then_some(Ground { normal: hit.normal, solid: hit.solid })
+    }
+
+    pub fn set_ground(&mut self, ground: Option<Ground>) {
+        let velocity_of = |ground: Ground| {
+            self.scene.body_of(ground.solid).map_or(Vec3::ZERO, |body| self.scene.bodies.velocity(body))
+        };
+        let base = &mut self.player.base_velocity;
+        match (self.player.ground, ground) {
+            (None, Some(new)) => *base = (*base - velocity_of(new)).with_z(velocity_of(new).z),
+            (Some(old), None) => *base = (*base + velocity_of(old)).with_z(velocity_of(old).z),
+            _ => {}
+        }
+        self.player.ground = ground;
+    }
+}

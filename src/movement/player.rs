@@ -1,0 +1,116 @@
+//! Everything that movement remembers about a player from one tick to the next.
+
+use super::{Buttons, View};
+use crate::collision::{Hull, Vec3};
+
+pub const STANDING_HULL: Hull = Hull::upright(32.0, 62.0);
+pub const DUCKED_HULL: Hull = Hull::upright(32.0, 45.0);
+const STANDING_EYES: f32 = 64.0;
+const DUCKED_EYES: f32 = 47.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub normal: Vec3,
+    pub solid: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Walk,
+    Ladder {
+        normal: Vec3,
+    },
+    Noclip,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WaterLevel {
+    #[default]
+    Dry,
+    Feet,
+    Waist,
+    Eyes,
+}
+
+/// A climb out of water, during which the player has no control.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct WaterJump {
+    pub seconds_left: f32,
+    pub velocity: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Player {
+    /// The middle of the hull's bottom face.
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    pub view: View,
+    /// The velocity of whatever carries the player: a push trigger, a conveyor, a platform just left.
+    pub base_velocity: Vec3,
+    pub ground: Option<Ground>,
+    pub mode: Mode,
+    /// Whether the hull is the ducked one.
+    pub ducked: bool,
+    pub water_level: WaterLevel,
+    /// 0 counts as 1.
+    pub gravity_scale: f32,
+    /// Surface friction, which also scales acceleration.
+    pub grip: f32,
+    /// The buttons of the last tick.
+    pub held: Buttons,
+    /// Whether a push trigger renewed the base velocity since the last tick.
+    pub(crate) pushed: bool,
+    /// Whether something other than movement set the origin since the last tick.
+    pub(crate) relocated: bool,
+    /// How far the eyes have gone down, from 0 to 1.
+    pub(super) duck_progress: f32,
+    pub(super) in_slime: bool,
+    pub(super) water_jump: Option<WaterJump>,
+    pub(super) coyote_ticks_left: u32,
+    pub(super) buffered_jump_ticks_left: u32,
+}
+
+impl Player {
+    pub fn new(origin: Vec3, view: View) -> Self {
+        Self { origin, view, grip: 1.0, gravity_scale: 1.0, relocated: true, ..Self::default() }
+    }
+
+    pub fn hull(&self) -> Hull {
+        if self.ducked { DUCKED_HULL } else { STANDING_HULL }
+    }
+
+    pub fn on_ground(&self) -> bool {
+        self.ground.is_some()
+    }
+
+    /// Horizontal speed, which surfers call "units".
+    pub fn speed(&self) -> f32 {
+        self.velocity.truncate().length()
+    }
+
+    pub fn eye_height(&self) -> f32 {
+        let progress = self.duck_progress;
+        STANDING_EYES + (DUCKED_EYES - STANDING_EYES) * progress * progress * (3.0 - 2.0 * progress)
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.origin + Vec3::Z * self.eye_height()
+    }
+
+    /// Puts the player somewhere else, off the ground. The velocity is kept.
+    pub fn relocate(&mut self, origin: Vec3) {
+        self.origin = origin;
+        self.ground = None;
+        self.relocated = true;
+        self.coyote_ticks_left = 0;
+    }
+
+    pub(super) fn is_ducking(&self) -> bool {
+        self.ducked || self.duck_progress > 0.0 || self.held.has(Buttons::DUCK)
+    }
+
+    pub(super) fn is_swimming(&self) -> bool {
+        self.water_level >= WaterLevel::Waist
+    }
+}
