@@ -18,3 +18,9 @@ pub const COORDINATE: f32 = 131_072.0;
 pub const EVENTS_PER_TICK: usize = 4_096;
 /// Ticks of one replay or input table: over 11 hours at 100 ticks a second.
 pub const REPLAY_TICKS: usize = 4_000_000;
+/// One RON or `.cfg` config, as in Source.
+pub const CONFIG_FILE_BYTES: u64 = MIB;
+/// Bytes of aliases and files that one console line or config may run; aliases that multiply are cut off here.
+pub const SCRIPT_BYTES_RUN: usize = 4 << 20;
+/// Mistakes after which a config is given up.
+pub const SCRIPT_ERRORS: usize = 100;

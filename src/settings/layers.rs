@@ -1,14 +1,19 @@
-//! The value of every cvar, from layers in which the later wins.
+//! Every cvar, bind and alias, from layers in which the later wins.
 
 use super::cvar::{Cvar, Slot, Value, all_cvars, find_cvar};
-use super::{Preferences, RuleChange, Rules};
+use super::sources::ConfigFile;
+use super::{Edit, Key, Preferences, RuleChange, Rules};
 use crate::files::Result;
 use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
 
-/// Where a value came from, lowest first. The built-in defaults lie under them all.
+/// Where a value came from, lowest first. The cvar table's defaults lie under them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
+    Defaults,
     UserConfig,
+    Autoexec,
     Map,
     UserMapConfig,
     ConfigFlag,
@@ -16,25 +21,151 @@ pub enum Layer {
     Console,
 }
 
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Defaults => "the default config",
+            Self::UserConfig => "your saved settings",
+            Self::Autoexec => "your autoexec.cfg",
+            Self::Map => "the map",
+            Self::UserMapConfig => "your config for this map",
+            Self::ConfigFlag => "--config",
+            Self::SetFlag => "--set",
+            Self::Console => "the console",
+        })
+    }
+}
+
+/// What each layer says of each name.
+#[derive(Clone, Debug, PartialEq)]
+struct Layered<N, V>(BTreeMap<N, BTreeMap<Layer, V>>);
+
+impl<N, V> Default for Layered<N, V> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<N: Ord + Clone + fmt::Display, V: Clone + PartialEq> Layered<N, V> {
+    fn of(&mut self, name: N) -> &mut BTreeMap<Layer, V> {
+        self.0.entry(name).or_default()
+    }
+
+    fn top<Q: Ord + ?Sized>(&self, name: &Q) -> Option<(Layer, &V)>
+    where
+        N: std::borrow::Borrow<Q>,
+    {
+        self.0.get(name)?.last_key_value().map(|(layer, value)| (*layer, value))
+    }
+
+    /// Makes one layer the same as `other`'s. Says which changes a higher layer hides.
+    fn adopt(&mut self, layer: Layer, other: &Self) -> Vec<String> {
+        let mut hidden = Vec::new();
+        for (name, layers) in &other.0 {
+            if let (Some(new), Some((top, shown))) = (layers.get(&layer), self.top(name))
+                && top > layer
+                && shown != new
+                && self.0[name].get(&layer) != Some(new)
+            {
+                hidden.push(format!("your change to `{name}` is overridden by {top}"));
+            }
+        }
+        self.0.values_mut().for_each(|layers| drop(layers.remove(&layer)));
+        for (name, layers) in &other.0 {
+            self.of(name.clone()).extend(layers.get(&layer).map(|value| (layer, value.clone())));
+        }
+        hidden
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
-    values: BTreeMap<&'static str, BTreeMap<Layer, Value>>,
+    values: Layered<&'static str, Value>,
+    binds: Layered<Key, String>,
+    aliases: Layered<String, String>,
+    /// The configs that filled each layer, in order, so that it can be read again.
+    pub(super) sources: Vec<(Layer, ConfigFile)>,
+    /// Those, and the files that they ran.
+    pub(super) files: Vec<(Layer, PathBuf)>,
 }
 
 impl Settings {
     pub fn set(&mut self, layer: Layer, name: &str, text: &str) -> Result<()> {
         let cvar = find_cvar(name)?;
-        let value = cvar.parse(text)?;
-        self.values.entry(cvar.name).or_default().insert(layer, value);
+        self.apply(layer, &Edit::Cvar(cvar.name, cvar.parse(text)?));
         Ok(())
+    }
+
+    pub(super) fn apply(&mut self, layer: Layer, edit: &Edit) {
+        match edit {
+            Edit::Cvar(name, value) => drop(self.values.of(name).insert(layer, value.clone())),
+            Edit::Reset(name) => drop(self.values.of(name).remove(&layer)),
+            Edit::Bind(key, commands) => drop(self.binds.of(*key).insert(layer, commands.clone())),
+            Edit::Alias(name, commands) => drop(self.aliases.of(name.clone()).insert(layer, commands.clone())),
+        }
+    }
+
+    /// Makes an edit one of the player's saved settings, in force at once. Where a layer between would hide it, the
+    /// console's layer holds it for now, and the notice says what will override it at the next start.
+    pub fn keep(&mut self, edit: &Edit) -> Option<String> {
+        fn hider<V: PartialEq>(layers: &mut BTreeMap<Layer, V>, value: Option<&V>) -> Option<Layer> {
+            layers.remove(&Layer::Console);
+            layers.last_key_value().filter(|(_, shown)| Some(*shown) != value).map(|(layer, _)| *layer)
+        }
+        self.apply(Layer::UserConfig, edit);
+        let (name, hider) = match edit {
+            Edit::Cvar(name, value) => (*name, hider(self.values.of(name), Some(value))),
+            Edit::Reset(name) => (*name, hider(self.values.of(name), None).and(None)),
+            Edit::Bind(key, commands) => (key.name(), hider(self.binds.of(*key), Some(commands))),
+            Edit::Alias(name, commands) => (name.as_str(), hider(self.aliases.of(name.clone()), Some(commands))),
+        };
+        let hider = hider?;
+        self.apply(Layer::Console, edit);
+        Some(format!("`{name}` is changed for now, but overridden by {hider} at the next start"))
+    }
+
+    /// Takes one layer from `other`. Gives a notice for each change in it that a higher layer overrides.
+    pub fn adopt(&mut self, layer: Layer, other: &Self) -> Vec<String> {
+        self.sources.retain(|(source, _)| *source != layer);
+        self.sources.extend(other.sources.iter().filter(|(source, _)| *source == layer).cloned());
+        self.files.retain(|(source, _)| *source != layer);
+        self.files.extend(other.files.iter().filter(|(source, _)| *source == layer).cloned());
+        self.aliases.adopt(layer, &other.aliases);
+        [self.values.adopt(layer, &other.values), self.binds.adopt(layer, &other.binds)].concat()
+    }
+
+    pub fn clear(&mut self, layer: Layer) {
+        self.adopt(layer, &Self::default());
     }
 
     /// A cvar's value, and the layer that gave it unless it is the default.
     pub fn get(&self, cvar: &Cvar) -> (Value, Option<Layer>) {
-        match self.values.get(cvar.name).and_then(BTreeMap::last_key_value) {
-            Some((layer, value)) => (value.clone(), Some(*layer)),
+        match self.values.top(cvar.name) {
+            Some((layer, value)) => (value.clone(), Some(layer)),
             None => (cvar.default_value(), None),
         }
+    }
+
+    /// The commands that a key runs. So that `unbindall` cannot lock the console, its key opens it unless bound.
+    pub fn bind(&self, key: Key) -> Option<&str> {
+        let bound = self.binds.top(&key).map(|(_, commands)| commands.as_str()).filter(|commands| !commands.is_empty());
+        bound.or((key == Key::BACKQUOTE).then_some("toggleconsole"))
+    }
+
+    /// The keys that `unbindall` must silence in a layer.
+    pub(super) fn keys_to_unbind(&self, layer: Layer) -> Vec<Key> {
+        // The default binds may be loaded later than a higher layer, so a file's `unbindall` covers every key.
+        let in_use =
+            |key: &Key| layer != Layer::Console || self.binds.top(key).is_some_and(|(_, text)| !text.is_empty());
+        Key::all().filter(in_use).collect()
+    }
+
+    pub(super) fn alias(&self, name: &str) -> Option<&str> {
+        self.aliases.top(name).map(|(_, commands)| commands.as_str())
+    }
+
+    pub(super) fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.aliases.0.keys().filter_map(|name| Some((name.as_str(), self.alias(name)?)))
     }
 
     /// The rules to start a simulation with. It lays the map's own cvars over those that are not pinned.

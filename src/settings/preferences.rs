@@ -1,6 +1,6 @@
 //! The cvars for view, input, HUD and sound. None of them changes how a run goes.
 
-use super::cvar::Kind::{Real, Text};
+use super::cvar::Kind::{Flag, Real, Text, Whole};
 use super::cvar::{Cvar, Field, Slot};
 
 macro_rules! preference_cvars {
@@ -23,5 +23,38 @@ macro_rules! preference_cvars {
 preference_cvars! {
     fov: f32, Real(10.0, 170.0), "90", "Field of view in degrees, measured as CS:S does: horizontal at 4:3";
     sensitivity: f32, Real(0.0001, 1000.0), "3", "Mouse sensitivity, as in CS:S";
+    m_yaw: f32, Real(-10.0, 10.0), "0.022", "Degrees of yaw a mouse count, before sensitivity";
+    m_pitch: f32, Real(-10.0, 10.0), "0.022", "Degrees of pitch a mouse count, before sensitivity; negative inverts";
+    cl_yawspeed: f32, Real(-100_000.0, 100_000.0), "210", "Degrees a second that +left and +right turn";
+    cl_anglespeedkey: f32, Real(0.0, 100.0), "0.67", "Multiplies cl_yawspeed while +speed is held";
+    fps_max: f32, Real(0.0, 100_000.0), "300", "The most frames a second; 0 for no limit";
+    mat_vsync: bool, Flag, "0", "Wait for the screen's refresh, which adds delay";
+    mat_fullscreen: u32, Whole(0, 2), "0", "0 for a window, 1 for borderless full screen, 2 for exclusive";
+    volume: f32, Real(0.0, 1.0), "0.6", "Loudness of all sound";
+    snd_wind: f32, Real(0.0, 1.0), "0.7", "Loudness of the wind and of ramps, within volume";
+    cl_drawhud: bool, Flag, "1", "Show the HUD";
+    crosshair: bool, Flag, "1", "Show the crosshair";
+    hud_scale: f32, Real(0.5, 2.0), "1", "Size of the HUD and menus, on top of the window's own scale";
+    hud_speed: bool, Flag, "1", "Show horizontal speed, coloured by gain or loss";
+    hud_timer: bool, Flag, "1", "Show the clock and the best time";
+    hud_stage: bool, Flag, "1", "Show the map, track and stage";
+    hud_splits: bool, Flag, "1", "Show each split's time and speed against the best";
+    hud_keys: bool, Flag, "1", "Show the held keys";
+    hud_strafe: bool, Flag, "1", "Show strafe sync and gain";
+    hud_landing: bool, Flag, "1", "Show how much speed each landing on a ramp cost";
+    hud_hints: bool, Flag, "1", "Show the map's own text";
+    cl_showfps: u32, Whole(0, 5), "0", "Above 0, show frame time and its worst 1%";
+    cl_showpos: u32, Whole(0, 2), "0", "Above 0, show position, angles and velocity";
+    cl_showzones: bool, Flag, "1", "Draw the timer's zones";
+    cl_ghost: bool, Flag, "1", "Race a ghost: your best, or else the map's own replay";
+    cl_ghost_line: bool, Flag, "1", "Draw the line that the ghost took";
+    host_timescale: f32, Real(0.01, 10.0), "1", "Speed of time; anything but 1 makes the run practice";
+    debug_view: bool, Flag, "0", "Show the debug view, with the parts that the other debug_ cvars choose";
+    debug_hull: bool, Flag, "1", "In the debug view: the hull, ground probe, contacts, velocity and wish direction";
+    debug_colliders: bool, Flag, "1", "In the debug view: outlines of nearby solids, triggers and clips";
+    debug_slopes: bool, Flag, "1", "In the debug view: tint faces by whether they can be surfed";
+    debug_trail: bool, Flag, "1", "In the debug view: the trail, coloured by speed";
+    debug_path: f32, Real(0.0, 10.0), "2", "In the debug view: seconds of the path ahead if the keys stay as they are";
+    debug_thirdperson: bool, Flag, "0", "Look at the player from behind";
     fs_game_folders: String, Text, "", "Game folders and VPKs to search for materials and models, split by semicolons";
 }

@@ -1,0 +1,88 @@
+//! What a console command asks of the game.
+
+use super::Key;
+use crate::collision::Vec3;
+use crate::movement::View;
+
+/// Something that acts for as long as it is held: `+name` presses it and `-name` lets go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Forward,
+    Back,
+    MoveLeft,
+    MoveRight,
+    Jump,
+    Duck,
+    Speed,
+    Use,
+    TurnLeft,
+    TurnRight,
+}
+
+impl Control {
+    pub(super) const NAMES: [(&str, Self); 10] = [
+        ("forward", Self::Forward),
+        ("back", Self::Back),
+        ("moveleft", Self::MoveLeft),
+        ("moveright", Self::MoveRight),
+        ("jump", Self::Jump),
+        ("duck", Self::Duck),
+        ("speed", Self::Speed),
+        ("use", Self::Use),
+        ("left", Self::TurnLeft),
+        ("right", Self::TurnRight),
+    ];
+}
+
+/// A page of the menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Page {
+    Maps,
+    Practice,
+    Records,
+    Settings,
+    Keys,
+    Zones,
+    Findings,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The key is known where it is bound to the control itself, so that two keys can hold one control.
+    Press(Control, Option<Key>),
+    /// Without a key, lets go whatever holds the control.
+    Release(Control, Option<Key>),
+    Restart,
+    /// Back to the stage's start with the clock running.
+    StageBack,
+    GoToStage(u32),
+    /// 0 for the main track, N for bonus N.
+    GoToTrack(u32),
+    SetStart,
+    ClearStart,
+    Noclip,
+    SavePosition,
+    /// Counted from 1. Without a number, the one last saved or loaded.
+    LoadPosition(Option<u32>),
+    StepPosition(isize),
+    Rewind {
+        seconds: f32,
+    },
+    GetPos,
+    SetPos(Vec3),
+    SetAngles(View),
+    Pause,
+    Tick(u32),
+    Map(String),
+    /// Without a file, the ghost being raced.
+    Watch(Option<String>),
+    /// Without a file, back to the player's best.
+    Race(Option<String>),
+    MarkZoneCorner,
+    Check,
+    StepFinding(isize),
+    Open(Page),
+    ToggleConsole,
+    ClearConsole,
+    Quit,
+}

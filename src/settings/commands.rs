@@ -1,0 +1,178 @@
+//! The table of console commands, with their help and completion.
+
+use super::{Action, Control, Key, PRESETS, Page, Settings, all_cvars};
+use crate::collision::Vec3;
+use crate::files::limits;
+use crate::movement::View;
+
+pub struct ConsoleCommand {
+    /// The usual name first.
+    pub names: &'static [&'static str],
+    pub arguments: &'static str,
+    pub help: &'static str,
+    pub(super) meaning: Meaning,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    /// Part of the language itself.
+    Word(Word),
+    /// Gives nothing if the arguments are wrong.
+    Game(fn(&[&str]) -> Option<Action>),
+    /// Stands for other commands.
+    Short(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Word {
+    Bind,
+    Unbind,
+    UnbindAll,
+    Alias,
+    Exec,
+    Toggle,
+    Increment,
+    Reset,
+    Echo,
+    Say,
+    Help,
+}
+
+macro_rules! commands {
+    ($([$($name:literal),+] $arguments:literal, $help:literal => $meaning:expr;)*) => {
+        pub static COMMANDS: &[ConsoleCommand] =
+            &[$(ConsoleCommand { names: &[$($name),+], arguments: $arguments, help: $help, meaning: $meaning }),*];
+    };
+}
+
+use Meaning::{Game, Short};
+
+commands! {
+    ["sm_restart", "sm_r", "sm_start", "kill"] "", "Go to the start and reset the clock" => Game(|_| Some(Action::Restart));
+    ["sm_back", "sm_stuck", "sm_teleport", "sm_rs"] "", "Go back to the stage's start with the clock running" => Game(|_| Some(Action::StageBack));
+    ["sm_stage", "sm_s"] "N", "Go to a stage; its clock waits until you leave" => Game(|words| whole(words.first()?).map(Action::GoToStage));
+    ["sm_bonus", "sm_b"] "[N]", "Go to a bonus" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::GoToTrack));
+    ["sm_main", "sm_m"] "", "Go to the main track" => Game(|_| Some(Action::GoToTrack(0)));
+    ["sm_setstart", "sm_ss", "sm_startpos"] "", "Restart from where you stand in the start zone" => Game(|_| Some(Action::SetStart));
+    ["sm_clearstart", "sm_deletesetstart"] "", "Restart from the map's own start" => Game(|_| Some(Action::ClearStart));
+    ["sm_saveloc", "sm_save", "sm_cp"] "", "Save your position, velocity, view and the map's state" => Game(|_| Some(Action::SavePosition));
+    ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(|words| words.first().map_or(Some(None), |word| whole(word).map(Some)).map(Action::LoadPosition));
+    ["sm_telenext"] "", "Load the next saved position" => Game(|_| Some(Action::StepPosition(1)));
+    ["sm_teleprev"] "", "Load the previous saved position" => Game(|_| Some(Action::StepPosition(-1)));
+    ["sm_rewind"] "[SECONDS]", "Go back in time, by 2 seconds unless told" => Game(rewind);
+    ["noclip", "sm_noclip", "sm_nc"] "", "Fly through walls, or stop" => Game(|_| Some(Action::Noclip));
+    ["getpos", "getpos_exact"] "", "Print the commands that return here" => Game(|_| Some(Action::GetPos));
+    ["setpos", "setpos_exact"] "X Y Z", "Move your feet to a point" => Game(set_position);
+    ["setang", "setang_exact"] "PITCH YAW", "Turn the view" => Game(set_angles);
+    ["map", "sm_map", "changelevel"] "MAP", "Open a map by name or path" => Game(|words| rest(words).map(Action::Map));
+    ["watch", "sm_replay"] "[REPLAY]", "Watch a replay file, or the ghost" => Game(|words| Some(Action::Watch(rest(words))));
+    ["race"] "[REPLAY]", "Race a replay file as the ghost, or your best again" => Game(|words| Some(Action::Race(rest(words))));
+    ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::Open(Page::Maps)));
+    ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::Open(Page::Records)));
+    ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::Open(Page::Settings)));
+    ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::Open(Page::Zones)));
+    ["zone_mark"] "", "Put a corner of the new zone where you aim" => Game(|_| Some(Action::MarkZoneCorner));
+    ["sm_ghost"] "", "Show or hide the ghost" => Short("toggle cl_ghost");
+    ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");
+    ["firstperson"] "", "Look through the player's eyes" => Short("debug_thirdperson 0");
+    ["pause", "sm_pause"] "", "Stop or start time" => Game(|_| Some(Action::Pause));
+    ["tick"] "[N]", "Pause, and run single ticks" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::Tick));
+    ["check"] "", "Search the map for faults, and show them" => Game(|_| Some(Action::Check));
+    ["check_next"] "", "Visit the next fault" => Game(|_| Some(Action::StepFinding(1)));
+    ["check_prev"] "", "Visit the previous fault" => Game(|_| Some(Action::StepFinding(-1)));
+    ["toggleconsole"] "", "Open or close the console" => Game(|_| Some(Action::ToggleConsole));
+    ["clear"] "", "Empty the console" => Game(|_| Some(Action::ClearConsole));
+    ["quit", "exit"] "", "Leave the game" => Game(|_| Some(Action::Quit));
+    ["bind"] "KEY [COMMANDS]", "Set or show what a key does" => Meaning::Word(Word::Bind);
+    ["unbind"] "KEY", "Make a key do nothing" => Meaning::Word(Word::Unbind);
+    ["unbindall"] "", "Make every key do nothing" => Meaning::Word(Word::UnbindAll);
+    ["alias"] "[NAME [COMMANDS]]", "Name some commands, or list the names" => Meaning::Word(Word::Alias);
+    ["exec"] "FILE", "Run a .cfg or RON config, or a preset" => Meaning::Word(Word::Exec);
+    ["toggle"] "CVAR [VALUES]", "Flip a cvar, or step it through values" => Meaning::Word(Word::Toggle);
+    ["incrementvar"] "CVAR MIN MAX STEP", "Add to a cvar, wrapping at the ends" => Meaning::Word(Word::Increment);
+    ["reset"] "CVAR", "Take back what the console or the menu set" => Meaning::Word(Word::Reset);
+    ["echo"] "TEXT", "Print text" => Meaning::Word(Word::Echo);
+    ["say", "say_team"] "!COMMAND", "Run a timer command as in chat: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
+    ["help", "find", "sm_help"] "[WORD]", "List the commands, or the commands and cvars that mention a word" => Meaning::Word(Word::Help);
+}
+
+fn whole(word: &str) -> Option<u32> {
+    word.trim_start_matches('#').parse().ok()
+}
+
+fn rest(words: &[&str]) -> Option<String> {
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
+fn coordinate(word: &str) -> Option<f32> {
+    word.parse::<f32>().ok().filter(|number| number.abs() <= limits::COORDINATE)
+}
+
+fn rewind(words: &[&str]) -> Option<Action> {
+    let seconds = words.first().map_or(Some(2.0), |word| coordinate(word))?;
+    (seconds > 0.0).then_some(Action::Rewind { seconds })
+}
+
+fn set_position(words: &[&str]) -> Option<Action> {
+    let [x, y, z] = words else { return None };
+    Some(Action::SetPos(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?)))
+}
+
+fn set_angles(words: &[&str]) -> Option<Action> {
+    let [pitch, yaw, ..] = words else { return None };
+    let pitch = coordinate(pitch)?.clamp(-View::MAX_PITCH, View::MAX_PITCH);
+    Some(Action::SetAngles(View { pitch, yaw: coordinate(yaw)? }))
+}
+
+impl ConsoleCommand {
+    pub(super) fn find(name: &str) -> Option<&'static Self> {
+        COMMANDS.iter().find(|command| command.names.contains(&name))
+    }
+
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.names[0], self.arguments).trim_end().to_owned()
+    }
+}
+
+/// The name of every command, control, cvar and alias.
+pub(super) fn known_names(settings: &Settings) -> Vec<String> {
+    let commands = COMMANDS.iter().flat_map(|command| command.names.iter().copied());
+    let names = commands.chain(all_cvars().map(|cvar| cvar.name)).chain(settings.aliases().map(|(name, _)| name));
+    let controls = Control::NAMES.iter().flat_map(|(name, _)| [format!("+{name}"), format!("-{name}")]);
+    names.map(str::to_owned).chain(controls).collect()
+}
+
+/// The whole lines that a half-typed one could become, in order. `maps` are the names that `map` can open.
+pub fn completions(settings: &Settings, typed: &str, maps: &[String]) -> Vec<String> {
+    let (before, partial) = typed.split_at(typed.rfind([' ', ';', '"']).map_or(0, |gap| gap + 1));
+    let command = before.rsplit([';', '"']).next().unwrap_or_default().to_lowercase();
+    let mut names: Vec<String> = match command.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["help"] | ["bind" | "alias", _] => known_names(settings),
+        ["toggle" | "incrementvar" | "reset"] => all_cvars().map(|cvar| cvar.name.into()).collect(),
+        ["bind" | "unbind"] => Key::all().map(|key| key.name().to_lowercase()).collect(),
+        ["exec"] => PRESETS.iter().map(|preset| preset.name.into()).collect(),
+        ["map"] => maps.to_vec(),
+        _ => Vec::new(),
+    };
+    names.retain(|name| name.to_lowercase().starts_with(&partial.to_lowercase()));
+    names.sort();
+    names.dedup();
+    names.into_iter().map(|name| format!("{before}{name}")).collect()
+}
+
+/// A line for each command, or for each command and cvar that mentions `word`.
+pub(super) fn help(settings: &Settings, word: Option<&str>) -> Vec<String> {
+    let commands = COMMANDS.iter().map(|command| {
+        let also =
+            if command.names.len() > 1 { format!(" (also {})", command.names[1..].join(", ")) } else { "".into() };
+        format!("{:<32}{}{also}", command.usage(), command.help)
+    });
+    let controls = format!("Held controls: {}", Control::NAMES.map(|(name, _)| format!("+{name}")).join(" "));
+    let commands = commands.chain([controls]);
+    let Some(word) = word.map(str::to_lowercase) else {
+        return commands.chain(["For cvars, try `help sv_`, `help hud_` or `help mouse`.".into()]).collect();
+    };
+    let cvars =
+        all_cvars().map(|cvar| format!("{:<32}{}", format!("{} {}", cvar.name, settings.get(cvar).0), cvar.help));
+    commands.chain(cvars).filter(|line| line.to_lowercase().contains(&word)).collect()
+}

@@ -1,0 +1,138 @@
+//! The RON config format: reading it with the place of each mistake, and saving the player's changes in it.
+
+use super::sources::ConfigFile;
+use super::{Key, Value, find_cvar};
+use crate::files::{Error, Result, line_and_column, parse_ron, write_atomic};
+use ron::value::RawValue;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+const VERSION: u32 = 1;
+
+const SAVED_HEADER: &str = "\
+// Your settings. The game rewrites this file, without comments, when you change one in the menu or the console.
+// You may edit it, even while the game runs. The game never writes autoexec.cfg, which it reads from this folder too.
+";
+
+/// One change to the settings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Cvar(&'static str, Value),
+    /// Takes a cvar's value out of the layer, so that the one below shows.
+    Reset(&'static str),
+    /// With no commands, the key does nothing, whatever lower layers bind it to.
+    Bind(Key, String),
+    Alias(String, String),
+}
+
+impl Edit {
+    /// Whether it lasts between runs when the player makes it. Movement rules and aids to debugging do not.
+    pub fn is_kept(&self) -> bool {
+        let (Self::Cvar(name, _) | Self::Reset(name)) = self else { return true };
+        !["sv_", "host_", "debug_"].iter().any(|prefix| name.starts_with(prefix))
+    }
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Config<'a> {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(borrow)]
+    cvars: Entries<'a>,
+    #[serde(borrow)]
+    binds: Entries<'a>,
+    #[serde(borrow)]
+    aliases: Entries<'a>,
+}
+
+/// `(name: value, …)` or `{"name": value, …}`. Both parts point into the file's text, which gives their place.
+#[derive(Default)]
+struct Entries<'a>(Vec<(Name<'a>, &'a RawValue)>);
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(Entries::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of `name: value` pairs")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Edit>> {
+    if let Ok(Header { version: Some(version) }) = parse_ron(text)
+        && version != VERSION
+    {
+        let hint = "a newer release of the game may have written it".to_owned();
+        return Err(Error::new(format!("the config has version {version}, but only {VERSION} can be read")).hint(hint));
+    }
+    let config: Config<'_> = parse_ron(text)?;
+    let mut edits = Vec::new();
+    let mut read = |entries: Entries<'_>, edit: fn(&str, String) -> Result<Edit>| {
+        entries.0.into_iter().try_for_each(|(Name(name), value)| {
+            let value = value.trim().get_ron();
+            let offset = |part: &str| text.as_bytes().element_offset(part.as_bytes().first()?);
+            let place = || line_and_column(text, offset(&name).or(offset(value)).unwrap_or(0));
+            let value = ron::from_str(value).unwrap_or_else(|_| value.to_owned());
+            edit(name.trim(), value).map(|edit| edits.push(edit)).map_err(|error| error.at(place()))
+        })
+    };
+    read(config.cvars, |name, value| find_cvar(name).and_then(|cvar| Ok(Edit::Cvar(cvar.name, cvar.parse(&value)?))))?;
+    read(config.binds, |key, commands| Ok(Edit::Bind(Key::parse(key)?, commands)))?;
+    read(config.aliases, |name, commands| Ok(Edit::Alias(name.to_lowercase(), commands)))?;
+    Ok(edits)
+}
+
+/// Lays `edits` over what the file holds now, so that changes made by hand or by another copy of the game survive.
+/// A file that cannot be read is left as it is.
+pub fn save_edits(path: &Path, edits: &[Edit]) -> Result<()> {
+    let stored = if path.exists() { parse(&ConfigFile::at(path).read()?) } else { Ok(Vec::new()) };
+    let stored = stored.map_err(|error| error.in_file(path))?;
+    let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
+    let [mut cvars, mut binds, mut aliases] = [const { BTreeMap::new() }; 3];
+    for edit in stored.iter().chain(edits) {
+        match edit {
+            Edit::Cvar(name, Value::Text(text)) => cvars.insert((*name).to_owned(), quoted(text)),
+            Edit::Cvar(name, number) => cvars.insert((*name).to_owned(), number.to_string()),
+            Edit::Reset(name) => cvars.remove(*name),
+            Edit::Bind(key, commands) => binds.insert(quoted(key.name()), quoted(commands)),
+            Edit::Alias(name, commands) => aliases.insert(quoted(name), quoted(commands)),
+        };
+    }
+    let [cvars, binds, aliases] = [cvars, binds, aliases]
+        .map(|entries| entries.iter().map(|(name, value)| format!("        {name}: {value},\n")).collect::<String>());
+    let text = format!(
+        "{SAVED_HEADER}(\n    version: {VERSION},\n    cvars: (\n{cvars}    ),\n    binds: {{\n{binds}    }},\n    \
+         aliases: {{\n{aliases}    }},\n)\n"
+    );
+    write_atomic(path, text.as_bytes())
+}

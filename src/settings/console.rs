@@ -1,0 +1,329 @@
+//! Runs Source's console language: lines become changed settings, text, and actions for the game.
+
+use super::commands::{ConsoleCommand, Meaning, Word, help, known_names};
+use super::script::statements;
+use super::sources::ConfigFile;
+use super::{Action, Control, Cvar, Edit, Key, Layer, Settings, Value, config, find_cvar};
+use crate::files::{Error, Result, limits, suggestion};
+use std::path::{Path, PathBuf};
+
+/// What came of running some commands. A mistake costs only its own command, as in Source.
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// Already made in the settings.
+    pub edits: Vec<Edit>,
+    pub actions: Vec<Action>,
+    pub output: Vec<String>,
+    pub errors: Vec<Error>,
+    /// Commands that mean nothing here, each once.
+    pub skipped: Vec<String>,
+    /// The files that were read, or that would have been had they existed.
+    pub files: Vec<PathBuf>,
+}
+
+impl Effects {
+    /// One notice for all the commands that mean nothing here. Near misses come first, with what was likely meant.
+    pub fn skipped_notice(&self, settings: &Settings) -> Option<String> {
+        const LISTED: usize = 24;
+        const SLIPS_OF_THE_HAND: usize = 2;
+        const SHORTEST_TELLING_NAME: usize = 8;
+        let known = known_names(settings);
+        let meant = |name: &str| {
+            let near = |known: &&String| {
+                name.len().abs_diff(known.len()) <= SLIPS_OF_THE_HAND
+                    && strsim::osa_distance(name, known) <= SLIPS_OF_THE_HAND
+            };
+            known.iter().find(near).filter(|_| name.len() >= SHORTEST_TELLING_NAME)
+        };
+        let mut names: Vec<_> = self.skipped.iter().map(|name| (meant(name), name)).collect();
+        names.sort_by_key(|(meant, _)| meant.is_none());
+        let listed = names.iter().take(LISTED).map(|(meant, name)| match meant {
+            Some(meant) => format!("{name} (did you mean `{meant}`?)"),
+            None => (*name).clone(),
+        });
+        let listed = listed.chain((names.len() > LISTED).then(|| "and more".into())).collect::<Vec<_>>().join(", ");
+        match names.len() {
+            0 => None,
+            1 => Some(format!("skipped 1 command that means nothing here: {listed}")),
+            count => Some(format!("skipped {count} commands that mean nothing here: {listed}")),
+        }
+    }
+}
+
+impl Settings {
+    /// Runs a line typed into the console, where an unknown command is a mistake.
+    pub fn run_line(&mut self, line: &str) -> Effects {
+        let mut run = Run::new(self, Layer::Console);
+        run.typed = true;
+        run.script(line, None);
+        run.effects
+    }
+
+    /// Runs what a key is bound to. Letting go runs the `-` form of each of its `+` commands.
+    pub fn run_key(&mut self, key: Key, pressed: bool) -> Effects {
+        let mut bound = self.bind(key).unwrap_or_default().to_owned();
+        if !pressed {
+            let held = statements(&bound).into_iter().filter_map(|statement| statement.words[0].strip_prefix('+'));
+            bound = held.map(|name| format!("-{name};")).collect();
+        }
+        let mut run = Run::new(self, Layer::Console);
+        run.key = Some(key);
+        run.script(&bound, None);
+        run.effects
+    }
+
+    pub(super) fn run_file(&mut self, layer: Layer, file: &ConfigFile) -> Effects {
+        let mut run = Run::new(self, layer);
+        if let Err(error) = run.file(file) {
+            run.effects.errors.push(error);
+        }
+        run.effects
+    }
+}
+
+struct Run<'a> {
+    settings: &'a mut Settings,
+    layer: Layer,
+    effects: Effects,
+    typed: bool,
+    key: Option<Key>,
+    /// How many aliases and files are being run within one another.
+    depth: usize,
+    /// Bytes of commands that may still be run. None are left once a loop has been found.
+    budget: usize,
+    /// The folder of the file being run, in which `exec` looks first.
+    folder: Option<PathBuf>,
+}
+
+impl<'a> Run<'a> {
+    fn new(settings: &'a mut Settings, layer: Layer) -> Self {
+        let (effects, budget) = (Effects::default(), limits::SCRIPT_BYTES_RUN);
+        Self { settings, layer, effects, typed: false, key: None, depth: 0, budget, folder: None }
+    }
+
+    fn script(&mut self, text: &str, file: Option<&Path>) {
+        for statement in statements(text) {
+            let known_errors = self.effects.errors.len();
+            if let Err(error) = self.command(&statement.words) {
+                self.effects.errors.push(error);
+            }
+            if let Some(file) = file {
+                for error in &mut self.effects.errors[known_errors..] {
+                    *error = error.clone().in_file(file).at_line(statement.line);
+                }
+            }
+            if self.budget == 0 || self.effects.errors.len() >= limits::SCRIPT_ERRORS {
+                return;
+            }
+        }
+    }
+
+    /// Runs the text of an alias or file.
+    fn nested(&mut self, name: &str, text: &str, file: Option<&Path>) -> Result<()> {
+        /// What a call costs beside its text, so that calls to empty files run out too.
+        const CALL_BYTES: usize = 256;
+        self.budget = self.budget.saturating_sub(text.len() + CALL_BYTES);
+        if self.depth >= limits::NESTING || self.budget == 0 {
+            self.budget = 0;
+            return Err(Error::new(format!("`{name}` calls itself, or runs too many commands")));
+        }
+        self.depth += 1;
+        self.script(text, file);
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn file(&mut self, file: &ConfigFile) -> Result<()> {
+        if !self.effects.files.contains(&file.path) {
+            self.effects.files.push(file.path.clone());
+        }
+        let text = file.read()?;
+        let name = file.path.display().to_string();
+        if file.is_ron(&text) {
+            self.nested(&name, "", None)?;
+            self.budget = self.budget.saturating_sub(text.len()).max(1);
+            let edits = config::parse(&text).map_err(|error| error.in_file(&file.path))?;
+            edits.into_iter().for_each(|edit| self.edit(edit));
+            return Ok(());
+        }
+        let outer = std::mem::replace(&mut self.folder, file.path.parent().map(Path::to_owned));
+        let ran = self.nested(&name, &text, Some(&file.path));
+        self.folder = outer;
+        ran
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.settings.apply(self.layer, &edit);
+        self.effects.edits.push(edit);
+    }
+
+    fn skip(&mut self, name: String) {
+        const REMEMBERED: usize = 2_000;
+        if self.effects.skipped.len() < REMEMBERED && !self.effects.skipped.contains(&name) {
+            self.effects.skipped.push(name);
+        }
+    }
+
+    fn is_typed(&self) -> bool {
+        self.typed && self.depth == 0
+    }
+
+    fn command(&mut self, words: &[&str]) -> Result<()> {
+        let (name, arguments) = (words[0].to_lowercase(), &words[1..]);
+        if let Some(text) = self.settings.alias(&name).map(str::to_owned) {
+            return self.nested(&name, &text, None);
+        }
+        if let Some(action) = self.control(&name) {
+            self.effects.actions.push(action);
+        } else if let Some(command) = ConsoleCommand::find(&name) {
+            let misused = || Error::new(format!("usage: {}", command.usage())).hint(command.help.to_owned());
+            match command.meaning {
+                Meaning::Word(word) => self.word(word, arguments).ok_or_else(misused)??,
+                Meaning::Game(action) => self.effects.actions.push(action(arguments).ok_or_else(misused)?),
+                Meaning::Short(text) => self.nested(&name, text, None)?,
+            }
+        } else if let Some(cvar) = super::all_cvars().find(|cvar| cvar.name == name) {
+            self.cvar(cvar, arguments)?;
+        } else if let Some(chat) = name.strip_prefix(['!', '/']).filter(|_| self.is_typed()) {
+            self.command(&[&[format!("sm_{chat}").as_str()], arguments].concat())?;
+        } else if self.is_typed() {
+            let hint = suggestion(&name, known_names(self.settings).iter().map(String::as_str));
+            return Err(Error::new(format!("unknown command `{name}`")).hint(hint));
+        } else {
+            self.skip(name);
+        }
+        Ok(())
+    }
+
+    fn control(&self, name: &str) -> Option<Action> {
+        let (sign, name) = name.split_at_checked(1)?;
+        let &(_, control) = Control::NAMES.iter().find(|(known, _)| *known == name)?;
+        let key = self.key.filter(|_| self.depth == 0);
+        match sign {
+            "+" => Some(Action::Press(control, key)),
+            "-" => Some(Action::Release(control, key)),
+            _ => None,
+        }
+    }
+
+    fn cvar(&mut self, cvar: &'static Cvar, arguments: &[&str]) -> Result<()> {
+        if !arguments.is_empty() {
+            self.edit(Edit::Cvar(cvar.name, cvar.parse(&arguments.join(" "))?));
+            return Ok(());
+        }
+        let (value, layer) = self.settings.get(cvar);
+        let from = layer.map(|layer| format!(", set by {layer}")).unwrap_or_default();
+        self.effects.output.push(format!("{} is \"{value}\" (default \"{}\"{from})", cvar.name, cvar.default));
+        self.effects.output.push(format!("  {}; {}", cvar.help, cvar.kind));
+        Ok(())
+    }
+
+    /// Gives nothing if the arguments are wrong.
+    fn word(&mut self, word: Word, arguments: &[&str]) -> Option<Result<()>> {
+        match (word, arguments) {
+            (Word::Bind, [key]) => return Some(self.show_bind(key)),
+            (Word::Bind, [key, commands @ ..]) => return Some(self.bind(key, commands.join(" "))),
+            (Word::Unbind, [key]) => return Some(self.bind(key, String::new())),
+            (Word::Exec, [_, ..]) => return Some(self.exec(&arguments.join(" "))),
+            (Word::Toggle, [name, values @ ..]) => return Some(self.on_cvar(name, |now| toggled(now, values))),
+            (Word::Increment, [name, low, high, step]) => {
+                let (low, high, step) = (low.parse().ok()?, high.parse().ok()?, step.parse().ok()?);
+                return Some(self.on_cvar(name, |now| incremented(now, low, high, step)));
+            }
+            (Word::Reset, [name]) => return Some(find_cvar(name).map(|cvar| self.edit(Edit::Reset(cvar.name)))),
+            (Word::Say, _) => return Some(self.say(&arguments.join(" "))),
+            (Word::UnbindAll, _) => self.unbind_all(),
+            (Word::Alias, []) => {
+                self.effects.output.extend(self.settings.aliases().map(|(name, text)| format!("{name}: {text}")));
+            }
+            (Word::Alias, [name, commands @ ..]) => self.edit(Edit::Alias(name.to_lowercase(), commands.join(" "))),
+            (Word::Echo, _) => self.effects.output.push(arguments.join(" ")),
+            (Word::Help, _) => {
+                let lines = help(self.settings, arguments.first().copied());
+                self.budget = self.budget.saturating_sub(lines.iter().map(String::len).sum());
+                self.effects.output.extend(if lines.is_empty() { vec!["nothing mentions that".into()] } else { lines });
+            }
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+
+    fn show_bind(&mut self, key: &str) -> Result<()> {
+        let key = Key::parse(key)?;
+        let bound = self.settings.bind(key).map_or("not bound".into(), |commands| format!("\"{commands}\""));
+        self.effects.output.push(format!("{key} is {bound}"));
+        Ok(())
+    }
+
+    fn bind(&mut self, key: &str, commands: String) -> Result<()> {
+        if Key::names_a_gamepad_button(key) {
+            self.skip("gamepad binds".into());
+        } else {
+            self.edit(Edit::Bind(Key::parse(key)?, commands));
+        }
+        Ok(())
+    }
+
+    fn unbind_all(&mut self) {
+        for key in self.settings.keys_to_unbind(self.layer) {
+            self.edit(Edit::Bind(key, String::new()));
+        }
+    }
+
+    /// Configs often name files that only some installs have, so only a typed `exec` must find its file.
+    fn exec(&mut self, name: &str) -> Result<()> {
+        match ConfigFile::find(Path::new(name), self.folder.as_deref()) {
+            Ok(file) => self.file(&file),
+            Err(error) if self.is_typed() => Err(error),
+            Err(_) => {
+                self.skip(format!("exec {name} (no such file)"));
+                Ok(())
+            }
+        }
+    }
+
+    fn on_cvar(&mut self, name: &str, next: impl FnOnce(&Value) -> String) -> Result<()> {
+        match find_cvar(name) {
+            Ok(cvar) => self.cvar(cvar, &[&next(&self.settings.get(cvar).0)]),
+            Err(error) if self.is_typed() => Err(error),
+            Err(_) => {
+                self.skip(name.to_lowercase());
+                Ok(())
+            }
+        }
+    }
+
+    fn say(&mut self, text: &str) -> Result<()> {
+        match text.trim().strip_prefix(['!', '/']) {
+            Some(chat) => self.command(&format!("sm_{chat}").split_whitespace().collect::<Vec<_>>()),
+            None => {
+                self.effects.output.push(text.to_owned());
+                Ok(())
+            }
+        }
+    }
+}
+
+/// The value after the current one in the list, or the first. With no list, 0 becomes 1 and all else 0.
+fn toggled(now: &Value, values: &[&str]) -> String {
+    let values = if values.is_empty() { &["0", "1"] } else { values };
+    let is_current = |text: &&str| match now {
+        Value::Number(number) => text.parse() == Ok(*number),
+        Value::Text(current) => current == text,
+    };
+    values[values.iter().position(is_current).map_or(0, |index| (index + 1) % values.len())].to_owned()
+}
+
+fn incremented(now: &Value, low: f64, high: f64, step: f64) -> String {
+    // Adding in decimal digits, not to the stored float, keeps 0.1 + 0.1 + 0.1 at 0.3.
+    let sum = (now.to_string().parse().unwrap_or(low) + step) as f32;
+    let (low, high) = (low as f32, high as f32);
+    let wrapped = if sum > high {
+        low
+    } else if sum < low {
+        high
+    } else {
+        sum
+    };
+    wrapped.to_string()
+}
