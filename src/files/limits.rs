@@ -24,3 +24,13 @@ pub const CONFIG_FILE_BYTES: u64 = MIB;
 pub const SCRIPT_BYTES_RUN: usize = 4 << 20;
 /// Mistakes after which a config is given up.
 pub const SCRIPT_ERRORS: usize = 100;
+/// Keys and blocks of one KeyValues file. A source map of 50,000 brushes has about three million.
+pub const KEYS_PER_FILE: usize = 1 << 24;
+/// Keys and outputs of one entity.
+pub const KEYS_PER_ENTITY: usize = 4_096;
+/// Brushes and prop pieces of one map, with its instances unfolded. Source's compiler stops at 8,192.
+pub const BRUSHES: usize = 250_000;
+/// Triangles of one map, drawn or solid, without its props.
+pub const TRIANGLES: usize = 4_000_000;
+/// Instances of one source map, nested ones included.
+pub const INSTANCES: usize = 16_384;

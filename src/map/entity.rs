@@ -1,6 +1,8 @@
 //! An entity as the map states it: a class and text keys.
 
+use super::draft::check_count;
 use crate::collision::Vec3;
+use crate::files::{Result, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
@@ -17,6 +19,20 @@ impl Entity {
             class: class.to_lowercase(),
             keys: keys.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
         }
+    }
+
+    /// An entity from the keys of a file, `classname` among them.
+    pub(super) fn from_pairs<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Self> {
+        let mut entity = Self::default();
+        for (key, value) in pairs {
+            if key.eq_ignore_ascii_case("classname") {
+                entity.class = value.trim().to_lowercase();
+            } else {
+                entity.keys.push((key.into(), value.into()));
+                check_count(entity.keys.len(), limits::KEYS_PER_ENTITY, "keys in one entity")?;
+            }
+        }
+        Ok(entity)
     }
 
     /// A key's value, found in any letter case. The last one wins, as in the engine.

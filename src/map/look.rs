@@ -1,6 +1,7 @@
 //! What a map looks like. The simulation never reads it.
 
 use crate::collision::{Convex, Vec3};
+use bevy::math::Vec2;
 use serde::Deserialize;
 
 /// Red, green and blue in sRGB, each from 0 to 1.
@@ -61,13 +62,26 @@ pub struct Material {
     pub is_water: bool,
 }
 
+impl Material {
+    /// Whether its faces show the sky, and hide what lies behind them.
+    pub fn is_sky(&self) -> bool {
+        self.name.starts_with("tools/toolsskybox")
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
+    /// The place in the material's texture, in its pixels.
+    pub texel: Vec2,
+    /// The place in the face's lightmap, in its samples.
+    pub luxel: Vec2,
+    /// How much of a blended material's second texture shows, from 0 to 1.
+    pub blend: f32,
 }
 
-/// A drawn piece of surface, in world space.
+/// A drawn piece of surface, in world space: a convex polygon, or a displacement.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Face {
     pub material: u32,
@@ -76,6 +90,14 @@ pub struct Face {
     pub vertices: Vec<Vertex>,
     /// Counter-clockwise as seen from the front.
     pub triangles: Vec<[u32; 3]>,
+}
+
+impl Face {
+    /// A convex polygon whose corners run counter-clockwise.
+    pub(super) fn polygon(material: u32, vertices: Vec<Vertex>) -> Self {
+        let triangles = (2..vertices.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
+        Self { material, vertices, triangles, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,12 +115,8 @@ impl Look {
             self.materials.len() - 1
         }) as u32;
         for (plane, polygon) in convex.faces.iter().zip(&convex.polygons).filter(|(_, polygon)| !polygon.is_empty()) {
-            self.faces.push(Face {
-                material,
-                entity,
-                vertices: polygon.iter().map(|&position| Vertex { position, normal: plane.normal }).collect(),
-                triangles: (2..polygon.len() as u32).map(|corner| [0, corner - 1, corner]).collect(),
-            });
+            let vertex = |&position| Vertex { position, normal: plane.normal, ..Vertex::default() };
+            self.faces.push(Face { entity, ..Face::polygon(material, polygon.iter().map(vertex).collect()) });
         }
     }
 }

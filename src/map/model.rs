@@ -2,6 +2,7 @@
 
 use super::{Entity, Look, Zone};
 use crate::collision::Part;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +58,9 @@ pub struct Map {
     pub displacement_count: usize,
     /// Brushes that could not be built. Each also has a warning.
     pub broken_brushes: Vec<BrokenBrush>,
+    /// Models that solid props need and that were not found, with the number of props. Each also has a warning.
+    /// The player passes through such a prop, so it may affect a run.
+    pub missing_solid_props: BTreeMap<String, usize>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,
 }

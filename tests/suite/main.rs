@@ -1,3 +1,4 @@
 //! Every test, in one binary, a module a topic.
 
+mod formats;
 mod support;

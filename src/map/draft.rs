@@ -1,0 +1,120 @@
+//! A map whose brush entities are not yet in place, so that a server's patches can still move, copy or remove them.
+
+use super::{Entity, Face, Map};
+use crate::collision::{Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
+use crate::files::{Error, Result, limits};
+
+/// The solids and faces that an entity names with `"model" "*N"`.
+#[derive(Clone)]
+pub(super) struct BrushModel {
+    /// The pose of an entity for which they are already in the right place.
+    pub home: Pose,
+    pub parts: Vec<Part>,
+    pub faces: Vec<Face>,
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    /// Holds the world's solids and faces, and all the entities.
+    pub map: Map,
+    /// Model `*1` first.
+    pub models: Vec<BrushModel>,
+}
+
+/// Brush entities that mark out a space, and are not drawn whatever their material.
+const VOLUMES: [&str; 16] = [
+    "trigger_",
+    "func_areaportal",
+    "func_occluder",
+    "func_viscluster",
+    "func_buyzone",
+    "func_bomb_target",
+    "func_hostage_rescue",
+    "func_no_defusing",
+    "func_nobuild",
+    "func_dust",
+    "func_smokevolume",
+    "func_precipitation",
+    "func_clip_vphysics",
+    "func_vehicleclip",
+    "env_bubbles",
+    "env_embers",
+];
+
+impl Draft {
+    /// Puts each brush entity's model where its `origin` and `angles` say.
+    pub fn finish(mut self) -> Result<Map> {
+        let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
+        check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
+        let mut triangles = 0;
+        for index in 0..self.map.entities.len() {
+            let entity = &self.map.entities[index];
+            let Some(number) = entity.text("model").strip_prefix('*') else { continue };
+            let model = number.parse::<usize>().ok().and_then(|number| self.models.get(number.checked_sub(1)?));
+            let Some(model) = model else {
+                if entity.class != "worldspawn" {
+                    let warning = format!("a {} names the brush model *{number}, which the map lacks", entity.class);
+                    self.map.warnings.push(warning);
+                }
+                continue;
+            };
+            triangles += model.faces.iter().map(|face| face.triangles.len()).sum::<usize>();
+            check_size(self.map.parts.len() + model.parts.len(), triangles)?;
+            place(model, index, &mut self.map);
+        }
+        Ok(self.map)
+    }
+}
+
+/// Refuses a map that has grown past the limits.
+pub(super) fn check_size(brushes: usize, triangles: usize) -> Result<()> {
+    check_count(brushes, limits::BRUSHES, "brushes")?;
+    check_count(triangles, limits::TRIANGLES, "triangles")
+}
+
+pub(super) fn check_count(count: usize, limit: usize, things: &str) -> Result<()> {
+    if count > limit { Err(Error::new(format!("there are more {things} than the limit of {limit}"))) } else { Ok(()) }
+}
+
+pub(super) fn pose_of(entity: &Entity) -> Pose {
+    Pose { rotation: rotation_from_angles(entity.angles()), shift: entity.origin() }
+}
+
+fn place(model: &BrushModel, index: usize, map: &mut Map) {
+    let (entity, owner) = (&map.entities[index], Some(index as u32));
+    let back = model.home.rotation.transpose();
+    let motion = Some(pose_of(entity))
+        .filter(|pose| *pose != model.home)
+        .map(|pose| pose.after(&Pose { rotation: back, shift: back * -model.home.shift }));
+    for part in &model.parts {
+        match motion.as_ref().map_or_else(|| Ok(part.shape.clone()), |motion| moved_shape(&part.shape, motion)) {
+            Ok(shape) => map.parts.push(Part { shape, entity: owner, ..*part }),
+            Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),
+        }
+    }
+    // Render mode 10 is "don't render".
+    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && entity.number("rendermode") != 10.0;
+    if !is_seen || entity.origin().abs().max_element() > limits::COORDINATE {
+        return;
+    }
+    for face in &model.faces {
+        let mut face = Face { entity: owner, ..face.clone() };
+        if let Some(motion) = &motion {
+            for vertex in &mut face.vertices {
+                (vertex.position, vertex.normal) = (motion.apply(vertex.position), motion.rotation * vertex.normal);
+            }
+        }
+        map.look.faces.push(face);
+    }
+}
+
+fn moved_shape(shape: &Shape, pose: &Pose) -> std::result::Result<Shape, ShapeError> {
+    match shape {
+        Shape::Convex(convex) => convex.posed(pose).map(Shape::Convex),
+        Shape::Mesh(_) if pose.shift.abs().max_element() > limits::COORDINATE => Err(ShapeError::Unbounded),
+        Shape::Mesh(mesh) => {
+            let vertices = mesh.vertices.iter().map(|&vertex| pose.apply(vertex)).collect();
+            Ok(Shape::Mesh(TriangleMesh { vertices, triangles: mesh.triangles.clone() }))
+        }
+    }
+}

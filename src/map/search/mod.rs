@@ -1,0 +1,3 @@
+//! Where the files that a map names are looked for.
+
+pub(super) mod folder;

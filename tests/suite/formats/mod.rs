@@ -1,0 +1,55 @@
+//! Map files and what they carry: each loader, on files that the tests make and on the corpus.
+
+mod make_vmf;
+mod vmf;
+
+use crate::support::Sandbox;
+use std::path::Path;
+use wishdir::collision::{Bodies, Hull, Neighbourhood, Scene, Trace, Vec3, World};
+use wishdir::map::{LoadOptions, Map, load};
+
+const PLAYER: Hull = Hull::upright(32.0, 62.0);
+
+#[track_caller]
+fn open(path: impl AsRef<Path>) -> Map {
+    load(path.as_ref(), &LoadOptions::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[track_caller]
+fn open_bytes(contents: impl AsRef<[u8]>) -> Map {
+    open(Sandbox::new().write("map", contents))
+}
+
+/// The message with which a file is refused.
+#[track_caller]
+fn refusal(contents: impl AsRef<[u8]>) -> String {
+    load(&Sandbox::new().write("map", contents), &LoadOptions::default()).map(drop).unwrap_err().to_string()
+}
+
+#[track_caller]
+fn assert_mentions(message: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| message.contains(word)), "not all of {words:?} in: {message}");
+}
+
+/// A map's solids, with its triggers left out.
+struct Solids(World, Bodies, Neighbourhood);
+
+impl Solids {
+    fn of(map: &Map) -> Self {
+        let is_trigger = |entity: u32| map.entities[entity as usize].class.starts_with("trigger_");
+        let parts = map.parts.iter().filter(|part| !part.entity.is_some_and(is_trigger)).cloned().collect();
+        let world = World::new(parts, |_| None);
+        let bodies = Bodies::new(&world, 0);
+        Self(world, bodies, Neighbourhood::default())
+    }
+
+    fn trace(&mut self, from: Vec3, to: Vec3) -> Trace {
+        Scene { world: &self.0, bodies: &self.1, near: &mut self.2 }.trace(PLAYER, from, to)
+    }
+
+    /// The height of what a player dropped from high above lands on.
+    fn floor_at(&mut self, x: f32, y: f32) -> Option<f32> {
+        let trace = self.trace(Vec3::new(x, y, 1000.0), Vec3::new(x, y, -1000.0));
+        trace.hit.map(|_| trace.end.z.round())
+    }
+}
