@@ -96,7 +96,7 @@ impl Settings {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, layer: Layer, edit: &Edit) {
+    pub fn apply(&mut self, layer: Layer, edit: &Edit) {
         match edit {
             Edit::Cvar(name, value) => drop(self.values.of(name).insert(layer, value.clone())),
             Edit::Reset(name) => drop(self.values.of(name).remove(&layer)),
@@ -132,6 +132,11 @@ impl Settings {
         self.files.extend(other.files.iter().filter(|(source, _)| *source == layer).cloned());
         self.aliases.adopt(layer, &other.aliases);
         [self.values.adopt(layer, &other.values), self.binds.adopt(layer, &other.binds)].concat()
+    }
+
+    /// Whether every layer holds the same, whichever files it came from.
+    pub fn has_same_values(&self, other: &Self) -> bool {
+        (&self.values, &self.binds, &self.aliases) == (&other.values, &other.binds, &other.aliases)
     }
 
     pub fn clear(&mut self, layer: Layer) {

@@ -29,7 +29,10 @@ preference_cvars! {
     cl_anglespeedkey: f32, Real(0.0, 100.0), "0.67", "Multiplies cl_yawspeed while +speed is held";
     fps_max: f32, Real(0.0, 100_000.0), "300", "The most frames a second; 0 for no limit";
     mat_vsync: bool, Flag, "0", "Wait for the screen's refresh, which adds delay";
-    mat_fullscreen: u32, Whole(0, 2), "0", "0 for a window, 1 for borderless full screen, 2 for exclusive";
+    mat_fullscreen: bool, Flag, "0", "Fill the screen with a borderless window";
+    mat_width: u32, Whole(160, 7680), "1280", "The window's width";
+    mat_height: u32, Whole(120, 4320), "720", "The window's height";
+    mat_antialias: u32, Whole(0, 16), "4", "Above 1, smooth edges with four samples a pixel";
     volume: f32, Real(0.0, 1.0), "0.6", "Loudness of all sound";
     snd_wind: f32, Real(0.0, 1.0), "0.7", "Loudness of the wind and of ramps, within volume";
     cl_drawhud: bool, Flag, "1", "Show the HUD";
@@ -49,6 +52,7 @@ preference_cvars! {
     cl_ghost: bool, Flag, "1", "Race a ghost: your best, or else the map's own replay";
     cl_ghost_line: bool, Flag, "1", "Draw the line that the ghost took";
     host_timescale: f32, Real(0.01, 10.0), "1", "Speed of time; anything but 1 makes the run practice";
+    developer: u32, Whole(0, 4), "0", "Above 0, print each jump, landing, teleport and timer event in the console";
     debug_view: bool, Flag, "0", "Show the debug view, with the parts that the other debug_ cvars choose";
     debug_hull: bool, Flag, "1", "In the debug view: the hull, ground probe, contacts, velocity and wish direction";
     debug_colliders: bool, Flag, "1", "In the debug view: outlines of nearby solids, triggers and clips";

@@ -1,4 +1,6 @@
 //! Every test, in one binary, a module a topic.
 
+mod configs;
+mod console;
 mod formats;
 mod support;
