@@ -6,6 +6,8 @@ pub mod collision;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod game;
+#[doc(hidden)]
 pub mod map;
 #[doc(hidden)]
 pub mod movement;

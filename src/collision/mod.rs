@@ -14,5 +14,5 @@ pub use convex::{Convex, ShapeError};
 pub use geometry::{Bounds, Hull, Plane, Pose, rotation_from_angles, sin_cos_degrees};
 pub use neighbourhood::Neighbourhood;
 pub use scene::{Hit, Scene, Trace};
-pub use solid::{Contents, SURFACE_GAP};
+pub use solid::{Contents, SURFACE_GAP, Span};
 pub use world::{Part, Shape, TriangleMesh, World};

@@ -1,7 +1,7 @@
 //! The world as it stands this tick, with its doors moved and its walls switched, and the questions asked of it.
 
 use super::bodies::Displaced;
-use super::solid::{Clip, FastBounds, Solid, Sweep};
+use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, World};
 use bevy::math::{Vec3, Vec3A};
 
@@ -86,13 +86,13 @@ impl Scene<'_> {
         });
     }
 
-    /// Visits the solids that a moving hull meets, each with the fraction at which it does, in no fixed order.
-    pub fn crossed(&mut self, hull: Hull, start: Vec3, end: Vec3, mask: Contents, mut visit: impl FnMut(u32, f32)) {
+    /// Visits the solids that a moving hull passes through, in no fixed order.
+    pub fn crossed(&mut self, hull: Hull, start: Vec3, end: Vec3, mask: Contents, mut visit: impl FnMut(u32, Span)) {
         let world = self.world;
-        self.visit(&sweep(hull, start, end), mask, |index, solid, sweep, _| match sweep.clip(world.quads(solid)) {
-            Clip::Miss => {}
-            Clip::Enters { fraction, .. } => visit(index, fraction),
-            Clip::Leaves | Clip::StaysInside => visit(index, 0.0),
+        self.visit(&sweep(hull, start, end), mask, |index, solid, sweep, _| {
+            if let Some(span) = sweep.span(world.quads(solid)) {
+                visit(index, span);
+            }
         });
     }
 
@@ -107,14 +107,6 @@ impl Scene<'_> {
             }
         });
         deepest.filter(|(clearance, ..)| *clearance > -depth).map(|(.., normal)| normal)
-    }
-
-    pub fn contents_of(&self, solid: u32) -> Contents {
-        self.world.solids[solid as usize].contents
-    }
-
-    pub fn body_of(&self, solid: u32) -> Option<u32> {
-        self.world.solids[solid as usize].body
     }
 
     /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.

@@ -21,6 +21,8 @@ impl Contents {
     pub const TRIGGER: Self = Self(16);
     /// Marks a solid that is not drawn, such as a player clip.
     pub const CLIP: Self = Self(32);
+    /// A timer zone. Its part's id is the zone's index.
+    pub const ZONE: Self = Self(64);
     pub const LIQUID: Self = Self::WATER.with(Self::SLIME);
 
     pub const fn with(self, other: Self) -> Self {
@@ -116,6 +118,14 @@ pub(super) enum Clip {
     StaysInside,
 }
 
+/// The fractions of a move between which a hull overlaps a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub enter: f32,
+    pub exit: f32,
+    pub ends_inside: bool,
+}
+
 fn splat(vector: Vec3A) -> [f32x4; 3] {
     vector.to_array().map(f32x4::splat)
 }
@@ -145,6 +155,28 @@ impl Sweep {
             }
         }
         nearest
+    }
+
+    /// The part of the sweep that is inside the solid, with no gap kept.
+    pub fn span(&self, quads: &[PlaneQuad]) -> Option<Span> {
+        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
+        let (mut enter, mut exit, mut ends_inside) = (f32x4::ZERO, f32x4::ONE, true);
+        for quad in quads {
+            let pushed = quad.pushed(&reach);
+            let a = PlaneQuad::dot(quad.normal, &start) - pushed;
+            let b = PlaneQuad::dot(quad.normal, &end) - pushed;
+            let (starts_out, ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            if (starts_out & ends_out).any() {
+                return None;
+            }
+            let crossing = a / (a - b);
+            enter = starts_out.blend(enter.fast_max(crossing), enter);
+            exit = ends_out.blend(exit.fast_min(crossing), exit);
+            ends_inside &= ends_out.none();
+        }
+        let enter = enter.to_array().into_iter().fold(0.0, f32::max);
+        let exit = exit.to_array().into_iter().fold(1.0, f32::min);
+        (enter <= exit).then_some(Span { enter, exit, ends_inside })
     }
 
     #[inline]

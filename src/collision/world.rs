@@ -146,6 +146,14 @@ impl World {
         &self.parts[self.solids[solid as usize].part as usize]
     }
 
+    pub fn contents_of(&self, solid: u32) -> Contents {
+        self.solids[solid as usize].contents
+    }
+
+    pub fn body_of(&self, solid: u32) -> Option<u32> {
+        self.solids[solid as usize].body
+    }
+
     pub fn friction_of(&self, solid: u32) -> f32 {
         self.solids[solid as usize].friction
     }

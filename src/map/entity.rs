@@ -50,8 +50,16 @@ impl Entity {
     }
 
     pub fn vector(&self, key: &str) -> Vec3 {
-        let mut numbers = self.text(key).split_whitespace().map(leading_number);
-        Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
+        leading_vector(self.text(key))
+    }
+
+    /// Its class, with its name or else its id, for messages.
+    pub fn label(&self) -> String {
+        match (self.name(), self.text("hammerid")) {
+            ("", "") => self.class.clone(),
+            ("", id) => format!("{} {id}", self.class),
+            (name, _) => format!("{} `{name}`", self.class),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -84,4 +92,10 @@ pub fn leading_number(text: &str) -> f32 {
         .find_map(|end| text[..end].parse::<f32>().ok())
         .filter(|number| number.is_finite())
         .unwrap_or(0.0)
+}
+
+/// Three numbers split by spaces, each read as [`leading_number`] does.
+pub fn leading_vector(text: &str) -> Vec3 {
+    let mut numbers = text.split_whitespace().map(leading_number);
+    Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
 }

@@ -17,7 +17,7 @@ mod vmf;
 mod zone;
 
 pub use catalogue::{MapEntry, available_maps};
-pub use entity::{Entity, leading_number};
+pub use entity::{Entity, leading_number, leading_vector};
 pub use load::{LoadOptions, load};
 pub use look::{Face, Look, Material, Theme, Vertex};
 pub use model::{BrokenBrush, Format, Map, StartIdentity};

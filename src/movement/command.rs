@@ -58,6 +58,12 @@ pub struct View {
 impl View {
     pub const MAX_PITCH: f32 = 89.0;
 
+    /// The view of an entity's pitch, yaw and roll.
+    pub(crate) fn from_angles(angles: Vec3) -> Self {
+        let pitch = angles.x - 360.0 * (angles.x / 360.0).round();
+        Self { pitch: pitch.clamp(-Self::MAX_PITCH, Self::MAX_PITCH), yaw: angles.y }
+    }
+
     /// The unit vector along the view.
     #[doc(hidden)]
     pub fn forward(self) -> Vec3 {

@@ -60,7 +60,7 @@ impl Mover<'_, '_> {
 
     pub fn set_ground(&mut self, ground: Option<Ground>) {
         let velocity_of = |ground: Ground| {
-            self.scene.body_of(ground.solid).map_or(Vec3::ZERO, |body| self.scene.bodies.velocity(body))
+            self.scene.world.body_of(ground.solid).map_or(Vec3::ZERO, |body| self.scene.bodies.velocity(body))
         };
         let base = &mut self.player.base_velocity;
         match (self.player.ground, ground) {

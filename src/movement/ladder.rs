@@ -49,7 +49,7 @@ impl Mover<'_, '_> {
         };
         let mask = Contents::SOLID.with(Contents::LADDER);
         let hit = self.scene.trace_contents(hull, origin, origin + direction * GRAB_DISTANCE, mask).hit?;
-        self.scene.contents_of(hit.solid).has(Contents::LADDER).then_some(hit.normal)
+        self.scene.world.contents_of(hit.solid).has(Contents::LADDER).then_some(hit.normal)
     }
 
     fn climbing_velocity(&self, normal: Vec3) -> Vec3 {

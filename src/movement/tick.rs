@@ -109,7 +109,7 @@ impl Mover<'_, '_> {
     /// A base velocity that nothing renews becomes the player's own.
     fn settle_base_velocity(&mut self) {
         let mut renewed = std::mem::take(&mut self.player.pushed);
-        let body = self.player.ground.and_then(|ground| self.scene.body_of(ground.solid));
+        let body = self.player.ground.and_then(|ground| self.scene.world.body_of(ground.solid));
         if let Some(belt) = body.map(|body| self.scene.bodies.belt(body)).filter(|belt| *belt != Vec3::ZERO) {
             self.player.base_velocity = if renewed { self.player.base_velocity + belt } else { belt };
             renewed = true;

@@ -83,6 +83,15 @@ impl RuleChange {
         let index = index.ok_or_else(|| Error::new(format!("`{name}` is not a movement or timer cvar")))?;
         Ok(Self { index, value: f32::from_value(&cvar.parse(value)?) })
     }
+
+    pub(crate) fn name(&self) -> &'static str {
+        RULE_CVARS[self.index].name
+    }
+
+    /// A map's logic may change movement, but not the clock or the timer's rules.
+    pub(crate) fn is_open_to_maps(&self) -> bool {
+        !matches!(self.name(), "sv_tick_interval" | "sv_start_speed_limit" | "sv_start_hops" | "sv_round_timers")
+    }
 }
 
 impl Rules {
@@ -99,6 +108,16 @@ impl Rules {
         if self.pinned >> change.index & 1 == 0 {
             self.apply(change);
         }
+    }
+
+    /// Takes over each value that differs between `old` and `new`.
+    pub(crate) fn follow(&mut self, old: &Self, new: &Self) {
+        for (index, ((_, before, was_pinned), (_, after, is_pinned))) in old.values().zip(new.values()).enumerate() {
+            if before != after || was_pinned != is_pinned {
+                self.apply(RuleChange { index, value: f32::from_value(&after) });
+            }
+        }
+        self.pinned = new.pinned;
     }
 
     fn apply(&mut self, change: RuleChange) {

@@ -1,0 +1,141 @@
+//! The inputs that the player takes, and those that entities of every class share.
+
+use super::queue::Delivery;
+use super::{ActorState, Subject};
+use crate::game::Event;
+use crate::game::program::{Behaviour, Input, Key, On, Pattern, Target};
+use crate::game::simulation::Game;
+use crate::movement::{Buttons, View};
+
+/// How long a map's `say` stays on screen.
+const CHAT_SECONDS: f32 = 5.0;
+const FASTEST_TIME_SCALE: f32 = 100.0;
+
+impl Game<'_> {
+    pub(super) fn accept(&mut self, subject: Subject, delivery: Delivery) {
+        match (subject, &delivery.output.input) {
+            (Subject::Actor(actor), _) if !self.actor(actor).exists => {}
+            (_, Input::FireUser(number)) => self.fire_value(subject, &On::User(*number), delivery.activator, 0.0),
+            (_, Input::Connect(output)) => self.connect(subject, *output),
+            (Subject::Player, Input::SetKey(key)) => self.set_player_key(*key),
+            (Subject::Player, Input::SetHealth) => self.set_health(delivery.value),
+            (Subject::Player, _) => {}
+            (Subject::Actor(actor), _) => {
+                self.accept_actor_input(actor, delivery);
+                self.sync_body(actor);
+            }
+        }
+    }
+
+    fn set_player_key(&mut self, key: Key) {
+        let (player, identity) = (&mut self.state.player, &mut self.state.entities.identity);
+        match key {
+            Key::BaseVelocity(velocity) => player.base_velocity = velocity,
+            Key::Velocity(velocity) => player.velocity = velocity,
+            Key::Gravity(scale) => player.gravity_scale = scale,
+            Key::Name(name) => identity.name = name,
+            Key::Class(class) => identity.class = class,
+            Key::Health(health) => identity.health = health,
+            Key::Origin(origin) => self.teleport(origin, None),
+            _ => {}
+        }
+    }
+
+    fn accept_actor_input(&mut self, actor: u32, delivery: Delivery) {
+        let Delivery { output, activator, value } = delivery;
+        match (self.behaviour(actor), &output.input) {
+            (_, Input::Kill | Input::KillHierarchy) => self.kill(actor),
+            (_, Input::SetKey(key)) => self.set_actor_key(actor, *key),
+            (Behaviour::Mover(mover), input) => self.accept_mover_input(actor, mover, input, activator, value),
+            (Behaviour::Timer(timer), input) => self.accept_timer_input(actor, timer, input, value),
+            (Behaviour::Branch { .. }, _) => self.accept_logic_input(actor, delivery),
+            (_, Input::Enable | Input::TurnOn) => self.actor(actor).enabled = true,
+            (_, Input::Disable | Input::TurnOff) => self.actor(actor).enabled = false,
+            (_, Input::Toggle) => self.actor(actor).enabled ^= true,
+            (_, Input::EnableCollision) => self.actor(actor).collides = true,
+            (_, Input::DisableCollision) => self.actor(actor).collides = false,
+            (Behaviour::Breakable, Input::Break) => {
+                self.fire(actor, &On::Break, activator);
+                self.kill(actor);
+            }
+            (Behaviour::Conveyor { .. }, Input::ToggleDirection) => self.actor(actor).direction *= -1.0,
+            (Behaviour::Conveyor { .. }, Input::SetSpeed) | (Behaviour::Trigger(_), Input::SetDamage) => {
+                self.actor(actor).amount = value;
+            }
+            (Behaviour::Filter { .. }, Input::TestActivator) => {
+                let outcome = if self.filter_passes(actor, activator) { On::Pass } else { On::Fail };
+                self.fire(actor, &outcome, activator);
+            }
+            (Behaviour::PointTeleport(target), Input::Teleport) => self.point_teleport(actor, *target, activator),
+            (Behaviour::Text { seconds, .. }, Input::Display | Input::ShowHudHint) => {
+                let id = self.actor(actor).target.0;
+                self.emit(Event::Text { id, seconds: *seconds });
+            }
+            (Behaviour::Template { members, .. }, Input::ForceSpawn) => self.force_spawn(actor, members),
+            (Behaviour::SpeedMod { blocks }, Input::ModifySpeed) => {
+                let identity = &mut self.state.entities.identity;
+                identity.time_scale = value.clamp(0.0, FASTEST_TIME_SCALE);
+                identity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
+            }
+            (Behaviour::ServerCommand, Input::Command(command)) => {
+                command.changes.iter().for_each(|&change| self.state.rules.suggest(change));
+                if let Some(message) = command.say {
+                    self.emit(Event::Text { id: message.0, seconds: CHAT_SECONDS });
+                }
+            }
+            _ => self.accept_logic_input(actor, delivery),
+        }
+    }
+
+    fn set_actor_key(&mut self, actor: u32, key: Key) {
+        self.state.entities.any_renamed |= matches!(key, Key::Name(_));
+        let state = self.actor(actor);
+        match key {
+            Key::Name(name) => state.name = name,
+            Key::Class(class) => state.class = class,
+            Key::Target(text) | Key::Message(text) => state.target = text,
+            Key::Filter(filter) => state.filter = filter,
+            Key::Amount(amount) | Key::Gravity(amount) => state.amount = amount,
+            Key::Wait(wait) => state.wait = wait,
+            Key::PushDirection(direction) => state.direction = direction,
+            Key::Origin(origin) => self.move_actor_to(actor, origin),
+            Key::BaseVelocity(_) | Key::Velocity(_) | Key::Health(_) => {}
+        }
+    }
+
+    /// Children go with their parent, as in the engine.
+    pub(super) fn kill(&mut self, actor: u32) {
+        self.actor(actor).exists = false;
+        self.sync_body(actor);
+        self.program().actors[actor as usize].children.iter().for_each(|&child| self.kill(child));
+    }
+
+    fn point_teleport(&mut self, actor: u32, target: Target, activator: Subject) {
+        let (origin, angles) = (self.position_of(actor), self.program().actors[actor as usize].angles);
+        self.for_each_target(target, Subject::Actor(actor), activator, |game, subject| match subject {
+            Subject::Player => game.teleport(origin, Some(View::from_angles(angles))),
+            Subject::Actor(moved) => game.move_actor_to(moved, origin),
+        });
+    }
+
+    /// Each entity of a template exists at most once: spawning it again puts it back as it began.
+    fn force_spawn(&mut self, template: u32, members: &[Pattern]) {
+        let program = self.program();
+        for (index, actor) in (0..).zip(&program.actors) {
+            if index != template && members.iter().any(|&member| program.symbols.matches(member, actor.name)) {
+                *self.actor(index) = ActorState { exists: true, ..self.level.entities.states[index as usize] };
+                self.state.entities.fired[actor.outputs.clone()].fill(0);
+                self.update_pose(index);
+                self.start_actor(index);
+            }
+        }
+        self.fire(template, &On::EntitySpawned, Subject::Actor(template));
+    }
+
+    pub(super) fn set_health(&mut self, health: f32) {
+        self.state.entities.identity.health = health;
+        if health <= 0.0 {
+            self.die();
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Firing outputs, and delivering them in order when their delays are up.
+
+use super::Subject;
+use crate::files::limits::EVENTS_PER_TICK;
+use crate::game::Event;
+use crate::game::program::{On, Output, Pattern, Symbol, Target};
+use crate::game::simulation::Game;
+
+/// More waiting events than this can only come from a loop that multiplies.
+const LONGEST_QUEUE: usize = 4 * EVENTS_PER_TICK;
+
+/// An output that `AddOutput` gave to an actor or to the player.
+#[derive(Clone, Copy, Debug)]
+pub struct Connection {
+    pub owner: Subject,
+    pub output: usize,
+    pub fired: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Queued {
+    due: f64,
+    output: usize,
+    caller: Subject,
+    activator: Subject,
+    value: f32,
+}
+
+/// An input on its way into an entity.
+#[derive(Clone, Copy)]
+pub struct Delivery<'a> {
+    pub output: &'a Output,
+    pub activator: Subject,
+    pub value: f32,
+}
+
+impl Game<'_> {
+    pub(super) fn fire(&mut self, actor: u32, on: &On, activator: Subject) {
+        self.fire_value(Subject::Actor(actor), on, activator, 0.0);
+    }
+
+    pub(super) fn fire_value(&mut self, caller: Subject, on: &On, activator: Subject, value: f32) {
+        let program = self.program();
+        let may_fire = |output: usize, fired: &mut u32| {
+            let Output { on: awaited, times, .. } = &program.outputs[output];
+            let fires = awaited == on && times.is_none_or(|times| *fired < times);
+            *fired = fired.saturating_add(u32::from(fires));
+            fires
+        };
+        if let Subject::Actor(actor) = caller {
+            for output in program.actors[actor as usize].outputs.clone() {
+                if may_fire(output, &mut self.state.entities.fired[output]) {
+                    self.enqueue(output, caller, activator, value);
+                }
+            }
+        }
+        for index in 0..self.state.entities.added.len() {
+            let Connection { owner, output, fired } = &mut self.state.entities.added[index];
+            let output = *output;
+            if *owner == caller && may_fire(output, fired) {
+                self.enqueue(output, caller, activator, value);
+            }
+        }
+    }
+
+    pub(super) fn connect(&mut self, owner: Subject, output: usize) {
+        let outputs = &self.program().outputs;
+        let added = &mut self.state.entities.added;
+        added.retain(|connection| outputs[connection.output].times.is_none_or(|times| connection.fired < times));
+        if added.len() < EVENTS_PER_TICK {
+            added.push(Connection { owner, output, fired: 0 });
+        } else {
+            self.emit(Event::OutputLoop);
+        }
+    }
+
+    fn enqueue(&mut self, index: usize, caller: Subject, activator: Subject, value: f32) {
+        let output = &self.program().outputs[index];
+        if output.ends_round && activator != Subject::Player && !self.state.rules.round_timers {
+            return;
+        }
+        let due = self.ticks_from_now(output.delay);
+        let queue = &mut self.state.entities.queue;
+        if queue.len() >= LONGEST_QUEUE {
+            return self.emit(Event::OutputLoop);
+        }
+        let value = output.parameter.map_or(value, |(_, number)| number);
+        queue.insert(
+            queue.partition_point(|queued| queued.due <= due),
+            Queued { due, output: index, caller, activator, value },
+        );
+    }
+
+    pub(super) fn cancel_pending(&mut self, actor: u32) {
+        self.state.entities.queue.retain(|queued| queued.caller != Subject::Actor(actor));
+    }
+
+    pub(super) fn run_queue(&mut self) {
+        let mut delivered = 0;
+        while let Some(&queued) = self.state.entities.queue.front().filter(|queued| self.has_come(queued.due)) {
+            self.state.entities.queue.pop_front();
+            delivered += 1;
+            if delivered <= EVENTS_PER_TICK {
+                let output = &self.program().outputs[queued.output];
+                let delivery = Delivery { output, activator: queued.activator, value: queued.value };
+                self.for_each_target(output.target, queued.caller, queued.activator, |game, target| {
+                    game.accept(target, delivery)
+                });
+            } else {
+                self.emit(Event::OutputLoop);
+            }
+        }
+    }
+
+    pub(super) fn for_each_target(
+        &mut self,
+        target: Target,
+        caller: Subject,
+        activator: Subject,
+        mut act: impl FnMut(&mut Self, Subject),
+    ) {
+        match target {
+            Target::Activator => act(self, activator),
+            Target::Caller => act(self, caller),
+            Target::Player => act(self, Subject::Player),
+            Target::Named(pattern) => {
+                if !self.for_each_match(pattern, false, &mut act) {
+                    self.for_each_match(pattern, true, &mut act);
+                }
+            }
+        }
+    }
+
+    /// Returns whether anything matched.
+    fn for_each_match(&mut self, pattern: Pattern, by_class: bool, act: &mut impl FnMut(&mut Self, Subject)) -> bool {
+        let symbols = &self.program().symbols;
+        let matches = |name, class| {
+            let key = if by_class { class } else { name };
+            key != Symbol::NONE && symbols.matches(pattern, key)
+        };
+        let identity = self.state.entities.identity;
+        let mut found = matches(identity.name, identity.class);
+        if found {
+            act(self, Subject::Player);
+        }
+        for actor in 0..self.state.entities.states.len() as u32 {
+            let state = self.actor(actor);
+            if state.exists && matches(state.name, state.class) {
+                found = true;
+                act(self, Subject::Actor(actor));
+            }
+        }
+        found
+    }
+}

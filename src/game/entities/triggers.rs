@@ -1,0 +1,173 @@
+//! What triggers do to the player who touches them.
+
+use super::{FULL_HEALTH, Subject};
+use crate::collision::{Contents, Vec3};
+use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
+use crate::game::simulation::Game;
+use crate::movement::{DUCKED_HULL, STANDING_HULL, View};
+use arrayvec::ArrayVec;
+
+const MOST_TOUCHES: usize = 64;
+const DEFAULT_WAIT: f32 = 0.2;
+const SECONDS_BETWEEN_HURTS: f32 = 0.5;
+
+/// The triggers that the player met in a tick, in the map's order.
+#[derive(Default)]
+pub struct Touch(ArrayVec<u32, MOST_TOUCHES>);
+
+impl Touch {
+    pub fn add(&mut self, actor: u32) {
+        if let Err(place) = self.0.binary_search(&actor) {
+            // When full, the earliest are kept, so that the outcome does not hang on the order of the search.
+            self.0.truncate((MOST_TOUCHES - 1).max(place));
+            _ = self.0.try_insert(place, actor);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Accepted,
+    /// The filter turned the player away on entry, so leaving fires nothing.
+    Refused,
+    /// The player ducked out of a booster, and standing up into it again does not count.
+    Spent,
+}
+
+pub type Touches = ArrayVec<(u32, Standing), { 2 * MOST_TOUCHES }>;
+
+impl Game<'_> {
+    pub fn touch_triggers(&mut self, touch: &Touch) {
+        if touch.0.is_empty() && self.state.entities.touches.is_empty() {
+            return;
+        }
+        let before = std::mem::take(&mut self.state.entities.touches);
+        for &(actor, standing) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
+            self.end_touch(actor, standing);
+        }
+        let origin = self.state.player.origin;
+        for &actor in &touch.0 {
+            let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
+            let filter = self.actor(actor).filter;
+            let passes = trigger.acts_on_players && self.named_filter_passes(filter);
+            let known = before.iter().find(|(known, _)| *known == actor).map(|&(_, standing)| standing);
+            let standing = known.unwrap_or(if passes { Standing::Accepted } else { Standing::Refused });
+            _ = self.state.entities.touches.try_push((actor, standing));
+            if known.is_none() && passes {
+                self.fire(actor, &On::StartTouch, Subject::Player);
+                self.fire(actor, &On::StartTouchAll, Subject::Player);
+            }
+            if standing != Standing::Spent && (passes || trigger.effect == Effect::Gravity) {
+                self.apply_effect(actor, trigger, origin, known.is_none());
+            }
+        }
+    }
+
+    fn end_touch(&mut self, actor: u32, standing: Standing) {
+        if standing == Standing::Accepted && self.actor(actor).exists {
+            self.fire(actor, &On::EndTouch, Subject::Player);
+            self.fire(actor, &On::EndTouchAll, Subject::Player);
+        }
+        if standing != Standing::Refused
+            && self.state.player.ducked
+            && self.is_booster(actor)
+            && self.would_touch_standing(actor)
+        {
+            _ = self.state.entities.touches.try_push((actor, Standing::Spent));
+        }
+    }
+
+    fn is_booster(&self, actor: u32) -> bool {
+        let program = self.program();
+        let outputs = &program.outputs[program.actors[actor as usize].outputs.clone()];
+        matches!(
+            self.behaviour(actor),
+            Behaviour::Trigger(Trigger { effect: Effect::Push { .. } | Effect::Catapult, .. })
+        ) || outputs.iter().any(|output| matches!(output.input, Input::SetKey(Key::BaseVelocity(_) | Key::Gravity(_))))
+    }
+
+    fn would_touch_standing(&mut self, actor: u32) -> bool {
+        let player = self.state.player;
+        let untuck = if player.on_ground() { 0.0 } else { STANDING_HULL.reach.z - DUCKED_HULL.reach.z };
+        let (world, mut touches) = (self.level.world(), false);
+        self.scene().overlapping(STANDING_HULL, player.origin - Vec3::Z * untuck, Contents::TRIGGER, |solid| {
+            touches |= world.body_of(solid) == Some(actor);
+        });
+        touches
+    }
+
+    /// `origin` is where the player touched it: an earlier trigger of the same tick may have moved them since.
+    fn apply_effect(&mut self, actor: u32, trigger: &Trigger, origin: Vec3, on_entry: bool) {
+        let state = *self.actor(actor);
+        match trigger.effect {
+            Effect::Teleport { landmark, turns_view, stops } => {
+                let Some(target) = self.find_actor(state.target) else { return };
+                self.teleport_to_actor(target, landmark, turns_view, origin);
+                if stops {
+                    self.state.player.velocity = Vec3::ZERO;
+                }
+            }
+            Effect::StageBack => self.back_to_stage(),
+            Effect::Push { once: false } => self.push(state.direction * state.amount),
+            Effect::Push { once: true } => {
+                self.launch(self.state.player.velocity + state.direction * state.amount);
+                self.kill(actor);
+            }
+            Effect::Gravity => self.state.player.gravity_scale = state.amount,
+            Effect::Multiple if self.has_come(state.ready_at) => {
+                self.fire(actor, &On::Trigger, Subject::Player);
+                self.actor(actor).ready_at =
+                    self.ticks_from_now(if state.wait == 0.0 { DEFAULT_WAIT } else { state.wait });
+                if state.wait < 0.0 {
+                    self.kill(actor);
+                }
+            }
+            Effect::Hurt if self.has_come(state.ready_at) => self.hurt(actor, state.amount),
+            Effect::Catapult if on_entry => {
+                let arc =
+                    self.find_actor(state.target).map(|target| self.arc_to(self.position_of(target), state.amount));
+                self.launch(arc.unwrap_or(state.direction * state.amount));
+                self.fire(actor, &On::Catapulted, Subject::Player);
+            }
+            Effect::Multiple | Effect::Hurt | Effect::Catapult => {}
+        }
+    }
+
+    fn teleport_to_actor(&mut self, target: u32, landmark: Symbol, turns_view: bool, origin: Vec3) {
+        let offset = self.find_actor(landmark).map(|landmark| origin - self.position_of(landmark));
+        let view =
+            (turns_view && offset.is_none()).then(|| View::from_angles(self.program().actors[target as usize].angles));
+        self.teleport(self.position_of(target) + offset.unwrap_or_default(), view);
+    }
+
+    fn push(&mut self, velocity: Vec3) {
+        let player = &mut self.state.player;
+        player.base_velocity = if player.pushed { player.base_velocity + velocity } else { velocity };
+        player.pushed = true;
+        if player.base_velocity.z > 0.0 && player.ground.take().is_some() {
+            player.origin.z += 1.0;
+        }
+    }
+
+    fn launch(&mut self, velocity: Vec3) {
+        let player = &mut self.state.player;
+        player.velocity = velocity;
+        player.ground = player.ground.filter(|_| velocity.z <= 0.0);
+    }
+
+    /// The velocity that reaches `target` in the time that a straight line at `speed` would take.
+    fn arc_to(&self, target: Vec3, speed: f32) -> Vec3 {
+        let way = target - self.state.player.origin;
+        let seconds = way.length() / speed;
+        let velocity = way / seconds + Vec3::Z * (0.5 * self.state.rules.movement.gravity * seconds);
+        if velocity.is_finite() { velocity } else { Vec3::ZERO }
+    }
+
+    fn hurt(&mut self, actor: u32, damage: f32) {
+        self.actor(actor).ready_at = self.ticks_from_now(SECONDS_BETWEEN_HURTS);
+        self.fire(actor, &On::Hurt, Subject::Player);
+        self.fire(actor, &On::HurtPlayer, Subject::Player);
+        let health = self.state.entities.identity.health;
+        self.set_health((health - damage * SECONDS_BETWEEN_HURTS).min(health.max(FULL_HEALTH)));
+    }
+}

@@ -1,0 +1,169 @@
+//! The parts of a map that never change while it is played. Simulations share one.
+
+use super::entities::Entities;
+use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
+use super::spawn::{self, Placement};
+use super::{Support, zones};
+use crate::collision::{Contents, Neighbourhood, Scene, Vec3, World};
+use crate::map::{Map, Zone, ZoneKind};
+use crate::settings::RuleChange;
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A map made ready to play.
+pub struct Level {
+    map: Map,
+    world: World,
+    zones: Vec<Zone>,
+    /// Where each stage of each track begins. A track's start is its stage 1.
+    starts: BTreeMap<(u32, u32), Placement>,
+    support: Support,
+    digest: [u8; 32],
+    pub(super) program: Program,
+    /// As they are before the map starts.
+    pub(super) entities: Entities,
+    pub(super) cvars: Vec<RuleChange>,
+    pub(super) has_liquid: bool,
+    pub(super) has_ladders: bool,
+}
+
+#[doc(hidden)]
+impl Level {
+    pub fn new(mut map: Map) -> Arc<Self> {
+        let (zones, zone_parts) = zones::resolve(&map);
+        let zone_floors = zones.iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage));
+        let spawns: Vec<Vec3> = (spawn::spawn_entities(&map.entities).map(|spawn| spawn.origin))
+            .chain(zone_floors.map(|zone| zone.bounds.floor_centre()))
+            .collect();
+        let program = Program::compile(&map, &spawns);
+        let support = Support::survey(&map, &program);
+
+        let mut parts = std::mem::take(&mut map.parts);
+        for part in &mut parts {
+            let Some(entity) = part.entity.map(|entity| entity as usize) else { continue };
+            let behaviour = program.actor_of_entity[entity]
+                .map_or(&Behaviour::Inert, |actor| &program.actors[actor as usize].behaviour);
+            part.contents = behaviour.contents(&map.entities[entity].class, part.contents);
+        }
+        parts.extend(zone_parts);
+        let has = |contents| parts.iter().any(|part| part.contents.has(contents));
+        let (has_liquid, has_ladders) = (has(Contents::LIQUID), has(Contents::LADDER));
+        let world = World::new(parts, |entity| program.actor_of_entity[entity as usize]);
+
+        let entities = Entities::new(&program, &world, &map);
+        let cvars = map.cvars.iter().filter_map(|(name, value)| RuleChange::parse(name, value).ok()).collect();
+        let digest = digest(&map, &zones);
+        let starts = BTreeMap::new();
+        let mut level =
+            Self { map, world, zones, starts, support, digest, program, entities, cvars, has_liquid, has_ladders };
+        level.starts = level.find_starts();
+        Arc::new(level)
+    }
+
+    fn find_starts(&self) -> BTreeMap<(u32, u32), Placement> {
+        let mut starts = BTreeMap::new();
+        for zone in &self.zones {
+            let stage = match zone.kind {
+                ZoneKind::Start => 1,
+                ZoneKind::Stage if zone.number > 1 => zone.number,
+                _ => continue,
+            };
+            starts.entry((zone.track, stage)).or_insert_with(|| spawn::in_zone(zone, &self.map.entities, stage > 1));
+        }
+        starts.entry((0, 1)).or_insert_with(|| spawn::spawn_entities(&self.map.entities).next().unwrap_or_default());
+        let near = &mut Neighbourhood::default();
+        for start in starts.values_mut() {
+            start.origin = spawn::lifted_clear(&mut self.scene_at_start(near), start.origin);
+        }
+        starts
+    }
+
+    /// The map as loaded. Its parts have moved into the [`world`](Self::world).
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world with every entity where the map put it.
+    pub fn scene_at_start<'a>(&'a self, near: &'a mut Neighbourhood) -> Scene<'a> {
+        Scene { world: &self.world, bodies: &self.entities.bodies, near }
+    }
+
+    /// From the zone file or the map's entities, each with the bounds of its real shape.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
+    }
+
+    pub fn support(&self) -> &Support {
+        &self.support
+    }
+
+    /// Identifies what a run depends on: the map, its patches and its zones.
+    pub fn digest(&self) -> [u8; 32] {
+        self.digest
+    }
+
+    pub fn spawn(&self) -> Placement {
+        self.starts[&(0, 1)]
+    }
+
+    /// Where a stage begins, if the track has it. A track's start is its stage 1.
+    pub fn start_of(&self, track: u32, stage: u32) -> Option<Placement> {
+        self.starts.get(&(track, stage)).copied()
+    }
+
+    /// The main track, 0, and each bonus that has a start.
+    pub fn tracks(&self) -> impl Iterator<Item = u32> + '_ {
+        self.starts.keys().filter(|(_, stage)| *stage == 1).map(|(track, _)| *track)
+    }
+
+    /// A track's stage numbers in order. A linear track has only stage 1.
+    pub fn stages(&self, track: u32) -> impl DoubleEndedIterator<Item = u32> + '_ {
+        self.starts.range((track, 0)..=(track, u32::MAX)).map(|((_, stage), _)| *stage)
+    }
+
+    pub fn has_zone(&self, kind: ZoneKind, track: u32) -> bool {
+        self.zones.iter().any(|zone| zone.kind == kind && zone.track == track)
+    }
+
+    /// The words of an [`Event::Text`](super::Event::Text).
+    pub fn text(&self, id: u32) -> &str {
+        self.program.symbols.text(Symbol(id))
+    }
+
+    pub fn teleport_links(&self) -> impl Iterator<Item = TeleportLink> + '_ {
+        self.program.teleport_links()
+    }
+
+    /// Whether an entity can be moved, hidden or removed while the map runs.
+    pub fn can_change(&self, entity: u32) -> bool {
+        self.program.actor_of_entity.get(entity as usize).is_some_and(Option::is_some)
+    }
+
+    /// Every change of cvar that the map's logic can make.
+    pub(crate) fn scripted_changes(&self) -> impl Iterator<Item = RuleChange> + '_ {
+        let changes = self.program.outputs.iter().filter_map(|output| match &output.input {
+            Input::Command(command) => Some(&command.changes),
+            _ => None,
+        });
+        changes.flatten().copied()
+    }
+}
+
+fn digest(map: &Map, zones: &[Zone]) -> [u8; 32] {
+    let mut hash = Sha256::new();
+    hash.update(map.digest);
+    for zone in zones {
+        hash.update(zone.kind.name());
+        let places = [zone.bounds.min, zone.bounds.max].into_iter().chain(zone.destination);
+        // Whole units, so that a change in how corners round does not part a map from its records.
+        let numbers =
+            places.flat_map(|place| place.round().as_ivec3().to_array()).chain([zone.track as i32, zone.number as i32]);
+        numbers.for_each(|number| hash.update(number.to_le_bytes()));
+    }
+    hash.finalize().into()
+}

@@ -1,0 +1,22 @@
+//! The game as a pure function: [`Simulation::step`] takes the player, the map's entities and the timer one tick on.
+
+mod entities;
+mod event;
+mod level;
+mod program;
+mod random;
+mod simulation;
+mod spawn;
+mod support;
+mod timer;
+mod touch;
+mod zones;
+
+pub use event::{Event, Split};
+pub use level::Level;
+pub use program::TeleportLink;
+pub use random::Random;
+pub use simulation::{Simulation, Start};
+pub use spawn::Placement;
+pub use support::{Support, Unsupported};
+pub use timer::{Phase, Timer};

@@ -1,0 +1,315 @@
+//! One player on one map, and the tick that moves them both.
+
+use super::entities::{Entities, Identity};
+use super::program::Symbol;
+use super::{Event, Level, Placement, Timer, spawn};
+use crate::collision::{Neighbourhood, Pose, Scene, Vec3};
+use crate::movement::{Buttons, Command, Conditions, Mode, Player, Report, Surface, View, process_movement};
+use crate::settings::Rules;
+use arrayvec::ArrayVec;
+use std::sync::Arc;
+
+const MOST_EVENTS: usize = 32;
+
+/// How a simulation begins. With the level and the rules, it decides everything up to the first command.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub track: u32,
+    pub stage: u32,
+    /// In place of the stage's own start.
+    pub placement: Option<Placement>,
+    pub velocity: Vec3,
+    pub seed: u64,
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self { track: 0, stage: 1, placement: None, velocity: Vec3::ZERO, seed: 0 }
+    }
+}
+
+/// The whole state of a game. A clone shares the level, and goes on bit for bit as the original would.
+#[derive(Clone)]
+pub struct Simulation {
+    level: Arc<Level>,
+    state: State,
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub rules: Rules,
+    pub tick: u64,
+    pub player: Player,
+    pub report: Report,
+    pub entities: Entities,
+    pub timer: Timer,
+    /// What the zones that the player is in do to the next tick.
+    pub zone_auto_hop: bool,
+    pub zone_no_jump: bool,
+    pub last_teleport: Option<u64>,
+    events: ArrayVec<Event, MOST_EVENTS>,
+    near: Neighbourhood,
+}
+
+/// A simulation being changed. The files of this module add the steps of their topic.
+pub(super) struct Game<'a> {
+    pub level: &'a Level,
+    pub state: &'a mut State,
+}
+
+impl Simulation {
+    /// A player at the level's spawn.
+    pub fn new(level: Arc<Level>, rules: Rules) -> Self {
+        Self::starting(level, rules, Start::default())
+    }
+
+    /// Takes the player and the map one tick on. Nothing else moves a player.
+    pub fn step(&mut self, command: Command) {
+        self.game().step(command.sanitised());
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.state.events
+    }
+
+    /// The number of ticks so far.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// The middle of the bottom of the player's hull, in Source units with Z up.
+    pub fn origin(&self) -> [f32; 3] {
+        self.state.player.origin.to_array()
+    }
+
+    /// In units a second.
+    pub fn velocity(&self) -> [f32; 3] {
+        self.state.player.velocity.to_array()
+    }
+
+    /// The last command's view, unless a teleport has turned it since.
+    pub fn view(&self) -> View {
+        self.state.player.view
+    }
+}
+
+#[doc(hidden)]
+impl Simulation {
+    pub fn starting(level: Arc<Level>, mut rules: Rules, start: Start) -> Self {
+        level.cvars.iter().for_each(|&change| rules.suggest(change));
+        let place = start.placement.or(level.start_of(start.track, start.stage)).unwrap_or(level.spawn());
+        let mut player = Player::new(place.origin, place.view);
+        player.velocity = start.velocity;
+        let state = State {
+            rules,
+            tick: 0,
+            player,
+            report: Report::default(),
+            entities: level.entities.clone(),
+            timer: Timer::new(start.track, start.stage),
+            zone_auto_hop: false,
+            zone_no_jump: false,
+            last_teleport: None,
+            events: ArrayVec::new(),
+            near: Neighbourhood::default(),
+        };
+        let mut simulation = Self { level, state };
+        let mut game = simulation.game();
+        game.take_start_identity();
+        game.touch_zones_in_place();
+        game.start_entities(start.seed);
+        simulation
+    }
+
+    fn game(&mut self) -> Game<'_> {
+        Game { level: &self.level, state: &mut self.state }
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The rules in force, with whatever the map has set.
+    pub fn rules(&self) -> &Rules {
+        &self.state.rules
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.state.player
+    }
+
+    /// The steps and contacts of the last tick.
+    pub fn report(&self) -> &Report {
+        &self.state.report
+    }
+
+    pub fn timer(&self) -> &Timer {
+        &self.state.timer
+    }
+
+    /// The time on the run's clock.
+    pub fn run_seconds(&self) -> f64 {
+        self.state.timer.run_ticks(self.state.tick as f64) * f64::from(self.state.rules.movement.tick_interval)
+    }
+
+    /// The time since the player left the stage's zone, if they have.
+    pub fn stage_seconds(&self) -> Option<f64> {
+        let ticks = self.state.timer.stage_ticks(self.state.tick as f64)?;
+        Some(ticks * f64::from(self.state.rules.movement.tick_interval))
+    }
+
+    /// The world as it stands now, for traces of one's own.
+    pub fn scene<'a>(&'a self, near: &'a mut Neighbourhood) -> Scene<'a> {
+        Scene { world: self.level.world(), bodies: &self.state.entities.bodies, near }
+    }
+
+    /// How an entity has moved from where the map put it, or `None` while it is not drawn.
+    pub fn entity_pose(&self, entity: u32) -> Option<Pose> {
+        let (program, entities) = (&self.level.program, &self.state.entities);
+        match program.actor_of_entity.get(entity as usize).copied().flatten() {
+            Some(actor) => entities.is_drawn(program, actor).then(|| entities.bodies.pose(actor)),
+            None => Some(Pose::HOME),
+        }
+    }
+
+    /// Takes the values of the cvars that differ between `old` and `new`, and leaves what the map has set otherwise.
+    pub fn change_rules(&mut self, old: &Rules, new: &Rules) {
+        self.state.rules.follow(old, new);
+    }
+
+    pub fn set_noclip(&mut self, noclip: bool) {
+        let player = &mut self.state.player;
+        player.mode = if noclip { Mode::Noclip } else { Mode::Walk };
+        player.relocate(player.origin);
+    }
+
+    /// Puts the player somewhere, lifted out of a floor if need be.
+    pub fn place(&mut self, placement: Placement, velocity: Vec3) {
+        let mut game = self.game();
+        let origin = if game.state.player.mode == Mode::Noclip {
+            placement.origin
+        } else {
+            spawn::lifted_clear(&mut game.scene(), placement.origin)
+        };
+        game.teleport(origin, Some(placement.view));
+        game.state.player.velocity = velocity;
+    }
+
+    /// The same player on a new version of the map, lifted out of any new solid. The map's entities start afresh.
+    pub fn moved_to(&self, level: Arc<Level>, rules: Rules) -> Self {
+        /// Higher than any slab that a mapper draws over a player.
+        const HIGHEST_LIFT: u16 = 8192;
+        let timer = self.state.timer;
+        let mut moved =
+            Self::starting(level, rules, Start { track: timer.track, stage: timer.stage, ..Start::default() });
+        let mut player = self.state.player;
+        let mut game = moved.game();
+        let (hull, origin) = (player.hull(), player.origin);
+        let is_free = |place: &Vec3| player.mode == Mode::Noclip || !game.scene().is_blocked(hull, *place);
+        let free = (0..=HIGHEST_LIFT).map(|lift| origin + Vec3::Z * f32::from(lift)).find(is_free);
+        player.relocate(free.unwrap_or(origin));
+        (moved.state.player, moved.state.timer) = (player, timer.shifted(-(self.state.tick as f64)));
+        moved
+    }
+}
+
+impl Game<'_> {
+    fn step(&mut self, command: Command) {
+        self.state.tick += 1;
+        self.state.events.clear();
+        let held = self.state.player.held;
+        if command.buttons.without(held).has(Buttons::STAGE_BACK) {
+            self.state.player.held = command.buttons;
+            self.back_to_stage();
+            self.state.report = Report::default();
+        } else {
+            self.move_player(command);
+            if self.state.player.mode != Mode::Noclip {
+                self.touch_triggers_and_zones();
+                self.touch_movers(self.state.player.held.without(held).has(Buttons::USE));
+            }
+        }
+        self.think();
+        if self.state.last_teleport == Some(self.state.tick) {
+            self.touch_zones_in_place();
+        }
+    }
+
+    fn move_player(&mut self, command: Command) {
+        let State { rules, player, report, entities, near, events, zone_auto_hop, zone_no_jump, .. } = &mut *self.state;
+        let conditions = Conditions {
+            time_scale: entities.identity.time_scale,
+            auto_hop: *zone_auto_hop,
+            blocked: entities.identity.blocked | if *zone_no_jump { Buttons::JUMP } else { Buttons::NONE },
+            map_has_liquid: self.level.has_liquid,
+            map_has_ladders: self.level.has_ladders,
+        };
+        let mut scene = Scene { world: self.level.world(), bodies: &entities.bodies, near };
+        process_movement(player, command, &rules.movement, conditions, &mut scene, report);
+
+        events.extend(report.jumped.then_some(Event::Jump));
+        if !report.contacts.is_empty() {
+            events.extend(report.touched(Surface::Ramp).then_some(Event::Ramp));
+            events.extend(report.touched(Surface::Wall).then_some(Event::Wall));
+            events.extend(report.slam.map(|strength| Event::Slam { strength }));
+        }
+        events.extend(report.landed.map(|fall_speed| Event::Land { fall_speed }));
+    }
+
+    pub fn scene(&mut self) -> Scene<'_> {
+        Scene { world: self.level.world(), bodies: &self.state.entities.bodies, near: &mut self.state.near }
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        /// Kept free of the map's messages, so that a flood of them cannot crowd out a finish.
+        const RESERVED: usize = 12;
+        let events = &mut self.state.events;
+        let has_room = !matches!(event, Event::Text { .. } | Event::Death) || events.remaining_capacity() > RESERVED;
+        if has_room && !events.contains(&event) {
+            _ = events.try_push(event);
+        }
+    }
+
+    /// Moves the player and takes them off the ground. The velocity is kept, and not turned.
+    pub fn teleport(&mut self, origin: Vec3, view: Option<View>) {
+        let state = &mut *self.state;
+        let (tick, before) = (state.tick, state.last_teleport.replace(state.tick));
+        let is_fresh = before.is_none_or(|before| before + 1 < tick);
+        let collided = !state.report.contacts.is_empty() || state.report.landed.is_some();
+        if state.rules.movement.rng_fix && is_fresh && collided {
+            state.player.velocity = state.report.unobstructed_velocity.unwrap_or(state.player.velocity);
+        }
+        state.player.relocate(origin);
+        state.player.view = view.unwrap_or(state.player.view);
+        let turned_before = state.events.iter().any(|event| matches!(event, Event::Teleport { view: Some(_) }));
+        state.events.retain(|event| !matches!(event, Event::Teleport { .. }));
+        self.emit(Event::Teleport { view: (view.is_some() || turned_before).then_some(self.state.player.view) });
+    }
+
+    /// Stops the player at the start of the stage that they are on.
+    pub fn back_to_stage(&mut self) {
+        let Timer { track, stage, .. } = self.state.timer;
+        let start = self.level.start_of(track, stage).unwrap_or(self.level.spawn());
+        self.teleport(start.origin, Some(start.view));
+        let player = &mut self.state.player;
+        (player.velocity, player.base_velocity, player.gravity_scale) = (Vec3::ZERO, Vec3::ZERO, 1.0);
+    }
+
+    pub fn die(&mut self) {
+        self.state.timer = Timer::new(self.state.timer.track, 1);
+        self.back_to_stage();
+        self.take_start_identity();
+        self.emit(Event::Death);
+    }
+
+    fn take_start_identity(&mut self) {
+        let (map, symbols) = (self.level.map(), &self.level.program.symbols);
+        let start = if self.state.timer.track == 0 { &map.main_start } else { &map.bonus_start };
+        self.state.entities.identity = Identity {
+            name: symbols.find(&start.name).unwrap_or_default(),
+            class: start.class.as_ref().and_then(|class| symbols.find(class)).unwrap_or(Symbol::PLAYER),
+            ..Identity::default()
+        };
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding the triggers and zones that the player met in a tick.
+
+use super::entities::Touch;
+use super::simulation::Game;
+use crate::collision::{Contents, Span, Vec3};
+use arrayvec::ArrayVec;
+
+const MOST_ZONES: usize = 16;
+/// A player who has landed may hover this far above the ground.
+const GROUND_GAP: f32 = 2.0;
+
+/// The zones met, by index, and when in the tick.
+pub(super) type ZoneSpans = ArrayVec<(u32, Span), MOST_ZONES>;
+
+impl Game<'_> {
+    pub fn touch_triggers_and_zones(&mut self) {
+        let mut triggers = Touch::default();
+        let mut zones = ZoneSpans::new();
+        self.collect(self.state.report.start_origin, &mut triggers, &mut zones);
+        if self.state.rules.movement.rng_fix {
+            self.collect_along_the_path(&mut triggers);
+        }
+        self.touch_zones(&zones);
+        self.touch_triggers(&triggers);
+    }
+
+    /// For a player who has just been put somewhere: they are in those zones from the very end of the tick.
+    pub fn touch_zones_in_place(&mut self) {
+        let mut zones = ZoneSpans::new();
+        self.collect(self.state.player.origin, &mut Touch::default(), &mut zones);
+        zones.iter_mut().for_each(|(_, span)| span.enter = 1.0);
+        self.touch_zones(&zones);
+    }
+
+    /// Triggers count only where the move ends, as in CS:S. Zones count anywhere along it, so that no finish is missed.
+    fn collect(&mut self, from: Vec3, triggers: &mut Touch, zones: &mut ZoneSpans) {
+        let (world, hull, to) = (self.level.world(), self.state.player.hull(), self.state.player.origin);
+        self.scene().crossed(hull, from, to, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
+            match world.body_of(solid) {
+                Some(actor) if span.ends_inside => triggers.add(actor),
+                Some(_) => {}
+                None => add_span(zones, world.part_of(solid).id, span),
+            }
+        });
+    }
+
+    /// With `sv_rng_fix`, triggers count along every leg of the slide, and in the gap under a landing player's feet.
+    fn collect_along_the_path(&mut self, triggers: &mut Touch) {
+        let (world, player) = (self.level.world(), self.state.player);
+        let mut corners: ArrayVec<Vec3, 16> = self.state.report.contacts.iter().map(|contact| contact.origin).collect();
+        corners.push(player.origin);
+        if self.state.report.landed.is_some() {
+            corners.push(self.scene().trace(player.hull(), player.origin, player.origin - Vec3::Z * GROUND_GAP).end);
+        }
+        let mut from = self.state.report.start_origin;
+        for to in corners {
+            self.scene().crossed(player.hull(), from, to, Contents::TRIGGER, |solid, span| {
+                // What a leg starts in belongs to the leg or the tick before.
+                if let Some(actor) = world.body_of(solid).filter(|_| span.enter > 0.0) {
+                    triggers.add(actor);
+                }
+            });
+            from = to;
+        }
+    }
+}
+
+/// Keeps the list in order of zone, and merges the pieces of one zone.
+fn add_span(zones: &mut ZoneSpans, zone: u32, span: Span) {
+    match zones.binary_search_by_key(&zone, |(known, _)| *known) {
+        Ok(place) => {
+            let known = &mut zones[place].1;
+            *known = Span {
+                enter: known.enter.min(span.enter),
+                exit: known.exit.max(span.exit),
+                ends_inside: known.ends_inside || span.ends_inside,
+            };
+        }
+        Err(place) => {
+            zones.truncate((MOST_ZONES - 1).max(place));
+            _ = zones.try_insert(place, (zone, span));
+        }
+    }
+}
