@@ -1,6 +1,21 @@
 //! Counter-Strike: Source surf movement on real maps, without the engine.
+//!
+//! The items of this page are the library's whole stable interface: load a map, and step a [`Simulation`] of it.
+//!
+//! ```
+//! use wishdir::{Buttons, Command, Rules, Simulation};
+//!
+//! let mut rules = Rules::default();
+//! rules.set("sv_airaccelerate", "100")?;
+//! let mut simulation = Simulation::new(wishdir::load_level("surf_daybreak")?, rules);
+//! simulation.step(Command::new(simulation.view(), Buttons::FORWARD));
+//! assert_eq!(simulation.velocity(), [19.5, 0.0, 0.0]);
+//! # Ok::<(), wishdir::Error>(())
+//! ```
 
 // The rooms are public only so that the binary, tests and benchmarks can reach them. They may change in any release.
+#[doc(hidden)]
+pub mod cli;
 #[doc(hidden)]
 pub mod collision;
 #[doc(hidden)]
@@ -12,4 +27,16 @@ pub mod map;
 #[doc(hidden)]
 pub mod movement;
 #[doc(hidden)]
+pub mod runs;
+#[doc(hidden)]
 pub mod settings;
+
+pub use files::Error;
+pub use game::{Event, Level, Simulation, Split};
+pub use movement::{Buttons, Command, View};
+pub use settings::Rules;
+
+/// Loads a map by its path, or by the name of a shipped or installed one.
+pub fn load_level(map: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Level>, Error> {
+    Ok(Level::new(map::load(map.as_ref(), &map::LoadOptions::default())?))
+}

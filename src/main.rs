@@ -1,1 +1,5 @@
-fn main() {}
+//! The `wishdir` binary.
+
+fn main() -> std::process::ExitCode {
+    wishdir::cli::run()
+}

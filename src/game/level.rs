@@ -3,10 +3,10 @@
 use super::entities::Entities;
 use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement};
-use super::{Support, zones};
+use super::{Start, Support, zones};
 use crate::collision::{Contents, Neighbourhood, Scene, Vec3, World};
 use crate::map::{Map, Zone, ZoneKind};
-use crate::settings::RuleChange;
+use crate::settings::{RuleChange, Rules};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Level {
     pub(super) program: Program,
     /// As they are before the map starts.
     pub(super) entities: Entities,
-    pub(super) cvars: Vec<RuleChange>,
+    cvars: Vec<RuleChange>,
     pub(super) has_liquid: bool,
     pub(super) has_ladders: bool,
 }
@@ -52,7 +52,15 @@ impl Level {
         let world = World::new(parts, |entity| program.actor_of_entity[entity as usize]);
 
         let entities = Entities::new(&program, &world, &map);
-        let cvars = map.cvars.iter().filter_map(|(name, value)| RuleChange::parse(name, value).ok()).collect();
+        let mut cvars = Vec::new();
+        for (name, value) in &map.cvars {
+            match RuleChange::parse(name, value) {
+                Ok(change) => cvars.push(change),
+                Err(fault) => map
+                    .warnings
+                    .push(format!("a cvar of the map is left out: {}", fault.to_string().replace("\n  ", "; "))),
+            }
+        }
         let digest = digest(&map, &zones);
         let starts = BTreeMap::new();
         let mut level =
@@ -114,6 +122,31 @@ impl Level {
     /// Where a stage begins, if the track has it. A track's start is its stage 1.
     pub fn start_of(&self, track: u32, stage: u32) -> Option<Placement> {
         self.starts.get(&(track, stage)).copied()
+    }
+
+    /// Where a simulation with this start puts the player.
+    pub fn placement(&self, start: &Start) -> Placement {
+        start.placement.or(self.start_of(start.track, start.stage)).unwrap_or(self.spawn())
+    }
+
+    /// `rules` with the map's own cvars laid over those that are not pinned.
+    pub fn rules_at_start(&self, mut rules: Rules) -> Rules {
+        self.cvars.iter().for_each(|&change| rules.suggest(change));
+        rules
+    }
+
+    /// Whatever the map needs and does not get, but for decoration, worded for the user.
+    pub fn warnings(&self) -> impl Iterator<Item = String> + '_ {
+        let classes = self.support.unsupported.iter().filter(|(_, listed)| listed.affects_run);
+        let classes = classes.map(|(class, listed)| {
+            format!("`{class}` is not supported and may affect a run ({} in the map)", listed.count)
+        });
+        let timers = self
+            .support
+            .round_timers
+            .iter()
+            .map(|chain| format!("a round timer is left off (see sv_round_timers): {chain}"));
+        self.map.warnings.iter().cloned().chain(classes).chain(self.support.warnings.iter().cloned()).chain(timers)
     }
 
     /// The main track, 0, and each bonus that has a start.

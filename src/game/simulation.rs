@@ -96,9 +96,8 @@ impl Simulation {
 
 #[doc(hidden)]
 impl Simulation {
-    pub fn starting(level: Arc<Level>, mut rules: Rules, start: Start) -> Self {
-        level.cvars.iter().for_each(|&change| rules.suggest(change));
-        let place = start.placement.or(level.start_of(start.track, start.stage)).unwrap_or(level.spawn());
+    pub fn starting(level: Arc<Level>, rules: Rules, start: Start) -> Self {
+        let (rules, place) = (level.rules_at_start(rules), level.placement(&start));
         let mut player = Player::new(place.origin, place.view);
         player.velocity = start.velocity;
         let state = State {

@@ -35,6 +35,9 @@ pub struct Timer {
     /// When the player last left the stage's zone. `None` while they are in it.
     left_stage: Option<f64>,
     last_landing: f64,
+    /// When the last whole run to finish began, and the last stage to finish.
+    finished_run_start: f64,
+    finished_stage_start: f64,
 }
 
 impl Timer {
@@ -47,11 +50,18 @@ impl Timer {
             complete: stage == 1,
             left_stage: None,
             last_landing: f64::NEG_INFINITY,
+            finished_run_start: 0.0,
+            finished_stage_start: 0.0,
         }
     }
 
     pub fn is_running(&self) -> bool {
         matches!(self.phase, Phase::Running { .. })
+    }
+
+    /// When the last run to finish began, and the last stage to finish.
+    pub(crate) fn last_starts(&self) -> (f64, f64) {
+        (self.finished_run_start, self.finished_stage_start)
     }
 
     pub(super) fn run_ticks(&self, now: f64) -> f64 {
@@ -161,8 +171,16 @@ impl Game<'_> {
     }
 
     fn wait_in(&mut self, track: u32, stage: u32) {
-        self.state.timer =
-            Timer { phase: Phase::Waiting, last_landing: self.state.timer.last_landing, ..Timer::new(track, stage) };
+        let timer = &mut self.state.timer;
+        *timer = Timer {
+            phase: Phase::Waiting,
+            track,
+            stage,
+            checkpoint: 0,
+            complete: stage == 1,
+            left_stage: None,
+            ..*timer
+        };
     }
 
     fn reach_stage(&mut self, stage: u32, fraction: f32) {
@@ -179,7 +197,7 @@ impl Game<'_> {
         }
         let Timer { stage, complete, .. } = self.state.timer;
         let ticks = self.state.timer.run_ticks(moment).max(0.0);
-        self.state.timer.phase = Phase::Finished { ticks };
+        (self.state.timer.phase, self.state.timer.finished_run_start) = (Phase::Finished { ticks }, moment - ticks);
         self.emit(Event::Finish { split: self.split(stage, ticks), complete });
     }
 
@@ -189,6 +207,7 @@ impl Game<'_> {
         if self.level.stages(timer.track).find(|&stage| stage > timer.stage) != next {
             self.state.timer.complete = false;
         } else if let Some(ticks) = timer.stage_ticks(moment) {
+            self.state.timer.finished_stage_start = moment - ticks;
             self.emit(Event::StageFinished(self.split(timer.stage, ticks.max(0.0))));
         }
     }

@@ -1,4 +1,8 @@
 //! The maps that are built into the binary.
 
-/// Each map's name and RON text.
-pub const SHIPPED_MAPS: &[(&str, &str)] = &[];
+macro_rules! shipped {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../maps/", $name, ".ron")))),*] };
+}
+
+/// Each map's name and RON text, in the order in which a new player should meet them.
+pub const SHIPPED_MAPS: &[(&str, &str)] = shipped!["surf_daybreak"];

@@ -5,8 +5,8 @@ use crate::collision::{Hull, Vec3};
 
 pub const STANDING_HULL: Hull = Hull::upright(32.0, 62.0);
 pub const DUCKED_HULL: Hull = Hull::upright(32.0, 45.0);
-const STANDING_EYES: f32 = 64.0;
-const DUCKED_EYES: f32 = 47.0;
+pub const STANDING_EYES: f32 = 64.0;
+pub const DUCKED_EYES: f32 = 47.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
@@ -104,6 +104,11 @@ impl Player {
         self.ground = None;
         self.relocated = true;
         self.coyote_ticks_left = 0;
+    }
+
+    /// Standing still on the ground, with no key held.
+    pub fn is_at_rest(&self) -> bool {
+        self.on_ground() && self.velocity == Vec3::ZERO && self.held == Buttons::NONE && !self.is_ducking()
     }
 
     pub(super) fn is_ducking(&self) -> bool {

@@ -88,6 +88,10 @@ impl RuleChange {
         RULE_CVARS[self.index].name
     }
 
+    pub(crate) fn value(&self) -> Value {
+        Value::Number(self.value)
+    }
+
     /// A map's logic may change movement, but not the clock or the timer's rules.
     pub(crate) fn is_open_to_maps(&self) -> bool {
         !matches!(self.name(), "sv_tick_interval" | "sv_start_speed_limit" | "sv_start_hops" | "sv_round_timers")
@@ -108,6 +112,14 @@ impl Rules {
         if self.pinned >> change.index & 1 == 0 {
             self.apply(change);
         }
+    }
+
+    /// These rules, with every pinned value of `other` laid over them.
+    pub(crate) fn under(mut self, other: &Self) -> Self {
+        for (index, (_, value, _)) in other.values().enumerate().filter(|(_, (.., pinned))| *pinned) {
+            self.apply(RuleChange { index, value: f32::from_value(&value) });
+        }
+        Self { pinned: self.pinned | other.pinned, ..self }
     }
 
     /// Takes over each value that differs between `old` and `new`.

@@ -1,9 +1,43 @@
-//! The RON map format, made for writing by hand.
+//! The RON map format, made for writing by hand. docs/mapping.md describes it.
 
-use super::Map;
-use crate::files::Result;
+mod build;
+mod ramp;
+mod schema;
 
-/// Fills in everything but the map's name and sources.
-pub(super) fn parse(_text: &str) -> Result<Map> {
-    Ok(Map::default())
+use super::{Entity, Format, Map};
+use crate::files::{Error, Result, parse_ron};
+use schema::{MapFile, VersionOnly};
+
+const VERSION: u32 = 1;
+
+/// Fills in everything but the map's name, digest and sources.
+pub(super) fn parse(text: &str) -> Result<Map> {
+    // A later version may have fields that this one lacks, so its number is the better message.
+    let file = parse_ron::<MapFile>(text).map_err(|error| {
+        parse_ron::<VersionOnly>(text).ok().and_then(|only| check_version(only.version).err()).unwrap_or(error)
+    })?;
+    check_version(file.version)?;
+    file.check_theme()?;
+    let mut map = Map {
+        format: Format::Ron,
+        description: file.description,
+        tier: file.tier,
+        cvars: file.cvars.into_iter().map(|(name, value)| (name, value.0.to_string())).collect(),
+        entities: vec![Entity::new("worldspawn", &[])],
+        ..Map::default()
+    };
+    map.look.theme = file.theme;
+    build::add_items(&mut map, &file.items, text)?;
+    if map.parts.is_empty() {
+        return Err(Error::new("the map has no shapes").hint("add a `Box` or a `Ramp` to its `items`".to_owned()));
+    }
+    Ok(map)
+}
+
+fn check_version(version: u32) -> Result<()> {
+    if version == VERSION {
+        Ok(())
+    } else {
+        Err(Error::new(format!("the map has format version {version}, and this release reads version {VERSION}")))
+    }
 }

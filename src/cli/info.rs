@@ -1,0 +1,95 @@
+//! `wishdir info`: describes a map.
+
+use super::options::MapOptions;
+use super::output::{self, json_numbers};
+use crate::game::Level;
+use crate::settings::Settings;
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapOptions,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+    let level = arguments.map.load_quietly(settings)?;
+    if arguments.json { output::print_json(&as_json(&level)) } else { output::print(|out| describe(out, &level)) }
+}
+
+fn class_counts(level: &Level) -> BTreeMap<&str, usize> {
+    let mut counts = BTreeMap::new();
+    level.map().entities.iter().for_each(|entity| *counts.entry(entity.class.as_str()).or_default() += 1);
+    counts
+}
+
+fn as_json(level: &Level) -> serde_json::Value {
+    let (map, spawn, support) = (level.map(), level.spawn(), level.support());
+    let zones = level.zones().iter().map(|zone| {
+        let (min, max) = (json_numbers(zone.bounds.min.to_array()), json_numbers(zone.bounds.max.to_array()));
+        json!({ "type": zone.kind.name(), "track": zone.track, "number": zone.number, "min": min, "max": max })
+    });
+    let unsupported = || support.unsupported.iter();
+    json!({
+        "name": map.name,
+        "format": map.format.name(),
+        "tier": map.tier,
+        "brushes": map.brush_count,
+        "displacements": map.displacement_count,
+        "entities": class_counts(level),
+        "spawn": { "origin": json_numbers(spawn.origin.to_array()), "angles": json_numbers([spawn.view.pitch, spawn.view.yaw, 0.0]) },
+        "zones": zones.collect::<Vec<_>>(),
+        "cvars": map.cvars.iter().cloned().collect::<BTreeMap<_, _>>(),
+        "unsupported": unsupported().map(|(class, listed)| (class, listed.count)).collect::<BTreeMap<_, _>>(),
+        "affects_run": unsupported().filter(|(_, listed)| listed.affects_run).map(|(class, _)| class).collect::<Vec<_>>(),
+        "missing_solid_props": map.missing_solid_props,
+        "round_timers": support.round_timers,
+        "warnings": level.warnings().collect::<Vec<_>>(),
+    })
+}
+
+fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
+    let (map, spawn) = (level.map(), level.spawn());
+    let tier = map.tier.map_or(String::new(), |tier| format!(", tier {tier}"));
+    writeln!(out, "{} ({}{tier})", map.name, map.format.name())?;
+    if !map.description.is_empty() {
+        writeln!(out, "{}", map.description)?;
+    }
+    writeln!(
+        out,
+        "{} brushes, {} displacements, {} entities",
+        map.brush_count,
+        map.displacement_count,
+        map.entities.len()
+    )?;
+    writeln!(out, "spawn at {},{},{}, facing yaw {}", spawn.origin.x, spawn.origin.y, spawn.origin.z, spawn.view.yaw)?;
+
+    let zones = level.zones().iter().map(|zone| {
+        let number = if zone.number == 0 { String::new() } else { format!(" {}", zone.number) };
+        let track = if zone.track == 0 { "main track".to_owned() } else { format!("bonus {}", zone.track) };
+        format!("{}{number} ({track})", zone.kind.name())
+    });
+    let decoration = level.support().unsupported.iter().filter(|(_, listed)| !listed.affects_run);
+    section(out, "zones", zones)?;
+    section(out, "cvars", map.cvars.iter().map(|(name, value)| format!("{name} {value}")))?;
+    section(out, "entities", class_counts(level).iter().map(|(class, count)| format!("{count:>5} {class}")))?;
+    section(
+        out,
+        "unsupported, and only decoration",
+        decoration.map(|(class, listed)| format!("{:>5} {class}", listed.count)),
+    )?;
+    section(out, "warnings", level.warnings())
+}
+
+fn section(out: &mut impl Write, title: &str, lines: impl Iterator<Item = String>) -> io::Result<()> {
+    let mut lines = lines.peekable();
+    if lines.peek().is_some() {
+        writeln!(out, "\n{title}:")?;
+    }
+    lines.try_for_each(|line| writeln!(out, "  {line}"))
+}

@@ -1,0 +1,64 @@
+//! The command line: a file a subcommand.
+
+mod completions;
+mod cvars;
+mod info;
+mod options;
+mod output;
+mod sim;
+mod verify;
+
+use clap::{Parser, Subcommand};
+use options::ConfigOptions;
+use output::Failure;
+use std::process::ExitCode;
+
+/// Surf with Counter-Strike: Source movement. With no command, opens the game.
+#[derive(Parser)]
+#[command(name = "wishdir", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    config: ConfigOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run inputs without a window, and print a CSV row a tick
+    Sim(sim::Arguments),
+    /// Describe a map, and list whatever it needs and does not get
+    Info(info::Arguments),
+    /// List each cvar's name, value, default and help
+    Cvars(cvars::Arguments),
+    /// Simulate a replay again, and say whether it holds
+    Verify(verify::Arguments),
+    /// Print the completion script for a shell
+    Completions(completions::Arguments),
+}
+
+/// Runs the program. The status is 0 for success, 1 for bad input or a failed check, and 2 for a wrong call.
+pub fn run() -> ExitCode {
+    let Cli { command, config } = Cli::parse();
+    match dispatch(command, &config) {
+        // The reader has what it wanted, as with `wishdir sim … | head`.
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Check) => ExitCode::FAILURE,
+        Err(Failure::Error(error)) => {
+            output::tell(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result {
+    let settings = config.settings()?;
+    match command {
+        None => Ok(()),
+        Some(Command::Sim(arguments)) => sim::run(arguments, &settings),
+        Some(Command::Info(arguments)) => info::run(arguments, &settings),
+        Some(Command::Cvars(arguments)) => cvars::run(arguments, settings),
+        Some(Command::Verify(arguments)) => verify::run(arguments, &settings),
+        Some(Command::Completions(arguments)) => completions::run(arguments),
+    }
+}

@@ -1,0 +1,158 @@
+//! The flags that several commands share.
+
+use super::output;
+use crate::collision::Vec3;
+use crate::files::{Error, Result, limits};
+use crate::game::{Level, Placement, Start};
+use crate::map::{self, LoadOptions};
+use crate::runs::Inputs;
+use crate::settings::{Layer, Rules, Settings};
+use clap::Args;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+pub struct ConfigOptions {
+    /// Apply a RON or .cfg file, or a preset by name; may be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// Set a cvar, over every config and the map; may be repeated
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+impl ConfigOptions {
+    /// The defaults, with the flags' layers over them and nothing of the user's.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        for file in &self.config {
+            settings.apply_config(Layer::ConfigFlag, file)?.iter().for_each(output::tell);
+        }
+        self.set.iter().try_for_each(|(name, value)| settings.set(Layer::SetFlag, name, value))?;
+        Ok(settings)
+    }
+}
+
+#[derive(Args)]
+pub struct MapOptions {
+    /// A RON, VMF, BSP or .bsp.bz2 file, or the name of a shipped or installed map
+    pub map: PathBuf,
+    /// A community zone file (JSON), in place of the map's own zones
+    #[arg(long, value_name = "FILE")]
+    zones: Option<PathBuf>,
+    /// A folder of server patches: shavit-mapfixes.cfg, stripper/ and a RON file a map
+    #[arg(long, value_name = "FOLDER")]
+    patches: Option<PathBuf>,
+}
+
+impl MapOptions {
+    /// Options that leave the player's data out, so that everyone gets the same result.
+    pub fn load_options(&self, settings: &Settings) -> LoadOptions {
+        let game_folders = settings.preferences().fs_game_folders;
+        LoadOptions { zones: self.zones.clone(), patches: self.patches.clone(), game_folders, ..LoadOptions::default() }
+    }
+
+    pub fn load_quietly(&self, settings: &Settings) -> Result<Arc<Level>> {
+        Ok(Level::new(map::load(&self.map, &self.load_options(settings))?))
+    }
+
+    /// Loads the map, and warns of whatever in it could change a run and is missing.
+    pub fn load(&self, settings: &Settings) -> Result<Arc<Level>> {
+        let level = self.load_quietly(settings)?;
+        warn_of_gaps(&level);
+        Ok(level)
+    }
+}
+
+fn warn_of_gaps(level: &Level) {
+    const SHOWN: usize = 5;
+    let warnings: Vec<String> = level.warnings().collect();
+    warnings.iter().take(SHOWN).for_each(output::warn);
+    if warnings.len() > SHOWN {
+        output::warn(format_args!("and {} more, which `wishdir info` lists", warnings.len() - SHOWN));
+    }
+}
+
+/// What to run, and from where.
+#[derive(Args)]
+pub struct InputOptions {
+    /// A CSV table of inputs, or a replay
+    #[arg(long, value_name = "FILE")]
+    input: PathBuf,
+    /// Start here, and not at the spawn
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    origin: Option<Vec3>,
+    /// Start with this velocity
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    velocity: Option<Vec3>,
+}
+
+/// Inputs with the level, rules and start to run them on.
+pub struct Setup {
+    pub inputs: Inputs,
+    pub level: Arc<Level>,
+    pub rules: Rules,
+    pub start: Start,
+}
+
+impl InputOptions {
+    /// A replay brings its own start, zones and cvars, and the flags go over them.
+    pub fn set_up(&self, map: &MapOptions, settings: &Settings) -> Result<Setup> {
+        let inputs = Inputs::load(&self.input)?;
+        let (level, rules, mut start) = match &inputs {
+            Inputs::Table(_) => (map.load(settings)?, settings.rules(), Start::default()),
+            Inputs::Replay(replay) => {
+                let header = &replay.header;
+                let level = if map.zones.is_some() {
+                    map.load(settings)?
+                } else {
+                    header.load_level(Some(&map.map), &map.load_options(settings))?
+                };
+                if !header.is_for(&level) {
+                    output::warn(format_args!("the replay was recorded on another map or version: {}", header.map));
+                }
+                (level, header.rules()?.under(&settings.rules()), header.start())
+            }
+        };
+        start.placement = self.origin.map(|origin| Placement { origin, ..level.placement(&start) }).or(start.placement);
+        start.velocity = self.velocity.unwrap_or(start.velocity);
+        Ok(Setup { inputs, level, rules, start })
+    }
+}
+
+/// A wrong call, in the words that clap shows.
+type Parsed<T> = std::result::Result<T, String>;
+
+pub fn assignment(text: &str) -> Parsed<(String, String)> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// `N` numbers split by commas.
+pub fn numbers<const N: usize>(text: &str) -> Parsed<[f32; N]> {
+    let limit = limits::COORDINATE;
+    let number = |word: &str| {
+        let number = word.trim().parse::<f32>().ok().filter(|number| number.abs() <= limit);
+        number.ok_or(format!("`{word}` is not a number from -{limit} to {limit}"))
+    };
+    let numbers = text.split(',').map(number).collect::<Parsed<Vec<f32>>>()?;
+    numbers.try_into().map_err(|_| format!("expected {N} numbers split by commas"))
+}
+
+pub fn vector(text: &str) -> Parsed<Vec3> {
+    numbers(text).map(Vec3::from_array)
+}
+
+/// Fails now, and not after minutes of work, if a result could not be saved at `path`.
+pub fn check_writable(path: &std::path::Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::new("cannot write the file: it is a folder").in_file(path));
+    }
+    if path.exists() && !path.is_file() {
+        return Ok(());
+    }
+    let absolute = std::path::absolute(path).map_err(|cause| Error::io("write", path, &cause))?;
+    let folder = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);
+    tempfile::tempfile_in(folder).map(drop).map_err(|cause| Error::io("write", path, &cause))
+}

@@ -1,0 +1,75 @@
+//! `wishdir sim`: runs inputs without a window.
+
+use super::options::{InputOptions, MapOptions, Setup, check_writable};
+use super::output::{self, Failure};
+use crate::files::limits;
+use crate::game::{Event, Simulation};
+use crate::runs::Recorder;
+use crate::settings::Settings;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapOptions,
+    #[command(flatten)]
+    input: InputOptions,
+    /// Also save the run as a replay
+    #[arg(long, value_name = "REPLAY")]
+    record: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+    let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, settings)?;
+    arguments.record.as_deref().map_or(Ok(()), check_writable)?;
+    let mut recorder = arguments.record.is_some().then(|| Recorder::new(&level, rules, start));
+    let mut simulation = Simulation::starting(level, rules, start);
+    let (mut outcome, mut looped) = (None, simulation.events().contains(&Event::OutputLoop));
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut printed = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
+    for command in inputs.script().ticks() {
+        let command = command(simulation.view());
+        simulation.step(command);
+        looped |= simulation.events().contains(&Event::OutputLoop);
+        printed = printed.and_then(|()| write_row(&mut out, &simulation));
+        match &mut recorder {
+            Some(recorder) => {
+                recorder.record(command, &simulation);
+                let mut finishes = simulation.events().iter().filter(|event| matches!(event, Event::Finish { .. }));
+                outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome);
+            }
+            // Files are still written when the reader of the rows has gone.
+            None if printed.is_err() => break,
+            None => {}
+        }
+    }
+    let printed = printed.and_then(|()| out.flush());
+    if looped {
+        output::warn(format_args!(
+            "the map's outputs loop, and were cut off at {} events in a tick",
+            limits::EVENTS_PER_TICK
+        ));
+    }
+    if let Some((recorder, path)) = recorder.zip(arguments.record) {
+        recorder.replay(outcome).save(&path)?;
+    }
+    printed.map_err(Failure::from)
+}
+
+fn write_row(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
+    let player = simulation.player();
+    write!(out, "{},", simulation.tick())?;
+    let angles = [player.speed(), player.view.yaw, player.view.pitch];
+    // Adding zero turns -0 into 0.
+    [simulation.origin(), simulation.velocity(), angles]
+        .as_flattened()
+        .iter()
+        .try_for_each(|number| write!(out, "{},", number + 0.0))?;
+    write!(out, "{},{},", u8::from(player.on_ground()), u8::from(player.ducked))?;
+    for (index, word) in simulation.events().iter().filter_map(Event::word).enumerate() {
+        write!(out, "{}{word}", if index == 0 { "" } else { " " })?;
+    }
+    writeln!(out)
+}

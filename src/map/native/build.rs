@@ -1,0 +1,282 @@
+//! Turns a RON map's items into parts, faces, entities and zones.
+
+use super::ramp;
+use super::schema::{self, Brush, Group, ITEM_NAMES, Item, Style, Substance, Triple};
+use crate::collision::{Bounds, Contents, Convex, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles};
+use crate::files::{Error, Result, limits};
+use crate::map::{BrokenBrush, Entity, Map, Material, Zone, ZoneKind};
+use regex::Regex;
+
+/// Counts every copy that groups make, so that nested copies cannot run away.
+const MOST_ITEMS: usize = 250_000;
+
+/// What an item takes from the groups and the entity around it.
+#[derive(Clone, Copy)]
+struct Setting {
+    pose: Pose,
+    yaw: f32,
+    style: Style,
+    entity: Option<u32>,
+}
+
+struct Builder<'a> {
+    map: &'a mut Map,
+    /// The line of each item, in the order in which they are visited. A shape's line is its id.
+    lines: Vec<u32>,
+    next_item: usize,
+    work: usize,
+}
+
+pub fn add_items(map: &mut Map, items: &[Item], text: &str) -> Result<()> {
+    let setting = Setting { pose: Pose::HOME, yaw: 0.0, style: Style::default(), entity: None };
+    Builder { map, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, setting)
+}
+
+/// The parser keeps no places, so the items are found again in the text, outside its strings and comments.
+fn item_lines(text: &str) -> Vec<u32> {
+    let pattern = format!(r#""(?:\\.|[^"\\])*"|//.*|/\*(?s:.)*?\*/|(?-u:\b)(?:{ITEM_NAMES})\s*\("#);
+    let (mut line, mut counted) = (1, 0);
+    let found = Regex::new(&pattern).expect("the pattern is valid");
+    let items = found.find_iter(text).filter(|found| found.as_str().starts_with(char::is_uppercase));
+    items
+        .map(|item| {
+            line += text[counted..item.start()].matches('\n').count() as u32;
+            counted = item.start();
+            line
+        })
+        .collect()
+}
+
+fn words(vector: Vec3) -> String {
+    format!("{} {} {}", vector.x, vector.y, vector.z)
+}
+
+impl Builder<'_> {
+    fn add_all(&mut self, items: &[Item], setting: Setting) -> Result<()> {
+        items.iter().try_for_each(|item| {
+            let line = self.lines.get(self.next_item).copied().unwrap_or(1);
+            self.next_item += 1;
+            self.add(item, setting, line).map_err(|error| error.at_line(line as usize))
+        })
+    }
+
+    fn count_work(&mut self) -> Result<()> {
+        self.work += 1;
+        if self.work > MOST_ITEMS {
+            return Err(Error::new(format!(
+                "the map has more than the limit of {MOST_ITEMS} items, copies and ramp pieces"
+            )));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, item: &Item, setting: Setting, line: u32) -> Result<()> {
+        self.count_work()?;
+        let styled = |style| Setting { style, ..setting };
+        match item {
+            Item::Box(block) => self.add_box((block.from, block.to), styled(block.style(setting.style)), line),
+            Item::Ramp(ramp) => ramp::pieces(ramp)?
+                .iter()
+                .try_for_each(|corners| self.add_hull(corners, styled(ramp.style(setting.style)), line)),
+            Item::Brush(brush) => self.add_brush(brush, styled(brush.style(setting.style)), line),
+            Item::Group(group) => self.add_group(group, setting),
+            Item::Zone(zone) => self.add_zone(zone, setting, line),
+            Item::Entity(entity) => self.add_entity(entity, setting, line),
+            Item::Spawn { at, yaw } => {
+                self.add_point("info_player_start", at.0, Vec3::Y * yaw.0, setting, line);
+                Ok(())
+            }
+            Item::Teleport { from, to, target, stop } => {
+                let class = if *stop { "trigger_momentum_teleport" } else { "trigger_teleport" };
+                self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), setting, line)
+            }
+            Item::Booster { from, to, velocity } => {
+                let boost = format!("!activator,AddOutput,basevelocity {}", words(setting.pose.rotation * velocity.0));
+                self.add_trigger("trigger_multiple", &[("OnStartTouch", &boost)], (*from, *to), setting, line)
+            }
+            Item::Hint { from, to, text } => {
+                let name = format!("hint_{}", self.map.entities.len());
+                self.map.entities.push(Entity::new("game_text", &[("targetname", &name), ("message", text)]));
+                self.add_trigger(
+                    "trigger_multiple",
+                    &[("OnTrigger", &format!("{name},Display")), ("wait", "1")],
+                    (*from, *to),
+                    setting,
+                    line,
+                )
+            }
+        }
+    }
+
+    fn add_group(&mut self, group: &Group, outer: Setting) -> Result<()> {
+        let turned = |shift: Vec3, yaw: f32| Pose { rotation: rotation_from_angles(Vec3::Y * yaw), shift };
+        let pose = outer.pose.after(&turned(group.at.0, group.yaw.0));
+        let mut setting = Setting { pose, yaw: outer.yaw + group.yaw.0, style: group.style(outer.style), ..outer };
+        let first_item = self.next_item;
+        if group.copies == Some(0) {
+            return Err(Error::new("the group's `copies` must be at least 1"));
+        }
+        for _ in 0..group.copies.unwrap_or(1) {
+            self.count_work()?;
+            self.next_item = first_item;
+            self.add_all(&group.items, setting)?;
+            setting.pose = setting.pose.after(&turned(group.step.0, group.step_yaw.0));
+            setting.yaw += group.step_yaw.0;
+        }
+        Ok(())
+    }
+
+    fn add_zone(&mut self, zone: &schema::Zone, setting: Setting, line: u32) -> Result<()> {
+        let local = Bounds::between(zone.from.0, zone.to.0);
+        match zone.kind {
+            ZoneKind::Stage if zone.number < 2 => {
+                return Err(Error::new("a stage zone needs a `number` of 2 or more: the start is stage 1"));
+            }
+            ZoneKind::Checkpoint if zone.number == 0 => {
+                return Err(Error::new("a checkpoint zone needs a `number` of 1 or more"));
+            }
+            ZoneKind::Teleport if zone.destination.is_none() => {
+                return Err(Error::new("a teleport zone needs a `destination`"));
+            }
+            ZoneKind::Start | ZoneKind::Stage => {
+                // It gives the zone its facing, and teleports a name to aim at.
+                let place = zone.destination.map_or(local.floor_centre() + Vec3::Z, |place| place.0);
+                let track = if zone.track == 0 { String::new() } else { format!("bonus{}_", zone.track) };
+                let name = if zone.kind == ZoneKind::Start {
+                    format!("{track}start")
+                } else {
+                    format!("{track}stage{}", zone.number)
+                };
+                self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, setting, line)
+                    .keys
+                    .push(("targetname".into(), name));
+            }
+            _ => {}
+        }
+        let (bounds, destination) =
+            (setting.pose.apply_to_bounds(local), zone.destination.map(|place| setting.pose.apply(place.0)));
+        self.map.zones.push(Zone {
+            kind: zone.kind,
+            track: zone.track,
+            number: zone.number,
+            bounds,
+            target: None,
+            destination,
+        });
+        Ok(())
+    }
+
+    fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, setting: Setting, line: u32) -> &mut Entity {
+        let (origin, angles) = (words(setting.pose.apply(at)), words(angles + Vec3::Y * setting.yaw));
+        self.map
+            .entities
+            .push_mut(Entity::new(class, &[("hammerid", &line.to_string()), ("origin", &origin), ("angles", &angles)]))
+    }
+
+    fn add_trigger(
+        &mut self,
+        class: &str,
+        keys: &[(&str, &str)],
+        corners: (Triple, Triple),
+        setting: Setting,
+        line: u32,
+    ) -> Result<()> {
+        let entity = Some(self.map.entities.len() as u32);
+        let trigger = self.add_point(class, corners.0.0.midpoint(corners.1.0), Vec3::ZERO, setting, line);
+        trigger.keys.extend(keys.iter().chain(&[("spawnflags", "1")]).map(|&(key, value)| (key.into(), value.into())));
+        self.add_box(corners, Setting { entity, ..setting }, line)
+    }
+
+    fn add_entity(&mut self, source: &schema::Entity, setting: Setting, line: u32) -> Result<()> {
+        let (index, first_part) = (self.map.entities.len(), self.map.parts.len());
+        if index >= limits::ENTITIES {
+            return Err(Error::new(format!("the map has more than the limit of {} entities", limits::ENTITIES)));
+        }
+        let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, setting, line);
+        if entity.class.starts_with("trigger_") && !source.keys.keys().any(|key| key.eq_ignore_ascii_case("spawnflags"))
+        {
+            entity.keys.push(("spawnflags".into(), "1".into()));
+        }
+        entity.keys.extend(source.name.clone().map(|name| ("targetname".into(), name)));
+        entity.keys.extend(source.keys.clone().into_iter().chain(source.outputs.clone()));
+        self.add_all(&source.items, Setting { entity: Some(index as u32), ..setting })?;
+        // With no place given, a brush entity turns about its middle.
+        let around = self.map.parts[first_part..].iter().map(|part| part.shape.bounds()).reduce(Bounds::union);
+        if let (None, Some(bounds)) = (source.at, around) {
+            self.map.entities[index]
+                .keys
+                .iter_mut()
+                .filter(|(key, _)| key == "origin")
+                .take(1)
+                .for_each(|(_, value)| *value = words(bounds.centre()));
+        }
+        Ok(())
+    }
+
+    fn add_brush(&mut self, brush: &Brush, setting: Setting, line: u32) -> Result<()> {
+        match (&brush.points[..], &brush.planes[..]) {
+            (points @ [_, ..], []) => {
+                self.add_hull(&points.iter().map(|point| point.0).collect::<Vec<_>>(), setting, line)
+            }
+            ([], planes @ [[first, ..], ..]) => {
+                let planes = planes
+                    .iter()
+                    .map(|points| Plane::through(points.map(|point| setting.pose.apply(point.0).as_dvec3())));
+                let convex = planes.collect::<Option<_>>().ok_or(ShapeError::NoVolume).and_then(Convex::new);
+                self.add_convex(convex, setting.pose.apply(first.0), setting, line)
+            }
+            _ => Err(Error::new("a brush takes either `points` or `planes`")),
+        }
+    }
+
+    fn add_box(&mut self, (from, to): (Triple, Triple), setting: Setting, line: u32) -> Result<()> {
+        let bounds = Bounds::between(from.0, to.0);
+        let planes = bounds.planes().map(|plane| setting.pose.apply_to_plane(plane));
+        self.add_convex(Convex::new(planes.to_vec()), setting.pose.apply(bounds.centre()), setting, line)
+    }
+
+    fn add_hull(&mut self, corners: &[Vec3], setting: Setting, line: u32) -> Result<()> {
+        self.count_work()?;
+        let corners: Vec<Vec3> = corners.iter().map(|&corner| setting.pose.apply(corner)).collect();
+        self.add_convex(Convex::from_points(&corners), corners[0], setting, line)
+    }
+
+    fn add_convex(
+        &mut self,
+        convex: std::result::Result<Convex, ShapeError>,
+        position: Vec3,
+        setting: Setting,
+        id: u32,
+    ) -> Result<()> {
+        let map = &mut *self.map;
+        map.brush_count += 1;
+        let convex = match convex {
+            Ok(convex) => convex,
+            Err(cause) => {
+                map.warnings.push(format!("brush {id} (on line {id}) is left out: {cause}"));
+                map.broken_brushes.push(BrokenBrush { id, position, cause: cause.to_string() });
+                return Ok(());
+            }
+        };
+        let tint = setting.style.colour.map(|colour| colour.0.to_array());
+        if tint.is_some_and(|tint| !tint.iter().all(|share| (0.0..=1.0).contains(share))) {
+            return Err(Error::new("`colour` takes red, green and blue, each from 0 to 1"));
+        }
+        let contents = match setting.style.made_of.unwrap_or_default() {
+            Substance::Solid => Contents::SOLID,
+            Substance::Clip => Contents::SOLID.with(Contents::CLIP),
+            Substance::Air => Contents::NONE,
+            Substance::Water => Contents::WATER,
+            Substance::Slime => Contents::SLIME,
+            Substance::Ladder => Contents::SOLID.with(Contents::LADDER),
+        };
+        let is_trigger =
+            setting.entity.is_some_and(|entity| map.entities[entity as usize].class.starts_with("trigger_"));
+        if !is_trigger && !contents.has(Contents::CLIP) {
+            let (glows, is_water) = (setting.style.glow == Some(true), contents.has(Contents::LIQUID));
+            map.look.add_convex(&convex, Material { tint, glows, is_water, ..Material::default() }, setting.entity);
+        }
+        map.parts.push(Part { contents, entity: setting.entity, ..Part::solid(id, Shape::Convex(convex)) });
+        Ok(())
+    }
+}

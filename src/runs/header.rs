@@ -1,0 +1,219 @@
+//! What a replay says about itself: all that is needed, beside the map and the inputs, to run it again.
+
+use super::hex;
+use crate::collision::Bounds;
+use crate::files::{Error, Result, limits};
+use crate::game::{Level, Placement, Split, Start};
+use crate::map::{self, LoadOptions, Map, StartIdentity, Zone, ZoneKind, ZoneTarget};
+use crate::movement::View;
+use crate::settings::{RuleChange, Rules};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What a time is for: a whole track, or one of its stages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Course {
+    pub track: u32,
+    pub stage: Option<u32>,
+}
+
+/// How a finished run went.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub course: Course,
+    pub seconds: f64,
+    /// The speed at the finish.
+    pub speed: f32,
+    pub stages: Vec<Split>,
+    pub checkpoints: Vec<Split>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub map: String,
+    /// Where the map was, if it is not a shipped one.
+    pub map_path: Option<PathBuf>,
+    pub map_digest: String,
+    /// The cvars that differ from their defaults, or that the map was not allowed to change.
+    pub cvars: BTreeMap<String, String>,
+    pub pinned: Vec<String>,
+    pub start: StoredStart,
+    /// The zone file's zones, so that the replay opens without it.
+    pub(super) zones: Vec<StoredZone>,
+    /// `None` if the inputs stop short of a finish.
+    pub outcome: Option<Outcome>,
+    pub ticks: usize,
+    /// Positions are kept for the last ticks only: the run, and not what led up to it.
+    pub frames: usize,
+    /// The tick, with its fraction, at which the run's clock started.
+    pub clock_start: f64,
+    pub(super) inputs_digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredStart {
+    pub track: u32,
+    pub stage: u32,
+    origin: [f32; 3],
+    pitch: f32,
+    yaw: f32,
+    velocity: [f32; 3],
+    seed: u64,
+    player_name: String,
+    player_class: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredZone {
+    kind: ZoneKind,
+    track: u32,
+    number: u32,
+    corners: Option<[[f32; 3]; 2]>,
+    target: Option<StoredTarget>,
+    destination: Option<[f32; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum StoredTarget {
+    Name(String),
+    HammerId(String),
+    Origin([f32; 3]),
+}
+
+impl From<&Zone> for StoredZone {
+    fn from(zone: &Zone) -> Self {
+        let target = zone.target.clone().map(|target| match target {
+            ZoneTarget::Name(name) => StoredTarget::Name(name),
+            ZoneTarget::HammerId(id) => StoredTarget::HammerId(id),
+            ZoneTarget::Origin(origin) => StoredTarget::Origin(origin.into()),
+        });
+        let corners = (!zone.bounds.is_empty()).then(|| [zone.bounds.min.into(), zone.bounds.max.into()]);
+        Self {
+            kind: zone.kind,
+            track: zone.track,
+            number: zone.number,
+            corners,
+            target,
+            destination: zone.destination.map(Into::into),
+        }
+    }
+}
+
+impl From<&StoredZone> for Zone {
+    fn from(zone: &StoredZone) -> Self {
+        let target = zone.target.clone().map(|target| match target {
+            StoredTarget::Name(name) => ZoneTarget::Name(name),
+            StoredTarget::HammerId(id) => ZoneTarget::HammerId(id),
+            StoredTarget::Origin(origin) => ZoneTarget::Origin(origin.into()),
+        });
+        let bounds = zone.corners.map_or(Bounds::EMPTY, |[a, b]| Bounds::between(a.into(), b.into()));
+        Self {
+            kind: zone.kind,
+            track: zone.track,
+            number: zone.number,
+            bounds,
+            target,
+            destination: zone.destination.map(Into::into),
+        }
+    }
+}
+
+impl Header {
+    /// The header of a recording that has no ticks yet.
+    pub(super) fn new(level: &Level, rules: Rules, start: Start) -> Self {
+        let map = level.map();
+        let rules = level.rules_at_start(rules);
+        let changed = || rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
+        let Placement { origin, view } = level.placement(&start);
+        let identity = if start.track == 0 { &map.main_start } else { &map.bonus_start };
+        let path =
+            map.sources.first().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some());
+        Self {
+            map: map.name.clone(),
+            map_path: path
+                .filter(|_| !map::SHIPPED_MAPS.iter().any(|(_, text)| map.digest[..] == Sha256::digest(text)[..])),
+            map_digest: hex(&level.digest()),
+            cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
+            pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
+            start: StoredStart {
+                track: start.track,
+                stage: start.stage,
+                origin: origin.into(),
+                pitch: view.pitch,
+                yaw: view.yaw,
+                velocity: start.velocity.into(),
+                seed: start.seed,
+                player_name: identity.name.clone(),
+                player_class: identity.class.clone(),
+            },
+            zones: map.zones.iter().map(StoredZone::from).collect(),
+            outcome: None,
+            ticks: 0,
+            frames: 0,
+            clock_start: 0.0,
+            inputs_digest: String::new(),
+        }
+    }
+
+    /// Refuses what no recording could hold, so that nothing later has to.
+    pub(super) fn check(&self) -> Result<()> {
+        let start = &self.start;
+        let numbers = start.origin.iter().chain(&start.velocity);
+        let fault = if self.ticks > limits::REPLAY_TICKS {
+            format!("it is longer than the limit of {} ticks", limits::REPLAY_TICKS)
+        } else if self.frames > self.ticks {
+            "it has more positions than inputs".to_owned()
+        } else if !numbers.into_iter().all(|number| number.abs() <= 100.0 * limits::COORDINATE)
+            || !(start.yaw + start.pitch).is_finite()
+        {
+            "its start is out of range".to_owned()
+        } else {
+            return self.rules().map(drop);
+        };
+        Err(Error::new(format!("the replay is damaged: {fault}")))
+    }
+
+    pub fn is_for(&self, level: &Level) -> bool {
+        self.map_digest == hex(&level.digest())
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::default();
+        for (name, value) in &self.cvars {
+            if self.pinned.contains(name) {
+                rules.set(name, value)?
+            } else {
+                rules.suggest(RuleChange::parse(name, value)?)
+            }
+        }
+        Ok(rules)
+    }
+
+    pub fn start(&self) -> Start {
+        let StoredStart { track, stage, origin, pitch, yaw, velocity, seed, .. } = self.start;
+        let placement = Placement { origin: origin.into(), view: View { pitch, yaw } };
+        Start { track, stage, placement: Some(placement), velocity: velocity.into(), seed }
+    }
+
+    /// What to hand to [`map::load`]: the path where the map was if it is still there, or else its name.
+    pub fn map_to_load(&self) -> &Path {
+        self.map_path.as_deref().filter(|path| path.is_file()).unwrap_or(Path::new(&self.map))
+    }
+
+    /// The level as it was recorded on: `map`, or else the replay's own, with the replay's zones and starting name.
+    pub fn load_level(&self, map: Option<&Path>, options: &LoadOptions) -> Result<Arc<Level>> {
+        Ok(self.level_from(map::load(map.unwrap_or(self.map_to_load()), options)?))
+    }
+
+    pub fn level_from(&self, mut map: Map) -> Arc<Level> {
+        let identity = StartIdentity { name: self.start.player_name.clone(), class: self.start.player_class.clone() };
+        *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = identity;
+        map.zones = self.zones.iter().map(Zone::from).collect();
+        // The replay's cvars already hold the map's.
+        map.cvars.clear();
+        Level::new(map)
+    }
+}

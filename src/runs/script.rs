@@ -1,0 +1,233 @@
+//! Input tables: the CSV files that `sim` and `sweep` run, as people and spreadsheets save them.
+
+use super::Replay;
+use super::replay::MAGIC;
+use crate::files::{Error, Result, decode_text, limits, read_bytes, suggestion};
+use crate::movement::{Buttons, Command, View};
+use std::path::Path;
+
+const COLUMNS: [&str; 7] = ["ticks", "yaw", "pitch", "turn", "keys", "forwardmove", "sidemove"];
+const KEYS: [(&str, Buttons); 8] = [
+    ("forward", Buttons::FORWARD),
+    ("back", Buttons::BACK),
+    ("left", Buttons::LEFT),
+    ("right", Buttons::RIGHT),
+    ("jump", Buttons::JUMP),
+    ("duck", Buttons::DUCK),
+    ("walk", Buttons::WALK),
+    ("use", Buttons::USE),
+];
+/// A title or notes may stand above the header, within this many lines.
+const HEADER_SEARCH: usize = 50;
+const LARGEST_VALUE: f32 = 1e6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Row {
+    ticks: u32,
+    yaw: Option<f32>,
+    pitch: Option<f32>,
+    turn: f32,
+    buttons: Buttons,
+    forward_move: Option<f32>,
+    side_move: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    rows: Vec<Row>,
+}
+
+/// What `--input` names: a table, or a replay, which also knows its start and cvars.
+pub enum Inputs {
+    Table(Script),
+    Replay(Box<Replay>),
+}
+
+impl Inputs {
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path, limits::TEXT_FILE_BYTES)?;
+        let inputs = if bytes.starts_with(MAGIC.as_bytes()) || super::shavit::is_shavit(&bytes) {
+            Replay::from_bytes(&bytes).map(|replay| Self::Replay(replay.into()))
+        } else {
+            Script::parse(&decode_text(&bytes)).map(Self::Table)
+        };
+        inputs.map_err(|error| error.in_file(path))
+    }
+
+    pub fn script(&self) -> Script {
+        match self {
+            Self::Table(script) => script.clone(),
+            Self::Replay(replay) => Script::of_commands(&replay.commands),
+        }
+    }
+}
+
+impl Script {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (header_line, delimiter) = find_header(text)?;
+        let table = text.splitn(header_line + 1, '\n').last().unwrap_or_default();
+        let mut reader = csv_reader(table, delimiter);
+        let mut records = reader.records();
+        let header = records.next().and_then(std::result::Result::ok).unwrap_or_default();
+        let columns = Columns::find(&header, delimiter).map_err(|error| error.at_line(header_line + 1))?;
+        let (mut rows, mut ticks) = (Vec::new(), 0);
+        for record in records {
+            let record = record.map_err(|cause| Error::new(format!("the table cannot be read: {cause}")))?;
+            // The reader's position is that of any blank lines before the row.
+            let (line, byte) =
+                record.position().map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
+            let blank_lines = || table.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+            let row = columns.read(&record).map_err(|error| error.at_line(header_line + line + blank_lines()))?;
+            ticks += row.map_or(0, |row| row.ticks as usize);
+            if ticks.max(rows.len()) > limits::REPLAY_TICKS {
+                let message = format!("the table is longer than the limit of {} ticks", limits::REPLAY_TICKS);
+                return Err(Error::new(message).at_line(header_line + line + blank_lines()));
+            }
+            rows.extend(row);
+        }
+        Ok(Self { rows })
+    }
+
+    pub fn of_commands(commands: &[Command]) -> Self {
+        let row = |command: &Command| Row {
+            ticks: 1,
+            yaw: Some(command.view.yaw),
+            pitch: Some(command.view.pitch),
+            turn: 0.0,
+            buttons: command.buttons,
+            forward_move: Some(command.forward_move),
+            side_move: Some(command.side_move),
+        };
+        Self { rows: commands.iter().map(row).collect() }
+    }
+
+    /// For each tick, a function from the view as it is, which a teleport may have turned, to the command.
+    pub fn ticks(&self) -> impl Iterator<Item = impl Fn(View) -> Command> + '_ {
+        self.rows.iter().flat_map(|&row| {
+            (0..row.ticks).map(move |tick| {
+                move |view: View| {
+                    let set = |angle: Option<f32>| angle.filter(|_| tick == 0);
+                    let view = View {
+                        pitch: set(row.pitch).unwrap_or(view.pitch),
+                        yaw: set(row.yaw).unwrap_or(view.yaw) + row.turn,
+                    };
+                    let keyed = Command::new(view, row.buttons);
+                    Command {
+                        forward_move: row.forward_move.unwrap_or(keyed.forward_move),
+                        side_move: row.side_move.unwrap_or(keyed.side_move),
+                        ..keyed
+                    }
+                }
+            })
+        })
+    }
+}
+
+fn csv_reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes())
+}
+
+/// A cell without the quotes that a space before them leaves in it.
+fn unquoted(cell: &str) -> &str {
+    cell.trim_matches('"').trim()
+}
+
+/// The line, from 0, and the delimiter that give the most known column names.
+fn find_header(text: &str) -> Result<(usize, u8)> {
+    let known = |line: &str, delimiter: u8| {
+        line.split(char::from(delimiter))
+            .filter(|cell| COLUMNS.iter().any(|name| name.eq_ignore_ascii_case(unquoted(cell.trim()))))
+            .count()
+    };
+    let lines = text.split('\n').take(HEADER_SEARCH).enumerate();
+    let candidates = lines
+        .flat_map(|(number, line)| [b',', b';', b'\t'].map(|delimiter| (known(line, delimiter), number, delimiter)));
+    match candidates.min_by_key(|&(count, ..)| std::cmp::Reverse(count)) {
+        Some((1.., line, delimiter)) => Ok((line, delimiter)),
+        _ if text.trim().is_empty() => Err(Error::new("the input file is empty")),
+        _ => Err(Error::new("the input has no header row")
+            .at_line(1)
+            .hint(format!("its columns may be: {}", COLUMNS.join(", ")))),
+    }
+}
+
+struct Columns {
+    /// Where each of [`COLUMNS`] is.
+    places: [Option<usize>; 7],
+    count: usize,
+    decimal_commas: bool,
+}
+
+impl Columns {
+    fn find(header: &csv::StringRecord, delimiter: u8) -> Result<Self> {
+        let mut places = [None; 7];
+        for (place, cell) in header.iter().enumerate() {
+            let column = COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(unquoted(cell)));
+            if column.is_some_and(|column| places[column].replace(place).is_some()) {
+                return Err(Error::new(format!("the header has the column `{cell}` twice")));
+            }
+        }
+        Ok(Self { places, count: header.len(), decimal_commas: delimiter != b',' })
+    }
+
+    fn read(&self, record: &csv::StringRecord) -> Result<Option<Row>> {
+        // A row of empty cells is a tick with no keys, unless a `ticks` column would have said so.
+        if record.iter().all(str::is_empty) && (self.places[0].is_some() || record.len() < self.count) {
+            return Ok(None);
+        }
+        if record.iter().skip(self.count).any(|cell| !cell.is_empty()) {
+            let hint = "with decimal commas, split the columns by semicolons or tabs".to_owned();
+            return Err(
+                Error::new(format!("the row has {} cells, and the header {}", record.len(), self.count)).hint(hint)
+            );
+        }
+        let cell = |column: usize| self.places[column].and_then(|place| record.get(place)).map_or("", unquoted);
+        let number = |column: usize| self.number(COLUMNS[column], cell(column));
+        Ok(Some(Row {
+            ticks: read_ticks(cell(0))?,
+            yaw: number(1)?,
+            pitch: number(2)?,
+            turn: number(3)?.unwrap_or(0.0),
+            buttons: cell(4)
+                .split_whitespace()
+                .map(read_key)
+                .try_fold(Buttons::NONE, |all, key| key.map(|key| all | key))?,
+            forward_move: number(5)?,
+            side_move: number(6)?,
+        }))
+    }
+
+    fn number(&self, column: &str, cell: &str) -> Result<Option<f32>> {
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        // In a comma-split table only quotes can hold a comma, and there three digits after it could be thousands.
+        let is_decimal = self.decimal_commas || cell.rsplit(',').next().is_some_and(|digits| digits.len() != 3);
+        let plain = cell.replace(',', if is_decimal { "." } else { "," }).replace('\u{2212}', "-");
+        match plain.parse::<f32>() {
+            Ok(number) if number.abs() <= LARGEST_VALUE => Ok(Some(number)),
+            _ => Err(Error::new(format!(
+                "`{column}` must be a number from -{LARGEST_VALUE} to {LARGEST_VALUE}, not `{cell}`"
+            ))),
+        }
+    }
+}
+
+fn read_ticks(cell: &str) -> Result<u32> {
+    // Spreadsheets add ".0" or ",00" to whole numbers. Three zeros could be thousands, and are refused.
+    let whole = match cell.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) => whole,
+        _ if cell.is_empty() => "1",
+        _ => cell,
+    };
+    whole.parse().map_err(|_| Error::new(format!("`ticks` must be a whole number in plain digits, not `{cell}`")))
+}
+
+fn read_key(word: &str) -> Result<Buttons> {
+    KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, button)| button).ok_or_else(|| {
+        let names = KEYS.map(|(name, _)| name);
+        Error::new(format!("unknown key `{word}`"))
+            .hint(suggestion(word, names).or_else(|| Some(format!("the keys are: {}", names.join(" ")))))
+    })
+}
