@@ -40,3 +40,7 @@ pub use settings::Rules;
 pub fn load_level(map: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Level>, Error> {
     Ok(Level::new(map::load(map.as_ref(), &map::LoadOptions::default())?))
 }
+#[doc(hidden)]
+pub mod client;
+#[doc(hidden)]
+pub mod content;

@@ -5,6 +5,7 @@ mod cvars;
 mod info;
 mod options;
 mod output;
+mod screenshot;
 mod sim;
 mod verify;
 
@@ -29,6 +30,8 @@ enum Command {
     Sim(sim::Arguments),
     /// Describe a map, and list whatever it needs and does not get
     Info(info::Arguments),
+    /// Draw one frame of a map, without a window
+    Screenshot(screenshot::Arguments),
     /// List each cvar's name, value, default and help
     Cvars(cvars::Arguments),
     /// Simulate a replay again, and say whether it holds
@@ -57,6 +60,7 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         None => Ok(()),
         Some(Command::Sim(arguments)) => sim::run(arguments, &settings),
         Some(Command::Info(arguments)) => info::run(arguments, &settings),
+        Some(Command::Screenshot(arguments)) => screenshot::run(arguments, settings),
         Some(Command::Cvars(arguments)) => cvars::run(arguments, settings),
         Some(Command::Verify(arguments)) => verify::run(arguments, &settings),
         Some(Command::Completions(arguments)) => completions::run(arguments),

@@ -44,6 +44,13 @@ impl Error {
         self
     }
 
+    /// The file, line and message in one line, for a list of warnings.
+    pub(crate) fn in_one_line(&self) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let file = self.file.as_ref().map(|file| format!("{}{line}: ", file.display())).unwrap_or_default();
+        file + &self.message
+    }
+
     pub(crate) fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
         self.hint = hint.into();
         self

@@ -34,3 +34,15 @@ pub const BRUSHES: usize = 250_000;
 pub const TRIANGLES: usize = 4_000_000;
 /// Instances of one source map, nested ones included.
 pub const INSTANCES: usize = 16_384;
+/// One material, texture or model, once unpacked.
+pub const ASSET_BYTES: u64 = 128 * MIB;
+/// All the textures of one map. Materials past it are drawn as the grid.
+pub const TEXTURE_BYTES: u64 = 768 * MIB;
+/// Pixels along one side of a texture.
+pub const TEXTURE_SIDE: usize = 8_192;
+/// Files in one map's pack or one VPK.
+pub const ARCHIVE_FILES: usize = 500_000;
+/// Zones in one zone file, and so the highest track or stage number.
+pub const ZONES: usize = 4_096;
+/// Blocks in one Stripper file.
+pub const STRIPPER_RULES: usize = 4_096;

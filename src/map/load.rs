@@ -3,7 +3,7 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
-use super::{Map, Progress, SHIPPED_MAPS, available_maps, native, vmf};
+use super::{Map, Progress, SHIPPED_MAPS, SearchPath, available_maps, native, patches, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
@@ -26,16 +26,17 @@ pub struct LoadOptions {
 /// Loads `map`: a path, or the name of a shipped or installed map.
 pub fn load(map: &Path, options: &LoadOptions) -> Result<Map> {
     let (name, path) = locate(map)?;
-    let draft = match &path {
+    let mut draft = match &path {
         Some(path) => read_file(path, options).map_err(|error| error.in_file(path))?,
         None => {
             let text = SHIPPED_MAPS.iter().find(|(shipped, _)| *shipped == name).map_or("", |(_, text)| text);
             read_ron(&text.replace("\r\n", "\n")).map_err(|error| error.in_file(&name))?
         }
     };
-    let mut map = draft.finish().map_err(|error| error.in_file(map))?;
-    map.name = name;
-    map.sources.splice(0..0, path);
+    draft.map.name = name;
+    draft.map.sources.splice(0..0, path);
+    patches::apply(&mut draft.map, options)?;
+    let map = draft.finish().map_err(|error| error.in_file(map))?;
     options.progress.reach(1.0);
     Ok(map)
 }
@@ -66,7 +67,9 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
         Sniffed::Ron(text) => read_ron(&text),
         Sniffed::Vmf(text) => {
             drop(bytes);
-            vmf::parse(&text, path, &options.progress)
+            let mut draft = vmf::parse(&text, path, &options.progress)?;
+            draft.map.look.files = SearchPath::new(None, path, options, &mut draft.map.warnings);
+            Ok(draft)
         }
         Sniffed::Bsp | Sniffed::Bzip2 => Err(Error::new("compiled maps cannot be opened yet")),
     }

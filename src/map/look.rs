@@ -1,6 +1,7 @@
 //! What a map looks like. The simulation never reads it.
 
-use crate::collision::{Convex, Vec3};
+use super::SearchPath;
+use crate::collision::{Convex, Pose, Vec3};
 use bevy::math::Vec2;
 use serde::Deserialize;
 
@@ -60,6 +61,8 @@ pub struct Material {
     /// Drawn at full brightness, whatever the light.
     pub glows: bool,
     pub is_water: bool,
+    /// The map's compiler found that it can be seen through.
+    pub is_translucent: bool,
 }
 
 impl Material {
@@ -90,6 +93,46 @@ pub struct Face {
     pub vertices: Vec<Vertex>,
     /// Counter-clockwise as seen from the front.
     pub triangles: Vec<[u32; 3]>,
+    pub lightmap: Option<Lightmap>,
+    /// Whether it belongs to the 3D sky.
+    pub in_backdrop: bool,
+}
+
+/// A face's baked light: rows of the look's `light_samples`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lightmap {
+    pub first_sample: usize,
+    pub size: [usize; 2],
+}
+
+/// A model placed in the map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prop {
+    /// Its path, in lower case.
+    pub model: String,
+    pub pose: Pose,
+    pub scale: f32,
+    pub skin: usize,
+    /// The index of the entity that moves or hides it.
+    pub entity: Option<u32>,
+    pub in_backdrop: bool,
+}
+
+/// Fog that thickens evenly from `start` to `end`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    pub colour: Colour,
+    pub start: f32,
+    pub end: f32,
+    pub most: f32,
+}
+
+/// The 3D sky: a small scene, drawn enlarged about the world's origin and behind all else.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Backdrop {
+    pub origin: Vec3,
+    pub scale: f32,
+    pub fog: Option<Fog>,
 }
 
 impl Face {
@@ -105,6 +148,15 @@ pub struct Look {
     pub theme: Theme,
     pub materials: Vec<Material>,
     pub faces: Vec<Face>,
+    /// Red, green, blue and a power of two that they share. 255 at power 0 is full light.
+    pub light_samples: Vec<[u8; 4]>,
+    pub props: Vec<Prop>,
+    /// The name that the six pictures of the sky start with.
+    pub sky: String,
+    pub fog: Option<Fog>,
+    pub backdrop: Option<Backdrop>,
+    /// Where its materials and models are.
+    pub files: SearchPath,
 }
 
 impl Look {

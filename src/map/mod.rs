@@ -1,5 +1,6 @@
 //! One model of a map, and a loader for each format into it. Nothing downstream knows the format.
 
+pub(crate) mod binary;
 mod catalogue;
 mod displacement;
 mod draft;
@@ -9,18 +10,23 @@ mod load;
 mod look;
 mod model;
 mod native;
+mod patches;
 mod progress;
 mod search;
 mod shipped;
 mod sniff;
 mod vmf;
+pub mod vmt;
 mod zone;
+mod zone_file;
 
 pub use catalogue::{MapEntry, available_maps};
 pub use entity::{Entity, leading_number, leading_vector};
 pub use load::{LoadOptions, load};
-pub use look::{Face, Look, Material, Theme, Vertex};
+pub use look::{Backdrop, Colour, Face, Fog, Lightmap, Look, Material, Prop, Theme, Vertex};
 pub use model::{BrokenBrush, Format, Map, StartIdentity};
 pub use progress::Progress;
+pub use search::SearchPath;
 pub use shipped::SHIPPED_MAPS;
 pub use zone::{Zone, ZoneKind, ZoneTarget};
+pub use zone_file::{own_zones_path, read_zones, save_zones};

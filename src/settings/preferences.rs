@@ -60,5 +60,7 @@ preference_cvars! {
     debug_trail: bool, Flag, "1", "In the debug view: the trail, coloured by speed";
     debug_path: f32, Real(0.0, 10.0), "2", "In the debug view: seconds of the path ahead if the keys stay as they are";
     debug_thirdperson: bool, Flag, "0", "Look at the player from behind";
+    mat_textures: bool, Flag, "1", "Draw a map's textures; 0 draws the grid in their place, from the next load";
+    mat_sun_shadows: bool, Flag, "1", "Cast the sun's shadows where a map has no baked light, from the next load";
     fs_game_folders: String, Text, "", "Game folders and VPKs to search for materials and models, split by semicolons";
 }

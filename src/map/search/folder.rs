@@ -29,3 +29,9 @@ pub fn find(root: &Path, path: &str) -> Option<PathBuf> {
     });
     found.filter(|path| path.is_file())
 }
+
+/// The nearest folder above a map that is named `maps` or `mapsrc`.
+pub fn maps_folder_above(map: &Path) -> Option<&Path> {
+    let is_named = |folder: &Path, name| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    map.ancestors().skip(1).find(|folder| is_named(folder, "maps") || is_named(folder, "mapsrc"))
+}

@@ -1,3 +1,113 @@
-//! Where the files that a map names are looked for.
+//! Where the files that a map names are looked for: its own pack, beside it, then in game folders and VPKs.
 
 pub(super) mod folder;
+mod pack;
+mod vpk;
+
+use super::LoadOptions;
+use crate::files::{Result, decode_text, limits, read_bytes};
+pub(super) use pack::Pack;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use vpk::Vpk;
+
+const CSS_STEAM_ID: u32 = 240;
+
+enum Place {
+    Pack(Pack),
+    Folder(PathBuf),
+    Vpk(Vpk),
+}
+
+#[derive(Clone, Default)]
+pub struct SearchPath(Arc<[Place]>);
+
+impl std::fmt::Debug for SearchPath {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "SearchPath of {} places", self.0.len())
+    }
+}
+
+impl SearchPath {
+    pub(super) fn new(pack: Option<Pack>, map: &Path, options: &LoadOptions, warnings: &mut Vec<String>) -> Self {
+        let mut places: Vec<Place> = pack.map(Place::Pack).into_iter().collect();
+        places.extend(folders_beside(map).into_iter().map(Place::Folder));
+        let named = options.game_folders.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
+        let installed = options.use_player_data.then(installed_game).flatten();
+        for path in named.chain(installed).flat_map(|game| within_game(&game)) {
+            let place = if path.is_dir() { Ok(Place::Folder(path)) } else { Vpk::open(&path).map(Place::Vpk) };
+            match place {
+                Ok(place) => places.push(place),
+                Err(error) => warnings.push(format!("a game folder or VPK is not searched: {}", error.in_one_line())),
+            }
+        }
+        Self(places.into())
+    }
+
+    /// Whether there is a file at a path such as `materials/brick/wall.vmt`, in any letter case.
+    pub fn has(&self, path: &str) -> bool {
+        key(path).is_some_and(|path| self.0.iter().any(|place| place.has(&path)))
+    }
+
+    /// Nothing if there is no such file.
+    pub fn read(&self, path: &str) -> Option<Result<Vec<u8>>> {
+        let path = key(path)?;
+        let read = self.0.iter().find_map(|place| match place {
+            Place::Pack(pack) => pack.read(&path),
+            Place::Folder(root) => Some(read_bytes(&folder::find(root, &path)?, limits::ASSET_BYTES)),
+            Place::Vpk(vpk) => vpk.read(&path),
+        });
+        read.map(|read| read.map_err(|error| error.in_file(path)))
+    }
+}
+
+impl Place {
+    fn has(&self, path: &str) -> bool {
+        match self {
+            Self::Pack(pack) => pack.has(path),
+            Self::Folder(root) => folder::find(root, path).is_some(),
+            Self::Vpk(vpk) => vpk.has(path),
+        }
+    }
+}
+
+/// The form in which archives are indexed.
+fn key(path: &str) -> Option<String> {
+    folder::tidy(&path.to_lowercase())
+}
+
+fn key_of_bytes(path: &[u8]) -> Option<String> {
+    key(&decode_text(path))
+}
+
+/// The map's folder, and the one above if the map lies in a game's `maps` folder.
+fn folders_beside(map: &Path) -> Vec<PathBuf> {
+    let Ok(map) = std::path::absolute(map) else { return Vec::new() };
+    let game = folder::maps_folder_above(&map).and_then(Path::parent);
+    map.parent().into_iter().chain(game).map(Path::to_owned).collect()
+}
+
+fn installed_game() -> Option<PathBuf> {
+    steamlocate::locate_all().ok()?.into_iter().find_map(|steam| {
+        let (app, library) = steam.find_app(CSS_STEAM_ID).ok()??;
+        Some(library.resolve_app_dir(&app)).filter(|folder| folder.is_dir())
+    })
+}
+
+/// The folders and VPKs of a game folder such as `cstrike`, or of the install folder above it.
+fn within_game(game: &Path) -> Vec<PathBuf> {
+    let listing = |folder: &Path, keep: &dyn Fn(&Path) -> bool| {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut paths: Vec<_> = paths.filter(|path| keep(path)).collect();
+        paths.sort();
+        paths
+    };
+    let folders = [game.join("cstrike"), game.join("hl2")].into_iter().filter(|folder| folder.is_dir());
+    (folders.chain([game.to_owned()]))
+        .flat_map(|folder| {
+            let custom = listing(&folder.join("custom"), &|path| path.is_dir() || vpk::is_index(path));
+            let downloads = Some(folder.join("download")).filter(|folder| folder.is_dir());
+            custom.into_iter().chain(listing(&folder, &vpk::is_index)).chain([folder]).chain(downloads)
+        })
+        .collect()
+}

@@ -139,10 +139,7 @@ fn angles_of(rotation: Mat3) -> Vec3 {
 
 /// The folder that a map's instances must lie in: the `maps` or `mapsrc` folder above it, or else its own.
 pub(super) fn root_folder(map: &Path) -> PathBuf {
-    let is_root = |folder: &&Path| {
-        folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("mapsrc"))
-    };
-    map.ancestors().skip(1).find(is_root).or(map.parent()).unwrap_or(map).to_owned()
+    folder::maps_folder_above(map).or(map.parent()).unwrap_or(map).to_owned()
 }
 
 /// Looks beside the file that names the instance, then in each folder above that, up to `root`.

@@ -58,7 +58,16 @@ fn a_turned_instance_collides_as_its_flattened_copy_does() {
     // A quarter turn takes (x, y) to (-y, x).
     let flat = solid(2, [36, 200, 10], [100, 328, 42], STONE)
         + &solid_with(3, [-156, 328, -6], [100, 584, 10], STONE, &slope([100, 328, 10], 16));
-    assert_eq!(map.parts, open_bytes(world(&flat)).parts);
+    let (mut turned, mut flat) = (Solids::of(&map), Solids::of(&open_bytes(world(&flat))));
+    let (mut random, mut hits) = (fastrand::Rng::with_seed(1), 0);
+    let mut point = || Vec3::new(-200.0, 150.0, -100.0) + Vec3::new(random.f32(), random.f32(), random.f32()) * 400.0;
+    for _ in 0..2000 {
+        let (from, to) = (point(), point());
+        let trace = turned.trace(from, to);
+        assert_eq!(trace.end, flat.trace(from, to).end);
+        hits += usize::from(trace.hit.is_some());
+    }
+    assert!(hits > 200, "{hits}");
     assert_eq!(map.sources, [sandbox.path("map.vmf"), sandbox.path("Parts/Step.vmf")]);
 }
 

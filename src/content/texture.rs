@@ -1,0 +1,117 @@
+//! Valve's textures (VTF 7.0 to 7.5): the first frame, with its mipmaps.
+
+use super::pixels::plain_format;
+use crate::files::{Error, Result, limits};
+use crate::map::binary::Bytes;
+
+const CUBE_MAP: usize = 0x4000;
+const PICTURE_RESOURCE: [u8; 3] = [0x30, 0, 0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Rgba,
+    Dxt1,
+    Dxt3,
+    Dxt5,
+}
+
+impl Encoding {
+    fn bytes(self, [width, height]: [usize; 2]) -> usize {
+        match self {
+            Self::Rgba => width * height * 4,
+            Self::Dxt1 => width.div_ceil(4) * height.div_ceil(4) * 8,
+            Self::Dxt3 | Self::Dxt5 => width.div_ceil(4) * height.div_ceil(4) * 16,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub size: [usize; 2],
+    pub encoding: Encoding,
+    pub levels: usize,
+    /// Each mipmap level, the largest first.
+    pub data: Vec<u8>,
+}
+
+impl Texture {
+    pub fn parse(file: &[u8]) -> Result<Self> {
+        let file = Bytes(file);
+        if !file.0.starts_with(b"VTF\0") || file.u32(4)? != 7 {
+            return Err(Error::new("it is not a VTF texture of version 7"));
+        }
+        let (size, format) = ([file.u16(16)?, file.u16(18)?], file.i32(52)?);
+        if size.iter().any(|side| !(1..=limits::TEXTURE_SIDE).contains(side)) {
+            return Err(Error::new(format!("its size is not from 1 to the limit of {} pixels", limits::TEXTURE_SIDE)));
+        }
+        let plain = plain_format(format);
+        let encoding = match format {
+            13 | 20 => Encoding::Dxt1,
+            14 => Encoding::Dxt3,
+            15 => Encoding::Dxt5,
+            _ if plain.is_some() => Encoding::Rgba,
+            _ => return Err(Error::new(format!("its pixel format, {format}, is not supported"))),
+        };
+        let stored_bytes =
+            |size: [usize; 2]| plain.map_or(encoding.bytes(size), |(bytes, _)| size[0] * size[1] * bytes);
+        let levels = stored_levels(file, size, stored_bytes)?;
+        let data = match plain {
+            Some((bytes, decode)) => {
+                levels.iter().flat_map(|level| level.chunks_exact(bytes)).flat_map(decode).collect()
+            }
+            None => levels.concat(),
+        };
+        let texture = Self { size, encoding, levels: levels.len(), data };
+        // A GPU takes compressed textures only in whole blocks.
+        Ok(if size.iter().all(|side| side % 4 == 0) { texture } else { texture.decompressed() })
+    }
+
+    pub fn decompressed(self) -> Self {
+        let decode = match self.encoding {
+            Encoding::Rgba => return self,
+            Encoding::Dxt1 => bcdec_rs::bc1,
+            Encoding::Dxt3 => bcdec_rs::bc2,
+            Encoding::Dxt5 => bcdec_rs::bc3,
+        };
+        let (mut blocks, mut data) = (self.data.chunks_exact(self.encoding.bytes([4, 4])), Vec::new());
+        for [width, height] in (0..self.levels).map(|level| level_size(self.size, level)) {
+            let pitch = width.next_multiple_of(4) * 4;
+            let mut rows = vec![0; pitch * 4];
+            for top in (0..height).step_by(4) {
+                for (left, block) in (0..pitch).step_by(16).zip(&mut blocks) {
+                    decode(block, &mut rows[left..], pitch);
+                }
+                rows.chunks(pitch).take(height - top).for_each(|row| data.extend(&row[..width * 4]));
+            }
+        }
+        Self { encoding: Encoding::Rgba, data, ..self }
+    }
+}
+
+fn level_size(size: [usize; 2], level: usize) -> [usize; 2] {
+    size.map(|side| (side >> level.min(16)).max(1))
+}
+
+/// The file holds the smallest level first, and within each level every frame, face and slice.
+fn stored_levels(file: Bytes<'_>, size: [usize; 2], bytes: impl Fn([usize; 2]) -> usize) -> Result<Vec<&[u8]>> {
+    let minor_version = file.u32(8)?;
+    let depth = if minor_version >= 2 { file.u16(63)? } else { 1 };
+    let faces = if file.u32(20)? & CUBE_MAP == 0 { 1 } else { 6 };
+    let (mut offset, mut levels) = (picture_offset(file, minor_version)?, Vec::new());
+    for level in (0..usize::from(file.u8(56)?).max(1)).rev() {
+        let length = bytes(level_size(size, level));
+        levels.insert(0, file.slice(offset, length)?.0);
+        offset = offset.saturating_add(length * file.u16(24)?.max(1) * faces * level_size([depth; 2], level)[0]);
+    }
+    levels.truncate(size[0].max(size[1]).ilog2() as usize + 1);
+    Ok(levels)
+}
+
+fn picture_offset(file: Bytes, minor_version: usize) -> Result<usize> {
+    if minor_version < 3 {
+        let thumbnail = if file.i32(57)? < 0 { [0; 2] } else { file.array(61)?.map(usize::from) };
+        return Ok(file.u32(12)? + Encoding::Dxt1.bytes(thumbnail));
+    }
+    let picture = file.records(80, file.u32(68)?, 8)?.find(|resource| resource.0.starts_with(&PICTURE_RESOURCE));
+    picture.ok_or_else(|| Error::new("it holds no picture"))?.u32(4)
+}

@@ -1,0 +1,67 @@
+//! A map's cvars, tier and starting names: from the shavit timer's list of fixes, or from a RON file for that map.
+
+use crate::files::{Error, Result, parse_ron};
+use crate::map::keyvalues::Document;
+use crate::map::{Map, StartIdentity};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+const VERSION: u32 = 1;
+
+pub(super) fn apply_shavit(text: &str, map: &mut Map) -> Result<()> {
+    let (document, name) = (Document::parse(text)?, map.name.clone());
+    let fixes = document.root().children().flat_map(|list| list.blocks(&name));
+    for (key, value) in fixes.flat_map(|fix| fix.pairs()) {
+        let value = value.trim().to_owned();
+        match key.to_ascii_lowercase().as_str() {
+            "shavit_zones_resettargetname_main" => map.main_start.name = value,
+            "shavit_zones_resettargetname_bonus" => map.bonus_start.name = value,
+            "shavit_zones_resetclassname_main" => map.main_start.class = Some(value).filter(|class| !class.is_empty()),
+            "shavit_zones_resetclassname_bonus" => {
+                map.bonus_start.class = Some(value).filter(|class| !class.is_empty())
+            }
+            // Every start resets the player's name anyway.
+            "shavit_zones_forcetargetnamereset" => {}
+            cvar => map.cvars.push((cvar.into(), value)),
+        }
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Patch {
+    version: u32,
+    tier: Option<u8>,
+    #[serde(default)]
+    cvars: BTreeMap<String, ron::Value>,
+    start_name: Option<String>,
+    start_class: Option<String>,
+    bonus_start_name: Option<String>,
+    bonus_start_class: Option<String>,
+}
+
+pub(super) fn apply_own(text: &str, map: &mut Map) -> Result<()> {
+    let patch: Patch = parse_ron(text)?;
+    if patch.version != VERSION {
+        return Err(Error::new(format!("the patch has version {}, and this release reads {VERSION}", patch.version)));
+    }
+    map.tier = patch.tier.or(map.tier);
+    for (cvar, value) in patch.cvars {
+        let value = match value {
+            ron::Value::Bool(flag) => u8::from(flag).to_string(),
+            ron::Value::Number(number) => (number.into_f64() as f32).to_string(),
+            ron::Value::String(text) => text,
+            _ => return Err(Error::new(format!("`{cvar}` must be a number, true, false or text"))),
+        };
+        map.cvars.push((cvar.to_ascii_lowercase(), value));
+    }
+    rename(&mut map.main_start, patch.start_name, patch.start_class);
+    rename(&mut map.bonus_start, patch.bonus_start_name, patch.bonus_start_class);
+    Ok(())
+}
+
+fn rename(start: &mut StartIdentity, name: Option<String>, class: Option<String>) {
+    start.name = name.unwrap_or(std::mem::take(&mut start.name));
+    start.class = class.or(start.class.take());
+}
