@@ -5,9 +5,11 @@ mod cvars;
 mod info;
 mod options;
 mod output;
+mod play;
 mod screenshot;
 mod sim;
 mod verify;
+mod watch;
 
 use clap::{Parser, Subcommand};
 use options::ConfigOptions;
@@ -26,6 +28,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the game on a map
+    Play(play::Arguments),
+    /// Play a replay
+    Watch(watch::Arguments),
     /// Run inputs without a window, and print a CSV row a tick
     Sim(sim::Arguments),
     /// Describe a map, and list whatever it needs and does not get
@@ -57,7 +63,9 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result {
     let settings = config.settings()?;
     match command {
-        None => Ok(()),
+        None => play::run(None, settings),
+        Some(Command::Play(arguments)) => play::run(Some(arguments), settings),
+        Some(Command::Watch(arguments)) => watch::run(arguments, settings),
         Some(Command::Sim(arguments)) => sim::run(arguments, &settings),
         Some(Command::Info(arguments)) => info::run(arguments, &settings),
         Some(Command::Screenshot(arguments)) => screenshot::run(arguments, settings),

@@ -1,15 +1,23 @@
-//! Turns Bevy's panic over a missing GPU into an error.
+//! Turns Bevy's panics over a missing display or GPU into errors.
 
 use crate::files::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
 
-/// Runs `build`, which sets up an app's renderer. Bevy has no way to ask first whether that will work.
+/// Runs `build`, which sets up an app's window or renderer. Bevy has no way to ask first whether that will work.
 pub(super) fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let built = panic::catch_unwind(AssertUnwindSafe(build));
     panic::set_hook(usual_hook);
-    built.map_err(|_| {
+    built.map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+        if let Some(library) = message.split_whitespace().find(|word| word.starts_with("lib") && word.contains(".so")) {
+            return Error::new(format!("cannot open a window: the system library {library} is missing"));
+        }
+        if message.contains("event loop") {
+            let hint = "run it on a desktop, or under `xvfb-run`; all commands but `play` and `watch` need no display";
+            return Error::new("cannot open a window: no display was found").hint(hint.to_owned());
+        }
         let hint = "install your card's Vulkan driver, or a software one such as mesa-vulkan-drivers";
         Error::new("cannot draw: no usable GPU was found").hint(hint.to_owned())
     })

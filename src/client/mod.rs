@@ -1,6 +1,37 @@
 //! The Bevy app: a plugin a file.
+//!
+//! Data flows one way: `input` makes a command, `tick` steps the simulation with it in `FixedUpdate`, and the camera,
+//! HUD and sound read the result. Keys, the console and menus all ask for things with a `config::Order`.
 
+pub mod app;
 pub mod axes;
+mod background;
+pub mod camera;
+mod catalogue;
+pub mod config;
+mod debug;
+mod figures;
+pub mod ghost;
 mod gpu;
+pub mod input;
+mod loading;
+pub mod meters;
+pub mod notices;
+mod practice;
+pub mod records;
+mod scene;
+mod screen;
 pub mod screenshot;
+pub mod session;
+mod sketch;
+pub mod sound;
+pub mod tick;
+mod ui;
+pub mod viewer;
+mod window;
+mod words;
 pub mod world;
+mod zone_editor;
+mod zones;
+
+use app::Stage;

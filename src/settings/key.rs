@@ -19,6 +19,7 @@ pub struct Key(&'static str);
 impl Key {
     pub const ESCAPE: Self = Self("ESCAPE");
     pub const BACKQUOTE: Self = Self("`");
+    pub const LEFT_CLICK: Self = Self("MOUSE1");
     pub const WHEEL_UP: Self = Self("MWHEELUP");
     pub const WHEEL_DOWN: Self = Self("MWHEELDOWN");
 

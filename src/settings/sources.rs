@@ -23,8 +23,8 @@ presets!("default", "binds", "competitive", "100tick", "stock");
 const ALWAYS_LOADED: [&str; 2] = ["default", "binds"];
 
 /// The file in which the menu and the console keep the player's settings.
-pub fn user_config_path() -> PathBuf {
-    data_dir().join("config.ron")
+pub fn user_config_path(data_folder: &Path) -> PathBuf {
+    data_folder.join("config.ron")
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +92,10 @@ impl Settings {
     /// Loads the shipped defaults and binds, the player's saved settings and their autoexec.cfg. Nothing here stops
     /// the game: gives the notices and the faults to show. Damaged saved settings are set aside.
     pub fn load_user_layers(&mut self) -> (Vec<String>, Vec<Error>) {
+        self.load_user_layers_from(&data_dir())
+    }
+
+    pub fn load_user_layers_from(&mut self, data_folder: &Path) -> (Vec<String>, Vec<Error>) {
         let mut faults = Vec::new();
         for file in ALWAYS_LOADED.into_iter().filter_map(ConfigFile::preset) {
             let errors = self.add_source(Layer::Defaults, file.clone()).errors;
@@ -100,7 +104,7 @@ impl Settings {
             }
             faults.extend(errors);
         }
-        let path = user_config_path();
+        let path = user_config_path(data_folder);
         faults.extend(self.add_source(Layer::UserConfig, ConfigFile::optional(path.clone())).errors.pop().map(
             |error| {
                 let Ok(aside) = set_aside(&path) else { return error };
@@ -110,7 +114,7 @@ impl Settings {
                 ))
             },
         ));
-        let autoexec = self.add_source(Layer::Autoexec, ConfigFile::optional(data_dir().join("autoexec.cfg")));
+        let autoexec = self.add_source(Layer::Autoexec, ConfigFile::optional(data_folder.join("autoexec.cfg")));
         let notices = self.notices(&autoexec);
         faults.extend(autoexec.errors);
         (notices, faults)

@@ -1,0 +1,24 @@
+//! `wishdir watch`: plays a replay in the window.
+
+use super::output;
+use crate::client::app::{self, Launch};
+use crate::client::viewer::open_replay;
+use crate::files::data_dir;
+use crate::map::LoadOptions;
+use crate::settings::Settings;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A replay of this game's, or a shavit timer's
+    replay: PathBuf,
+    /// The map, if it is not installed or where the replay says
+    #[arg(long)]
+    map: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments, settings: Settings) -> output::Result {
+    let (replay, its_map) = open_replay(&arguments.replay)?;
+    let (map, options) = (arguments.map.or(Some(its_map)), LoadOptions::default());
+    Ok(app::run(Launch { settings, map, options, replay: Some(replay), data_folder: data_dir() })?)
+}

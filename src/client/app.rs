@@ -1,0 +1,117 @@
+//! Puts the plugins together: the game itself, which needs no screen, and all that shows it.
+
+use super::config::Config;
+use super::ghost::Route;
+use super::loading::{Loading, Purpose};
+use super::notices::Notices;
+use super::records::Standings;
+use super::screen::Screen;
+use super::*;
+use crate::files::{Error, Result};
+use crate::map::{self, LoadOptions, SHIPPED_MAPS};
+use crate::runs::RecordStore;
+use crate::settings::{Page, Settings};
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::winit::WinitSettings;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// How the game is to start.
+pub struct Launch {
+    /// With the command line's layers. The player's own are laid under them.
+    pub settings: Settings,
+    /// Without one, the first shipped map.
+    pub map: Option<PathBuf>,
+    pub options: LoadOptions,
+    /// A run to watch on the map.
+    pub replay: Option<Arc<Route>>,
+    pub data_folder: PathBuf,
+}
+
+/// Where the player's settings and records are.
+#[derive(Resource, Deref)]
+pub(super) struct DataFolder(PathBuf);
+
+/// The parts of a frame, in order. The first three come before its ticks.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Stage {
+    Input,
+    Orders,
+    Plan,
+    Camera,
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch) -> Result<()> {
+    let (map, options) = (launch.map.clone(), launch.options.clone());
+    let mut app = App::new();
+    let fatal = launch.begin(&mut app, true);
+    let window = window::primary(app.world().resource());
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
+        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: "bevy_winit=off".into(), ..default() })
+        // It draws a frame behind.
+        .disable::<PipelinedRenderingPlugin>();
+    if let Err(fault) = gpu::start(|| _ = app.add_plugins(plugins)) {
+        // A mistake in the call is the more useful thing to hear of.
+        return Err(map.and_then(|map| map::load(&map, &options).err()).unwrap_or(fault));
+    }
+    app.insert_resource(WinitSettings::continuous()).add_plugins((game, presentation));
+    match (app.run(), fatal.get()) {
+        (_, Some(error)) => Err(error.clone()),
+        (AppExit::Error(code), None) if code.get() == 1 => Err(Error::new("the GPU stopped drawing")),
+        _ => Ok(()),
+    }
+}
+
+/// The game with no window, GPU or sound. It takes its input as `WindowEvent` messages.
+pub fn headless(launch: Launch) -> App {
+    let mut app = App::new();
+    launch.begin(&mut app, false);
+    app.add_plugins((MinimalPlugins, bevy::input::InputPlugin, game));
+    app
+}
+
+impl Launch {
+    /// Reads the player's files and begins to load the map. Gives the place for an error that ends the program.
+    pub fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
+        let mut notices = Notices::default();
+        let (lines, faults) = self.settings.load_user_layers_from(&self.data_folder);
+        let (store, damaged) = RecordStore::open(&self.data_folder);
+        lines.iter().for_each(|line| notices.print(notices::Tone::Plain, line));
+        faults.iter().chain(&damaged).for_each(|fault| notices.error(fault));
+
+        // A new player is put straight into the first map. One who has finished something chooses.
+        let menu = (self.map.is_none() && !store.all().is_empty()).then_some(Page::Maps);
+        let (config, fatal) = (Config::new(self.settings), Arc::default());
+        let mut loading = Loading::new(self.options, is_drawn, self.map.is_some().then(|| Arc::clone(&fatal)));
+        let map = self.map.or(SHIPPED_MAPS.first().map(|(name, _)| name.into())).unwrap_or_default();
+        loading.begin(map, self.replay.map_or(Purpose::Play, Purpose::Watch), &config);
+        app.insert_resource(DataFolder(self.data_folder))
+            .insert_resource(Screen { menu, ..default() })
+            .insert_resource(Standings::new(store))
+            .insert_resource(notices)
+            .insert_resource(loading)
+            .insert_resource(config);
+        fatal
+    }
+}
+
+/// Input, ticks, loading and records.
+pub fn game(app: &mut App) {
+    let before_ticks = (Stage::Input, Stage::Orders, Stage::Plan).chain();
+    app.configure_sets(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
+        .init_resource::<sound::Soundtrack>()
+        .add_plugins((background::plugin, config::plugin, screen::plugin, input::plugin, loading::plugin))
+        .add_plugins((tick::plugin, practice::plugin, meters::plugin, records::plugin, camera::plugin))
+        .add_plugins((ghost::plugin, viewer::plugin, catalogue::plugin, zone_editor::plugin));
+}
+
+/// All that is seen and heard.
+pub fn presentation(app: &mut App) {
+    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, window::plugin, scene::plugin, sketch::plugin))
+        .add_plugins((zones::plugin, figures::plugin, debug::plugin, sound::plugin, ui::plugin));
+}

@@ -1,0 +1,139 @@
+//! What the map list knows of each map. Native maps are quick to read; others are remembered from when they were played.
+
+use super::app::DataFolder;
+use super::background::{Job, Saver};
+use super::config::Config;
+use super::screen::Screen;
+use super::session::Session;
+use crate::files::{Result, read_text, write_atomic};
+use crate::game::Level;
+use crate::map::{self, Colour, LoadOptions, SHIPPED_MAPS, ZoneKind, available_maps};
+use crate::runs::RecordKey;
+use crate::settings::{Page, Rules};
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const VERSION: u32 = 1;
+const PLAYED_FILE: &str = "played-maps.json";
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Catalogue>().add_systems(Update, (refresh, remember.run_if(resource_exists::<Session>)));
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Summary {
+    pub description: String,
+    pub tier: Option<u8>,
+    /// 0 if the map has no timer.
+    pub stages: usize,
+    pub bonuses: usize,
+    pub key: RecordKey,
+    /// The sky's zenith and horizon, and the ramps.
+    pub colours: [Colour; 3],
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Listing {
+    pub name: String,
+    /// What opens it.
+    pub source: PathBuf,
+    pub summary: Option<Summary>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Catalogue {
+    /// The shipped maps in their order, and then the rest by name.
+    pub maps: Vec<Listing>,
+    listing: Job<Vec<Listing>>,
+}
+
+impl Catalogue {
+    pub fn names(&self) -> Vec<String> {
+        self.maps.iter().map(|map| map.source.to_string_lossy().into_owned()).collect()
+    }
+}
+
+/// Nothing is lost with this file, so one that cannot be read is begun again.
+#[derive(Serialize, Deserialize)]
+struct Played {
+    version: u32,
+    maps: BTreeMap<String, Listing>,
+}
+
+impl Played {
+    fn read(path: &Path) -> Self {
+        let stored = read_text(path).ok().and_then(|text| serde_json::from_str::<Self>(&text).ok());
+        stored.filter(|stored| stored.version == VERSION).unwrap_or(Self { version: VERSION, maps: BTreeMap::new() })
+    }
+}
+
+fn summarise(level: &Arc<Level>, key: RecordKey) -> Summary {
+    let (map, theme) = (level.map(), &level.map().look.theme);
+    Summary {
+        description: map.description.clone(),
+        tier: map.tier,
+        stages: if level.has_zone(ZoneKind::End, 0) { level.stages(0).count() } else { 0 },
+        bonuses: level.tracks().count() - 1,
+        key,
+        colours: [theme.zenith, theme.horizon, theme.ramp],
+    }
+}
+
+fn is_native(path: Option<&Path>) -> bool {
+    path.is_none_or(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
+}
+
+fn list(played: &Path, rules: Rules) -> Result<Vec<Listing>> {
+    let mut maps = Played::read(played).maps;
+    maps.retain(|_, map| map.source.is_file());
+    for entry in available_maps() {
+        let source = PathBuf::from(&entry.name);
+        let summary = if is_native(entry.path.as_deref()) {
+            let level = map::load(&source, &LoadOptions { use_player_data: true, ..default() }).ok().map(Level::new);
+            level.map(|level| summarise(&level, RecordKey::new(&level, rules)))
+        } else {
+            maps.remove(&entry.name).and_then(|played| played.summary)
+        };
+        maps.insert(entry.name.clone(), Listing { name: entry.name, source, summary });
+    }
+    let mut maps: Vec<_> = maps.into_values().collect();
+    maps.sort_by_key(|map| SHIPPED_MAPS.iter().position(|(name, _)| *name == map.name).unwrap_or(usize::MAX));
+    Ok(maps)
+}
+
+/// Lists the maps afresh each time the list or the console is opened.
+fn refresh(
+    mut catalogue: ResMut<Catalogue>,
+    screen: Res<Screen>,
+    (config, folder): (Res<Config>, Res<DataFolder>),
+    mut was_wanted: Local<bool>,
+) {
+    let is_wanted = screen.menu == Some(Page::Maps) || (screen.console && catalogue.maps.is_empty());
+    if !std::mem::replace(&mut *was_wanted, is_wanted) && is_wanted {
+        let (played, rules) = (folder.join(PLAYED_FILE), config.rules);
+        catalogue.listing = Job::start(move || list(&played, rules));
+    }
+    if let Some(Ok(maps)) = catalogue.listing.take() {
+        catalogue.maps = maps;
+    }
+}
+
+fn remember(session: Res<Session>, saver: Res<Saver>, folder: Res<DataFolder>, mut serial: Local<u32>) {
+    let level = session.level();
+    let is_new = std::mem::replace(&mut *serial, session.serial) != session.serial;
+    let Some(path) = level.map().sources.first().filter(|_| is_new).and_then(|path| std::path::absolute(path).ok())
+    else {
+        return;
+    };
+    let (name, summary) = (level.map().name.clone(), Some(summarise(level, session.attempt.key().clone())));
+    let file = folder.join(PLAYED_FILE);
+    saver.save("the list of maps was", move || {
+        let mut played = Played::read(&file);
+        played.maps.insert(name.clone(), Listing { name, source: path, summary });
+        // A path that is not Unicode cannot be listed.
+        serde_json::to_vec_pretty(&played).map_or(Ok(()), |json| write_atomic(&file, &json))
+    });
+}

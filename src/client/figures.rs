@@ -1,0 +1,111 @@
+//! The little surfer that stands for the ghost, and for whoever the camera looks at from outside.
+
+use super::Stage;
+use super::axes::to_bevy;
+use super::camera::{Eye, Subject};
+use super::config::Config;
+use super::ghost::Rival;
+use super::session::Session;
+use super::sketch::{Easel, Sketch, speed_colour};
+use super::viewer::Viewer;
+use bevy::prelude::*;
+use std::f32::consts::TAU;
+
+/// Nearer than this, the ghost would fill the view.
+const GHOST_TOO_CLOSE: f32 = 72.0;
+/// The figure turned on a lathe: each ring's radius and height.
+const PROFILE: [(f32, f32); 11] = [
+    (0.0, 0.0),
+    (4.0, 3.0),
+    (8.0, 20.0),
+    (13.0, 38.0),
+    (11.0, 44.0),
+    (3.5, 47.0),
+    (6.5, 50.0),
+    (7.5, 54.0),
+    (6.5, 58.5),
+    (3.5, 61.3),
+    (0.0, 62.0),
+];
+/// The band of the profile that holds the visor.
+const VISOR: usize = 7;
+/// The figure is squashed as the eyes come down from this height.
+const STANDING_EYES: f32 = 64.0;
+const SIDES: u8 = 16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, (pose, draw_line).after(Stage::Camera).run_if(resource_exists::<Session>));
+}
+
+#[derive(Component, Clone, Copy, PartialEq)]
+enum Figure {
+    Subject,
+    Ghost,
+}
+
+fn spawn(mut easel: Easel) {
+    for (figure, colour) in
+        [(Figure::Subject, Color::srgb(1.0, 0.62, 0.2)), (Figure::Ghost, Color::srgba(0.55, 0.95, 1.0, 0.7))]
+    {
+        let mut shown = None;
+        easel.show(&mut shown, surfer(colour), 1.0);
+        easel.mark(shown, (figure, Visibility::Hidden));
+    }
+}
+
+fn surfer(colour: Color) -> Sketch {
+    let mut sketch = Sketch::default();
+    for (band, rings) in PROFILE.windows(2).enumerate() {
+        for side in 0..SIDES {
+            let facing = |side| Vec2::from_angle(f32::from(side) / f32::from(SIDES) * TAU);
+            let is_visor = band == VISOR && facing(side).x + facing(side + 1).x > 0.8;
+            let corner = |(radius, height): (f32, f32), side| {
+                let shade = if is_visor { 0.9 } else { 0.3 - 0.2 * facing(side).y - 0.003 * (height - 30.0) };
+                ((facing(side) * radius).extend(height), colour.mix(&Color::BLACK.with_alpha(colour.alpha()), shade))
+            };
+            let [low, high] = [rings[0], rings[1]];
+            sketch.face(&[corner(low, side), corner(low, side + 1), corner(high, side + 1), corner(high, side)]);
+        }
+    }
+    sketch
+}
+
+fn pose(
+    mut figures: Query<(&Figure, &mut Transform, &mut Visibility)>,
+    (subject, eye, rival): (Res<Subject>, Res<Eye>, Res<Rival>),
+) {
+    for (figure, mut transform, mut visibility) in &mut figures {
+        let body = match figure {
+            Figure::Subject => eye.is_outside.then_some(*subject),
+            Figure::Ghost => rival.now.filter(|ghost| ghost.eyes().distance(eye.position) > GHOST_TOO_CLOSE),
+        };
+        visibility.set_if_neq(if body.is_some() { Visibility::Visible } else { Visibility::Hidden });
+        if let Some(body) = body {
+            *transform = Transform::from_translation(to_bevy(body.origin))
+                .with_rotation(Quat::from_rotation_y(body.view.yaw.to_radians()))
+                .with_scale(Vec3::new(1.0, body.eye_height / STANDING_EYES, 1.0));
+        }
+    }
+}
+
+/// The line of the replay being watched, or else of the ghost.
+fn draw_line(
+    (rival, viewer, config): (Res<Rival>, Option<Res<Viewer>>, Res<Config>),
+    mut easel: Easel,
+    mut drawn: Local<Option<std::sync::Arc<super::ghost::Route>>>,
+    mut shown: Local<Option<Entity>>,
+) {
+    let raced = rival.route.as_ref().filter(|_| config.cl_ghost);
+    let route = viewer.as_ref().map(|viewer| &viewer.route).or(raced).filter(|_| config.cl_ghost_line);
+    if route.map(std::sync::Arc::as_ptr) != drawn.as_ref().map(std::sync::Arc::as_ptr) {
+        let mut sketch = Sketch::default();
+        for stretch in route.iter().flat_map(|route| &route.line) {
+            sketch.path(
+                stretch.iter().map(|&(point, speed)| (point + Vec3::Z * 8.0, speed_colour(speed).with_alpha(0.8))),
+            );
+        }
+        easel.show(&mut shown, sketch, 2.5);
+        *drawn = route.cloned();
+    }
+}

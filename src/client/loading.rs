@@ -1,0 +1,211 @@
+//! Opens maps on another thread, and reloads the open one in place when one of its files is saved.
+
+use super::background::{Job, Snapshot, Watch, discard};
+use super::config::{Config, Order};
+use super::ghost::Route;
+use super::input::Controls;
+use super::notices::{Notices, Tone};
+use super::screen::Screen;
+use super::session::{Relocated, Session};
+use super::viewer::Viewer;
+use super::world::{self, PreparedWorld};
+use crate::files::Error;
+use crate::game::Level;
+use crate::map::{self, LoadOptions, Progress};
+use crate::runs::Attempt;
+use crate::settings::{Action, Layer, Page, Settings};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// The share of the progress bar that reading the map takes. Making it ready to draw takes the rest.
+const READING_SHARE: f32 = 0.6;
+/// What a mistake in the open map's files is filed under.
+const STANDING: &str = "the open map";
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, (follow_orders, reload_when_saved, finish).chain());
+}
+
+#[derive(Clone)]
+pub(super) enum Purpose {
+    Play,
+    Watch(Arc<Route>),
+    /// The open map again, with its files as they were when the change was seen.
+    Reload(Snapshot),
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Loading {
+    /// Its zone file belongs to the first map only.
+    pub options: LoadOptions,
+    is_drawn: bool,
+    /// Set while the map is one named on the command line, whose failure ends the program.
+    fatal: Option<Arc<OnceLock<Error>>>,
+    request: Option<Request>,
+    job: Job<Loaded>,
+    watch: Watch,
+    levels_opened: u32,
+}
+
+struct Request {
+    map: PathBuf,
+    purpose: Purpose,
+    reading: Progress,
+    drawing: Progress,
+}
+
+struct Loaded {
+    level: Arc<Level>,
+    scenery: Option<PreparedWorld>,
+    files: Snapshot,
+    /// With the player's own layer for this map.
+    settings: Settings,
+    faults: Vec<Error>,
+}
+
+impl Loading {
+    pub fn new(options: LoadOptions, is_drawn: bool, fatal: Option<Arc<OnceLock<Error>>>) -> Self {
+        Self { options, is_drawn, fatal, ..default() }
+    }
+
+    pub fn begin(&mut self, map: PathBuf, purpose: Purpose, config: &Config) {
+        if self.levels_opened > 0 && !matches!(purpose, Purpose::Reload(_)) {
+            self.options.zones = None;
+        }
+        let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
+        let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
+        let options = LoadOptions { use_player_data: true, game_folders, progress, ..self.options.clone() };
+        let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
+        self.job = Job::start(move || {
+            let before = Snapshot::of([map.clone()]);
+            let level = Level::new(map::load(&map, &options)?);
+            let files = Snapshot::of(level.map().sources.clone()).since(&before);
+            let faults = settings.load_user_map_layer(&level.map().name);
+            let scenery = is_drawn.then(|| world::prepare(level.map(), &settings.preferences(), &drawing));
+            Ok(Loaded { level, scenery, files, settings, faults })
+        });
+        self.request = Some(request);
+    }
+
+    /// The name of the map being opened and how far it has come. A reload happens unseen.
+    pub fn progress(&self) -> Option<(String, f32)> {
+        let request = self.request.as_ref().filter(|request| !matches!(request.purpose, Purpose::Reload(_)))?;
+        let fraction = request.reading.fraction() * READING_SHARE + request.drawing.fraction() * (1.0 - READING_SHARE);
+        Some((request.map.file_name().unwrap_or_default().to_string_lossy().into_owned(), fraction))
+    }
+}
+
+pub(super) fn action_for_dropped(path: &Path) -> Action {
+    let file = path.to_string_lossy().into_owned();
+    if file.to_ascii_lowercase().ends_with(".replay") { Action::Watch(Some(file)) } else { Action::Map(file) }
+}
+
+fn follow_orders(mut orders: MessageReader<Order>, mut loading: ResMut<Loading>, config: Res<Config>) {
+    for order in orders.read() {
+        if let Action::Map(map) = &**order {
+            loading.fatal = None;
+            loading.begin(map.into(), Purpose::Play, &config);
+        }
+    }
+}
+
+fn reload_when_saved(mut loading: ResMut<Loading>, session: Option<Res<Session>>, config: Res<Config>) {
+    if let Some(session) = session.filter(|_| loading.request.is_none())
+        && let Some(files) = loading.watch.changed()
+    {
+        loading.begin(session.source.clone(), Purpose::Reload(files), &config);
+    }
+}
+
+#[derive(SystemParam)]
+struct Arrival<'w, 's> {
+    loading: ResMut<'w, Loading>,
+    session: Option<ResMut<'w, Session>>,
+    config: ResMut<'w, Config>,
+    controls: ResMut<'w, Controls>,
+    screen: ResMut<'w, Screen>,
+    notices: ResMut<'w, Notices>,
+    commands: Commands<'w, 's>,
+}
+
+fn finish(mut arrival: Arrival) {
+    let Some(outcome) = arrival.loading.job.take() else { return };
+    let Some(request) = arrival.loading.request.take() else { return };
+    match outcome {
+        Ok(loaded) => arrival.install(request, loaded),
+        Err(error) => arrival.fail(request.purpose, error),
+    }
+    arrival.loading.fatal = None;
+}
+
+impl Arrival<'_, '_> {
+    /// Whatever was open stays open.
+    fn fail(&mut self, purpose: Purpose, error: Error) {
+        if let Some(fatal) = &self.loading.fatal {
+            fatal.get_or_init(|| error);
+            self.commands.write_message(AppExit::error());
+        } else if let Purpose::Reload(files) = purpose {
+            self.notices.stand(STANDING, Some(&error));
+            self.loading.watch = Watch::start(files);
+        } else {
+            self.notices.error(&error);
+            self.screen.menu = self.screen.menu.or(self.session.is_none().then_some(Page::Maps));
+        }
+    }
+
+    fn install(&mut self, request: Request, loaded: Loaded) {
+        let Loaded { level, scenery, mut files, settings, faults } = loaded;
+        faults.iter().for_each(|fault| self.notices.error(fault));
+        self.notices.stand(STANDING, None);
+        self.config.adopt(Layer::UserMapConfig, &settings);
+        self.loading.levels_opened += 1;
+        discard(self.session.as_ref().map(|session| session.level().clone()));
+        match (&request.purpose, &mut self.session) {
+            (Purpose::Reload(before), Some(session)) => {
+                files = files.since(before);
+                session.attempt.reload(level.clone());
+                (session.serial, session.before) = (self.loading.levels_opened, *session.simulation().player());
+                self.notices.show(format!("Reloaded {}", level.map().name));
+            }
+            _ => self.open(request, &level),
+        }
+        self.loading.watch = Watch::start(files);
+        self.tell_of_gaps(
+            level.warnings().chain(scenery.iter().flat_map(|scenery| scenery.warnings.clone())).collect(),
+        );
+        if let Some(scenery) = scenery {
+            self.commands.queue(move |world: &mut World| scenery.show(world));
+        }
+    }
+
+    fn open(&mut self, request: Request, level: &Arc<Level>) {
+        let session =
+            Session::new(Attempt::new(level.clone(), self.config.rules), request.map, self.loading.levels_opened);
+        self.controls.snap(session.simulation().view());
+        self.commands.insert_resource(session);
+        self.commands.trigger(Relocated);
+        match request.purpose {
+            Purpose::Watch(route) => self.commands.insert_resource(Viewer::new(route)),
+            _ => self.commands.remove_resource::<Viewer>(),
+        }
+        if self.session.is_some() {
+            (self.screen.menu, self.screen.console) = (None, false);
+        }
+        self.notices.print(Tone::Plain, &format!("Opened {}", level.map().name));
+    }
+
+    fn tell_of_gaps(&mut self, warnings: Vec<String>) {
+        const PRINTED: usize = 20;
+        warnings
+            .iter()
+            .take(PRINTED)
+            .for_each(|warning| self.notices.print(Tone::Plain, &format!("warning: {warning}")));
+        match warnings.len() {
+            0 => {}
+            1 => self.notices.show("The map has a warning: see the console"),
+            count => self.notices.show(format!("The map has {count} warnings: see the console or `wishdir info`")),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The debug view's words: what each step of the last tick did to the velocity, and the face under the crosshair.
+
+use super::paint::{Canvas, MARGIN};
+use super::theme::{TEXT, plain};
+use crate::client::camera::Eye;
+use crate::client::config::Config;
+use crate::client::debug::aim;
+use crate::client::screen::Screen;
+use crate::client::session::Session;
+use crate::collision::Vec3;
+use crate::game::Simulation;
+use crate::movement::{Mode, Step, Surface};
+use bevy::prelude::Res;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align2, Color32, FontId, Order, TextFormat, pos2, vec2};
+
+/// The colours that the lines and tints in the world have.
+const LEGEND: [(&str, Color32); 9] = [
+    ("surfable", Color32::from_rgb(64, 255, 90)),
+    ("walkable", Color32::from_rgb(110, 170, 255)),
+    ("wall", Color32::from_rgb(255, 90, 90)),
+    ("trigger", Color32::from_rgb(255, 140, 26)),
+    ("clip", Color32::from_rgb(255, 110, 225)),
+    ("water", Color32::from_rgb(26, 204, 190)),
+    ("velocity", Color32::from_rgb(255, 230, 50)),
+    ("wish direction", Color32::from_rgb(50, 230, 255)),
+    ("- - path ahead", Color32::WHITE),
+];
+
+pub(super) fn draw(
+    mut contexts: EguiContexts,
+    session: Res<Session>,
+    (config, screen, eye): (Res<Config>, Res<Screen>, Res<Eye>),
+) {
+    let is_wanted = (config.debug_view || session.paused) && screen.menu.is_none();
+    let Some(canvas) = Canvas::new(&mut contexts, Order::Background).filter(|_| is_wanted) else { return };
+    let keys = [("pause", "pause"), ("tick", "one tick"), ("toggle debug_thirdperson", "third person")];
+    let keys = keys.into_iter().filter_map(|(commands, what)| Some(format!("[{}] {what}", config.key_for(commands)?)));
+    let text = format!("{}\n\n{}", tick_table(session.simulation()), keys.collect::<Vec<_>>().join("   "));
+    canvas.plaque(pos2(MARGIN, 146.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
+    if config.debug_view {
+        legend(&canvas);
+        if let Some(face) = aimed_face(session.simulation(), &eye) {
+            canvas.plaque(
+                canvas.screen.center() + vec2(70.0, -20.0),
+                Align2::LEFT_BOTTOM,
+                &face,
+                FontId::monospace(12.0),
+                TEXT,
+                400.0,
+            );
+        }
+    }
+}
+
+fn legend(canvas: &Canvas) {
+    let mut job = LayoutJob::default();
+    for (name, colour) in LEGEND {
+        job.append(
+            &format!("{}{name}", if job.is_empty() { "" } else { "\n" }),
+            0.0,
+            TextFormat::simple(plain(13.0), colour),
+        );
+    }
+    let galley = canvas.painter.layout_job(job);
+    let rect = Align2::LEFT_BOTTOM
+        .anchor_size(canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN), galley.size() + vec2(24.0, 16.0));
+    canvas.glass(rect);
+    canvas.painter.galley(rect.min + vec2(12.0, 8.0), galley, TEXT);
+}
+
+fn tick_table(simulation: &Simulation) -> String {
+    let (player, report) = (simulation.player(), simulation.report());
+    let state = match player.mode {
+        Mode::Noclip => "noclip",
+        Mode::Ladder { .. } => "on a ladder",
+        Mode::Walk if player.on_ground() => "on the ground",
+        Mode::Walk if report.touched(Surface::Ramp) => "surfing",
+        Mode::Walk => "in the air",
+    };
+    let whole = |name, v: Vec3| format!("{name:<15}{:9.2}{:9.2}{:9.2}{:9.2}", v.x, v.y, v.z, v.length());
+    let mut lines = vec![
+        format!("tick {}, {state}", simulation.tick()),
+        format!("{:<15}{:>9}{:>9}{:>9}{:>9}", "velocity", "x", "y", "z", "speed"),
+        whole("before", report.start_velocity),
+    ];
+    let mut before = report.start_velocity;
+    for &(step, after) in &report.steps {
+        let (Vec3 { x, y, z }, speed) = (after - before, after.length() - before.length());
+        lines.push(format!("{:<15}{x:+9.2}{y:+9.2}{z:+9.2}{speed:+9.2}", step_name(step)));
+        before = after;
+    }
+    lines.push(whole("after", player.velocity));
+    for contact in &report.contacts {
+        let (id, seam) =
+            (simulation.level().world().part_of(contact.solid).id, if contact.seam { ", over a seam" } else { "" });
+        lines.push(format!("touched brush {id}: {:.3}{seam}", contact.normal));
+    }
+    lines.join("\n")
+}
+
+fn step_name(step: Step) -> &'static str {
+    match step {
+        Step::BaseVelocity => "base velocity",
+        Step::StartGravity => "gravity, half 1",
+        Step::FinishGravity => "gravity, half 2",
+        Step::Jump => "jump",
+        Step::Friction => "friction",
+        Step::Accelerate => "accelerate",
+        Step::AirAccelerate => "air accelerate",
+        Step::Clip => "clip",
+        Step::Stop => "stop",
+        Step::Swim => "swim",
+        Step::Ladder => "ladder",
+        Step::Noclip => "noclip",
+        Step::Land => "land",
+    }
+}
+
+fn aimed_face(simulation: &Simulation, eye: &Eye) -> Option<String> {
+    let trace = aim(simulation, eye);
+    let (hit, level) = (trace.hit?, simulation.level());
+    let part = level.world().part_of(hit.solid);
+    let owner = part.entity.and_then(|entity| level.map().entities.get(entity as usize));
+    let owner = owner.map(|entity| format!(" of {} {}", entity.class, entity.name())).unwrap_or_default();
+    let surface = match simulation.rules().movement.surface(hit.normal) {
+        Surface::Floor => "walkable",
+        Surface::Ramp => "surfable",
+        Surface::Wall => "a wall",
+        Surface::Ceiling => "a ceiling",
+    };
+    let angle = hit.normal.z.clamp(-1.0, 1.0).acos().to_degrees();
+    Some(format!(
+        "brush {}{owner}\n{angle:.2}°, {surface}\nnormal {:.3}\nat {:.0}",
+        part.id,
+        hit.normal + 0.0,
+        trace.end
+    ))
+}

@@ -1,0 +1,107 @@
+//! The pause page: where the run stands, and the ways to start again or practise.
+
+use super::Sheet;
+use crate::client::config::Shell;
+use crate::client::ghost::Rival;
+use crate::client::session::Session;
+use crate::client::ui::theme::{GOLD, bold};
+use crate::client::ui::widgets::{card, note, primary, scrolled, section};
+use crate::client::words::{clock_text, practice_reason, track_name};
+use bevy::prelude::{Res, Result};
+use bevy_egui::egui::{self, RichText, Ui};
+
+pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, rival: Res<Rival>) -> Result {
+    sheet.show(&session.level().map().name, |ui, screen| {
+        let mut buttons = Buttons { shell: &shell, chosen: None };
+        scrolled(ui, |ui| {
+            note(ui, &session.level().map().description);
+            card(ui, |ui| {
+                standing(ui, &session);
+                ui.horizontal_wrapped(|ui| {
+                    if primary(ui, "Resume").clicked() {
+                        screen.menu = None;
+                    }
+                    buttons.add(ui, "Restart", "sm_restart");
+                    buttons.add(ui, "Back to the stage's start", "sm_back");
+                    if let Some(route) = &rival.route {
+                        buttons.add(ui, &format!("Watch {}", route.title.to_lowercase()), "watch");
+                    }
+                });
+            });
+            places(ui, &mut buttons, &session);
+            aids(ui, &mut buttons, &session);
+        });
+        if let Some(commands) = buttons.chosen {
+            shell.type_line(&commands);
+            screen.menu = None;
+        }
+    })
+}
+
+/// Buttons that each run a command and resume. Each shows the key that does the same.
+struct Buttons<'a, 'w> {
+    shell: &'a Shell<'w>,
+    chosen: Option<String>,
+}
+
+impl Buttons<'_, '_> {
+    fn add(&mut self, ui: &mut Ui, label: &str, commands: &str) {
+        let mut button = egui::Button::new(label);
+        if let Some(key) = self.shell.config.key_for(commands) {
+            button = button.shortcut_text(RichText::new(key.name()).font(bold(13.0)));
+        }
+        if ui.add(button).clicked() {
+            self.chosen = Some(commands.to_owned());
+        }
+    }
+}
+
+fn standing(ui: &mut Ui, session: &Session) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(clock_text(session.simulation().run_seconds())).font(bold(34.0)));
+        if let Some(practice) = session.attempt.practice() {
+            ui.colored_label(GOLD, format!("Practice: {}. Restart to set a record.", practice_reason(practice)));
+        }
+    });
+}
+
+fn places(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
+    let (level, track) = (session.level(), session.simulation().timer().track);
+    if level.tracks().nth(1).is_none() && level.stages(track).nth(1).is_none() {
+        return;
+    }
+    section(ui, "Go to");
+    ui.horizontal_wrapped(|ui| {
+        level.tracks().for_each(|track| buttons.add(ui, &track_name(track), &format!("sm_bonus {track}")));
+        level
+            .stages(track)
+            .skip(1)
+            .for_each(|stage| buttons.add(ui, &format!("Stage {stage}"), &format!("sm_stage {stage}")));
+    });
+}
+
+fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
+    section(ui, "Practice");
+    note(ui, "Loading a position, rewinding, noclip and slow motion set no record until you restart.");
+    ui.horizontal_wrapped(|ui| {
+        buttons.add(ui, "Save position", "sm_saveloc");
+        let (selected, count) = session.attempt.saved_positions();
+        if count > 0 {
+            buttons.add(ui, &format!("Load {selected} of {count}"), "sm_tele");
+            buttons.add(ui, "Previous", "sm_teleprev");
+            buttons.add(ui, "Next", "sm_telenext");
+        }
+        buttons.add(ui, "Rewind", "sm_rewind");
+        buttons.add(ui, "Noclip", "noclip");
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (label, scale) in [("Full speed", 1.0), ("Half speed", 0.5), ("Quarter speed", 0.25)] {
+            buttons.add(ui, label, &format!("host_timescale {scale}"));
+        }
+    });
+    section(ui, "Start position");
+    ui.horizontal_wrapped(|ui| {
+        buttons.add(ui, "Restart from where I stand", "sm_setstart");
+        buttons.add(ui, "Restart from the map's start", "sm_clearstart");
+    });
+}

@@ -1,0 +1,104 @@
+//! The zone editor's page.
+
+use super::Sheet;
+use crate::client::session::Session;
+use crate::client::ui::theme::bold;
+use crate::client::ui::widgets::{card, note, primary, row, scrolled, section};
+use crate::client::zone_editor::ZoneEditor;
+use crate::client::zones::colour;
+use crate::collision::Vec3;
+use crate::files::limits::COORDINATE;
+use crate::map::{Zone, ZoneKind};
+use bevy::prelude::{ColorToPacked, Local, Res, ResMut, Result};
+use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
+
+const MOST_TRACKS: u32 = 99;
+
+pub(super) fn draw(
+    mut sheet: Sheet,
+    mut editor: ResMut<ZoneEditor>,
+    session: Res<Session>,
+    mut track: Local<u32>,
+) -> Result {
+    sheet.show("Zones", |ui, screen| {
+        note(
+            ui,
+            "A timed track needs a start and an end. Changed zones have records of their own; the old ones are kept.",
+        );
+        section(ui, "Add a zone");
+        ui.horizontal_wrapped(|ui| {
+            for kind in ZoneKind::ALL {
+                if ui.button(kind.name()).clicked() {
+                    editor.begin_marking(kind, *track, &session, screen);
+                }
+            }
+            track_field(ui, &mut track);
+        });
+        ui.add_enabled_ui(editor.draft.is_some(), |ui| {
+            ui.horizontal(|ui| {
+                if primary(ui, "Save").clicked() {
+                    editor.save(&session);
+                }
+                if ui.button("Discard changes").clicked() {
+                    editor.draft = None;
+                }
+            });
+        });
+        let before = editor.zones(&session);
+        let mut zones = before.clone();
+        let feet = session.simulation().player().origin;
+        scrolled(ui, |ui| zones.retain_mut(|zone| card(ui, |ui| zone_fields(ui, zone, feet))));
+        if zones != before {
+            editor.draft = Some(zones);
+        }
+    })
+}
+
+fn track_field(ui: &mut Ui, track: &mut u32) {
+    let name = |track: f64, _| crate::client::words::track_name(track as u32);
+    let field =
+        DragValue::new(track).range(0..=MOST_TRACKS).clamp_existing_to_range(false).speed(0.05).custom_formatter(name);
+    let number = |text: &str| text.to_lowercase().replace("main", "0").replace("bonus", "").trim().parse().ok();
+    ui.add(field.custom_parser(number)).on_hover_text("Drag, or type a bonus's number");
+}
+
+/// Gives false if the zone is to be deleted.
+fn zone_fields(ui: &mut Ui, zone: &mut Zone, feet: Vec3) -> bool {
+    let mut is_kept = true;
+    let [red, green, blue] = colour(zone).to_srgba().to_u8_array_no_alpha();
+    row(
+        ui,
+        RichText::new(zone.kind.name().to_uppercase()).font(bold(16.0)).color(Color32::from_rgb(red, green, blue)),
+        |ui| {
+            is_kept = !ui.button("Delete").clicked();
+            track_field(ui, &mut zone.track);
+            if matches!(zone.kind, ZoneKind::Stage | ZoneKind::Checkpoint) {
+                ui.add(DragValue::new(&mut zone.number).speed(0.05).prefix("No. "));
+            }
+            if matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage | ZoneKind::Teleport)
+                && ui.button("Arrive where I stand").clicked()
+            {
+                zone.destination = Some(feet);
+            }
+        },
+    );
+    ui.horizontal_wrapped(|ui| {
+        let bounds = zone.bounds;
+        point_fields(ui, "From", &mut zone.bounds.min, Vec3::splat(-COORDINATE), bounds.max);
+        point_fields(ui, "to", &mut zone.bounds.max, bounds.min, Vec3::splat(COORDINATE));
+        // A box that has been moved no longer stands for the map's trigger.
+        zone.target.take_if(|_| zone.bounds != bounds);
+        if let Some(destination) = zone.destination {
+            ui.weak(format!("arrives at {destination:.0}"));
+        }
+    });
+    is_kept
+}
+
+fn point_fields(ui: &mut Ui, label: &str, point: &mut Vec3, low: Vec3, high: Vec3) {
+    ui.weak(label);
+    for axis in 0..3 {
+        let field = DragValue::new(&mut point[axis]).range(low[axis]..=high[axis]).clamp_existing_to_range(false);
+        ui.add(field.max_decimals(1).update_while_editing(false));
+    }
+}

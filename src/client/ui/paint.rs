@@ -1,0 +1,69 @@
+//! Painting straight on the screen, for what cannot be clicked.
+
+use super::theme::{CORNER, GLASS, bold};
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2, Rect, vec2};
+
+/// The gap between the screen's edge and whatever sits in a corner.
+pub const MARGIN: f32 = 18.0;
+
+#[derive(Clone)]
+pub struct Canvas {
+    pub painter: Painter,
+    pub screen: Rect,
+}
+
+impl Canvas {
+    pub fn new(contexts: &mut EguiContexts, order: Order) -> Option<Self> {
+        let context = contexts.ctx_mut().ok()?;
+        let painter = context.layer_painter(LayerId::new(order, Id::new("canvas")));
+        Some(Self { painter, screen: context.content_rect() })
+    }
+
+    /// The same canvas for something that fades out over its last half second.
+    pub fn fading(&self, seconds_left: f32) -> Self {
+        let mut faded = self.clone();
+        faded.painter.multiply_opacity((seconds_left * 2.0).clamp(0.0, 1.0));
+        faded
+    }
+
+    /// Text on a panel.
+    pub fn text(&self, at: Pos2, align: Align2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
+        self.painter.text(at, align, text, font, colour)
+    }
+
+    /// Text that stands on the world itself, with a dark edge.
+    pub fn outlined(&self, at: Pos2, align: Align2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
+        let galley = self.painter.layout_no_wrap(text.to_string(), font, Color32::PLACEHOLDER);
+        let rect = align.anchor_size(at, galley.size());
+        for offset in [vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(0.0, -1.0), vec2(0.0, 1.0), vec2(1.0, 2.0)] {
+            self.painter.galley(rect.min + offset, galley.clone(), Color32::from_black_alpha(150));
+        }
+        self.painter.galley(rect.min, galley, colour);
+        rect
+    }
+
+    /// A number whose digits each keep their place as it runs.
+    pub fn digits(&self, centre: Pos2, text: &str, size: f32, colour: Color32) {
+        let width = |letter: char| size * if letter.is_ascii_digit() { 0.59 } else { 0.3 };
+        let mut x = centre.x - text.chars().map(width).sum::<f32>() / 2.0;
+        for letter in text.chars() {
+            self.text(Pos2::new(x + width(letter) / 2.0, centre.y), Align2::CENTER_CENTER, letter, bold(size), colour);
+            x += width(letter);
+        }
+    }
+
+    pub fn glass(&self, rect: Rect) {
+        self.painter.rect_filled(rect, CORNER, GLASS);
+    }
+
+    /// Wrapped text on a panel of its own size. Gives the panel.
+    pub fn plaque(&self, at: Pos2, align: Align2, text: &str, font: FontId, colour: Color32, width: f32) -> Rect {
+        let padding = vec2(14.0, 9.0);
+        let galley = self.painter.layout(text.to_owned(), font, colour, width);
+        let rect = align.anchor_size(at, galley.size() + padding * 2.0);
+        self.glass(rect);
+        self.painter.galley(rect.min + padding, galley, colour);
+        rect
+    }
+}

@@ -1,0 +1,95 @@
+//! The look of every menu and of the HUD: fonts, colours, and a scale that follows the window.
+
+use crate::client::config::Config;
+use bevy::prelude::{Local, Res, Single, Window};
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, vec2};
+use std::sync::{Arc, LazyLock};
+
+/// Everything is laid out for a window of this size, and scaled to the real one.
+const LAYOUT_SIZE: egui::Vec2 = vec2(1_060.0, 720.0);
+
+pub const TEXT: Color32 = Color32::from_rgb(238, 244, 250);
+pub const DIM: Color32 = Color32::from_rgb(152, 170, 192);
+pub const ACCENT: Color32 = Color32::from_rgb(56, 214, 240);
+pub const GOOD: Color32 = Color32::from_rgb(96, 236, 150);
+pub const BAD: Color32 = Color32::from_rgb(255, 112, 104);
+pub const GOLD: Color32 = Color32::from_rgb(255, 206, 84);
+pub const INK: Color32 = Color32::from_rgb(9, 15, 27);
+pub const CARD: Color32 = Color32::from_rgb(24, 36, 56);
+pub const RAISED: Color32 = Color32::from_rgb(38, 55, 82);
+/// Behind the HUD's text, which must be read against any sky. Blending is in linear light, so a little shows a lot.
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 20, 238);
+pub const CORNER: u8 = 6;
+
+static BOLD: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("bold".into()));
+
+pub fn bold(size: f32) -> FontId {
+    FontId::new(size, BOLD.clone())
+}
+
+pub fn plain(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+/// Runs before egui's pass, so that the fonts are there in the first one.
+pub(super) fn install(mut contexts: EguiContexts, config: Res<Config>, window: Single<&Window>, mut done: Local<bool>) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    if !std::mem::replace(&mut *done, true) {
+        context.set_fonts(fonts());
+        context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(style);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+    }
+    let fit = (window.width() / LAYOUT_SIZE.x).min(window.height() / LAYOUT_SIZE.y);
+    context.set_zoom_factor((fit * config.hud_scale).max(0.25));
+}
+
+fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::default();
+    let fallbacks = [&fonts.families[&FontFamily::Proportional][..], &fonts.families[&FontFamily::Monospace]].concat();
+    let faces: [(_, &[u8]); 2] = [
+        (FontFamily::Proportional, include_bytes!("../../../assets/fonts/Play-Regular.ttf")),
+        (BOLD.clone(), include_bytes!("../../../assets/fonts/Play-Bold.ttf")),
+    ];
+    for (family, bytes) in faces {
+        let name = format!("Play {family}");
+        fonts.font_data.insert(name.clone(), Arc::new(FontData::from_static(bytes)));
+        fonts.families.insert(family, [&[name], &fallbacks[..]].concat());
+    }
+    fonts
+}
+
+fn style(style: &mut egui::Style) {
+    style.text_styles = [
+        (TextStyle::Small, plain(13.0)),
+        (TextStyle::Body, plain(16.0)),
+        (TextStyle::Button, plain(16.0)),
+        (TextStyle::Heading, bold(30.0)),
+        (TextStyle::Monospace, FontId::monospace(13.0)),
+    ]
+    .into();
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 8.0), vec2(12.0, 5.0));
+    (spacing.interact_size, spacing.slider_width) = (vec2(64.0, 26.0), 200.0);
+    spacing.scroll =
+        egui::style::ScrollStyle { bar_width: 6.0, foreground_color: true, ..egui::style::ScrollStyle::solid() };
+
+    let visuals = &mut style.visuals;
+    (visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) = (CARD, INK, CARD);
+    (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(DIM), true);
+    visuals.selection = egui::style::Selection { bg_fill: ACCENT, stroke: Stroke::new(1.0, INK) };
+    let widgets = &mut visuals.widgets;
+    let lit = Color32::from_rgb(54, 82, 120);
+    for (widget, fill, edge) in [
+        (&mut widgets.noninteractive, CARD, RAISED),
+        (&mut widgets.inactive, RAISED, Color32::TRANSPARENT),
+        (&mut widgets.hovered, lit, ACCENT),
+        (&mut widgets.active, lit, ACCENT),
+        (&mut widgets.open, lit, ACCENT),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, edge));
+        (widget.fg_stroke, widget.corner_radius, widget.expansion) = (Stroke::new(1.5, TEXT), CORNER.into(), 0.0);
+    }
+}

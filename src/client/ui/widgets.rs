@@ -1,0 +1,52 @@
+//! The small pieces that menus are made of.
+
+use super::theme::{ACCENT, CARD, CORNER, DIM, INK, bold, plain};
+use bevy_egui::egui::{self, Align, Layout, Response, RichText, Ui, vec2};
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(10.0);
+    ui.label(RichText::new(title.to_uppercase()).font(bold(13.0)).color(ACCENT).extra_letter_spacing(1.5));
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(egui::Label::new(RichText::new(text).font(plain(14.0)).color(DIM)).wrap());
+}
+
+/// The one button on a page that most players want.
+pub fn primary(ui: &mut Ui, text: &str) -> Response {
+    ui.add(egui::Button::new(RichText::new(text).font(bold(16.0)).color(INK)).fill(ACCENT))
+}
+
+pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = egui::Frame::new().fill(CARD).corner_radius(CORNER).inner_margin(egui::Margin::symmetric(14, 10));
+    let filled = |ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    };
+    frame.show(ui, filled).inner
+}
+
+/// A label on the left, and controls laid out from the right.
+pub fn row(ui: &mut Ui, label: impl Into<egui::WidgetText>, controls: impl FnOnce(&mut Ui)) -> Response {
+    let line = |ui: &mut Ui| {
+        let label = ui.label(label);
+        ui.with_layout(Layout::right_to_left(Align::Center), controls);
+        label
+    };
+    ui.horizontal(line).inner
+}
+
+/// Gives whether it was flipped.
+pub fn switch(ui: &mut Ui, on: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(42.0, 22.0), egui::Sense::click());
+    let slid = ui.ctx().animate_bool(response.id, on);
+    let track = if on { ACCENT } else { ui.style().interact(&response).bg_fill };
+    ui.painter().rect_filled(rect, 11, track);
+    let knob = egui::pos2(egui::lerp(rect.left() + 11.0..=rect.right() - 11.0, slid), rect.center().y);
+    ui.painter().circle_filled(knob, 8.0, if on { INK } else { DIM });
+    response.clicked()
+}
+
+pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+}

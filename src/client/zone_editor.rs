@@ -1,0 +1,119 @@
+//! Editing a map's timer zones in the game. They are saved as the player's own zone file for the map.
+
+use super::Stage;
+use super::background::{Job, Snapshot};
+use super::camera::Eye;
+use super::config::{Config, Order};
+use super::debug::aim;
+use super::loading::{Loading, Purpose};
+use super::notices::Notices;
+use super::screen::Screen;
+use super::session::Session;
+use crate::collision::Bounds;
+use crate::map::{Zone, ZoneKind, own_zones_path, save_zones};
+use crate::settings::{Action, Page};
+use bevy::prelude::*;
+use std::path::PathBuf;
+
+/// A zone marked on a floor is this tall, as on most servers.
+const HEIGHT: f32 = 128.0;
+/// Corners snap to this grid.
+const GRID: f32 = 8.0;
+/// How far ahead a corner is put when the crosshair is on the sky.
+const ARMS_LENGTH: f32 = 256.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (mark_corners, reload_once_saved).after(Stage::Camera).run_if(resource_exists::<Session>);
+    app.init_resource::<ZoneEditor>().add_systems(Update, systems);
+}
+
+struct Marking {
+    zone: Zone,
+    first_corner: Option<Vec3>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct ZoneEditor {
+    /// The zones with the changes that are not yet saved.
+    pub draft: Option<Vec<Zone>>,
+    marking: Option<Marking>,
+    saving: Job<PathBuf>,
+    /// The map that the draft is for.
+    map: PathBuf,
+}
+
+impl ZoneEditor {
+    pub fn zones(&self, session: &Session) -> Vec<Zone> {
+        self.draft.clone().unwrap_or_else(|| session.level().zones().to_vec())
+    }
+
+    /// Lets the player mark the corners of a new zone, numbered after the last of its kind.
+    pub fn begin_marking(&mut self, kind: ZoneKind, track: u32, session: &Session, screen: &mut Screen) {
+        let zones = self.zones(session);
+        let last = zones.iter().filter(|zone| zone.kind == kind && zone.track == track).map(|zone| zone.number).max();
+        let number = match kind {
+            ZoneKind::Stage => last.unwrap_or(1).saturating_add(1),
+            ZoneKind::Checkpoint => last.unwrap_or(0).saturating_add(1),
+            _ => 0,
+        };
+        let destination = (kind == ZoneKind::Teleport).then(|| session.level().spawn().origin);
+        let zone = Zone { kind, track, number, bounds: Bounds::EMPTY, target: None, destination };
+        self.marking = Some(Marking { zone, first_corner: None });
+        (screen.menu, screen.marking) = (None, true);
+    }
+
+    pub fn save(&mut self, session: &Session) {
+        let (path, zones) = (own_zones_path(&session.level().map().name), self.zones(session));
+        self.saving = Job::start(move || save_zones(&path, &zones).map(|()| path));
+    }
+
+    /// What to draw in place of the map's zones while they are being changed.
+    pub fn preview(&self) -> Option<Vec<Zone>> {
+        let marked = self.marking.as_ref().map(|marking| marking.zone.clone()).filter(|zone| !zone.bounds.is_empty());
+        (self.draft.is_some() || marked.is_some()).then(|| self.draft.iter().flatten().cloned().chain(marked).collect())
+    }
+
+    pub fn instruction(&self) -> Option<String> {
+        let marking = self.marking.as_ref()?;
+        let which = if marking.first_corner.is_some() { "the opposite corner" } else { "one corner" };
+        Some(format!("Aim at {which} of the {} zone, and click. Escape cancels.", marking.zone.kind.name()))
+    }
+}
+
+fn mark_corners(
+    mut orders: MessageReader<Order>,
+    (mut editor, mut screen): (ResMut<ZoneEditor>, ResMut<Screen>),
+    (session, eye): (Res<Session>, Res<Eye>),
+) {
+    let clicked = orders.read().filter(|order| ***order == Action::MarkZoneCorner).count() > 0;
+    if editor.map != session.source {
+        (*editor, screen.marking) = (ZoneEditor { map: session.source.clone(), ..default() }, false);
+    }
+    editor.marking.take_if(|_| !screen.marking);
+    let Some(marking) = &mut editor.marking else { return };
+    let trace = aim(session.simulation(), &eye);
+    let point = if trace.hit.is_some() { trace.end } else { eye.position + eye.view.forward() * ARMS_LENGTH };
+    let corner = ((point / GRID).round() * GRID).with_z(point.z.round());
+    let Bounds { min, max } = Bounds::between(marking.first_corner.unwrap_or(corner), corner);
+    marking.zone.bounds = Bounds { min, max: max.max(min + Vec3::new(GRID, GRID, HEIGHT)) };
+    if clicked && marking.first_corner.replace(corner).is_some() {
+        let zone = marking.zone.clone();
+        editor.draft = Some([editor.zones(&session), vec![zone]].concat());
+        (screen.menu, screen.marking) = (Some(Page::Zones), false);
+    }
+}
+
+fn reload_once_saved(
+    (mut editor, mut loading, mut notices): (ResMut<ZoneEditor>, ResMut<Loading>, ResMut<Notices>),
+    (session, config): (Res<Session>, Res<Config>),
+) {
+    match editor.saving.take() {
+        Some(Ok(path)) => {
+            notices.show(format!("Zones saved to {}", path.display()));
+            (editor.draft, loading.options.zones) = (None, None);
+            loading.begin(session.source.clone(), Purpose::Reload(Snapshot::default()), &config);
+        }
+        Some(Err(error)) => notices.error(&error),
+        None => {}
+    }
+}
