@@ -48,6 +48,7 @@ fn as_json(level: &Level) -> serde_json::Value {
         "unsupported": unsupported().map(|(class, listed)| (class, listed.count)).collect::<BTreeMap<_, _>>(),
         "affects_run": unsupported().filter(|(_, listed)| listed.affects_run).map(|(class, _)| class).collect::<Vec<_>>(),
         "missing_solid_props": map.missing_solid_props,
+        "missing_files": map.missing_files,
         "round_timers": support.round_timers,
         "warnings": level.warnings().collect::<Vec<_>>(),
     })
@@ -83,6 +84,7 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
         "unsupported, and only decoration",
         decoration.map(|(class, listed)| format!("{:>5} {class}", listed.count)),
     )?;
+    section(out, "materials and models not found", map.missing_files.iter().cloned())?;
     section(out, "warnings", level.warnings())
 }
 

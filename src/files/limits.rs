@@ -46,3 +46,15 @@ pub const ARCHIVE_FILES: usize = 500_000;
 pub const ZONES: usize = 4_096;
 /// Blocks in one Stripper file.
 pub const STRIPPER_RULES: usize = 4_096;
+/// All the LZMA lumps of one compiled map, once unpacked.
+pub const UNPACKED_LUMP_BYTES: u64 = 384 * MIB;
+/// Sides of all the brushes and prop pieces of one map, bevels included.
+pub const BRUSH_SIDES: usize = 4_000_000;
+/// Props of one map.
+pub const PROPS: usize = 131_072;
+/// Materials of one map.
+pub const MATERIALS: usize = 16_384;
+/// Triangles of all the models of one map, each counted once. Models past it are not drawn.
+pub const MODEL_TRIANGLES: usize = 4_000_000;
+/// Triangles of one model's collision file.
+pub const COLLISION_TRIANGLES: usize = 200_000;

@@ -1,7 +1,8 @@
 //! A map whose brush entities are not yet in place, so that a server's patches can still move, copy or remove them.
 
-use super::{Entity, Face, Map};
-use crate::collision::{Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
+use super::props::{self, Placed};
+use super::{Entity, Face, Format, Map, scenery};
+use crate::collision::{Bounds, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
 use crate::files::{Error, Result, limits};
 
 /// The solids and faces that an entity names with `"model" "*N"`.
@@ -19,6 +20,10 @@ pub(super) struct Draft {
     pub map: Map,
     /// Model `*1` first.
     pub models: Vec<BrushModel>,
+    /// The props that are not among the entities.
+    pub static_props: Vec<Placed>,
+    /// The space that holds the 3D sky, where the file says so.
+    pub backdrop_room: Option<Bounds>,
 }
 
 /// Brush entities that mark out a space, and are not drawn whatever their material.
@@ -42,7 +47,7 @@ const VOLUMES: [&str; 16] = [
 ];
 
 impl Draft {
-    /// Puts each brush entity's model where its `origin` and `angles` say.
+    /// Puts each brush entity's model where its `origin` and `angles` say, and adds the props and the sky.
     pub fn finish(mut self) -> Result<Map> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
@@ -61,6 +66,10 @@ impl Draft {
             triangles += model.faces.iter().map(|face| face.triangles.len()).sum::<usize>();
             check_size(self.map.parts.len() + model.parts.len(), triangles)?;
             place(model, index, &mut self.map);
+        }
+        if self.map.format != Format::Ron {
+            props::add(&mut self.map, self.static_props)?;
+            scenery::describe(&mut self.map, self.backdrop_room);
         }
         Ok(self.map)
     }

@@ -3,9 +3,10 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
-use super::{Map, Progress, SHIPPED_MAPS, SearchPath, available_maps, native, patches, vmf};
+use super::{Map, Progress, SHIPPED_MAPS, available_maps, bsp, native, patches, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use sha2::{Digest, Sha256};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
@@ -62,20 +63,19 @@ fn locate(map: &Path) -> Result<(String, Option<PathBuf>)> {
 
 fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
     let bytes = read_bytes(path, limits::MAP_FILE_BYTES)?;
-    options.progress.reach(0.1);
+    options.progress.reach(0.02);
     match sniff(&bytes)? {
         Sniffed::Ron(text) => read_ron(&text),
         Sniffed::Vmf(text) => {
             drop(bytes);
-            let mut draft = vmf::parse(&text, path, &options.progress)?;
-            draft.map.look.files = SearchPath::new(None, path, options, &mut draft.map.warnings);
-            Ok(draft)
+            vmf::parse(&text, path, options)
         }
-        Sniffed::Bsp | Sniffed::Bzip2 => Err(Error::new("compiled maps cannot be opened yet")),
+        Sniffed::Bsp => bsp::parse(bytes, path, options),
+        Sniffed::Bzip2 => bsp::parse(bsp::download::unpack(Cursor::new(bytes), &options.progress)?, path, options),
     }
 }
 
 fn read_ron(text: &str) -> Result<Draft> {
     let map = Map { digest: Sha256::digest(text).into(), ..native::parse(text)? };
-    Ok(Draft { map, models: Vec::new() })
+    Ok(Draft { map, ..Draft::default() })
 }

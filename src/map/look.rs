@@ -66,9 +66,11 @@ pub struct Material {
 }
 
 impl Material {
+    pub(super) const SKY: &str = "tools/toolsskybox";
+
     /// Whether its faces show the sky, and hide what lies behind them.
     pub fn is_sky(&self) -> bool {
-        self.name.starts_with("tools/toolsskybox")
+        self.name.starts_with(Self::SKY)
     }
 }
 

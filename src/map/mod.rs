@@ -1,10 +1,12 @@
 //! One model of a map, and a loader for each format into it. Nothing downstream knows the format.
 
 pub(crate) mod binary;
+mod bsp;
 mod catalogue;
 mod displacement;
 mod draft;
 mod entity;
+mod friction;
 pub(crate) mod keyvalues;
 mod load;
 mod look;
@@ -12,6 +14,8 @@ mod model;
 mod native;
 mod patches;
 mod progress;
+mod props;
+mod scenery;
 mod search;
 mod shipped;
 mod sniff;

@@ -61,6 +61,8 @@ pub struct Map {
     /// Models that solid props need and that were not found, with the number of props. Each also has a warning.
     /// The player passes through such a prop, so it may affect a run.
     pub missing_solid_props: BTreeMap<String, usize>,
+    /// Materials and models that were not found. The grid stands in for a material, and a model is not drawn.
+    pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,
 }

@@ -19,16 +19,25 @@ pub struct Vmt {
 impl Vmt {
     /// `name` is a path under `materials/`. Nothing if it, or the material that it patches, is not found.
     pub fn find(name: &str, files: &SearchPath) -> Result<Option<Self>> {
+        Self::follow(name, files).map(std::result::Result::ok)
+    }
+
+    /// The path of the material, or of the one that it patches, if that is not found.
+    pub(super) fn missing_file(name: &str, files: &SearchPath) -> Option<String> {
+        Self::follow(name, files).ok()?.err()
+    }
+
+    fn follow(name: &str, files: &SearchPath) -> Result<std::result::Result<Self, String>> {
         let mut path = material_path(name, "vmt");
         let mut keys = HashMap::new();
         for _ in 0..DEEPEST_PATCH {
-            let Some(bytes) = files.read(&path).transpose()? else { return Ok(None) };
+            let Some(bytes) = files.read(&path).transpose()? else { return Ok(Err(path)) };
             let (shader, own) = parse(&bytes).map_err(|error| error.in_file(&path))?;
             let include = own.get("include").cloned().filter(|_| shader == "patch");
             keys = own.into_iter().chain(keys).collect();
             match include {
-                Some(include) => path = include,
-                None => return Ok(Some(Self { shader, keys })),
+                Some(include) => path = include.to_lowercase().replace('\\', "/"),
+                None => return Ok(Ok(Self { shader, keys })),
             }
         }
         Err(Error::new(format!("it is patched more than {DEEPEST_PATCH} times over, or by itself")).in_file(path))

@@ -7,6 +7,7 @@ mod images;
 mod lightmaps;
 mod material;
 mod prepare;
+mod props;
 mod shadows;
 mod show;
 mod sky;

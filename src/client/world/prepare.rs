@@ -4,6 +4,7 @@ use super::batches::{self, Piece};
 use super::edges::Seams;
 use super::lightmaps::{self, Slot};
 use super::material::{Layer, Light, Opacity, Paint, Scene, Style, Subject};
+use super::props::{self, PropMesh};
 use super::shadows::Shadows;
 use super::sky;
 use crate::client::axes::{from_bevy, to_bevy};
@@ -55,18 +56,23 @@ pub fn prepare(map: &Map, preferences: &Preferences, progress: &Progress) -> Pre
     let look = &map.look;
     let mut library = Library::new(if preferences.mat_textures { look.files.clone() } else { SearchPath::default() });
     let sky_box = sky::sky_box(&look.sky, &mut library);
-    let surfaces = library.surfaces(&look.materials);
+    let models = props::load_models(look, &mut library.warnings);
+    let mut materials = look.materials.clone();
+    let prop_meshes = props::meshes(&models, &mut materials);
+    progress.reach(0.2);
+    let surfaces = library.surfaces(&materials);
     progress.reach(0.5);
     let (lightmaps, slots) = lightmaps::pack(look);
     let painter = Painter {
         look,
-        materials: &look.materials,
+        materials: &materials,
         surfaces: &surfaces,
         textures: &library.textures,
         has_sky_box: sky_box.is_some(),
         has_shadows: preferences.mat_sun_shadows && lightmaps.is_empty(),
     };
     let (shadows, mut batches) = rayon::join(|| painter.shadows(), || painter.face_batches(&slots));
+    batches.par_extend(prop_meshes.into_par_iter().filter_map(|mesh| painter.prop_batch(mesh)));
     batches.push(painter.sky_dome());
     let coats = batches.iter().map(|batch| (batch.coat, painter.paint(batch.coat))).collect();
     let mut scene = Scene::of(&look.theme);
@@ -118,6 +124,14 @@ impl Painter<'_> {
                 Batch { mesh, bounds, coat, places: vec![self.place(Transform::IDENTITY, entity, coat)] }
             })
             .collect()
+    }
+
+    fn prop_batch(&self, PropMesh { face, material, in_backdrop, places }: PropMesh) -> Option<Batch> {
+        let coat = self.coat(material, None, in_backdrop)?;
+        let piece = Piece { face, material: &self.materials[material], slot: None, texel_scale: Vec2::ONE };
+        let (mesh, bounds) = batches::mesh(&[piece], &Seams::default());
+        let places = places.into_iter().map(|(transform, entity)| self.place(transform, entity, coat)).collect();
+        Some(Batch { mesh, bounds, coat, places })
     }
 
     /// What is in the 3D sky is enlarged, and stands still.

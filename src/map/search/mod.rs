@@ -20,11 +20,16 @@ enum Place {
 }
 
 #[derive(Clone, Default)]
-pub struct SearchPath(Arc<[Place]>);
+pub struct SearchPath {
+    places: Arc<[Place]>,
+    /// How many of the places are searched, and how many of those are the map's own.
+    searched: usize,
+    own: usize,
+}
 
 impl std::fmt::Debug for SearchPath {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "SearchPath of {} places", self.0.len())
+        write!(f, "SearchPath of {} places", self.searched)
     }
 }
 
@@ -32,6 +37,7 @@ impl SearchPath {
     pub(super) fn new(pack: Option<Pack>, map: &Path, options: &LoadOptions, warnings: &mut Vec<String>) -> Self {
         let mut places: Vec<Place> = pack.map(Place::Pack).into_iter().collect();
         places.extend(folders_beside(map).into_iter().map(Place::Folder));
+        let own = places.len();
         let named = options.game_folders.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
         let installed = options.use_player_data.then(installed_game).flatten();
         for path in named.chain(installed).flat_map(|game| within_game(&game)) {
@@ -41,18 +47,23 @@ impl SearchPath {
                 Err(error) => warnings.push(format!("a game folder or VPK is not searched: {}", error.in_one_line())),
             }
         }
-        Self(places.into())
+        Self { searched: places.len(), places: places.into(), own }
+    }
+
+    /// Without the game's folders.
+    pub(super) fn of_the_map(&self) -> Self {
+        Self { searched: self.own, ..self.clone() }
     }
 
     /// Whether there is a file at a path such as `materials/brick/wall.vmt`, in any letter case.
     pub fn has(&self, path: &str) -> bool {
-        key(path).is_some_and(|path| self.0.iter().any(|place| place.has(&path)))
+        key(path).is_some_and(|path| self.places[..self.searched].iter().any(|place| place.has(&path)))
     }
 
     /// Nothing if there is no such file.
     pub fn read(&self, path: &str) -> Option<Result<Vec<u8>>> {
         let path = key(path)?;
-        let read = self.0.iter().find_map(|place| match place {
+        let read = self.places[..self.searched].iter().find_map(|place| match place {
             Place::Pack(pack) => pack.read(&path),
             Place::Folder(root) => Some(read_bytes(&folder::find(root, &path)?, limits::ASSET_BYTES)),
             Place::Vpk(vpk) => vpk.read(&path),

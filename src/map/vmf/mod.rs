@@ -6,8 +6,8 @@ mod tools;
 
 use super::draft::{BrushModel, Draft, check_count, check_size, pose_of};
 use super::keyvalues::{Document, Node, number_array};
-use super::{BrokenBrush, Entity, Format, Material, Progress};
-use crate::collision::{Bounds, Contents, Pose};
+use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, SearchPath, friction};
+use crate::collision::{Bounds, Contents, Part, Pose};
 use crate::files::{Error, Result, limits, read_text};
 use bevy::math::DVec3;
 use instance::Placement;
@@ -18,15 +18,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use tools::Role;
 
-pub(super) fn parse(text: &str, path: &Path, progress: &Progress) -> Result<Draft> {
+pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Draft> {
+    let progress = &options.progress;
     let document = Document::parse(text)?;
     if document.root().block("world").is_none() {
         return Err(Error::new("the map has no `world` block").hint("is the file cut off?".to_owned()));
     }
     progress.reach(0.3);
     let path = std::path::absolute(path).map_err(|cause| Error::io("find", path, &cause))?;
+    let mut draft = Draft::default();
+    draft.map.look.files = SearchPath::new(None, &path, options, &mut draft.map.warnings);
     let mut reader = Reader {
-        draft: Draft::default(),
+        draft,
         digest: Sha256::new_with_prefix(text),
         materials: HashMap::new(),
         cordons: cordons(document.root()),
@@ -47,7 +50,8 @@ pub(super) fn parse(text: &str, path: &Path, progress: &Progress) -> Result<Draf
 struct Reader<'a> {
     draft: Draft,
     digest: Sha256,
-    materials: HashMap<String, u32>,
+    /// Each one's index and friction, by name.
+    materials: HashMap<String, (u32, f32)>,
     /// If there are any, what touches none of them is left out.
     cordons: Vec<Bounds>,
     root_folder: PathBuf,
@@ -148,6 +152,7 @@ impl Reader<'_> {
                 }
             }
             check_size(0, self.triangles)?;
+            check_count(self.materials.len(), limits::MATERIALS, "materials")?;
             if self.open_files.len() == 1 {
                 self.progress.reach(0.3 + 0.6 * (batch[0].line() as f32 / self.lines as f32).min(1.0));
             }
@@ -159,16 +164,21 @@ impl Reader<'_> {
         let map = &mut self.draft.map;
         map.brush_count += 1;
         map.displacement_count += solid.displacements;
-        model.parts.extend(solid.parts);
-        for (name, mut face) in solid.faces {
-            face.material = *self.materials.entry(name).or_insert_with_key(|name| {
+        // A brush has one friction: that of the face on which a player would stand.
+        let mut top = (f32::MIN, Part::ORDINARY_FRICTION);
+        for (name, face) in solid.faces {
+            let (material, friction) = *self.materials.entry(name).or_insert_with_key(|name| {
                 let is_water = Role::of(name) == Role::Water;
                 map.look.materials.push(Material { name: name.clone(), is_water, ..Material::default() });
-                map.look.materials.len() as u32 - 1
+                (map.look.materials.len() as u32 - 1, friction::of(name, &map.look.files))
             });
+            if face.vertices[0].normal.z > top.0 {
+                top = (face.vertices[0].normal.z, friction);
+            }
             self.triangles += face.triangles.len();
-            model.faces.push(face);
+            model.faces.push(Face { material, ..face });
         }
+        model.parts.extend(solid.parts.into_iter().map(|part| Part { friction: top.1, ..part }));
     }
 
     fn add_broken(&mut self, broken: BrokenBrush, line: usize) {

@@ -1,0 +1,57 @@
+//! Loads the models of a map's props, each once, and says where each is drawn.
+
+use crate::client::axes::pose_transform;
+use crate::content::Model;
+use crate::files::limits;
+use crate::map::{Face, Look, Material, Prop};
+use bevy::prelude::*;
+use std::collections::{BTreeMap, HashMap};
+
+/// One mesh of a model in one material, and the props that show it so.
+pub struct PropMesh<'a> {
+    pub face: &'a Face,
+    pub material: usize,
+    pub in_backdrop: bool,
+    pub places: Vec<(Transform, Option<u32>)>,
+}
+
+/// Each model that was found, with its props.
+pub fn load_models<'a>(look: &'a Look, warnings: &mut Vec<String>) -> Vec<(Model, Vec<&'a Prop>)> {
+    let mut users: BTreeMap<&str, Vec<&Prop>> = BTreeMap::new();
+    look.props.iter().for_each(|prop| users.entry(&prop.model).or_default().push(prop));
+    let (mut models, mut triangles_left) = (Vec::new(), limits::MODEL_TRIANGLES);
+    for (path, props) in users {
+        match Model::load(path, &look.files, triangles_left) {
+            Ok(Some(model)) => {
+                triangles_left -= model.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>();
+                models.push((model, props));
+            }
+            Ok(None) => {}
+            Err(error) => warnings.push(format!("a model is not drawn: {}", error.in_one_line())),
+        }
+    }
+    models
+}
+
+/// The models' materials are added to `materials`.
+pub fn meshes<'a>(models: &'a [(Model, Vec<&Prop>)], materials: &mut Vec<Material>) -> Vec<PropMesh<'a>> {
+    let (mut meshes, mut indices) = (Vec::new(), HashMap::new());
+    for (model, props) in models {
+        for face in &model.meshes {
+            let mut variants: BTreeMap<(usize, bool), Vec<_>> = BTreeMap::new();
+            for prop in props {
+                let Some(material) = model.material(face, prop.skin) else { continue };
+                let transform = pose_transform(&prop.pose).with_scale(Vec3::splat(prop.scale));
+                variants.entry((material, prop.in_backdrop)).or_default().push((transform, prop.entity));
+            }
+            for ((material, in_backdrop), places) in variants {
+                let material = *indices.entry(&model.materials[material]).or_insert_with_key(|&name| {
+                    materials.push(Material { name: name.clone(), ..default() });
+                    materials.len() - 1
+                });
+                meshes.push(PropMesh { face, material, in_backdrop, places });
+            }
+        }
+    }
+    meshes
+}

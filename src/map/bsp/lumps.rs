@@ -1,0 +1,162 @@
+//! A compiled map's table of contents, and its lumps once unpacked.
+
+use crate::files::{Error, Result, limits};
+use crate::map::binary::Bytes;
+use std::borrow::Cow;
+use std::io::Read;
+use std::ops::Range;
+
+pub const HEADER_SIZE: usize = 1036;
+const LUMP_COUNT: usize = 64;
+
+/// The lumps that are read, by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lump {
+    Entities = 0,
+    Planes = 1,
+    Textures = 2,
+    Vertices = 3,
+    Nodes = 5,
+    TextureAxes = 6,
+    Faces = 7,
+    Lighting = 8,
+    Leaves = 10,
+    Edges = 12,
+    FaceEdges = 13,
+    Models = 14,
+    LeafBrushes = 17,
+    Brushes = 18,
+    BrushSides = 19,
+    Displacements = 26,
+    DisplacementPoints = 33,
+    Game = 35,
+    Pack = 40,
+    Names = 43,
+    NameOffsets = 44,
+    HdrLighting = 53,
+    HdrFaces = 58,
+}
+
+pub struct Header {
+    /// Each lump's place in the file, and its version.
+    entries: Vec<(Range<usize>, usize)>,
+}
+
+impl Header {
+    pub fn parse(file: &[u8]) -> Result<Self> {
+        let header = Bytes(file).slice(0, HEADER_SIZE).map_err(|_| Error::new("the map is cut off in its header"))?;
+        let version = header.u32(4)?;
+        if !(19..=21).contains(&version) {
+            let message = format!("this is a Source map of BSP version {version}, made for another game");
+            return Err(Error::new(message).hint("versions 19 to 21 are supported".to_owned()));
+        }
+        // Left 4 Dead 2 moved each lump's version to the front.
+        let is_shifted = version == 21 && header.u32(8)? < HEADER_SIZE && header.u32(12)? >= HEADER_SIZE;
+        let [offset, length, version] = if is_shifted { [4, 8, 0] } else { [0, 4, 8] };
+        let entry = |entry: Bytes| {
+            let (start, length) = (entry.u32(offset)?, entry.u32(length)?);
+            Ok((if length == 0 { 0..0 } else { start..start + length }, entry.u32(version)?))
+        };
+        Ok(Self { entries: header.records(8, LUMP_COUNT, 16)?.map(entry).collect::<Result<_>>()? })
+    }
+
+    /// Where the last lump ends.
+    pub fn end(&self) -> usize {
+        self.entries.iter().map(|(range, _)| range.end).fold(HEADER_SIZE, usize::max)
+    }
+
+    pub fn range(&self, lump: Lump) -> Range<usize> {
+        self.entries[lump as usize].0.clone()
+    }
+
+    pub fn version(&self, lump: Lump) -> usize {
+        self.entries[lump as usize].1
+    }
+}
+
+pub struct Lumps<'a> {
+    pub file: Bytes<'a>,
+    pub header: Header,
+    unpacked_bytes: usize,
+}
+
+impl<'a> Lumps<'a> {
+    pub fn new(file: &'a [u8]) -> Result<Self> {
+        let header = Header::parse(file)?;
+        if let Some((number, (range, _))) = header.entries.iter().enumerate().find(|(_, it)| it.0.end > file.len()) {
+            let (end, size) = (range.end, file.len());
+            let message =
+                format!("the map is cut off or damaged: lump {number} ends at byte {end}, outside the file's {size}");
+            return Err(Error::new(message).hint("download it again".to_owned()));
+        }
+        Ok(Self { file: Bytes(file), header, unpacked_bytes: 0 })
+    }
+
+    pub fn has(&self, lump: Lump) -> bool {
+        !self.header.range(lump).is_empty()
+    }
+
+    /// A lump as a list of records of `size` bytes.
+    pub fn table(&mut self, lump: Lump, size: usize) -> Result<Table<'a>> {
+        let bytes = self.unpack(Bytes(&self.file.0[self.header.range(lump)])).map_err(|error| in_lump(lump, &error))?;
+        if bytes.len() % size != 0 {
+            return Err(in_lump(lump, &Error::new(format!("its length is no multiple of {size}"))));
+        }
+        Ok(Table { lump, bytes, size })
+    }
+
+    /// Stored bytes, unpacked if they start with Valve's LZMA header.
+    pub fn unpack(&mut self, stored: Bytes<'a>) -> Result<Cow<'a, [u8]>> {
+        if !stored.0.starts_with(b"LZMA") {
+            return Ok(stored.0.into());
+        }
+        let (size, packed) = (stored.u32(4)?, stored.slice(17, stored.u32(8)?)?);
+        self.unpacked_bytes += size;
+        if self.unpacked_bytes as u64 > limits::UNPACKED_LUMP_BYTES {
+            return Err(Error::new(format!("it unpacks past the limit of {} MiB", limits::UNPACKED_LUMP_BYTES >> 20)));
+        }
+        let (properties, dictionary) = (stored.u8(12)?, stored.u32(13)?.min(size).max(4096) as u32);
+        let mut bytes = vec![0; size];
+        lzma_rust2::LzmaReader::new_with_props(packed.0, size as u64, properties, dictionary, None)
+            .and_then(|mut reader| reader.read_exact(&mut bytes))
+            .map_err(|cause| Error::new(format!("its LZMA data is damaged: {cause}")))?;
+        Ok(bytes.into())
+    }
+}
+
+pub fn in_lump(lump: Lump, error: &Error) -> Error {
+    Error::new(format!("cannot read lump {} ({lump:?}) of the map: {}", lump as usize, error.in_one_line()))
+}
+
+pub struct Table<'a> {
+    lump: Lump,
+    pub bytes: Cow<'a, [u8]>,
+    size: usize,
+}
+
+impl Table<'_> {
+    pub fn len(&self) -> usize {
+        self.bytes.len() / self.size
+    }
+
+    pub fn get(&self, index: usize) -> Result<Bytes<'_>> {
+        Bytes(&self.bytes).slice(index.saturating_mul(self.size), self.size).map_err(|_| self.lacks(index))
+    }
+
+    pub fn run(&self, first: usize, count: usize) -> Result<impl ExactSizeIterator<Item = Bytes<'_>>> {
+        Bytes(&self.bytes)
+            .records(first.saturating_mul(self.size), count, self.size)
+            .map_err(|_| self.lacks(first + count))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Bytes<'_>> {
+        self.bytes.chunks_exact(self.size).map(Bytes)
+    }
+
+    fn lacks(&self, index: usize) -> Error {
+        let (number, lump, count) = (self.lump as usize, self.lump, self.len());
+        Error::new(format!(
+            "the map is damaged: it asks for record {index} of lump {number} ({lump:?}), which has {count}"
+        ))
+    }
+}

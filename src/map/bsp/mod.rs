@@ -1,0 +1,106 @@
+//! Compiled Source maps: BSP versions 19 to 21.
+
+mod brushes;
+pub(super) mod download;
+mod faces;
+mod lumps;
+mod static_props;
+mod textures;
+mod tree;
+
+use super::draft::{BrushModel, Draft, check_count, check_size};
+use super::keyvalues::Document;
+use super::search::Pack;
+use super::{Entity, Format, LoadOptions, Map, SearchPath, friction};
+use crate::collision::{Part, Pose};
+use crate::files::{Error, Result, decode_text, limits};
+use brushes::Brushes;
+use faces::Faces;
+use lumps::{Lump, Lumps, Table, in_lump};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+use std::path::Path;
+use std::sync::Arc;
+use textures::Textures;
+use tree::Tree;
+
+pub(super) fn parse(file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result<Draft> {
+    let file = Arc::new(file);
+    let mut lumps = Lumps::new(&file)?;
+    let mut map = Map { format: Format::Bsp, ..Map::default() };
+    let pack = lumps.has(Lump::Pack).then(|| Pack::open(file.clone(), lumps.header.range(Lump::Pack))).transpose();
+    let pack = pack.unwrap_or_else(|error| {
+        map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line()));
+        None
+    });
+    map.look.files = SearchPath::new(pack, path, options, &mut map.warnings);
+    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..]), || read(&mut lumps, map, options));
+    draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
+}
+
+fn read(lumps: &mut Lumps, mut map: Map, options: &LoadOptions) -> Result<Draft> {
+    map.entities = entities(&lumps.table(Lump::Entities, 1)?.bytes).map_err(|error| in_lump(Lump::Entities, &error))?;
+    let static_props = static_props::read(lumps).map_err(|error| in_lump(Lump::Game, &error))?;
+    let (planes, model_table) = (lumps.table(Lump::Planes, 20)?, lumps.table(Lump::Models, 48)?);
+    let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps)?);
+    check_count(model_table.len(), limits::ENTITIES, "brush models")?;
+    model_table.get(0)?;
+    options.progress.reach(0.3);
+
+    let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &map.look.files)).collect();
+    let (table, sides) = (lumps.table(Lump::Brushes, 12)?, lumps.table(Lump::BrushSides, 8)?);
+    let brushes = Brushes { table, sides, planes: &planes, textures: &textures, frictions: &frictions };
+    let empty = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
+    let mut models = vec![empty; model_table.len()];
+    brushes.check_size()?;
+    add_brushes(&brushes, &tree.owners(&model_table, brushes.table.len())?, &mut models, &mut map)?;
+    options.progress.reach(0.6);
+    add_faces(&faces, &brushes, &model_table, &mut models)?;
+
+    let sky_camera = map.entities.iter().find(|entity| entity.class == "sky_camera");
+    let backdrop_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();
+    let world = models.remove(0);
+    (map.parts, map.look.faces) = (world.parts, world.faces);
+    (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
+    (map.look.materials, map.look.light_samples) = (textures.materials, faces.light_samples);
+    Ok(Draft { map, models, static_props, backdrop_room })
+}
+
+fn entities(lump: &[u8]) -> Result<Vec<Entity>> {
+    let text = decode_text(lump.split(|&byte| byte == 0).next().unwrap_or_default());
+    let document = Document::parse(&text)?;
+    let blocks = || document.root().children().filter(|node| node.value().is_none());
+    check_count(blocks().count(), limits::ENTITIES, "entities")?;
+    let entities = blocks().map(|block| Entity::from_pairs(block.pairs())).collect::<Result<Vec<_>>>()?;
+    if entities.is_empty() { Err(Error::new("it is empty")) } else { Ok(entities) }
+}
+
+/// A brush that is in no model's leaves lies outside the map, and the engine never meets it.
+fn add_brushes(brushes: &Brushes, owners: &[Option<usize>], models: &mut [BrushModel], map: &mut Map) -> Result<()> {
+    let owned = owners.par_iter().enumerate().filter_map(|(index, owner)| Some((index, (*owner)?)));
+    for (owner, part) in owned.map(|(index, owner)| Ok((owner, brushes.part(index)?))).collect::<Result<Vec<_>>>()? {
+        match part {
+            Ok(part) => models[owner].parts.push(part),
+            Err(broken) => {
+                map.warnings.push(format!("brush {} was left out: {}", broken.id, broken.cause));
+                map.broken_brushes.push(broken);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_faces(faces: &Faces, brushes: &Brushes, table: &Table, models: &mut [BrushModel]) -> Result<()> {
+    let mut triangles = 0;
+    for (record, model) in table.iter().zip(models) {
+        for index in (record.u32(40)?..).take(record.u32(44)?) {
+            let (face, is_drawn, part) = faces.face(index, brushes.planes, brushes.textures)?;
+            triangles += face.triangles.len().max(1);
+            check_size(0, triangles)?;
+            let friction = brushes.frictions.get(face.material as usize).copied();
+            model.parts.extend(part.zip(friction).map(|(part, friction)| Part { friction, ..part }));
+            model.faces.extend(is_drawn.then_some(face));
+        }
+    }
+    Ok(())
+}

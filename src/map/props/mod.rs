@@ -1,0 +1,125 @@
+//! Props: where a map places its models, and the solids that those give it.
+
+mod phy;
+
+use super::binary::Bytes;
+use super::draft::{check_count, pose_of};
+use super::{Entity, Map, Prop, SearchPath};
+use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
+use crate::files::{Error, Result, limits};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Props without an id from Hammer are numbered from here, to tell them from brushes and displacements.
+const FIRST_PROP_ID: u32 = 2_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Solidity {
+    None,
+    Box,
+    Pieces,
+}
+
+impl Solidity {
+    /// From the `solid` key.
+    pub fn of(number: i32) -> Self {
+        match number {
+            2 | 3 => Self::Box,
+            6 => Self::Pieces,
+            _ => Self::None,
+        }
+    }
+}
+
+pub(super) struct Placed {
+    pub prop: Prop,
+    pub solidity: Solidity,
+}
+
+/// Adds the static props of a compiled map and those among the entities, each to be drawn and to be hit.
+pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>) -> Result<()> {
+    let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
+    for (entity, index) in map.entities.iter().zip(0..) {
+        let Some(prop) = from_entity(entity, index) else { continue };
+        ids.push(entity.text("hammerid").parse().unwrap_or(FIRST_PROP_ID + placed.len() as u32));
+        placed.push(prop);
+    }
+    check_count(placed.len(), limits::PROPS, "props")?;
+    let mut users: BTreeMap<(&str, Solidity), Vec<(&Prop, u32)>> = BTreeMap::new();
+    for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
+        users.entry((&prop.model, *solidity)).or_default().push((prop, id));
+    }
+    let mut sides = 0;
+    for ((model, solidity), props) in users {
+        match model_pieces(model, solidity, &map.look.files) {
+            Ok(pieces) => {
+                sides += props.len() * pieces.iter().map(|piece| piece.faces.len()).sum::<usize>();
+                check_count(sides, limits::BRUSH_SIDES, "sides of props")?;
+                check_count(map.parts.len() + props.len() * pieces.len(), limits::BRUSHES, "brushes and prop pieces")?;
+                add_parts(map, &props, &pieces, solidity);
+            }
+            Err(error) => {
+                let (count, cause) = (props.len(), error.in_one_line());
+                map.warnings.push(format!("the player passes through {count} solid prop(s), because of {cause}"));
+                *map.missing_solid_props.entry(model.to_owned()).or_default() += count;
+            }
+        }
+    }
+    // Render mode 10 is "don't render".
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| map.entities[it as usize].number("rendermode") != 10.0);
+    map.look.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
+    Ok(())
+}
+
+fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
+    let model = entity.text("model").to_lowercase().replace('\\', "/");
+    let is_static = entity.class == "prop_static";
+    // Physics props are drawn where the map starts them, and stop no one.
+    let can_be_solid = is_static || entity.class.starts_with("prop_dynamic");
+    let scale = ["modelscale", "uniformscale"].map(|key| entity.number(key)).into_iter().find(|scale| *scale > 0.0);
+    (entity.class.starts_with("prop_") && model.ends_with(".mdl")).then(|| Placed {
+        prop: Prop {
+            model,
+            pose: pose_of(entity),
+            scale: scale.unwrap_or(1.0),
+            skin: entity.number("skin") as usize,
+            entity: (!is_static).then_some(index),
+            in_backdrop: false,
+        },
+        solidity: Solidity::of(if can_be_solid { entity.number("solid") as i32 } else { 0 }),
+    })
+}
+
+/// A model that has no collision file is not solid in the game either.
+fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Result<Vec<Convex>> {
+    let collision = format!("{}.phy", model.trim_end_matches(".mdl"));
+    if solidity == Solidity::Pieces
+        && let Some(file) = files.read(&collision)
+    {
+        return phy::pieces(&file?).map_err(|error| error.in_file(collision));
+    }
+    let file = files.read(model).unwrap_or_else(|| Err(Error::new("the model was not found").in_file(model)))?;
+    let hull = || Ok(Bounds::between(Bytes(&file).vec3(104)?, Bytes(&file).vec3(116)?));
+    let hull = hull().map_err(|error: Error| error.in_file(model))?;
+    Ok(Convex::from_bounds(hull).into_iter().filter(|_| solidity == Solidity::Box).collect())
+}
+
+fn add_parts(map: &mut Map, props: &[(&Prop, u32)], pieces: &[Convex], solidity: Solidity) {
+    let placed = props.par_iter().flat_map_iter(|&(prop, id)| pieces.iter().map(move |piece| (prop, id, piece)));
+    let placed: Vec<_> = placed.map(|(prop, id, piece)| (prop, id, place(piece, prop, solidity))).collect();
+    for (prop, id, convex) in placed {
+        match convex {
+            Ok(convex) => map.parts.push(Part { entity: prop.entity, ..Part::solid(id, Shape::Convex(convex)) }),
+            Err(cause) => map.warnings.push(format!("a piece of prop {id} ({}) was left out: {cause}", prop.model)),
+        }
+    }
+}
+
+/// A box stays upright, and grows to hold the turned model.
+fn place(piece: &Convex, prop: &Prop, solidity: Solidity) -> std::result::Result<Convex, ShapeError> {
+    if solidity == Solidity::Box {
+        return Convex::from_bounds(Bounds::around(piece.corners().map(|it| prop.pose.apply(it * prop.scale))));
+    }
+    let placed = |face: &Plane| prop.pose.apply_to_plane(Plane { dist: face.dist * prop.scale, ..*face });
+    Convex::new(piece.faces.iter().map(placed).collect())
+}

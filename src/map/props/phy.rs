@@ -1,0 +1,80 @@
+//! A model's collision file (`.phy`): convex pieces, each a list of triangles.
+
+use crate::collision::{Convex, Plane, Vec3};
+use crate::files::{Error, Result, limits};
+use crate::map::binary::Bytes;
+use crate::map::draft::check_count;
+use bevy::math::DVec3;
+use std::collections::BTreeSet;
+
+const UNITS_PER_METRE: f64 = 1.0 / 0.0254;
+/// Triangles whose corners are this close to a larger one's plane are part of its face.
+const FLAT: f64 = 0.01;
+/// The header that newer files put before each solid's surface.
+const SURFACE_HEADER: usize = 28;
+const TREE_NODE: usize = 28;
+
+/// The pieces of the first solid, which is all that a prop has. A piece with no volume is left out.
+pub fn pieces(file: &[u8]) -> Result<Vec<Convex>> {
+    let file = Bytes(file);
+    if file.u32(8)? == 0 {
+        return Ok(Vec::new());
+    }
+    let start = file.u32(0)?;
+    let solid = file.slice(start + 4, file.u32(start)?)?;
+    let surface = if solid.0.starts_with(b"VPHY") { solid.from(SURFACE_HEADER)? } else { solid };
+    let (mut pieces, mut triangle_count) = (Vec::new(), 0);
+    let mut waiting = vec![surface.u32(32)?];
+    for _ in 0..=surface.0.len() / TREE_NODE {
+        let Some(node) = waiting.pop() else { return Ok(pieces) };
+        match surface.i32(node)? {
+            0 => {
+                let triangles = triangles(surface, offset_by(node, surface.i32(node + 4)?))?;
+                triangle_count += triangles.len().max(1);
+                check_count(triangle_count, limits::COLLISION_TRIANGLES, "triangles")?;
+                pieces.extend(Convex::new(face_planes(triangles)).ok());
+            }
+            right => waiting.extend([offset_by(node, right), node + TREE_NODE]),
+        }
+    }
+    Err(Error::new("it is damaged: its tree loops back on itself"))
+}
+
+/// An offset before the start comes out too large for any file.
+fn offset_by(from: usize, offset: i32) -> usize {
+    from.checked_add_signed(offset as isize).unwrap_or(u32::MAX as usize)
+}
+
+fn triangles(surface: Bytes, piece: usize) -> Result<Vec<[DVec3; 3]>> {
+    const MOST_PER_PIECE: usize = 8192;
+    let (points, count) = (surface.from(offset_by(piece, surface.i32(piece)?))?, surface.u16(piece + 12)?);
+    check_count(count, MOST_PER_PIECE, "triangles in one piece")?;
+    let corner = |triangle: Bytes, edge: usize| {
+        // The physics engine counts in metres, with Y pointing down.
+        let Vec3 { x, y, z } = points.vec3(16 * triangle.u16(4 + 4 * edge)?)?;
+        Ok(Vec3::new(x, z, -y).as_dvec3() * UNITS_PER_METRE)
+    };
+    surface.records(piece + 16, count, 16)?.map(|it| Ok([corner(it, 0)?, corner(it, 1)?, corner(it, 2)?])).collect()
+}
+
+/// One plane a face. The largest triangles come first, since a sliver's normal is mostly rounding.
+/// A piece with more faces than a brush may have keeps its largest.
+fn face_planes(mut triangles: Vec<[DVec3; 3]>) -> Vec<Plane> {
+    let area = |&[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a);
+    triangles.sort_by(|a, b| area(b).length_squared().total_cmp(&area(a).length_squared()));
+    let distinct: BTreeSet<_> = triangles.iter().flatten().map(|point| point.to_array().map(f64::to_bits)).collect();
+    let points: Vec<DVec3> = distinct.into_iter().map(|bits| bits.map(f64::from_bits).into()).collect();
+    let middle = points.iter().sum::<DVec3>() / points.len() as f64;
+    let mut planes: Vec<(DVec3, DVec3)> = Vec::new();
+    for triangle in &triangles {
+        let lies_in = |&(normal, on): &(DVec3, DVec3)| triangle.iter().all(|&it| normal.dot(it - on).abs() < FLAT);
+        let Some(normal) = area(triangle).try_normalize().filter(|_| !planes.iter().any(lies_in)) else { continue };
+        let normal = if normal.dot(triangle[0] - middle) < 0.0 { -normal } else { normal };
+        let outermost = points.iter().copied().max_by(|a, b| normal.dot(*a).total_cmp(&normal.dot(*b)));
+        planes.extend(outermost.map(|point| (normal, point)));
+        if planes.len() == limits::FACES_PER_BRUSH {
+            break;
+        }
+    }
+    planes.into_iter().map(|(normal, point)| Plane::facing(normal, point)).collect()
+}

@@ -1,0 +1,114 @@
+//! What a Source map's entities and names say about its look: the sun, the sky, fog and the 3D sky.
+
+use super::vmt::Vmt;
+use super::{Backdrop, Colour, Entity, Face, Fog, Look, Map, Theme};
+use crate::collision::{Bounds, Vec3, rotation_from_angles};
+use std::collections::BTreeSet;
+
+/// Words in the names of materials, and the colour to give one that is missing if the map stores none.
+const NAMED_COLOURS: [(&str, Colour); 12] = [
+    ("grass", [0.42, 0.60, 0.32]),
+    ("wood", [0.66, 0.50, 0.34]),
+    ("brick", [0.70, 0.43, 0.35]),
+    ("sand", [0.85, 0.76, 0.56]),
+    ("dirt", [0.55, 0.45, 0.34]),
+    ("rock", [0.58, 0.55, 0.52]),
+    ("lava", [0.95, 0.40, 0.12]),
+    ("black", [0.20, 0.21, 0.25]),
+    ("white", [0.92, 0.92, 0.92]),
+    ("green", [0.35, 0.70, 0.40]),
+    ("orange", [0.92, 0.58, 0.24]),
+    ("yellow", [0.92, 0.80, 0.30]),
+];
+
+/// `room` holds the 3D sky, if the map's compiler has worked that out.
+pub(super) fn describe(map: &mut Map, room: Option<Bounds>) {
+    let (look, entities) = (&mut map.look, &map.entities);
+    let first = |class: &str| entities.iter().find(|entity| entity.class == class);
+    look.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
+    look.theme = theme_of_sky(&look.sky);
+    look.theme.sun_direction = first("light_environment").map_or(look.theme.sun_direction, towards_sun);
+    look.fog = first("env_fog_controller").and_then(fog);
+    for material in look.materials.iter_mut().filter(|material| material.tint.is_none()) {
+        material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
+    }
+    if let Some(camera) = first("sky_camera")
+        && let Some(room) = room.or_else(|| sky_room_around(camera.origin(), look))
+        && !entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()))
+    {
+        set_backdrop(look, camera, room);
+    }
+    map.missing_files = missing_files(look);
+}
+
+/// The sky that stands in for one whose pictures are missing.
+fn theme_of_sky(name: &str) -> Theme {
+    let is_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let day = Theme { wall: [0.60, 0.63, 0.69], haze_distance: 30_000.0, ..Theme::default() };
+    if is_any(&["night", "space", "star", "borealis", "black"]) {
+        let (zenith, horizon, nadir) = ([0.02, 0.03, 0.10], [0.12, 0.17, 0.32], [0.03, 0.04, 0.10]);
+        Theme { zenith, horizon, nadir, sun: [0.62, 0.68, 0.85], clouds: 0.15, stars: 1.0, ..day }
+    } else if is_any(&["dusk", "dawn", "sunset", "redsky", "day01_07", "day01_08", "day01_09", "day02_09"]) {
+        let (zenith, horizon, nadir) = ([0.20, 0.27, 0.56], [0.98, 0.72, 0.52], [0.38, 0.30, 0.40]);
+        Theme { zenith, horizon, nadir, sun: [1.0, 0.86, 0.68], ..day }
+    } else {
+        day
+    }
+}
+
+fn towards_sun(light: &Entity) -> [f32; 3] {
+    /// A lower sun would leave a map without baked light all in shadow.
+    const LOWEST: f32 = 25.0;
+    // A light's pitch is negative when it shines down, which is the other way round from a view's.
+    let pitch = if light.number("pitch") == 0.0 { light.angles().x } else { light.number("pitch") };
+    let view = Vec3::new(-pitch.abs().clamp(LOWEST, 90.0), light.angles().y + 180.0, 0.0);
+    rotation_from_angles(view).x_axis.into()
+}
+
+fn fog(entity: &Entity) -> Option<Fog> {
+    (entity.number("fogenable") != 0.0).then(|| Fog {
+        colour: (entity.vector("fogcolor") / 255.0).clamp(Vec3::ZERO, Vec3::ONE).into(),
+        start: entity.number("fogstart"),
+        end: entity.number("fogend"),
+        most: entity.get("fogmaxdensity").map_or(1.0, |_| entity.number("fogmaxdensity").clamp(0.0, 1.0)),
+    })
+}
+
+fn bounds_of(face: &Face) -> Bounds {
+    Bounds::around(face.vertices.iter().map(|vertex| vertex.position))
+}
+
+/// A source map has no areas yet. Its 3D sky's room ends at the nearest sky faces along each axis.
+fn sky_room_around(camera: Vec3, look: &Look) -> Option<Bounds> {
+    let skies: Vec<&Face> = look.faces.iter().filter(|face| look.materials[face.material as usize].is_sky()).collect();
+    let reach = |direction: Vec3| {
+        let ray = Bounds::between(camera, camera + direction * crate::files::limits::COORDINATE);
+        let facing = skies.iter().filter(|face| face.vertices[0].normal.dot(direction) < -0.99);
+        let crossed = facing.map(|face| bounds_of(face)).filter(|bounds| bounds.overlaps(&ray));
+        crossed.map(|bounds| (bounds.centre() - camera).dot(direction)).reduce(f32::min)
+    };
+    let up = reach(Vec3::Z)?;
+    // Its floor is often ground, not sky.
+    let below = Vec3::new(reach(Vec3::NEG_X)?, reach(Vec3::NEG_Y)?, reach(Vec3::NEG_Z).unwrap_or(up));
+    Some(Bounds { min: camera - below, max: camera + Vec3::new(reach(Vec3::X)?, reach(Vec3::Y)?, up) })
+}
+
+fn set_backdrop(look: &mut Look, camera: &Entity, room: Bounds) {
+    const USUAL_SCALE: f32 = 16.0;
+    let room = room.grown(Vec3::splat(2.0));
+    look.faces.iter_mut().for_each(|face| face.in_backdrop = room.contains(bounds_of(face).centre()));
+    look.props.iter_mut().for_each(|prop| prop.in_backdrop = room.contains(prop.pose.shift));
+    let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
+    look.backdrop = Some(Backdrop { origin: camera.origin(), scale, fog: fog(camera) });
+}
+
+fn missing_files(look: &Look) -> Vec<String> {
+    let drawn: BTreeSet<u32> = look.faces.iter().map(|face| face.material).collect();
+    let materials = drawn.into_iter().map(|index| &look.materials[index as usize]).filter(|it| !it.is_sky());
+    let sky = (!look.sky.is_empty()).then(|| format!("skybox/{}up", look.sky));
+    let materials = materials.map(|material| material.name.clone()).chain(sky);
+    let materials = materials.filter_map(|name| Vmt::missing_file(&name, &look.files));
+    let models: BTreeSet<&String> = look.props.iter().map(|prop| &prop.model).collect();
+    let models = models.into_iter().filter(|model| !look.files.has(model)).cloned();
+    materials.chain(models).collect::<BTreeSet<_>>().into_iter().collect()
+}
