@@ -1,0 +1,90 @@
+//! `wishdir solve`: has the bot search for a run.
+
+use super::options::{MapOptions, check_writable};
+use super::output;
+use super::progress::with_progress;
+use crate::files::Error;
+use crate::runs::{Course, format_time};
+use crate::settings::Settings;
+use crate::workbench::{SolveOptions, format_place, solve};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapOptions,
+    /// Where to save the run
+    #[arg(long, value_name = "REPLAY")]
+    out: PathBuf,
+    #[command(flatten)]
+    bot: BotOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The bot")]
+pub struct BotOptions {
+    /// Run only this stage
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
+    /// Run this bonus, and not the main track
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    bonus: u32,
+    /// Give up after this long [default: 60, or no limit with --work]
+    #[arg(long, value_name = "S", value_parser = positive, allow_hyphen_values = true)]
+    seconds: Option<f32>,
+    /// Give up after this many million ticks; unlike --seconds, it gives the same result on any machine
+    #[arg(long, value_name = "MILLIONS", value_parser = positive, allow_hyphen_values = true)]
+    work: Option<f32>,
+    /// The seed of the search, and of the map's own randomness
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The fastest that the bot turns, in degrees a second
+    #[arg(long, value_name = "DEGREES", default_value_t = SolveOptions::TURN_RATE, value_parser = positive, allow_hyphen_values = true)]
+    turn_rate: f32,
+    /// After the first run, look for faster ones until the limit or Ctrl-C
+    #[arg(long)]
+    improve: bool,
+}
+
+fn positive(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|number| *number > 0.0 && *number <= 1e6).ok_or("expected a number above 0, and at most 1000000".to_owned())
+}
+
+impl BotOptions {
+    pub fn options(&self) -> SolveOptions {
+        let default_limit = SolveOptions::default().time_limit.filter(|_| self.work.is_none());
+        SolveOptions {
+            course: Course { track: self.bonus, stage: self.stage },
+            seed: self.seed,
+            turn_rate: self.turn_rate,
+            time_limit: self.seconds.map(Duration::from_secs_f32).or(default_limit),
+            tick_limit: self.work.map(|millions| (f64::from(millions) * 1e6) as u64),
+            improve: self.improve,
+        }
+    }
+}
+
+pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+    let level = arguments.map.load(settings)?;
+    check_writable(&arguments.out)?;
+    let solution = with_progress("searching", |job| solve(&level, settings.rules(), &arguments.bot.options(), job)).0;
+    let solution = solution.map_err(|error| error.in_file(&arguments.map.map))?;
+    let searched = format!("{:.1} million ticks searched", solution.ticks_simulated as f64 / 1e6);
+    let Some(outcome) = &solution.replay.header.outcome else {
+        // A failure never replaces a run that an earlier search found.
+        let partial = arguments.out.with_extension("partial.replay");
+        solution.replay.save(&partial)?;
+        let message = format!(
+            "no run found ({searched}): the bot got {:.0}% of the way through stage {}, to {}, and last touched a floor or ramp at {}",
+            solution.share_of_stage * 100.0,
+            solution.stage,
+            format_place(solution.reached),
+            format_place(solution.last_foothold),
+        );
+        return Err(Error::new(message).hint(format!("its best try is in {}", partial.display())).into());
+    };
+    solution.replay.save(&arguments.out)?;
+    output::print(|out| writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display()))
+}

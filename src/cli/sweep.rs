@@ -1,0 +1,61 @@
+//! `wishdir sweep`: runs inputs or the bot under each value of one or two cvars.
+
+use super::options::{InputOptions, MapOptions, assignment, check_writable};
+use super::output;
+use super::progress::with_progress;
+use super::solve::BotOptions;
+use crate::files::{Error, Result};
+use crate::settings::Settings;
+use crate::workbench::{Source, SweepRow, Variation, check_plot_path, plot_sweep, sweep};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(mut_arg("input", |input| input.required(false).required_unless_present("solve")))]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapOptions,
+    #[command(flatten)]
+    input: InputOptions,
+    /// A cvar and its values: NAME=A,B,C or NAME=FROM..TO:STEP; give it twice for two cvars
+    #[arg(long, required = true, value_name = "NAME=A,B,C", value_parser = assignment)]
+    vary: Vec<(String, String)>,
+    /// Also draw the figures, as PNG or SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Have the bot find a run for each value, in place of the inputs
+    #[arg(long)]
+    solve: bool,
+    #[command(flatten)]
+    bot: BotOptions,
+}
+
+pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+    let variations = arguments.vary.iter().map(|(name, values)| Variation::parse(name, values)).collect::<Result<Vec<_>>>()?;
+    if variations.len() > 2 || matches!(&variations[..], [first, second] if first.cvar == second.cvar) {
+        return Err(Error::new("--vary takes one cvar, or two different ones").into());
+    }
+    arguments.plot.iter().try_for_each(|path| check_plot_path(path).and_then(|()| check_writable(path)))?;
+    let (level, rules, source) = if arguments.solve {
+        (arguments.map.load(settings)?, settings.rules(), Source::Bot(arguments.bot.options()))
+    } else {
+        let setup = arguments.input.set_up(&arguments.map, settings)?;
+        (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
+    };
+    let (rows, stopped) = with_progress("sweeping", |job| sweep(&level, rules, &source, &variations, job));
+    let rows = rows?;
+    let printed = output::print(|out| write_table(out, &variations, &rows));
+    arguments.plot.iter().try_for_each(|path| plot_sweep(&variations, &rows, path))?;
+    output::conclude(printed, !stopped)
+}
+
+fn write_table(out: &mut impl Write, variations: &[Variation], rows: &[SweepRow]) -> io::Result<()> {
+    variations.iter().try_for_each(|variation| write!(out, "{},", variation.cvar))?;
+    writeln!(out, "time,top_speed,final_speed,distance,finished,left_path_at")?;
+    for row in rows {
+        row.values.iter().try_for_each(|value| write!(out, "{value},"))?;
+        write!(out, "{:.4},{},{},{:.2},{},", row.seconds, row.top_speed, row.final_speed, row.distance, u8::from(row.finished))?;
+        writeln!(out, "{}", row.left_path_at.map_or(String::new(), |tick| tick.to_string()))?;
+    }
+    Ok(())
+}

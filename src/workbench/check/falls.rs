@@ -1,0 +1,124 @@
+//! Drops riders off every ramp and start, and finds where no trigger brings them back.
+
+use super::faces::Face;
+use super::{Finding, FindingKind, Rider};
+use crate::collision::{Bounds, Contents, Neighbourhood, Vec3, sin_cos_degrees};
+use crate::game::{Event, Level, Placement, Simulation, Start};
+use crate::movement::{Buttons, Command, STANDING_HULL, View, WaterLevel};
+use crate::settings::Rules;
+use crate::workbench::solve::teleports;
+use crate::workbench::space::{Climb, Space};
+use crate::workbench::{Job, format_place};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// A rider who has lost the ramp is slow, and one who misses a flick is not much faster.
+const SPEEDS: [f32; 3] = [50.0, 400.0, 900.0];
+const RUN_OFF_DIRECTIONS: u16 = 16;
+const LONGEST_FALL_SECONDS: f32 = 20.0;
+/// A floor this far below where a rider left their last surface is a pit, unless there is a way out of it.
+const PIT_DEPTH: f32 = 256.0;
+/// Falls that end within this distance of each other are one finding.
+const SAME_PLACE: f32 = 2048.0;
+
+struct Fall {
+    rider: Rider,
+    end: Vec3,
+    /// The brush landed on, or `None` for a fall out of the world.
+    floor: Option<u32>,
+}
+
+pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<Finding> {
+    let off_ramps = ramps.iter().flat_map(|face| {
+        let lanes = face.lanes(0.0, 256.0, 2);
+        let riders = move |lane: super::faces::Lane| {
+            SPEEDS.map(|speed| (Rider { origin: face.origin_at(lane.start + lane.direction * lane.length / 2.0), velocity: lane.direction * speed }, None))
+        };
+        lanes.flat_map(riders)
+    });
+    let starts: Vec<Placement> = level.tracks().flat_map(|track| level.stages(track).filter_map(move |stage| level.start_of(track, stage))).collect();
+    let off_starts = starts.iter().flat_map(|start| {
+        (0..RUN_OFF_DIRECTIONS).map(|turn| {
+            let yaw = f32::from(turn) * 360.0 / f32::from(RUN_OFF_DIRECTIONS);
+            let (sin, cos) = sin_cos_degrees(yaw);
+            (Rider { origin: start.origin, velocity: Vec3::new(cos, sin, 0.0) * rules.movement.run_speed }, Some(yaw))
+        })
+    });
+    let riders: Vec<_> = off_ramps.chain(off_starts).collect();
+    let riders = riders.par_iter().filter(|_| !job.is_stopped());
+    let mut falls: Vec<Fall> = riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect();
+    if !falls.is_empty() && !job.is_stopped() {
+        keep_those_that_strand_a_player(level, &starts, &mut falls);
+        return group(falls).iter().map(|falls| describe(falls)).collect();
+    }
+    Vec::new()
+}
+
+/// Follows a rider, who runs along a yaw while on the ground if one is given, until something catches them.
+fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>) -> Option<Fall> {
+    if level.scene_at_start(&mut Neighbourhood::default()).is_blocked(STANDING_HULL, rider.origin) {
+        return None;
+    }
+    let view = View { pitch: 0.0, yaw: runs_along.unwrap_or(0.0) };
+    let start = Start { placement: Some(Placement { origin: rider.origin, view }), velocity: rider.velocity, ..Start::default() };
+    let mut simulation = Simulation::starting(level.clone(), rules, start);
+    let bottom = level.world().bounds().min.z - STANDING_HULL.reach.z * 2.0;
+    let mut last_floor = rider;
+    for _ in 0..(LONGEST_FALL_SECONDS / rules.movement.tick_interval) as u32 {
+        simulation.step(Command::new(view, if runs_along.is_some() && simulation.player().on_ground() { Buttons::FORWARD } else { Buttons::NONE }));
+        let player = simulation.player();
+        if player.water_level >= WaterLevel::Waist || simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. })) {
+            return None;
+        }
+        match player.ground {
+            None if player.origin.z < bottom => return Some(Fall { rider: last_floor, end: player.origin, floor: None }),
+            None => {}
+            Some(ground) if last_floor.origin.z - player.origin.z > PIT_DEPTH => {
+                return Some(Fall { rider: last_floor, end: player.origin, floor: Some(level.world().part_of(ground.solid).id) });
+            }
+            Some(_) if runs_along.is_none() || (player.speed() < 1.0 && simulation.tick() > 2) => return None,
+            Some(_) => last_floor = Rider { origin: player.origin, velocity: player.velocity },
+        }
+    }
+    None
+}
+
+/// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
+fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &mut Vec<Fall>) {
+    let space = Space::new(level);
+    let entrances = starts.iter().map(|start| start.origin).chain(teleports(level).map(|(_, to)| to)).map(|origin| STANDING_HULL.at(origin));
+    let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
+    let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out)).map(|part| part.shape.bounds());
+    let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.collect());
+    // The second flood runs backwards from the exits, so going up stands for a player dropping down.
+    let (playable, escapable) = rayon::join(
+        || space.flood(entrances, &[], Climb { up: Some(5), down: Some(5) }),
+        || space.flood(exits, &[], Climb { up: Some(5), down: None }),
+    );
+    let middle = |origin: Vec3| origin + STANDING_HULL.centre;
+    falls.retain(|fall| playable.reaches(middle(fall.rider.origin)) && (fall.floor.is_none() || !escapable.reaches(middle(fall.end))));
+}
+
+/// Joins falls of one kind that end near one another, and those near them in turn.
+fn group(falls: Vec<Fall>) -> Vec<Vec<Fall>> {
+    let mut groups: Vec<(Bounds, Vec<Fall>)> = Vec::new();
+    for fall in falls {
+        let (mut bounds, is_pit) = (Bounds::around([fall.end]), fall.floor.is_some());
+        let reach = bounds.grown(Vec3::splat(SAME_PLACE));
+        let mut members = vec![fall];
+        for (other, mut falls) in groups.extract_if(.., |(other, falls)| other.overlaps(&reach) && falls[0].floor.is_some() == is_pit) {
+            falls.append(&mut members);
+            (bounds, members) = (bounds.union(other), falls);
+        }
+        groups.push((bounds, members));
+    }
+    groups.into_iter().map(|(_, falls)| falls).collect()
+}
+
+fn describe(falls: &[Fall]) -> Finding {
+    let middle = falls.iter().map(|fall| fall.end).sum::<Vec3>() / falls.len() as f32;
+    let typical = falls.iter().min_by(|a, b| a.end.distance(middle).total_cmp(&b.end.distance(middle))).unwrap_or(&falls[0]);
+    let fate = typical.floor.map_or("fall out of the world".to_owned(), |floor| format!("land on brush {floor} with no way out"));
+    let message = format!("{} riders {fate}, and no trigger catches them; one came from {}", falls.len(), format_place(typical.rider.origin));
+    Finding { brushes: typical.floor.into_iter().collect(), rider: Some(typical.rider), ..Finding::new(FindingKind::UncaughtFall, typical.end, message) }
+}

@@ -1,0 +1,25 @@
+//! Tools for map authors and tuners: the checker, the bot, sweeps and plots. All drive the game's own simulation.
+//!
+//! Work is spread over every core, and gathered in a fixed order, so that the number of cores changes no result.
+
+mod check;
+mod job;
+mod plot;
+mod solve;
+mod space;
+mod steering;
+mod sweep;
+
+pub use check::{Finding, FindingKind, Rider, Severity, check};
+pub use job::Job;
+pub use plot::{Sample, check_plot_path, plot_run, plot_sweep};
+pub use solve::{Solution, SolveOptions, solve};
+pub use sweep::{Source, SweepRow, Variation, sweep};
+
+use crate::collision::Vec3;
+
+/// A place as `--origin` and `setpos` take it, to the nearest unit.
+pub fn format_place(place: Vec3) -> String {
+    let place = place.round() + 0.0;
+    format!("{},{},{}", place.x, place.y, place.z)
+}

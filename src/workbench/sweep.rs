@@ -1,0 +1,130 @@
+//! Runs the same inputs, or the bot, under each value of one or two cvars.
+
+use super::{Job, SolveOptions, solve};
+use crate::collision::Vec3;
+use crate::files::{Error, Result};
+use crate::game::{Event, Level, Simulation, Start};
+use crate::runs::Script;
+use crate::settings::{RuleChange, Rules};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const MOST_RUNS: usize = 10_000;
+/// A run this far from the first value's, on the same tick, has left its path.
+const OFF_THE_PATH: f32 = 1.0;
+
+/// A cvar and the values to try.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variation {
+    pub cvar: &'static str,
+    pub values: Vec<f32>,
+}
+
+/// Where each run's inputs come from.
+pub enum Source {
+    Inputs(Script, Start),
+    Bot(SolveOptions),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SweepRow {
+    /// One for each variation.
+    pub values: Vec<f32>,
+    pub finished: bool,
+    /// The run's time if it finished, or else how long the inputs lasted.
+    pub seconds: f64,
+    pub top_speed: f32,
+    pub final_speed: f32,
+    /// Along the path, teleports left out.
+    pub distance: f64,
+    pub left_path_at: Option<u64>,
+}
+
+impl Variation {
+    /// Reads values split by commas. Each may be a range, `FROM..TO:STEP`, or `FROM..TO` for eleven values.
+    pub fn parse(name: &str, list: &str) -> Result<Self> {
+        let checked = |text: &str| RuleChange::parse(name, text);
+        let mut values = Vec::new();
+        for entry in list.split(',').map(str::trim) {
+            let words: Vec<&str> = entry.split("..").flat_map(|word| word.split(':')).collect();
+            let texts = if words.len() == 1 { vec![entry.to_owned()] } else { range(entry, &words)? };
+            values.extend(texts.iter().map(|text| checked(text)).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(Self { cvar: values[0].name(), values: values.iter().map(RuleChange::number).collect() })
+    }
+}
+
+fn range(entry: &str, words: &[&str]) -> Result<Vec<String>> {
+    let wrong = |cause: &str| Error::new(format!("the range `{entry}` {cause}")).hint("write FROM..TO:STEP, such as 100..1000:50".to_owned());
+    let numbers: Option<Vec<f64>> = words.iter().map(|word| word.trim().parse().ok().filter(|number: &f64| number.is_finite())).collect();
+    let (from, to, step) = match numbers.as_deref() {
+        Some(&[from, to]) => (from, to, (to - from) / 10.0),
+        Some(&[from, to, step]) => (from, to, step.abs().copysign(to - from)),
+        _ => return Err(wrong("is not two or three numbers")),
+    };
+    let steps = if from == to { 0.0 } else { ((to - from) / step + 1e-6).floor() };
+    if steps >= MOST_RUNS as f64 {
+        return Err(wrong(&format!("has more than the limit of {MOST_RUNS} values")));
+    }
+    Ok((0..=steps as u32).map(|index| ((from + step * f64::from(index)) as f32).to_string()).collect())
+}
+
+/// A row for each combination of values, in order. A stopped job returns the rows that it has.
+pub fn sweep(level: &Arc<Level>, rules: Rules, source: &Source, variations: &[Variation], job: &Job) -> Result<Vec<SweepRow>> {
+    if variations.iter().map(|variation| variation.values.len()).product::<usize>() > MOST_RUNS {
+        return Err(Error::new(format!("the sweep has more than the limit of {MOST_RUNS} runs")));
+    }
+    let combinations = variations.iter().fold(vec![Vec::new()], |earlier, variation| {
+        earlier.iter().flat_map(|values| variation.values.iter().map(move |&value| [&values[..], &[value]].concat())).collect()
+    });
+    let done = AtomicUsize::new(0);
+    let run = |values: &Vec<f32>, first_path: &[Vec3]| -> Result<Option<(SweepRow, Vec<Vec3>)>> {
+        let mut rules = rules;
+        variations.iter().zip(values).try_for_each(|(variation, value)| rules.set(variation.cvar, &value.to_string()))?;
+        let (row, path) = match source {
+            Source::Inputs(script, start) => measure(Simulation::starting(level.clone(), rules, *start), script, first_path, job),
+            Source::Bot(options) => {
+                let replay = solve(level, rules, options, &job.part())?.replay;
+                let simulation = Simulation::starting(level.clone(), rules, replay.header.start());
+                let (row, path) = measure(simulation, &Script::of_commands(&replay.commands), first_path, job);
+                let outcome = replay.header.outcome;
+                (SweepRow { finished: outcome.is_some(), seconds: outcome.map_or(row.seconds, |outcome| outcome.seconds), ..row }, path)
+            }
+        };
+        job.report((done.fetch_add(1, Relaxed) + 1) as f32 / combinations.len() as f32);
+        Ok((!job.is_stopped()).then(|| (SweepRow { values: values.clone(), ..row }, path)))
+    };
+    let Some((first, first_path)) = run(&combinations[0], &[])? else { return Ok(Vec::new()) };
+    let row = |values| if job.is_stopped() { None } else { run(values, &first_path).map(|run| run.map(|(row, _)| row)).transpose() };
+    // The bot already uses every core, and its time limit would mean less if it shared them.
+    let others: Result<Vec<_>> = match source {
+        Source::Inputs(..) => combinations[1..].par_iter().filter_map(row).collect(),
+        Source::Bot(_) => combinations[1..].iter().filter_map(row).collect(),
+    };
+    Ok([vec![first], others?].concat())
+}
+
+/// Runs the inputs until they end or the run finishes.
+fn measure(mut simulation: Simulation, script: &Script, first_path: &[Vec3], job: &Job) -> (SweepRow, Vec<Vec3>) {
+    let (mut row, mut path) = (SweepRow::default(), Vec::new());
+    for command in script.ticks().take_while(|_| !job.is_stopped()) {
+        let before = simulation.player().origin;
+        simulation.step(command(simulation.view()));
+        let player = simulation.player();
+        (row.top_speed, row.final_speed) = (row.top_speed.max(player.speed()), player.speed());
+        row.seconds = simulation.tick() as f64 * f64::from(simulation.rules().movement.tick_interval);
+        if !simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. })) {
+            row.distance += f64::from(before.distance(player.origin));
+        }
+        if first_path.get(path.len()).is_some_and(|first| first.distance(player.origin) > OFF_THE_PATH) {
+            row.left_path_at.get_or_insert(simulation.tick());
+        }
+        path.push(player.origin);
+        if simulation.events().iter().any(|event| matches!(event, Event::Finish { complete: true, .. })) {
+            (row.finished, row.seconds) = (true, simulation.run_seconds());
+            break;
+        }
+    }
+    (row, path)
+}
