@@ -30,6 +30,8 @@ pub mod movement;
 pub mod runs;
 #[doc(hidden)]
 pub mod settings;
+#[doc(hidden)]
+pub mod workbench;
 
 pub use files::Error;
 pub use game::{Event, Level, Simulation, Split};

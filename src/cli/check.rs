@@ -30,7 +30,9 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     let level = arguments.map.load(settings)?;
     let (findings, stopped) = with_progress("checking", |job| check(&level, settings.rules(), arguments.region, job));
     let printed = if arguments.json {
-        output::print_json(&json!({ "findings": findings.iter().map(as_json).collect::<Vec<_>>(), "complete": !stopped }))
+        output::print_json(
+            &json!({ "findings": findings.iter().map(as_json).collect::<Vec<_>>(), "complete": !stopped }),
+        )
     } else {
         output::print(|out| describe(out, &findings))
     };
@@ -51,7 +53,14 @@ fn as_json(finding: &Finding) -> serde_json::Value {
 
 fn describe(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
     for finding in findings {
-        writeln!(out, "{}: {} at {}\n  {}", finding.severity.name(), finding.kind.name(), format_place(finding.position), finding.message)?;
+        writeln!(
+            out,
+            "{}: {} at {}\n  {}",
+            finding.severity.name(),
+            finding.kind.name(),
+            format_place(finding.position),
+            finding.message
+        )?;
     }
     let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });

@@ -1,13 +1,17 @@
 //! The command line: a file a subcommand.
 
+mod check;
 mod completions;
 mod cvars;
 mod info;
 mod options;
 mod output;
 mod play;
+mod progress;
 mod screenshot;
 mod sim;
+mod solve;
+mod sweep;
 mod verify;
 mod watch;
 
@@ -42,6 +46,12 @@ enum Command {
     Cvars(cvars::Arguments),
     /// Simulate a replay again, and say whether it holds
     Verify(verify::Arguments),
+    /// Find faults in a map; the status is 1 if one is an error
+    Check(check::Arguments),
+    /// Have the bot search for a run; the status is 1 if it finds none
+    Solve(solve::Arguments),
+    /// Run inputs under each value of one or two cvars, and print a CSV row for each
+    Sweep(sweep::Arguments),
     /// Print the completion script for a shell
     Completions(completions::Arguments),
 }
@@ -71,6 +81,9 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Screenshot(arguments)) => screenshot::run(arguments, settings),
         Some(Command::Cvars(arguments)) => cvars::run(arguments, settings),
         Some(Command::Verify(arguments)) => verify::run(arguments, &settings),
+        Some(Command::Check(arguments)) => check::run(arguments, &settings),
+        Some(Command::Solve(arguments)) => solve::run(arguments, &settings),
+        Some(Command::Sweep(arguments)) => sweep::run(arguments, &settings),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     }
 }

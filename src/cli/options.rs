@@ -78,8 +78,8 @@ fn warn_of_gaps(level: &Level) {
 #[derive(Args)]
 pub struct InputOptions {
     /// A CSV table of inputs, or a replay
-    #[arg(long, value_name = "FILE")]
-    input: PathBuf,
+    #[arg(long, required = true, value_name = "FILE")]
+    input: Option<PathBuf>,
     /// Start here, and not at the spawn
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     origin: Option<Vec3>,
@@ -99,7 +99,7 @@ pub struct Setup {
 impl InputOptions {
     /// A replay brings its own start, zones and cvars, and the flags go over them.
     pub fn set_up(&self, map: &MapOptions, settings: &Settings) -> Result<Setup> {
-        let inputs = Inputs::load(&self.input)?;
+        let inputs = Inputs::load(self.input.as_deref().ok_or_else(|| Error::new("--input is needed"))?)?;
         let (level, rules, mut start) = match &inputs {
             Inputs::Table(_) => (map.load(settings)?, settings.rules(), Start::default()),
             Inputs::Replay(replay) => {

@@ -18,12 +18,15 @@ pub fn with_progress<T>(title: &str, work: impl FnOnce(&Job) -> T) -> (T, bool) 
     let job = Job::default();
     let interrupted = job.clone();
     // If the handler cannot be set, Ctrl-C just ends the program. So does a second press.
-    _ = ctrlc::set_handler(move || if interrupted.is_stopped() { std::process::exit(INTERRUPTED) } else { interrupted.stop() });
+    _ = ctrlc::set_handler(
+        move || if interrupted.is_stopped() { std::process::exit(INTERRUPTED) } else { interrupted.stop() },
+    );
     let (running, ended) = channel::<()>();
     let result = std::thread::scope(|scope| {
         let watched = &job;
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
+            let style =
+                ProgressStyle::with_template("{msg} [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
             let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_message(title.to_owned());
             let mut last_line = Instant::now();
             while ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {

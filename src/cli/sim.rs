@@ -6,6 +6,7 @@ use crate::files::limits;
 use crate::game::{Event, Simulation};
 use crate::runs::Recorder;
 use crate::settings::Settings;
+use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -18,14 +19,19 @@ pub struct Arguments {
     /// Also save the run as a replay
     #[arg(long, value_name = "REPLAY")]
     record: Option<PathBuf>,
+    /// Also draw the run from above, with its speed and height over time, as PNG or SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, settings)?;
-    arguments.record.as_deref().map_or(Ok(()), check_writable)?;
+    arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
+    arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path))?;
     let mut recorder = arguments.record.is_some().then(|| Recorder::new(&level, rules, start));
     let mut simulation = Simulation::starting(level, rules, start);
     let (mut outcome, mut looped) = (None, simulation.events().contains(&Event::OutputLoop));
+    let mut samples = arguments.plot.is_some().then(|| vec![Sample::of(&simulation)]);
 
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut printed = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
@@ -34,6 +40,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
         simulation.step(command);
         looped |= simulation.events().contains(&Event::OutputLoop);
         printed = printed.and_then(|()| write_row(&mut out, &simulation));
+        samples.iter_mut().for_each(|samples| samples.push(Sample::of(&simulation)));
         match &mut recorder {
             Some(recorder) => {
                 recorder.record(command, &simulation);
@@ -41,7 +48,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
                 outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome);
             }
             // Files are still written when the reader of the rows has gone.
-            None if printed.is_err() => break,
+            None if printed.is_err() && samples.is_none() => break,
             None => {}
         }
     }
@@ -54,6 +61,9 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     }
     if let Some((recorder, path)) = recorder.zip(arguments.record) {
         recorder.replay(outcome).save(&path)?;
+    }
+    if let Some((samples, path)) = samples.zip(arguments.plot) {
+        plot_run(simulation.level(), &simulation.rules().movement, &samples, &path)?;
     }
     printed.map_err(Failure::from)
 }

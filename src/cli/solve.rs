@@ -49,7 +49,10 @@ pub struct BotOptions {
 }
 
 fn positive(text: &str) -> Result<f32, String> {
-    text.parse().ok().filter(|number| *number > 0.0 && *number <= 1e6).ok_or("expected a number above 0, and at most 1000000".to_owned())
+    text.parse()
+        .ok()
+        .filter(|number| *number > 0.0 && *number <= 1e6)
+        .ok_or("expected a number above 0, and at most 1000000".to_owned())
 }
 
 impl BotOptions {
@@ -86,5 +89,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
         return Err(Error::new(message).hint(format!("its best try is in {}", partial.display())).into());
     };
     solution.replay.save(&arguments.out)?;
-    output::print(|out| writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display()))
+    output::print(|out| {
+        writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display())
+    })
 }

@@ -31,7 +31,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
-    let variations = arguments.vary.iter().map(|(name, values)| Variation::parse(name, values)).collect::<Result<Vec<_>>>()?;
+    let variations =
+        arguments.vary.iter().map(|(name, values)| Variation::parse(name, values)).collect::<Result<Vec<_>>>()?;
     if variations.len() > 2 || matches!(&variations[..], [first, second] if first.cvar == second.cvar) {
         return Err(Error::new("--vary takes one cvar, or two different ones").into());
     }
@@ -54,7 +55,15 @@ fn write_table(out: &mut impl Write, variations: &[Variation], rows: &[SweepRow]
     writeln!(out, "time,top_speed,final_speed,distance,finished,left_path_at")?;
     for row in rows {
         row.values.iter().try_for_each(|value| write!(out, "{value},"))?;
-        write!(out, "{:.4},{},{},{:.2},{},", row.seconds, row.top_speed, row.final_speed, row.distance, u8::from(row.finished))?;
+        write!(
+            out,
+            "{:.4},{},{},{:.2},{},",
+            row.seconds,
+            row.top_speed,
+            row.final_speed,
+            row.distance,
+            u8::from(row.finished)
+        )?;
         writeln!(out, "{}", row.left_path_at.map_or(String::new(), |tick| tick.to_string()))?;
     }
     Ok(())

@@ -5,4 +5,5 @@ macro_rules! shipped {
 }
 
 /// Each map's name and RON text, in the order in which a new player should meet them.
-pub const SHIPPED_MAPS: &[(&str, &str)] = shipped!["surf_daybreak"];
+pub const SHIPPED_MAPS: &[(&str, &str)] =
+    shipped!["surf_basics", "surf_daybreak", "surf_sandstone", "surf_afterglow", "test_yard"];

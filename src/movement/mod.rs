@@ -24,6 +24,7 @@ mod water;
 pub use command::{Buttons, Command, View};
 pub use parameters::{Parameters, Surface};
 pub use player::{DUCKED_EYES, DUCKED_HULL, Ground, Mode, Player, STANDING_EYES, STANDING_HULL, WaterLevel};
+pub use ramp_fix::SAME_RAMP;
 pub use report::{Contact, Report, Step};
 pub use slide::clip_velocity;
 pub use tick::{Conditions, process_movement};

@@ -10,7 +10,7 @@ pub(super) const MOST_FIXES: usize = 8;
 /// The highest lip at a seam that is ridden over. Hammer's rounding leaves some over 2.
 const HIGHEST_LIP: f32 = 4.0;
 /// Faces within 25° of each other are parts of one ramp.
-const SAME_RAMP: f32 = 0.906_307_8;
+pub const SAME_RAMP: f32 = 0.906_307_8;
 /// A lift over a seam leaves the hull this far off the next piece.
 const LIFT_CLEARANCE: f32 = 2.0 * SURFACE_GAP;
 

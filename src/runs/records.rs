@@ -4,7 +4,7 @@
 use super::{Course, FinishedRun, Outcome, hex};
 use crate::files::{Error, Result, read_text, set_aside, write_atomic};
 use crate::game::{Level, Simulation};
-use crate::settings::Rules;
+use crate::settings::{Rules, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ impl RecordKey {
     pub fn new(level: &Arc<Level>, rules: Rules) -> Self {
         let started = Simulation::new(level.clone(), rules);
         let overrides_the_map = |name: &str, value: &_| {
-            level.scripted_changes().any(|change| change.name() == name && change.value() != *value)
+            level.scripted_changes().any(|change| change.name() == name && Value::Number(change.number()) != *value)
         };
         let cvars = (started.rules().values())
             .filter(|(cvar, value, pinned)| {

@@ -88,8 +88,8 @@ impl RuleChange {
         RULE_CVARS[self.index].name
     }
 
-    pub(crate) fn value(&self) -> Value {
-        Value::Number(self.value)
+    pub(crate) fn number(&self) -> f32 {
+        self.value
     }
 
     /// A map's logic may change movement, but not the clock or the timer's rules.

@@ -55,7 +55,13 @@ impl<'a> Space<'a> {
         bounds.max.z += HEADROOM;
         let cell = libm::cbrtf(bounds.size().element_product() / MOST_CELLS).max(SMALLEST_CELL).ceil();
         // Mappers build on powers of two, and a cell's centre is best kept off their planes.
-        let mut space = Self { level, corner: bounds.min - 0.37, cell, size: (bounds.size() / cell).ceil().as_ivec3() + 1, open: Vec::new() };
+        let mut space = Self {
+            level,
+            corner: bounds.min - 0.37,
+            cell,
+            size: (bounds.size() / cell).ceil().as_ivec3() + 1,
+            open: Vec::new(),
+        };
         let cells = (0..space.size.element_product() as usize).into_par_iter().with_min_len(4096);
         space.open = cells.map_init(Neighbourhood::default, |near, index| space.open_ways(near, index)).collect();
         space
@@ -63,14 +69,19 @@ impl<'a> Space<'a> {
 
     fn open_ways(&self, near: &mut Neighbourhood, index: usize) -> u8 {
         let cell = self.cell_at(index);
-        let is_open = |axis: &usize| cell[*axis] + 1 < self.size[*axis] && self.is_clear(near, self.centre(cell), self.centre(cell + IVec3::AXES[*axis]));
+        let is_open = |axis: &usize| {
+            cell[*axis] + 1 < self.size[*axis]
+                && self.is_clear(near, self.centre(cell), self.centre(cell + IVec3::AXES[*axis]))
+        };
         (0..3).filter(is_open).fold(0, |ways, axis| ways | 1 << axis)
     }
 
     /// Doors and other solids that can move or vanish are taken as open.
     fn is_clear(&self, near: &mut Neighbourhood, from: Vec3, to: Vec3) -> bool {
         let (world, mut clear) = (self.level.world(), true);
-        self.level.scene_at_start(near).crossed(Hull::POINT, from, to, Contents::SOLID, |solid, _| clear &= world.body_of(solid).is_some());
+        self.level
+            .scene_at_start(near)
+            .crossed(Hull::POINT, from, to, Contents::SOLID, |solid, _| clear &= world.body_of(solid).is_some());
         clear
     }
 
@@ -89,9 +100,11 @@ impl<'a> Space<'a> {
 
     /// The cells whose centres enclose `bounds`.
     fn cells_around(&self, bounds: Bounds) -> impl Iterator<Item = IVec3> + use<> {
-        let cell_of = |point: Vec3| ((point - self.corner) / self.cell).floor().as_ivec3().clamp(IVec3::ZERO, self.size - 2);
+        let cell_of =
+            |point: Vec3| ((point - self.corner) / self.cell).floor().as_ivec3().clamp(IVec3::ZERO, self.size - 2);
         let (low, high) = (cell_of(bounds.min), cell_of(bounds.max) + 1);
-        (low.z..=high.z).flat_map(move |z| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec3::new(x, y, z))))
+        (low.z..=high.z)
+            .flat_map(move |z| (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec3::new(x, y, z))))
     }
 
     /// The cells in `bounds`, or beside it with nothing between.
@@ -119,7 +132,9 @@ impl<'a> Space<'a> {
         let mut costs = vec![UNREACHED; self.open.len()];
         let mut ring: [Vec<u32>; RING] = Default::default();
         let mut entrances: Vec<(usize, usize)> = (shortcuts.iter().enumerate())
-            .flat_map(|(number, shortcut)| self.cells_touching(shortcut.from).into_iter().map(move |cell| (cell, number)))
+            .flat_map(|(number, shortcut)| {
+                self.cells_touching(shortcut.from).into_iter().map(move |cell| (cell, number))
+            })
             .collect();
         entrances.sort_unstable();
         let mut is_entrance = vec![false; costs.len()];
@@ -142,7 +157,11 @@ impl<'a> Space<'a> {
                     }
                 };
                 self.visit_neighbours(cell, climb, &mut reach);
-                let first = if is_entrance[cell] { entrances.partition_point(|&(other, _)| other < cell) } else { entrances.len() };
+                let first = if is_entrance[cell] {
+                    entrances.partition_point(|&(other, _)| other < cell)
+                } else {
+                    entrances.len()
+                };
                 for &(_, number) in entrances[first..].iter().take_while(|&&(other, _)| other == cell) {
                     if !std::mem::replace(&mut taken[number], true) {
                         self.cells_touching(shortcuts[number].to).into_iter().for_each(|next| reach(next, LEVEL_STEP));
@@ -158,7 +177,10 @@ impl<'a> Space<'a> {
         for forward in [false, true] {
             if let Some(along_x) = self.step(cell, 0, forward) {
                 reach(along_x, LEVEL_STEP);
-                [false, true].into_iter().filter_map(|side| self.step(along_x, 1, side)).for_each(|next| reach(next, DIAGONAL_STEP));
+                [false, true]
+                    .into_iter()
+                    .filter_map(|side| self.step(along_x, 1, side))
+                    .for_each(|next| reach(next, DIAGONAL_STEP));
             }
             if let Some(along_y) = self.step(cell, 1, forward) {
                 reach(along_y, LEVEL_STEP);
@@ -176,7 +198,9 @@ impl Field<'_> {
         let space = self.space;
         let through = |cell: IVec3| {
             let cost = self.costs[space.index_of(cell)];
-            (cost != UNREACHED).then(|| cost as f32 * space.cell / LEVEL_STEP as f32 + (point - space.centre(cell)).truncate().length())
+            (cost != UNREACHED).then(|| {
+                cost as f32 * space.cell / LEVEL_STEP as f32 + (point - space.centre(cell)).truncate().length()
+            })
         };
         space.cells_around(Bounds::around([point])).filter_map(through).reduce(f32::min)
     }

@@ -56,8 +56,11 @@ impl Variation {
 }
 
 fn range(entry: &str, words: &[&str]) -> Result<Vec<String>> {
-    let wrong = |cause: &str| Error::new(format!("the range `{entry}` {cause}")).hint("write FROM..TO:STEP, such as 100..1000:50".to_owned());
-    let numbers: Option<Vec<f64>> = words.iter().map(|word| word.trim().parse().ok().filter(|number: &f64| number.is_finite())).collect();
+    let wrong = |cause: &str| {
+        Error::new(format!("the range `{entry}` {cause}")).hint("write FROM..TO:STEP, such as 100..1000:50".to_owned())
+    };
+    let numbers: Option<Vec<f64>> =
+        words.iter().map(|word| word.trim().parse().ok().filter(|number: &f64| number.is_finite())).collect();
     let (from, to, step) = match numbers.as_deref() {
         Some(&[from, to]) => (from, to, (to - from) / 10.0),
         Some(&[from, to, step]) => (from, to, step.abs().copysign(to - from)),
@@ -71,32 +74,55 @@ fn range(entry: &str, words: &[&str]) -> Result<Vec<String>> {
 }
 
 /// A row for each combination of values, in order. A stopped job returns the rows that it has.
-pub fn sweep(level: &Arc<Level>, rules: Rules, source: &Source, variations: &[Variation], job: &Job) -> Result<Vec<SweepRow>> {
+pub fn sweep(
+    level: &Arc<Level>,
+    rules: Rules,
+    source: &Source,
+    variations: &[Variation],
+    job: &Job,
+) -> Result<Vec<SweepRow>> {
     if variations.iter().map(|variation| variation.values.len()).product::<usize>() > MOST_RUNS {
         return Err(Error::new(format!("the sweep has more than the limit of {MOST_RUNS} runs")));
     }
     let combinations = variations.iter().fold(vec![Vec::new()], |earlier, variation| {
-        earlier.iter().flat_map(|values| variation.values.iter().map(move |&value| [&values[..], &[value]].concat())).collect()
+        earlier
+            .iter()
+            .flat_map(|values| variation.values.iter().map(move |&value| [&values[..], &[value]].concat()))
+            .collect()
     });
     let done = AtomicUsize::new(0);
     let run = |values: &Vec<f32>, first_path: &[Vec3]| -> Result<Option<(SweepRow, Vec<Vec3>)>> {
         let mut rules = rules;
-        variations.iter().zip(values).try_for_each(|(variation, value)| rules.set(variation.cvar, &value.to_string()))?;
+        variations
+            .iter()
+            .zip(values)
+            .try_for_each(|(variation, value)| rules.set(variation.cvar, &value.to_string()))?;
         let (row, path) = match source {
-            Source::Inputs(script, start) => measure(Simulation::starting(level.clone(), rules, *start), script, first_path, job),
+            Source::Inputs(script, start) => {
+                measure(Simulation::starting(level.clone(), rules, *start), script, first_path, job)
+            }
             Source::Bot(options) => {
                 let replay = solve(level, rules, options, &job.part())?.replay;
                 let simulation = Simulation::starting(level.clone(), rules, replay.header.start());
                 let (row, path) = measure(simulation, &Script::of_commands(&replay.commands), first_path, job);
                 let outcome = replay.header.outcome;
-                (SweepRow { finished: outcome.is_some(), seconds: outcome.map_or(row.seconds, |outcome| outcome.seconds), ..row }, path)
+                (
+                    SweepRow {
+                        finished: outcome.is_some(),
+                        seconds: outcome.map_or(row.seconds, |outcome| outcome.seconds),
+                        ..row
+                    },
+                    path,
+                )
             }
         };
         job.report((done.fetch_add(1, Relaxed) + 1) as f32 / combinations.len() as f32);
         Ok((!job.is_stopped()).then(|| (SweepRow { values: values.clone(), ..row }, path)))
     };
     let Some((first, first_path)) = run(&combinations[0], &[])? else { return Ok(Vec::new()) };
-    let row = |values| if job.is_stopped() { None } else { run(values, &first_path).map(|run| run.map(|(row, _)| row)).transpose() };
+    let row = |values| {
+        if job.is_stopped() { None } else { run(values, &first_path).map(|run| run.map(|(row, _)| row)).transpose() }
+    };
     // The bot already uses every core, and its time limit would mean less if it shared them.
     let others: Result<Vec<_>> = match source {
         Source::Inputs(..) => combinations[1..].par_iter().filter_map(row).collect(),

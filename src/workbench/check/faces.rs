@@ -29,7 +29,13 @@ pub fn faces_of(part: &Part) -> Vec<Face<'_>> {
             .map(|(&plane, corners)| Face { part, plane, corners: corners.into() })
             .collect(),
         Shape::Mesh(mesh) => (mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
-            .filter_map(|[a, b, c]| Some(Face { part, plane: Plane::through([c, b, a].map(|corner| corner.as_dvec3()))?, corners: vec![a, b, c].into() }))
+            .filter_map(|[a, b, c]| {
+                Some(Face {
+                    part,
+                    plane: Plane::through([c, b, a].map(|corner| corner.as_dvec3()))?,
+                    corners: vec![a, b, c].into(),
+                })
+            })
             .collect(),
     }
 }
@@ -42,7 +48,9 @@ pub fn ramps_in<'a>(level: &'a Level, parameters: &Parameters, region: Bounds) -
     /// A seam on the region's edge is met from just outside it.
     const APPROACH: Vec3 = Vec3::splat(64.0);
     let is_wanted = |face: &Face| Bounds::around(face.corners.iter().copied()).overlaps(&region.grown(APPROACH));
-    solid_faces(level).filter(|face| parameters.surface(face.plane.normal) == Surface::Ramp && is_wanted(face)).collect()
+    solid_faces(level)
+        .filter(|face| parameters.surface(face.plane.normal) == Surface::Ramp && is_wanted(face))
+        .collect()
 }
 
 /// From a standing player's origin to the corner of their hull that touches a plane.
@@ -69,7 +77,9 @@ impl Face<'_> {
     }
 
     pub fn nearest_edge_point(&self, point: Vec3) -> Vec3 {
-        let on_edge = |(a, b): (Vec3, Vec3)| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0));
+        let on_edge = |(a, b): (Vec3, Vec3)| {
+            a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0))
+        };
         self.edges().map(on_edge).min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
     }
 
@@ -90,7 +100,9 @@ impl Face<'_> {
             });
             crossings.next().zip(crossings.next())
         };
-        let lane = |start: Vec3, end: Vec3| Some(Lane { start, direction: (end - start).try_normalize()?, length: start.distance(end) });
+        let lane = |start: Vec3, end: Vec3| {
+            Some(Lane { start, direction: (end - start).try_normalize()?, length: start.distance(end) })
+        };
         (0..count).filter_map(ends_of).flat_map(move |(a, b)| [lane(a, b), lane(b, a)]).flatten()
     }
 }

@@ -32,11 +32,22 @@ pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<
     let off_ramps = ramps.iter().flat_map(|face| {
         let lanes = face.lanes(0.0, 256.0, 2);
         let riders = move |lane: super::faces::Lane| {
-            SPEEDS.map(|speed| (Rider { origin: face.origin_at(lane.start + lane.direction * lane.length / 2.0), velocity: lane.direction * speed }, None))
+            SPEEDS.map(|speed| {
+                (
+                    Rider {
+                        origin: face.origin_at(lane.start + lane.direction * lane.length / 2.0),
+                        velocity: lane.direction * speed,
+                    },
+                    None,
+                )
+            })
         };
         lanes.flat_map(riders)
     });
-    let starts: Vec<Placement> = level.tracks().flat_map(|track| level.stages(track).filter_map(move |stage| level.start_of(track, stage))).collect();
+    let starts: Vec<Placement> = level
+        .tracks()
+        .flat_map(|track| level.stages(track).filter_map(move |stage| level.start_of(track, stage)))
+        .collect();
     let off_starts = starts.iter().flat_map(|start| {
         (0..RUN_OFF_DIRECTIONS).map(|turn| {
             let yaw = f32::from(turn) * 360.0 / f32::from(RUN_OFF_DIRECTIONS);
@@ -46,7 +57,8 @@ pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<
     });
     let riders: Vec<_> = off_ramps.chain(off_starts).collect();
     let riders = riders.par_iter().filter(|_| !job.is_stopped());
-    let mut falls: Vec<Fall> = riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect();
+    let mut falls: Vec<Fall> =
+        riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect();
     if !falls.is_empty() && !job.is_stopped() {
         keep_those_that_strand_a_player(level, &starts, &mut falls);
         return group(falls).iter().map(|falls| describe(falls)).collect();
@@ -60,21 +72,36 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
         return None;
     }
     let view = View { pitch: 0.0, yaw: runs_along.unwrap_or(0.0) };
-    let start = Start { placement: Some(Placement { origin: rider.origin, view }), velocity: rider.velocity, ..Start::default() };
+    let start = Start {
+        placement: Some(Placement { origin: rider.origin, view }),
+        velocity: rider.velocity,
+        ..Start::default()
+    };
     let mut simulation = Simulation::starting(level.clone(), rules, start);
     let bottom = level.world().bounds().min.z - STANDING_HULL.reach.z * 2.0;
     let mut last_floor = rider;
     for _ in 0..(LONGEST_FALL_SECONDS / rules.movement.tick_interval) as u32 {
-        simulation.step(Command::new(view, if runs_along.is_some() && simulation.player().on_ground() { Buttons::FORWARD } else { Buttons::NONE }));
+        simulation.step(Command::new(
+            view,
+            if runs_along.is_some() && simulation.player().on_ground() { Buttons::FORWARD } else { Buttons::NONE },
+        ));
         let player = simulation.player();
-        if player.water_level >= WaterLevel::Waist || simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. })) {
+        if player.water_level >= WaterLevel::Waist
+            || simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. }))
+        {
             return None;
         }
         match player.ground {
-            None if player.origin.z < bottom => return Some(Fall { rider: last_floor, end: player.origin, floor: None }),
+            None if player.origin.z < bottom => {
+                return Some(Fall { rider: last_floor, end: player.origin, floor: None });
+            }
             None => {}
             Some(ground) if last_floor.origin.z - player.origin.z > PIT_DEPTH => {
-                return Some(Fall { rider: last_floor, end: player.origin, floor: Some(level.world().part_of(ground.solid).id) });
+                return Some(Fall {
+                    rider: last_floor,
+                    end: player.origin,
+                    floor: Some(level.world().part_of(ground.solid).id),
+                });
             }
             Some(_) if runs_along.is_none() || (player.speed() < 1.0 && simulation.tick() > 2) => return None,
             Some(_) => last_floor = Rider { origin: player.origin, velocity: player.velocity },
@@ -86,7 +113,11 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
 /// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
 fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &mut Vec<Fall>) {
     let space = Space::new(level);
-    let entrances = starts.iter().map(|start| start.origin).chain(teleports(level).map(|(_, to)| to)).map(|origin| STANDING_HULL.at(origin));
+    let entrances = starts
+        .iter()
+        .map(|start| start.origin)
+        .chain(teleports(level).map(|(_, to)| to))
+        .map(|origin| STANDING_HULL.at(origin));
     let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
     let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out)).map(|part| part.shape.bounds());
     let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.collect());
@@ -96,7 +127,9 @@ fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &
         || space.flood(exits, &[], Climb { up: Some(5), down: None }),
     );
     let middle = |origin: Vec3| origin + STANDING_HULL.centre;
-    falls.retain(|fall| playable.reaches(middle(fall.rider.origin)) && (fall.floor.is_none() || !escapable.reaches(middle(fall.end))));
+    falls.retain(|fall| {
+        playable.reaches(middle(fall.rider.origin)) && (fall.floor.is_none() || !escapable.reaches(middle(fall.end)))
+    });
 }
 
 /// Joins falls of one kind that end near one another, and those near them in turn.
@@ -106,7 +139,9 @@ fn group(falls: Vec<Fall>) -> Vec<Vec<Fall>> {
         let (mut bounds, is_pit) = (Bounds::around([fall.end]), fall.floor.is_some());
         let reach = bounds.grown(Vec3::splat(SAME_PLACE));
         let mut members = vec![fall];
-        for (other, mut falls) in groups.extract_if(.., |(other, falls)| other.overlaps(&reach) && falls[0].floor.is_some() == is_pit) {
+        for (other, mut falls) in
+            groups.extract_if(.., |(other, falls)| other.overlaps(&reach) && falls[0].floor.is_some() == is_pit)
+        {
             falls.append(&mut members);
             (bounds, members) = (bounds.union(other), falls);
         }
@@ -117,8 +152,19 @@ fn group(falls: Vec<Fall>) -> Vec<Vec<Fall>> {
 
 fn describe(falls: &[Fall]) -> Finding {
     let middle = falls.iter().map(|fall| fall.end).sum::<Vec3>() / falls.len() as f32;
-    let typical = falls.iter().min_by(|a, b| a.end.distance(middle).total_cmp(&b.end.distance(middle))).unwrap_or(&falls[0]);
-    let fate = typical.floor.map_or("fall out of the world".to_owned(), |floor| format!("land on brush {floor} with no way out"));
-    let message = format!("{} riders {fate}, and no trigger catches them; one came from {}", falls.len(), format_place(typical.rider.origin));
-    Finding { brushes: typical.floor.into_iter().collect(), rider: Some(typical.rider), ..Finding::new(FindingKind::UncaughtFall, typical.end, message) }
+    let typical =
+        falls.iter().min_by(|a, b| a.end.distance(middle).total_cmp(&b.end.distance(middle))).unwrap_or(&falls[0]);
+    let fate = typical
+        .floor
+        .map_or("fall out of the world".to_owned(), |floor| format!("land on brush {floor} with no way out"));
+    let message = format!(
+        "{} riders {fate}, and no trigger catches them; one came from {}",
+        falls.len(),
+        format_place(typical.rider.origin)
+    );
+    Finding {
+        brushes: typical.floor.into_iter().collect(),
+        rider: Some(typical.rider),
+        ..Finding::new(FindingKind::UncaughtFall, typical.end, message)
+    }
 }

@@ -18,9 +18,18 @@ const TOLERATED_DEPTH: f32 = 0.125;
 pub fn find(level: &Level, parameters: &Parameters) -> Vec<Finding> {
     let broken = level.map().broken_brushes.iter().map(|brush| Finding {
         brushes: vec![brush.id],
-        ..Finding::new(FindingKind::BrokenBrush, brush.position, format!("brush {} is left out: {}", brush.id, brush.cause))
+        ..Finding::new(
+            FindingKind::BrokenBrush,
+            brush.position,
+            format!("brush {} is left out: {}", brush.id, brush.cause),
+        )
     });
-    broken.chain(walkable_ramps(level, parameters)).chain(places_in_solid(level)).chain(lost_teleports(level)).chain(missing_zones(level)).collect()
+    broken
+        .chain(walkable_ramps(level, parameters))
+        .chain(places_in_solid(level))
+        .chain(lost_teleports(level))
+        .chain(missing_zones(level))
+        .collect()
 }
 
 fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
@@ -28,14 +37,20 @@ fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
     let near = &mut Neighbourhood::default();
     let slopes = solid_faces(level).filter(|face| (limit..limit + JUST_WALKABLE).contains(&face.plane.normal.z));
     let mut by_brush = BTreeMap::new();
-    for face in slopes.filter(|face| !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(face.centre()))) {
+    for face in
+        slopes.filter(|face| !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(face.centre())))
+    {
         by_brush.entry(face.part.id).or_insert((0.0, face.centre(), face.plane.normal.z)).0 += face.area();
     }
     let degrees = |normal_z: f32| libm::acosf(normal_z).to_degrees();
     let large = by_brush.into_iter().filter(|(_, (area, ..))| *area >= SMALLEST_RAMP_AREA);
     large
         .map(|(id, (_, position, normal_z))| {
-            let message = format!("brush {id} slopes at {:.1}°, so it is walked on: a ramp needs more than {:.2}°", degrees(normal_z), degrees(limit));
+            let message = format!(
+                "brush {id} slopes at {:.1}°, so it is walked on: a ramp needs more than {:.2}°",
+                degrees(normal_z),
+                degrees(limit)
+            );
             Finding { brushes: vec![id], ..Finding::new(FindingKind::WalkableRamp, position, message) }
         })
         .collect()
@@ -52,8 +67,10 @@ fn brushes_around(level: &Level, origin: Vec3) -> Vec<u32> {
 
 fn places_in_solid(level: &Level) -> Vec<Finding> {
     let entities = &level.map().entities;
-    let teleports = || entities.iter().filter(|entity| entity.class.contains("teleport") && entity.text("landmark").is_empty());
-    let targets: BTreeSet<String> = teleports().map(|teleport| teleport.text("target").to_lowercase()).filter(|name| !name.is_empty()).collect();
+    let teleports =
+        || entities.iter().filter(|entity| entity.class.contains("teleport") && entity.text("landmark").is_empty());
+    let targets: BTreeSet<String> =
+        teleports().map(|teleport| teleport.text("target").to_lowercase()).filter(|name| !name.is_empty()).collect();
     let mut places = Vec::new();
     for entity in entities {
         if entity.class.starts_with("info_player_") {
@@ -63,7 +80,10 @@ fn places_in_solid(level: &Level) -> Vec<Finding> {
         }
     }
     for zone in level.zones().iter().filter(|zone| zone.kind == ZoneKind::Teleport) {
-        places.extend(zone.destination.map(|place| (FindingKind::DestinationInSolid, place, "a teleport zone's destination".to_owned())));
+        places.extend(
+            zone.destination
+                .map(|place| (FindingKind::DestinationInSolid, place, "a teleport zone's destination".to_owned())),
+        );
     }
     places.push((FindingKind::SpawnInSolid, level.spawn().origin, "the spawn".to_owned()));
 
@@ -71,7 +91,11 @@ fn places_in_solid(level: &Level) -> Vec<Finding> {
     for (kind, origin, label) in places {
         let brushes = brushes_around(level, origin);
         // A row of spawns sunk in one floor is one fault.
-        let is_known = findings.iter().any(|known| known.brushes == brushes && (known.position.distance(origin) < 2.0 || (known.kind, kind) == (FindingKind::SpawnInSolid, FindingKind::SpawnInSolid)));
+        let is_known = findings.iter().any(|known| {
+            known.brushes == brushes
+                && (known.position.distance(origin) < 2.0
+                    || (known.kind, kind) == (FindingKind::SpawnInSolid, FindingKind::SpawnInSolid))
+        });
         if let (Some(first), false) = (brushes.first(), is_known) {
             let message = format!("a player at {label} is inside brush {first}");
             findings.push(Finding { brushes, ..Finding::new(kind, origin, message) });
@@ -88,13 +112,15 @@ fn lost_teleports(level: &Level) -> impl Iterator<Item = Finding> + '_ {
             target => format!("{} leads to `{target}`, and no entity has that name", entity.label()),
         };
         let position = if link.bounds.is_empty() { entity.origin() } else { link.bounds.centre() };
-        let brushes = level.world().parts().iter().filter(|part| part.entity == Some(link.entity)).map(|part| part.id).collect();
+        let brushes =
+            level.world().parts().iter().filter(|part| part.entity == Some(link.entity)).map(|part| part.id).collect();
         Finding { brushes, ..Finding::new(FindingKind::TeleportWithoutTarget, position, message) }
     })
 }
 
 fn missing_zones(level: &Level) -> Vec<Finding> {
-    let timed = level.zones().iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::End | ZoneKind::Stage));
+    let timed =
+        level.zones().iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::End | ZoneKind::Stage));
     let tracks: BTreeSet<u32> = timed.map(|zone| zone.track).chain([0]).collect();
     let mut findings = Vec::new();
     for track in tracks {
@@ -106,8 +132,14 @@ fn missing_zones(level: &Level) -> Vec<Finding> {
             let message = format!("{name} has no {} zone, so it cannot be timed", lacking.join(" and no "));
             findings.push(Finding::new(FindingKind::MissingZone, position, message));
         }
-        for (before, after) in level.stages(track).zip(level.stages(track).skip(1)).filter(|(before, after)| after - before > 1) {
-            findings.push(Finding::new(FindingKind::MissingZone, position, format!("{name} has no zone for stage {}, but has one for {after}", before + 1)));
+        for (before, after) in
+            level.stages(track).zip(level.stages(track).skip(1)).filter(|(before, after)| after - before > 1)
+        {
+            findings.push(Finding::new(
+                FindingKind::MissingZone,
+                position,
+                format!("{name} has no zone for stage {}, but has one for {after}", before + 1),
+            ));
         }
     }
     findings

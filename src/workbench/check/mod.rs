@@ -90,7 +90,8 @@ pub fn check(level: &Arc<Level>, mut rules: Rules, region: Option<Bounds>, job: 
     // Riders are put down anywhere, start zones included, at any speed.
     rules.start_speed_limit = 0.0;
     let ramps = faces::ramps_in(level, &rules.movement, region);
-    let (falls, seams) = rayon::join(|| falls::find(level, rules, &ramps, job), || seams::find(level, rules, &ramps, job));
+    let (falls, seams) =
+        rayon::join(|| falls::find(level, rules, &ramps, job), || seams::find(level, rules, &ramps, job));
 
     let mut findings = [inspect::find(level, &rules.movement), seams, falls].concat();
     findings.retain(|finding| region.contains(finding.position));

@@ -42,8 +42,13 @@ pub fn find(level: &Arc<Level>, mut rules: Rules, ramps: &[Face], job: &Job) -> 
     rules.movement.ramp_fix = false;
     let done = AtomicUsize::new(0);
     let ride_face = |face: &Face| {
-        let lanes = TILTS.into_iter().flat_map(|tilt| face.lanes(tilt, LANE_SPACING, MOST_LANES)).take_while(|_| !job.is_stopped());
-        let rides = lanes.filter_map(|lane| clear_part_of(level, face, lane)).flat_map(|lane| SPEEDS.map(|speed| (lane, speed)));
+        let lanes = TILTS
+            .into_iter()
+            .flat_map(|tilt| face.lanes(tilt, LANE_SPACING, MOST_LANES))
+            .take_while(|_| !job.is_stopped());
+        let rides = lanes
+            .filter_map(|lane| clear_part_of(level, face, lane))
+            .flat_map(|lane| SPEEDS.map(|speed| (lane, speed)));
         let stumbles: Vec<_> = rides.filter_map(|(lane, speed)| ride(level, rules, face, lane, speed)).collect();
         job.report((done.fetch_add(1, Relaxed) + 1) as f32 / ramps.len() as f32);
         stumbles
@@ -64,13 +69,19 @@ fn clear_part_of(level: &Level, face: &Face, lane: Lane) -> Option<Lane> {
     const STRIDE: f32 = 16.0;
     let near = &mut Neighbourhood::default();
     let mut skips = (0..).map(|stride| stride as f32 * STRIDE).take_while(|&skip| skip < lane.length);
-    let skip = skips.find(|&skip| !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(lane.start + lane.direction * skip)))?;
+    let skip = skips.find(|&skip| {
+        !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(lane.start + lane.direction * skip))
+    })?;
     Some(Lane { start: lane.start + lane.direction * skip, length: lane.length - skip, ..lane })
 }
 
 fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed: f32) -> Option<Stumble<'a>> {
     let origin = face.origin_at(lane.start);
-    let start = Start { placement: Some(Placement { origin, view: View::default() }), velocity: lane.direction * speed, ..Start::default() };
+    let start = Start {
+        placement: Some(Placement { origin, view: View::default() }),
+        velocity: lane.direction * speed,
+        ..Start::default()
+    };
     let mut simulation = Simulation::starting(level.clone(), rules, start);
     let world = level.world();
     let mut riding = (&world.parts()[world.parts().element_offset(face.part)?], face.plane);
@@ -78,13 +89,22 @@ fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed:
     let most_ticks = 2.0 * (lane.length + RUN_OUT) / (speed * rules.movement.tick_interval) + 2.0;
     for _ in 0..most_ticks as u32 {
         let player = *simulation.player();
-        let key = if player.velocity.dot(uphill) <= 0.0 { key_towards(player.velocity, -face.plane.normal) } else { Buttons::NONE };
+        let key = if player.velocity.dot(uphill) <= 0.0 {
+            key_towards(player.velocity, -face.plane.normal)
+        } else {
+            Buttons::NONE
+        };
         simulation.step(Command::new(View { pitch: 0.0, yaw: heading(player.velocity) }, key));
         if let Some(stumble) = follow_contacts(level, &simulation, &mut riding) {
             return Some(stumble);
         }
         let is_past = (simulation.player().origin - origin).dot(lane.direction) > lane.length + RUN_OUT;
-        if is_past || simulation.events().iter().any(|event| matches!(event, Event::Land { .. } | Event::Teleport { .. } | Event::Wall)) {
+        if is_past
+            || simulation
+                .events()
+                .iter()
+                .any(|event| matches!(event, Event::Land { .. } | Event::Teleport { .. } | Event::Wall))
+        {
             break;
         }
     }
@@ -92,33 +112,62 @@ fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed:
 }
 
 /// Keeps `riding` on the face under the rider, and reports the first thing hit that is a lip and not that ramp.
-fn follow_contacts<'a>(level: &'a Level, simulation: &Simulation, riding: &mut (&'a Part, Plane)) -> Option<Stumble<'a>> {
+fn follow_contacts<'a>(
+    level: &'a Level,
+    simulation: &Simulation,
+    riding: &mut (&'a Part, Plane),
+) -> Option<Stumble<'a>> {
     let (report, parameters) = (simulation.report(), &simulation.rules().movement);
     for contact in &report.contacts {
         let part = level.world().part_of(contact.solid);
         let near = &mut Neighbourhood::default();
-        let own_face = || simulation.scene(near).bodies.faces_of(level.world(), contact.solid).find(|face| face.normal == contact.normal);
+        let own_face = || {
+            simulation
+                .scene(near)
+                .bodies
+                .faces_of(level.world(), contact.solid)
+                .find(|face| face.normal == contact.normal)
+        };
         if std::ptr::eq(part, riding.0) && contact.normal == riding.1.normal {
             continue;
         }
-        if let Some(face) = (contact.surface == Surface::Ramp && contact.normal.dot(riding.1.normal) >= SAME_RAMP).then(own_face).flatten() {
+        if let Some(face) = (contact.surface == Surface::Ramp && contact.normal.dot(riding.1.normal) >= SAME_RAMP)
+            .then(own_face)
+            .flatten()
+        {
             *riding = (part, face);
             continue;
         }
         let corner = contact.origin + touching_corner(riding.1.normal);
-        let carries_on = |face: &Face| parameters.surface(face.plane.normal) == Surface::Ramp && face.plane.normal.dot(riding.1.normal) >= SAME_RAMP;
-        let edges = faces_of(part).into_iter().filter(carries_on).map(|face| (face.nearest_edge_point(corner), face.plane));
+        let carries_on = |face: &Face| {
+            parameters.surface(face.plane.normal) == Surface::Ramp
+                && face.plane.normal.dot(riding.1.normal) >= SAME_RAMP
+        };
+        let edges =
+            faces_of(part).into_iter().filter(carries_on).map(|face| (face.nearest_edge_point(corner), face.plane));
         let (position, next) = edges.min_by(|a, b| a.0.distance(corner).total_cmp(&b.0.distance(corner)))?;
         let lip = riding.1.normal.dot(position) - riding.1.dist;
 
-        let velocity_after = |wanted| report.steps.iter().rfind(|(step, _)| *step == wanted).map(|&(_, velocity)| velocity);
+        let velocity_after =
+            |wanted| report.steps.iter().rfind(|(step, _)| *step == wanted).map(|&(_, velocity)| velocity);
         let entering = velocity_after(Step::AirAccelerate)?;
         let smooth = clip_velocity(clip_velocity(entering, riding.1.normal, 1.0), next.normal, 1.0).length();
         let half_gravity = Vec3::Z * parameters.gravity * parameters.tick_interval / 2.0;
         let speed_lost = smooth - (velocity_after(Step::FinishGravity)? + half_gravity).length();
-        let is_lip = lip > SURFACE_GAP && lip <= HIGHEST_LIP && position.distance(corner) <= HULL_SPAN && !std::ptr::eq(part, riding.0);
+        let is_lip = lip > SURFACE_GAP
+            && lip <= HIGHEST_LIP
+            && position.distance(corner) <= HULL_SPAN
+            && !std::ptr::eq(part, riding.0);
         let rider = Rider { origin: report.start_origin, velocity: entering + half_gravity };
-        return (is_lip && speed_lost > smooth * SMALLEST_LOSS).then_some(Stumble { from: riding.0, onto: part, position, lip, speed: smooth, speed_lost, rider });
+        return (is_lip && speed_lost > smooth * SMALLEST_LOSS).then_some(Stumble {
+            from: riding.0,
+            onto: part,
+            position,
+            lip,
+            speed: smooth,
+            speed_lost,
+            rider,
+        });
     }
     None
 }
@@ -134,6 +183,13 @@ fn describe(stumbles: &[Stumble]) -> Option<Finding> {
         worst.speed,
     );
     let middle = stumbles.iter().map(|stumble| stumble.position).sum::<Vec3>() / stumbles.len() as f32;
-    let position = stumbles.iter().map(|stumble| stumble.position).min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))?;
-    Some(Finding { brushes: vec![from, onto], rider: Some(worst.rider), ..Finding::new(FindingKind::Seam, position, message) })
+    let position = stumbles
+        .iter()
+        .map(|stumble| stumble.position)
+        .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))?;
+    Some(Finding {
+        brushes: vec![from, onto],
+        rider: Some(worst.rider),
+        ..Finding::new(FindingKind::Seam, position, message)
+    })
 }

@@ -28,17 +28,23 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 pub fn check_plot_path(path: &Path) -> Result<()> {
-    if has_extension(path, "png") || has_extension(path, "svg") { Ok(()) } else { Err(Error::new("a plot's file must end in .png or .svg").in_file(path)) }
+    if has_extension(path, "png") || has_extension(path, "svg") {
+        Ok(())
+    } else {
+        Err(Error::new("a plot's file must end in .png or .svg").in_file(path))
+    }
 }
 
 fn save(picture: &impl Picture, path: &Path) -> Result<()> {
     check_plot_path(path)?;
-    let bytes = render(picture, has_extension(path, "svg")).map_err(|cause| Error::new(format!("cannot draw the plot: {cause}")).in_file(path))?;
+    let bytes = render(picture, has_extension(path, "svg"))
+        .map_err(|cause| Error::new(format!("cannot draw the plot: {cause}")).in_file(path))?;
     write_atomic(path, &bytes)
 }
 
 fn render(picture: &impl Picture, as_svg: bool) -> Drawn<Vec<u8>> {
-    plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT).map_err(|_| "the built-in font is damaged")?;
+    plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
+        .map_err(|_| "the built-in font is damaged")?;
     if as_svg {
         let mut text = String::new();
         picture.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area())?;
@@ -53,9 +59,15 @@ fn render(picture: &impl Picture, as_svg: bool) -> Drawn<Vec<u8>> {
 
 /// A range that holds every value with a little room, and is never too narrow to label.
 fn range_of(values: impl Iterator<Item = f32>) -> Range<f32> {
-    let (low, high) = values.filter(|value| value.is_finite()).fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let (low, high) = values
+        .filter(|value| value.is_finite())
+        .fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(value), high.max(value)));
     let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
-    let room = ((high - low) * 0.05).max(high.abs().max(low.abs()) * 0.002).max(if high == 0.0 && low == 0.0 { 1.0 } else { 1e-6 });
+    let room = ((high - low) * 0.05).max(high.abs().max(low.abs()) * 0.002).max(if high == 0.0 && low == 0.0 {
+        1.0
+    } else {
+        1e-6
+    });
     low - room..high + room
 }
 
@@ -66,7 +78,12 @@ fn chart<'a, Backend: DrawingBackend<ErrorType: 'static>>(
     (y_name, y): (&str, Range<f32>),
 ) -> Drawn<Chart<'a, Backend>> {
     let mut builder = ChartBuilder::on(area);
-    let mut chart = builder.caption(title, (FONT, 24)).margin(16).x_label_area_size(48).y_label_area_size(76).build_cartesian_2d(x, y)?;
+    let mut chart = builder
+        .caption(title, (FONT, 24))
+        .margin(16)
+        .x_label_area_size(48)
+        .y_label_area_size(76)
+        .build_cartesian_2d(x, y)?;
     let plain = |number: &f32| (((f64::from(*number) * 1e4).round() / 1e4) as f32 + 0.0).to_string();
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(x_name).y_desc(y_name).label_style((FONT, 17)).x_label_formatter(&plain).y_label_formatter(&plain);

@@ -18,6 +18,9 @@ const RAMP: RGBColor = RGBColor(178, 214, 232);
 const FLOOR: RGBColor = RGBColor(226, 223, 214);
 const LINE: RGBColor = RGBColor(30, 90, 200);
 
+/// A title, a unit, and what to draw over time.
+type Panel = (&'static str, &'static str, fn(&Sample) -> f32);
+
 /// One tick of a run.
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -46,7 +49,8 @@ struct RunPicture<'a> {
 
 pub fn plot_run(level: &Level, parameters: &Parameters, samples: &[Sample], path: &Path) -> Result<()> {
     let thinned = samples.chunks(samples.len().div_ceil(MOST_POINTS).max(1));
-    let samples = thinned.map(|chunk| Sample { teleported: chunk.iter().any(|sample| sample.teleported), ..chunk[chunk.len() - 1] });
+    let samples = thinned
+        .map(|chunk| Sample { teleported: chunk.iter().any(|sample| sample.teleported), ..chunk[chunk.len() - 1] });
     save(&RunPicture { level, parameters, samples: samples.collect() }, path)
 }
 
@@ -55,18 +59,25 @@ impl Picture for RunPicture<'_> {
         area.fill(&WHITE)?;
         let (left, right) = area.split_horizontally(860);
         self.draw_from_above(&left)?;
-        let panels: [(&str, &str, fn(&Sample) -> f32); 2] = [("Speed", "units a second", |sample| sample.speed), ("Height", "z", |sample| sample.origin.z)];
+        let panels: [Panel; 2] =
+            [("Speed", "units a second", |sample| sample.speed), ("Height", "z", |sample| sample.origin.z)];
         for (area, (title, unit, value)) in right.split_evenly((2, 1)).iter().zip(panels) {
             let seconds = range_of(self.samples.iter().map(|sample| sample.seconds));
             let mut chart = chart(area, title, ("seconds", seconds), (unit, range_of(self.samples.iter().map(value))))?;
-            chart.draw_series(LineSeries::new(self.samples.iter().map(|sample| (sample.seconds, value(sample))), LINE.stroke_width(2)))?;
+            chart.draw_series(LineSeries::new(
+                self.samples.iter().map(|sample| (sample.seconds, value(sample))),
+                LINE.stroke_width(2),
+            ))?;
         }
         Ok(area.present()?)
     }
 }
 
 impl RunPicture<'_> {
-    fn draw_from_above<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> Drawn {
+    fn draw_from_above<Backend: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<Backend, Shift>,
+    ) -> Drawn {
         /// The chart's width over its height, so that a unit is as long either way.
         const ASPECT: f32 = 752.0 / 786.0;
         let run = Bounds::around(self.samples.iter().map(|sample| sample.origin)).grown(SURROUNDINGS);
@@ -90,7 +101,10 @@ impl RunPicture<'_> {
                 ZoneKind::Stage | ZoneKind::Checkpoint => RGBColor(220, 150, 0),
                 _ => continue,
             };
-            chart.draw_series([Rectangle::new([flat(&zone.bounds.min), flat(&zone.bounds.max)], colour.stroke_width(2))])?;
+            chart.draw_series([Rectangle::new(
+                [flat(&zone.bounds.min), flat(&zone.bounds.max)],
+                colour.stroke_width(2),
+            )])?;
         }
         chart.draw_series(self.samples.windows(2).filter(|pair| !pair[1].teleported).map(|pair| {
             let hue = 0.66 * (1.0 - f64::from(pair[1].speed / top_speed));
@@ -103,17 +117,29 @@ impl RunPicture<'_> {
     /// The floors and ramps at the run's heights, lowest first. Roofs and sky would hide them, so they are left out.
     fn surfaces_in(&self, shown: Bounds) -> Vec<(Vec<Vec3>, RGBColor)> {
         let mut surfaces = Vec::new();
-        let parts = self.level.world().parts().iter().filter(|part| part.contents.has(Contents::SOLID) && part.shape.bounds().overlaps(&shown));
+        let parts = self
+            .level
+            .world()
+            .parts()
+            .iter()
+            .filter(|part| part.contents.has(Contents::SOLID) && part.shape.bounds().overlaps(&shown));
         for part in parts {
             let polygons = match &part.shape {
-                Shape::Convex(convex) => convex.faces.iter().map(|face| face.normal).zip(convex.polygons.iter().cloned()).collect::<Vec<_>>(),
+                Shape::Convex(convex) => {
+                    convex.faces.iter().map(|face| face.normal).zip(convex.polygons.iter().cloned()).collect::<Vec<_>>()
+                }
                 Shape::Mesh(mesh) => (mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
                     .map(|[a, b, c]| ((b - a).cross(c - a).normalize_or_zero(), vec![a, b, c]))
                     .collect(),
             };
             for (normal, corners) in polygons {
                 let bounds = Bounds::around(corners.iter().copied());
-                let is_overhead = || !self.samples.iter().step_by(16).any(|sample| sample.origin.z + 64.0 > bounds.min.z && bounds.grown(Vec3::splat(1024.0)).contains(sample.origin));
+                let is_overhead = || {
+                    !self.samples.iter().step_by(16).any(|sample| {
+                        sample.origin.z + 64.0 > bounds.min.z
+                            && bounds.grown(Vec3::splat(1024.0)).contains(sample.origin)
+                    })
+                };
                 match self.parameters.surface(normal) {
                     _ if !bounds.overlaps(&shown) || is_overhead() => {}
                     Surface::Ramp => surfaces.push((bounds.max.z, corners, RAMP)),

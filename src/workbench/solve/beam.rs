@@ -91,7 +91,14 @@ struct Candidate {
 impl Route {
     pub fn new(simulation: Simulation) -> Self {
         let last_foothold = simulation.player().origin;
-        Self { simulation, trail: None, first_distance: f32::MAX, least_distance: f32::MAX, last_foothold, arrived: false }
+        Self {
+            simulation,
+            trail: None,
+            first_distance: f32::MAX,
+            least_distance: f32::MAX,
+            last_foothold,
+            arrived: false,
+        }
     }
 
     pub fn beginning_a_leg(self) -> Self {
@@ -107,8 +114,15 @@ impl Route {
     }
 
     /// Plays the route from `first`, into a replay.
-    pub fn into_solution(self, mut recorder: Recorder, first: Self, options: &SolveOptions, ticks_simulated: u64) -> Solution {
-        let trail: Vec<&Trail> = std::iter::successors(self.trail.as_deref(), |trail| trail.earlier.as_deref()).collect();
+    pub fn into_solution(
+        self,
+        mut recorder: Recorder,
+        first: Self,
+        options: &SolveOptions,
+        ticks_simulated: u64,
+    ) -> Solution {
+        let trail: Vec<&Trail> =
+            std::iter::successors(self.trail.as_deref(), |trail| trail.earlier.as_deref()).collect();
         let mut simulation = first.simulation;
         let stage = self.simulation.timer().stage;
         for Trail { manoeuvre, ticks, .. } in trail.into_iter().rev() {
@@ -119,9 +133,11 @@ impl Route {
             }
         }
         // A linear track's only stage is the whole track, and has no outcome of its own.
-        let outcomes = || simulation.events().iter().filter(|_| self.arrived).filter_map(|event| recorder.outcome_of(event));
+        let outcomes =
+            || simulation.events().iter().filter(|_| self.arrived).filter_map(|event| recorder.outcome_of(event));
         let outcome = outcomes().find(|outcome| outcome.course == options.course).or_else(|| outcomes().next());
-        let (reached, last_foothold, share_of_stage) = (simulation.player().origin, self.last_foothold, self.share_covered());
+        let (reached, last_foothold, share_of_stage) =
+            (simulation.player().origin, self.last_foothold, self.share_covered());
         Solution { replay: recorder.replay(outcome), stage, reached, last_foothold, share_of_stage, ticks_simulated }
     }
 }
@@ -136,7 +152,14 @@ fn command_at(manoeuvre: &Manoeuvre, tick: u32, simulation: &Simulation, options
 
 impl Leg<'_> {
     /// Returns the routes that reach the goal, fastest first. `farthest` keeps the nearest miss.
-    pub fn search(&self, starts: &[Route], width: usize, attempt: usize, budget: &mut Budget, farthest: &mut Route) -> Vec<Route> {
+    pub fn search(
+        &self,
+        starts: &[Route],
+        width: usize,
+        attempt: usize,
+        budget: &mut Budget,
+        farthest: &mut Route,
+    ) -> Vec<Route> {
         let begin = |route: &Route| {
             let distance = self.distance(route.simulation.player());
             Route { first_distance: distance, least_distance: distance, ..route.clone().beginning_a_leg() }
@@ -150,7 +173,8 @@ impl Leg<'_> {
             layers_left -= 1;
             let candidates = self.try_manoeuvres(&beam, random.bits());
             budget.ticks += candidates.len() as u64 * u64::from(ticks_a_manoeuvre(&beam[0].simulation));
-            let (arriving, others): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|candidate| candidate.ending == Ending::Arrives);
+            let (arriving, others): (Vec<_>, Vec<_>) =
+                candidates.into_iter().partition(|candidate| candidate.ending == Ending::Arrives);
             if arrivals.is_empty() && !arriving.is_empty() {
                 layers_left = EXTRA_LAYERS;
             }
@@ -158,7 +182,8 @@ impl Leg<'_> {
             arrived.sort_by(|a, b| a.simulation.run_seconds().total_cmp(&b.simulation.run_seconds()));
             arrivals.extend(arrived.into_iter().take(MOST_ARRIVALS / EXTRA_LAYERS));
 
-            beam = self.follow(&beam, &choose(others, width, ENERGY_WORTH[attempt % ENERGY_WORTH.len()], &mut best_energy));
+            beam = self
+                .follow(&beam, &choose(others, width, ENERGY_WORTH[attempt % ENERGY_WORTH.len()], &mut best_energy));
             let Some(leader) = beam.iter().min_by(|a, b| a.least_distance.total_cmp(&b.least_distance)) else { break };
             if arrivals.is_empty() && leader.least_distance < nearest - 1.0 {
                 (nearest, layers_left) = (leader.least_distance, PATIENCE);
@@ -181,7 +206,15 @@ impl Leg<'_> {
                 let course = (heading(player.velocity).rem_euclid(360.0) * HEADINGS / 360.0) as i8;
                 let rivalry = ((player.origin / RIVAL_CELL).floor().as_ivec3(), course, climb);
                 let energy = energy(player, next.simulation.rules().movement.gravity);
-                Candidate { parent, manoeuvre, ending, origin: player.origin, rivalry, energy, distance: self.distance(player) }
+                Candidate {
+                    parent,
+                    manoeuvre,
+                    ending,
+                    origin: player.origin,
+                    rivalry,
+                    energy,
+                    distance: self.distance(player),
+                }
             })
         });
         each.collect()
@@ -192,7 +225,12 @@ impl Leg<'_> {
             let mut route = beam[parent].clone();
             let (ending, ticks) = self.perform(&mut route, manoeuvre);
             let trail = Some(Arc::new(Trail { manoeuvre, ticks, earlier: route.trail.take() }));
-            Route { trail, arrived: ending == Ending::Arrives, least_distance: route.least_distance.min(distance), ..route }
+            Route {
+                trail,
+                arrived: ending == Ending::Arrives,
+                least_distance: route.least_distance.min(distance),
+                ..route
+            }
         });
         each.collect()
     }
@@ -223,7 +261,9 @@ impl Leg<'_> {
                 Event::StageFinished(split) if split.number == self.stage => return Ending::Arrives,
                 Event::Finish { complete: true, .. } => return Ending::Arrives,
                 Event::Death | Event::Stage(_) | Event::Finish { .. } => ending = Ending::Fails,
-                Event::Teleport { .. } if route.least_distance - self.distance(simulation.player()) < TELEPORT_GAIN => ending = Ending::Fails,
+                Event::Teleport { .. } if route.least_distance - self.distance(simulation.player()) < TELEPORT_GAIN => {
+                    ending = Ending::Fails
+                }
                 _ => {}
             }
         }
@@ -240,15 +280,22 @@ impl Leg<'_> {
 /// The height that the player could reach.
 fn energy(player: &Player, gravity: f32) -> f32 {
     let rise = player.velocity.z;
-    let speed_squared = player.velocity.truncate().length_squared() + rise * rise * if rise < 0.0 { FALL_WORTH } else { 1.0 };
+    let speed_squared =
+        player.velocity.truncate().length_squared() + rise * rise * if rise < 0.0 { FALL_WORTH } else { 1.0 };
     player.origin.z + speed_squared / (2.0 * gravity.max(100.0))
 }
 
 /// The `width` candidates most worth following.
-fn choose(mut candidates: Vec<Candidate>, width: usize, energy_worth: f32, best_energy: &mut HashMap<(IVec3, i8, i8), f32>) -> Vec<Candidate> {
+fn choose(
+    mut candidates: Vec<Candidate>,
+    width: usize,
+    energy_worth: f32,
+    best_energy: &mut HashMap<(IVec3, i8, i8), f32>,
+) -> Vec<Candidate> {
     let cost = |candidate: &Candidate| candidate.distance - candidate.energy * energy_worth;
     candidates.retain(|candidate| {
-        candidate.ending == Ending::GoesOn && best_energy.get(&candidate.rivalry).is_none_or(|best| candidate.energy > best + BETTER_ENERGY)
+        candidate.ending == Ending::GoesOn
+            && best_energy.get(&candidate.rivalry).is_none_or(|best| candidate.energy > best + BETTER_ENERGY)
     });
     candidates.par_sort_by(|a, b| cost(a).total_cmp(&cost(b)));
 
@@ -258,7 +305,11 @@ fn choose(mut candidates: Vec<Candidate>, width: usize, energy_worth: f32, best_
             let ahead = |count: &mut u32| std::mem::replace(count, *count + 1) as f32;
             let rivals_ahead = ahead(rivals.entry(candidate.rivalry).or_default());
             // Close rivals come in only once every distinct state has a place.
-            let crowd = if rivals_ahead > 0.0 { 1e3 * rivals_ahead } else { ahead(crowds.entry((candidate.origin / SHARING_CELL).floor().as_ivec3()).or_default()) };
+            let crowd = if rivals_ahead > 0.0 {
+                1e3 * rivals_ahead
+            } else {
+                ahead(crowds.entry((candidate.origin / SHARING_CELL).floor().as_ivec3()).or_default())
+            };
             (cost(&candidate) + crowd * CROWDING_COST * energy_worth, candidate)
         })
         .collect();

@@ -45,7 +45,14 @@ impl SolveOptions {
 impl Default for SolveOptions {
     fn default() -> Self {
         let time_limit = Some(Duration::from_secs(60));
-        Self { course: Course::default(), seed: 0, turn_rate: Self::TURN_RATE, time_limit, tick_limit: None, improve: false }
+        Self {
+            course: Course::default(),
+            seed: 0,
+            turn_rate: Self::TURN_RATE,
+            time_limit,
+            tick_limit: None,
+            improve: false,
+        }
     }
 }
 
@@ -72,7 +79,9 @@ struct Budget<'a> {
 
 impl Budget<'_> {
     fn is_spent(&self) -> bool {
-        self.job.is_stopped() || self.ticks >= self.tick_limit || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.job.is_stopped()
+            || self.ticks >= self.tick_limit
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 
@@ -84,7 +93,8 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
     let first = Route::new(Simulation::starting(level.clone(), rules, start));
 
     let space = Space::new(level);
-    let backwards: Vec<Shortcut> = teleports(level).map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: from }).collect();
+    let backwards: Vec<Shortcut> =
+        teleports(level).map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: from }).collect();
     let legs: Vec<Leg> = (stages.iter().enumerate())
         .map(|(index, &stage)| {
             let field = space.flood(goal_zones(level, start.track, stage), &backwards, TOWARDS_THE_GOAL);
@@ -134,8 +144,14 @@ fn stages_to_run(level: &Level, Course { track, stage }: Course) -> Result<Vec<u
     }
     let stages: Vec<u32> = level.stages(track).filter(|&known| stage.is_none_or(|stage| stage == known)).collect();
     match stages.last() {
-        None => Err(Error::new(format!("there is no stage {}: the last is {}", stage.unwrap_or(0), level.stages(track).last().unwrap_or(1)))),
-        Some(&last) if goal_zones(level, track, last).is_empty() => Err(Error::new("the map has no end zone, so there is no run to find").hint(hint())),
+        None => Err(Error::new(format!(
+            "there is no stage {}: the last is {}",
+            stage.unwrap_or(0),
+            level.stages(track).last().unwrap_or(1)
+        ))),
+        Some(&last) if goal_zones(level, track, last).is_empty() => {
+            Err(Error::new("the map has no end zone, so there is no run to find").hint(hint()))
+        }
         Some(_) => Ok(stages),
     }
 }
@@ -144,12 +160,18 @@ fn stages_to_run(level: &Level, Course { track, stage }: Course) -> Result<Vec<u
 fn goal_zones(level: &Level, track: u32, stage: u32) -> Vec<Bounds> {
     let next = level.stages(track).find(|&later| later > stage);
     let ends_it = |kind, number| next.map_or(kind == ZoneKind::End, |next| kind == ZoneKind::Stage && number == next);
-    level.zones().iter().filter(|zone| zone.track == track && ends_it(zone.kind, zone.number)).map(|zone| zone.bounds).collect()
+    level
+        .zones()
+        .iter()
+        .filter(|zone| zone.track == track && ends_it(zone.kind, zone.number))
+        .map(|zone| zone.bounds)
+        .collect()
 }
 
 /// Each teleport trigger and teleport zone, and where it leads.
 pub(super) fn teleports(level: &Level) -> impl Iterator<Item = (Bounds, Vec3)> + '_ {
-    let zones = level.zones().iter().filter(|zone| zone.kind == ZoneKind::Teleport).map(|zone| (zone.bounds, zone.destination));
+    let zones =
+        level.zones().iter().filter(|zone| zone.kind == ZoneKind::Teleport).map(|zone| (zone.bounds, zone.destination));
     let links = level.teleport_links().map(|link| (link.bounds, link.destination)).chain(zones);
     links.filter(|(from, _)| !from.is_empty()).filter_map(|(from, to)| Some((from, to?)))
 }
