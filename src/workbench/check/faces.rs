@@ -76,11 +76,14 @@ impl Face<'_> {
         point + self.plane.normal * START_GAP - touching_corner(self.plane.normal)
     }
 
-    pub fn nearest_edge_point(&self, point: Vec3) -> Vec3 {
-        let on_edge = |(a, b): (Vec3, Vec3)| {
-            a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0))
-        };
-        self.edges().map(on_edge).min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
+    /// The point nearest to `point` on the edges over which a rider with `velocity` would come onto the face.
+    pub fn nearest_entry(&self, point: Vec3, velocity: Vec3) -> Option<Vec3> {
+        /// An edge met at less than about 15° is the ramp's side, not a seam across it.
+        const GLANCING: f32 = 0.25;
+        let inward = |(a, b): &(Vec3, Vec3)| self.plane.normal.cross(*b - *a).normalize_or_zero();
+        let entries = self.edges().filter(|edge| inward(edge).dot(velocity) > GLANCING * velocity.length());
+        let nearest = entries.map(|(a, b)| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)));
+        nearest.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
     }
 
     /// Parallel lanes, both ways, `tilt` degrees from level within the face and about `spacing` apart.

@@ -143,8 +143,10 @@ fn follow_contacts<'a>(
             parameters.surface(face.plane.normal) == Surface::Ramp
                 && face.plane.normal.dot(riding.1.normal) >= SAME_RAMP
         };
-        let edges =
-            faces_of(part).into_iter().filter(carries_on).map(|face| (face.nearest_edge_point(corner), face.plane));
+        let edges = faces_of(part)
+            .into_iter()
+            .filter(carries_on)
+            .filter_map(|face| Some((face.nearest_entry(corner, contact.velocity)?, face.plane)));
         let (position, next) = edges.min_by(|a, b| a.0.distance(corner).total_cmp(&b.0.distance(corner)))?;
         let lip = riding.1.normal.dot(position) - riding.1.dist;
 
