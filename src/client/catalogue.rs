@@ -3,6 +3,7 @@
 use super::app::DataFolder;
 use super::background::{Job, Saver};
 use super::config::Config;
+use super::notices::{Notices, Tone};
 use super::screen::Screen;
 use super::session::Session;
 use crate::files::{Result, read_text, write_atomic};
@@ -106,7 +107,7 @@ fn list(played: &Path, rules: Rules) -> Result<Vec<Listing>> {
 
 /// Lists the maps afresh each time the list or the console is opened.
 fn refresh(
-    mut catalogue: ResMut<Catalogue>,
+    (mut catalogue, mut notices): (ResMut<Catalogue>, ResMut<Notices>),
     screen: Res<Screen>,
     (config, folder): (Res<Config>, Res<DataFolder>),
     mut was_wanted: Local<bool>,
@@ -117,6 +118,9 @@ fn refresh(
         catalogue.listing = Job::start(move || list(&played, rules));
     }
     if let Some(Ok(maps)) = catalogue.listing.take() {
+        if config.developer > 0 {
+            notices.print(Tone::Plain, &format!("{} maps listed", maps.len()));
+        }
         catalogue.maps = maps;
     }
 }

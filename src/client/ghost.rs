@@ -4,7 +4,7 @@ use super::Stage;
 use super::background::Job;
 use super::camera::{Subject, tick_share};
 use super::config::{Config, Order};
-use super::notices::Notices;
+use super::notices::{Notices, Tone};
 use super::records::Standings;
 use super::session::Session;
 use super::tick::Clock;
@@ -113,9 +113,10 @@ fn choose(mut rival: ResMut<Rival>, session: Res<Session>, standings: Res<Standi
     }
     match rival.loading.take() {
         Some(Ok(route)) => {
-            if let Some(route) = route.as_ref().filter(|_| rival.chosen.is_some()) {
+            if let Some(route) = &route {
                 let time = route.ghost.seconds.map(format_time).unwrap_or_default();
-                notices.show(format!("Racing {} ({time} on {})", route.title, route.ghost.map));
+                let text = format!("Ghost: {}, {time} on {}", route.title, route.ghost.map);
+                if rival.chosen.is_some() { notices.show(text) } else { notices.print(Tone::Plain, &text) }
             }
             rival.route = route;
         }

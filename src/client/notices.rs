@@ -38,7 +38,7 @@ impl Notices {
     /// For the console only.
     pub(super) fn print(&mut self, tone: Tone, text: &str) {
         // A closed pipe is no reason to end a run.
-        writeln!(std::io::stderr(), "{text}").ok();
+        std::io::stderr().write_all(format!("{text}\n").as_bytes()).ok();
         self.log.extend(text.lines().map(|line| (tone, line.to_owned())));
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
     }

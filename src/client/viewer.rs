@@ -7,7 +7,7 @@ use super::config::{Config, Order};
 use super::ghost::{Rival, Route};
 use super::input::Controls;
 use super::loading::{Loading, Purpose};
-use super::notices::Notices;
+use super::notices::{Notices, Tone};
 use super::screen::Screen;
 use super::session::Session;
 use crate::files::Result;
@@ -116,6 +116,7 @@ fn follow_orders(
     }
     if let Some(route) = route {
         (screen.menu, screen.console) = (None, false);
+        notices.print(Tone::Plain, &format!("Watching: {}", route.title));
         commands.insert_resource(Viewer::new(route));
     }
 }

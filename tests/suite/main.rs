@@ -1,5 +1,6 @@
 //! Every test, in one binary, a module a topic.
 
+mod client;
 mod configs;
 mod console;
 mod formats;

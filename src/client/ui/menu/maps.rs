@@ -36,6 +36,9 @@ pub(super) fn draw(
         let wanted = search.trim().to_lowercase();
         let maps: Vec<_> = catalogue.maps.iter().filter(|map| map.name.to_lowercase().contains(&wanted)).collect();
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if !screen.console && ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         let mut chosen = maps.first().filter(|_| entered);
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, maps.len(), |ui, shown| {
             for map in &maps[shown] {
@@ -47,6 +50,7 @@ pub(super) fn draw(
         if let Some(map) = chosen {
             shell.order(Action::Map(map.source.to_string_lossy().into_owned()));
             screen.menu = None;
+            search.clear();
         }
     })
 }

@@ -1,0 +1,107 @@
+//! Records, ghosts, practice and the replay viewer, as the player meets them.
+
+use super::headless::{Game, TICK, Ticks, yard};
+use bevy::prelude::*;
+use wishdir::client::camera::Eye;
+use wishdir::client::ghost::Rival;
+use wishdir::client::records::Standings;
+use wishdir::client::session::Session;
+use wishdir::client::viewer::Viewer;
+use wishdir::runs::{Course, RecordStore};
+
+/// The two stages and the whole track.
+const RECORDS_A_RUN: usize = 3;
+
+fn best(game: &Game) -> Option<f64> {
+    let records =
+        game.get::<Standings>().store.all().iter().filter(|record| record.outcome.course == Course::default());
+    records.map(|record| record.outcome.seconds).min_by(f64::total_cmp)
+}
+
+#[test]
+fn a_finish_is_a_best_with_a_ghost_now_and_after_the_game_is_started_again() {
+    let sandbox = yard();
+    let mut game = Game::open(&sandbox);
+    game.walk_to_the_end();
+    let seconds = game.get::<Session>().simulation().run_seconds();
+    game.wait_for("New best");
+    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    game.quit();
+
+    let mut game = Game::open(&sandbox);
+    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    assert_eq!(
+        (best(&game), game.get::<Rival>().route.as_ref().unwrap().ghost.seconds),
+        (Some(seconds), Some(seconds))
+    );
+    game.console("+speed");
+    game.walk_to_the_end();
+    let log = game.log();
+    let is_behind = |title| log.lines().any(|line| line.starts_with(title) && line.contains("(+"));
+    assert!(is_behind("Stage 2:") && is_behind("Finished:"), "{log}");
+}
+
+#[test]
+fn noclip_a_loaded_position_slow_motion_a_pause_and_a_movement_cvar_set_no_record_but_a_view_cvar_does() {
+    let cases = [
+        ("noclip; noclip", Some("noclip")),
+        ("sm_saveloc; sm_tele", Some("position was loaded")),
+        ("sm_rewind 0.1", Some("position was loaded")),
+        ("host_timescale 0.5", Some("slowed")),
+        ("pause; pause", Some("paused")),
+        ("sv_gravity 700", Some("movement cvar")),
+        ("fov 110; sensitivity 1; hud_keys 0", None),
+    ];
+    for (line, reason) in cases {
+        let sandbox = yard();
+        let mut game = Game::open(&sandbox);
+        game.key(KeyCode::KeyS, true);
+        game.ticks(45);
+        assert!(game.get::<Session>().simulation().timer().is_running());
+        game.console(line);
+        game.walk_to_the_end();
+        game.wait_for(reason.unwrap_or("New best"));
+        game.quit();
+        let kept = RecordStore::open(&sandbox.path("data")).0.all().len();
+        assert_eq!(kept, if reason.is_some() { 0 } else { RECORDS_A_RUN }, "after `{line}`");
+    }
+}
+
+#[test]
+fn two_games_at_once_lose_neither_records_nor_settings() {
+    let sandbox = yard();
+    let mut games = [Game::open(&sandbox), Game::open(&sandbox)];
+    games.iter_mut().for_each(Game::walk_to_the_end);
+    games[0].console("fov 100");
+    games[1].console("volume 0.25");
+    games.into_iter().for_each(Game::quit);
+    let game = Game::open(&sandbox);
+    assert_eq!(game.get::<Standings>().store.all().len(), 2 * RECORDS_A_RUN);
+    let config = game.get::<wishdir::client::config::Config>();
+    assert_eq!((config.fov, config.volume), (100.0, 0.25));
+}
+
+#[test]
+fn the_viewer_plays_pauses_and_seeks_while_the_players_own_run_waits() {
+    let mut game = Game::open(&yard());
+    game.walk_to_the_end();
+    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    let (player, ticks) = (game.player(), game.get::<Ticks>().0.len());
+    game.console("watch");
+    let start = game.get::<Viewer>().seconds;
+    game.ticks(10);
+    game.tap(KeyCode::ArrowUp);
+    game.ticks(10);
+    game.tap(KeyCode::Space);
+    game.ticks(10);
+    assert!((game.get::<Viewer>().seconds - start - 30.0 * TICK.as_secs_f64()).abs() < 1e-5);
+    (0..2).for_each(|_| {
+        game.tap(KeyCode::ArrowRight);
+        game.ticks(1);
+    });
+    assert!((game.get::<Eye>().position.x + 448.0 - 16.0).abs() < 5.0, "the replay ends at the edge of the end zone");
+    assert_eq!((game.player(), game.get::<Ticks>().0.len()), (player, ticks));
+    game.tap(KeyCode::Backspace);
+    game.ticks(2);
+    assert!(game.get::<Ticks>().0.len() > ticks);
+}
