@@ -8,6 +8,7 @@ use super::records::Standings;
 use super::screen::Screen;
 use super::*;
 use crate::files::{Error, Result};
+use crate::game::Level;
 use crate::map::{self, LoadOptions, SHIPPED_MAPS};
 use crate::runs::RecordStore;
 use crate::settings::{Page, Settings};
@@ -76,9 +77,17 @@ pub fn headless(launch: Launch) -> App {
 }
 
 impl Launch {
+    /// Sets an app up to play a level that is already loaded, whatever the launch's own map.
+    pub fn begin_on(self, app: &mut App, level: Arc<Level>) {
+        self.begin(app, true);
+        app.world_mut().resource_scope(|world, mut loading: Mut<Loading>| {
+            loading.begin_with(level.map().name.clone().into(), Purpose::Play, world.resource(), |_, _| Ok(level));
+        });
+    }
+
     /// Reads the player's files and begins to load the map. Gives the place for an error that ends the program.
-    pub fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
-        let mut notices = Notices::default();
+    fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
+        let mut notices = if is_drawn { Notices::default() } else { Notices::unheard() };
         let (lines, faults) = self.settings.load_user_layers_from(&self.data_folder);
         let (store, damaged) = RecordStore::open(&self.data_folder);
         lines.iter().for_each(|line| notices.print(notices::Tone::Plain, line));
@@ -107,11 +116,18 @@ pub fn game(app: &mut App) {
         .init_resource::<sound::Soundtrack>()
         .add_plugins((background::plugin, config::plugin, screen::plugin, input::plugin, loading::plugin))
         .add_plugins((tick::plugin, practice::plugin, meters::plugin, records::plugin, camera::plugin))
-        .add_plugins((ghost::plugin, viewer::plugin, catalogue::plugin, zone_editor::plugin));
+        .add_plugins((
+            ghost::plugin,
+            viewer::plugin,
+            catalogue::plugin,
+            findings::plugin,
+            map_cvars::plugin,
+            zone_editor::plugin,
+        ));
 }
 
 /// All that is seen and heard.
 pub fn presentation(app: &mut App) {
     app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, window::plugin, scene::plugin, sketch::plugin))
-        .add_plugins((zones::plugin, figures::plugin, debug::plugin, sound::plugin, ui::plugin));
+        .add_plugins((zones::plugin, figures::plugin, findings::drawing, debug::plugin, sound::plugin, ui::plugin));
 }

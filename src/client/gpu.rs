@@ -4,7 +4,7 @@ use crate::files::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
 
 /// Runs `build`, which sets up an app's window or renderer. Bevy has no way to ask first whether that will work.
-pub(super) fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
+pub fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let built = panic::catch_unwind(AssertUnwindSafe(build));

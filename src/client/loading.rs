@@ -71,6 +71,16 @@ impl Loading {
     }
 
     pub fn begin(&mut self, map: PathBuf, purpose: Purpose, config: &Config) {
+        self.begin_with(map, purpose, config, |map, options| Ok(Level::new(map::load(map, options)?)));
+    }
+
+    pub fn begin_with(
+        &mut self,
+        map: PathBuf,
+        purpose: Purpose,
+        config: &Config,
+        load: impl FnOnce(&Path, &LoadOptions) -> Result<Arc<Level>, Error> + Send + 'static,
+    ) {
         if self.levels_opened > 0 && !matches!(purpose, Purpose::Reload(_)) {
             self.options.zones = None;
         }
@@ -80,7 +90,7 @@ impl Loading {
         let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
         self.job = Job::start(move || {
             let before = Snapshot::of([map.clone()]);
-            let level = Level::new(map::load(&map, &options)?);
+            let level = load(&map, &options)?;
             let files = Snapshot::of(level.map().sources.clone()).since(&before);
             let faults = settings.load_user_map_layer(&level.map().name);
             let scenery = is_drawn.then(|| world::prepare(level.map(), &settings.preferences(), &drawing));

@@ -29,16 +29,24 @@ pub(super) struct Toast {
 #[derive(Resource, Default)]
 pub struct Notices {
     pub log: VecDeque<(Tone, String)>,
+    is_unheard: bool,
     pub(super) toasts: Vec<Toast>,
     /// Mistakes in live files, by what they spoil. Each stays on screen until its file is saved without it.
     pub(super) standing: Vec<(String, String)>,
 }
 
 impl Notices {
+    /// Notices that stay off standard error.
+    pub(super) fn unheard() -> Self {
+        Self { is_unheard: true, ..default() }
+    }
+
     /// For the console only.
     pub(super) fn print(&mut self, tone: Tone, text: &str) {
-        // A closed pipe is no reason to end a run.
-        std::io::stderr().write_all(format!("{text}\n").as_bytes()).ok();
+        if !self.is_unheard {
+            // A closed pipe is no reason to end a run.
+            std::io::stderr().write_all(format!("{text}\n").as_bytes()).ok();
+        }
         self.log.extend(text.lines().map(|line| (tone, line.to_owned())));
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
     }

@@ -24,7 +24,7 @@ const SEEK_SECONDS: f64 = 2.0;
 const FLIGHT_SCALE: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let watching = (follow_keys, advance).chain().run_if(resource_exists::<Viewer>);
+    let watching = (follow_keys, advance).chain().distributive_run_if(resource_exists::<Viewer>);
     app.add_systems(Update, (follow_orders, watching, free_the_pointer).chain().before(Stage::Camera));
 }
 
@@ -175,5 +175,6 @@ fn free_the_pointer(
     let has_left = std::mem::replace(&mut *was_watching, viewer.is_some()) && viewer.is_none();
     if let Some(session) = session.filter(|_| has_left) {
         controls.snap(session.simulation().view());
+        controls.forget_taps();
     }
 }

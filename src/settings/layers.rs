@@ -14,6 +14,7 @@ pub enum Layer {
     Defaults,
     UserConfig,
     Autoexec,
+    /// Only a mirror for the player to see: the simulation applies the map's cvars itself.
     Map,
     UserMapConfig,
     ConfigFlag,
@@ -177,7 +178,12 @@ impl Settings {
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::default();
         for cvar in all_cvars().filter(|cvar| cvar.is_rule()) {
-            let (value, layer) = self.get(cvar);
+            let layers = self.values.0.get(cvar.name).into_iter().flatten();
+            let own = layers
+                .rev()
+                .find(|(layer, _)| **layer != Layer::Map)
+                .map(|(layer, value)| (value.clone(), Some(*layer)));
+            let (value, layer) = own.unwrap_or_else(|| (cvar.default_value(), None));
             let applied = if layer > Some(Layer::Map) {
                 rules.set(cvar.name, &value.to_string())
             } else {

@@ -173,3 +173,13 @@ fn no_mutation_of_a_config_panics_or_hangs() {
         assert!((1..rounds).contains(&refused.count()), "mutations should give both good and bad configs");
     }
 }
+
+#[test]
+fn the_manual_lists_every_command_and_its_example_config_loads() {
+    let playing = include_str!("../../docs/playing.md");
+    for command in wishdir::settings::COMMANDS {
+        assert!(playing.contains(&format!("| `{}` | {} |", command.usage(), command.help)), "{}", command.usage());
+    }
+    let example = include_str!("../../docs/configs.md").split("```").find_map(|block| block.strip_prefix("ron"));
+    assert_eq!(load("example.ron", example.unwrap()).unwrap().rules().movement.air_accelerate, 100.0);
+}

@@ -45,6 +45,10 @@ impl Controls {
 
     pub(super) fn release_all(&mut self) {
         self.held.clear();
+        self.forget_taps();
+    }
+
+    pub(in crate::client) fn forget_taps(&mut self) {
         self.tapped = Buttons::NONE;
     }
 

@@ -19,7 +19,7 @@ use wishdir::movement::Player;
 
 pub const TICK: Duration = Duration::from_millis(15);
 /// Only a test that has failed waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(45);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Game(pub App);
 

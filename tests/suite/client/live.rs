@@ -4,6 +4,7 @@ use super::YARD;
 use super::headless::{Game, yard};
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
+use wishdir::client::camera::Eye;
 use wishdir::client::config::Config;
 use wishdir::client::session::Session;
 
@@ -29,6 +30,18 @@ fn saving_a_config_changes_the_running_game_and_a_typo_keeps_the_last_good_value
     game.wait_for("`sv_gravity` is overridden by the console");
     game.console("reset sv_gravity");
     assert_eq!(gravity(&game), 200.0);
+}
+
+#[test]
+fn an_edit_that_the_map_overrides_says_so_and_the_console_wins_over_the_map() {
+    let sandbox = yard();
+    sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 600}, items:"));
+    let mut game = Game::open(&sandbox);
+    sandbox.write("data/config.ron", "(cvars: (sv_gravity: 400))");
+    game.wait_for("`sv_gravity` is overridden by the map");
+    assert!(gravity(&game) == 600.0 && !game.get::<Session>().is_practice());
+    game.console("sv_gravity 500");
+    assert_eq!(gravity(&game), 500.0);
 }
 
 #[test]
@@ -81,4 +94,22 @@ fn a_map_dropped_on_the_window_opens_and_a_bad_one_leaves_the_open_map() {
     drop(&mut game, sandbox.write("empty.bsp", ""));
     game.wait_for("empty.bsp");
     assert_eq!(game.get::<Session>().level().map().name, "côte");
+}
+
+#[test]
+fn the_map_check_runs_in_the_game_takes_the_player_to_a_finding_and_runs_again_on_a_save() {
+    let sandbox = yard();
+    let broken = "items: [Teleport(from: (-1500, -50, 0), to: (-1400, 50, 100), target: \"nowhere\"),";
+    sandbox.write("yard.ron", YARD.replace("items: [", broken));
+    let mut game = Game::open(&sandbox);
+    game.console("check");
+    game.wait_for("nowhere");
+    game.console("check_next");
+    game.wait_for("Noclip on");
+    let eye = game.get::<Eye>();
+    let to_the_teleport = Vec3::new(-1450.0, 0.0, 50.0) - eye.position;
+    assert!(to_the_teleport.length() < 400.0 && to_the_teleport.normalize().dot(eye.view.forward()) > 0.95);
+    sandbox.write("yard.ron", YARD);
+    game.wait_until(|game| game.log().contains("Findings of the check"));
+    assert!(!game.log().contains("nowhere"));
 }

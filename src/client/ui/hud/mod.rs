@@ -7,6 +7,7 @@ mod timer;
 use super::paint::Canvas;
 use crate::client::camera::Subject;
 use crate::client::config::Config;
+use crate::client::findings::Findings;
 use crate::client::meters::Meters;
 use crate::client::records::Standings;
 use crate::client::screen::Screen;
@@ -57,7 +58,12 @@ pub(super) fn draw(mut hud: Hud, subject: Res<Subject>, viewer: Option<Res<Viewe
     }
 }
 
-pub(super) fn draw_run(mut hud: Hud, standings: Res<Standings>, hint: Res<messages::Hint>, editor: Res<ZoneEditor>) {
+pub(super) fn draw_run(
+    mut hud: Hud,
+    standings: Res<Standings>,
+    hint: Res<messages::Hint>,
+    (editor, findings): (Res<ZoneEditor>, Res<Findings>),
+) {
     let Some(canvas) = hud.canvas() else { return };
     let (config, session) = (&*hud.config, &*hud.session);
     if config.hud_timer {
@@ -75,7 +81,7 @@ pub(super) fn draw_run(mut hud: Hud, standings: Res<Standings>, hint: Res<messag
     if let Some(landing) = hud.meters.landing.filter(|_| config.hud_landing) {
         motion::landing(&canvas, landing);
     }
-    if let Some(instruction) = editor.instruction() {
+    if let Some(instruction) = editor.instruction().or_else(|| findings.caption(session)) {
         messages::banner(&canvas, &instruction);
     } else if config.hud_hints {
         messages::hint(&canvas, &hint, session);

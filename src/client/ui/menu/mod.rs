@@ -1,5 +1,6 @@
 //! The menu: a list of pages on the left, and the open page beside it. Time stands still behind it.
 
+mod findings;
 mod keys;
 mod maps;
 mod practice;
@@ -32,7 +33,11 @@ const PAGES: [(Page, &str, bool); 7] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    let open = |page| move |screen: Res<Screen>| screen.menu == Some(page);
+    let open = |page| {
+        move |screen: Res<Screen>, session: Option<Res<Session>>| {
+            screen.menu == Some(page) && can_open(page, session.is_some())
+        }
+    };
     let pages = (
         practice::draw.run_if(open(Page::Practice)),
         maps::draw.run_if(open(Page::Maps)),
@@ -40,8 +45,13 @@ pub(super) fn plugin(app: &mut App) {
         settings::draw.run_if(open(Page::Settings)),
         keys::draw.run_if(open(Page::Keys)),
         zones::draw.run_if(open(Page::Zones)),
+        findings::draw.run_if(open(Page::Findings)),
     );
     app.add_systems(EguiPrimaryContextPass, pages.chain().after(draw));
+}
+
+fn can_open(page: Page, has_map: bool) -> bool {
+    has_map || PAGES.iter().any(|&(known, _, needs_map)| known == page && !needs_map)
 }
 
 /// Where a page draws itself.
@@ -87,7 +97,7 @@ pub(super) fn draw(
             screen.menu = None;
         }
         ui.add_space(16.0);
-        for (page, name, _) in PAGES.into_iter().filter(|(.., needs_map)| session.is_some() || !needs_map) {
+        for (page, name, _) in PAGES.into_iter().filter(|&(page, ..)| can_open(page, session.is_some())) {
             if entry(ui, name, page == open) {
                 screen.menu = Some(page);
             }

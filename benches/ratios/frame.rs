@@ -1,0 +1,105 @@
+//! The main thread's work a frame: the game on a level, beside an empty Bevy app with the same engine plugins.
+//!
+//! Both draw into an image. The GPU finishes between frames, off the clock, so a software one is not measured.
+
+use bevy::camera::RenderTarget;
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::render_resource::{PollType, TextureFormat};
+use bevy::render::renderer::RenderDevice;
+use bevy::time::TimeUpdateStrategy;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wishdir::client::app::{self, Launch};
+use wishdir::client::config::Shell;
+use wishdir::client::session::Session;
+use wishdir::client::{gpu, world};
+use wishdir::{Error, Level};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
+const WARM_UP_FRAMES: usize = 20;
+/// The two apps take turns, so that whatever else the machine does falls on both.
+const ROUNDS: usize = 8;
+const FRAMES_A_ROUND: usize = 20;
+
+/// The median time of a frame.
+pub struct FrameWork {
+    pub game: Duration,
+    pub empty: Duration,
+}
+
+/// The player hops in a circle at the spawn with the whole HUD on. Fails if there is no GPU.
+pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
+    let data = tempfile::tempdir().expect("a temporary folder can be made");
+    let mut apps = [game(level, data.path())?, empty()?];
+    let mut times = [Vec::new(), Vec::new()];
+    apps.iter_mut().for_each(|app| drop(frames(app, WARM_UP_FRAMES)));
+    for _ in 0..ROUNDS {
+        apps.iter_mut().zip(&mut times).for_each(|(app, times)| times.extend(frames(app, FRAMES_A_ROUND)));
+    }
+    let [game, empty] = times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    });
+    Ok(FrameWork { game, empty })
+}
+
+fn frames(app: &mut App, count: usize) -> Vec<Duration> {
+    let frame = |_| {
+        let start = Instant::now();
+        app.update();
+        let work = start.elapsed();
+        app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).expect("the GPU draws the frame");
+        work
+    };
+    (0..count).map(frame).collect()
+}
+
+fn engine() -> Result<App, Error> {
+    let plugins = DefaultPlugins
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::log::LogPlugin>()
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+        .disable::<PipelinedRenderingPlugin>();
+    let mut app = App::new();
+    gpu::start(|| _ = app.add_plugins(plugins))?;
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+    Ok(app)
+}
+
+/// Runs the first frame, and points the camera at an image.
+fn start(mut app: App) -> App {
+    app.finish();
+    app.cleanup();
+    app.update();
+    let world = app.world_mut();
+    let image: Handle<Image> =
+        world.add_asset(Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None));
+    let camera = world.query_filtered::<Entity, With<Camera>>().single(world).expect("there is one camera");
+    world.entity_mut(camera).insert((RenderTarget::Image(image.into()), Msaa::Off));
+    app
+}
+
+fn empty() -> Result<App, Error> {
+    let mut app = engine()?;
+    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin)).world_mut().spawn(world::camera(90.0));
+    Ok(start(app))
+}
+
+fn game(level: Arc<Level>, data_folder: &std::path::Path) -> Result<App, Error> {
+    let mut app = engine()?;
+    let launch =
+        Launch { settings: default(), map: None, options: default(), replay: None, data_folder: data_folder.into() };
+    launch.begin_on(&mut app, level);
+    app.add_plugins((app::game, app::presentation));
+    let mut app = start(app);
+    while !app.world().contains_resource::<Session>() {
+        frames(&mut app, 1);
+    }
+    let hop = |mut shell: Shell| shell.type_line("mat_antialias 0; +jump; +moveleft; +left");
+    app.world_mut().run_system_once(hop).expect("the game has a shell");
+    Ok(app)
+}

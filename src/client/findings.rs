@@ -1,0 +1,154 @@
+//! Runs the map checker from the game, marks its findings in the world, and takes the player to each.
+
+use super::background::Job;
+use super::config::{Config, Order};
+use super::notices::{Notices, Tone};
+use super::screen::Screen;
+use super::session::Session;
+use super::sketch::{Easel, Sketch};
+use crate::collision::{Hull, Neighbourhood};
+use crate::game::Simulation;
+use crate::movement::{Mode, View};
+use crate::settings::{Action, Page};
+use crate::workbench::{self, Finding, Severity, check, format_place};
+use bevy::prelude::*;
+use std::path::PathBuf;
+
+const VIEWING_DISTANCE: f32 = 280.0;
+const MARK_SIZE: f32 = 20.0;
+const BEAM_HEIGHT: f32 = 320.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Findings>()
+        .add_systems(Update, (follow_orders, keep_current).chain().run_if(resource_exists::<Session>));
+}
+
+pub(super) fn drawing(app: &mut App) {
+    app.add_systems(Update, draw);
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Findings {
+    /// Missing until the map has been checked.
+    pub list: Option<Vec<Finding>>,
+    pub visited: Option<usize>,
+    /// The map that was checked, and which loading of it.
+    subject: Option<(PathBuf, u32)>,
+    checking: Job<Vec<Finding>>,
+    progress: workbench::Job,
+}
+
+impl Findings {
+    /// How far a check that is under way has come.
+    pub fn progress(&self) -> Option<f32> {
+        self.checking.is_running().then(|| self.progress.share_done())
+    }
+
+    pub fn clear(&mut self) {
+        self.progress.stop();
+        *self = default();
+    }
+
+    pub fn caption(&self, session: &Session) -> Option<String> {
+        let (list, index) = (self.list.as_ref()?, self.visited?);
+        let is_there = session.simulation().player().mode == Mode::Noclip;
+        is_there.then(|| format!("{} of {}: {}", index + 1, list.len(), list[index].message))
+    }
+
+    /// Flies the player to where the finding can be seen.
+    pub fn visit(&mut self, index: usize, simulation: &Simulation, commands: &mut Commands) {
+        let Some(finding) = self.list.as_ref().and_then(|list| list.get(index)) else { return };
+        self.visited = Some(index);
+        let (eyes, view) = viewpoint(simulation, finding.position);
+        let noclip = (simulation.player().mode != Mode::Noclip).then_some(Action::Noclip);
+        let feet = eyes - Vec3::Z * simulation.player().eye_height();
+        for action in noclip.into_iter().chain([Action::SetPos(feet), Action::SetAngles(view)]) {
+            commands.write_message(Order(action));
+        }
+    }
+
+    fn begin(&mut self, session: &Session, config: &Config) {
+        self.clear();
+        self.subject = Some((session.source.clone(), session.serial));
+        let (level, rules, progress) = (session.level().clone(), config.rules, self.progress.clone());
+        self.checking = Job::start(move || Ok(check(&level, rules, None, &progress)));
+    }
+}
+
+/// Of eight views from above, the one with the most room.
+fn viewpoint(simulation: &Simulation, target: Vec3) -> (Vec3, View) {
+    let near = &mut Neighbourhood::default();
+    let views = (0..8u8).map(|side| View { pitch: 25.0, yaw: f32::from(side) * 45.0 - 180.0 }).map(|view| {
+        let far = target - view.forward() * VIEWING_DISTANCE;
+        let trace = simulation.scene(near).trace(Hull::POINT, target.lerp(far, 0.1), far);
+        (if trace.all_solid { 0.0 } else { trace.fraction }, far, view)
+    });
+    let (room, far, view) = views.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    (target.lerp(far, room.max(0.3) * 0.9), view)
+}
+
+fn follow_orders(
+    mut orders: MessageReader<Order>,
+    (mut findings, mut screen, mut notices): (ResMut<Findings>, ResMut<Screen>, ResMut<Notices>),
+    (session, config): (Res<Session>, Res<Config>),
+    mut commands: Commands,
+) {
+    for order in orders.read() {
+        match (&**order, findings.list.as_ref().map(Vec::len)) {
+            (Action::Check, _) | (Action::StepFinding(_), None) => {
+                findings.begin(&session, &config);
+                (screen.menu, screen.console) = (Some(Page::Findings), false);
+            }
+            (Action::StepFinding(_), Some(0)) => notices.flash("The check found nothing"),
+            (&Action::StepFinding(steps), Some(count)) => {
+                let index = findings.visited.map_or(steps.min(0), |visited| visited as isize + steps);
+                findings.visit(index.rem_euclid(count as isize) as usize, session.simulation(), &mut commands);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A checked map is checked again each time it is saved.
+fn keep_current(
+    mut findings: ResMut<Findings>,
+    mut notices: ResMut<Notices>,
+    session: Res<Session>,
+    config: Res<Config>,
+) {
+    match &findings.subject {
+        Some((map, _)) if *map != session.source => findings.clear(),
+        Some((_, serial)) if *serial != session.serial => findings.begin(&session, &config),
+        _ => {}
+    }
+    if let Some(Ok(list)) = findings.checking.take() {
+        for finding in &list {
+            let (severity, place) = (finding.severity.name(), format_place(finding.position));
+            notices.print(Tone::Plain, &format!("{severity} at {place}: {}", finding.message));
+        }
+        notices.show(format!("Findings of the check: {}", list.len()));
+        findings.list = Some(list);
+    }
+}
+
+fn draw(findings: Res<Findings>, mut easel: Easel, mut shown: Local<Option<Entity>>) {
+    match (&findings.list, *shown) {
+        (None, _) => easel.wipe(&mut shown),
+        (Some(list), None) => {
+            let mut sketch = Sketch::default();
+            list.iter().for_each(|finding| mark(&mut sketch, finding));
+            easel.show(&mut shown, sketch, 3.0);
+        }
+        _ => {}
+    }
+}
+
+/// A diamond round the place, and a beam above it that can be seen from afar.
+fn mark(sketch: &mut Sketch, finding: &Finding) {
+    let colour =
+        if finding.severity == Severity::Error { Color::srgb(1.0, 0.15, 0.15) } else { Color::srgb(1.0, 0.8, 0.1) };
+    for (a, b) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
+        sketch.outline(&[a, b, -a, -b].map(|corner| finding.position + corner * MARK_SIZE), colour);
+    }
+    sketch.path([(finding.position, colour), (finding.position + Vec3::Z * BEAM_HEIGHT, colour.with_alpha(0.0))]);
+}

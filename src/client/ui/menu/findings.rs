@@ -1,0 +1,63 @@
+//! The page of the map checker's findings.
+
+use super::Sheet;
+use crate::client::config::Shell;
+use crate::client::findings::Findings;
+use crate::client::session::Session;
+use crate::client::ui::theme::{BAD, GOLD, GOOD, bold};
+use crate::client::ui::widgets::{card, note, primary, row, scrolled};
+use crate::settings::Action;
+use crate::workbench::{Finding, Severity, format_place};
+use bevy::prelude::{Commands, Res, ResMut, Result};
+use bevy_egui::egui::{self, RichText, Ui};
+
+/// The keys step through the rest.
+const LISTED: usize = 200;
+
+pub(super) fn draw(
+    mut sheet: Sheet,
+    mut shell: Shell,
+    mut findings: ResMut<Findings>,
+    session: Res<Session>,
+    mut commands: Commands,
+) -> Result {
+    sheet.show("Map check", |ui, screen| {
+        note(ui, "Sends riders along every ramp, and looks for seams, broken brushes, bad spawns and falls that nothing catches. Once checked, a map is checked again each time you save it.");
+        ui.horizontal(|ui| {
+            if primary(ui, "Check the map").clicked() {
+                shell.order(Action::Check);
+            }
+            if (findings.list.is_some() || findings.progress().is_some()) && ui.button("Clear").clicked() {
+                findings.clear();
+            }
+        });
+        if let Some(share) = findings.progress() {
+            ui.add(egui::ProgressBar::new(share).desired_height(6.0));
+        }
+        let mut chosen = None;
+        scrolled(ui, |ui| {
+            if findings.list.as_ref().is_some_and(Vec::is_empty) {
+                card(ui, |ui| ui.colored_label(GOOD, "Nothing was found."));
+            }
+            for (index, finding) in findings.list.iter().flatten().enumerate().take(LISTED) {
+                chosen = card(ui, |ui| finding_row(ui, finding)).then_some(index).or(chosen);
+            }
+        });
+        if let Some(index) = chosen {
+            findings.visit(index, session.simulation(), &mut commands);
+            screen.menu = None;
+        }
+    })
+}
+
+/// Gives whether the player wants to go there.
+fn finding_row(ui: &mut Ui, finding: &Finding) -> bool {
+    let title = RichText::new(finding.kind.name().replace('_', " ").to_uppercase()).font(bold(14.0));
+    let mut is_chosen = false;
+    row(ui, title.color(if finding.severity == Severity::Error { BAD } else { GOLD }), |ui| {
+        is_chosen = ui.button("Visit").clicked();
+        ui.weak(format_place(finding.position));
+    });
+    ui.add(egui::Label::new(&finding.message).wrap());
+    is_chosen
+}
