@@ -174,7 +174,12 @@ struct Coat {
 // Floors are chequered, ramps have bands along their height, and walls have plain large panels.
 fn grid(in: Point, normal: vec3<f32>) -> Coat {
     let is_floor = normal.y >= WALKABLE;
+#ifdef Layer_Backdrop
+    // No one will surf a hill in the 3D sky.
+    let is_ramp = false;
+#else
     let is_ramp = !is_floor && normal.y > SHEER;
+#endif
     let is_level = abs(normal.y) >= WALKABLE;
     let along_z = in.shares.z > 0.5;
     let step = fwidth(in.at_home) + 1.0e-4;
@@ -182,12 +187,14 @@ fn grid(in: Point, normal: vec3<f32>) -> Coat {
     let pixel = select(select(step.xy, step.zy, along_z), step.xz, is_level);
 
     var colour = select(select(scene.wall, scene.ramp, is_ramp), scene.floor, is_floor);
-    let own = in.tint.rgb * select(select(0.72, 1.0, is_ramp), 1.1, is_floor);
+    let own = in.tint.rgb * select(select(0.8, 1.0, is_ramp), 1.1, is_floor);
     colour = mix(colour, own, select(saturate(in.tint.a * 2.0), in.tint.a, is_ramp));
     let small = stripes(at, pixel, SMALL_CELL);
     let large = stripes(at, pixel, LARGE_CELL);
     let pattern = select(select(0.0, small.y * 0.075, is_ramp), small.x * small.y * 0.06, is_floor);
-    colour *= 1.0 + pattern + large.x * large.y * 0.05;
+    // A faint grain shows speed up close, between the lines.
+    let grain = textureSampleLevel(noise, plain_sampler, at / 170.0, 0.0).b - 0.5;
+    colour *= 1.0 + pattern + large.x * large.y * 0.05 + grain * 0.14 * saturate(1.0 - max(pixel.x, pixel.y) / 5.0);
 
     let edge_pixel = fwidth(in.edges) + 1.0e-4;
     let edge_width = max(vec4(2.5), edge_pixel * 1.2);
@@ -202,10 +209,14 @@ fn grid(in: Point, normal: vec3<f32>) -> Coat {
     // Light lines would be lost on a light face, and too loud on a dark one.
     let brightness = dot(colour, LUMINANCE);
     let is_lost = abs(dot(scene.grid, LUMINANCE) - brightness) < 0.45 * brightness || brightness > 0.55;
-    let pen = select(mix(colour, scene.grid, saturate(0.25 + brightness * 2.5)), colour * 0.45, is_lost);
+    let pale = mix(colour * select(1.0, 2.2, is_ramp), scene.grid, saturate(0.2 + brightness * 2.0));
+    let pen = select(pale, colour * 0.45, is_lost);
     let glow = ink * ink * 1.2 + ink * 0.25 + rim * rim * rim * select(0.05, 0.16, is_ramp);
     let alpha = select(min(paint.colour.a, 0.3) + ink * 0.5, 1.0, opaque());
-    return Coat(vec4(mix(colour, pen, ink) * paint.colour.rgb, alpha), scene.grid * (glow * scene.grid_glow));
+    // A ramp keeps some of its colour in the shade: it is what the player is looking for.
+    let inked = mix(colour, pen, ink);
+    let shine = scene.grid * (glow * scene.grid_glow) + inked * select(0.0, 0.14 + ink * 0.25, is_ramp);
+    return Coat(vec4(inked * paint.colour.rgb * select(1.0, 0.92, is_ramp), alpha), shine);
 }
 
 fn opaque() -> bool {
@@ -228,7 +239,7 @@ fn textured(in: Point) -> Coat {
 
 fn water(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Coat {
     let drift = globals.time * 0.012;
-    let spot = in.at_home.xz / 900.0;
+    let spot = (in.at_home.xz + in.at_home.y * vec2(0.7, -0.9)) / 900.0;
     let swell = textureSampleLevel(noise, plain_sampler, spot + drift, 0.0).rg;
     let chop = textureSampleLevel(noise, plain_sampler, spot * 2.3 - drift, 0.0).ba;
     let ripple = (swell + chop - 1.0) * 0.3 / (1.0 + length(in.from_eye) / 1500.0);
@@ -270,7 +281,13 @@ fn lit(in: Point, colour: vec3<f32>, normal: vec3<f32>, direction: vec3<f32>) ->
 #else ifdef Light_Baked
     let baked = textureSampleLevel(lightmap, plain_sampler, in.uvs.zw, 0.0).rgb * BRIGHTEST;
     // A little light everywhere, so that no corner is black.
-    return colour * (baked + 0.035 + 0.015 * dot(normal, vec3(0.4, 0.8, 0.2)));
+    let fill = 1.0 + 0.4 * dot(normal, vec3(0.5, 0.8, 0.25));
+#ifdef Subject_Grid
+    // The grid has no detail to show in shade or glare, so its light is evened out.
+    return colour * (baked * inverseSqrt(dot(baked, LUMINANCE) + 0.03) * 0.8 + 0.1 * fill);
+#else
+    return colour * (baked + 0.035 * fill);
+#endif
 #else
     let above = sky_light(mix(scene.horizon, scene.zenith, 0.6));
     let below = sky_light(mix(scene.horizon, scene.nadir, 0.6));
@@ -281,7 +298,9 @@ fn lit(in: Point, colour: vec3<f32>, normal: vec3<f32>, direction: vec3<f32>) ->
     let gloss = pow(saturate(dot(normal, normalize(scene.sun_direction - direction))), 48.0);
     let glancing = 1.0 - abs(dot(direction, normal));
     let sheen = scene.horizon * (glancing * glancing * glancing * glancing * 0.07);
-    return colour * (ambient + sun * 0.62) + sun * (gloss * 0.1) + sheen;
+    // A pale face takes less light, so that its grid is not lost in the glare.
+    let exposure = 1.0 - 0.3 * dot(colour, LUMINANCE);
+    return colour * (ambient + sun * 0.66) * exposure + sun * (gloss * 0.1) + sheen;
 #endif
 }
 

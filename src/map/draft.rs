@@ -68,8 +68,9 @@ impl Draft {
             place(model, index, &mut self.map);
         }
         if self.map.format != Format::Ron {
-            props::add(&mut self.map, self.static_props)?;
-            scenery::describe(&mut self.map, self.backdrop_room);
+            let backdrop_room = scenery::describe(&mut self.map, self.backdrop_room);
+            props::add(&mut self.map, self.static_props, backdrop_room)?;
+            self.map.missing_files = scenery::missing_files(&self.map.look);
         }
         Ok(self.map)
     }

@@ -100,10 +100,10 @@ pub struct Face {
     pub in_backdrop: bool,
 }
 
-/// A face's baked light: rows of the look's `light_samples`.
+/// A face's baked light: rows of samples in the look's `lighting`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lightmap {
-    pub first_sample: usize,
+    pub offset: usize,
     pub size: [usize; 2],
 }
 
@@ -150,8 +150,8 @@ pub struct Look {
     pub theme: Theme,
     pub materials: Vec<Material>,
     pub faces: Vec<Face>,
-    /// Red, green, blue and a power of two that they share. 255 at power 0 is full light.
-    pub light_samples: Vec<[u8; 4]>,
+    /// Samples of four bytes: red, green, blue and a power of two that they share. 255 at power 0 is full light.
+    pub lighting: Vec<u8>,
     pub props: Vec<Prop>,
     /// The name that the six pictures of the sky start with.
     pub sky: String,

@@ -58,7 +58,7 @@ pub struct Map {
     pub displacement_count: usize,
     /// Brushes that could not be built. Each also has a warning.
     pub broken_brushes: Vec<BrokenBrush>,
-    /// Models that solid props need and that were not found, with the number of props. Each also has a warning.
+    /// Models that solid props need and that were not found, with the number of props. They share a warning.
     /// The player passes through such a prop, so it may affect a run.
     pub missing_solid_props: BTreeMap<String, usize>,
     /// Materials and models that were not found. The grid stands in for a material, and a model is not drawn.

@@ -21,8 +21,8 @@ const NAMED_COLOURS: [(&str, Colour); 12] = [
     ("yellow", [0.92, 0.80, 0.30]),
 ];
 
-/// `room` holds the 3D sky, if the map's compiler has worked that out.
-pub(super) fn describe(map: &mut Map, room: Option<Bounds>) {
+/// Returns the room of the 3D sky. `room` is that room, if the map's compiler has worked it out.
+pub(super) fn describe(map: &mut Map, room: Option<Bounds>) -> Option<Bounds> {
     let (look, entities) = (&mut map.look, &map.entities);
     let first = |class: &str| entities.iter().find(|entity| entity.class == class);
     look.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
@@ -32,13 +32,10 @@ pub(super) fn describe(map: &mut Map, room: Option<Bounds>) {
     for material in look.materials.iter_mut().filter(|material| material.tint.is_none()) {
         material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
     }
-    if let Some(camera) = first("sky_camera")
-        && let Some(room) = room.or_else(|| sky_room_around(camera.origin(), look))
-        && !entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()))
-    {
-        set_backdrop(look, camera, room);
-    }
-    map.missing_files = missing_files(look);
+    let camera = first("sky_camera")?;
+    let room = room.or_else(|| sky_room_around(camera.origin(), look))?.grown(Vec3::splat(2.0));
+    let holds_a_spawn = entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()));
+    (!holds_a_spawn).then_some(room).inspect(|room| set_backdrop(look, camera, room))
 }
 
 /// The sky that stands in for one whose pictures are missing.
@@ -48,7 +45,7 @@ fn theme_of_sky(name: &str) -> Theme {
     if is_any(&["night", "space", "star", "borealis", "black"]) {
         let (zenith, horizon, nadir) = ([0.02, 0.03, 0.10], [0.12, 0.17, 0.32], [0.03, 0.04, 0.10]);
         Theme { zenith, horizon, nadir, sun: [0.62, 0.68, 0.85], clouds: 0.15, stars: 1.0, ..day }
-    } else if is_any(&["dusk", "dawn", "sunset", "redsky", "day01_07", "day01_08", "day01_09", "day02_09"]) {
+    } else if is_any(&["dusk", "dawn", "sunset", "day01_07", "day01_08", "day01_09", "day02_09"]) {
         let (zenith, horizon, nadir) = ([0.20, 0.27, 0.56], [0.98, 0.72, 0.52], [0.38, 0.30, 0.40]);
         Theme { zenith, horizon, nadir, sun: [1.0, 0.86, 0.68], ..day }
     } else {
@@ -93,16 +90,14 @@ fn sky_room_around(camera: Vec3, look: &Look) -> Option<Bounds> {
     Some(Bounds { min: camera - below, max: camera + Vec3::new(reach(Vec3::X)?, reach(Vec3::Y)?, up) })
 }
 
-fn set_backdrop(look: &mut Look, camera: &Entity, room: Bounds) {
+fn set_backdrop(look: &mut Look, camera: &Entity, room: &Bounds) {
     const USUAL_SCALE: f32 = 16.0;
-    let room = room.grown(Vec3::splat(2.0));
     look.faces.iter_mut().for_each(|face| face.in_backdrop = room.contains(bounds_of(face).centre()));
-    look.props.iter_mut().for_each(|prop| prop.in_backdrop = room.contains(prop.pose.shift));
     let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
     look.backdrop = Some(Backdrop { origin: camera.origin(), scale, fog: fog(camera) });
 }
 
-fn missing_files(look: &Look) -> Vec<String> {
+pub(super) fn missing_files(look: &Look) -> Vec<String> {
     let drawn: BTreeSet<u32> = look.faces.iter().map(|face| face.material).collect();
     let materials = drawn.into_iter().map(|index| &look.materials[index as usize]).filter(|it| !it.is_sky());
     let sky = (!look.sky.is_empty()).then(|| format!("skybox/{}up", look.sky));

@@ -4,4 +4,5 @@ mod client;
 mod configs;
 mod console;
 mod formats;
+mod fuzz;
 mod support;

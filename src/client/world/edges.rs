@@ -1,7 +1,9 @@
 //! Finds the edges of faces that are worth a line: not those where a surface goes on smoothly, as on a curved ramp.
 
 use crate::map::Face;
-use bevy::platform::collections::HashMap;
+use bevy::platform::hash::FixedHasher;
+use rayon::prelude::*;
+use std::hash::BuildHasher;
 use bevy::prelude::*;
 
 /// Faces whose normals agree more than this (25°) are one surface.
@@ -9,34 +11,40 @@ const SMOOTH: f32 = 0.906;
 /// The distance given to an edge that is not drawn.
 const FAR_AWAY: f32 = 1.0e5;
 
-/// The normals of the faces on each edge, by its ends in the order in which the face runs.
+/// A hash of one of an edge's ends, of whether it leaves that end, and of its direction.
+type Key = u64;
+
+/// Each edge under both its keys, with its length and the normal of its face. Sorted by key.
 #[derive(Default)]
-pub struct Seams(HashMap<[IVec3; 2], [Vec3; 2]>);
+pub struct Seams(Vec<(Key, f32, Vec3)>);
 
 impl Seams {
     pub fn of<'a>(faces: impl Iterator<Item = &'a Face>) -> Self {
-        let mut seams = Self::default();
-        for face in faces {
-            for (ends, normal) in outline(face) {
-                // Two brushes that meet have two faces each on the edge, of which two run this way.
-                seams.0.entry(key(ends)).and_modify(|normals| normals[1] = normal).or_insert([normal; 2]);
-            }
-        }
-        seams
+        let entries = |(ends @ [from, to], normal): ([Vec3; 2], _)| keys(ends).map(|key| (key, from.distance(to), normal));
+        let mut edges: Vec<_> = faces.flat_map(outline).flat_map(entries).collect();
+        edges.par_sort_unstable_by_key(|(key, ..)| *key);
+        Self(edges)
     }
 
     /// For each vertex, its distances to the face's four longest sharp edges.
     pub fn distances(&self, face: &Face) -> impl Iterator<Item = [f32; 4]> {
-        let is_sharp = |&([from, to], normal): &([Vec3; 2], Vec3)| {
-            self.0.get(&key([to, from])).is_none_or(|others| others.iter().all(|other| other.dot(normal) < SMOOTH))
-        };
-        let mut edges: Vec<_> = outline(face).filter(is_sharp).filter(|_| face.lightmap.is_none()).collect();
+        let mut edges: Vec<_> = outline(face).filter(|edge| face.lightmap.is_none() && self.is_sharp(edge)).collect();
+        edges.dedup_by_key(|(ends, _)| direction(*ends));
         edges.sort_by(|([a, b], _), ([c, d], _)| c.distance_squared(*d).total_cmp(&a.distance_squared(*b)));
         let lines: [_; 4] = std::array::from_fn(|index| {
             edges.get(index).and_then(|&([from, to], normal)| Some((from, normal.cross(to - from).try_normalize()?)))
         });
         (face.vertices.iter())
             .map(move |vertex| lines.map(|line| line.map_or(FAR_AWAY, |(on, inward)| inward.dot(vertex.position - on))))
+    }
+
+    /// Whether no face carries the surface on along half of the edge or more.
+    fn is_sharp(&self, &([from, to], normal): &([Vec3; 2], Vec3)) -> bool {
+        /// More edges than this in one place are a pile of copies.
+        const MOST: usize = 16;
+        let under = |key: Key| self.0[self.0.partition_point(|edge| edge.0 < key)..].iter().take_while(move |edge| edge.0 == key);
+        let mut others = keys([to, from]).into_iter().flat_map(|key| under(key).take(MOST));
+        others.all(|(_, length, other)| other.dot(normal) < SMOOTH || 2.0 * length < from.distance(to))
     }
 }
 
@@ -48,7 +56,12 @@ fn outline(face: &Face) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| ([from.position, to.position], from.normal))
 }
 
-fn key(ends: [Vec3; 2]) -> [IVec3; 2] {
+fn direction([from, to]: [Vec3; 2]) -> IVec3 {
+    ((to - from).normalize_or_zero() * 40.0).round().as_ivec3()
+}
+
+fn keys(ends @ [from, to]: [Vec3; 2]) -> [Key; 2] {
     // Corners on whole and half units lie far from where the rounding flips.
-    ends.map(|end| (end + 0.27).floor().as_ivec3())
+    let key = |end: Vec3, leaves: bool| FixedHasher.hash_one(((end + 0.27).floor().as_ivec3(), leaves, direction(ends)));
+    [key(from, true), key(to, false)]
 }

@@ -35,7 +35,7 @@ pub fn pack(look: &Look) -> (Vec<Image>, Vec<Option<Slot>>) {
     let (mut pages, mut slots) = (Vec::<Vec<[u8; 4]>>::new(), vec![None; look.faces.len()]);
     let (mut x, mut y, mut shelf_height) = (PAGE_SIDE, PAGE_SIDE, 0);
     let encoder = Encoder::new();
-    for (face, Lightmap { first_sample, size: size @ [width, height] }) in lightmaps {
+    for (face, Lightmap { offset, size: size @ [width, height] }) in lightmaps {
         if x + width > PAGE_SIDE {
             (x, y, shelf_height) = (0, y + shelf_height, height);
         }
@@ -47,7 +47,7 @@ pub fn pack(look: &Look) -> (Vec<Image>, Vec<Option<Slot>>) {
             y = 0;
         }
         let page = pages.len() - 1;
-        for (row, samples) in look.light_samples[first_sample..][..width * height].chunks(width).enumerate() {
+        for (row, samples) in look.lighting[offset..].as_chunks().0[..width * height].chunks(width).enumerate() {
             let pixels = &mut pages[page][(y + row) * PAGE_SIDE + x..];
             pixels.iter_mut().zip(samples).for_each(|(pixel, &sample)| *pixel = encoder.encode(sample));
         }

@@ -111,7 +111,9 @@ impl Painter<'_> {
             let piece = Piece { face, material: &self.materials[face.material as usize], slot, texel_scale };
             groups.entry((coat, face.entity)).or_default().push(piece);
         }
-        let seams = Seams::of(self.look.faces.iter().filter(|face| face.lightmap.is_none()));
+        let gridded =
+            groups.iter().filter(|((coat, _), _)| coat.style.subject == Subject::Grid && coat.lightmap.is_none());
+        let seams = Seams::of(gridded.flat_map(|(_, pieces)| pieces).map(|piece| piece.face));
         let regions: Vec<_> = (groups.iter_mut())
             .flat_map(|(key, pieces)| {
                 let most = if key.0.style.is_see_through() { SEE_THROUGH_TRIANGLES } else { REGION_TRIANGLES };

@@ -24,7 +24,7 @@ pub struct Faces<'a> {
     vertices: Table<'a>,
     pub displacements: Table<'a>,
     points: Table<'a>,
-    pub light_samples: Vec<[u8; 4]>,
+    pub lighting: Vec<u8>,
 }
 
 impl<'a> Faces<'a> {
@@ -40,7 +40,8 @@ impl<'a> Faces<'a> {
             vertices: lumps.table(Lump::Vertices, 12)?,
             displacements: lumps.table(Lump::Displacements, 176)?,
             points: lumps.table(Lump::DisplacementPoints, 20)?,
-            light_samples: lighting.bytes.as_chunks().0.to_vec(),
+            // A map compiled without any light is all black, and the game draws it unlit.
+            lighting: if lighting.bytes.iter().all(|&byte| byte == 0) { Vec::new() } else { lighting.bytes.into() },
         })
     }
 
@@ -87,9 +88,9 @@ impl<'a> Faces<'a> {
 
     /// The first of the face's lightmaps: that of the lights that are never switched.
     fn lightmap(&self, record: Bytes) -> Result<Option<Lightmap>> {
-        let (first_sample, size) = (record.u32(20)? / 4, [record.u32(36)? + 1, record.u32(40)? + 1]);
-        let end = first_sample.saturating_add(size[0].saturating_mul(size[1]));
-        Ok((end <= self.light_samples.len()).then_some(Lightmap { first_sample, size }))
+        let (offset, size) = (record.u32(20)?, [record.u32(36)? + 1, record.u32(40)? + 1]);
+        let end = offset.saturating_add(size[0].saturating_mul(4 * size[1]));
+        Ok((end <= self.lighting.len()).then_some(Lightmap { offset, size }))
     }
 
     fn displacement(&self, info: Bytes, side: usize) -> Result<Displacement> {

@@ -62,7 +62,7 @@ fn read(lumps: &mut Lumps, mut map: Map, options: &LoadOptions) -> Result<Draft>
     let world = models.remove(0);
     (map.parts, map.look.faces) = (world.parts, world.faces);
     (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
-    (map.look.materials, map.look.light_samples) = (textures.materials, faces.light_samples);
+    (map.look.materials, map.look.lighting) = (textures.materials, faces.lighting);
     Ok(Draft { map, models, static_props, backdrop_room })
 }
 

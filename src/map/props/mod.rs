@@ -6,7 +6,7 @@ use super::binary::Bytes;
 use super::draft::{check_count, pose_of};
 use super::{Entity, Map, Prop, SearchPath};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
-use crate::files::{Error, Result, limits};
+use crate::files::{Result, limits};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ pub(super) struct Placed {
 }
 
 /// Adds the static props of a compiled map and those among the entities, each to be drawn and to be hit.
-pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>) -> Result<()> {
+pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>, backdrop_room: Option<Bounds>) -> Result<()> {
     let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
     for (entity, index) in map.entities.iter().zip(0..) {
         let Some(prop) = from_entity(entity, index) else { continue };
@@ -45,26 +45,27 @@ pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>) -> Result<()> {
         placed.push(prop);
     }
     check_count(placed.len(), limits::PROPS, "props")?;
+    for it in placed.iter_mut().filter(|it| backdrop_room.is_some_and(|room| room.contains(it.prop.pose.shift))) {
+        (it.prop.in_backdrop, it.solidity) = (true, Solidity::None);
+    }
     let mut users: BTreeMap<(&str, Solidity), Vec<(&Prop, u32)>> = BTreeMap::new();
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
         users.entry((&prop.model, *solidity)).or_default().push((prop, id));
     }
     let mut sides = 0;
     for ((model, solidity), props) in users {
-        match model_pieces(model, solidity, &map.look.files) {
-            Ok(pieces) => {
-                sides += props.len() * pieces.iter().map(|piece| piece.faces.len()).sum::<usize>();
-                check_count(sides, limits::BRUSH_SIDES, "sides of props")?;
-                check_count(map.parts.len() + props.len() * pieces.len(), limits::BRUSHES, "brushes and prop pieces")?;
-                add_parts(map, &props, &pieces, solidity);
-            }
-            Err(error) => {
-                let (count, cause) = (props.len(), error.in_one_line());
-                map.warnings.push(format!("the player passes through {count} solid prop(s), because of {cause}"));
-                *map.missing_solid_props.entry(model.to_owned()).or_default() += count;
-            }
-        }
+        let Some(Ok(pieces)) = model_pieces(model, solidity, &map.look.files).map(|pieces| {
+            pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
+        }) else {
+            *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
+            continue;
+        };
+        sides += props.len() * pieces.iter().map(|piece| piece.faces.len()).sum::<usize>();
+        check_count(sides, limits::BRUSH_SIDES, "sides of props")?;
+        check_count(map.parts.len() + props.len() * pieces.len(), limits::BRUSHES, "brushes and prop pieces")?;
+        add_parts(map, &props, &pieces, solidity);
     }
+    map.warnings.extend(missing_warning(&map.missing_solid_props));
     // Render mode 10 is "don't render".
     let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| map.entities[it as usize].number("rendermode") != 10.0);
     map.look.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
@@ -90,18 +91,26 @@ fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
     })
 }
 
-/// A model that has no collision file is not solid in the game either.
-fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Result<Vec<Convex>> {
-    let collision = format!("{}.phy", model.trim_end_matches(".mdl"));
-    if solidity == Solidity::Pieces
-        && let Some(file) = files.read(&collision)
-    {
-        return phy::pieces(&file?).map_err(|error| error.in_file(collision));
+fn missing_warning(missing: &BTreeMap<String, usize>) -> Option<String> {
+    const NAMED: usize = 4;
+    let names: Vec<&str> = missing.keys().take(NAMED).map(String::as_str).collect();
+    let more = if missing.len() > NAMED { format!(" and {} more", missing.len() - NAMED) } else { String::new() };
+    let (count, names) = (missing.values().sum::<usize>(), names.join(", "));
+    (count > 0).then(|| format!("the player passes through solid props that lack a model ({count}): {names}{more}"))
+}
+
+/// Nothing if the model is not found. One that has no collision file is not solid in the game either.
+fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<Result<Vec<Convex>>> {
+    if solidity == Solidity::Box {
+        let hull = |file: Vec<u8>| Ok(Bounds::between(Bytes(&file).vec3(104)?, Bytes(&file).vec3(116)?));
+        let hull = files.read(model)?.and_then(hull).map_err(|error| error.in_file(model));
+        return Some(hull.map(|hull| Convex::from_bounds(hull).into_iter().collect()));
     }
-    let file = files.read(model).unwrap_or_else(|| Err(Error::new("the model was not found").in_file(model)))?;
-    let hull = || Ok(Bounds::between(Bytes(&file).vec3(104)?, Bytes(&file).vec3(116)?));
-    let hull = hull().map_err(|error: Error| error.in_file(model))?;
-    Ok(Convex::from_bounds(hull).into_iter().filter(|_| solidity == Solidity::Box).collect())
+    let collision = format!("{}.phy", model.trim_end_matches(".mdl"));
+    match files.read(&collision) {
+        Some(file) => Some(file.and_then(|file| phy::pieces(&file)).map_err(|error| error.in_file(collision))),
+        None => files.has(model).then(|| Ok(Vec::new())),
+    }
 }
 
 fn add_parts(map: &mut Map, props: &[(&Prop, u32)], pieces: &[Convex], solidity: Solidity) {

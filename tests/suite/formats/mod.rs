@@ -1,7 +1,16 @@
 //! Map files and what they carry: each loader, on files that the tests make and on the corpus.
 
-mod make_vmf;
+mod bsp;
+mod content;
+mod drawing;
+pub mod make_assets;
+pub mod make_bsp;
+pub mod make_vmf;
+pub mod patches;
+mod props;
+pub mod saved_by_people;
 mod vmf;
+pub mod zones;
 
 use crate::support::Sandbox;
 use std::path::Path;
@@ -12,7 +21,12 @@ const PLAYER: Hull = Hull::upright(32.0, 62.0);
 
 #[track_caller]
 fn open(path: impl AsRef<Path>) -> Map {
-    load(path.as_ref(), &LoadOptions::default()).unwrap_or_else(|error| panic!("{error}"))
+    open_with(path, &LoadOptions::default())
+}
+
+#[track_caller]
+fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Map {
+    load(path.as_ref(), options).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]
@@ -52,4 +66,26 @@ impl Solids {
         let trace = self.trace(Vec3::new(x, y, 1000.0), Vec3::new(x, y, -1000.0));
         trace.hit.map(|_| trace.end.z.round())
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    origin: Vec3,
+    on_ground: bool,
+}
+
+/// Runs `wishdir sim` with a map and its flags.
+fn simulate(arguments: &[&str], inputs: &str) -> Vec<Row> {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs.csv", inputs);
+    let outcome = sandbox.run(&[&["sim", "--input", "inputs.csv"], arguments].concat()).succeeded();
+    let row = |line: &str| {
+        let cells: Vec<f32> = line.split(',').take(11).map(|cell| cell.parse().unwrap()).collect();
+        Row { origin: Vec3::from_slice(&cells[1..]), on_ground: cells[10] == 1.0 }
+    };
+    outcome.stdout.lines().skip(1).map(row).collect()
+}
+
+fn write_all(sandbox: &Sandbox, folder: &str, files: &[(String, Vec<u8>)]) {
+    files.iter().for_each(|(path, bytes)| _ = sandbox.write(&format!("{folder}/{path}"), bytes));
 }

@@ -1,0 +1,65 @@
+//! Props, and the collision files of their models.
+
+use super::make_assets::{phy, prism, wedge};
+use super::make_bsp::sample;
+use super::make_vmf::{entity, world};
+use super::{Solids, assert_mentions, open, open_bytes, write_all};
+use crate::support::Sandbox;
+use wishdir::content::Model;
+
+const WEDGE: &str = "Models/Test/Wedge.mdl";
+
+#[test]
+fn a_static_prop_is_solid_as_its_pieces_as_its_box_or_not_at_all() {
+    // Turned a quarter, the wedge rises towards -x from x = 0. The hull's uphill edge is 16 further up.
+    for (solid, height) in [(6, 24.0), (2, 64.0), (0, 0.0)] {
+        let bsp = sample().prop(WEDGE, [0.0; 3], [0.0, 90.0, 0.0], solid).pack(&wedge(), true);
+        for map in [bsp.bytes(), bsp.lzma_bytes()].map(open_bytes) {
+            assert_eq!((Solids::of(&map).floor_at(-8.0, 64.0), map.warnings), (Some(height), vec![]));
+        }
+    }
+}
+
+#[test]
+fn a_source_maps_props_are_found_beside_it_and_a_dynamic_one_belongs_to_its_entity() {
+    let sandbox = Sandbox::new();
+    write_all(&sandbox, "game", &wedge());
+    let piece = |x: f32| {
+        prism([x, x + 64.0].map(|x| [[x, 0.0, 0.0], [x, 64.0, 0.0], [x, 64.0, 64.0]]).concat().try_into().unwrap())
+    };
+    sandbox.write("game/models/test/wedge.phy", phy(&[piece(0.0), piece(64.0), piece(128.0)]));
+    let prop = |class, origin| entity(class, &[("model", WEDGE), ("solid", "6"), ("origin", origin)], "");
+    let text = world("") + &prop("prop_static", "0 0 0") + &prop("prop_dynamic", "0 500 100");
+    let map = open(sandbox.write("game/maps/props.vmf", text));
+    assert_eq!(map.parts.iter().map(|part| part.entity).collect::<Vec<_>>(), [[None; 3], [Some(2); 3]].concat());
+    assert!(
+        map.parts
+            .iter()
+            .all(|part| matches!(&part.shape, wishdir::collision::Shape::Convex(it) if it.faces.len() == 5))
+    );
+    assert_eq!(Solids::of(&map).floor_at(180.0, 508.0), Some(124.0));
+}
+
+#[test]
+fn a_solid_prop_whose_model_is_missing_or_damaged_is_reported_and_costs_only_itself() {
+    let bsp = sample().prop(WEDGE, [0.0; 3], [0.0; 3], 6);
+    let mut cut_off = wedge();
+    cut_off[3].1.truncate(100);
+    for map in [bsp.bytes(), bsp.pack(&cut_off, false).bytes()].map(open_bytes) {
+        assert_eq!((map.parts.len(), map.missing_solid_props["models/test/wedge.mdl"]), (3, 1));
+        assert_mentions(map.warnings.last().unwrap(), &["passes through", "wedge.mdl"]);
+    }
+}
+
+#[test]
+fn a_models_triangles_face_outwards_and_its_material_is_found() {
+    let files = open_bytes(sample().pack(&wedge(), false).bytes()).look.files;
+    let model = Model::load("models/test/wedge.mdl", &files, 1000).unwrap().unwrap();
+    let mesh = &model.meshes[0];
+    assert_eq!(mesh.triangles.len(), 2);
+    for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|at| mesh.vertices[at as usize])) {
+        assert!((b.position - a.position).cross(c.position - a.position).normalize().dot(a.normal) > 0.99);
+    }
+    assert!(files.has(&format!("materials/{}.vmt", model.materials[model.material(mesh, 0).unwrap()])));
+    assert_mentions(&Model::load("models/test/wedge.mdl", &files, 1).unwrap_err().to_string(), &["limit"]);
+}

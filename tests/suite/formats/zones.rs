@@ -1,0 +1,70 @@
+//! Zone files: the community's, and the player's own.
+
+use super::make_vmf::sample;
+use super::{assert_mentions, open_with};
+use crate::support::{Sandbox, corpus};
+use wishdir::collision::Vec3;
+use wishdir::map::{LoadOptions, Zone, ZoneKind, ZoneTarget, read_zones, save_zones};
+
+pub const SAMPLE: &str = r#"[
+{"type": "start", "track": 0, "point_a": [-128, 64, 72], "point_b": [-64, 0, 0], "dest": [0, 0, 0]},
+{"type": "stage", "data": 2, "form": 1, "target": "café", "point_a": [0, 0, 0], "point_b": [9, 9, 9]},
+{"type": "end", "track": 1, "form": 1, "flags": 2, "target": "7", "point_a": [0, 0, 0], "point_b": [9, 9, 9]},
+{"type": "teleport", "form": 2, "flags": 16, "target": "42000000 42000000 42000000", "dest": [1, 2, 3],
+ "point_a": [0, 0, 0], "point_b": [9, 9, 9]}
+]"#;
+
+fn read(text: &str) -> Result<Vec<Zone>, String> {
+    read_zones(&Sandbox::new().write("zones.json", text), &mut Vec::new()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_zone_names_its_trigger_by_name_id_or_origin() {
+    let zones = read(SAMPLE).unwrap();
+    let targets =
+        [ZoneTarget::Name("café".into()), ZoneTarget::HammerId("7".into()), ZoneTarget::Origin(Vec3::splat(32.0))];
+    assert_eq!(zones.iter().flat_map(|zone| zone.target.clone()).collect::<Vec<_>>(), targets);
+    assert_eq!((zones[0].bounds.min, zones[0].destination), (Vec3::new(-128.0, 0.0, 0.0), None));
+    assert_eq!((zones[1].kind, zones[1].number, zones[2].track), (ZoneKind::Stage, 2, 1));
+}
+
+#[test]
+fn saved_zones_read_back_the_same_and_a_damaged_file_is_set_aside() {
+    let (sandbox, zones) = (Sandbox::new(), read(SAMPLE).unwrap());
+    let path = sandbox.write("zones/a.json", "[{");
+    save_zones(&path, &zones).unwrap();
+    assert_eq!(read_zones(&path, &mut Vec::new()).unwrap(), zones);
+    assert_eq!(std::fs::read(sandbox.path("zones/a.json.damaged-1")).unwrap(), b"[{");
+}
+
+#[test]
+fn a_wrong_zone_file_is_refused_with_its_place_and_cause() {
+    assert_mentions(&read("").unwrap_err(), &["empty"]);
+    assert_mentions(&read(&SAMPLE[..150]).unwrap_err(), &["cut off", "zones.json:3"]);
+    assert_mentions(&read(&SAMPLE.replace("-128", "1e9")).unwrap_err(), &["zone 1", "point_a"]);
+    assert_mentions(&read(&SAMPLE.replace("42000000\"", "7FC00000\"")).unwrap_err(), &["zone 4", "target"]);
+    assert_mentions(&read(r#"{"version": 2}"#).unwrap_err(), &["version 2"]);
+}
+
+#[test]
+fn a_zone_file_that_is_asked_for_wins_over_the_one_among_the_patches() {
+    let sandbox = Sandbox::new();
+    let map = sandbox.write("a.vmf", sample());
+    sandbox.write("patches/zones/a.json", SAMPLE);
+    let options = LoadOptions { patches: Some(sandbox.path("patches")), ..Default::default() };
+    assert_eq!(open_with(&map, &options).zones.len(), 4);
+    let zones = Some(sandbox.write("other.json", SAMPLE.replace("teleport", "freestyle")));
+    let map = open_with(&map, &LoadOptions { zones, ..options });
+    assert_eq!(map.zones.len(), 3);
+    assert_mentions(&map.warnings[0], &["zone 4", "freestyle"]);
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+fn every_zone_file_of_the_corpus_loads_whole() {
+    for name in ["surf_awp_sk337_v3", "surf_beginner", "surf_nyx", "surf_summit"] {
+        let path = corpus(&format!("zones/{name}.json"));
+        let listed = std::fs::read_to_string(&path).unwrap().matches("\"type\"").count();
+        assert_eq!(read_zones(path.as_ref(), &mut Vec::new()).unwrap().len(), listed);
+    }
+}
