@@ -2,9 +2,9 @@
 
 use crate::map::Face;
 use bevy::platform::hash::FixedHasher;
+use bevy::prelude::*;
 use rayon::prelude::*;
 use std::hash::BuildHasher;
-use bevy::prelude::*;
 
 /// Faces whose normals agree more than this (25°) are one surface.
 const SMOOTH: f32 = 0.906;
@@ -20,7 +20,8 @@ pub struct Seams(Vec<(Key, f32, Vec3)>);
 
 impl Seams {
     pub fn of<'a>(faces: impl Iterator<Item = &'a Face>) -> Self {
-        let entries = |(ends @ [from, to], normal): ([Vec3; 2], _)| keys(ends).map(|key| (key, from.distance(to), normal));
+        let entries =
+            |(ends @ [from, to], normal): ([Vec3; 2], _)| keys(ends).map(|key| (key, from.distance(to), normal));
         let mut edges: Vec<_> = faces.flat_map(outline).flat_map(entries).collect();
         edges.par_sort_unstable_by_key(|(key, ..)| *key);
         Self(edges)
@@ -42,7 +43,9 @@ impl Seams {
     fn is_sharp(&self, &([from, to], normal): &([Vec3; 2], Vec3)) -> bool {
         /// More edges than this in one place are a pile of copies.
         const MOST: usize = 16;
-        let under = |key: Key| self.0[self.0.partition_point(|edge| edge.0 < key)..].iter().take_while(move |edge| edge.0 == key);
+        let under = |key: Key| {
+            self.0[self.0.partition_point(|edge| edge.0 < key)..].iter().take_while(move |edge| edge.0 == key)
+        };
         let mut others = keys([to, from]).into_iter().flat_map(|key| under(key).take(MOST));
         others.all(|(_, length, other)| other.dot(normal) < SMOOTH || 2.0 * length < from.distance(to))
     }
@@ -62,6 +65,7 @@ fn direction([from, to]: [Vec3; 2]) -> IVec3 {
 
 fn keys(ends @ [from, to]: [Vec3; 2]) -> [Key; 2] {
     // Corners on whole and half units lie far from where the rounding flips.
-    let key = |end: Vec3, leaves: bool| FixedHasher.hash_one(((end + 0.27).floor().as_ivec3(), leaves, direction(ends)));
+    let key =
+        |end: Vec3, leaves: bool| FixedHasher.hash_one(((end + 0.27).floor().as_ivec3(), leaves, direction(ends)));
     [key(from, true), key(to, false)]
 }

@@ -54,7 +54,7 @@ fn the_view_spans_ninety_degrees_and_shows_the_3d_sky_through_sky_faces_that_hid
         solid(4, [100, -200, -200], [110, 200, 200], "tools/toolsclip"),
     ];
     let world = world(&(solids.concat() + &room.collect::<String>())).replacen("\"id\"", "\"skyname\" \"a\" \"id\"", 1);
-    sandbox.write("a.vmf", world + &entity("sky_camera", &[("origin", "0 0 5000"), ("scale", "16")], ""));
+    sandbox.write("a.vmf", world + &entity("sky_camera", &[("origin", "0 0 5000"), ("scale", "2")], ""));
     let picture = shoot(&sandbox, "a.vmf", "0,0,-64", "0,0");
     for (x, colour) in [(38, RED), (42, BLUE), (118, BLUE), (122, GREEN)] {
         assert_colour(&picture, [x, 60], colour);
