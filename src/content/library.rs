@@ -46,10 +46,14 @@ impl Library {
 
     fn material(&mut self, material: &Material) -> MaterialFile {
         let found = if material.name.is_empty() { Ok(None) } else { Vmt::find(&material.name, &self.files) };
-        match self.or_warn(found).flatten() {
-            Some(vmt) => MaterialFile::of(&vmt),
-            None => stand_in(material),
+        let mut file = self.or_warn(found).flatten().map_or_else(|| stand_in(material), |vmt| MaterialFile::of(&vmt));
+        for (part, wash) in file.colour.iter_mut().zip(material.wash.into_iter().flatten()) {
+            *part *= f32::from(wash) / 255.0;
         }
+        if file.colour[3] < 1.0 && file.blend == Blend::Opaque {
+            file.blend = Blend::Translucent;
+        }
+        file
     }
 
     fn load_textures(&mut self, mut paths: Vec<String>) {

@@ -34,7 +34,9 @@ pub const BRUSHES: usize = 250_000;
 pub const TRIANGLES: usize = 4_000_000;
 /// Instances of one source map, nested ones included.
 pub const INSTANCES: usize = 16_384;
-/// One material, texture or model, once unpacked.
+/// One material file.
+pub const MATERIAL_BYTES: u64 = MIB;
+/// One texture or model file, once unpacked.
 pub const ASSET_BYTES: u64 = 128 * MIB;
 /// All the textures of one map. Materials past it are drawn as the grid.
 pub const TEXTURE_BYTES: u64 = 768 * MIB;
@@ -52,6 +54,8 @@ pub const UNPACKED_LUMP_BYTES: u64 = 384 * MIB;
 pub const BRUSH_SIDES: usize = 4_000_000;
 /// Props of one map.
 pub const PROPS: usize = 131_072;
+/// Meshes of props that are drawn, each prop counted. Props past it are not drawn.
+pub const PROP_MESHES: usize = 500_000;
 /// Materials of one map.
 pub const MATERIALS: usize = 16_384;
 /// Triangles of all the models of one map, each counted once. Models past it are not drawn.

@@ -27,7 +27,7 @@ pub fn available_maps() -> Vec<MapEntry> {
 }
 
 fn maps_in(folder: &Path) -> Vec<MapEntry> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = super::search::folder::entries(folder).into_iter();
     let mut ranked: Vec<_> =
         paths.filter(|path| path.is_file()).filter_map(|path| Some((ending_of(&path)?, path))).collect();
     ranked.sort();

@@ -1,9 +1,11 @@
 //! A map whose brush entities are not yet in place, so that a server's patches can still move, copy or remove them.
 
+use super::budget::{Budget, check_count};
 use super::props::{self, Placed};
-use super::{Entity, Face, Format, Map, scenery};
+use super::{Entity, Face, Format, Map, Material, scenery};
 use crate::collision::{Bounds, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
-use crate::files::{Error, Result, limits};
+use crate::files::{Result, limits};
+use std::collections::HashMap;
 
 /// The solids and faces that an entity names with `"model" "*N"`.
 #[derive(Clone)]
@@ -51,7 +53,8 @@ impl Draft {
     pub fn finish(mut self) -> Result<Map> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
-        let mut triangles = 0;
+        let (mut budget, mut washed) = (Budget::default(), HashMap::new());
+        budget.add_parts(&self.map.parts)?;
         for index in 0..self.map.entities.len() {
             let entity = &self.map.entities[index];
             let Some(number) = entity.text("model").strip_prefix('*') else { continue };
@@ -63,34 +66,41 @@ impl Draft {
                 }
                 continue;
             };
-            triangles += model.faces.iter().map(|face| face.triangles.len()).sum::<usize>();
-            check_size(self.map.parts.len() + model.parts.len(), triangles)?;
-            place(model, index, &mut self.map);
+            budget.add_parts(&model.parts)?;
+            model.faces.iter().try_for_each(|face| budget.add_face(face))?;
+            check_count(self.map.look.materials.len(), limits::MATERIALS, "materials")?;
+            place(model, index, &mut self.map, &mut washed);
         }
         if self.map.format != Format::Ron {
             let backdrop_room = scenery::describe(&mut self.map, self.backdrop_room);
-            props::add(&mut self.map, self.static_props, backdrop_room)?;
+            props::add(&mut self.map, self.static_props, backdrop_room, &mut budget)?;
             self.map.missing_files = scenery::missing_files(&self.map.look);
         }
         Ok(self.map)
     }
 }
 
-/// Refuses a map that has grown past the limits.
-pub(super) fn check_size(brushes: usize, triangles: usize) -> Result<()> {
-    check_count(brushes, limits::BRUSHES, "brushes")?;
-    check_count(triangles, limits::TRIANGLES, "triangles")
-}
-
-pub(super) fn check_count(count: usize, limit: usize, things: &str) -> Result<()> {
-    if count > limit { Err(Error::new(format!("there are more {things} than the limit of {limit}"))) } else { Ok(()) }
-}
-
 pub(super) fn pose_of(entity: &Entity) -> Pose {
     Pose { rotation: rotation_from_angles(entity.angles()), shift: entity.origin() }
 }
 
-fn place(model: &BrushModel, index: usize, map: &mut Map) {
+/// The colour and alpha that an entity is drawn with.
+pub(super) fn wash_of(entity: &Entity) -> [u8; 4] {
+    const NORMAL: i32 = 0;
+    const NOT_DRAWN: i32 = 10;
+    let alpha = match entity.number("rendermode") as i32 {
+        NORMAL => u8::MAX,
+        NOT_DRAWN => 0,
+        _ => entity.get("renderamt").map_or(u8::MAX, |_| entity.number("renderamt") as u8),
+    };
+    // Old maps give black where they mean no colour.
+    let colour = Some(entity.vector("rendercolor")).filter(|colour| colour.max_element() > 0.0);
+    let [red, green, blue] = colour.map_or([u8::MAX; 3], |colour| colour.to_array().map(|part| part as u8));
+    [red, green, blue, alpha]
+}
+
+/// `washed` holds the copies of materials that entities have recoloured, by the original and the wash.
+fn place(model: &BrushModel, index: usize, map: &mut Map, washed: &mut HashMap<(u32, [u8; 4]), u32>) {
     let (entity, owner) = (&map.entities[index], Some(index as u32));
     let back = model.home.rotation.transpose();
     let motion = Some(pose_of(entity))
@@ -102,13 +112,20 @@ fn place(model: &BrushModel, index: usize, map: &mut Map) {
             Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),
         }
     }
-    // Render mode 10 is "don't render".
-    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && entity.number("rendermode") != 10.0;
+    let wash = wash_of(entity);
+    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && wash[3] > 0;
     if !is_seen || entity.origin().abs().max_element() > limits::COORDINATE {
         return;
     }
     for face in &model.faces {
         let mut face = Face { entity: owner, ..face.clone() };
+        if wash != [u8::MAX; 4] {
+            let materials = &mut map.look.materials;
+            face.material = *washed.entry((face.material, wash)).or_insert_with(|| {
+                materials.push(Material { wash: Some(wash), ..materials[face.material as usize].clone() });
+                materials.len() as u32 - 1
+            });
+        }
         if let Some(motion) = &motion {
             for vertex in &mut face.vertices {
                 (vertex.position, vertex.normal) = (motion.apply(vertex.position), motion.rotation * vertex.normal);

@@ -1,6 +1,6 @@
 //! An entity as the map states it: a class and text keys.
 
-use super::draft::check_count;
+use super::budget::check_count;
 use crate::collision::Vec3;
 use crate::files::{Result, limits};
 

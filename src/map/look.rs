@@ -63,6 +63,8 @@ pub struct Material {
     pub is_water: bool,
     /// The map's compiler found that it can be seen through.
     pub is_translucent: bool,
+    /// Multiplies its colour and alpha, where an entity asks for that.
+    pub wash: Option<[u8; 4]>,
 }
 
 impl Material {

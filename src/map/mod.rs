@@ -2,6 +2,7 @@
 
 pub(crate) mod binary;
 mod bsp;
+mod budget;
 mod catalogue;
 mod displacement;
 mod draft;

@@ -2,12 +2,11 @@
 
 use super::SearchPath;
 use super::keyvalues::{Document, Node};
-use crate::files::{Error, Result, decode_text};
+use crate::files::{Error, Result, decode_text, limits};
 use std::collections::HashMap;
 
 /// Patches of patches stop here, and so does one that includes itself.
 const DEEPEST_PATCH: usize = 8;
-const LARGEST_FILE: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vmt {
@@ -31,7 +30,9 @@ impl Vmt {
         let mut path = material_path(name, "vmt");
         let mut keys = HashMap::new();
         for _ in 0..DEEPEST_PATCH {
-            let Some(bytes) = files.read(&path).transpose()? else { return Ok(Err(path)) };
+            let Some(bytes) = files.read_within(&path, limits::MATERIAL_BYTES).transpose()? else {
+                return Ok(Err(path));
+            };
             let (shader, own) = parse(&bytes).map_err(|error| error.in_file(&path))?;
             let include = own.get("include").cloned().filter(|_| shader == "patch");
             keys = own.into_iter().chain(keys).collect();
@@ -57,9 +58,6 @@ pub fn material_path(name: &str, extension: &str) -> String {
 }
 
 fn parse(bytes: &[u8]) -> Result<(String, HashMap<String, String>)> {
-    if bytes.len() > LARGEST_FILE {
-        return Err(Error::new(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
-    }
     let text = decode_text(bytes);
     let document = Document::parse_leniently(&text)?;
     let block = document.root().children().next().filter(|block| block.value().is_none());

@@ -3,7 +3,7 @@
 use super::{Zone, ZoneKind, ZoneTarget};
 use crate::collision::{Bounds, Vec3};
 use crate::files::{Error, Result, data_dir, limits, read_text, set_aside, write_atomic};
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 

@@ -19,10 +19,17 @@ pub struct PropMesh<'a> {
 pub fn load_models<'a>(look: &'a Look, warnings: &mut Vec<String>) -> Vec<(Model, Vec<&'a Prop>)> {
     let mut users: BTreeMap<&str, Vec<&Prop>> = BTreeMap::new();
     look.props.iter().for_each(|prop| users.entry(&prop.model).or_default().push(prop));
-    let (mut models, mut triangles_left) = (Vec::new(), limits::MODEL_TRIANGLES);
+    let (mut models, mut meshes, mut triangles_left) = (Vec::new(), 0, limits::MODEL_TRIANGLES);
     for (path, props) in users {
         match Model::load(path, &look.files, triangles_left) {
+            Ok(Some(model)) if meshes + model.meshes.len() * props.len() > limits::PROP_MESHES => {
+                warnings.push(format!(
+                    "{path} is not drawn: the props are past the limit of {} meshes",
+                    limits::PROP_MESHES
+                ));
+            }
             Ok(Some(model)) => {
+                meshes += model.meshes.len() * props.len();
                 triangles_left -= model.meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>();
                 models.push((model, props));
             }

@@ -3,10 +3,10 @@
 use super::lumps::Table;
 use super::textures::Textures;
 use crate::collision::{Contents, Convex, Part, Plane, Shape, Vec3};
-use crate::files::{Result, limits};
+use crate::files::Result;
 use crate::map::BrokenBrush;
 use crate::map::binary::Bytes;
-use crate::map::draft::check_count;
+use crate::map::budget::Budget;
 
 /// Solid, window, grate, moveable and player clip.
 const STOPS_PLAYER: usize = 0x1 | 0x2 | 0x8 | 0x4000 | PLAYER_CLIP;
@@ -26,9 +26,7 @@ pub struct Brushes<'a> {
 
 impl Brushes<'_> {
     pub fn check_size(&self) -> Result<()> {
-        check_count(self.table.len(), limits::BRUSHES, "brushes")?;
-        let sides = self.table.iter().map(|brush| brush.u32(4)).sum::<Result<usize>>()?;
-        check_count(sides, limits::BRUSH_SIDES, "brush sides")
+        Budget::default().add_solids(self.table.len(), self.table.iter().map(|it| it.u32(4)).sum::<Result<_>>()?)
     }
 
     /// An index that points nowhere is an error of the map. A shape that cannot be built costs only this brush.

@@ -6,8 +6,8 @@ use super::textures::{Mapping, Textures};
 use crate::collision::{Part, Vec3};
 use crate::files::{Error, Result, limits};
 use crate::map::binary::Bytes;
+use crate::map::budget::check_count;
 use crate::map::displacement::Displacement;
-use crate::map::draft::check_count;
 use crate::map::{Face, Lightmap, Vertex};
 use bevy::math::Vec2;
 

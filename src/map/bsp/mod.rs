@@ -8,8 +8,9 @@ mod static_props;
 mod textures;
 mod tree;
 
-use super::draft::{BrushModel, Draft, check_count, check_size};
-use super::keyvalues::Document;
+use super::budget::{Budget, check_count};
+use super::draft::{BrushModel, Draft};
+use super::keyvalues::{Document, Node};
 use super::search::Pack;
 use super::{Entity, Format, LoadOptions, Map, SearchPath, friction};
 use crate::collision::{Part, Pose};
@@ -71,6 +72,8 @@ fn entities(lump: &[u8]) -> Result<Vec<Entity>> {
     let document = Document::parse(&text)?;
     let blocks = || document.root().children().filter(|node| node.value().is_none());
     check_count(blocks().count(), limits::ENTITIES, "entities")?;
+    let mut budget = Budget::default();
+    blocks().flat_map(Node::pairs).try_for_each(|(key, value)| budget.add_key(key, value))?;
     let entities = blocks().map(|block| Entity::from_pairs(block.pairs())).collect::<Result<Vec<_>>>()?;
     if entities.is_empty() { Err(Error::new("it is empty")) } else { Ok(entities) }
 }
@@ -91,12 +94,11 @@ fn add_brushes(brushes: &Brushes, owners: &[Option<usize>], models: &mut [BrushM
 }
 
 fn add_faces(faces: &Faces, brushes: &Brushes, table: &Table, models: &mut [BrushModel]) -> Result<()> {
-    let mut triangles = 0;
+    let mut budget = Budget::default();
     for (record, model) in table.iter().zip(models) {
         for index in (record.u32(40)?..).take(record.u32(44)?) {
             let (face, is_drawn, part) = faces.face(index, brushes.planes, brushes.textures)?;
-            triangles += face.triangles.len().max(1);
-            check_size(0, triangles)?;
+            budget.add_face(&face)?;
             let friction = brushes.frictions.get(face.material as usize).copied();
             model.parts.extend(part.zip(friction).map(|(part, friction)| Part { friction, ..part }));
             model.faces.extend(is_drawn.then_some(face));

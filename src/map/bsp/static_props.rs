@@ -5,7 +5,7 @@ use crate::collision::{Pose, rotation_from_angles};
 use crate::files::{Error, Result, decode_text, limits};
 use crate::map::Prop;
 use crate::map::binary::Bytes;
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use crate::map::props::{Placed, Solidity};
 
 const NAME_SIZE: usize = 128;

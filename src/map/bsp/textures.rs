@@ -4,7 +4,7 @@ use super::lumps::{Lump, Lumps, Table};
 use crate::collision::Vec3;
 use crate::files::{Result, decode_text, limits};
 use crate::map::binary::Bytes;
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use crate::map::{Colour, Material};
 use bevy::math::{Vec2, Vec4};
 

@@ -3,24 +3,29 @@
 mod fixes;
 mod stripper;
 
-use super::search::folder;
+use super::search::folder::Folder;
 use super::{Format, LoadOptions, Map, own_zones_path, read_zones};
 use crate::files::{Error, Result, data_dir, read_text};
 use sha2::{Digest, Sha256};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(super) fn apply(map: &mut Map, options: &LoadOptions) -> Result<()> {
     if let Some(missing) = options.patches.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Error::new("cannot find the folder of patches").in_file(missing));
     }
-    let folder = options.patches.clone().or_else(|| options.use_player_data.then(|| data_dir().join("patches")));
-    if let Some(folder) = &folder {
+    let folder = options
+        .patches
+        .clone()
+        .or_else(|| options.use_player_data.then(|| data_dir().join("patches")))
+        .map(Folder::new);
+    // A RON map is changed in its own file, and a server's global filters would only break it.
+    if let Some(folder) = folder.as_ref().filter(|_| map.format != Format::Ron) {
         patch(map, folder)?;
     }
-    choose_zones(map, folder.as_deref(), options)
+    choose_zones(map, folder.as_ref(), options)
 }
 
-fn patch(map: &mut Map, folder: &Path) -> Result<()> {
+fn patch(map: &mut Map, folder: &Folder) -> Result<()> {
     type Patcher = fn(&str, &mut Map) -> Result<()>;
     let before = (map.entities.clone(), map.main_start.clone(), map.bonus_start.clone());
     let files: [(String, Patcher); 4] = [
@@ -29,9 +34,8 @@ fn patch(map: &mut Map, folder: &Path) -> Result<()> {
         ("shavit-mapfixes.cfg".into(), fixes::apply_shavit),
         (format!("{}.ron", map.name), fixes::apply_own),
     ];
-    // A RON map is changed in its own file, and a server's global filters would only break it.
-    for (file, patcher) in files.into_iter().filter(|_| map.format != Format::Ron).collect::<Vec<_>>() {
-        let Some(path) = folder::find(folder, &file) else { continue };
+    for (file, patcher) in files {
+        let Some(path) = folder.find(&file) else { continue };
         patcher(&read_text(&path)?, map).map_err(|error| error.in_file(&path))?;
         map.sources.push(path);
     }
@@ -57,7 +61,7 @@ fn patched_digest(map: &Map) -> [u8; 32] {
 }
 
 /// The file that was asked for, else the player's own, else the community's among the patches, else the map's zones.
-fn choose_zones(map: &mut Map, patches: Option<&Path>, options: &LoadOptions) -> Result<()> {
+fn choose_zones(map: &mut Map, patches: Option<&Folder>, options: &LoadOptions) -> Result<()> {
     let own = Some(own_zones_path(&map.name)).filter(|own| options.use_player_data && own.is_file());
     if let Some(own) = own.filter(|_| options.zones.is_none()) {
         match use_zones(map, own) {
@@ -65,7 +69,7 @@ fn choose_zones(map: &mut Map, patches: Option<&Path>, options: &LoadOptions) ->
             Err(error) => map.warnings.push(format!("your zones for this map are not used: {}", error.in_one_line())),
         }
     }
-    let community = || folder::find(patches?, &format!("zones/{}.json", map.name));
+    let community = || patches?.find(&format!("zones/{}.json", map.name));
     options.zones.clone().or_else(community).map_or(Ok(()), |path| use_zones(map, path))
 }
 

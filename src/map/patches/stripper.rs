@@ -1,7 +1,7 @@
 //! Stripper files, which remove, add and modify a map's entities as it loads.
 
 use crate::files::{Error, Result, limits, suggestion};
-use crate::map::draft::check_count;
+use crate::map::budget::{Budget, check_count};
 use crate::map::keyvalues::{Document, Node};
 use crate::map::{Entity, Map};
 use regex::{Regex, RegexBuilder};
@@ -17,7 +17,7 @@ pub(super) fn apply(text: &str, map: &mut Map) -> Result<()> {
     let text = as_keyvalues(text)?;
     let document = Document::parse(&text)?;
     check_count(document.root().children().count(), limits::STRIPPER_RULES, "rules")?;
-    let (mut label, mut added_bytes) = (String::new(), 0);
+    let (mut label, mut budget) = (String::new(), Budget::default());
     for rule in document.root().children() {
         // A label holds for every block up to the next label.
         if !rule.key().is_empty() {
@@ -27,7 +27,7 @@ pub(super) fn apply(text: &str, map: &mut Map) -> Result<()> {
             _ if rule.value().is_some() => Err(Error::new(format!("`{}` is not followed by a `{{`", rule.key()))),
             "remove:" | "filter:" => remove(rule, &mut map.entities),
             "add:" => Entity::from_pairs(rule.pairs()).map(|entity| map.entities.push(entity)),
-            "modify:" => modify(rule, &mut map.entities, &mut added_bytes),
+            "modify:" => modify(rule, &mut map.entities, &mut budget),
             _ => Err(unknown(&label, LABELS)),
         };
         applied.map_err(|error| error.at_line(rule.line()))?;
@@ -76,7 +76,7 @@ fn remove(rule: Node, entities: &mut Vec<Entity>) -> Result<()> {
     Ok(())
 }
 
-fn modify(rule: Node, entities: &mut [Entity], added_bytes: &mut usize) -> Result<()> {
+fn modify(rule: Node, entities: &mut [Entity], budget: &mut Budget) -> Result<()> {
     if let Some(stray) = rule.children().find(|part| !PARTS.iter().any(|known| part.is(known))) {
         return Err(unknown(stray.key(), PARTS).at_line(stray.line()));
     }
@@ -86,22 +86,21 @@ fn modify(rule: Node, entities: &mut [Entity], added_bytes: &mut usize) -> Resul
     for entity in entities.iter_mut().filter(|entity| passes(entity, &matches)) {
         for (key, value) in pairs_of("replace:") {
             entity.keys.retain(|(own, _)| !own.eq_ignore_ascii_case(key));
-            insert(entity, key, value, added_bytes)?;
+            insert(entity, key, value, budget)?;
         }
         entity.keys.retain(|(key, value)| !deletions.iter().any(|test| test.accepts(key, value)));
-        pairs_of("insert:").try_for_each(|(key, value)| insert(entity, key, value, added_bytes))?;
+        pairs_of("insert:").try_for_each(|(key, value)| insert(entity, key, value, budget))?;
     }
     Ok(())
 }
 
-fn insert(entity: &mut Entity, key: &str, value: &str, added_bytes: &mut usize) -> Result<()> {
+fn insert(entity: &mut Entity, key: &str, value: &str, budget: &mut Budget) -> Result<()> {
     if key.eq_ignore_ascii_case("classname") {
         entity.class = value.trim().to_lowercase();
     } else {
         entity.keys.push((key.into(), value.into()));
     }
-    *added_bytes += key.len() + value.len() + size_of::<(String, String)>();
-    check_count(*added_bytes >> 20, (limits::TEXT_FILE_BYTES >> 20) as usize, "MiB of added keys")?;
+    budget.add_key(key, value)?;
     check_count(entity.keys.len(), limits::KEYS_PER_ENTITY, "keys in one entity")
 }
 

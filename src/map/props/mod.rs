@@ -3,7 +3,8 @@
 mod phy;
 
 use super::binary::Bytes;
-use super::draft::{check_count, pose_of};
+use super::budget::{Budget, check_count};
+use super::draft::{pose_of, wash_of};
 use super::{Entity, Map, Prop, SearchPath};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
 use crate::files::{Result, limits};
@@ -37,7 +38,12 @@ pub(super) struct Placed {
 }
 
 /// Adds the static props of a compiled map and those among the entities, each to be drawn and to be hit.
-pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>, backdrop_room: Option<Bounds>) -> Result<()> {
+pub(super) fn add(
+    map: &mut Map,
+    mut placed: Vec<Placed>,
+    backdrop_room: Option<Bounds>,
+    budget: &mut Budget,
+) -> Result<()> {
     let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
     for (entity, index) in map.entities.iter().zip(0..) {
         let Some(prop) = from_entity(entity, index) else { continue };
@@ -52,7 +58,6 @@ pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>, backdrop_room: Option<
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
         users.entry((&prop.model, *solidity)).or_default().push((prop, id));
     }
-    let mut sides = 0;
     for ((model, solidity), props) in users {
         let Some(Ok(pieces)) = model_pieces(model, solidity, &map.look.files).map(|pieces| {
             pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
@@ -60,14 +65,12 @@ pub(super) fn add(map: &mut Map, mut placed: Vec<Placed>, backdrop_room: Option<
             *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
             continue;
         };
-        sides += props.len() * pieces.iter().map(|piece| piece.faces.len()).sum::<usize>();
-        check_count(sides, limits::BRUSH_SIDES, "sides of props")?;
-        check_count(map.parts.len() + props.len() * pieces.len(), limits::BRUSHES, "brushes and prop pieces")?;
+        let sides = pieces.iter().map(|piece| piece.faces.len() + piece.bevels.len()).sum::<usize>();
+        budget.add_solids(props.len() * pieces.len(), props.len() * sides)?;
         add_parts(map, &props, &pieces, solidity);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
-    // Render mode 10 is "don't render".
-    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| map.entities[it as usize].number("rendermode") != 10.0);
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| wash_of(&map.entities[it as usize])[3] > 0);
     map.look.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }

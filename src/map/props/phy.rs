@@ -3,7 +3,7 @@
 use crate::collision::{Convex, Plane, Vec3};
 use crate::files::{Error, Result, limits};
 use crate::map::binary::Bytes;
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use bevy::math::DVec3;
 use std::collections::BTreeSet;
 

@@ -1,6 +1,8 @@
 //! Finds a file under a folder as Windows would, and never outside that folder.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// A path with single forward slashes and without `.` or `..`. Nothing if it climbs out of its root or names a drive.
 pub fn tidy(path: &str) -> Option<String> {
@@ -16,18 +18,44 @@ pub fn tidy(path: &str) -> Option<String> {
     Some(steps.join("/"))
 }
 
-/// The file at `path` under `root`, in any letter case.
-pub fn find(root: &Path, path: &str) -> Option<PathBuf> {
-    let found = tidy(path)?.split('/').try_fold(root.to_owned(), |folder, step| {
-        let exact = folder.join(step);
-        if exact.exists() {
-            return Some(exact);
-        }
-        let step = step.to_lowercase();
-        let entries = folder.read_dir().ok()?.flatten();
-        entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == step).map(|e| e.path()).min()
-    });
-    found.filter(|path| path.is_file())
+/// Remembers what it has listed: a map asks for thousands of files, and may lie among thousands of other maps.
+pub struct Folder {
+    pub root: PathBuf,
+    /// Each folder's entries, by their names in lower case.
+    listings: Mutex<HashMap<PathBuf, HashMap<String, PathBuf>>>,
+}
+
+impl Folder {
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), listings: Mutex::default() }
+    }
+
+    /// The file at `path`, in any letter case.
+    pub fn find(&self, path: &str) -> Option<PathBuf> {
+        let found = tidy(path)?.split('/').try_fold(self.root.clone(), |folder, step| {
+            Some(folder.join(step)).filter(|exact| exact.exists()).or_else(|| {
+                let mut listings = self.listings.lock().ok()?;
+                listings.entry(folder).or_insert_with_key(|folder| listing(folder)).get(&step.to_lowercase()).cloned()
+            })
+        });
+        found.filter(|path| path.is_file())
+    }
+}
+
+fn listing(folder: &Path) -> HashMap<String, PathBuf> {
+    let mut paths = entries(folder);
+    paths.reverse();
+    paths
+        .into_iter()
+        .map(|path| (path.file_name().unwrap_or_default().to_string_lossy().to_lowercase(), path))
+        .collect()
+}
+
+/// What is in a folder, sorted. One that cannot be read is empty.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }
 
 /// The nearest folder above a map that is named `maps` or `mapsrc`.

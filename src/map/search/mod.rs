@@ -5,7 +5,8 @@ mod pack;
 mod vpk;
 
 use super::LoadOptions;
-use crate::files::{Result, decode_text, limits, read_bytes};
+use crate::files::{Error, Result, decode_text, limits, read_bytes};
+use folder::Folder;
 pub(super) use pack::Pack;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ const CSS_STEAM_ID: u32 = 240;
 
 enum Place {
     Pack(Pack),
-    Folder(PathBuf),
+    Folder(Folder),
     Vpk(Vpk),
 }
 
@@ -36,12 +37,13 @@ impl std::fmt::Debug for SearchPath {
 impl SearchPath {
     pub(super) fn new(pack: Option<Pack>, map: &Path, options: &LoadOptions, warnings: &mut Vec<String>) -> Self {
         let mut places: Vec<Place> = pack.map(Place::Pack).into_iter().collect();
-        places.extend(folders_beside(map).into_iter().map(Place::Folder));
+        places.extend(folders_beside(map).into_iter().map(Folder::new).map(Place::Folder));
         let own = places.len();
         let named = options.game_folders.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
         let installed = options.use_player_data.then(installed_game).flatten();
         for path in named.chain(installed).flat_map(|game| within_game(&game)) {
-            let place = if path.is_dir() { Ok(Place::Folder(path)) } else { Vpk::open(&path).map(Place::Vpk) };
+            let place =
+                if path.is_dir() { Ok(Place::Folder(Folder::new(path))) } else { Vpk::open(&path).map(Place::Vpk) };
             match place {
                 Ok(place) => places.push(place),
                 Err(error) => warnings.push(format!("a game folder or VPK is not searched: {}", error.in_one_line())),
@@ -62,11 +64,15 @@ impl SearchPath {
 
     /// Nothing if there is no such file.
     pub fn read(&self, path: &str) -> Option<Result<Vec<u8>>> {
+        self.read_within(path, limits::ASSET_BYTES)
+    }
+
+    pub(super) fn read_within(&self, path: &str, limit: u64) -> Option<Result<Vec<u8>>> {
         let path = key(path)?;
         let read = self.places[..self.searched].iter().find_map(|place| match place {
-            Place::Pack(pack) => pack.read(&path),
-            Place::Folder(root) => Some(read_bytes(&folder::find(root, &path)?, limits::ASSET_BYTES)),
-            Place::Vpk(vpk) => vpk.read(&path),
+            Place::Pack(pack) => pack.read(&path, limit),
+            Place::Folder(folder) => Some(read_bytes(&folder.find(&path)?, limit)),
+            Place::Vpk(vpk) => vpk.read(&path, limit),
         });
         read.map(|read| read.map_err(|error| error.in_file(path)))
     }
@@ -76,10 +82,14 @@ impl Place {
     fn has(&self, path: &str) -> bool {
         match self {
             Self::Pack(pack) => pack.has(path),
-            Self::Folder(root) => folder::find(root, path).is_some(),
+            Self::Folder(folder) => folder.find(path).is_some(),
             Self::Vpk(vpk) => vpk.has(path),
         }
     }
+}
+
+fn check_length(length: u64, limit: u64) -> Result<()> {
+    if length > limit { Err(Error::new(format!("it unpacks past the limit of {} MiB", limit >> 20))) } else { Ok(()) }
 }
 
 /// The form in which archives are indexed.
@@ -108,10 +118,7 @@ fn installed_game() -> Option<PathBuf> {
 /// The folders and VPKs of a game folder such as `cstrike`, or of the install folder above it.
 fn within_game(game: &Path) -> Vec<PathBuf> {
     let listing = |folder: &Path, keep: &dyn Fn(&Path) -> bool| {
-        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut paths: Vec<_> = paths.filter(|path| keep(path)).collect();
-        paths.sort();
-        paths
+        folder::entries(folder).into_iter().filter(|path| keep(path)).collect::<Vec<_>>()
     };
     let folders = [game.join("cstrike"), game.join("hl2")].into_iter().filter(|folder| folder.is_dir());
     (folders.chain([game.to_owned()]))

@@ -1,8 +1,8 @@
 //! The zip archive that a compiled map carries.
 
-use super::key_of_bytes;
+use super::{check_length, key_of_bytes};
 use crate::files::{Error, Result, limits};
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 use std::ops::Range;
@@ -37,13 +37,11 @@ impl Pack {
         self.indices.contains_key(path)
     }
 
-    pub fn read(&self, path: &str) -> Option<Result<Vec<u8>>> {
+    pub fn read(&self, path: &str, limit: u64) -> Option<Result<Vec<u8>>> {
         self.indices.get(path).map(|&index| {
             let mut archive = self.archive.clone();
             let size = archive.by_index_raw(index).map_err(damaged)?.size();
-            if size > limits::ASSET_BYTES {
-                return Err(Error::new(format!("it unpacks past the limit of {} MiB", limits::ASSET_BYTES >> 20)));
-            }
+            check_length(size, limit)?;
             let mut bytes = Vec::new();
             archive.by_index(index).map_err(damaged)?.take(size).read_to_end(&mut bytes).map_err(damaged)?;
             Ok(bytes)

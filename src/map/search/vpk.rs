@@ -1,9 +1,9 @@
 //! Valve's game archives: an index file, `NAME_dir.vpk`, and the numbered files that hold the data.
 
-use super::key_of_bytes;
+use super::{check_length, key_of_bytes};
 use crate::files::{Error, Result, limits};
 use crate::map::binary::Bytes;
-use crate::map::draft::check_count;
+use crate::map::budget::check_count;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -47,6 +47,7 @@ impl Vpk {
                 (SIGNATURE, 2) => 28,
                 _ => return Err(Error::new("this is not the index of a VPK of version 1 or 2")),
             };
+            check_length(header.u32(8)? as u64, limits::ASSET_BYTES)?;
             let tree = read_range(path, tree_start, header.u32(8)?)?;
             Ok(Self { path: path.to_owned(), entries: entries(Bytes(&tree))?, tree_end: tree_start + tree.len(), tree })
         };
@@ -57,9 +58,11 @@ impl Vpk {
         self.entries.contains_key(path)
     }
 
-    pub fn read(&self, path: &str) -> Option<Result<Vec<u8>>> {
+    pub fn read(&self, path: &str, limit: u64) -> Option<Result<Vec<u8>>> {
         let entry = self.entries.get(path)?;
-        let rest = if entry.length == 0 {
+        let rest = if let Err(error) = check_length(entry.length as u64, limit) {
+            Err(error)
+        } else if entry.length == 0 {
             Ok(Vec::new())
         } else if entry.archive == IN_INDEX_FILE {
             read_range(&self.path, self.tree_end + entry.offset, entry.length)
@@ -96,7 +99,6 @@ fn entries(tree: Bytes) -> Result<HashMap<String, Entry>> {
 }
 
 fn read_range(path: &Path, offset: usize, length: usize) -> Result<Vec<u8>> {
-    check_count(length >> 20, (limits::ASSET_BYTES >> 20) as usize, "MiB in one file of the archive")?;
     let read = || {
         let (mut file, mut bytes) = (File::open(path)?, vec![0; length]);
         file.seek(SeekFrom::Start(offset as u64))?;

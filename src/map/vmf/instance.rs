@@ -3,7 +3,7 @@
 use crate::collision::{Pose, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::map::draft::pose_of;
-use crate::map::search::folder;
+use crate::map::search::folder::{self, Folder};
 use bevy::math::{DVec3, Mat3};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -26,6 +26,8 @@ const NAME_KEYS: [&str; 11] = [
 const DIRECTION_KEYS: [&str; 3] = ["pushdir", "movedir", "launchdirection"];
 /// Replacements that feed on each other stop at this length.
 const LONGEST_VALUE: usize = 1024;
+/// Hammer offers ten.
+const MOST_REPLACEMENTS: usize = 100;
 
 pub(super) struct Placement {
     pose: Pose,
@@ -55,6 +57,7 @@ impl Placement {
             .map(|(_, value)| value.trim().split_once(' ').unwrap_or((value.trim(), "")))
             .filter(|(variable, value)| variable.starts_with('$') && value.len() < LONGEST_VALUE)
             .map(|(variable, value)| (variable.to_ascii_lowercase(), value.to_owned()))
+            .take(MOST_REPLACEMENTS)
             .collect();
         replacements.sort_by_key(|(variable, _)| std::cmp::Reverse(variable.len()));
         Self { pose: pose_of(instance), prefix, suffix, replacements }
@@ -73,6 +76,7 @@ impl Placement {
         for (variable, value) in &self.replacements {
             let mut from = 0;
             while text.len() < LONGEST_VALUE
+                && text.contains('$')
                 && let Some(found) = text[from..].to_ascii_lowercase().find(variable)
             {
                 text.to_mut().replace_range(from + found..from + found + variable.len(), value);
@@ -138,13 +142,13 @@ fn angles_of(rotation: Mat3) -> Vec3 {
 }
 
 /// The folder that a map's instances must lie in: the `maps` or `mapsrc` folder above it, or else its own.
-pub(super) fn root_folder(map: &Path) -> PathBuf {
-    folder::maps_folder_above(map).or(map.parent()).unwrap_or(map).to_owned()
+pub(super) fn root_folder(map: &Path) -> Folder {
+    Folder::new(folder::maps_folder_above(map).or(map.parent()).unwrap_or(map))
 }
 
 /// Looks beside the file that names the instance, then in each folder above that, up to `root`.
-pub(super) fn find_file(name: &str, parent: &Path, root: &Path) -> Option<PathBuf> {
+pub(super) fn find_file(name: &str, parent: &Path, root: &Folder) -> Option<PathBuf> {
     let name = if name.to_ascii_lowercase().ends_with(".vmf") { name.to_owned() } else { format!("{name}.vmf") };
-    let mut folders = parent.strip_prefix(root).ok()?.ancestors().skip(1);
-    folders.find_map(|from| folder::find(root, &format!("{}/{name}", from.to_string_lossy())))
+    let mut folders = parent.strip_prefix(&root.root).ok()?.ancestors().skip(1);
+    folders.find_map(|from| root.find(&format!("{}/{name}", from.to_string_lossy())))
 }

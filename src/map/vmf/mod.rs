@@ -4,8 +4,10 @@ mod instance;
 mod solid;
 mod tools;
 
-use super::draft::{BrushModel, Draft, check_count, check_size, pose_of};
+use super::budget::{Budget, check_count};
+use super::draft::{BrushModel, Draft, pose_of};
 use super::keyvalues::{Document, Node, number_array};
+use super::search::folder::Folder;
 use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, SearchPath, friction};
 use crate::collision::{Bounds, Contents, Part, Pose};
 use crate::files::{Error, Result, limits, read_text};
@@ -37,7 +39,7 @@ pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Dr
         open_files: vec![path],
         instances: 0,
         text_bytes: text.len(),
-        triangles: 0,
+        budget: Budget::default(),
         progress,
         lines: document.root().children().last().map_or(1, Node::line),
     };
@@ -54,12 +56,12 @@ struct Reader<'a> {
     materials: HashMap<String, (u32, f32)>,
     /// If there are any, what touches none of them is left out.
     cordons: Vec<Bounds>,
-    root_folder: PathBuf,
+    root_folder: Folder,
     /// The map, then the instances down to the one being read.
     open_files: Vec<PathBuf>,
     instances: usize,
     text_bytes: usize,
-    triangles: usize,
+    budget: Budget,
     progress: &'a Progress,
     lines: usize,
 }
@@ -83,6 +85,7 @@ impl Reader<'_> {
     fn read_entity(&mut self, block: Node, placement: &Placement) -> Result<()> {
         let (mut entity, has_brushes) = (entity(block)?, block.block("solid").is_some());
         placement.adopt(&mut entity, has_brushes);
+        self.budget.add_entity(&entity)?;
         if entity.class == "func_instance" {
             return self.read_instance(&entity, placement);
         }
@@ -114,7 +117,7 @@ impl Reader<'_> {
         check_count(self.open_files.len(), limits::NESTING, "instances within instances")?;
         let (name, parent) = (instance.text("file"), &self.open_files[self.open_files.len() - 1]);
         let Some(path) = instance::find_file(name, parent, &self.root_folder) else {
-            let (id, folder) = (instance.text("hammerid"), self.root_folder.display());
+            let (id, folder) = (instance.text("hammerid"), self.root_folder.root.display());
             self.draft.map.warnings.push(format!("func_instance {id} was left out: `{name}` is not in {folder}"));
             self.draft.map.entities.push(instance.clone());
             return Ok(());
@@ -140,18 +143,17 @@ impl Reader<'_> {
         // Batches bound the memory in flight, and move the progress bar.
         const BATCH: usize = 256;
         let solids: Vec<Node> = block.blocks("solid").collect();
-        check_size(self.draft.map.brush_count + solids.len(), 0)?;
+        check_count(self.draft.map.brush_count + solids.len(), limits::BRUSHES, "brushes")?;
         let mut model = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
         for batch in solids.chunks(BATCH) {
             let read: Vec<_> = batch.par_iter().with_min_len(16).map(|&block| solid::read(block, placement)).collect();
             for (block, solid) in batch.iter().zip(read) {
                 match solid {
-                    Ok(solid) if self.is_in_cordon(&solid.bounds) => self.add_solid(solid, &mut model),
+                    Ok(solid) if self.is_in_cordon(&solid.bounds) => self.add_solid(solid, &mut model)?,
                     Ok(_) => {}
                     Err(broken) => self.add_broken(broken, block.line()),
                 }
             }
-            check_size(0, self.triangles)?;
             check_count(self.materials.len(), limits::MATERIALS, "materials")?;
             if self.open_files.len() == 1 {
                 self.progress.reach(0.3 + 0.6 * (batch[0].line() as f32 / self.lines as f32).min(1.0));
@@ -160,7 +162,8 @@ impl Reader<'_> {
         Ok(model)
     }
 
-    fn add_solid(&mut self, solid: Solid, model: &mut BrushModel) {
+    fn add_solid(&mut self, solid: Solid, model: &mut BrushModel) -> Result<()> {
+        self.budget.add_parts(&solid.parts)?;
         let map = &mut self.draft.map;
         map.brush_count += 1;
         map.displacement_count += solid.displacements;
@@ -175,10 +178,11 @@ impl Reader<'_> {
             if face.vertices[0].normal.z > top.0 {
                 top = (face.vertices[0].normal.z, friction);
             }
-            self.triangles += face.triangles.len();
+            self.budget.add_face(&face)?;
             model.faces.push(Face { material, ..face });
         }
         model.parts.extend(solid.parts.into_iter().map(|part| Part { friction: top.1, ..part }));
+        Ok(())
     }
 
     fn add_broken(&mut self, broken: BrokenBrush, line: usize) {

@@ -153,3 +153,20 @@ fn the_corpus_textures_load_from_a_pack_and_from_beside_a_source_map() {
         assert!(library.textures.len() >= least && library.warnings.is_empty(), "{file}: {:?}", library.warnings);
     }
 }
+
+#[test]
+fn an_entity_can_recolour_its_brushes_fade_them_or_hide_them() {
+    let wall = |alpha| {
+        [
+            ("classname", "func_wall"),
+            ("model", "*1"),
+            ("rendermode", "1"),
+            ("rendercolor", "255 0 51"),
+            ("renderamt", alpha),
+        ]
+    };
+    let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).look;
+    assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4]);
+    let faded = &Library::new(look.files).surfaces(&look.materials)[look.faces[3].material as usize];
+    assert_eq!((faded.file.colour, faded.file.blend), ([1.0, 0.0, 0.2, 0.4], Blend::Translucent));
+}

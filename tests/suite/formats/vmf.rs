@@ -143,3 +143,18 @@ fn every_source_map_of_the_corpus_loads_whole() {
         assert_eq!((map.brush_count, map.displacement_count, map.broken_brushes), (brushes, displacements, vec![]));
     }
 }
+
+#[test]
+fn a_map_past_a_limit_is_refused_by_name() {
+    assert_mentions(&refusal(world("") + &"entity { }\n".repeat(65_536)), &["entities", "65536"]);
+    assert_mentions(&refusal(world(&"solid { }\n".repeat(250_001))), &["brushes", "250000"]);
+    assert_mentions(&refusal(world("") + &entity("a", &[("b", "c"); 4097], "")), &["keys in one entity", "map:6"]);
+    let sides = "side { plane \"(0 1 0) (1 1 0) (1 0 0)\" }\n".repeat(257);
+    assert_mentions(&open_bytes(world(&format!("solid {{ id 9 {sides} }}"))).warnings[0], &["brush 9", "256 faces"]);
+    let sandbox = Sandbox::new();
+    for level in 0..9 {
+        let next = entity("func_instance", &[("file", &format!("{}.vmf", level + 1))], "");
+        sandbox.write(&format!("{level}.vmf"), world("") + &next.repeat(10));
+    }
+    sandbox.run(&["info", "0.vmf"]).refused(&["instances", "16384"]);
+}

@@ -68,3 +68,11 @@ fn every_zone_file_of_the_corpus_loads_whole() {
         assert_eq!(read_zones(path.as_ref(), &mut Vec::new()).unwrap().len(), listed);
     }
 }
+
+#[test]
+fn a_zone_file_of_version_1_still_opens() {
+    let text = r#"{"version": 1, "zones": [{"type": "end", "track": 2, "data": 0, "point_a": [0.0, 0.0, 0.0],
+        "point_b": [8.0, 8.0, 8.0], "form": 0, "flags": 0}]}"#;
+    let zone = &read(text).unwrap()[0];
+    assert_eq!((zone.kind, zone.track, zone.bounds.max), (ZoneKind::End, 2, Vec3::splat(8.0)));
+}

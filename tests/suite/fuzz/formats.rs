@@ -39,7 +39,7 @@ fn fuzz_file(format: &str, file: &str, sample: impl AsRef<[u8]>, is_whole: fn(Ma
 fn plays(map: Map) -> bool {
     let settings = Settings::default();
     // Drawing takes far longer than loading, so only some of the maps are drawn.
-    if map.digest[0] % 8 == 0 {
+    if map.digest[0].is_multiple_of(8) {
         prepare(&map, &settings.preferences(), &Progress::default());
     }
     let mut simulation = Simulation::new(Level::new(map), settings.rules());

@@ -1,0 +1,52 @@
+//! Counts what a map grows by as it loads, and refuses it once it is past a limit.
+
+use super::{Entity, Face};
+use crate::collision::{Part, Shape};
+use crate::files::{Error, Result, limits};
+
+#[derive(Default)]
+pub(super) struct Budget {
+    parts: usize,
+    sides: usize,
+    solid_triangles: usize,
+    drawn_triangles: usize,
+    key_bytes: usize,
+}
+
+impl Budget {
+    pub fn add_parts(&mut self, parts: &[Part]) -> Result<()> {
+        parts.iter().try_for_each(|part| match &part.shape {
+            Shape::Convex(convex) => self.add_solids(1, convex.faces.len() + convex.bevels.len()),
+            Shape::Mesh(mesh) => {
+                self.solid_triangles += mesh.triangles.len();
+                check_count(self.solid_triangles, limits::TRIANGLES, "triangles of displacements")
+            }
+        })
+    }
+
+    pub fn add_solids(&mut self, count: usize, sides: usize) -> Result<()> {
+        (self.parts, self.sides) = (self.parts + count, self.sides + sides);
+        check_count(self.parts, limits::BRUSHES, "brushes and prop pieces")?;
+        check_count(self.sides, limits::BRUSH_SIDES, "sides of brushes and prop pieces")
+    }
+
+    pub fn add_face(&mut self, face: &Face) -> Result<()> {
+        self.drawn_triangles += face.triangles.len().max(1);
+        check_count(self.drawn_triangles, limits::TRIANGLES, "triangles")
+    }
+
+    pub fn add_entity(&mut self, entity: &Entity) -> Result<()> {
+        entity.keys.iter().try_for_each(|(key, value)| self.add_key(key, value))
+    }
+
+    pub fn add_key(&mut self, key: &str, value: &str) -> Result<()> {
+        /// What a key takes in memory besides its text.
+        const OVERHEAD: usize = 128;
+        self.key_bytes += key.len() + value.len() + OVERHEAD;
+        check_count(self.key_bytes >> 20, (limits::TEXT_FILE_BYTES >> 20) as usize, "MiB of entity keys")
+    }
+}
+
+pub(super) fn check_count(count: usize, limit: usize, things: &str) -> Result<()> {
+    if count > limit { Err(Error::new(format!("there are more {things} than the limit of {limit}"))) } else { Ok(()) }
+}
