@@ -79,8 +79,8 @@ impl Level {
             };
             starts.entry((zone.track, stage)).or_insert_with(|| spawn::in_zone(zone, &self.map.entities, stage > 1));
         }
-        starts.entry((0, 1)).or_insert_with(|| spawn::spawn_entities(&self.map.entities).next().unwrap_or_default());
         let near = &mut Neighbourhood::default();
+        starts.entry((0, 1)).or_insert_with(|| spawn::first_free(&mut self.scene_at_start(near), &self.map.entities));
         for start in starts.values_mut() {
             start.origin = spawn::lifted_clear(&mut self.scene_at_start(near), start.origin);
         }

@@ -32,6 +32,16 @@ pub(super) fn spawn_entities(entities: &[Entity]) -> impl Iterator<Item = Placem
         .map(Placement::of)
 }
 
+/// The first spawn with room for a player, or else the first. Some maps use one inside a clip brush as a camera.
+pub(super) fn first_free(scene: &mut Scene, entities: &[Entity]) -> Placement {
+    const MOST_TRIED: usize = 64;
+    let free = spawn_entities(entities).take(MOST_TRIED).find(|spawn| {
+        let lifted = lifted_clear(scene, spawn.origin);
+        !scene.is_blocked(STANDING_HULL, lifted)
+    });
+    free.or_else(|| spawn_entities(entities).next()).unwrap_or_default()
+}
+
 /// The start of a track is the middle of its zone's floor. A stage starts where the map's own teleports put the player.
 pub(super) fn in_zone(zone: &Zone, entities: &[Entity], is_stage: bool) -> Placement {
     let near: Bounds = zone.bounds.grown(ZONE_SLACK);
