@@ -189,6 +189,7 @@ fn grid(in: Point, normal: vec3<f32>) -> Coat {
     var colour = select(select(scene.wall, scene.ramp, is_ramp), scene.floor, is_floor);
     let own = in.tint.rgb * select(select(0.8, 1.0, is_ramp), 1.1, is_floor);
     colour = mix(colour, own, select(saturate(in.tint.a * 2.0), in.tint.a, is_ramp));
+    let brightness = dot(colour, LUMINANCE);
     let small = stripes(at, pixel, SMALL_CELL);
     let large = stripes(at, pixel, LARGE_CELL);
     let pattern = select(select(0.0, small.y * 0.075, is_ramp), small.x * small.y * 0.06, is_floor);
@@ -207,7 +208,6 @@ fn grid(in: Point, normal: vec3<f32>) -> Coat {
     let bold = lines(at, pixel, LARGE_CELL, 2.5) * select(0.28, 0.55, is_ramp);
     let ink = max(max(fine, bold), edge * select(0.5, 0.85, is_ramp));
     // Light lines would be lost on a light face, and too loud on a dark one.
-    let brightness = dot(colour, LUMINANCE);
     let is_lost = abs(dot(scene.grid, LUMINANCE) - brightness) < 0.45 * brightness || brightness > 0.55;
     let pale = mix(colour * select(1.0, 2.2, is_ramp), scene.grid, saturate(0.2 + brightness * 2.0));
     let pen = select(pale, colour * 0.45, is_lost);

@@ -27,7 +27,7 @@ pub struct MaterialFile {
 }
 
 impl MaterialFile {
-    pub fn of(vmt: &Vmt) -> Self {
+    pub(super) fn of(vmt: &Vmt) -> Self {
         let is_set = |key| vmt.get(key).is_some_and(|value| leading_number(value) != 0.0);
         let number = |key, default| vmt.get(key).map_or(default, leading_number).clamp(0.0, 1.0);
         let texture = |key| vmt.get(key).filter(|name| !name.is_empty() && !name.starts_with("_rt_")).map(Into::into);
@@ -59,7 +59,7 @@ impl MaterialFile {
     }
 
     /// The colour of water that states none.
-    pub const WATER: [f32; 3] = [0.07, 0.36, 0.48];
+    pub(super) const WATER: [f32; 3] = [0.07, 0.36, 0.48];
 }
 
 /// Braces hold bytes, and brackets shares of 1.

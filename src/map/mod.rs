@@ -21,7 +21,7 @@ mod search;
 mod shipped;
 mod sniff;
 mod vmf;
-pub mod vmt;
+pub(crate) mod vmt;
 mod zone;
 mod zone_file;
 

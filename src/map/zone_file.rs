@@ -4,7 +4,9 @@ use super::{Zone, ZoneKind, ZoneTarget};
 use crate::collision::{Bounds, Vec3};
 use crate::files::{Error, Result, data_dir, limits, read_text, set_aside, write_atomic};
 use crate::map::budget::check_count;
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
@@ -27,21 +29,33 @@ struct Versioned {
 struct Entry {
     #[serde(rename = "type")]
     kind: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     track: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     data: i64,
     point_a: [f32; 3],
     point_b: [f32; 3],
     /// 0 for a box, and otherwise the shape of the trigger in `target`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     form: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     flags: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dest: Option<[f32; 3]>,
+}
+
+/// Exports from a timer's database write a whole number as `1`, `1.0` or `"1"`, and none as `null`.
+fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D) -> std::result::Result<T, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let number = match &value {
+        Value::Null => Some(0.0),
+        Value::String(text) => text.trim().parse().ok(),
+        other => other.as_f64(),
+    };
+    let whole = number.filter(|number| number.fract() == 0.0).and_then(|number| T::try_from(number as i64).ok());
+    whole.ok_or_else(|| D::Error::custom(format!("expected a whole number from 0 up, not {value}")))
 }
 
 /// The zones of a file. Those of a type that is not supported get a warning instead.

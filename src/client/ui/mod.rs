@@ -7,6 +7,7 @@ mod menu;
 mod overlays;
 mod paint;
 mod theme;
+mod underwater;
 mod viewer_bar;
 mod widgets;
 
@@ -16,8 +17,13 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPreUpdateSet, EguiPrimaryContextPass};
 
 pub(super) fn plugin(app: &mut App) {
-    let in_a_map =
-        (hud::draw, hud::draw_run.run_if(not(resource_exists::<Viewer>)), debug_panel::draw, viewer_bar::draw);
+    let in_a_map = (
+        underwater::draw,
+        hud::draw,
+        hud::draw_run.run_if(not(resource_exists::<Viewer>)),
+        debug_panel::draw,
+        viewer_bar::draw,
+    );
     app.add_plugins((hud::plugin, menu::plugin))
         .add_systems(
             PreUpdate,

@@ -1,8 +1,8 @@
 //! What `wishdir screenshot` shows. These need a Vulkan driver, and a software one will do.
 
-use super::make_assets::{flat_material, wedge};
+use super::make_assets::{flat_material, vtf, wedge};
 use super::make_bsp::{LIGHTING, sample};
-use super::make_vmf::{entity, solid, world};
+use super::make_vmf::{entity, slope, solid, solid_with, world};
 use super::write_all;
 use crate::support::Sandbox;
 use image::RgbImage;
@@ -96,4 +96,30 @@ fn without_a_gpu_a_screenshot_fails_with_a_clear_message() {
         output.status.code() == Some(1) && stderr.contains("no usable GPU") && !stderr.contains("panic"),
         "{stderr}"
     );
+}
+
+#[test]
+fn materials_blend_add_cut_out_and_fade_into_fog() {
+    let sandbox = Sandbox::new();
+    write_all(&sandbox, ".", &[flat_material("red", [200, 0, 0]), flat_material("green", [0, 200, 0])].concat());
+    sandbox.write("materials/clear.vtf", vtf(2, 0, 1, &[&[0, 200, 0, 40]]));
+    let kinds = ["green $alpha 0.5", "green $additive 1", "clear $alphatest 1", "red $basetexture2 green"];
+    let mut solids = solid(9, [-400, -400, -16], [400, 200, 0], "red");
+    for (index, keys) in (0..).zip(kinds) {
+        sandbox.write(&format!("materials/{index}.vmt"), format!("UnlitGeneric {{ $basetexture {keys} }}"));
+        let min = [index * 100 - 200, -50, 0];
+        let rows: String = (0..5).map(|row| format!("row{row} \"255 255 255 255 255\" ")).collect();
+        let blended = slope(min, 0).replace("normals", &format!("alphas {{ {rows} }} normals"));
+        solids +=
+            &solid_with(1, min, [min[0] + 100, 50, 1], &index.to_string(), if index == 3 { &blended } else { "" });
+    }
+    solids += &solid(8, [-4000, -4000, -2016], [4000, 4000, -2000], "red");
+    let fog = [("fogenable", "1"), ("fogcolor", "0 0 200"), ("fogstart", "1000"), ("fogend", "2000")];
+    sandbox.write("a.vmf", world(&solids) + &entity("env_fog_controller", &fog, ""));
+    // From 400 up, 100 units are 20 pixels. Half of the light of 200 is 146.
+    let picture = shoot(&sandbox, "a.vmf", "0,0,336", "89,90");
+    for (x, colour) in [(50, [146, 146, 0]), (70, [200, 200, 0]), (90, [200, 0, 0]), (110, [0, 200, 0])] {
+        assert_colour(&picture, [x, 60], colour);
+    }
+    assert_colour(&picture, [80, 5], [0, 0, 200]);
 }

@@ -76,3 +76,10 @@ fn a_zone_file_of_version_1_still_opens() {
     let zone = &read(text).unwrap()[0];
     assert_eq!((zone.kind, zone.track, zone.bounds.max), (ZoneKind::End, 2, Vec3::splat(8.0)));
 }
+
+#[test]
+fn a_database_export_may_write_whole_numbers_with_a_point_as_text_or_as_null() {
+    let exported = SAMPLE.replace("\"data\": 2", "\"data\": 2.0").replace("\"form\": 1", "\"form\": \"1\"");
+    assert_eq!(read(&exported.replace("\"track\": 0", "\"track\": null")).unwrap(), read(SAMPLE).unwrap());
+    assert_mentions(&read(&SAMPLE.replace("\"track\": 1", "\"track\": 1.5")).unwrap_err(), &["zones.json:4", "1.5"]);
+}
