@@ -89,6 +89,10 @@ fn vertex(in: Vertex) -> Point {
 #ifdef Layer_Backdrop
     out.clip.z *= 1.0e-4;
 #endif
+#ifdef Subject_Water
+    // The sides of a body of water lie in the walls of its pool, which must win.
+    out.clip.z *= 0.9995;
+#endif
     out.from_eye = world.xyz - view.world_position;
     out.normal = (world_from_local * vec4(in.normal, 0.0)).xyz;
     out.at_home = in.position;
