@@ -11,7 +11,7 @@ use crate::game::Simulation;
 use crate::movement::{Buttons, View};
 use bevy::prelude::*;
 
-const CHASE_DISTANCE: f32 = 150.0;
+const CHASE_DISTANCE: f32 = 170.0;
 /// Keeps a wall behind the camera from cutting through the picture.
 const CAMERA_HULL: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(6.0) };
 
@@ -56,7 +56,7 @@ impl Eye {
     }
 
     fn behind(subject: &Subject, simulation: &Simulation) -> Self {
-        let wanted = subject.eyes() - subject.view.forward() * CHASE_DISTANCE + Vec3::Z * CHASE_DISTANCE / 6.0;
+        let wanted = subject.eyes() - subject.view.forward() * CHASE_DISTANCE;
         let trace = simulation.scene(&mut Neighbourhood::default()).trace(CAMERA_HULL, subject.eyes(), wanted);
         Self { position: if trace.start_solid { wanted } else { trace.end }, view: subject.view, is_outside: true }
     }

@@ -13,22 +13,17 @@ use std::f32::consts::TAU;
 
 /// Nearer than this, the ghost would fill the view.
 const GHOST_TOO_CLOSE: f32 = 72.0;
-/// The figure turned on a lathe: each ring's radius and height.
-const PROFILE: [(f32, f32); 11] = [
-    (0.0, 0.0),
-    (4.0, 3.0),
-    (8.0, 20.0),
-    (13.0, 38.0),
-    (11.0, 44.0),
-    (3.5, 47.0),
-    (6.5, 50.0),
-    (7.5, 54.0),
-    (6.5, 58.5),
-    (3.5, 61.3),
-    (0.0, 62.0),
+/// The figure is made of eggs, facing +X: each one's centre, its radii, and how dark it is.
+const PARTS: [([f32; 3], [f32; 3], f32); 8] = [
+    ([0.0, 0.0, 1.5], [26.0, 9.0, 1.5], 0.0),   // board
+    ([3.0, 4.5, 16.0], [4.0, 4.0, 15.0], 0.45), // legs
+    ([-3.0, -4.5, 16.0], [4.0, 4.0, 15.0], 0.45),
+    ([0.0, 0.0, 38.0], [6.0, 9.0, 13.5], 0.0),   // body
+    ([0.0, 11.5, 36.0], [2.8, 2.8, 11.0], 0.25), // arms
+    ([0.0, -11.5, 36.0], [2.8, 2.8, 11.0], 0.25),
+    ([0.0, 0.0, 56.0], [6.0, 6.0, 6.0], 0.0), // head
+    ([3.0, 0.0, 56.5], [3.8, 4.8, 2.4], 0.9), // visor
 ];
-/// The band of the profile that holds the visor.
-const VISOR: usize = 7;
 /// The figure is squashed as the eyes come down from this height.
 const STANDING_EYES: f32 = 64.0;
 const SIDES: u8 = 16;
@@ -56,16 +51,19 @@ fn spawn(mut easel: Easel) {
 
 fn surfer(colour: Color) -> Sketch {
     let mut sketch = Sketch::default();
-    for (band, rings) in PROFILE.windows(2).enumerate() {
-        for side in 0..SIDES {
-            let facing = |side| Vec2::from_angle(f32::from(side) / f32::from(SIDES) * TAU);
-            let is_visor = band == VISOR && facing(side).x + facing(side + 1).x > 0.8;
-            let corner = |(radius, height): (f32, f32), side| {
-                let shade = if is_visor { 0.9 } else { 0.3 - 0.2 * facing(side).y - 0.003 * (height - 30.0) };
-                ((facing(side) * radius).extend(height), colour.mix(&Color::BLACK.with_alpha(colour.alpha()), shade))
-            };
-            let [low, high] = [rings[0], rings[1]];
-            sketch.face(&[corner(low, side), corner(low, side + 1), corner(high, side + 1), corner(high, side)]);
+    for (centre, radii, darkness) in PARTS {
+        let corner = |(side, ring): (u8, u8)| {
+            let [around, up] = [side, ring].map(|step| Vec2::from_angle(f32::from(step) / f32::from(SIDES) * TAU));
+            let outward = (around * up.y).extend(-up.x);
+            // Nothing lights it, so its shading is painted on.
+            let light = (1.0 - darkness) * (0.75 + 0.25 * outward.dot(Vec3::new(0.0, 0.6, 0.8)));
+            (
+                Vec3::from(centre) + outward * Vec3::from(radii),
+                Color::srgba(0.0, 0.0, 0.0, colour.alpha()).mix(&colour, light),
+            )
+        };
+        for (side, ring) in (0..SIDES).flat_map(|side| (0..SIDES / 2).map(move |ring| (side, ring))) {
+            sketch.face(&[(side, ring), (side + 1, ring), (side + 1, ring + 1), (side, ring + 1)].map(corner));
         }
     }
     sketch

@@ -9,7 +9,7 @@ use crate::game::Level;
 use crate::map::{Zone, ZoneKind};
 use bevy::prelude::*;
 
-const GLOW_HEIGHT: f32 = 40.0;
+const GLOW_HEIGHT: f32 = 24.0;
 /// Keeps the line clear of the floor, and the glow clear of walls that the zone is flush with.
 const CLEARANCE: f32 = 1.0;
 
@@ -72,7 +72,7 @@ fn sketch_zone(sketch: &mut Sketch, level: &Level, zone: &Zone) {
             let foot = ring(bounds, floor_of(level, bounds) + CLEARANCE);
             sketch.outline(&foot, colour);
             for side in 0..4 {
-                let [a, b] = [foot[side], foot[(side + 1) % 4]].map(|corner| (corner, colour.with_alpha(0.3)));
+                let [a, b] = [foot[side], foot[(side + 1) % 4]].map(|corner| (corner, colour.with_alpha(0.2)));
                 let [c, d] = [b, a].map(|(corner, _)| (corner + Vec3::Z * GLOW_HEIGHT, colour.with_alpha(0.0)));
                 sketch.face(&[a, b, c, d]);
                 sketch.face(&[d, c, b, a]);

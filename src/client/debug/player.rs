@@ -96,9 +96,12 @@ fn draw_body(
         let touching = player.hull().at(contact.origin).centre()
             - player.hull().reach * (contact.normal * 1_000.0).round().clamp(-Vec3::ONE, Vec3::ONE);
         let colour = if contact.seam { Color::srgb(1.0, 0.3, 0.9) } else { surface_colour(contact.surface) };
-        let colour =
-            if age == 0 { colour.lighter(0.3) } else { colour.with_alpha(1.0 - age as f32 / CONTACT_TICKS as f32) };
-        arrow(&mut gizmos, touching, contact.normal * DIRECTION_LENGTH * if age == 0 { 1.5 } else { 0.6 }, colour);
+        if age == 0 {
+            arrow(&mut gizmos, touching, contact.normal * DIRECTION_LENGTH * 1.5, colour.lighter(0.3));
+        } else {
+            let faded = colour.with_alpha(1.0 - age as f32 / CONTACT_TICKS as f32);
+            gizmos.ray(to_bevy(touching), to_bevy(contact.normal * DIRECTION_LENGTH / 3.0), faded);
+        }
     }
 }
 

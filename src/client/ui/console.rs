@@ -1,6 +1,6 @@
 //! The console: its log, and a line to type in with history and completion.
 
-use super::theme::{ACCENT, BAD, DIM, INK, TEXT};
+use super::theme::{ACCENT, BAD, CARD, DIM, INK, TEXT};
 use crate::client::catalogue::Catalogue;
 use crate::client::config::Shell;
 use crate::client::notices::{Notices, Tone};
@@ -54,8 +54,9 @@ pub(super) fn draw(
     egui::Area::new("console".into()).order(egui::Order::Foreground).fixed_pos([0.0, 0.0]).fade_in(false).show(
         context,
         |ui| {
-            let panel = egui::Frame::new().fill(INK.gamma_multiply(0.985)).inner_margin(14).show(ui, |ui| {
+            let panel = egui::Frame::new().fill(INK).inner_margin(14).show(ui, |ui| {
                 ui.set_width(size.x - 28.0);
+                ui.visuals_mut().extreme_bg_color = CARD;
                 ui.style_mut().override_text_style = Some(TextStyle::Monospace);
                 log(ui, &shell.notices, size.y * 0.46);
                 prompt.edit(ui, &mut shell, &catalogue);

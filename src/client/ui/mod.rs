@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         underwater::draw,
         hud::draw,
         hud::draw_run.run_if(not(resource_exists::<Viewer>)),
-        debug_panel::draw,
+        debug_panel::draw.run_if(not(resource_exists::<Viewer>)),
         viewer_bar::draw,
     );
     app.add_plugins((hud::plugin, menu::plugin))

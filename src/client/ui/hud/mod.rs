@@ -5,7 +5,7 @@ mod motion;
 mod timer;
 
 use super::paint::Canvas;
-use crate::client::camera::Subject;
+use crate::client::camera::{Eye, Subject};
 use crate::client::config::Config;
 use crate::client::findings::Findings;
 use crate::client::meters::Meters;
@@ -31,6 +31,7 @@ pub(super) struct Hud<'w, 's> {
     screen: Res<'w, Screen>,
     session: Res<'w, Session>,
     meters: Res<'w, Meters>,
+    eye: Res<'w, Eye>,
 }
 
 impl Hud<'_, '_> {
@@ -48,10 +49,15 @@ pub(super) fn draw(mut hud: Hud, subject: Res<Subject>, viewer: Option<Res<Viewe
         motion::crosshair(&canvas);
     }
     if hud.config.hud_speed {
-        motion::speed(&canvas, subject.velocity, if is_watching { 0.0 } else { hud.meters.trend });
+        motion::speed(
+            &canvas,
+            motion::speed_place(&canvas, &hud.eye),
+            subject.velocity,
+            if is_watching { 0.0 } else { hud.meters.trend },
+        );
     }
     if hud.config.hud_keys {
-        motion::keys(&canvas, subject.buttons, if is_watching { 96.0 } else { 0.0 });
+        motion::keys(&canvas, subject.buttons, is_watching);
     }
     if hud.config.cl_showpos > 0 {
         motion::position(&canvas, &subject);
@@ -79,7 +85,7 @@ pub(super) fn draw_run(
         motion::strafe(&canvas, &hud.meters);
     }
     if let Some(landing) = hud.meters.landing.filter(|_| config.hud_landing) {
-        motion::landing(&canvas, landing);
+        motion::landing(&canvas, motion::speed_place(&canvas, &hud.eye), landing);
     }
     if let Some(instruction) = editor.instruction().or_else(|| findings.caption(session)) {
         messages::banner(&canvas, &instruction);

@@ -1,13 +1,13 @@
 //! The parts of the HUD about how the player moves.
 
 use super::timer::clock_panel;
-use crate::client::camera::Subject;
+use crate::client::camera::{Eye, Subject};
 use crate::client::meters::{Landing, Meters};
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::theme::{ACCENT, BAD, DIM, GLASS, GOLD, GOOD, INK, RAISED, TEXT, bold, plain};
 use crate::collision::Vec3;
 use crate::movement::Buttons;
-use bevy_egui::egui::{Align2, Color32, FontId, Rect, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Pos2, Rect, pos2, vec2};
 
 /// The acceleration, in units a second squared, at which the speed's colour is full.
 const FULL_TREND: f32 = 60.0;
@@ -19,13 +19,18 @@ pub(super) fn crosshair(canvas: &Canvas) {
     canvas.painter.circle(canvas.screen.center(), 2.0, TEXT, (1.0, Color32::from_black_alpha(170)));
 }
 
-pub(super) fn speed(canvas: &Canvas, velocity: Vec3, trend: f32) {
-    let colour = TEXT.lerp_to_gamma(if trend > 0.0 { GOOD } else { BAD }, (trend.abs() / FULL_TREND).min(1.0));
-    let text = format!("{:.0}", velocity.truncate().length());
-    canvas.outlined(canvas.screen.center() + vec2(0.0, 92.0), Align2::CENTER_CENTER, text, bold(36.0), colour);
+/// Under the crosshair, or beside the figure that stands there in third person.
+pub(super) fn speed_place(canvas: &Canvas, eye: &Eye) -> Pos2 {
+    canvas.screen.center() + vec2(if eye.is_outside { 200.0 } else { 0.0 }, 92.0)
 }
 
-pub(super) fn landing(canvas: &Canvas, landing: Landing) {
+pub(super) fn speed(canvas: &Canvas, place: Pos2, velocity: Vec3, trend: f32) {
+    let colour = TEXT.lerp_to_gamma(if trend > 0.0 { GOOD } else { BAD }, (trend.abs() / FULL_TREND).min(1.0));
+    let text = format!("{:.0}", velocity.truncate().length());
+    canvas.outlined(place, Align2::CENTER_CENTER, text, bold(36.0), colour);
+}
+
+pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing) {
     let (word, colour) = match landing.cost / landing.speed_before.max(1.0) {
         ..0.02 => ("clean", GOOD),
         ..0.08 => ("fair", GOLD),
@@ -33,11 +38,11 @@ pub(super) fn landing(canvas: &Canvas, landing: Landing) {
     };
     let (canvas, text) =
         (canvas.fading(LANDING_SECONDS - landing.seconds_ago), format!("{word} landing −{:.0}", landing.cost));
-    canvas.outlined(canvas.screen.center() + vec2(0.0, 124.0), Align2::CENTER_CENTER, text, bold(16.0), colour);
+    canvas.outlined(speed_place + vec2(0.0, 32.0), Align2::CENTER_CENTER, text, bold(16.0), colour);
 }
 
-/// Sits right of the clock, `lift` above it.
-pub(super) fn keys(canvas: &Canvas, held: Buttons, lift: f32) {
+/// Sits right of the clock, or above the end of the replay viewer's bar.
+pub(super) fn keys(canvas: &Canvas, held: Buttons, is_watching: bool) {
     const CAPS: [(Buttons, &str, f32, f32); 6] = [
         (Buttons::DUCK, "DUCK", 0.0, 0.0),
         (Buttons::FORWARD, "W", 1.0, 0.0),
@@ -49,7 +54,9 @@ pub(super) fn keys(canvas: &Canvas, held: Buttons, lift: f32) {
     let clock = clock_panel(canvas);
     let pitch = vec2(SIDE_PANEL_WIDTH + 4.0, clock.height() + 4.0) / vec2(3.0, 2.0);
     for (button, name, column, row) in CAPS {
-        let corner = clock.right_top() + vec2(GAP, -lift) + pitch * vec2(column, row);
+        let corner = clock.right_top()
+            + if is_watching { vec2(202.0, -22.0 - clock.height()) } else { vec2(GAP, 0.0) }
+            + pitch * vec2(column, row);
         let cap = Rect::from_min_size(corner, pitch - vec2(4.0, 4.0));
         let (fill, ink) = if held.has(button) { (ACCENT, INK) } else { (GLASS, DIM) };
         canvas.painter.rect_filled(cap, 5, fill);

@@ -14,7 +14,9 @@ pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, ri
     sheet.show(&session.level().map().name, |ui, screen| {
         let mut buttons = Buttons { shell: &shell, chosen: None };
         scrolled(ui, |ui| {
-            note(ui, &session.level().map().description);
+            if !session.level().map().description.is_empty() {
+                note(ui, &session.level().map().description);
+            }
             card(ui, |ui| {
                 standing(ui, &session);
                 ui.horizontal_wrapped(|ui| {

@@ -32,6 +32,7 @@ pub(super) fn draw(
                     editor.begin_marking(kind, *track, &session, screen);
                 }
             }
+            ui.weak("on");
             track_field(ui, &mut track);
         });
         ui.add_enabled_ui(editor.draft.is_some(), |ui| {
