@@ -1,14 +1,15 @@
 //! The main thread's work a frame: the game on a level, beside an empty Bevy app with the same engine plugins.
 //!
-//! Both draw into an image. The GPU finishes between frames, off the clock, so a software one is not measured.
+//! Both draw into an image. The clock runs from the start of a frame until its commands are ready for the GPU, which
+//! then draws off the clock, so that a software one is not measured.
 
 use bevy::camera::RenderTarget;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{PollType, TextureFormat};
-use bevy::render::renderer::RenderDevice;
+use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy::time::TimeUpdateStrategy;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,16 +20,19 @@ use wishdir::client::{gpu, world};
 use wishdir::{Error, Level};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
-const WARM_UP_FRAMES: usize = 20;
+const WARM_UP_FRAMES: usize = 10;
 /// The two apps take turns, so that whatever else the machine does falls on both.
-const ROUNDS: usize = 8;
-const FRAMES_A_ROUND: usize = 20;
+const ROUNDS: usize = 6;
+const FRAMES_A_ROUND: usize = 12;
 
 /// The median time of a frame.
 pub struct FrameWork {
     pub game: Duration,
     pub empty: Duration,
 }
+
+#[derive(Resource)]
+struct HandedOver(Instant);
 
 /// The player hops in a circle at the spawn with the whole HUD on. Fails if there is no GPU.
 pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
@@ -50,7 +54,7 @@ fn frames(app: &mut App, count: usize) -> Vec<Duration> {
     let frame = |_| {
         let start = Instant::now();
         app.update();
-        let work = start.elapsed();
+        let work = app.sub_app(RenderApp).world().resource::<HandedOver>().0 - start;
         app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).expect("the GPU draws the frame");
         work
     };
@@ -67,6 +71,10 @@ fn engine() -> Result<App, Error> {
     let mut app = App::new();
     gpu::start(|| _ = app.add_plugins(plugins))?;
     app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+    let stop_the_clock = |mut moment: ResMut<HandedOver>| moment.0 = Instant::now();
+    app.sub_app_mut(RenderApp)
+        .insert_resource(HandedOver(Instant::now()))
+        .add_systems(RenderGraph, stop_the_clock.after(RenderGraphSystems::Render).before(RenderGraphSystems::Submit));
     Ok(app)
 }
 
@@ -85,7 +93,8 @@ fn start(mut app: App) -> App {
 
 fn empty() -> Result<App, Error> {
     let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin)).world_mut().spawn(world::camera(90.0));
+    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin)).init_schedule(bevy_egui::EguiPrimaryContextPass);
+    app.world_mut().spawn(world::camera(90.0));
     Ok(start(app))
 }
 
