@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use wishdir::client::app::{self, Launch};
 use wishdir::client::config::Shell;
 use wishdir::client::session::Session;
-use wishdir::client::{gpu, world};
+use wishdir::client::{gpu, serial, world};
 use wishdir::{Error, Level};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
@@ -93,7 +93,8 @@ fn start(mut app: App) -> App {
 
 fn empty() -> Result<App, Error> {
     let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin)).init_schedule(bevy_egui::EguiPrimaryContextPass);
+    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, serial::SerialSchedules))
+        .init_schedule(bevy_egui::EguiPrimaryContextPass);
     app.world_mut().spawn(world::camera(90.0));
     Ok(start(app))
 }

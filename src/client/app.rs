@@ -115,7 +115,14 @@ pub fn game(app: &mut App) {
     app.configure_sets(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
         .init_resource::<sound::Soundtrack>()
         .add_plugins((background::plugin, config::plugin, screen::plugin, input::plugin, loading::plugin))
-        .add_plugins((tick::plugin, practice::plugin, meters::plugin, records::plugin, camera::plugin))
+        .add_plugins((
+            serial::SerialSchedules,
+            tick::plugin,
+            practice::plugin,
+            meters::plugin,
+            records::plugin,
+            camera::plugin,
+        ))
         .add_plugins((
             ghost::plugin,
             viewer::plugin,

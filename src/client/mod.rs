@@ -24,6 +24,7 @@ pub mod records;
 mod scene;
 mod screen;
 pub mod screenshot;
+pub mod serial;
 pub mod session;
 mod sketch;
 pub mod sound;

@@ -41,6 +41,8 @@ impl Game {
         let mut app = app::headless(Launch { settings: default(), map, options: default(), replay: None, data_folder });
         let record = |mut ticks: ResMut<Ticks>, session: Res<Session>| ticks.0.push(*session.simulation().player());
         app.init_resource::<Ticks>().add_systems(FixedUpdate, record.in_set(AfterTick));
+        app.finish();
+        app.cleanup();
         let mut game = Self(app);
         game.wait_until(|game| game.0.world().contains_resource::<Session>());
         game
