@@ -21,14 +21,17 @@ use wishdir::{Error, Level};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
 const WARM_UP_FRAMES: usize = 10;
-/// The two apps take turns, so that whatever else the machine does falls on both.
+/// The apps take turns, so that whatever else the machine does falls on both.
 const ROUNDS: usize = 6;
 const FRAMES_A_ROUND: usize = 12;
 
 /// The median time of a frame.
 pub struct FrameWork {
     pub game: Duration,
+    /// With its schedules on the thread pool, as Bevy has them.
     pub empty: Duration,
+    /// With its schedules on the main thread, as the game has them.
+    pub empty_serial: Duration,
 }
 
 #[derive(Resource)]
@@ -37,17 +40,17 @@ struct HandedOver(Instant);
 /// The player hops in a circle at the spawn with the whole HUD on. Fails if there is no GPU.
 pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
     let data = tempfile::tempdir().expect("a temporary folder can be made");
-    let mut apps = [game(level, data.path())?, empty()?];
-    let mut times = [Vec::new(), Vec::new()];
+    let mut apps = [game(level, data.path())?, empty(())?, empty(serial::SerialSchedules)?];
+    let mut times = [const { Vec::new() }; 3];
     apps.iter_mut().for_each(|app| drop(frames(app, WARM_UP_FRAMES)));
     for _ in 0..ROUNDS {
         apps.iter_mut().zip(&mut times).for_each(|(app, times)| times.extend(frames(app, FRAMES_A_ROUND)));
     }
-    let [game, empty] = times.map(|mut times| {
+    let [game, empty, empty_serial] = times.map(|mut times| {
         times.sort();
         times[times.len() / 2]
     });
-    Ok(FrameWork { game, empty })
+    Ok(FrameWork { game, empty, empty_serial })
 }
 
 fn frames(app: &mut App, count: usize) -> Vec<Duration> {
@@ -91,9 +94,9 @@ fn start(mut app: App) -> App {
     app
 }
 
-fn empty() -> Result<App, Error> {
+fn empty<M>(scheduling: impl bevy::app::Plugins<M>) -> Result<App, Error> {
     let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, serial::SerialSchedules))
+    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, scheduling))
         .init_schedule(bevy_egui::EguiPrimaryContextPass);
     app.world_mut().spawn(world::camera(90.0));
     Ok(start(app))

@@ -14,7 +14,7 @@ use crate::workbench::{self, Finding, Severity, check, format_place};
 use bevy::prelude::*;
 use std::path::PathBuf;
 
-const VIEWING_DISTANCE: f32 = 280.0;
+const VIEWING_DISTANCES: [f32; 3] = [360.0, 200.0, 100.0];
 const MARK_SIZE: f32 = 20.0;
 const BEAM_HEIGHT: f32 = 320.0;
 
@@ -75,16 +75,18 @@ impl Findings {
     }
 }
 
-/// Of eight views from above, the one with the most room.
+/// Of several views from around and above, the farthest that sees nearly all the way to the target.
 fn viewpoint(simulation: &Simulation, target: Vec3) -> (Vec3, View) {
     let near = &mut Neighbourhood::default();
-    let views = (0..8u8).map(|side| View { pitch: 25.0, yaw: f32::from(side) * 45.0 - 180.0 }).map(|view| {
-        let far = target - view.forward() * VIEWING_DISTANCE;
-        let trace = simulation.scene(near).trace(Hull::POINT, target.lerp(far, 0.1), far);
-        (if trace.all_solid { 0.0 } else { trace.fraction }, far, view)
+    let views = (0..8u8).map(|side| View { pitch: 25.0, yaw: f32::from(side) * 45.0 - 180.0 });
+    let rated = views.flat_map(|view| VIEWING_DISTANCES.map(|distance| (view, distance))).map(|(view, distance)| {
+        let eyes = target - view.forward() * distance;
+        let trace = simulation.scene(near).trace(Hull::POINT, eyes, target);
+        let unseen = if trace.start_solid { f32::INFINITY } else { trace.end.distance(target) };
+        (unseen - distance / 8.0, eyes, view)
     });
-    let (room, far, view) = views.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    (target.lerp(far, room.max(0.3) * 0.9), view)
+    let (_, eyes, view) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    (eyes, view)
 }
 
 fn follow_orders(
@@ -135,7 +137,7 @@ fn draw(findings: Res<Findings>, mut easel: Easel, mut shown: Local<Option<Entit
     match (&findings.list, *shown) {
         (None, _) => easel.wipe(&mut shown),
         (Some(list), None) => {
-            let mut sketch = Sketch::default();
+            let mut sketch = Sketch::x_ray();
             list.iter().for_each(|finding| mark(&mut sketch, finding));
             easel.show(&mut shown, sketch, 3.0);
         }

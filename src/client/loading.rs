@@ -47,6 +47,8 @@ pub(super) struct Loading {
     job: Job<Loaded>,
     watch: Watch,
     levels_opened: u32,
+    /// The open map's warnings, which a reload does not repeat.
+    warnings: Vec<String>,
 }
 
 struct Request {
@@ -196,6 +198,7 @@ impl Arrival<'_, '_> {
         self.controls.snap(session.simulation().view());
         self.commands.insert_resource(session);
         self.commands.trigger(Relocated);
+        self.loading.warnings.clear();
         match request.purpose {
             Purpose::Watch(route) => self.commands.insert_resource(Viewer::new(route)),
             _ => self.commands.remove_resource::<Viewer>(),
@@ -208,6 +211,9 @@ impl Arrival<'_, '_> {
 
     fn tell_of_gaps(&mut self, warnings: Vec<String>) {
         const PRINTED: usize = 20;
+        if std::mem::replace(&mut self.loading.warnings, warnings.clone()) == warnings {
+            return;
+        }
         warnings
             .iter()
             .take(PRINTED)

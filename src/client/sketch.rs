@@ -28,9 +28,15 @@ pub(super) struct Sketch {
     lines: GizmoAsset,
     corners: Vec<Vec3>,
     colours: Vec<[f32; 4]>,
+    /// Whether its lines show through walls.
+    is_x_ray: bool,
 }
 
 impl Sketch {
+    pub fn x_ray() -> Self {
+        Self { is_x_ray: true, ..default() }
+    }
+
     pub fn path(&mut self, points: impl IntoIterator<Item = (Vec3, Color)>) {
         self.lines.linestrip_gradient(points.into_iter().map(|(point, colour)| (to_bevy(point), colour)));
     }
@@ -77,7 +83,8 @@ impl Easel<'_, '_> {
     pub fn show(&mut self, shown: &mut Option<Entity>, sketch: Sketch, line_width: f32) {
         self.wipe(shown);
         let line_config = GizmoLineConfig { width: line_width, ..default() };
-        let lines = Gizmo { handle: self.lines.add(sketch.lines), line_config, depth_bias: LINE_DEPTH_BIAS };
+        let depth_bias = if sketch.is_x_ray { -1.0 } else { LINE_DEPTH_BIAS };
+        let lines = Gizmo { handle: self.lines.add(sketch.lines), line_config, depth_bias };
         let mut entity = self.commands.spawn((lines, Transform::default()));
         if !sketch.corners.is_empty() {
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())

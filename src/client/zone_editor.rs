@@ -68,9 +68,9 @@ impl ZoneEditor {
     }
 
     /// What to draw in place of the map's zones while they are being changed.
-    pub fn preview(&self) -> Option<Vec<Zone>> {
+    pub fn preview(&self, session: &Session) -> Option<Vec<Zone>> {
         let marked = self.marking.as_ref().map(|marking| marking.zone.clone()).filter(|zone| !zone.bounds.is_empty());
-        (self.draft.is_some() || marked.is_some()).then(|| self.draft.iter().flatten().cloned().chain(marked).collect())
+        (self.draft.is_some() || marked.is_some()).then(|| self.zones(session).into_iter().chain(marked).collect())
     }
 
     pub fn instruction(&self) -> Option<String> {

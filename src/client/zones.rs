@@ -43,7 +43,7 @@ fn draw(
     mut drawn: Local<Drawn>,
     mut shown: Local<Option<Entity>>,
 ) {
-    let wanted = Drawn { level: session.serial, is_shown: config.cl_showzones, draft: editor.preview() };
+    let wanted = Drawn { level: session.serial, is_shown: config.cl_showzones, draft: editor.preview(&session) };
     if *drawn == wanted {
         return;
     }

@@ -37,7 +37,7 @@ pub(super) fn hint(canvas: &Canvas, hint: &Hint, session: &Session) {
 }
 
 pub(super) fn banner(canvas: &Canvas, text: &str) {
-    canvas.plaque(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, text, plain(20.0), TEXT, 600.0);
+    canvas.plaque(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, text, plain(20.0), TEXT, 760.0);
 }
 
 /// Shown while the clock is not running.

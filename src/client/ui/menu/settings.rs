@@ -83,7 +83,7 @@ fn presets(ui: &mut Ui, shell: &mut Shell) {
     }
 }
 
-pub(super) fn setting_row(ui: &mut Ui, shell: &mut Shell, (name, label, slider): &Setting) {
+fn setting_row(ui: &mut Ui, shell: &mut Shell, (name, label, slider): &Setting) {
     let Ok(cvar) = find_cvar(name) else { return };
     let (Value::Number(value), layer) = shell.config.settings.get(cvar) else { return };
     let controls = |ui: &mut Ui| {
@@ -97,6 +97,9 @@ pub(super) fn setting_row(ui: &mut Ui, shell: &mut Shell, (name, label, slider):
             }
             Some(Layer::UserConfig | Layer::Console) => {}
             Some(layer) => drop(ui.weak(format!("set by {layer}"))),
+        }
+        if cvar.is_rule() {
+            ui.add(egui::Label::new(egui::RichText::new(cvar.help).small().weak()).truncate());
         }
     };
     row(ui, *label, controls).on_hover_text(format!("{}\n{}", cvar.name, cvar.help));
