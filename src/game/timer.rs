@@ -32,6 +32,7 @@ pub struct Timer {
     pub checkpoint: u32,
     /// False once the run has missed a stage, or if it began at a later one.
     pub complete: bool,
+    first_stage: u32,
     /// When the player last left the stage's zone. `None` while they are in it.
     left_stage: Option<f64>,
     last_landing: f64,
@@ -48,6 +49,7 @@ impl Timer {
             stage,
             checkpoint: 0,
             complete: stage == 1,
+            first_stage: stage,
             left_stage: None,
             last_landing: f64::NEG_INFINITY,
             finished_run_start: 0.0,
@@ -150,6 +152,10 @@ impl Game<'_> {
             }
             ZoneKind::Stage if zone.number <= 1 => {}
             ZoneKind::Stage if in_this_run && zone.number > timer.stage => self.reach_stage(zone.number, span.enter),
+            // Practising one stage, coming back to its zone is a fresh start.
+            ZoneKind::Stage if in_this_run && zone.number == timer.stage && timer.stage == timer.first_stage => {
+                self.wait_in(zone.track, zone.number)
+            }
             ZoneKind::Stage if in_this_run && zone.number == timer.stage => self.state.timer.left_stage = None,
             ZoneKind::Stage if matches!(timer.phase, Phase::Idle | Phase::Finished { .. }) => {
                 self.wait_in(zone.track, zone.number);
@@ -171,15 +177,13 @@ impl Game<'_> {
     }
 
     fn wait_in(&mut self, track: u32, stage: u32) {
-        let timer = &mut self.state.timer;
-        *timer = Timer {
+        let Timer { last_landing, finished_run_start, finished_stage_start, .. } = self.state.timer;
+        self.state.timer = Timer {
             phase: Phase::Waiting,
-            track,
-            stage,
-            checkpoint: 0,
-            complete: stage == 1,
-            left_stage: None,
-            ..*timer
+            last_landing,
+            finished_run_start,
+            finished_stage_start,
+            ..Timer::new(track, stage)
         };
     }
 

@@ -80,18 +80,22 @@ impl Mover<'_, '_> {
                 continue;
             }
             let clearance = face.clearance(hull, origin);
-            let is_nearest = clearance >= -HIGHEST_LIP && best.is_none_or(|(_, least)| clearance > least);
-            if is_nearest && self.has_neighbour(hit.solid, face) {
+            let is_nearest = clearance >= -2.0 * HIGHEST_LIP && best.is_none_or(|(_, least)| clearance > least);
+            if is_nearest && self.continues_a_ramp(hit.solid, face, -clearance) {
                 best = Some((face, clearance));
             }
         }
         best
     }
 
-    fn has_neighbour(&mut self, solid: u32, face: Plane) -> bool {
+    /// Whether the hull is at another solid's face that `face` carries on from, with no more than a lip between them.
+    fn continues_a_ramp(&mut self, solid: u32, face: Plane, depth: f32) -> bool {
         let (hull, origin) = (self.player.hull(), self.player.origin);
         let continues = |other: Plane| {
-            other.normal.dot(face.normal) >= SAME_RAMP && other.clearance(hull, origin).abs() <= HIGHEST_LIP
+            // On the outside of a curve, the hull's front is behind the next face even where there is no lip.
+            let overhang = (2.0 * hull.reach.dot((face.normal - other.normal).abs())).min(HIGHEST_LIP);
+            let is_at_it = other.clearance(hull, origin).abs() <= HIGHEST_LIP;
+            other.normal.dot(face.normal) >= SAME_RAMP && is_at_it && depth <= HIGHEST_LIP + overhang
         };
         let (world, bodies) = (self.scene.world, self.scene.bodies);
         let mut found = false;

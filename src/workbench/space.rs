@@ -2,6 +2,7 @@
 
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood, Vec3};
 use crate::game::Level;
+use arrayvec::ArrayVec;
 use bevy::math::IVec3;
 use rayon::prelude::*;
 
@@ -50,7 +51,8 @@ pub fn solid_bounds(level: &Level) -> Bounds {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(level: &'a Level) -> Self {
+    /// With `teleports_block`, a way through a teleport that always acts is no way.
+    pub fn new(level: &'a Level, teleports_block: bool) -> Self {
         let mut bounds = solid_bounds(level).grown(MARGIN);
         bounds.max.z += HEADROOM;
         let cell = libm::cbrtf(bounds.size().element_product() / MOST_CELLS).max(SMALLEST_CELL).ceil();
@@ -63,15 +65,26 @@ impl<'a> Space<'a> {
             open: Vec::new(),
         };
         let cells = (0..space.size.element_product() as usize).into_par_iter().with_min_len(4096);
-        space.open = cells.map_init(Neighbourhood::default, |near, index| space.open_ways(near, index)).collect();
+        let mut blockers = vec![false; level.map().entities.len()];
+        for link in level.teleport_links().filter(|link| teleports_block && link.always_acts) {
+            blockers[link.entity as usize] = true;
+        }
+        space.open =
+            cells.map_init(Neighbourhood::default, |near, index| space.open_ways(near, index, &blockers)).collect();
         space
     }
 
-    fn open_ways(&self, near: &mut Neighbourhood, index: usize) -> u8 {
-        let cell = self.cell_at(index);
+    fn open_ways(&self, near: &mut Neighbourhood, index: usize, blockers: &[bool]) -> u8 {
+        /// Nearly a ducked player, so that a crack between two triggers is no way through.
+        const BODY: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::new(15.0, 15.0, 20.0) };
+        let (cell, world) = (self.cell_at(index), self.level.world());
         let is_open = |axis: &usize| {
-            cell[*axis] + 1 < self.size[*axis]
-                && self.is_clear(near, self.centre(cell), self.centre(cell + IVec3::AXES[*axis]))
+            let (from, to) = (self.centre(cell), self.centre(cell + IVec3::AXES[*axis]));
+            let mut is_open = cell[*axis] + 1 < self.size[*axis] && self.is_clear(near, from, to);
+            self.level.scene_at_start(near).crossed(BODY, from, to, Contents::TRIGGER, |solid, _| {
+                is_open &= !world.part_of(solid).entity.is_some_and(|entity| blockers[entity as usize]);
+            });
+            is_open
         };
         (0..3).filter(is_open).fold(0, |ways, axis| ways | 1 << axis)
     }
@@ -197,12 +210,24 @@ impl Field<'_> {
     pub fn distance(&self, point: Vec3) -> Option<f32> {
         let space = self.space;
         let through = |cell: IVec3| {
-            let cost = self.costs[space.index_of(cell)];
-            (cost != UNREACHED).then(|| {
-                cost as f32 * space.cell / LEVEL_STEP as f32 + (point - space.centre(cell)).truncate().length()
-            })
+            let (cost, centre) = (self.costs[space.index_of(cell)], space.centre(cell));
+            (cost != UNREACHED)
+                .then(|| (cost as f32 * space.cell / LEVEL_STEP as f32 + (point - centre).truncate().length(), centre))
         };
-        space.cells_around(Bounds::around([point])).filter_map(through).reduce(f32::min)
+        let mut ways: ArrayVec<(f32, Vec3), 8> =
+            space.cells_around(Bounds::around([point])).filter_map(through).collect();
+        ways.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (nearest, farthest) = (ways.first()?.0, ways.last()?.0);
+        // Cells that disagree have a wall between them, and only those on the point's own side count.
+        if ways.is_full() && farthest - nearest < 6.0 * space.cell {
+            return Some(nearest);
+        }
+        let near = &mut Neighbourhood::default();
+        Some(
+            ways.iter()
+                .find(|(_, centre)| space.is_clear(near, point, *centre))
+                .map_or(farthest, |(distance, _)| *distance),
+        )
     }
 
     /// Whether the flood came to a point itself, and not only to the far side of a wall beside it.

@@ -1,8 +1,14 @@
 //! Every test, in one binary, a module a topic.
 
 mod client;
+mod command_line;
 mod configs;
 mod console;
+mod entities;
 mod formats;
 mod fuzz;
+mod movement;
+mod ron_maps;
+mod runs;
 mod support;
+mod workbench;

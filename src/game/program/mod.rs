@@ -54,6 +54,8 @@ pub struct TeleportLink {
     pub bounds: Bounds,
     /// `None` if no entity has the target's name.
     pub destination: Option<Vec3>,
+    /// Whether it has a destination, and no filter, name or parent by which it could spare a player.
+    pub always_acts: bool,
 }
 
 impl Program {
@@ -166,9 +168,13 @@ impl Program {
 
     pub fn teleport_links(&self) -> impl Iterator<Item = TeleportLink> + '_ {
         self.actors.iter().filter_map(|actor| match actor.behaviour {
-            Behaviour::Trigger(Trigger { effect: Effect::Teleport { .. }, target, .. }) => {
+            Behaviour::Trigger(Trigger {
+                effect: Effect::Teleport { .. }, target, filter, acts_on_players, ..
+            }) => {
                 let destination = self.first_named(target).map(|target| self.actors[target as usize].origin);
-                Some(TeleportLink { entity: actor.entity, bounds: actor.bounds, destination })
+                let is_plain = filter == Symbol::NONE && actor.name == Symbol::NONE && actor.parent.is_none();
+                let always_acts = destination.is_some() && acts_on_players && is_plain;
+                Some(TeleportLink { entity: actor.entity, bounds: actor.bounds, destination, always_acts })
             }
             _ => None,
         })

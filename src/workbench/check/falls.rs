@@ -112,7 +112,7 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
 
 /// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
 fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &mut Vec<Fall>) {
-    let space = Space::new(level);
+    let space = Space::new(level, false);
     let entrances = starts
         .iter()
         .map(|start| start.origin)

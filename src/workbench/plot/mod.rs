@@ -90,3 +90,11 @@ fn chart<'a, Backend: DrawingBackend<ErrorType: 'static>>(
     mesh.x_labels(8).y_labels(8).light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.1)).draw()?;
     Ok(chart)
 }
+
+/// A line as separate strokes. Joined, a thick line throws a long spike at each sharp corner.
+fn strokes(
+    points: impl Iterator<Item = (f32, f32)> + Clone,
+    style: ShapeStyle,
+) -> impl Iterator<Item = PathElement<(f32, f32)>> {
+    points.clone().zip(points.skip(1)).map(move |(from, to)| PathElement::new([from, to], style))
+}

@@ -1,6 +1,6 @@
 //! A run from above, with its speed and height over time.
 
-use super::{Drawn, Picture, chart, range_of, save};
+use super::{Drawn, Picture, chart, range_of, save, strokes};
 use crate::collision::{Bounds, Contents, Shape, Vec3};
 use crate::files::Result;
 use crate::game::{Event, Level, Simulation};
@@ -64,7 +64,7 @@ impl Picture for RunPicture<'_> {
         for (area, (title, unit, value)) in right.split_evenly((2, 1)).iter().zip(panels) {
             let seconds = range_of(self.samples.iter().map(|sample| sample.seconds));
             let mut chart = chart(area, title, ("seconds", seconds), (unit, range_of(self.samples.iter().map(value))))?;
-            chart.draw_series(LineSeries::new(
+            chart.draw_series(strokes(
                 self.samples.iter().map(|sample| (sample.seconds, value(sample))),
                 LINE.stroke_width(2),
             ))?;

@@ -1,6 +1,6 @@
 //! A sweep's figures against its first cvar, with a line for each value of the second.
 
-use super::{Drawn, FONT, Picture, chart, range_of, save};
+use super::{Drawn, FONT, Picture, chart, range_of, save, strokes};
 use crate::files::Result;
 use crate::workbench::{SweepRow, Variation};
 use plotters::coord::Shift;
@@ -41,8 +41,7 @@ impl Picture for SweepPicture<'_> {
                     self.rows.iter().filter(|row| row.values.get(1).copied() == line).collect();
                 rows.sort_by(|a, b| a.values[0].total_cmp(&b.values[0]));
                 let point = |row: &SweepRow| (row.values[0], figure(row));
-                let series =
-                    chart.draw_series(LineSeries::new(rows.iter().map(|row| point(row)), colour.stroke_width(2)))?;
+                let series = chart.draw_series(strokes(rows.iter().map(|row| point(row)), colour.stroke_width(2)))?;
                 if let Some((second, value)) = second.zip(line) {
                     series
                         .label(format!("{} {value}", second.cvar))

@@ -1,39 +1,23 @@
 //! One leg's beam search. Every state in the beam is as old as the others, so the first to arrive is the fastest.
 
 use super::manoeuvre::{self, Manoeuvre};
+use super::selection::{Candidate, Selection};
 use super::{Budget, Solution, SolveOptions};
 use crate::collision::Vec3;
 use crate::game::{Event, Random, Simulation};
 use crate::movement::{Command, Player, Surface};
 use crate::runs::Recorder;
 use crate::workbench::space::Field;
-use crate::workbench::steering::heading;
-use bevy::math::IVec3;
-use bevy::platform::collections::HashMap;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// States in one cell of this size, moving the same way, are rivals: only one with more energy is worth following.
-const RIVAL_CELL: f32 = 72.0;
-const HEADINGS: f32 = 16.0;
-const CLIMB_BAND: f32 = 250.0;
-/// How much more energy, as height, a latecomer needs.
-const BETTER_ENERGY: f32 = 3.0;
-/// The beam is shared out among cells of this size, so that one tempting dead end cannot take it all.
-const SHARING_CELL: f32 = 288.0;
-/// How many units of distance a unit of height is worth, by attempt: hurried first, then more and more careful.
-const ENERGY_WORTH: [f32; 4] = [2.0, 5.0, 1.0, 10.0];
-/// What each better state in its cell adds to a state's distance.
-const CROWDING_COST: f32 = 60.0;
-/// Only part of a fall's speed can be won back on a ramp.
-const FALL_WORTH: f32 = 0.6;
 /// After the first arrival the search goes on this many manoeuvres, to give the next leg a choice of starts.
 const EXTRA_LAYERS: usize = 6;
 const MOST_ARRIVALS: usize = 64;
 /// A search that has come no nearer for this many manoeuvres is going round in circles.
 const PATIENCE: usize = 120;
-/// A teleport must leave the player this much nearer than they have ever been, or it was a fall.
-const TELEPORT_GAIN: f32 = -256.0;
+/// A teleport that leaves the player this much farther than they have been, or no nearer than they began, was a fall.
+const SETBACK: f32 = 256.0;
 
 /// The manoeuvres of a route, newest first. Routes share their beginnings.
 struct Trail {
@@ -77,15 +61,12 @@ enum Ending {
     Fails,
 }
 
-/// How a manoeuvre would turn out. Only the chosen ones are simulated again and kept whole.
-struct Candidate {
+/// A manoeuvre from a route of the beam. Only the chosen ones are simulated again and kept whole.
+#[derive(Clone, Copy)]
+struct Move {
     parent: usize,
     manoeuvre: Manoeuvre,
-    ending: Ending,
-    origin: Vec3,
-    rivalry: (IVec3, i8, i8),
-    energy: f32,
-    distance: f32,
+    arrives: bool,
 }
 
 impl Route {
@@ -166,15 +147,16 @@ impl Leg<'_> {
         };
         let mut beam: Vec<Route> = starts.iter().map(begin).collect();
         let mut random = Random::new(self.options.seed ^ (width as u64) << 32 ^ (attempt as u64) << 56);
-        let mut best_energy = HashMap::new();
+        let mut selection = Selection::new(attempt, width);
         let mut arrivals = Vec::new();
         let (mut nearest, mut layers_left) = (f32::MAX, PATIENCE);
         while !beam.is_empty() && layers_left > 0 && !budget.is_spent() {
             layers_left -= 1;
-            let candidates = self.try_manoeuvres(&beam, random.bits());
-            budget.ticks += candidates.len() as u64 * u64::from(ticks_a_manoeuvre(&beam[0].simulation));
+            let candidates = self.try_manoeuvres(&beam, &selection, random.bits());
+            budget.ticks +=
+                (beam.len() * manoeuvre::CHOICES) as u64 * u64::from(ticks_a_manoeuvre(&beam[0].simulation));
             let (arriving, others): (Vec<_>, Vec<_>) =
-                candidates.into_iter().partition(|candidate| candidate.ending == Ending::Arrives);
+                candidates.into_iter().partition(|candidate| candidate.item.arrives);
             if arrivals.is_empty() && !arriving.is_empty() {
                 layers_left = EXTRA_LAYERS;
             }
@@ -182,8 +164,7 @@ impl Leg<'_> {
             arrived.sort_by(|a, b| a.simulation.run_seconds().total_cmp(&b.simulation.run_seconds()));
             arrivals.extend(arrived.into_iter().take(MOST_ARRIVALS / EXTRA_LAYERS));
 
-            beam = self
-                .follow(&beam, &choose(others, width, ENERGY_WORTH[attempt % ENERGY_WORTH.len()], &mut best_energy));
+            beam = self.follow(&beam, &selection.choose(others));
             let Some(leader) = beam.iter().min_by(|a, b| a.least_distance.total_cmp(&b.least_distance)) else { break };
             if arrivals.is_empty() && leader.least_distance < nearest - 1.0 {
                 (nearest, layers_left) = (leader.least_distance, PATIENCE);
@@ -196,32 +177,24 @@ impl Leg<'_> {
         arrivals
     }
 
-    fn try_manoeuvres(&self, beam: &[Route], seed: u64) -> Vec<Candidate> {
+    fn try_manoeuvres(&self, beam: &[Route], selection: &Selection, seed: u64) -> Vec<Candidate<Move>> {
         let each = beam.par_iter().enumerate().flat_map_iter(|(parent, route)| {
-            Manoeuvre::choices(&mut Random::new(seed.wrapping_add(parent as u64))).map(|manoeuvre| {
+            let choices = Manoeuvre::choices(&mut Random::new(seed.wrapping_add(parent as u64)));
+            choices.into_iter().filter_map(move |manoeuvre| {
                 let mut next = Route { trail: None, simulation: route.simulation.clone(), ..*route };
                 let (ending, _) = self.perform(&mut next, manoeuvre);
-                let player = next.simulation.player();
-                let climb = if player.on_ground() { i8::MIN } else { (player.velocity.z / CLIMB_BAND).round() as i8 };
-                let course = (heading(player.velocity).rem_euclid(360.0) * HEADINGS / 360.0) as i8;
-                let rivalry = ((player.origin / RIVAL_CELL).floor().as_ivec3(), course, climb);
-                let energy = energy(player, next.simulation.rules().movement.gravity);
-                Candidate {
-                    parent,
-                    manoeuvre,
-                    ending,
-                    origin: player.origin,
-                    rivalry,
-                    energy,
-                    distance: self.distance(player),
-                }
+                let has_foothold = next.last_foothold != route.last_foothold;
+                let chosen = Move { parent, manoeuvre, arrives: ending == Ending::Arrives };
+                (ending != Ending::Fails).then(|| {
+                    selection.candidate(chosen, &next.simulation, self.distance(next.simulation.player()), has_foothold)
+                })
             })
         });
         each.collect()
     }
 
-    fn follow(&self, beam: &[Route], chosen: &[Candidate]) -> Vec<Route> {
-        let each = chosen.par_iter().map(|&Candidate { parent, manoeuvre, distance, .. }| {
+    fn follow(&self, beam: &[Route], chosen: &[Candidate<Move>]) -> Vec<Route> {
+        let each = chosen.par_iter().map(|&Candidate { item: Move { parent, manoeuvre, .. }, distance, .. }| {
             let mut route = beam[parent].clone();
             let (ending, ticks) = self.perform(&mut route, manoeuvre);
             let trail = Some(Arc::new(Trail { manoeuvre, ticks, earlier: route.trail.take() }));
@@ -261,7 +234,10 @@ impl Leg<'_> {
                 Event::StageFinished(split) if split.number == self.stage => return Ending::Arrives,
                 Event::Finish { complete: true, .. } => return Ending::Arrives,
                 Event::Death | Event::Stage(_) | Event::Finish { .. } => ending = Ending::Fails,
-                Event::Teleport { .. } if route.least_distance - self.distance(simulation.player()) < TELEPORT_GAIN => {
+                Event::Teleport { .. }
+                    if self.distance(simulation.player())
+                        >= (route.least_distance + SETBACK).min(route.first_distance - 16.0) =>
+                {
                     ending = Ending::Fails
                 }
                 _ => {}
@@ -275,49 +251,4 @@ impl Leg<'_> {
         const UNKNOWN: f32 = 1e6;
         self.field.distance(player.origin + player.hull().centre).unwrap_or(UNKNOWN)
     }
-}
-
-/// The height that the player could reach.
-fn energy(player: &Player, gravity: f32) -> f32 {
-    let rise = player.velocity.z;
-    let speed_squared =
-        player.velocity.truncate().length_squared() + rise * rise * if rise < 0.0 { FALL_WORTH } else { 1.0 };
-    player.origin.z + speed_squared / (2.0 * gravity.max(100.0))
-}
-
-/// The `width` candidates most worth following.
-fn choose(
-    mut candidates: Vec<Candidate>,
-    width: usize,
-    energy_worth: f32,
-    best_energy: &mut HashMap<(IVec3, i8, i8), f32>,
-) -> Vec<Candidate> {
-    let cost = |candidate: &Candidate| candidate.distance - candidate.energy * energy_worth;
-    candidates.retain(|candidate| {
-        candidate.ending == Ending::GoesOn
-            && best_energy.get(&candidate.rivalry).is_none_or(|best| candidate.energy > best + BETTER_ENERGY)
-    });
-    candidates.par_sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-
-    let (mut rivals, mut crowds) = (HashMap::new(), HashMap::new());
-    let mut ranked: Vec<(f32, Candidate)> = (candidates.into_iter())
-        .map(|candidate| {
-            let ahead = |count: &mut u32| std::mem::replace(count, *count + 1) as f32;
-            let rivals_ahead = ahead(rivals.entry(candidate.rivalry).or_default());
-            // Close rivals come in only once every distinct state has a place.
-            let crowd = if rivals_ahead > 0.0 {
-                1e3 * rivals_ahead
-            } else {
-                ahead(crowds.entry((candidate.origin / SHARING_CELL).floor().as_ivec3()).or_default())
-            };
-            (cost(&candidate) + crowd * CROWDING_COST * energy_worth, candidate)
-        })
-        .collect();
-    ranked.par_sort_by(|a, b| a.0.total_cmp(&b.0));
-    ranked.truncate(width);
-    for (_, candidate) in &ranked {
-        let best = best_energy.entry(candidate.rivalry).or_insert(f32::MIN);
-        *best = best.max(candidate.energy);
-    }
-    ranked.into_iter().map(|(_, candidate)| candidate).collect()
 }

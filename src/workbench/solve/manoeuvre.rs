@@ -5,6 +5,7 @@ use crate::movement::{Buttons, Command, Mode, View, WaterLevel};
 use crate::workbench::steering::{heading, turn_between};
 
 pub const SECONDS: f32 = 0.12;
+pub const CHOICES: usize = 8;
 /// Slower than this, strafing turns the velocity faster than the view can follow, so the bot just runs.
 const SLOWEST_STRAFE: f32 = 120.0;
 /// A person looks a little down at the ramp.
@@ -22,7 +23,7 @@ pub struct Manoeuvre {
 
 impl Manoeuvre {
     /// A spread of moves from a hard left to a hard right, a little different each time.
-    pub fn choices(random: &mut Random) -> [Self; 8] {
+    pub fn choices(random: &mut Random) -> [Self; CHOICES] {
         let either_way = if random.below(2) == 0 { 1.0 } else { -1.0 };
         let hard = |random: &mut Random| {
             if random.below(6) == 0 { random.between(3.0, 8.0) } else { random.between(1.3, 3.0) }

@@ -5,6 +5,7 @@
 
 mod beam;
 mod manoeuvre;
+mod selection;
 
 use super::Job;
 use super::space::{Climb, Shortcut, Space};
@@ -19,8 +20,8 @@ use beam::{Leg, Route};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const FIRST_BEAM: usize = 192;
-const WIDEST_BEAM: usize = 24_576;
+const FIRST_BEAM: usize = 256;
+const WIDEST_BEAM: usize = 16_384;
 /// The flood runs from the goal backwards, so its way up is the player's way down, which is nearly free.
 const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(15) };
 
@@ -92,12 +93,17 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
     let start = Start { track: options.course.track, stage: stages[0], seed: options.seed, ..Start::default() };
     let first = Route::new(Simulation::starting(level.clone(), rules, start));
 
-    let space = Space::new(level);
-    let backwards: Vec<Shortcut> =
-        teleports(level).map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: from }).collect();
+    let space = Space::new(level, true);
+    let backwards: Vec<Shortcut> = teleports(level)
+        .map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: from.grown(STANDING_HULL.reach) })
+        .collect();
     let legs: Vec<Leg> = (stages.iter().enumerate())
         .map(|(index, &stage)| {
-            let field = space.flood(goal_zones(level, start.track, stage), &backwards, TOWARDS_THE_GOAL);
+            let field = space.flood(
+                goal_zones(level, start.track, stage).iter().map(|zone| zone.grown(STANDING_HULL.reach)),
+                &backwards,
+                TOWARDS_THE_GOAL,
+            );
             let shares = (index as f32 / stages.len() as f32, 1.0 / stages.len() as f32);
             Leg { stage, field, options, shares }
         })
@@ -122,7 +128,7 @@ fn run_legs(legs: &[Leg], first: &Route, narrowest: usize, budget: &mut Budget) 
         let mut farthest = routes[0].clone().beginning_a_leg();
         let mut attempt = 0;
         routes = loop {
-            let width = narrowest.saturating_mul(1 << attempt.min(16)).min(WIDEST_BEAM);
+            let width = narrowest.saturating_mul(1 << (attempt / 3).min(16)).min(WIDEST_BEAM);
             let arrivals = leg.search(&routes, width, attempt, budget, &mut farthest);
             if !arrivals.is_empty() {
                 break arrivals;

@@ -5,6 +5,7 @@
 
 mod formats;
 mod mutate;
+mod play;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -1,0 +1,137 @@
+//! Brushes that move on the tick clock, and carry and push the player.
+
+use super::{AHEAD, AWAY, at_start, entity, texts};
+use crate::support::{Ride, assert_near, v};
+use wishdir::Buttons;
+use wishdir::collision::Vec3;
+
+/// A platform whose top is z = 0.
+const PLATFORM: &str = "Box(from: (-200, -200, -64), to: (200, 200, 0))";
+
+fn riding(items: &str, x: f32) -> Ride {
+    Ride::flying(items, "", v(x, 0.0, 1.0 / 32.0), Vec3::ZERO)
+}
+
+#[test]
+fn a_door_lifts_the_player_by_its_size_less_its_lip_waits_and_comes_back() {
+    let door = entity(
+        "func_door",
+        "targetname=lift|movedir=-90 0 0|speed=100|lip=4|wait=1.5",
+        "OnFullyOpen:up,Display|OnFullyClosed:down,Display",
+        PLATFORM,
+    );
+    let mut ride = riding(&(door + &texts("up down") + &at_start("lift,Open")), 0.0);
+    assert_near(ride.wait(20).origin.z, 30.031, 0.01);
+    assert_near(ride.wait(60).origin.z, 60.031, 0.01);
+    assert_near(ride.wait(120).origin.z, 0.031, 0.01);
+    // 40 ticks each way, 100 of waiting, and a tick for each output to be delivered.
+    assert_eq!(ride.texts(), [(41, "up"), (181, "down")]);
+    assert!(ride.on_ground() && ride.ticks_of("land").is_empty());
+}
+
+#[test]
+fn a_locked_door_stays_shut_and_toggle_turns_it_back() {
+    let height = |inputs| {
+        riding(&(entity("func_door", "targetname=d|movedir=-90 0 0|wait=-1", "", PLATFORM) + &at_start(inputs)), 0.0)
+            .wait(100)
+            .origin
+            .z
+            .round()
+    };
+    assert_eq!(
+        ["d,Lock|d,Open", "d,Lock|d,Unlock|d,Open", "d,Toggle", "d,Toggle|d,Toggle,,0.3", "d,Open|d,Close,,0.3"]
+            .map(height),
+        [0.0, 64.0, 64.0, 0.0, 0.0]
+    );
+}
+
+#[test]
+fn a_touch_door_sinks_under_the_player() {
+    let block = entity("func_door", "spawnflags=1024|movedir=90 0 0|speed=25|wait=-1", "", PLATFORM);
+    assert_near(riding(&block, 0.0).wait(100).origin.z, 0.031 - 100.0 * 25.0 * 0.015, 0.01);
+}
+
+#[test]
+fn a_moving_wall_pushes_the_player_and_a_door_that_would_crush_them_turns_back() {
+    let pusher = entity("func_movelinear", "targetname=w|movedir=0 180 0|movedistance=300|speed=200", "", AHEAD)
+        + &at_start("w,Open");
+    assert_near(Ride::standing(&pusher, "").wait(150).origin.x, -216.0, 3.1);
+
+    let crusher = entity(
+        "func_door",
+        "targetname=d|movedir=90 0 0|wait=5",
+        "OnFullyClosed:back,Display",
+        "Box(from: (-50, -50, 100), to: (50, 50, 200))",
+    );
+    let mut ride = Ride::standing(&(crusher + &texts("back") + &at_start("d,Open")), "");
+    assert_eq!((ride.wait(100).origin.z, ride.texts().len()), (1.0 / 32.0, 1));
+}
+
+#[test]
+fn jumping_off_a_moving_platform_keeps_its_speed() {
+    let platform =
+        entity("func_movelinear", "targetname=p|movedistance=5000|speed=300", "", PLATFORM) + &at_start("p,Open");
+    let mut ride = riding(&platform, 0.0);
+    assert_near(ride.wait(100).origin.x, 450.0, 0.01);
+    assert_near(ride.hold(1, Buttons::JUMP).wait(1).velocity.x, 300.0 * 1.0075, 0.05);
+}
+
+#[test]
+fn a_turntable_and_a_rotating_door_carry_the_player_round() {
+    // 60°/s for 100 ticks is a quarter turn to the left.
+    let table = entity("func_rotating", "spawnflags=1|maxspeed=60", "", PLATFORM);
+    assert!(riding(&table, 100.0).wait(100).origin.abs_diff_eq(v(0.0, 100.0, 0.031), 0.05));
+    let door = entity("func_door_rotating", "targetname=d|distance=90|speed=200|wait=-1|spawnflags=2", "", PLATFORM)
+        + &at_start("d,Open");
+    assert!(riding(&door, 100.0).wait(100).origin.abs_diff_eq(v(0.0, -100.0, 0.031), 0.05));
+}
+
+#[test]
+fn a_train_carries_the_player_along_its_track_and_stops_at_the_end() {
+    let track = |name: &str, at: &str, next: &str| {
+        entity(
+            "path_track",
+            &format!("targetname={name}|origin={at}|target={next}"),
+            &format!("OnPass:{name}_text,Display"),
+            "",
+        )
+    };
+    let train = entity("func_tracktrain", "origin=0 0 0|target=a|speed=200|startspeed=200|spawnflags=16", "", PLATFORM);
+    let mut ride = riding(
+        &[train, texts("b_text"), track("a", "0 0 0", "b"), track("b", "301 0 0", "c"), track("c", "301 600 0", "")]
+            .concat(),
+        0.0,
+    );
+    assert!(ride.wait(150).origin.abs_diff_eq(v(301.0, 149.0, 0.031), 0.05));
+    assert!(ride.wait(300).origin.abs_diff_eq(v(301.0, 600.0, 0.031), 0.05));
+    assert_eq!(ride.ticks_of("text"), [102]);
+}
+
+#[test]
+fn a_trigger_moves_with_its_parent() {
+    let parent =
+        entity("func_movelinear", "targetname=p|movedir=0 180 0|movedistance=300|speed=200|spawnflags=8", "", AHEAD);
+    let items =
+        [AWAY.into(), parent, entity("trigger_teleport", "parentname=p|target=away", "", AHEAD), at_start("p,Open")]
+            .concat();
+    // At 3 a tick it covers the 84 to the hull in 28 ticks, and is touched on the next.
+    assert_eq!(Ride::standing(&items, "").wait(60).ticks_of("teleport"), [29]);
+}
+
+#[test]
+fn a_button_is_pressed_by_use_or_touch_as_its_flags_say_unless_locked() {
+    let presses = |flags: u32, buttons| {
+        let items = texts("a")
+            + &entity("func_button", &format!("spawnflags={}|wait=-1", flags | 1), "OnPressed:a,Display", AHEAD);
+        Ride::standing(&items, "").hold(60, Buttons::FORWARD).hold(5, buttons).texts().len()
+    };
+    assert_eq!(
+        [
+            presses(1024, Buttons::NONE),
+            presses(1024, Buttons::USE),
+            presses(256, Buttons::NONE),
+            presses(1024 | 2048, Buttons::USE)
+        ],
+        [0, 1, 1, 0]
+    );
+}

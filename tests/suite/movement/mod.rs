@@ -1,0 +1,13 @@
+//! Movement and collision.
+
+mod allocation;
+mod check_values;
+mod ducking;
+mod jumping;
+mod ramp_riders;
+mod recordings;
+mod rng_fix;
+mod slide;
+mod trace;
+mod walking;
+mod water_and_ladders;

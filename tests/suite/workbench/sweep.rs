@@ -1,0 +1,88 @@
+//! Sweeps and plots.
+
+use super::CLEAN;
+use crate::support::{FLOOR, Row, Sandbox, assert_near, map_text, rows};
+
+fn track() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let zones = "Zone(kind: Start, from: (-200, -99, 0), to: (200, 99, 99)), Zone(kind: End, from: (1232, -99, 0), to: (1300, 99, 99)),";
+    sandbox.write("track.ron", map_text(&format!("{FLOOR}{zones}")));
+    sandbox.write("run.csv", "ticks,keys\n400,forward\n");
+    sandbox
+}
+
+fn sweep(sandbox: &Sandbox, extra: &[&str]) -> Vec<Row> {
+    rows(&sandbox.run(&[&["sweep", "track.ron", "--input", "run.csv"], extra].concat()).succeeded().stdout)
+}
+
+#[test]
+fn each_value_gets_its_time_speeds_distance_and_the_tick_at_which_it_left_the_first_path() {
+    let table = sweep(&track(), &["--vary", "sv_runspeed=250,320,100"]);
+    // 1,000 units lie between the zones for the hull.
+    for (row, speed) in table.iter().zip([250.0, 320.0]) {
+        assert_near(row.number("time"), 1000.0 / speed, 1e-3);
+        assert_near(row.number("top_speed"), speed, 0.01);
+        assert_near(row.number("distance"), 1216.0 + 2.4, 2.4);
+    }
+    assert_eq!(table.iter().map(|row| row.text("finished")).collect::<Vec<_>>(), ["1", "1", "0"]);
+    // Against 250, a run at 320 gains 5.25 u/s more each tick, less friction: 0.079 × (1 + 2 + … + n) passes 1 at n = 5.
+    assert_eq!([table[0].text("left_path_at"), table[1].text("left_path_at")], ["", "5"]);
+}
+
+#[test]
+fn ranges_and_two_cvars_give_every_combination_in_order() {
+    let table = sweep(&track(), &["--vary", "sv_gravity=-100..100:100", "--vary", "sv_friction=4,0.1..0.3:0.2"]);
+    let values: Vec<String> =
+        table.iter().map(|row| format!("{} {}", row.text("sv_gravity"), row.text("sv_friction"))).collect();
+    assert_eq!(values, ["-100 4", "-100 0.1", "-100 0.3", "0 4", "0 0.1", "0 0.3", "100 4", "100 0.1", "100 0.3"]);
+}
+
+#[test]
+fn bad_values_are_refused_by_name() {
+    let sandbox = track();
+    for (vary, cause) in [
+        ("sv_gravty=1", "sv_gravity"),
+        ("sv_gravity=1,nan", "`nan`"),
+        ("sv_gravity=0..9:0", "limit"),
+        ("fov=80,90", "not a movement"),
+        ("sv_gravity=", "sv_gravity"),
+    ] {
+        sandbox.run(&["sweep", "track.ron", "--input", "run.csv", "--vary", vary]).refused(&[cause]);
+    }
+}
+
+#[test]
+fn with_solve_the_bot_finds_a_run_for_each_value_and_a_replay_can_be_swept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.ron", map_text(CLEAN));
+    let solved = rows(
+        &sandbox
+            .run(&["sweep", "map.ron", "--solve", "--work", "20", "--vary", "sv_gravity=800,500"])
+            .succeeded()
+            .stdout,
+    );
+    assert!(solved.len() == 2 && solved.iter().all(|row| row.text("finished") == "1"));
+
+    sandbox.run(&["solve", "map.ron", "--work", "20", "--out", "bot.replay"]).succeeded();
+    let replayed = rows(
+        &sandbox
+            .run(&["sweep", "map.ron", "--input", "bot.replay", "--vary", "sv_gravity=800,5000"])
+            .succeeded()
+            .stdout,
+    );
+    assert_eq!([replayed[0].text("time"), replayed[1].text("finished")], [solved[0].text("time"), "0"]);
+}
+
+#[test]
+fn plots_are_drawn_as_png_and_svg() {
+    let sandbox = track();
+    sweep(&sandbox, &["--vary", "sv_runspeed=200,300", "--vary", "sv_friction=2,4", "--plot", "sweep.svg"]);
+    let svg = std::fs::read_to_string(sandbox.path("sweep.svg")).unwrap();
+    assert!(["Top speed", "sv_runspeed", "sv_friction 2"].iter().all(|label| svg.contains(label)));
+
+    sandbox.run(&["sim", "track.ron", "--input", "run.csv", "--plot", "run.png"]).succeeded();
+    let picture = image::open(sandbox.path("run.png")).unwrap().into_rgb8();
+    let at_top_speed = picture.pixels().filter(|pixel| pixel[0] > 180 && pixel[1] < 30 && pixel[2] < 30).count();
+    assert!(at_top_speed > 500, "{at_top_speed} red pixels");
+    sandbox.run(&["sim", "track.ron", "--input", "run.csv", "--plot", "run.gif"]).refused(&[".png or .svg"]);
+}
