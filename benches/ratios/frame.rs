@@ -53,6 +53,24 @@ pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
     Ok(FrameWork { game, empty, empty_serial })
 }
 
+/// The longest time from a save of the level's file to the first frame on the new map, of five.
+pub fn reload_delay(level: Arc<Level>) -> Result<Duration, Error> {
+    let (data, path) = (tempfile::tempdir().expect("a temporary folder can be made"), level.map().sources[0].clone());
+    let mut app = game(level, data.path())?;
+    let digest = |app: &App| app.world().resource::<Session>().level().digest();
+    let save = |_| {
+        frames(&mut app, WARM_UP_FRAMES);
+        let (before, text) = (digest(&app), std::fs::read(&path).expect("the map can be read"));
+        std::fs::write(&path, [&text[..], b"\n// saved again\n"].concat()).expect("the map can be written");
+        let start = Instant::now();
+        while digest(&app) == before {
+            frames(&mut app, 1);
+        }
+        start.elapsed()
+    };
+    Ok((0..5).map(save).max().unwrap_or_default())
+}
+
 fn frames(app: &mut App, count: usize) -> Vec<Duration> {
     let frame = |_| {
         let start = Instant::now();

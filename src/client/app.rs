@@ -81,7 +81,8 @@ impl Launch {
     pub fn begin_on(self, app: &mut App, level: Arc<Level>) {
         self.begin(app, true);
         app.world_mut().resource_scope(|world, mut loading: Mut<Loading>| {
-            loading.begin_with(level.map().name.clone().into(), Purpose::Play, world.resource(), |_, _| Ok(level));
+            let source = level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into());
+            loading.begin_with(source, Purpose::Play, world.resource(), |_, _| Ok(level));
         });
     }
 

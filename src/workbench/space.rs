@@ -74,6 +74,11 @@ impl<'a> Space<'a> {
         space
     }
 
+    /// The side of a cell.
+    pub fn cell(&self) -> f32 {
+        self.cell
+    }
+
     fn open_ways(&self, near: &mut Neighbourhood, index: usize, blockers: &[bool]) -> u8 {
         /// Nearly a ducked player, so that a crack between two triggers is no way through.
         const BODY: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::new(15.0, 15.0, 20.0) };

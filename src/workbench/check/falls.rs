@@ -119,8 +119,12 @@ fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &
         .chain(teleports(level).map(|(_, to)| to))
         .map(|origin| STANDING_HULL.at(origin));
     let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
+    // Raised by a cell, so that the flood does not begin below an exit.
+    let raised = |exit: Bounds| {
+        Bounds::between(exit.min + Vec3::Z * space.cell(), exit.max.with_z(exit.max.z.max(exit.min.z + space.cell())))
+    };
     let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out)).map(|part| part.shape.bounds());
-    let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.collect());
+    let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.map(raised).collect());
     // The second flood runs backwards from the exits, so going up stands for a player dropping down.
     let (playable, escapable) = rayon::join(
         || space.flood(entrances, &[], Climb { up: Some(5), down: Some(5) }),

@@ -20,6 +20,8 @@ const LANE_SPACING: f32 = 32.0;
 const MOST_LANES: usize = 24;
 /// A rider goes this far past the end of a face, onto whatever comes next.
 const RUN_OUT: f32 = 64.0;
+/// Slower than this, a player is sliding off and not surfing.
+const SLOWEST_RIDE: f32 = 250.0;
 /// A higher lip is taken for a step that the mapper meant.
 const HIGHEST_LIP: f32 = 16.0;
 /// A lip that costs a smaller share of the speed stops nobody.
@@ -100,6 +102,7 @@ fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed:
         }
         let is_past = (simulation.player().origin - origin).dot(lane.direction) > lane.length + RUN_OUT;
         if is_past
+            || simulation.player().speed() < SLOWEST_RIDE
             || simulation
                 .events()
                 .iter()

@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 const FIRST_BEAM: usize = 256;
 const WIDEST_BEAM: usize = 16_384;
 /// The flood runs from the goal backwards, so its way up is the player's way down, which is nearly free.
-const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(15) };
+const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(30) };
 
 #[derive(Clone, Copy, Debug)]
 pub struct SolveOptions {

@@ -150,12 +150,18 @@ fn every_track_of_every_shipped_map_has_a_replay_that_verifies_from_an_empty_fol
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
-fn shavit_replays_load_as_ghosts_that_last_as_long_as_their_time() {
-    for name in ["bhop_1derland", "bhop_bfur", "surf_anoobis", "surf_anoobis_s1"] {
+fn shavit_replays_load_as_ghosts() {
+    // The frames before, in and after the run, and its time, as each file's header states them.
+    let cases = [
+        ("bhop_1derland", 2139, 16.711),
+        ("bhop_bfur", 150 + 983 + 159, 9.829),
+        ("surf_anoobis", 133 + 3082 + 10, 114.303),
+        ("surf_anoobis_s1", 99 + 769 + 9, 11.636),
+    ];
+    for (name, frames, seconds) in cases {
         let ghost = Ghost::load(corpus(&format!("replays/{name}.replay")).as_ref()).unwrap();
-        assert!(name.starts_with(&ghost.map), "{}", ghost.map);
-        let (seconds, end) = (ghost.seconds.unwrap(), ghost.span().1);
-        assert!(end > seconds - 0.05 && end < seconds + 10.0, "{name} lasts {end} s and claims {seconds} s");
+        assert!(name.starts_with(&ghost.map) && ghost.frames.len() == frames, "{}", ghost.map);
+        assert_near(ghost.seconds.unwrap(), seconds, 1e-3);
         let jumps = ghost.frames.windows(2).filter(|pair| pair[0].teleports_to(&pair[1])).count();
         assert!(jumps < 10 && ghost.frames.iter().all(|frame| frame.view.pitch.abs() <= 90.0), "{name}");
     }

@@ -1,0 +1,119 @@
+//! Every speed target, as a ratio from one run: `cargo bench`, or `cargo bench -- WORD` for the groups with that word.
+//!
+//! With `WISHDIR_CORPUS` it measures on surf_beginner, and otherwise on a shipped map.
+
+mod frame;
+mod large_map;
+mod loading;
+mod physics;
+mod rides;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use wishdir::workbench::{Job, check};
+use wishdir::{Level, Rules};
+
+enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+    None,
+}
+
+fn report(what: &str, figure: f64, unit: &str, target: Target, detail: &str) {
+    let verdict = |is_met: bool| if is_met { "met" } else { "MISSED" };
+    let target = match target {
+        Target::AtLeast(goal) => format!("at least {goal}: {}", verdict(figure >= goal)),
+        Target::AtMost(goal) => format!("at most {goal}: {}", verdict(figure <= goal)),
+        Target::None => String::new(),
+    };
+    println!("{what:<52} {figure:>9.2} {unit:<1}  {target:<22} {detail}");
+}
+
+/// The least time of each of several jobs. They take turns, so that whatever else the machine does falls on all.
+fn best_times<const JOBS: usize>(rounds: usize, mut jobs: [&mut dyn FnMut() -> Duration; JOBS]) -> [f64; JOBS] {
+    (0..rounds).fold([f64::MAX; JOBS], |best, _| std::array::from_fn(|job| best[job].min(jobs[job]().as_secs_f64())))
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    let time = start.elapsed();
+    drop(result);
+    time
+}
+
+fn load(map: &Path) -> Arc<Level> {
+    wishdir::load_level(map).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if let [loading::CHILD, map] = words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        return loading::measure_as_child(map.as_ref());
+    }
+    let wanted = |group: &str| words.is_empty() || words.iter().any(|word| group.contains(word.as_str()));
+    let corpus = std::env::var_os("WISHDIR_CORPUS").filter(|folder| !folder.is_empty());
+    let real =
+        corpus.map_or("maps/surf_sandstone.ron".into(), |folder| PathBuf::from(folder).join("maps/surf_beginner.vmf"));
+    let level = load(&real);
+    let folder = tempfile::tempdir().expect("a temporary folder can be made");
+    let [large, tenth] = [large_map::TILES, large_map::TILES / 10].map(|tiles| large_map::write(folder.path(), tiles));
+    println!("map: {}; cores: {}", level.map().name, rayon::current_num_threads());
+
+    if wanted("physics") {
+        physics::against_rapier(&level);
+    }
+    if wanted("scaling") {
+        physics::against_a_tenth(&load(&large), &load(&tenth));
+    }
+    if wanted("check") {
+        check_on_cores(&level);
+    }
+    if wanted("loading") {
+        loading::compare(&large, &tenth, &real);
+    }
+    if wanted("frames") {
+        frames(&large, &real, folder.path());
+    }
+}
+
+fn check_on_cores(level: &Arc<Level>) {
+    let on = |cores: usize| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().expect("threads can be started");
+        move || timed(|| pool.install(|| check(level, Rules::default(), None, &Job::default())))
+    };
+    let [one, two] = best_times(5, [&mut on(1), &mut on(2)]);
+    report(
+        "check on two cores, beside one",
+        one / two,
+        "x",
+        Target::AtLeast(1.8),
+        &format!("{two:.2} s and {one:.2} s"),
+    );
+}
+
+fn frames(large: &Path, real: &Path, folder: &Path) {
+    let copy = folder.join(real.file_name().expect("a map is a file"));
+    std::fs::copy(real, &copy).expect("the map can be copied");
+    match frame::measure(load(large)).and_then(|work| Ok((work, frame::reload_delay(load(&copy))?))) {
+        Ok((frame::FrameWork { game, empty }, delay)) => {
+            let detail = format!("{game:.2?} and {empty:.2?}");
+            report(
+                "a frame on the large map, beside an empty app",
+                game.div_duration_f64(empty),
+                "x",
+                Target::AtMost(1.5),
+                &detail,
+            );
+            report(
+                "from saving the map to playing it",
+                delay.as_secs_f64(),
+                "s",
+                Target::AtMost(1.0),
+                "the slowest of five saves",
+            );
+        }
+        Err(error) => println!("frames are not measured: {error}"),
+    }
+}
