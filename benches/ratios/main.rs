@@ -97,15 +97,12 @@ fn frames(large: &Path, real: &Path, folder: &Path) {
     let copy = folder.join(real.file_name().expect("a map is a file"));
     std::fs::copy(real, &copy).expect("the map can be copied");
     match frame::measure(load(large)).and_then(|work| Ok((work, frame::reload_delay(load(&copy))?))) {
-        Ok((frame::FrameWork { game, empty }, delay)) => {
-            let detail = format!("{game:.2?} and {empty:.2?}");
-            report(
-                "a frame on the large map, beside an empty app",
-                game.div_duration_f64(empty),
-                "x",
-                Target::AtMost(1.5),
-                &detail,
-            );
+        Ok((frame::FrameWork { game, empty, empty_serial }, delay)) => {
+            let beside = |what, empty, target| {
+                report(what, game.div_duration_f64(empty), "x", target, &format!("{game:.2?} and {empty:.2?}"))
+            };
+            beside("a frame on the large map, beside an empty app", empty, Target::AtMost(1.5));
+            beside("  beside one that is also on a single thread", empty_serial, Target::None);
             report(
                 "from saving the map to playing it",
                 delay.as_secs_f64(),

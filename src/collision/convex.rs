@@ -12,11 +12,14 @@ const BEVEL_SLACK: f64 = 0.01;
 const SHORTEST_EDGE: f64 = 0.05;
 /// Unit normals that differ by less than this on every axis face the same way.
 const SAME_NORMAL: f32 = 1e-5;
+const MOST_POINTS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ShapeError {
     #[error("it has more than the limit of {} faces", limits::FACES_PER_BRUSH)]
     TooManyFaces,
+    #[error("it has more than the limit of {MOST_POINTS} points")]
+    TooManyPoints,
     #[error("one of its planes or points is not a finite number")]
     NotFinite,
     #[error("its faces enclose no volume")]
@@ -54,9 +57,8 @@ impl Convex {
 
     /// The convex hull of a few points. The work grows with the fourth power of their number.
     pub fn from_points(points: &[Vec3]) -> Result<Self, ShapeError> {
-        const MOST_POINTS: usize = 64;
         if points.len() > MOST_POINTS {
-            return Err(ShapeError::TooManyFaces);
+            return Err(ShapeError::TooManyPoints);
         }
         if !points.iter().all(|point| point.is_finite()) {
             return Err(ShapeError::NotFinite);

@@ -15,9 +15,9 @@ fn sim(map: &str, origin: Vec3, input: &str, extra: &[&str]) -> Vec<Row> {
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
 fn surf_ski_2s_boosters_teleports_and_water_work() {
-    // A push of 1,500 along +Y, left behind after a few ticks.
-    let boosted = sim("surf_ski_2.bsp", v(1500.0, 2657.0, -1300.0), "ticks\n6\n", &[]);
-    assert_near(boosted[5].number("vy"), 1500.0 * 1.0075, 0.01);
+    // A push of 1,500 along -Y, from the second tick.
+    let boosted = sim("surf_ski_2.bsp", v(-2989.0, 900.0, 2020.0), "ticks\n4\n", &[]);
+    assert_near(boosted[3].number("y"), 900.0 - 3.0 * 22.5, 0.01);
     // A lift of 1,200 against a gravity of 800, from the second tick.
     let lifted = sim("surf_ski_2.bsp", v(3297.0, 1234.0, 0.0), "ticks\n21\n", &[]);
     assert_near(lifted[20].number("vz"), -12.0 + 20.0 * 6.0, 0.01);
@@ -25,8 +25,10 @@ fn surf_ski_2s_boosters_teleports_and_water_work() {
     let jailed = sim("surf_ski_2.bsp", v(2500.0, -2500.0, -1800.0), "ticks\n1\n", &[]);
     assert!(jailed[0].has_event("teleport") && jailed[0].origin() == v(-463.0, 3264.0, 572.0));
 
-    let sinking = sim("surf_ski_2.bsp", v(-500.0, -800.0, -800.0), "ticks\n100\n", &[]);
-    assert_near(sinking[99].number("vz"), -48.0, 0.5);
+    // In the pool a player starts to sink by 5 × 48 × 0.015 a tick, and not by gravity's 12.
+    let swimming = sim("surf_ski_2.bsp", v(-1200.0, -800.0, -1700.0), "ticks,keys\n1,\n5,jump\n", &[]);
+    assert_near(swimming[0].number("vz"), -3.6, 0.01);
+    assert!(swimming[5].number("z") > -1695.0);
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! RON maps, input tables, replays and records. Whatever is accepted is also played.
 
 use super::fuzz;
-use crate::support::{Ride, Sandbox, v};
+use crate::support::{Ride, Sandbox, fixture, v};
 use wishdir::Buttons;
 use wishdir::runs::{Ghost, RecordStore, Replay, Script, verify};
 
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/fixtures/v1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(fixture(name)).unwrap()
 }
 
 #[test]
 fn mutated_ron_maps_and_their_entities() {
     let sandbox = Sandbox::new();
-    fuzz("ron-map", fixture("map.ron"), |bytes| {
+    fuzz("ron-map", sample("map.ron"), |bytes| {
         let level = wishdir::load_level(sandbox.write("map.ron", bytes));
         level
             .map(|level| {
@@ -26,15 +26,15 @@ fn mutated_ron_maps_and_their_entities() {
 
 #[test]
 fn mutated_input_tables() {
-    fuzz("csv", fixture("inputs.csv"), |bytes| {
+    fuzz("csv", sample("inputs.csv"), |bytes| {
         Script::parse(&wishdir::files::decode_text(bytes)).map(|script| script.ticks().take(999).count()).is_ok()
     });
 }
 
 #[test]
 fn mutated_replays() {
-    let level = wishdir::load_level(Sandbox::new().write("map.ron", fixture("map.ron"))).unwrap();
-    fuzz("replay", fixture("run.replay"), |bytes| {
+    let level = wishdir::load_level(Sandbox::new().write("map.ron", sample("map.ron"))).unwrap();
+    fuzz("replay", sample("run.replay"), |bytes| {
         Replay::from_bytes(bytes)
             .and_then(|replay| {
                 Ok((verify(&replay, replay.header.level_from(level.map().clone()))?, replay.ghost().at(1.0)))
@@ -49,13 +49,13 @@ fn mutated_shavit_replays() {
     let header = words(&[2, 8, 0.12_f32.to_bits(), 0, 0, 66.0_f32.to_bits(), 0, 0]);
     let frames =
         (0..10_u8).flat_map(|frame| words(&[f32::from(frame).to_bits(), 0, 0, 0, 0, 8, 1, 2, 0, 0, 1])).collect();
-    let sample = [b"11:{SHAVITREPLAYFORMAT}{FINAL}\nsurf_x\0\0\0".to_vec(), header, vec![0, 1], frames].concat();
-    fuzz("shavit-replay", sample, |bytes| Ghost::from_bytes(bytes).map(|ghost| (ghost.at(0.05), ghost.span())).is_ok());
+    let bytes = [b"11:{SHAVITREPLAYFORMAT}{FINAL}\nsurf_x\0\0\0".to_vec(), header, vec![0, 1], frames].concat();
+    fuzz("shavit-replay", bytes, |bytes| Ghost::from_bytes(bytes).map(|ghost| (ghost.at(0.05), ghost.span())).is_ok());
 }
 
 #[test]
 fn mutated_records() {
-    fuzz("record", fixture("records/map/first.json"), |bytes| {
+    fuzz("record", sample("records/map/first.json"), |bytes| {
         let sandbox = Sandbox::new();
         sandbox.write("records/map/first.json", bytes);
         RecordStore::open(&sandbox.path("")).1.is_empty()

@@ -13,6 +13,11 @@ pub fn corpus(file: &str) -> String {
     std::path::absolute(Path::new(&folder).join(file)).unwrap().to_str().unwrap().to_owned()
 }
 
+/// A file of tests/fixtures/v1.
+pub fn fixture(file: &str) -> String {
+    format!("{}/tests/fixtures/v1/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// An empty working folder with an empty data folder in it.
 pub struct Sandbox(tempfile::TempDir);
 

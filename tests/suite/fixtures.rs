@@ -1,0 +1,65 @@
+//! A sample of each stored format, as a released version wrote it. These files are never changed, and must always open.
+
+use crate::support::{Sandbox, assert_near, fixture};
+use serde_json::json;
+use wishdir::runs::{Ghost, RecordStore};
+
+/// At the map's 250 u/s, over the 1,000 units between its zones for the hull.
+const RUN_SECONDS: f64 = 4.0;
+
+#[test]
+fn a_version_1_map_opens_whole() {
+    let info = Sandbox::new().run(&["info", &fixture("map.ron"), "--json"]).succeeded().json();
+    // A floor, 3 ramp pieces, 2 brushes, 2 pools, 4 triggers, a gate and a train.
+    assert_eq!(
+        [&info["brushes"], &info["warnings"], &info["cvars"]],
+        [&json!(14), &json!([]), &json!({ "sv_runspeed": "250" })]
+    );
+}
+
+#[test]
+fn a_version_1_replay_verifies_and_plays_as_a_ghost() {
+    let verdict = Sandbox::new()
+        .run(&["verify", &fixture("run.replay"), "--map", &fixture("map.ron"), "--json"])
+        .succeeded()
+        .json();
+    assert_near(verdict["time"].as_f64().unwrap(), RUN_SECONDS, 1e-3);
+    assert_near(Ghost::load(fixture("run.replay").as_ref()).unwrap().at(2.0).0.origin.x, 216.0 + 500.0, 0.1);
+}
+
+#[test]
+fn a_version_1_record_is_still_the_best_on_its_map() {
+    let sandbox = Sandbox::new();
+    sandbox.write("records/map/first.json", std::fs::read(fixture("records/map/first.json")).unwrap());
+    let key = wishdir::runs::RecordKey::new(&wishdir::load_level(fixture("map.ron")).unwrap(), Default::default());
+    assert_near(
+        RecordStore::open(&sandbox.path("")).0.best(&key, Default::default()).unwrap().outcome.seconds,
+        RUN_SECONDS,
+        1e-3,
+    );
+}
+
+#[test]
+fn a_version_1_config_opens() {
+    let cvars = Sandbox::new().run(&["cvars", "--json", "--config", &fixture("config.ron")]).succeeded().json();
+    let value = |name| &cvars.as_array().unwrap().iter().find(|cvar| cvar["name"] == name).unwrap()["value"];
+    assert_eq!(["sensitivity", "sv_airaccelerate", "sv_autobunnyhopping"].map(value), [2.5, 100.0, 0.0]);
+}
+
+#[test]
+fn version_1_zones_and_patches_open() {
+    let zones = Sandbox::new()
+        .run(&["info", &fixture("map.ron"), "--zones", &fixture("zones.json"), "--json"])
+        .succeeded()
+        .json()["zones"]
+        .take();
+    assert_eq!(
+        [&zones[1]["track"], &zones[2]["number"], &zones[2]["min"]],
+        [&json!(2), &json!(3), &json!([500.0, -64.0, 0.0])]
+    );
+    let info = Sandbox::new()
+        .run(&["info", &fixture("box.vmf"), "--patches", &fixture("patches"), "--json"])
+        .succeeded()
+        .json();
+    assert_eq!([&info["tier"], &info["cvars"]["sv_maxvelocity"]], [&json!(3), &json!("5000")]);
+}
