@@ -1,7 +1,7 @@
 //! The solids around the player, kept from one search of the tree so that many ticks' traces can share it.
 
-use super::World;
 use super::solid::FastBounds;
+use super::{Bounds, Contents, World};
 use bevy::math::Vec3A;
 
 const CAPACITY: usize = 48;
@@ -17,20 +17,41 @@ pub struct Neighbourhood {
     region: FastBounds,
     solids: [u32; CAPACITY],
     count: usize,
+    /// How many of them stop the player. Those come first.
+    obstacles: usize,
+    /// All that they are made of.
+    contents: Contents,
     margin: f32,
 }
 
 impl Default for Neighbourhood {
     fn default() -> Self {
-        Self { region: super::Bounds::EMPTY.into(), solids: [0; CAPACITY], count: 0, margin: WIDEST_MARGIN }
+        Self {
+            region: Bounds::EMPTY.into(),
+            solids: [0; CAPACITY],
+            count: 0,
+            obstacles: 0,
+            contents: Contents::NONE,
+            margin: WIDEST_MARGIN,
+        }
     }
 }
 
 impl Neighbourhood {
-    /// A list that includes every solid overlapping `needed`, unless that is too many to hold.
+    /// A list that includes every solid of the contents in `mask` that overlaps `needed`, unless they are too many to hold.
     #[inline]
-    pub(super) fn covering(&mut self, world: &World, needed: &FastBounds, heading: Vec3A) -> Option<&[u32]> {
-        (self.region.encloses(needed) || self.refill(world, needed, heading)).then(|| &self.solids[..self.count])
+    pub(super) fn covering(
+        &mut self,
+        world: &World,
+        needed: &FastBounds,
+        heading: Vec3A,
+        mask: Contents,
+    ) -> Option<&[u32]> {
+        (self.region.encloses(needed) || self.refill(world, needed, heading)).then(|| match mask {
+            Contents::SOLID => &self.solids[..self.obstacles],
+            _ if self.contents.has(mask) => &self.solids[..self.count],
+            _ => &[],
+        })
     }
 
     #[inline(never)]
@@ -58,8 +79,17 @@ impl Neighbourhood {
         };
         self.margin = (self.margin * scale).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
         self.count = found.min(CAPACITY);
+        (self.obstacles, self.contents) = (0, Contents::NONE);
+        for place in 0..self.count {
+            let contents = world.contents_of(self.solids[place]);
+            self.contents = self.contents.with(contents);
+            if contents.has(Contents::SOLID) {
+                self.solids.swap(place, self.obstacles);
+                self.obstacles += 1;
+            }
+        }
         if found > CAPACITY {
-            self.region = super::Bounds::EMPTY.into();
+            self.region = Bounds::EMPTY.into();
         }
         found <= CAPACITY
     }

@@ -128,8 +128,12 @@ impl Scene<'_> {
                 test(index, solid, sweep, None);
             }
         };
-        match self.near.covering(world, &region, sweep.end - sweep.start) {
-            Some(solids) => solids.iter().for_each(|&index| consider(index)),
+        match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
+            Some(solids) => {
+                for &index in solids {
+                    consider(index);
+                }
+            }
             None => world.search_along(sweep, consider),
         }
         // As in the engine, the hull is carried into a turned body's frame and keeps its size there.

@@ -3,8 +3,14 @@
 use super::Replay;
 use crate::game::Level;
 
-/// Each map's name and replay.
-pub const SHIPPED_REPLAYS: &[(&str, &[u8])] = &[];
+macro_rules! shipped {
+    ($($map:literal $($suffix:literal)?),*) => {
+        &[$(($map, include_bytes!(concat!("../../maps/replays/", $map, $($suffix,)? ".replay")))),*]
+    };
+}
+
+/// Each map's name, and a replay of one of its tracks.
+pub const SHIPPED_REPLAYS: &[(&str, &[u8])] = shipped!["surf_basics", "surf_daybreak", "surf_sandstone", "surf_sandstone" "_bonus1", "surf_afterglow", "test_yard"];
 
 /// The bot's run of a track, if the level is a shipped map as shipped.
 pub fn shipped_replay(level: &Level, track: u32) -> Option<Replay> {

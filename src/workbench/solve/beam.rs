@@ -94,25 +94,37 @@ impl Route {
         if self.arrived { 1.0 } else { (1.0 - self.least_distance / self.first_distance.max(1.0)).max(0.0) }
     }
 
-    /// Plays the route from `first`, into a replay.
+    /// The manoeuvres so far, oldest first.
+    fn steps(&self) -> Vec<&Arc<Trail>> {
+        let mut steps: Vec<_> = std::iter::successors(self.trail.as_ref(), |trail| trail.earlier.as_ref()).collect();
+        steps.reverse();
+        steps
+    }
+
+    /// The route as it was some manoeuvres ago, played again from `first`, if it was on the same stage then.
+    pub fn rewound(&self, manoeuvres: usize, first: &Self, options: &SolveOptions) -> Option<Self> {
+        let steps = self.steps();
+        let kept = &steps[..steps.len().checked_sub(manoeuvres)?];
+        let simulation = play(first, kept, options, |_, _| {});
+        let (trail, last_foothold) = (kept.last().map(|&trail| trail.clone()), simulation.player().origin);
+        (simulation.timer().stage == self.simulation.timer().stage).then_some(Self {
+            simulation,
+            trail,
+            last_foothold,
+            ..*self
+        })
+    }
+
     pub fn into_solution(
         self,
         mut recorder: Recorder,
-        first: Self,
+        first: &Self,
         options: &SolveOptions,
         ticks_simulated: u64,
     ) -> Solution {
-        let trail: Vec<&Trail> =
-            std::iter::successors(self.trail.as_deref(), |trail| trail.earlier.as_deref()).collect();
-        let mut simulation = first.simulation;
-        let stage = self.simulation.timer().stage;
-        for Trail { manoeuvre, ticks, .. } in trail.into_iter().rev() {
-            for tick in 0..*ticks {
-                let command = command_at(manoeuvre, tick, &simulation, options);
-                simulation.step(command);
-                recorder.record(command, &simulation);
-            }
-        }
+        let simulation =
+            play(first, &self.steps(), options, |command, simulation| recorder.record(command, simulation));
+        let stage = simulation.timer().stage;
         // A linear track's only stage is the whole track, and has no outcome of its own.
         let outcomes =
             || simulation.events().iter().filter(|_| self.arrived).filter_map(|event| recorder.outcome_of(event));
@@ -121,6 +133,21 @@ impl Route {
             (simulation.player().origin, self.last_foothold, self.share_covered());
         Solution { replay: recorder.replay(outcome), stage, reached, last_foothold, share_of_stage, ticks_simulated }
     }
+}
+
+fn play(
+    first: &Route,
+    steps: &[&Arc<Trail>],
+    options: &SolveOptions,
+    mut after_tick: impl FnMut(Command, &Simulation),
+) -> Simulation {
+    let mut simulation = first.simulation.clone();
+    for (step, tick) in steps.iter().flat_map(|step| (0..step.ticks).map(move |tick| (step, tick))) {
+        let command = command_at(&step.manoeuvre, tick, &simulation, options);
+        simulation.step(command);
+        after_tick(command, &simulation);
+    }
+    simulation
 }
 
 fn ticks_a_manoeuvre(simulation: &Simulation) -> u32 {
@@ -143,7 +170,8 @@ impl Leg<'_> {
     ) -> Vec<Route> {
         let begin = |route: &Route| {
             let distance = self.distance(route.simulation.player());
-            Route { first_distance: distance, least_distance: distance, ..route.clone().beginning_a_leg() }
+            let first_distance = if route.first_distance == f32::MAX { distance } else { route.first_distance };
+            Route { first_distance, least_distance: distance, ..route.clone() }
         };
         let mut beam: Vec<Route> = starts.iter().map(begin).collect();
         let mut random = Random::new(self.options.seed ^ (width as u64) << 32 ^ (attempt as u64) << 56);

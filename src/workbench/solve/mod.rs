@@ -22,8 +22,11 @@ use std::time::{Duration, Instant};
 
 const FIRST_BEAM: usize = 256;
 const WIDEST_BEAM: usize = 16_384;
+/// How many manoeuvres back a near miss is taken up again.
+const REWINDS: [usize; 2] = [40, 20];
+const NEAR_THE_START: f32 = 384.0;
 /// The flood runs from the goal backwards, so its way up is the player's way down, which is nearly free.
-const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(30) };
+const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(15) };
 
 #[derive(Clone, Copy, Debug)]
 pub struct SolveOptions {
@@ -94,13 +97,16 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
     let first = Route::new(Simulation::starting(level.clone(), rules, start));
 
     let space = Space::new(level, true);
-    let backwards: Vec<Shortcut> = teleports(level)
-        .map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: from.grown(STANDING_HULL.reach) })
-        .collect();
     let legs: Vec<Leg> = (stages.iter().enumerate())
         .map(|(index, &stage)| {
+            // A teleport back to the stage's start is a fall, and no way on.
+            let home = level.start_of(start.track, stage).map(|home| home.origin);
+            let onward = teleports(level).filter(|(_, to)| home.is_none_or(|home| home.distance(*to) > NEAR_THE_START));
+            let widened = |bounds: Bounds| bounds.grown(STANDING_HULL.reach);
+            let backwards: Vec<Shortcut> =
+                onward.map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: widened(from) }).collect();
             let field = space.flood(
-                goal_zones(level, start.track, stage).iter().map(|zone| zone.grown(STANDING_HULL.reach)),
+                goal_zones(level, start.track, stage).into_iter().map(widened),
                 &backwards,
                 TOWARDS_THE_GOAL,
             );
@@ -118,18 +124,27 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
             best = other;
         }
     }
-    Ok(best.into_solution(Recorder::new(level, rules, start), first, options, budget.ticks))
+    Ok(best.into_solution(Recorder::new(level, rules, start), &first, options, budget.ticks))
 }
 
 /// Returns the finishing route, or the one that got farthest on the first leg that failed.
 fn run_legs(legs: &[Leg], first: &Route, narrowest: usize, budget: &mut Budget) -> Route {
     let mut routes = vec![first.clone()];
     for leg in legs {
-        let mut farthest = routes[0].clone().beginning_a_leg();
+        routes = routes.into_iter().map(Route::beginning_a_leg).collect();
+        let mut farthest = routes[0].clone();
         let mut attempt = 0;
         routes = loop {
-            let width = narrowest.saturating_mul(1 << (attempt / 3).min(16)).min(WIDEST_BEAM);
-            let arrivals = leg.search(&routes, width, attempt, budget, &mut farthest);
+            let width = narrowest.saturating_mul(1 << (attempt / 4).min(16)).min(WIDEST_BEAM);
+            let mut arrivals = leg.search(&routes, width, attempt, budget, &mut farthest);
+            // A near miss often needs only a better last few seconds, on which the whole beam can then be spent.
+            for manoeuvres in REWINDS {
+                if let Some(earlier) =
+                    farthest.rewound(manoeuvres, first, leg.options).filter(|_| arrivals.is_empty() && attempt > 0)
+                {
+                    arrivals = leg.search(&[earlier], width, attempt, budget, &mut farthest);
+                }
+            }
             if !arrivals.is_empty() {
                 break arrivals;
             }
