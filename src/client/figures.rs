@@ -14,7 +14,7 @@ use std::f32::consts::TAU;
 /// Nearer than this, the ghost would fill the view.
 const GHOST_TOO_CLOSE: f32 = 72.0;
 /// The figure is made of eggs, facing +X: each one's centre, its radii, and how dark it is.
-const PARTS: [([f32; 3], [f32; 3], f32); 8] = [
+const PARTS: [([f32; 3], [f32; 3], f32); 7] = [
     ([0.0, 0.0, 1.5], [26.0, 9.0, 1.5], 0.0),   // board
     ([3.0, 4.5, 16.0], [4.0, 4.0, 15.0], 0.45), // legs
     ([-3.0, -4.5, 16.0], [4.0, 4.0, 15.0], 0.45),
@@ -22,7 +22,6 @@ const PARTS: [([f32; 3], [f32; 3], f32); 8] = [
     ([0.0, 11.5, 36.0], [2.8, 2.8, 11.0], 0.25), // arms
     ([0.0, -11.5, 36.0], [2.8, 2.8, 11.0], 0.25),
     ([0.0, 0.0, 56.0], [6.0, 6.0, 6.0], 0.0), // head
-    ([3.0, 0.0, 56.5], [3.8, 4.8, 2.4], 0.9), // visor
 ];
 /// The figure is squashed as the eyes come down from this height.
 const STANDING_EYES: f32 = 64.0;

@@ -5,7 +5,7 @@ use super::{Key, Value, find_cvar};
 use crate::files::{Error, Result, line_and_column, parse_ron, write_atomic};
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -80,6 +80,14 @@ impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
         Ok(self)
     }
 
+    /// RON cannot tell that brackets with only space or comments in them were meant for pairs.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Self, A::Error> {
+        match items.next_element::<IgnoredAny>()? {
+            None => Ok(self),
+            Some(_) => Err(serde::de::Error::invalid_type(Unexpected::Seq, &self)),
+        }
+    }
+
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
         while let Some(entry) = map.next_entry()? {
             self.0.push(entry);
@@ -89,6 +97,9 @@ impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Edit>> {
+    if text.trim().is_empty() {
+        return Err(Error::new("the config is empty").hint("one that sets nothing is `()`".to_owned()));
+    }
     if let Ok(Header { version: Some(version) }) = parse_ron(text)
         && version != VERSION
     {

@@ -129,49 +129,23 @@ fn saving_keeps_what_the_file_already_holds_and_never_overwrites_a_typo() {
 }
 
 #[test]
-fn no_mutation_of_a_config_panics_or_hangs() {
-    const PIECES: [&str; 20] = [
-        "(",
-        ")",
-        "{",
-        "}",
-        "\"",
-        "\\",
-        ";",
-        ",",
-        ":",
-        "//",
-        "/*",
-        "\n",
-        "é",
-        "1e39",
-        "-",
-        "r#\"",
-        "exec a ",
-        "alias hop ",
-        "hop;",
-        "toggle ",
+fn saved_settings_read_back_whichever_of_their_parts_are_empty() {
+    let key = Key::parse("i").unwrap();
+    let edits = [
+        Edit::Reset("fov"),
+        Edit::Cvar("fov", Value::Number(100.0)),
+        Edit::Bind(key, "hi".into()),
+        Edit::Alias("hi".into(), "".into()),
     ];
-    let rounds = std::env::var("WISHDIR_FUZZ_ROUNDS").map_or(1_500, |rounds| rounds.parse().unwrap());
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(8));
-    for (name, sample) in [("a.ron", RON), ("a.cfg", CFG)] {
-        let refused = (0..rounds).filter(|_| {
-            let mut bytes = sample.as_bytes().to_vec();
-            for _ in 0..random.usize(1..5) {
-                let start = random.usize(..=bytes.len());
-                let end = (start + random.usize(..6)).min(bytes.len());
-                let piece = match random.u8(..8) {
-                    0 => vec![random.u8(..)],
-                    1 => PIECES[random.usize(..PIECES.len())].repeat(random.usize(..300)).into(),
-                    _ => PIECES[random.usize(..PIECES.len())].into(),
-                };
-                bytes.splice(start..end, piece);
-            }
-            let loaded = Settings::default().apply_config(Layer::ConfigFlag, &sandbox.write(name, bytes));
-            loaded.is_err_and(|error| error.to_string().contains(name))
-        });
-        assert!((1..rounds).contains(&refused.count()), "mutations should give both good and bad configs");
+    for edit in edits {
+        let sandbox = Sandbox::new();
+        save_edits(&sandbox.path("config.ron"), std::slice::from_ref(&edit)).unwrap();
+        let saved = load("config.ron", std::fs::read(sandbox.path("config.ron")).unwrap()).unwrap();
+        assert_eq!(saved.bind(key).is_some(), matches!(edit, Edit::Bind(..)));
     }
+    assert!(load("a.ron", "(cvars: (\n// fov: 100,\n), binds: {})").is_ok());
+    assert!(load("a.ron", "(cvars: (fov, 100))").is_err());
+    assert!(load("a.ron", "\n").unwrap_err().contains("the config is empty"));
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn with_no_display_the_game_says_so_unless_the_call_itself_is_wrong() {
 
 #[test]
 fn losing_focus_lets_go_of_every_key() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.key(KeyCode::KeyS, true);
     game.ticks(10);
     for focused in [false, true] {
@@ -37,7 +37,7 @@ fn losing_focus_lets_go_of_every_key() {
 
 #[test]
 fn a_stall_of_seconds_costs_a_quarter_of_a_second_and_the_run_still_counts() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.key(KeyCode::KeyS, true);
     game.ticks(45);
     game.frame(Duration::from_secs(8));

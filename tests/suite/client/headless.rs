@@ -21,7 +21,8 @@ pub const TICK: Duration = Duration::from_millis(15);
 /// Only a test that has failed waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Game(pub App);
+/// The app, and its sandbox if it has one of its own.
+pub struct Game(pub App, Option<Sandbox>);
 
 /// The player after each tick.
 #[derive(Resource, Default)]
@@ -35,6 +36,13 @@ pub fn yard() -> Sandbox {
 }
 
 impl Game {
+    pub fn in_a_new_yard() -> Self {
+        let sandbox = yard();
+        let mut game = Self::open(&sandbox);
+        game.1 = Some(sandbox);
+        game
+    }
+
     /// Opens the sandbox's yard.ron. No tick has run yet.
     pub fn open(sandbox: &Sandbox) -> Self {
         let (map, data_folder) = (Some(sandbox.path("yard.ron")), sandbox.path("data"));
@@ -43,7 +51,7 @@ impl Game {
         app.init_resource::<Ticks>().add_systems(FixedUpdate, record.in_set(AfterTick));
         app.finish();
         app.cleanup();
-        let mut game = Self(app);
+        let mut game = Self(app, None);
         game.wait_until(|game| game.0.world().contains_resource::<Session>());
         game
     }

@@ -44,7 +44,7 @@ fn the_same_keys_give_the_same_positions_at_30_60_and_240_frames_a_second_and_in
 
 #[test]
 fn mouse_movement_reaches_the_very_next_frame_even_with_no_tick_in_it() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.mouse(100.0, 50.0);
     game.frame(Duration::from_millis(1));
     assert!(game.get::<Ticks>().0.is_empty());
@@ -57,7 +57,7 @@ fn mouse_movement_reaches_the_very_next_frame_even_with_no_tick_in_it() {
 
 #[test]
 fn a_slow_frames_turn_is_shared_among_its_ticks() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.mouse(-400.0, 0.0);
     game.frame(TICK * 4);
     let yaws: Vec<f32> =
@@ -67,7 +67,7 @@ fn a_slow_frames_turn_is_shared_among_its_ticks() {
 
 #[test]
 fn motion_that_x11_reports_twice_counts_once() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.0.world_mut().resource_mut::<Devices>().echoes = true;
     [5.0, 5.0, 5.0, 5.0, 7.0, 7.0].into_iter().for_each(|counts| game.mouse(counts, 0.0));
     game.frame(TICK);
@@ -76,7 +76,7 @@ fn motion_that_x11_reports_twice_counts_once() {
 
 #[test]
 fn a_wheel_notch_between_two_ticks_jumps_on_the_next() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.ticks(3);
     let (unit, window, phase) = (MouseScrollUnit::Line, Entity::PLACEHOLDER, TouchPhase::Moved);
     game.send(MouseWheel { unit, x: 0.0, y: -1.0, window, phase });
@@ -90,7 +90,7 @@ fn a_wheel_notch_between_two_ticks_jumps_on_the_next() {
 
 #[test]
 fn a_turn_bind_turns_at_cl_yawspeed_and_slower_under_speed() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.console("cl_yawspeed 100; +left");
     game.ticks(20);
     assert!((game.player().view.yaw - 30.0).abs() < 1e-3);
@@ -101,7 +101,7 @@ fn a_turn_bind_turns_at_cl_yawspeed_and_slower_under_speed() {
 
 #[test]
 fn the_camera_glides_between_ticks_but_not_across_a_teleport() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.key(KeyCode::KeyS, true);
     game.ticks(10);
     game.frame(TICK / 2);
@@ -116,7 +116,7 @@ fn the_camera_glides_between_ticks_but_not_across_a_teleport() {
 
 #[test]
 fn time_stands_still_in_the_menu_and_a_paused_game_runs_single_ticks() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.tap(KeyCode::Escape);
     game.ticks(5);
     game.tap(KeyCode::Escape);
@@ -130,7 +130,7 @@ fn time_stands_still_in_the_menu_and_a_paused_game_runs_single_ticks() {
 
 #[test]
 fn a_strafe_from_rest_has_full_gain_and_turning_without_one_has_no_sync() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.console("setpos -1000 0 2000; +left; +moveleft");
     game.ticks(1);
     assert!((game.get::<Meters>().gain().unwrap() - 1.0).abs() < 1e-4);
@@ -143,7 +143,7 @@ fn a_strafe_from_rest_has_full_gain_and_turning_without_one_has_no_sync() {
 
 #[test]
 fn dropping_straight_onto_a_ramp_costs_all_but_the_sine_of_its_angle() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.console("setpos 1000 50 200");
     game.ticks(70);
     let landing = game.get::<Meters>().landing.unwrap();

@@ -83,7 +83,7 @@ fn two_games_at_once_lose_neither_records_nor_settings() {
 
 #[test]
 fn the_viewer_plays_pauses_and_seeks_while_the_players_own_run_waits() {
-    let mut game = Game::open(&yard());
+    let mut game = Game::in_a_new_yard();
     game.walk_to_the_end();
     game.wait_until(|game| game.get::<Rival>().route.is_some());
     let (player, ticks) = (game.player(), game.get::<Ticks>().0.len());

@@ -3,6 +3,7 @@
 //! To add a parser, call `fuzz` from a test. `WISHDIR_FUZZ_ROUNDS` sets the mutations a sample, and `--nocapture`
 //! shows the counts.
 
+mod configs;
 mod formats;
 mod mutate;
 mod play;
