@@ -103,6 +103,10 @@ impl Reader<'_> {
     }
 
     fn key(&mut self, key: Key, pressed: bool) {
+        // With no window manager, nothing ever gives the window the focus.
+        if pressed && key == Key::LEFT_CLICK && std::mem::take(&mut self.screen.away) {
+            return;
+        }
         let was_down = self.devices.down.contains(&key);
         if !pressed {
             if was_down {

@@ -14,7 +14,12 @@ use std::time::Instant;
 
 const FRAMES_MEASURED: usize = 1_000;
 
-pub(super) fn draw_notices(mut contexts: EguiContexts, mut notices: ResMut<Notices>, screen: Res<Screen>) {
+pub(super) fn draw_notices(
+    mut contexts: EguiContexts,
+    mut notices: ResMut<Notices>,
+    screen: Res<Screen>,
+    loading: Res<Loading>,
+) {
     const WIDTH: f32 = 400.0;
     const LONGEST: usize = 420;
     let now = Instant::now();
@@ -32,7 +37,7 @@ pub(super) fn draw_notices(mut contexts: EguiContexts, mut notices: ResMut<Notic
         canvas.painter.rect_filled(stripe, 2, if tone == Tone::Error { BAD } else { ACCENT });
         corner.y = rect.bottom() + 6.0;
     }
-    if screen.away && screen.menu.is_none() {
+    if screen.away && screen.menu.is_none() && loading.progress().is_none() {
         let centre = canvas.screen.center() - vec2(0.0, 60.0);
         canvas.plaque(centre, Align2::CENTER_CENTER, "Paused. Click to play.", bold(20.0), TEXT, WIDTH);
     }
