@@ -53,10 +53,6 @@ impl Bodies {
         self.states[body as usize].present = present;
     }
 
-    pub fn is_present(&self, body: u32) -> bool {
-        self.states[body as usize].present
-    }
-
     pub fn velocity(&self, body: u32) -> Vec3 {
         self.states[body as usize].velocity
     }
@@ -71,11 +67,6 @@ impl Bodies {
 
     pub fn set_belt(&mut self, body: u32, velocity: Vec3) {
         self.states[body as usize].belt = velocity;
-    }
-
-    /// Its bounds where the map put it.
-    pub fn home_bounds(&self, body: u32) -> Bounds {
-        self.members[body as usize].0
     }
 
     pub fn pose(&self, body: u32) -> Pose {

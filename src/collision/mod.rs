@@ -10,9 +10,13 @@ mod world;
 
 pub use bevy::math::Vec3;
 pub use bodies::Bodies;
-pub use convex::{Convex, ShapeError};
-pub use geometry::{Bounds, Hull, Plane, Pose, rotation_from_angles, sin_cos_degrees};
+pub use convex::Convex;
+pub(crate) use convex::ShapeError;
+pub(crate) use geometry::sin_cos_degrees;
+pub use geometry::{Bounds, Hull, Plane, Pose, rotation_from_angles};
 pub use neighbourhood::Neighbourhood;
-pub use scene::{Hit, Scene, Trace};
-pub use solid::{Contents, SURFACE_GAP, Span};
+pub(crate) use scene::Hit;
+pub use scene::{Scene, Trace};
+pub use solid::Contents;
+pub(crate) use solid::{SURFACE_GAP, Span};
 pub use world::{Part, Shape, TriangleMesh, World};

@@ -6,6 +6,10 @@ const MIB: u64 = 1 << 20;
 pub const TEXT_FILE_BYTES: u64 = 256 * MIB;
 /// A compiled map, before and after unpacking.
 pub const MAP_FILE_BYTES: u64 = 1024 * MIB;
+/// A RON map, which takes far more memory than its text.
+pub const RON_MAP_BYTES: u64 = 32 * MIB;
+/// Items of a RON map, with every copy and ramp piece. A brush of many sides counts as several.
+pub const RON_ITEMS: usize = 250_000;
 /// Blocks within blocks, in any text format.
 pub const NESTING: usize = 64;
 /// Faces of one brush. Hammer's compiler stops at 128.

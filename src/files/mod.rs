@@ -5,6 +5,8 @@ pub mod limits;
 mod storage;
 mod text;
 
-pub use error::{Error, Result, suggestion};
-pub use storage::{data_dir, read_bytes, set_aside, write_atomic};
-pub use text::{decode_text, line_and_column, parse_ron, read_text};
+pub(crate) use error::suggestion;
+pub use error::{Error, Result};
+pub(crate) use storage::{data_dir, read_bytes, set_aside, write_atomic};
+pub use text::decode_text;
+pub(crate) use text::{line_and_column, parse_ron, read_text};

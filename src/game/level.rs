@@ -172,11 +172,6 @@ impl Level {
         self.program.teleport_links()
     }
 
-    /// Whether an entity can be moved, hidden or removed while the map runs.
-    pub fn can_change(&self, entity: u32) -> bool {
-        self.program.actor_of_entity.get(entity as usize).is_some_and(Option::is_some)
-    }
-
     /// Every change of cvar that the map's logic can make.
     pub(crate) fn scripted_changes(&self) -> impl Iterator<Item = RuleChange> + '_ {
         let changes = self.program.outputs.iter().filter_map(|output| match &output.input {

@@ -1,6 +1,6 @@
 //! The timer, and what each kind of zone does. Times are ticks, with the fraction at which a zone's edge was crossed.
 
-use super::simulation::Game;
+use super::tick::Game;
 use super::touch::ZoneSpans;
 use super::{Event, Split};
 use crate::collision::Span;

@@ -1,7 +1,7 @@
 //! Finding the triggers and zones that the player met in a tick.
 
 use super::entities::Touch;
-use super::simulation::Game;
+use super::tick::Game;
 use crate::collision::{Contents, Span, Vec3};
 use arrayvec::ArrayVec;
 

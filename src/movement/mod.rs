@@ -22,9 +22,12 @@ mod walk;
 mod water;
 
 pub use command::{Buttons, Command, View};
-pub use parameters::{Parameters, Surface};
-pub use player::{DUCKED_EYES, DUCKED_HULL, Ground, Mode, Player, STANDING_EYES, STANDING_HULL, WaterLevel};
-pub use ramp_fix::SAME_RAMP;
-pub use report::{Contact, Report, Step};
+pub(crate) use parameters::Parameters;
+pub use parameters::Surface;
+pub(crate) use player::{DUCKED_EYES, DUCKED_HULL, Ground, STANDING_EYES};
+pub use player::{Mode, Player, STANDING_HULL, WaterLevel};
+pub(crate) use ramp_fix::SAME_RAMP;
+pub use report::Step;
+pub(crate) use report::{Contact, Report};
 pub use slide::clip_velocity;
-pub use tick::{Conditions, process_movement};
+pub(crate) use tick::{Conditions, process_movement};

@@ -10,14 +10,20 @@ mod shavit;
 mod shipped;
 mod verify;
 
-pub use attempt::{Attempt, FinishedRun, Practice};
-pub use ghost::{Frame, Ghost};
-pub use header::{Course, Header, Outcome};
+pub(crate) use attempt::Practice;
+pub use attempt::{Attempt, FinishedRun};
+pub(crate) use ghost::Frame;
+pub use ghost::Ghost;
+pub(crate) use header::Header;
+pub use header::{Course, Outcome};
 pub use records::{Record, RecordKey, RecordStore};
-pub use replay::{Recorder, Replay};
-pub use script::{Inputs, Script};
+pub(crate) use replay::Recorder;
+pub use replay::Replay;
+pub(crate) use script::Inputs;
+pub use script::Script;
 pub use shipped::{SHIPPED_REPLAYS, shipped_replay};
-pub use verify::{Fault, Verdict, verify};
+pub(crate) use verify::Fault;
+pub use verify::verify;
 
 /// A time as a surfer reads it: 12.345 or 1:02.345.
 pub fn format_time(seconds: f64) -> String {

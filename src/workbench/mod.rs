@@ -10,11 +10,14 @@ mod space;
 mod steering;
 mod sweep;
 
-pub use check::{Finding, FindingKind, Rider, Severity, check};
+pub use check::check;
+pub(crate) use check::{Finding, Severity};
 pub use job::Job;
-pub use plot::{Sample, check_plot_path, plot_run, plot_sweep};
-pub use solve::{Solution, SolveOptions, solve};
-pub use sweep::{Source, SweepRow, Variation, sweep};
+pub(crate) use plot::{Sample, check_plot_path, plot_run, plot_sweep};
+pub(crate) use solve::SolveOptions;
+pub use solve::solve;
+pub use sweep::{Source, sweep};
+pub(crate) use sweep::{SweepRow, Variation};
 
 use crate::collision::Vec3;
 

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::files::limits;
 use crate::game::program::{Behaviour, FilterTest, Symbol};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 
 impl Game<'_> {
     /// A filter that the map lacks lets everyone through.

@@ -4,7 +4,7 @@ use super::queue::Delivery;
 use super::{ActorState, Subject};
 use crate::game::Event;
 use crate::game::program::{Behaviour, Input, Key, On, Pattern, Target};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 use crate::movement::{Buttons, View};
 
 /// How long a map's `say` stays on screen.

@@ -3,7 +3,7 @@
 use super::Subject;
 use super::queue::Delivery;
 use crate::game::program::{Behaviour, Input, On, Symbol, Timer};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 use arrayvec::ArrayVec;
 
 const CASES: usize = 16;

@@ -13,7 +13,7 @@ pub(super) use triggers::Touch;
 
 use super::Random;
 use super::program::{Behaviour, On, Program, Solidity, Symbol, Target};
-use super::simulation::Game;
+use super::tick::Game;
 use crate::collision::{Bodies, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;

@@ -2,7 +2,7 @@
 
 use crate::collision::{Contents, Pose, Vec3, rotation_from_angles};
 use crate::game::program::{Behaviour, Mover, Travel};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 use crate::movement::Mode;
 
 /// A turning face meets the hull's corner, which moves farther than its origin, so a push may need to be longer.

@@ -4,7 +4,7 @@ use super::Subject;
 use super::motion::Motion;
 use crate::collision::{Hull, Vec3};
 use crate::game::program::{Behaviour, Door, Input, Mover, MoverKind, On};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 
 /// How far from the eyes the use key reaches, and how far off the crosshair.
 const USE_REACH: f32 = 80.0;

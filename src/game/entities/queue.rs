@@ -4,7 +4,7 @@ use super::Subject;
 use crate::files::limits::EVENTS_PER_TICK;
 use crate::game::Event;
 use crate::game::program::{On, Output, Pattern, Symbol, Target};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 
 /// More waiting events than this can only come from a loop that multiplies.
 const LONGEST_QUEUE: usize = 4 * EVENTS_PER_TICK;

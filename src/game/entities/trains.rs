@@ -4,7 +4,7 @@ use super::Subject;
 use super::motion::Motion;
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, Mover, MoverKind, On};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 
 /// Ends a loop of tracks that all lie in one place.
 const MOST_NODES_A_TICK: usize = 16;

@@ -3,7 +3,7 @@
 use super::{FULL_HEALTH, Subject};
 use crate::collision::{Contents, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
-use crate::game::simulation::Game;
+use crate::game::tick::Game;
 use crate::movement::{DUCKED_HULL, STANDING_HULL, View};
 use arrayvec::ArrayVec;
 

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod classes;
+mod keys;
 mod output;
 mod round_timers;
 mod symbols;

@@ -178,7 +178,7 @@ fn read_add_output(parameter: &str, symbols: &mut Symbols, added: &mut Vec<Outpu
         "basevelocity" => Key::BaseVelocity(leading_vector(value)),
         "velocity" => Key::Velocity(leading_vector(value)),
         "origin" => Key::Origin(leading_vector(value)),
-        "pushdir" => Key::PushDirection(super::direction(leading_vector(value))),
+        "pushdir" => Key::PushDirection(super::keys::direction(leading_vector(value))),
         "gravity" => Key::Gravity(leading_number(value)),
         "health" => Key::Health(leading_number(value)),
         "speed" | "maxspeed" | "damage" | "playerspeed" => Key::Amount(leading_number(value)),

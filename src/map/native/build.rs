@@ -7,9 +7,6 @@ use crate::files::{Error, Result, limits};
 use crate::map::{BrokenBrush, Entity, Map, Material, Zone, ZoneKind};
 use regex::Regex;
 
-/// Counts every copy that groups make, so that nested copies cannot run away.
-const MOST_ITEMS: usize = 250_000;
-
 /// What an item takes from the groups and the entity around it.
 #[derive(Clone, Copy)]
 struct Setting {
@@ -60,18 +57,19 @@ impl Builder<'_> {
         })
     }
 
-    fn count_work(&mut self) -> Result<()> {
-        self.work += 1;
-        if self.work > MOST_ITEMS {
+    fn count_work(&mut self, items: usize) -> Result<()> {
+        self.work = self.work.saturating_add(items);
+        if self.work > limits::RON_ITEMS {
             return Err(Error::new(format!(
-                "the map has more than the limit of {MOST_ITEMS} items, copies and ramp pieces"
+                "the map has more than the limit of {} items, copies and ramp pieces",
+                limits::RON_ITEMS
             )));
         }
         Ok(())
     }
 
     fn add(&mut self, item: &Item, setting: Setting, line: u32) -> Result<()> {
-        self.count_work()?;
+        self.count_work(1)?;
         let styled = |style| Setting { style, ..setting };
         match item {
             Item::Box(block) => self.add_box((block.from, block.to), styled(block.style(setting.style)), line),
@@ -117,7 +115,7 @@ impl Builder<'_> {
             return Err(Error::new("the group's `copies` must be at least 1"));
         }
         for _ in 0..group.copies.unwrap_or(1) {
-            self.count_work()?;
+            self.count_work(1)?;
             self.next_item = first_item;
             self.add_all(&group.items, setting)?;
             setting.pose = setting.pose.after(&turned(group.step.0, group.step_yaw.0));
@@ -214,6 +212,9 @@ impl Builder<'_> {
     }
 
     fn add_brush(&mut self, brush: &Brush, setting: Setting, line: u32) -> Result<()> {
+        // The work of building a brush grows with the cube of its size, or faster.
+        let size = (brush.points.len() + brush.planes.len()).min(limits::FACES_PER_BRUSH);
+        self.count_work((size / 8).pow(3))?;
         match (&brush.points[..], &brush.planes[..]) {
             (points @ [_, ..], []) => {
                 self.add_hull(&points.iter().map(|point| point.0).collect::<Vec<_>>(), setting, line)
@@ -236,7 +237,7 @@ impl Builder<'_> {
     }
 
     fn add_hull(&mut self, corners: &[Vec3], setting: Setting, line: u32) -> Result<()> {
-        self.count_work()?;
+        self.count_work(1)?;
         let corners: Vec<Vec3> = corners.iter().map(|&corner| setting.pose.apply(corner)).collect();
         self.add_convex(Convex::from_points(&corners), corners[0], setting, line)
     }
@@ -261,6 +262,9 @@ impl Builder<'_> {
         let tint = setting.style.colour.map(|colour| colour.0.to_array());
         if tint.is_some_and(|tint| !tint.iter().all(|share| (0.0..=1.0).contains(share))) {
             return Err(Error::new("`colour` takes red, green and blue, each from 0 to 1"));
+        }
+        if map.look.materials.len() > limits::MATERIALS {
+            return Err(Error::new(format!("the map has more than the limit of {} colours", limits::MATERIALS)));
         }
         let contents = match setting.style.made_of.unwrap_or_default() {
             Substance::Solid => Contents::SOLID,

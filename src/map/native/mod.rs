@@ -5,13 +5,19 @@ mod ramp;
 mod schema;
 
 use super::{Entity, Format, Map};
-use crate::files::{Error, Result, parse_ron};
+use crate::files::{Error, Result, limits, parse_ron};
 use schema::{MapFile, VersionOnly};
 
 const VERSION: u32 = 1;
 
 /// Fills in everything but the map's name, digest and sources.
 pub(super) fn parse(text: &str) -> Result<Map> {
+    if text.len() as u64 > limits::RON_MAP_BYTES {
+        return Err(Error::new(format!(
+            "the map is larger than the limit of {} MiB for RON",
+            limits::RON_MAP_BYTES >> 20
+        )));
+    }
     // A later version may have fields that this one lacks, so its number is the better message.
     let file = parse_ron::<MapFile>(text).map_err(|error| {
         parse_ron::<VersionOnly>(text).ok().and_then(|only| check_version(only.version).err()).unwrap_or(error)

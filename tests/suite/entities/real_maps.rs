@@ -14,6 +14,32 @@ fn sim(map: &str, origin: Vec3, input: &str, extra: &[&str]) -> Vec<Row> {
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+fn the_player_can_stand_and_walk_at_the_spawn_of_every_source_map() {
+    let maps = [
+        "surf_beginner",
+        "surf_tutorial_b2",
+        "momtut",
+        "surf_ramp_angles",
+        "TriggerTests",
+        "../redsky/surf_wip_redsky",
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("input.csv", "ticks,keys\n200,\n5,forward\n");
+    for map in maps {
+        let run = rows(
+            &sandbox.run(&["sim", &corpus(&format!("maps/{map}.vmf")), "--input", "input.csv"]).succeeded().stdout,
+        );
+        assert!(
+            run[199].text("on_ground") == "1"
+                && run[199].origin() == run[198].origin()
+                && run[204].number("speed") > 50.0,
+            "{map}"
+        );
+    }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
 fn surf_ski_2s_boosters_teleports_and_water_work() {
     // A push of 1,500 along -Y, from the second tick.
     let boosted = sim("surf_ski_2.bsp", v(-2989.0, 900.0, 2020.0), "ticks\n4\n", &[]);
