@@ -43,7 +43,9 @@ const COSMETIC: &[&str] = &[
 
 impl Support {
     pub(super) fn survey(map: &Map, program: &Program) -> Self {
-        let mut wired = BTreeSet::new();
+        let mut wired = vec![false; map.entities.len()];
+        let mut mark =
+            |entities: &mut dyn Iterator<Item = u32>| entities.for_each(|entity| wired[entity as usize] = true);
         let mut warnings = BTreeSet::new();
         let is_supported = |actor: u32| !matches!(program.actors[actor as usize].behaviour, Behaviour::Inert);
         for (index, actor) in (0..).zip(&program.actors) {
@@ -60,21 +62,21 @@ impl Support {
                         warnings.insert(format!("{}: nothing here fires `{}`", label(), output.source));
                     }
                 }
-                wired.extend(targets.iter().map(|&target| program.actors[target as usize].entity));
+                mark(&mut targets.iter().map(|&target| program.actors[target as usize].entity));
             }
             let filters = match &actor.behaviour {
                 Behaviour::Trigger(trigger) => std::slice::from_ref(&trigger.filter),
                 Behaviour::Filter { test: FilterTest::All(members) | FilterTest::Any(members), .. } => members,
                 _ => &[],
             };
-            wired.extend(
-                filters
+            mark(
+                &mut filters
                     .iter()
                     .filter_map(|&name| program.first_named(name))
                     .map(|filter| program.actors[filter as usize].entity),
             );
         }
-        wired.extend(map.parts.iter().filter_map(|part| part.entity));
+        mark(&mut map.parts.iter().filter_map(|part| part.entity));
 
         let mut unsupported = BTreeMap::<String, Unsupported>::new();
         for (index, entity) in (0..).zip(&map.entities) {
@@ -83,7 +85,7 @@ impl Support {
                 let listed = unsupported.entry(entity.class.clone()).or_default();
                 listed.count += 1;
                 listed.affects_run |=
-                    role == ClassRole::Other && (wired.contains(&index) || entity.class.starts_with("trigger_"));
+                    role == ClassRole::Other && (wired[index as usize] || entity.class.starts_with("trigger_"));
             }
         }
         Self { unsupported, warnings: warnings.into_iter().collect(), round_timers: program.round_timers.clone() }

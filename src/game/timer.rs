@@ -110,7 +110,15 @@ impl Game<'_> {
         let zones = self.level.zones();
         let met = || spans.iter().map(|&(zone, span)| (&zones[zone as usize], span));
         self.leave_stage_zone(met());
-        for (zone, span) in met().filter(|(_, span)| span.ends_inside || span.enter > 0.0) {
+        let mut entered = spans.clone();
+        entered.retain(|(_, span)| span.ends_inside || span.enter > 0.0);
+        // Progress counts first and in the order crossed, so that no other zone met in the same tick can cost a finish.
+        entered.sort_unstable_by_key(|&(zone, span)| {
+            let is_progress =
+                matches!(zones[zone as usize].kind, ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End);
+            (!is_progress, span.enter.abs().to_bits(), zones[zone as usize].kind == ZoneKind::End, zone)
+        });
+        for (zone, span) in entered.into_iter().map(|(zone, span)| (&zones[zone as usize], span)) {
             self.enter(zone, span);
         }
         // A thin zone can be entered and left within one tick.

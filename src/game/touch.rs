@@ -3,11 +3,10 @@
 use super::entities::Touch;
 use super::tick::Game;
 use crate::collision::{Contents, Span, Vec3};
+use crate::movement::GROUND_PROBE;
 use arrayvec::ArrayVec;
 
 const MOST_ZONES: usize = 16;
-/// A player who has landed may hover this far above the ground.
-const GROUND_GAP: f32 = 2.0;
 
 /// The zones met, by index, and when in the tick.
 pub(super) type ZoneSpans = ArrayVec<(u32, Span), MOST_ZONES>;
@@ -50,7 +49,7 @@ impl Game<'_> {
         let mut corners: ArrayVec<Vec3, 16> = self.state.report.contacts.iter().map(|contact| contact.origin).collect();
         corners.push(player.origin);
         if self.state.report.landed.is_some() {
-            corners.push(self.scene().trace(player.hull(), player.origin, player.origin - Vec3::Z * GROUND_GAP).end);
+            corners.push(self.scene().trace(player.hull(), player.origin, player.origin - Vec3::Z * GROUND_PROBE).end);
         }
         let mut from = self.state.report.start_origin;
         for to in corners {

@@ -1,14 +1,12 @@
 //! Ducking and standing up.
 
 use super::tick::Mover;
-use super::{Buttons, DUCKED_HULL, STANDING_HULL};
+use super::{Buttons, STANDING_HULL};
 use crate::collision::Vec3;
 
 pub(super) const DUCKED_SPEED_SHARE: f32 = 0.34;
 const SECONDS_TO_DUCK: f32 = 0.4;
 const SECONDS_TO_STAND: f32 = 0.2;
-/// In the air the hull keeps its centre, so the feet move by this much.
-const AIR_TUCK: f32 = STANDING_HULL.reach.z - DUCKED_HULL.reach.z;
 /// How many steps of 1 a player who ducked into solid is lifted at most.
 const MOST_LIFTS: u8 = 36;
 
@@ -30,8 +28,8 @@ impl Mover<'_, '_> {
         }
         self.player.duck_progress = 1.0;
         if !self.player.ducked {
-            self.player.ducked = true;
-            self.player.origin += self.tuck();
+            (self.player.ducked, self.report.changed_hull) = (true, true);
+            self.player.origin += self.player.tuck();
             let origin = self.player.origin;
             let mut lifts = (0..=MOST_LIFTS).map(|lift| origin + Vec3::Z * f32::from(lift));
             self.player.origin = lifts.find(|&lifted| !self.is_blocked(lifted)).unwrap_or(origin);
@@ -40,7 +38,7 @@ impl Mover<'_, '_> {
     }
 
     fn stand_up(&mut self, elapsed: f32) {
-        let standing_origin = self.player.origin - self.tuck();
+        let standing_origin = self.player.origin - self.player.tuck();
         if self.player.ducked {
             let trace = self.scene.trace(STANDING_HULL, self.player.origin, standing_origin);
             if trace.start_solid || trace.fraction < 1.0 {
@@ -55,11 +53,8 @@ impl Mover<'_, '_> {
         self.player.duck_progress = 0.0;
         if self.player.ducked {
             (self.player.ducked, self.player.origin) = (false, standing_origin);
+            self.report.changed_hull = true;
             self.categorize_position();
         }
-    }
-
-    fn tuck(&self) -> Vec3 {
-        if self.player.on_ground() { Vec3::ZERO } else { Vec3::Z * AIR_TUCK }
     }
 }

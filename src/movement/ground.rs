@@ -7,7 +7,7 @@ use crate::collision::{Hull, Trace, Vec3};
 /// Rising faster than this, the player cannot land, so even a gentle slope can be surfed uphill.
 pub(super) const MAX_LANDING_RISE: f32 = 140.0;
 /// The player is on the ground up to this far above it.
-const GROUND_PROBE: f32 = 2.0;
+pub const GROUND_PROBE: f32 = 2.0;
 /// The grip of a player who rises slowly with no ground below.
 const RISING_GRIP: f32 = 0.25;
 /// Turns an ordinary material's friction of 0.8 into full grip.

@@ -22,9 +22,10 @@ mod walk;
 mod water;
 
 pub use command::{Buttons, Command, View};
+pub(crate) use ground::GROUND_PROBE;
 pub(crate) use parameters::Parameters;
 pub use parameters::Surface;
-pub(crate) use player::{DUCKED_EYES, DUCKED_HULL, Ground, STANDING_EYES};
+pub(crate) use player::{DUCKED_EYES, Ground, STANDING_EYES};
 pub use player::{Mode, Player, STANDING_HULL, WaterLevel};
 pub(crate) use ramp_fix::SAME_RAMP;
 pub use report::Step;

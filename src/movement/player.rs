@@ -106,6 +106,11 @@ impl Player {
         self.coyote_ticks_left = 0;
     }
 
+    /// How far ducking here would raise the feet: in the air the hull keeps its centre.
+    pub(crate) fn tuck(&self) -> Vec3 {
+        if self.on_ground() { Vec3::ZERO } else { Vec3::Z * (STANDING_HULL.reach.z - DUCKED_HULL.reach.z) }
+    }
+
     /// Standing still on the ground, with no key held.
     pub fn is_at_rest(&self) -> bool {
         self.on_ground() && self.velocity == Vec3::ZERO && self.held == Buttons::NONE && !self.is_ducking()

@@ -50,6 +50,8 @@ pub struct Report {
     pub steps: ArrayVec<(Step, Vec3), MOST_STEPS>,
     pub contacts: ArrayVec<Contact, MOST_CONTACTS>,
     pub jumped: bool,
+    /// Whether ducking or standing up changed the hull.
+    pub changed_hull: bool,
     /// The downward speed of a landing.
     pub landed: Option<f32>,
     /// The strength of a crash into something: 0.85 or 1.
@@ -65,6 +67,7 @@ impl Report {
 
     pub(super) fn begin(&mut self, origin: Vec3, velocity: Vec3) {
         (self.start_origin, self.start_velocity, self.wishdir) = (origin, velocity, Vec3::ZERO);
+        self.changed_hull = false;
         self.steps.clear();
         self.contacts.clear();
         (self.jumped, self.landed, self.slam, self.unobstructed_velocity) = (false, None, None, None);

@@ -133,8 +133,11 @@ impl Header {
             map.sources.first().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some());
         Self {
             map: map.name.clone(),
-            map_path: path
-                .filter(|_| !map::SHIPPED_MAPS.iter().any(|(_, text)| map.digest[..] == Sha256::digest(text)[..])),
+            map_path: path.filter(|_| {
+                !map::SHIPPED_MAPS
+                    .iter()
+                    .any(|(name, text)| *name == map.name && map.digest[..] == Sha256::digest(text)[..])
+            }),
             map_digest: hex(&level.digest()),
             cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
             pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),

@@ -1,6 +1,7 @@
 //! A coarse grid of a map's open space, and distances through it: where a player can get to, and how far it is.
 
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood, Vec3};
+use crate::files::limits;
 use crate::game::Level;
 use arrayvec::ArrayVec;
 use bevy::math::IVec3;
@@ -45,9 +46,10 @@ pub struct Field<'a> {
 }
 
 /// Around everything that can be stood on or bumped into.
-pub fn solid_bounds(level: &Level) -> Bounds {
+fn solid_bounds(level: &Level) -> Bounds {
     let solids = level.world().parts().iter().filter(|part| part.contents.has(Contents::SOLID));
-    solids.fold(Bounds::around([level.spawn().origin]), |bounds, part| bounds.union(part.shape.bounds()))
+    let spawn = level.spawn().origin.clamp(Vec3::splat(-limits::COORDINATE), Vec3::splat(limits::COORDINATE));
+    solids.fold(Bounds::around([spawn]), |bounds, part| bounds.union(part.shape.bounds()))
 }
 
 impl<'a> Space<'a> {

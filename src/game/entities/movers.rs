@@ -47,6 +47,7 @@ impl Game<'_> {
             (_, Input::SetSpeed) => state.amount = value.abs(),
             (MoverKind::Door(door), Input::Open) if !state.locked => self.open(actor, mover, door, activator),
             (MoverKind::Door(_), Input::Close) => self.close(actor, activator),
+            (MoverKind::Door(_), Input::Toggle) if state.enabled && !state.locked => self.close(actor, activator),
             (MoverKind::Door(door), Input::Toggle) | (MoverKind::Button(door), Input::Press | Input::Use) => {
                 self.operate(actor, mover, door, activator, true);
             }
@@ -119,7 +120,7 @@ impl Game<'_> {
             self.fire(actor, if is_button { &On::UseLocked } else { &On::LockedUse }, activator);
         } else if !state.enabled {
             self.open(actor, mover, door, activator);
-        } else if may_close && (door.toggles || !is_button && activator != Subject::Player) {
+        } else if may_close && door.toggles {
             if is_button {
                 self.fire(actor, &On::Pressed, activator);
             }
@@ -191,10 +192,10 @@ impl Game<'_> {
                 if waiting && self.has_come(state.ready_at) {
                     self.close(actor, Subject::Actor(actor));
                 }
-                if self.state.entities.bodies.velocity(actor) != Vec3::ZERO
-                    && self.program().actors[actor as usize].parent.is_none()
-                {
-                    self.set_family_velocity(actor, Vec3::ZERO);
+                let (bodies, parent) = (&self.state.entities.bodies, self.program().actors[actor as usize].parent);
+                let carried = parent.map_or(Vec3::ZERO, |parent| bodies.velocity(parent));
+                if bodies.velocity(actor) != carried {
+                    self.set_family_velocity(actor, carried);
                 }
             } else if let Behaviour::Mover(mover) = self.behaviour(actor) {
                 self.advance(actor, mover);

@@ -4,7 +4,7 @@ use super::{FULL_HEALTH, Subject};
 use crate::collision::{Contents, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
 use crate::game::tick::Game;
-use crate::movement::{DUCKED_HULL, STANDING_HULL, View};
+use crate::movement::{STANDING_HULL, View};
 use arrayvec::ArrayVec;
 
 const MOST_TOUCHES: usize = 64;
@@ -30,7 +30,9 @@ pub enum Standing {
     Accepted,
     /// The filter turned the player away on entry, so leaving fires nothing.
     Refused,
-    /// The player ducked out of a booster, and standing up into it again does not count.
+    /// The player has left a booster only by ducking, and would still touch it standing.
+    DuckedOut,
+    /// The player has stood up into a booster that they ducked out of, which gives no second boost.
     Spent,
 }
 
@@ -50,14 +52,23 @@ impl Game<'_> {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
             let filter = self.actor(actor).filter;
             let passes = trigger.acts_on_players && self.named_filter_passes(filter);
-            let known = before.iter().find(|(known, _)| *known == actor).map(|&(_, standing)| standing);
+            let known = match before.iter().find(|(known, _)| *known == actor) {
+                Some((_, Standing::DuckedOut)) => self.state.report.changed_hull.then_some(Standing::Spent),
+                other => other.map(|&(_, standing)| standing),
+            };
             let standing = known.unwrap_or(if passes { Standing::Accepted } else { Standing::Refused });
             _ = self.state.entities.touches.try_push((actor, standing));
             if known.is_none() && passes {
                 self.fire(actor, &On::StartTouch, Subject::Player);
                 self.fire(actor, &On::StartTouchAll, Subject::Player);
             }
-            if standing != Standing::Spent && (passes || trigger.effect == Effect::Gravity) {
+            if standing == Standing::Spent {
+                // An upward push is an acceleration, which ducking cannot multiply, and it may be holding the player up.
+                let state = *self.actor(actor);
+                if passes && trigger.effect == (Effect::Push { once: false }) {
+                    self.push(Vec3::Z * state.direction.z * state.amount);
+                }
+            } else if passes || trigger.effect == Effect::Gravity {
                 self.apply_effect(actor, trigger, origin, known.is_none());
             }
         }
@@ -68,29 +79,32 @@ impl Game<'_> {
             self.fire(actor, &On::EndTouch, Subject::Player);
             self.fire(actor, &On::EndTouchAll, Subject::Player);
         }
-        if standing != Standing::Refused
-            && self.state.player.ducked
-            && self.is_booster(actor)
-            && self.would_touch_standing(actor)
-        {
-            _ = self.state.entities.touches.try_push((actor, Standing::Spent));
+        let left_by_ducking = match standing {
+            Standing::Accepted | Standing::Spent => self.state.report.changed_hull,
+            Standing::DuckedOut => true,
+            Standing::Refused => false,
+        };
+        if left_by_ducking && self.state.player.ducked && self.is_booster(actor) && self.would_touch_standing(actor) {
+            _ = self.state.entities.touches.try_push((actor, Standing::DuckedOut));
         }
     }
 
     fn is_booster(&self, actor: u32) -> bool {
         let program = self.program();
-        let outputs = &program.outputs[program.actors[actor as usize].outputs.clone()];
-        matches!(
-            self.behaviour(actor),
-            Behaviour::Trigger(Trigger { effect: Effect::Push { .. } | Effect::Catapult, .. })
-        ) || outputs.iter().any(|output| matches!(output.input, Input::SetKey(Key::BaseVelocity(_) | Key::Gravity(_))))
+        let mut outputs = program.outputs[program.actors[actor as usize].outputs.clone()].iter();
+        match self.behaviour(actor) {
+            Behaviour::Trigger(Trigger { effect: Effect::Push { .. } | Effect::Catapult, .. }) => true,
+            Behaviour::Trigger(Trigger { effect: Effect::Multiple, .. }) => {
+                outputs.any(|output| matches!(output.input, Input::SetKey(Key::BaseVelocity(_) | Key::Gravity(_))))
+            }
+            _ => false,
+        }
     }
 
     fn would_touch_standing(&mut self, actor: u32) -> bool {
         let player = self.state.player;
-        let untuck = if player.on_ground() { 0.0 } else { STANDING_HULL.reach.z - DUCKED_HULL.reach.z };
         let (world, mut touches) = (self.level.world(), false);
-        self.scene().overlapping(STANDING_HULL, player.origin - Vec3::Z * untuck, Contents::TRIGGER, |solid| {
+        self.scene().overlapping(STANDING_HULL, player.origin - player.tuck(), Contents::TRIGGER, |solid| {
             touches |= world.body_of(solid) == Some(actor);
         });
         touches

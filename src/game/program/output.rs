@@ -78,7 +78,7 @@ pub struct ServerCommand {
     pub say: Option<Symbol>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Activator,
     Caller,

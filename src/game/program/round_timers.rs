@@ -27,7 +27,7 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
     let roots = (0..).zip(&program.actors).filter(|(_, actor)| starts_by_itself(actor));
     let mut pending: Vec<(u32, Option<Input>, Timing)> =
         roots.map(|(index, _)| (index, None, Timing::AtOnce)).collect();
-    let mut seen = HashSet::new();
+    let (mut seen, mut sent) = (HashSet::new(), HashSet::new());
     while let Some((actor, input, timing)) = pending.pop() {
         let behaviour = program.actors[actor as usize].behaviour.clone();
         for index in program.actors[actor as usize].outputs.clone() {
@@ -37,7 +37,12 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
                 continue;
             }
             let targets = program.targets_at_start(output.target, actor);
-            pending.extend(targets.iter().map(|&target| (target, Some(output.input.clone()), timing)));
+            // Many outputs can send the same input to the same many targets, and following one of them is enough.
+            let user = if let Input::FireUser(number) = output.input { number } else { 0 };
+            let caller = (output.target == Target::Caller).then_some(actor);
+            if sent.insert((output.target, caller, std::mem::discriminant(&output.input), user, timing)) {
+                pending.extend(targets.iter().map(|&target| (target, Some(output.input.clone()), timing)));
+            }
             if timing != Timing::AtOnce && !output.ends_round && is_harmful(program, output, &targets, timing, spawns) {
                 let entity = &map.entities[program.actors[actor as usize].entity as usize];
                 program.round_timers.push(format!("{}: {}", entity.label(), output.source));

@@ -17,7 +17,7 @@ impl Symbol {
 }
 
 /// A name, or with a trailing `*` every name that starts with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub text: Symbol,
     pub is_prefix: bool,

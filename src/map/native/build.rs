@@ -59,6 +59,9 @@ impl Builder<'_> {
 
     fn count_work(&mut self, items: usize) -> Result<()> {
         self.work = self.work.saturating_add(items);
+        if self.map.entities.len() > limits::ENTITIES {
+            return Err(Error::new(format!("the map has more than the limit of {} entities", limits::ENTITIES)));
+        }
         if self.work > limits::RON_ITEMS {
             return Err(Error::new(format!(
                 "the map has more than the limit of {} items, copies and ramp pieces",
@@ -66,6 +69,12 @@ impl Builder<'_> {
             )));
         }
         Ok(())
+    }
+
+    /// Copies repeat an item's text too, so long text counts as many items.
+    fn count_text<'t>(&mut self, texts: impl IntoIterator<Item = &'t String>) -> Result<()> {
+        const BYTES_AN_ITEM: usize = 256;
+        self.count_work(texts.into_iter().map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_AN_ITEM)
     }
 
     fn add(&mut self, item: &Item, setting: Setting, line: u32) -> Result<()> {
@@ -85,6 +94,7 @@ impl Builder<'_> {
                 Ok(())
             }
             Item::Teleport { from, to, target, stop } => {
+                self.count_text([target])?;
                 let class = if *stop { "trigger_momentum_teleport" } else { "trigger_teleport" };
                 self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), setting, line)
             }
@@ -93,6 +103,7 @@ impl Builder<'_> {
                 self.add_trigger("trigger_multiple", &[("OnStartTouch", &boost)], (*from, *to), setting, line)
             }
             Item::Hint { from, to, text } => {
+                self.count_text([text])?;
                 let name = format!("hint_{}", self.map.entities.len());
                 self.map.entities.push(Entity::new("game_text", &[("targetname", &name), ("message", text)]));
                 self.add_trigger(
@@ -187,9 +198,14 @@ impl Builder<'_> {
 
     fn add_entity(&mut self, source: &schema::Entity, setting: Setting, line: u32) -> Result<()> {
         let (index, first_part) = (self.map.entities.len(), self.map.parts.len());
-        if index >= limits::ENTITIES {
-            return Err(Error::new(format!("the map has more than the limit of {} entities", limits::ENTITIES)));
+        let pairs = || source.keys.iter().chain(source.outputs.iter().map(|(event, output)| (event, output)));
+        if pairs().count() > limits::KEYS_PER_ENTITY {
+            return Err(Error::new(format!(
+                "the entity has more than the limit of {} keys and outputs",
+                limits::KEYS_PER_ENTITY
+            )));
         }
+        self.count_text(pairs().flat_map(|(key, value)| [key, value]).chain(&source.name).chain([&source.class]))?;
         let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, setting, line);
         if entity.class.starts_with("trigger_") && !source.keys.keys().any(|key| key.eq_ignore_ascii_case("spawnflags"))
         {

@@ -135,3 +135,18 @@ fn a_button_is_pressed_by_use_or_touch_as_its_flags_say_unless_locked() {
         [0, 1, 1, 0]
     );
 }
+
+#[test]
+fn a_toggle_that_the_player_set_off_closes_an_open_door() {
+    let door = entity("func_door", "targetname=d|movedir=-90 0 0|wait=-1", "", PLATFORM);
+    let switch = entity("trigger_once", "", "OnTrigger:d,Toggle|OnTrigger:d,Toggle,,1", super::HERE);
+    let mut ride = riding(&(door + &switch), 0.0);
+    assert_eq!([ride.wait(60).origin.z, ride.wait(60).origin.z].map(f32::round), [64.0, 0.0]);
+}
+
+#[test]
+fn a_parked_platform_lends_no_speed_even_if_it_has_a_parent() {
+    let platform = entity("func_movelinear", "targetname=p|parentname=post|movedistance=30|speed=300", "", PLATFORM);
+    let mut ride = riding(&(platform + &entity("info_target", "targetname=post", "", "") + &at_start("p,Open")), 0.0);
+    assert_eq!(ride.wait(30).hold(1, Buttons::JUMP).wait(2).speed(), 0.0);
+}

@@ -181,3 +181,15 @@ fn momentum_mods_teleports_can_stop_the_player_and_return_them_to_the_stage() {
     assert_eq!(fly(entity("trigger_momentum_teleport", "target=away|stop=1", "", AHEAD)), v(0.0, 5000.0, 500.0));
     assert_eq!(fly(entity("trigger_momentum_teleport_checkpoint", "", "", AHEAD)), v(0.0, -900.0, 50.0));
 }
+
+#[test]
+fn an_updraft_holds_up_a_player_however_they_duck() {
+    let updraft =
+        entity("trigger_push", "speed=1000|pushdir=-90 0 0", "", "Box(from: (-50, -50, -2000), to: (50, 50, 0))");
+    for (standing, ducked) in [(1, 0), (0, 1), (3, 3), (20, 7)] {
+        let mut ride = Ride::flying(&updraft, "", v(0.0, 0.0, -4.0), Vec3::ZERO);
+        for _ in 0..600 / (standing + ducked) {
+            assert!(ride.wait(standing).hold(ducked, Buttons::DUCK).origin.z > -500.0);
+        }
+    }
+}

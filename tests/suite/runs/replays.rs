@@ -174,3 +174,12 @@ fn times_read_as_a_surfer_writes_them() {
         ["0.000", "10.000", "1:02.345", "1:00:00.500", "-0.250"]
     );
 }
+
+#[test]
+fn a_replay_on_a_renamed_copy_of_a_shipped_map_finds_that_copy() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.ron", SHIPPED_MAPS[0].1);
+    sandbox.write("run.csv", RUN);
+    sandbox.run(&["sim", "mine.ron", "--input", "run.csv", "--record", "run.replay"]).succeeded();
+    sandbox.run(&["verify", "run.replay"]).succeeded();
+}

@@ -124,3 +124,9 @@ fn zones_come_from_named_triggers_and_from_momentum_mods_classes() {
     // The middle of the start zone's floor, lifted clear.
     assert!(level.spawn().origin.abs_diff_eq(v(32.0, 32.0, 1.0 / 32.0), 1e-4));
 }
+
+#[test]
+fn another_zone_met_in_the_same_tick_does_not_cost_the_finish() {
+    let bonus = "Zone(kind: Start, track: 1, from: (1499.9, -200, 0), to: (1700, 200, 100)),";
+    assert!(finish_of(Ride::standing(&format!("{bonus}{STAGED}"), "").hold(500, Buttons::FORWARD)).unwrap().1);
+}
