@@ -9,7 +9,8 @@
 //! rules.set("sv_airaccelerate", "100")?;
 //! let mut simulation = Simulation::new(wishdir::load_level("surf_daybreak")?, rules);
 //! simulation.step(Command::new(simulation.view(), Buttons::FORWARD));
-//! assert_eq!(simulation.velocity(), [19.5, 0.0, 0.0]);
+//! // One tick of running: `sv_accelerate` × the tick × the running speed.
+//! assert!((simulation.velocity()[0] - 5.0 * 0.015 * 260.0).abs() < 1e-4);
 //! # Ok::<(), wishdir::Error>(())
 //! ```
 
@@ -17,7 +18,11 @@
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod client;
+#[doc(hidden)]
 pub mod collision;
+#[doc(hidden)]
+pub mod content;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
@@ -42,7 +47,3 @@ pub use settings::Rules;
 pub fn load_level(map: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Level>, Error> {
     Ok(Level::new(map::load(map.as_ref(), &map::LoadOptions::default())?))
 }
-#[doc(hidden)]
-pub mod client;
-#[doc(hidden)]
-pub mod content;

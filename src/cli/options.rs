@@ -8,7 +8,7 @@ use crate::map::{self, LoadOptions};
 use crate::runs::Inputs;
 use crate::settings::{Layer, Rules, Settings};
 use clap::Args;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Args)]
@@ -97,11 +97,19 @@ pub struct Setup {
 }
 
 impl InputOptions {
+    /// The input's file and the map's.
+    pub fn files_read(&self, level: &Level) -> Vec<PathBuf> {
+        self.input.iter().chain(&level.map().sources).cloned().collect()
+    }
+
     /// A replay brings its own start, zones and cvars, and the flags go over them.
     pub fn set_up(&self, map: &MapOptions, settings: &Settings) -> Result<Setup> {
         let inputs = Inputs::load(self.input.as_deref().ok_or_else(|| Error::new("--input is needed"))?)?;
         let (level, rules, mut start) = match &inputs {
-            Inputs::Table(_) => (map.load(settings)?, settings.rules(), Start::default()),
+            Inputs::Table(table) => {
+                table.warnings().iter().for_each(output::warn);
+                (map.load(settings)?, settings.rules(), Start::default())
+            }
             Inputs::Replay(replay) => {
                 let header = &replay.header;
                 let level = if map.zones.is_some() {
@@ -145,12 +153,16 @@ pub fn vector(text: &str) -> Parsed<Vec3> {
 }
 
 /// Fails now, and not after minutes of work, if a result could not be saved at `path`.
-pub fn check_writable(path: &std::path::Path) -> Result<()> {
+/// It may not be one of the files `read` to make it.
+pub fn check_writable(path: &Path, read: &[PathBuf]) -> Result<()> {
     if path.is_dir() {
         return Err(Error::new("cannot write the file: it is a folder").in_file(path));
     }
     if path.exists() && !path.is_file() {
         return Ok(());
+    }
+    if path.canonicalize().is_ok_and(|path| read.iter().flat_map(|file| file.canonicalize()).any(|file| file == path)) {
+        return Err(Error::new("the output would replace a file that this command reads").in_file(path));
     }
     let absolute = std::path::absolute(path).map_err(|cause| Error::io("write", path, &cause))?;
     let folder = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);

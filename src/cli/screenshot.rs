@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments, mut settings: Settings) -> output::Result {
     settings.load_user_layers().1.iter().for_each(output::warn);
     let options = LoadOptions { use_player_data: true, ..arguments.map.load_options(&settings) };
     let level = Level::new(map::load(&arguments.map.map, &options)?);
-    check_writable(&arguments.out)?;
+    check_writable(&arguments.out, &level.map().sources)?;
     let preferences = settings.preferences();
     let prepared = world::prepare(level.map(), &preferences, &Progress::default());
     prepared.warnings.iter().for_each(output::warn);

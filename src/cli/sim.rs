@@ -27,7 +27,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, settings)?;
     arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
-    arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path))?;
+    let read = arguments.input.files_read(&level);
+    arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path, &read))?;
     let mut recorder = arguments.record.is_some().then(|| Recorder::new(&level, rules, start));
     let mut simulation = Simulation::starting(level, rules, start);
     let (mut outcome, mut looped) = (None, simulation.events().contains(&Event::OutputLoop));

@@ -71,7 +71,7 @@ impl BotOptions {
 
 pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     let level = arguments.map.load(settings)?;
-    check_writable(&arguments.out)?;
+    check_writable(&arguments.out, &level.map().sources)?;
     let solution = with_progress("searching", |job| solve(&level, settings.rules(), &arguments.bot.options(), job)).0;
     let solution = solution.map_err(|error| error.in_file(&arguments.map.map))?;
     let searched = format!("{:.1} million ticks searched", solution.ticks_simulated as f64 / 1e6);

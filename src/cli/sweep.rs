@@ -36,13 +36,14 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     if variations.len() > 2 || matches!(&variations[..], [first, second] if first.cvar == second.cvar) {
         return Err(Error::new("--vary takes one cvar, or two different ones").into());
     }
-    arguments.plot.iter().try_for_each(|path| check_plot_path(path).and_then(|()| check_writable(path)))?;
+    arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
     let (level, rules, source) = if arguments.solve {
         (arguments.map.load(settings)?, settings.rules(), Source::Bot(arguments.bot.options()))
     } else {
         let setup = arguments.input.set_up(&arguments.map, settings)?;
         (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
     };
+    arguments.plot.iter().try_for_each(|path| check_writable(path, &arguments.input.files_read(&level)))?;
     let (rows, stopped) = with_progress("sweeping", |job| sweep(&level, rules, &source, &variations, job));
     let rows = rows?;
     let printed = output::print(|out| write_table(out, &variations, &rows));

@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, settings: Settings) -> output::Result {
-    let (replay, its_map) = open_replay(&arguments.replay)?;
-    let (map, options) = (arguments.map.or(Some(its_map)), LoadOptions::default());
+    let replay = open_replay(&arguments.replay)?;
+    let (map, options) = (arguments.map.or(Some(replay.ghost.map_source.clone())), LoadOptions::default());
     Ok(app::run(Launch { settings, map, options, replay: Some(replay), data_folder: data_dir() })?)
 }

@@ -82,7 +82,7 @@ impl Launch {
         self.begin(app, true);
         app.world_mut().resource_scope(|world, mut loading: Mut<Loading>| {
             let source = level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into());
-            loading.begin_with(source, Purpose::Play, world.resource(), |_, _| Ok(level));
+            loading.begin_with(source, Purpose::Play(None), world.resource(), |_, _| Ok(level));
         });
     }
 
@@ -97,9 +97,10 @@ impl Launch {
         // A new player is put straight into the first map. One who has finished something chooses.
         let menu = (self.map.is_none() && !store.all().is_empty()).then_some(Page::Maps);
         let (config, fatal) = (Config::new(self.settings), Arc::default());
+        let purpose = self.replay.map_or(Purpose::Play(self.options.zones.clone()), Purpose::Watch);
         let mut loading = Loading::new(self.options, is_drawn, self.map.is_some().then(|| Arc::clone(&fatal)));
         let map = self.map.or(SHIPPED_MAPS.first().map(|(name, _)| name.into())).unwrap_or_default();
-        loading.begin(map, self.replay.map_or(Purpose::Play, Purpose::Watch), &config);
+        loading.begin(map, purpose, &config);
         app.insert_resource(DataFolder(self.data_folder))
             .insert_resource(Screen { menu, ..default() })
             .insert_resource(Standings::new(store))

@@ -3,6 +3,7 @@
 use super::app::DataFolder;
 use super::background::{Job, Saver};
 use super::config::Config;
+use super::loading::Loading;
 use super::notices::{Notices, Tone};
 use super::screen::Screen;
 use super::session::Session;
@@ -41,6 +42,8 @@ pub(super) struct Listing {
     pub name: String,
     /// What opens it.
     pub source: PathBuf,
+    /// The zone file that it was last played with.
+    pub zones: Option<PathBuf>,
     pub summary: Option<Summary>,
 }
 
@@ -53,7 +56,7 @@ pub(super) struct Catalogue {
 
 impl Catalogue {
     pub fn names(&self) -> Vec<String> {
-        self.maps.iter().map(|map| map.source.to_string_lossy().into_owned()).collect()
+        self.maps.iter().map(|map| map.name.clone()).collect()
     }
 }
 
@@ -90,15 +93,18 @@ fn is_native(path: Option<&Path>) -> bool {
 fn list(played: &Path, rules: Rules) -> Result<Vec<Listing>> {
     let mut maps = Played::read(played).maps;
     maps.retain(|_, map| map.source.is_file());
+    for map in maps.values_mut().filter(|map| map.zones.as_ref().is_some_and(|zones| !zones.is_file())) {
+        (map.zones, map.summary) = (None, None);
+    }
     for entry in available_maps() {
         let source = PathBuf::from(&entry.name);
-        let summary = if is_native(entry.path.as_deref()) {
+        let (summary, zones) = if is_native(entry.path.as_deref()) {
             let level = map::load(&source, &LoadOptions { use_player_data: true, ..default() }).ok().map(Level::new);
-            level.map(|level| summarise(&level, RecordKey::new(&level, rules)))
+            (level.map(|level| summarise(&level, RecordKey::new(&level, rules))), None)
         } else {
-            maps.remove(&entry.name).and_then(|played| played.summary)
+            maps.remove(&entry.name).map(|played| (played.summary, played.zones)).unwrap_or_default()
         };
-        maps.insert(entry.name.clone(), Listing { name: entry.name, source, summary });
+        maps.insert(entry.name.clone(), Listing { name: entry.name, source, zones, summary });
     }
     let mut maps: Vec<_> = maps.into_values().collect();
     maps.sort_by_key(|map| SHIPPED_MAPS.iter().position(|(name, _)| *name == map.name).unwrap_or(usize::MAX));
@@ -112,7 +118,7 @@ fn refresh(
     (config, folder): (Res<Config>, Res<DataFolder>),
     mut was_wanted: Local<bool>,
 ) {
-    let is_wanted = screen.menu == Some(Page::Maps) || (screen.console && catalogue.maps.is_empty());
+    let is_wanted = screen.menu == Some(Page::Maps) || screen.console;
     if !std::mem::replace(&mut *was_wanted, is_wanted) && is_wanted {
         let (played, rules) = (folder.join(PLAYED_FILE), config.rules);
         catalogue.listing = Job::start(move || list(&played, rules));
@@ -125,7 +131,12 @@ fn refresh(
     }
 }
 
-fn remember(session: Res<Session>, saver: Res<Saver>, folder: Res<DataFolder>, mut serial: Local<u32>) {
+fn remember(
+    (session, loading): (Res<Session>, Res<Loading>),
+    saver: Res<Saver>,
+    folder: Res<DataFolder>,
+    mut serial: Local<u32>,
+) {
     let level = session.level();
     let is_new = std::mem::replace(&mut *serial, session.serial) != session.serial;
     let Some(path) = level.map().sources.first().filter(|_| is_new).and_then(|path| std::path::absolute(path).ok())
@@ -133,10 +144,11 @@ fn remember(session: Res<Session>, saver: Res<Saver>, folder: Res<DataFolder>, m
         return;
     };
     let (name, summary) = (level.map().name.clone(), Some(summarise(level, session.attempt.key().clone())));
+    let zones = loading.options.zones.as_ref().and_then(|zones| std::path::absolute(zones).ok());
     let file = folder.join(PLAYED_FILE);
     saver.save("the list of maps was", move || {
         let mut played = Played::read(&file);
-        played.maps.insert(name.clone(), Listing { name, source: path, summary });
+        played.maps.insert(name.clone(), Listing { name, source: path, zones, summary });
         // A path that is not Unicode cannot be listed.
         serde_json::to_vec_pretty(&played).map_or(Ok(()), |json| write_atomic(&file, &json))
     });

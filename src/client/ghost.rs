@@ -47,6 +47,10 @@ impl Route {
         Arc::new(Self { line: stretches.collect(), title: title.to_owned(), ghost })
     }
 
+    pub(super) fn is_on(&self, level: &Level) -> bool {
+        level.map().name.eq_ignore_ascii_case(&self.ghost.map)
+    }
+
     pub(super) fn at(&self, seconds: f64) -> Subject {
         let (frame, velocity) = self.ghost.at(seconds);
         let (origin, eye_height, view, buttons) = (frame.origin, frame.eye_height, frame.view, frame.buttons);
@@ -115,7 +119,9 @@ fn choose(mut rival: ResMut<Rival>, session: Res<Session>, standings: Res<Standi
         Some(Ok(route)) => {
             if let Some(route) = &route {
                 let time = route.ghost.seconds.map(format_time).unwrap_or_default();
-                let text = format!("Ghost: {}, {time} on {}", route.title, route.ghost.map);
+                let is_astray = rival.chosen.is_some() && !route.is_on(session.level());
+                let warning = if is_astray { ", which is not this map" } else { "" };
+                let text = format!("Ghost: {}, {time} on {}{warning}", route.title, route.ghost.map);
                 if rival.chosen.is_some() { notices.show(text) } else { notices.print(Tone::Plain, &text) }
             }
             rival.route = route;

@@ -1,6 +1,7 @@
 //! Opens maps on another thread, and reloads the open one in place when one of its files is saved.
 
 use super::background::{Job, Snapshot, Watch, discard};
+use super::catalogue::Catalogue;
 use super::config::{Config, Order};
 use super::ghost::Route;
 use super::input::Controls;
@@ -30,7 +31,8 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Clone)]
 pub(super) enum Purpose {
-    Play,
+    /// With a zone file, if any, in place of the map's own zones.
+    Play(Option<PathBuf>),
     Watch(Arc<Route>),
     /// The open map again, with its files as they were when the change was seen.
     Reload(Snapshot),
@@ -38,7 +40,7 @@ pub(super) enum Purpose {
 
 #[derive(Resource, Default)]
 pub(super) struct Loading {
-    /// Its zone file belongs to the first map only.
+    /// Its zone file is the open map's.
     pub options: LoadOptions,
     is_drawn: bool,
     /// Set while the map is one named on the command line, whose failure ends the program.
@@ -54,6 +56,7 @@ pub(super) struct Loading {
 struct Request {
     map: PathBuf,
     purpose: Purpose,
+    zones: Option<PathBuf>,
     reading: Progress,
     drawing: Progress,
 }
@@ -83,12 +86,15 @@ impl Loading {
         config: &Config,
         load: impl FnOnce(&Path, &LoadOptions) -> Result<Arc<Level>, Error> + Send + 'static,
     ) {
-        if self.levels_opened > 0 && !matches!(purpose, Purpose::Reload(_)) {
-            self.options.zones = None;
-        }
-        let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
+        let zones = match &purpose {
+            Purpose::Play(zones) => zones.clone(),
+            Purpose::Watch(_) => None,
+            Purpose::Reload(_) => self.options.zones.clone(),
+        };
+        let request =
+            Request { map: map.clone(), purpose, zones: zones.clone(), reading: default(), drawing: default() };
         let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
-        let options = LoadOptions { use_player_data: true, game_folders, progress, ..self.options.clone() };
+        let options = LoadOptions { use_player_data: true, zones, game_folders, progress, ..self.options.clone() };
         let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
         self.job = Job::start(move || {
             let before = Snapshot::of([map.clone()]);
@@ -114,11 +120,17 @@ pub(super) fn action_for_dropped(path: &Path) -> Action {
     if file.to_ascii_lowercase().ends_with(".replay") { Action::Watch(Some(file)) } else { Action::Map(file) }
 }
 
-fn follow_orders(mut orders: MessageReader<Order>, mut loading: ResMut<Loading>, config: Res<Config>) {
+fn follow_orders(
+    mut orders: MessageReader<Order>,
+    mut loading: ResMut<Loading>,
+    (config, catalogue): (Res<Config>, Res<Catalogue>),
+) {
     for order in orders.read() {
         if let Action::Map(map) = &**order {
             loading.fatal = None;
-            loading.begin(map.into(), Purpose::Play, &config);
+            let listed = catalogue.maps.iter().find(|listed| listed.name.eq_ignore_ascii_case(map));
+            let (source, zones) = listed.map_or((map.into(), None), |map| (map.source.clone(), map.zones.clone()));
+            loading.begin(source, Purpose::Play(zones), &config);
         }
     }
 }
@@ -173,6 +185,7 @@ impl Arrival<'_, '_> {
         self.notices.stand(STANDING, None);
         self.config.adopt(Layer::UserMapConfig, &settings);
         self.loading.levels_opened += 1;
+        self.loading.options.zones.clone_from(&request.zones);
         discard(self.session.as_ref().map(|session| session.level().clone()));
         match (&request.purpose, &mut self.session) {
             (Purpose::Reload(before), Some(session)) => {

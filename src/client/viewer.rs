@@ -12,10 +12,10 @@ use super::screen::Screen;
 use super::session::Session;
 use crate::files::Result;
 use crate::movement::Command;
-use crate::runs::{Ghost, Replay};
+use crate::runs::Ghost;
 use crate::settings::Action;
 use bevy::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 const SPEEDS: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -81,16 +81,14 @@ impl Viewer {
     }
 }
 
-/// Reads a replay, ours or a shavit timer's. Gives it with the name or path of its map.
-pub fn open_replay(path: &Path) -> Result<(Arc<Route>, PathBuf)> {
-    let ghost = Ghost::load(path)?;
-    let map = Replay::load(path).map_or_else(|_| ghost.map.clone().into(), |ours| ours.header.map_to_load().to_owned());
-    Ok((Route::new(ghost, "Replay"), map))
+/// Reads a replay, ours or a shavit timer's.
+pub fn open_replay(path: &Path) -> Result<Arc<Route>> {
+    Ok(Route::new(Ghost::load(path)?, "Replay"))
 }
 
 fn follow_orders(
     mut orders: MessageReader<Order>,
-    mut opening: Local<Job<(Arc<Route>, PathBuf)>>,
+    mut opening: Local<Job<Arc<Route>>>,
     (rival, session, config): (Res<Rival>, Option<Res<Session>>, Res<Config>),
     (mut loading, mut notices, mut screen): (ResMut<Loading>, ResMut<Notices>, ResMut<Screen>),
     mut commands: Commands,
@@ -106,11 +104,9 @@ fn follow_orders(
             _ => {}
         }
     }
-    let is_open =
-        |map: &str| session.as_ref().is_some_and(|session| session.level().map().name.eq_ignore_ascii_case(map));
     match opening.take() {
-        Some(Ok((opened, _))) if is_open(&opened.ghost.map) => route = Some(opened),
-        Some(Ok((opened, map))) => loading.begin(map, Purpose::Watch(opened), &config),
+        Some(Ok(opened)) if session.is_some_and(|session| opened.is_on(session.level())) => route = Some(opened),
+        Some(Ok(opened)) => loading.begin(opened.ghost.map_source.clone(), Purpose::Watch(opened), &config),
         Some(Err(error)) => notices.error(&error),
         None => {}
     }

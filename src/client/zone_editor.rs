@@ -1,7 +1,7 @@
 //! Editing a map's timer zones in the game. They are saved as the player's own zone file for the map.
 
 use super::Stage;
-use super::background::{Job, Snapshot};
+use super::background::{Saver, Snapshot};
 use super::camera::Eye;
 use super::config::{Config, Order};
 use super::debug::aim;
@@ -14,6 +14,7 @@ use crate::map::{Zone, ZoneKind, own_zones_path, save_zones};
 use crate::settings::{Action, Page};
 use bevy::prelude::*;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 /// A zone marked on a floor is this tall, as on most servers.
 const HEIGHT: f32 = 128.0;
@@ -37,7 +38,8 @@ pub(super) struct ZoneEditor {
     /// The zones with the changes that are not yet saved.
     pub draft: Option<Vec<Zone>>,
     marking: Option<Marking>,
-    saving: Job<PathBuf>,
+    /// Set once the draft is in its file.
+    saved: Arc<OnceLock<PathBuf>>,
     /// The map that the draft is for.
     map: PathBuf,
 }
@@ -62,9 +64,10 @@ impl ZoneEditor {
         (screen.menu, screen.marking) = (None, true);
     }
 
-    pub fn save(&mut self, session: &Session) {
+    pub fn save(&mut self, session: &Session, saver: &Saver) {
         let (path, zones) = (own_zones_path(&session.level().map().name), self.zones(session));
-        self.saving = Job::start(move || save_zones(&path, &zones).map(|()| path));
+        let saved = self.saved.clone();
+        saver.save("your zones were", move || save_zones(&path, &zones).map(|()| _ = saved.set(path)));
     }
 
     /// What to draw in place of the map's zones while they are being changed.
@@ -107,13 +110,9 @@ fn reload_once_saved(
     (mut editor, mut loading, mut notices): (ResMut<ZoneEditor>, ResMut<Loading>, ResMut<Notices>),
     (session, config): (Res<Session>, Res<Config>),
 ) {
-    match editor.saving.take() {
-        Some(Ok(path)) => {
-            notices.show(format!("Zones saved to {}", path.display()));
-            (editor.draft, loading.options.zones) = (None, None);
-            loading.begin(session.source.clone(), Purpose::Reload(Snapshot::default()), &config);
-        }
-        Some(Err(error)) => notices.error(&error),
-        None => {}
+    if let Some(path) = editor.saved.get().cloned() {
+        notices.show(format!("Zones saved to {}", path.display()));
+        (editor.draft, editor.saved, loading.options.zones) = default();
+        loading.begin(session.source.clone(), Purpose::Reload(Snapshot::default()), &config);
     }
 }

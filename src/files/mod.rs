@@ -2,11 +2,13 @@
 
 mod error;
 pub mod limits;
+mod pairs;
 mod storage;
 mod text;
 
 pub(crate) use error::suggestion;
 pub use error::{Error, Result};
+pub(crate) use pairs::Pairs;
 pub(crate) use storage::{data_dir, read_bytes, set_aside, write_atomic};
 pub use text::decode_text;
 pub(crate) use text::{line_and_column, parse_ron, read_text};

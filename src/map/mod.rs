@@ -4,6 +4,7 @@ pub(crate) mod binary;
 mod bsp;
 mod budget;
 mod catalogue;
+mod cvars;
 mod displacement;
 mod draft;
 mod entity;

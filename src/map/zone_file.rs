@@ -25,6 +25,15 @@ struct Versioned {
     version: u32,
 }
 
+impl Versioned {
+    fn check(self) -> Result<()> {
+        match self.version {
+            VERSION => Ok(()),
+            other => Err(Error::new(format!("the zone file has version {other}, and this release reads {VERSION}"))),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Entry {
     #[serde(rename = "type")]
@@ -78,9 +87,11 @@ pub fn own_zones_path(map_name: &str) -> PathBuf {
     data_dir().join("zones").join(format!("{map_name}.json"))
 }
 
-/// Replaces the file. One that cannot be read is set aside first.
+/// Replaces the file, unless another release wrote it. One that is damaged is set aside first.
 pub fn save_zones(path: &Path, zones: &[Zone]) -> Result<()> {
     if path.is_file() && read_zones(path, &mut Vec::new()).is_err() {
+        let stored = read_text(path).ok().and_then(|text| serde_json::from_str::<Versioned>(&text).ok());
+        stored.map_or(Ok(()), Versioned::check).map_err(|error| error.in_file(path))?;
         set_aside(path)?;
     }
     let file = OwnFile { version: VERSION, zones: zones.iter().map(Entry::of).collect() };
@@ -92,10 +103,10 @@ fn entries(text: &str) -> Result<Vec<Entry>> {
     match text.trim_start().chars().next() {
         None => Err(Error::new("the zone file is empty")),
         Some('[') => serde_json::from_str(text).map_err(json_error),
-        Some('{') => match serde_json::from_str::<Versioned>(text).map_err(json_error)?.version {
-            VERSION => Ok(serde_json::from_str::<OwnFile>(text).map_err(json_error)?.zones),
-            other => Err(Error::new(format!("the zone file has version {other}, and this release reads {VERSION}"))),
-        },
+        Some('{') => {
+            serde_json::from_str::<Versioned>(text).map_err(json_error)?.check()?;
+            Ok(serde_json::from_str::<OwnFile>(text).map_err(json_error)?.zones)
+        }
         Some(_) => Err(Error::new("this is not a zone file, which is a JSON list of zones")),
     }
 }

@@ -5,7 +5,7 @@ use super::{Course, Replay, shavit};
 use crate::collision::Vec3;
 use crate::files::{Result, read_bytes};
 use crate::movement::{Buttons, Player, View};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// No move of one tick is this long, at any speed that servers allow, so it is a teleport.
 const LONGEST_MOVE: f32 = 256.0;
@@ -31,6 +31,8 @@ impl Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ghost {
     pub map: String,
+    /// What opens the map: its path, or else its name.
+    pub map_source: PathBuf,
     pub course: Course,
     /// The run's time, if it finished.
     pub seconds: Option<f64>,

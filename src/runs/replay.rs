@@ -68,12 +68,13 @@ impl Recorder {
                     self.stages.clear();
                     self.checkpoints.clear();
                 }
+                Event::Finish { complete: true, .. } => self.run_start = simulation.timer().last_starts().0,
+                Event::StageFinished(_) => self.stage_start = simulation.timer().last_starts().1,
                 Event::Stage(split) => self.stages.push(*split),
                 Event::Checkpoint(split) => self.checkpoints.push(*split),
                 _ => {}
             }
         }
-        (self.run_start, self.stage_start) = simulation.timer().last_starts();
     }
 
     /// The outcome of the course that an event of the last tick ends, if it ends one that counts.
@@ -185,6 +186,7 @@ impl Replay {
         let clock_start = (header.clock_start - (header.ticks - header.frames + 1) as f64).max(0.0);
         Ghost {
             map: header.map.clone(),
+            map_source: header.map_to_load().into(),
             course: header
                 .outcome
                 .as_ref()

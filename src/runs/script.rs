@@ -35,6 +35,7 @@ struct Row {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
     rows: Vec<Row>,
+    warnings: Vec<String>,
 }
 
 /// What `--input` names: a table, or a replay, which also knows its start and cvars.
@@ -85,7 +86,11 @@ impl Script {
             }
             rows.extend(row);
         }
-        Ok(Self { rows })
+        Ok(Self { rows, warnings: columns.near_misses(&header) })
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     pub fn of_commands(commands: &[Command]) -> Self {
@@ -98,7 +103,7 @@ impl Script {
             forward_move: Some(command.forward_move),
             side_move: Some(command.side_move),
         };
-        Self { rows: commands.iter().map(row).collect() }
+        Self { rows: commands.iter().map(row).collect(), warnings: Vec::new() }
     }
 
     /// For each tick, a function from the view as it is, which a teleport may have turned, to the command.
@@ -171,13 +176,28 @@ impl Columns {
         Ok(Self { places, count: header.len(), decimal_commas: delimiter != b',' })
     }
 
+    /// Unknown columns are ignored, so one that looks meant for a column that is absent is pointed out.
+    fn near_misses(&self, header: &csv::StringRecord) -> Vec<String> {
+        let absent =
+            || COLUMNS.into_iter().zip(self.places).filter_map(|(name, place)| place.is_none().then_some(name));
+        // The output of `sim` is a fair input, and its `tick` is no slip.
+        let is_output = header.iter().any(|cell| cell == "on_ground");
+        let unknown = header.iter().enumerate().filter(|(place, _)| !is_output && !self.places.contains(&Some(*place)));
+        let warning = |(_, cell): (usize, &str)| {
+            let first_word = cell.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty())?;
+            let hint = suggestion(cell, absent()).or_else(|| suggestion(first_word, absent()))?;
+            Some(format!("the column `{cell}` is ignored: {hint}"))
+        };
+        unknown.filter_map(warning).collect()
+    }
+
     fn read(&self, record: &csv::StringRecord) -> Result<Option<Row>> {
         // A row of empty cells is a tick with no keys, unless a `ticks` column would have said so.
         if record.iter().all(str::is_empty) && (self.places[0].is_some() || record.len() < self.count) {
             return Ok(None);
         }
         if record.iter().skip(self.count).any(|cell| !cell.is_empty()) {
-            let hint = "with decimal commas, split the columns by semicolons or tabs".to_owned();
+            let hint = "split keys by spaces; with decimal commas, split the columns by semicolons or tabs".to_owned();
             return Err(
                 Error::new(format!("the row has {} cells, and the header {}", record.len(), self.count)).hint(hint)
             );

@@ -79,6 +79,7 @@ pub fn parse(bytes: &[u8]) -> Result<Ghost> {
         return Err(Error::new("the shavit replay's tick rate is not from 10 to 1,000"));
     }
     Ok(Ghost {
+        map_source: map.clone().into(),
         map,
         course: Course { track, stage: (stage > 0).then_some(stage) },
         seconds: Some(seconds),

@@ -2,13 +2,11 @@
 
 use super::sources::ConfigFile;
 use super::{Key, Value, find_cvar};
-use crate::files::{Error, Result, line_and_column, parse_ron, write_atomic};
+use crate::files::{Error, Pairs, Result, line_and_column, parse_ron, write_atomic};
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 const VERSION: u32 = 1;
@@ -55,46 +53,12 @@ struct Config<'a> {
     aliases: Entries<'a>,
 }
 
-/// `(name: value, …)` or `{"name": value, …}`. Both parts point into the file's text, which gives their place.
-#[derive(Default)]
-struct Entries<'a>(Vec<(Name<'a>, &'a RawValue)>);
+/// Both parts point into the file's text, which gives their place.
+type Entries<'a> = Pairs<Name<'a>, &'a RawValue>;
 
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(Entries::default())
-    }
-}
-
-impl<'de: 'a, 'a> Visitor<'de> for Entries<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of `name: value` pairs")
-    }
-
-    fn visit_unit<E>(self) -> std::result::Result<Self, E> {
-        Ok(self)
-    }
-
-    /// RON cannot tell that brackets with only space or comments in them were meant for pairs.
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Self, A::Error> {
-        match items.next_element::<IgnoredAny>()? {
-            None => Ok(self),
-            Some(_) => Err(serde::de::Error::invalid_type(Unexpected::Seq, &self)),
-        }
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
-        }
-        Ok(self)
-    }
-}
 
 pub(super) fn parse(text: &str) -> Result<Vec<Edit>> {
     if text.trim().is_empty() {

@@ -132,3 +132,20 @@ fn completions_are_printed_for_each_shell() {
         assert!(Sandbox::new().run(&["completions", shell]).succeeded().stdout.contains("turn-rate"), "{shell}");
     }
 }
+
+#[test]
+fn an_output_never_replaces_the_map_or_the_input() {
+    let sandbox = Sandbox::new();
+    let (map, input) = (sandbox.write("a.ron", map_text(FLOOR)), sandbox.write("a.csv", INPUT));
+    sandbox.run(&["solve", "a.ron", "--out", "./a.ron"]).refused(&["a.ron", "would replace"]);
+    sandbox.run(&["screenshot", "a.ron", "--out", "a.ron"]).refused(&["a.ron", "would replace"]);
+    sandbox.run(&["sim", "a.ron", "--input", "a.csv", "--record", "a.csv"]).refused(&["a.csv", "would replace"]);
+    assert_eq!([map, input].map(|file| std::fs::read_to_string(file).unwrap()), [map_text(FLOOR), INPUT.into()]);
+}
+
+#[test]
+fn a_column_that_is_nearly_a_known_one_is_pointed_out() {
+    let warnings = sim("ticks,key,Yaw (deg),notes\n1,forward,90,x\n", &[]).succeeded().stderr;
+    assert!(warnings.contains("`keys`?") && warnings.contains("`yaw`?") && !warnings.contains("notes"), "{warnings}");
+    assert_eq!(sim(sim(INPUT, &[]).stdout, &[]).succeeded().stderr, "");
+}

@@ -87,3 +87,32 @@ fn a_maps_cvars_apply_unless_the_user_has_set_them_and_a_bad_one_is_reported() {
     );
     assert!(level.warnings().any(|warning| warning.contains("sv_gravty")));
 }
+
+#[test]
+fn copies_of_long_text_are_refused_and_dense_wiring_and_a_far_spawn_are_survived() {
+    let sandbox = Sandbox::new();
+    let copies = |count: u32, item: &str| map_text(&format!("{FLOOR}Group(copies: {count}, items: [{item}]),"));
+    sandbox
+        .write("text.ron", copies(60_000, &format!(r#"Entity(class: "a", keys: {{"k": "{}"}})"#, "x".repeat(100_000))));
+    sandbox.run(&["info", "text.ron"]).refused(&["text.ron", "limit"]);
+    sandbox.write(
+        "wired.ron",
+        copies(5000, r#"Entity(class: "logic_relay", name: "a", outputs: [("OnSpawn", "a,Trigger,,9")])"#),
+    );
+    assert_eq!(sandbox.run(&["info", "wired.ron", "--json"]).succeeded().json()["entities"]["logic_relay"], 5000);
+    sandbox.write("far.ron", copies(1, r#"Entity(class: "info_player_start", keys: {"origin": "1e30 0 0"})"#));
+    assert!(sandbox.run(&["check", "far.ron"]).succeeded().stdout.contains("uncaught_fall"));
+}
+
+#[test]
+fn a_maps_cvars_are_written_as_a_configs_are() {
+    let sandbox = Sandbox::new();
+    let open = |cvars: &str| {
+        wishdir::load_level(sandbox.write("a.ron", format!("(version: 1, cvars: {cvars}, items: [{FLOOR}])")))
+    };
+    let wanted = [("sv_gravity", "100"), ("sv_ramp_fix", "0")].map(|(name, value)| (name.to_owned(), value.to_owned()));
+    for cvars in ["(sv_gravity: 100.0, sv_ramp_fix: false)", r#"{"SV_Gravity": "100", "sv_ramp_fix": 0}"#] {
+        assert_eq!(open(cvars).unwrap().map().cvars, wanted);
+    }
+    assert!(open("(sv_gravity: NaN)").err().unwrap().to_string().contains("NaN"));
+}

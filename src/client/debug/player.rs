@@ -9,15 +9,13 @@ use crate::client::session::Session;
 use crate::client::sketch::{LINE_DEPTH_BIAS, box_edges, ring, speed_colour};
 use crate::client::tick::AfterTick;
 use crate::game::Event;
-use crate::movement::{Command, Contact, Surface};
+use crate::movement::{Command, Contact, GROUND_PROBE, Surface};
 use bevy::prelude::*;
 use std::collections::VecDeque;
 
 const TRAIL_TICKS: usize = 2_000;
 /// The ticks for which a contact stays lit.
 const CONTACT_TICKS: usize = 60;
-/// How far below the feet the movement looks for ground.
-const GROUND_PROBE: f32 = 2.0;
 /// The velocity's arrow is as long as this many seconds of travel.
 const ARROW_SECONDS: f32 = 0.15;
 const DIRECTION_LENGTH: f32 = 40.0;

@@ -23,7 +23,8 @@ pub(super) fn draw_notices(
     const WIDTH: f32 = 400.0;
     const LONGEST: usize = 420;
     let now = Instant::now();
-    notices.toasts.retain(|toast| toast.until > now);
+    // An open console shows them itself.
+    notices.toasts.retain(|toast| toast.until > now && !screen.console);
     let Some(canvas) = Canvas::new(&mut contexts, Order::Tooltip).filter(|_| !screen.console) else { return };
     let standing = notices.standing.iter().map(|(_, text)| (Tone::Error, text, f32::INFINITY));
     let toasts = notices.toasts.iter().map(|toast| (toast.tone, &toast.text, (toast.until - now).as_secs_f32()));

@@ -28,7 +28,7 @@ pub(super) fn parse(text: &str) -> Result<Map> {
         format: Format::Ron,
         description: file.description,
         tier: file.tier,
-        cvars: file.cvars.into_iter().map(|(name, value)| (name, value.0.to_string())).collect(),
+        cvars: file.cvars.into_pairs().collect(),
         entities: vec![Entity::new("worldspawn", &[])],
         ..Map::default()
     };

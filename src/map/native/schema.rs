@@ -2,6 +2,7 @@
 
 use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
+use crate::map::cvars::Cvars;
 use crate::map::{Theme, ZoneKind};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -48,7 +49,7 @@ pub struct MapFile {
     pub description: String,
     pub tier: Option<u8>,
     #[serde(default)]
-    pub cvars: BTreeMap<String, Number>,
+    pub cvars: Cvars,
     #[serde(default)]
     pub theme: Theme,
     pub items: Vec<Item>,

@@ -1,10 +1,10 @@
 //! A map's cvars, tier and starting names: from the shavit timer's list of fixes, or from a RON file for that map.
 
 use crate::files::{Error, Result, parse_ron};
+use crate::map::cvars::Cvars;
 use crate::map::keyvalues::Document;
 use crate::map::{Map, StartIdentity};
 use serde::Deserialize;
-use std::collections::BTreeMap;
 
 const VERSION: u32 = 1;
 
@@ -34,7 +34,7 @@ struct Patch {
     version: u32,
     tier: Option<u8>,
     #[serde(default)]
-    cvars: BTreeMap<String, ron::Value>,
+    cvars: Cvars,
     start_name: Option<String>,
     start_class: Option<String>,
     bonus_start_name: Option<String>,
@@ -47,15 +47,7 @@ pub(super) fn apply_own(text: &str, map: &mut Map) -> Result<()> {
         return Err(Error::new(format!("the patch has version {}, and this release reads {VERSION}", patch.version)));
     }
     map.tier = patch.tier.or(map.tier);
-    for (cvar, value) in patch.cvars {
-        let value = match value {
-            ron::Value::Bool(flag) => u8::from(flag).to_string(),
-            ron::Value::Number(number) => (number.into_f64() as f32).to_string(),
-            ron::Value::String(text) => text,
-            _ => return Err(Error::new(format!("`{cvar}` must be a number, true, false or text"))),
-        };
-        map.cvars.push((cvar.to_ascii_lowercase(), value));
-    }
+    map.cvars.extend(patch.cvars.into_pairs());
     rename(&mut map.main_start, patch.start_name, patch.start_class);
     rename(&mut map.bonus_start, patch.bonus_start_name, patch.bonus_start_class);
     Ok(())

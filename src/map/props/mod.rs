@@ -99,7 +99,9 @@ fn missing_warning(missing: &BTreeMap<String, usize>) -> Option<String> {
     let names: Vec<&str> = missing.keys().take(NAMED).map(String::as_str).collect();
     let more = if missing.len() > NAMED { format!(" and {} more", missing.len() - NAMED) } else { String::new() };
     let (count, names) = (missing.values().sum::<usize>(), names.join(", "));
-    (count > 0).then(|| format!("the player passes through solid props that lack a model ({count}): {names}{more}"))
+    (count > 0).then(|| {
+        format!("the player passes through {count} of the solid props, whose models are not found: {names}{more}")
+    })
 }
 
 /// Nothing if the model is not found. One that has no collision file is not solid in the game either.

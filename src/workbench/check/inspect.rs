@@ -4,7 +4,7 @@ use super::faces::solid_faces;
 use super::{Finding, FindingKind};
 use crate::collision::{Contents, Hull, Neighbourhood, Vec3};
 use crate::game::Level;
-use crate::map::ZoneKind;
+use crate::map::{Zone, ZoneKind};
 use crate::movement::{Parameters, STANDING_HULL};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,6 +29,7 @@ pub fn find(level: &Level, parameters: &Parameters) -> Vec<Finding> {
         .chain(places_in_solid(level))
         .chain(lost_teleports(level))
         .chain(missing_zones(level))
+        .chain(zones_in_solid(level))
         .collect()
 }
 
@@ -115,6 +116,25 @@ fn lost_teleports(level: &Level) -> impl Iterator<Item = Finding> + '_ {
         let brushes =
             level.world().parts().iter().filter(|part| part.entity == Some(link.entity)).map(|part| part.id).collect();
         Finding { brushes, ..Finding::new(FindingKind::TeleportWithoutTarget, position, message) }
+    })
+}
+
+fn zones_in_solid(level: &Level) -> impl Iterator<Item = Finding> + '_ {
+    const STEPS: u8 = 24;
+    let is_buried = |zone: &&Zone| {
+        // The centres of the hulls that touch it.
+        let centres = zone.bounds.grown(STANDING_HULL.reach - TOLERATED_DEPTH);
+        let shares = || (0..=STEPS).map(|step| f32::from(step) / f32::from(STEPS));
+        let mut grid = shares().flat_map(|x| shares().flat_map(move |y| shares().map(move |z| Vec3::new(x, y, z))));
+        let near = &mut Neighbourhood::default();
+        let mut scene = level.scene_at_start(near);
+        grid.all(|share| scene.is_blocked(STANDING_HULL, centres.min + centres.size() * share - STANDING_HULL.centre))
+    };
+    level.zones().iter().filter(is_buried).map(|zone| {
+        let (position, kind) = (zone.bounds.centre(), zone.kind.name());
+        let message = format!("this {kind} zone is inside solid brushes, where no player can touch it");
+        let brushes = brushes_around(level, position - STANDING_HULL.centre);
+        Finding { brushes, ..Finding::new(FindingKind::ZoneInSolid, position, message) }
     })
 }
 

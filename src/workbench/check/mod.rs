@@ -36,6 +36,7 @@ pub enum FindingKind {
     WalkableRamp,
     UncaughtFall,
     MissingZone,
+    ZoneInSolid,
 }
 
 impl FindingKind {
@@ -49,13 +50,14 @@ impl FindingKind {
             Self::WalkableRamp => "walkable_ramp",
             Self::UncaughtFall => "uncaught_fall",
             Self::MissingZone => "missing_zone",
+            Self::ZoneInSolid => "zone_in_solid",
         }
     }
 
     /// What may be as the mapper means it is only a warning.
     fn severity(self) -> Severity {
         match self {
-            Self::WalkableRamp | Self::UncaughtFall | Self::MissingZone => Severity::Warning,
+            Self::WalkableRamp | Self::UncaughtFall | Self::MissingZone | Self::ZoneInSolid => Severity::Warning,
             _ => Severity::Error,
         }
     }

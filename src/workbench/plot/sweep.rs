@@ -55,6 +55,7 @@ impl Picture for SweepPicture<'_> {
             if second.is_some() && title == FIGURES[0].0 {
                 chart
                     .configure_series_labels()
+                    .position(SeriesLabelPosition::UpperLeft)
                     .label_font((FONT, 17))
                     .background_style(WHITE.mix(0.85))
                     .border_style(BLACK.mix(0.3))

@@ -1,7 +1,7 @@
 //! What can go wrong around the game. Each ends in a clear message or carries on.
 
 use super::headless::{Game, PATIENCE, Ticks, yard};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, fixture};
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 use std::path::Path;
@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use wishdir::client::config::Config;
 use wishdir::client::records::Standings;
+use wishdir::map::{read_zones, save_zones};
 use wishdir::settings::{Edit, Layer, Settings, Value, save_edits};
 
 #[test]
@@ -73,18 +74,22 @@ fn damaged_saved_settings_are_set_aside_and_reported() {
 
 /// The test runs itself again as the process to kill, which saves again and again.
 #[test]
-fn a_kill_during_a_save_leaves_whole_settings() {
+fn a_kill_during_a_save_leaves_whole_settings_and_zones() {
     const SAVE_TO: &str = "WISHDIR_TEST_SAVE_TO";
-    let save = |path: &Path, fov: u8| save_edits(path, &[Edit::Cvar("fov", Value::Number(fov.into()))]).unwrap();
+    let zones = read_zones(fixture("zones.json").as_ref(), &mut Vec::new()).unwrap();
+    let save = |path: &Path, fov: u8| {
+        save_zones(&path.with_extension("json"), &zones).unwrap();
+        save_edits(path, &[Edit::Cvar("fov", Value::Number(fov.into()))]).unwrap();
+    };
     if let Some(path) = std::env::var_os(SAVE_TO) {
         return (0..1_000).flat_map(|_| 100..=120).for_each(|fov| save(Path::new(&path), fov));
     }
     let sandbox = Sandbox::new();
-    for round in 0..8 {
+    for round in 0..16 {
         let path = sandbox.write("config.ron", "(cvars: (volume: 0.25))");
         let mut saver = Command::new(std::env::current_exe().unwrap());
         let mut saver = saver
-            .arg("a_kill_during_a_save_leaves_whole_settings")
+            .arg("a_kill_during_a_save_leaves_whole_settings_and_zones")
             .env(SAVE_TO, &path)
             .stdout(Stdio::null())
             .spawn()
@@ -99,5 +104,6 @@ fn a_kill_during_a_save_leaves_whole_settings() {
         let mut settings = Settings::default();
         settings.apply_config(Layer::UserConfig, &path).unwrap();
         assert!(settings.preferences().volume == 0.25 && (100.0..=120.0).contains(&settings.preferences().fov));
+        assert_eq!(read_zones(&path.with_extension("json"), &mut Vec::new()).unwrap(), zones);
     }
 }

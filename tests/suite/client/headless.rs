@@ -15,6 +15,7 @@ use wishdir::client::config::Shell;
 use wishdir::client::notices::Notices;
 use wishdir::client::session::Session;
 use wishdir::client::tick::AfterTick;
+use wishdir::map::LoadOptions;
 use wishdir::movement::Player;
 
 pub const TICK: Duration = Duration::from_millis(15);
@@ -45,8 +46,12 @@ impl Game {
 
     /// Opens the sandbox's yard.ron. No tick has run yet.
     pub fn open(sandbox: &Sandbox) -> Self {
+        Self::open_with(sandbox, default())
+    }
+
+    pub fn open_with(sandbox: &Sandbox, options: LoadOptions) -> Self {
         let (map, data_folder) = (Some(sandbox.path("yard.ron")), sandbox.path("data"));
-        let mut app = app::headless(Launch { settings: default(), map, options: default(), replay: None, data_folder });
+        let mut app = app::headless(Launch { settings: default(), map, options, replay: None, data_folder });
         let record = |mut ticks: ResMut<Ticks>, session: Res<Session>| ticks.0.push(*session.simulation().player());
         app.init_resource::<Ticks>().add_systems(FixedUpdate, record.in_set(AfterTick));
         app.finish();

@@ -113,3 +113,19 @@ fn the_map_check_runs_in_the_game_takes_the_player_to_a_finding_and_runs_again_o
     game.wait_until(|game| game.log().contains("Findings of the check"));
     assert!(!game.log().contains("nowhere"));
 }
+
+#[test]
+fn a_map_that_was_played_opens_by_name_with_the_zones_that_it_was_played_with() {
+    let sandbox = yard();
+    let zones = sandbox.write("one.json", r#"[{"type": "start", "point_a": [-99, 0, 0], "point_b": [0, 99, 99]}]"#);
+    let mut game = Game::open_with(&sandbox, wishdir::map::LoadOptions { zones: Some(zones), ..default() });
+    game.console("developer 1");
+    game.wait_until(|_| sandbox.path("data/played-maps.json").exists());
+    game.console("map test_yard");
+    game.wait_for("Opened test_yard");
+    game.console("sm_maps");
+    game.wait_for("maps listed");
+    game.console("map yard");
+    game.wait_for("Opened yard");
+    assert_eq!(game.get::<Session>().level().zones().len(), 1);
+}

@@ -83,3 +83,11 @@ fn a_database_export_may_write_whole_numbers_with_a_point_as_text_or_as_null() {
     assert_eq!(read(&exported.replace("\"track\": 0", "\"track\": null")).unwrap(), read(SAMPLE).unwrap());
     assert_mentions(&read(&SAMPLE.replace("\"track\": 1", "\"track\": 1.5")).unwrap_err(), &["zones.json:4", "1.5"]);
 }
+
+#[test]
+fn a_later_releases_zone_file_is_not_saved_over() {
+    let (sandbox, later) = (Sandbox::new(), r#"{"version": 2}"#);
+    let path = sandbox.write("a.json", later);
+    assert_mentions(&save_zones(&path, &[]).unwrap_err().to_string(), &["version 2"]);
+    assert_eq!(std::fs::read_to_string(path).unwrap(), later);
+}

@@ -171,3 +171,16 @@ fn the_seams_found_in_real_maps_cost_speed_in_sim() {
     println!("{seams} seams confirmed");
     assert!(seams > 0);
 }
+
+#[test]
+fn a_zone_that_brushes_fill_is_found_and_one_that_sticks_out_is_not() {
+    let with_top_at = |top: i32| {
+        format!(
+            "{CLEAN}Box(from: (0, 2000, 0), to: (400, 2400, 400)),
+            Zone(kind: Checkpoint, number: 1, from: (100, 2100, 100), to: (300, 2300, {top})),"
+        )
+    };
+    let centre = v(200.0, 2200.0, 240.0);
+    assert_eq!(only(&with_top_at(380), "zone_in_solid", centre, centre)["brushes"][0], 9);
+    assert!(findings_in(&with_top_at(401), &[]).is_empty());
+}

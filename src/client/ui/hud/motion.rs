@@ -38,7 +38,7 @@ pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing) {
     };
     let (canvas, text) =
         (canvas.fading(LANDING_SECONDS - landing.seconds_ago), format!("{word} landing −{:.0}", landing.cost));
-    canvas.outlined(speed_place + vec2(0.0, 32.0), Align2::CENTER_CENTER, text, bold(16.0), colour);
+    canvas.plaque(speed_place + vec2(0.0, 24.0), Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
 }
 
 /// Sits right of the clock, or above the end of the replay viewer's bar.

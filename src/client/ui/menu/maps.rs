@@ -48,7 +48,7 @@ pub(super) fn draw(
             }
         });
         if let Some(map) = chosen {
-            shell.order(Action::Map(map.source.to_string_lossy().into_owned()));
+            shell.order(Action::Map(map.name.clone()));
             screen.menu = None;
             search.clear();
         }

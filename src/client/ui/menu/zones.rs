@@ -1,6 +1,7 @@
 //! The zone editor's page.
 
 use super::Sheet;
+use crate::client::background::Saver;
 use crate::client::session::Session;
 use crate::client::ui::theme::bold;
 use crate::client::ui::widgets::{card, note, primary, row, scrolled, section};
@@ -17,7 +18,7 @@ const MOST_TRACKS: u32 = 99;
 pub(super) fn draw(
     mut sheet: Sheet,
     mut editor: ResMut<ZoneEditor>,
-    session: Res<Session>,
+    (session, saver): (Res<Session>, Res<Saver>),
     mut track: Local<u32>,
 ) -> Result {
     sheet.show("Zones", |ui, screen| {
@@ -38,7 +39,7 @@ pub(super) fn draw(
         ui.add_enabled_ui(editor.draft.is_some(), |ui| {
             ui.horizontal(|ui| {
                 if primary(ui, "Save").clicked() {
-                    editor.save(&session);
+                    editor.save(&session, &saver);
                 }
                 if ui.button("Discard changes").clicked() {
                     editor.draft = None;
