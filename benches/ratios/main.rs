@@ -83,7 +83,7 @@ fn check_on_cores(level: &Arc<Level>) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().expect("threads can be started");
         move || timed(|| pool.install(|| check(level, Rules::default(), None, &Job::default())))
     };
-    let [one, two] = best_times(5, [&mut on(1), &mut on(2)]);
+    let [one, two] = best_times(10, [&mut on(1), &mut on(2)]);
     report(
         "check on two cores, beside one",
         one / two,

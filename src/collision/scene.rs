@@ -1,4 +1,6 @@
 //! The world as it stands this tick, with its doors moved and its walls switched, and the questions asked of it.
+//!
+//! A query's wrapper is always inlined, so that its vectors stay in registers. Through memory they cost a fifth of a tick.
 
 use super::bodies::Displaced;
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
@@ -24,6 +26,19 @@ pub struct Trace {
     pub all_solid: bool,
 }
 
+/// What a trace has met so far.
+struct Nearest {
+    fraction: f32,
+    solid: u32,
+    plane: usize,
+    start_solid: bool,
+    all_solid: bool,
+}
+
+impl Nearest {
+    const NOTHING: Self = Self { fraction: 1.0, solid: 0, plane: 0, start_solid: false, all_solid: false };
+}
+
 pub struct Scene<'a> {
     pub world: &'a World,
     pub bodies: &'a Bodies,
@@ -32,41 +47,72 @@ pub struct Scene<'a> {
 
 impl Scene<'_> {
     /// Sweeps `hull` from `start` to `end` against what stops a player.
+    #[inline(always)]
     pub fn trace(&mut self, hull: Hull, start: Vec3, end: Vec3) -> Trace {
         self.trace_contents(hull, start, end, Contents::SOLID)
     }
 
+    #[inline(always)]
     pub fn trace_contents(&mut self, hull: Hull, start: Vec3, end: Vec3, mask: Contents) -> Trace {
-        let world = self.world;
-        let mut trace = Trace { fraction: 1.0, end, hit: None, start_solid: false, all_solid: false };
-        self.visit(&sweep(hull, start, end), mask, |index, solid, sweep, pose| match sweep.clip(world.quads(solid)) {
-            Clip::Miss => {}
-            Clip::Leaves => trace.start_solid = true,
-            Clip::StaysInside => (trace.start_solid, trace.all_solid) = (true, true),
-            Clip::Enters { fraction, plane } => {
-                let wins_tie = fraction == trace.fraction && trace.hit.is_some_and(|hit| index < hit.solid);
-                if fraction < trace.fraction || wins_tie {
-                    let normal = world.plane(solid, plane).normal;
-                    let normal = pose.map_or(normal, |pose| pose.rotation * normal);
-                    trace.fraction = fraction;
-                    trace.hit = Some(Hit { normal, solid: index, bevel: plane >= solid.face_count as usize });
-                }
-            }
+        let mut nearest = Nearest::NOTHING;
+        self.find_nearest(&sweep(hull, start, end), mask, &mut nearest);
+        let Nearest { start_solid, all_solid, .. } = nearest;
+        let fraction = if all_solid { 0.0 } else { nearest.fraction };
+        let hit = (!all_solid && fraction < 1.0).then(|| {
+            let solid = &self.world.solids[nearest.solid as usize];
+            let normal = self.world.plane(solid, nearest.plane).normal;
+            let displaced = self.bodies.displaced.iter().find(|displaced| Some(displaced.body) == solid.body);
+            let normal = displaced.map_or(normal, |displaced| displaced.pose.rotation * normal);
+            Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize }
         });
-        if trace.all_solid {
-            (trace.fraction, trace.hit) = (0.0, None);
-        }
-        if trace.fraction < 1.0 {
-            trace.end = start + (end - start) * trace.fraction;
-        }
-        trace
+        let end = if fraction < 1.0 { start + (end - start) * fraction } else { end };
+        Trace { fraction, end, hit, start_solid, all_solid }
+    }
+
+    fn find_nearest(&mut self, sweep: &Sweep, mask: Contents, nearest: &mut Nearest) {
+        let world = self.world;
+        self.visit(
+            sweep,
+            mask,
+            #[inline(always)]
+            |index, solid, sweep, _| match sweep.clip(world.quads(solid)) {
+                Clip::Miss => {}
+                Clip::Leaves => nearest.start_solid = true,
+                Clip::StaysInside => (nearest.start_solid, nearest.all_solid) = (true, true),
+                Clip::Enters { fraction, plane } => {
+                    if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
+                        (nearest.fraction, nearest.solid, nearest.plane) = (fraction, index, plane);
+                    }
+                }
+            },
+        );
     }
 
     /// Whether a hull at `origin` is in solid. Touching counts.
+    #[inline(always)]
     pub fn is_blocked(&mut self, hull: Hull, origin: Vec3) -> bool {
-        let mut blocked = false;
-        self.overlapping(hull, origin, Contents::SOLID, |_| blocked = true);
+        self.starts_in_solid(&sweep(hull, origin, origin))
+    }
+
+    fn starts_in_solid(&mut self, sweep: &Sweep) -> bool {
+        let (world, mut blocked) = (self.world, false);
+        self.visit(
+            sweep,
+            Contents::SOLID,
+            #[inline(always)]
+            |_, solid, sweep, _| blocked |= sweep.starts_inside(world.quads(solid)),
+        );
         blocked
+    }
+
+    /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane whose
+    /// normal's Z is at least `level`.
+    pub fn may_meet_level_plane(&mut self, hull: Hull, start: Vec3, end: Vec3, level: f32) -> bool {
+        let (world, mut found) = (self.world, false);
+        self.visit(&sweep(hull, start, end), Contents::SOLID, |_, solid, sweep, pose| {
+            found |= pose.is_some() || sweep.may_meet_level_plane(world.quads(solid), level);
+        });
+        found
     }
 
     /// Which of the contents in `mask` are at a point.
@@ -117,25 +163,40 @@ impl Scene<'_> {
     }
 
     /// Calls `test` on each solid that a sweep may meet, with the sweep as that solid sees it.
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(u32, &Solid, &Sweep, Option<&Pose>)) {
         let (world, bodies) = (self.world, self.bodies);
         let region = sweep.bounds();
-        let mut consider = |index: u32| {
-            let solid = &world.solids[index as usize];
-            let is_home = |body: u32| bodies.states[body as usize].present && !bodies.states[body as usize].displaced;
-            if solid.contents.has(mask) && solid.bounds.overlaps(&region) && solid.body.is_none_or(is_home) {
-                test(index, solid, sweep, None);
-            }
-        };
         match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
             Some(solids) => {
                 for &index in solids {
-                    consider(index);
+                    let solid = &world.solids[index as usize];
+                    if solid.bounds.overlaps(&region) && is_at_home(solid, bodies, mask) {
+                        test(index, solid, sweep, None);
+                    }
                 }
             }
-            None => world.search_along(sweep, consider),
+            None => self.visit_along(sweep, mask, &mut test),
         }
+        if !bodies.displaced.is_empty() {
+            self.visit_displaced(sweep, mask, &mut test);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_along(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
+        let region = sweep.bounds();
+        self.world.search_along(sweep, |index| {
+            let solid = &self.world.solids[index as usize];
+            if solid.bounds.overlaps(&region) && is_at_home(solid, self.bodies, mask) {
+                test(index, solid, sweep, None);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn visit_displaced(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
+        let (world, bodies, region) = (self.world, self.bodies, sweep.bounds());
         // As in the engine, the hull is carried into a turned body's frame and keeps its size there.
         let any_turn = Vec3A::splat(sweep.reach.element_sum());
         for Displaced { body, pose, bounds } in &bodies.displaced {
@@ -154,6 +215,16 @@ impl Scene<'_> {
     }
 }
 
+type Test<'a> = dyn FnMut(u32, &Solid, &Sweep, Option<&Pose>) + 'a;
+
+/// Whether a solid has one of the contents in `mask`, and stands where the tree has it.
+#[inline]
+fn is_at_home(solid: &Solid, bodies: &Bodies, mask: Contents) -> bool {
+    let state = solid.body.map(|body| &bodies.states[body as usize]);
+    solid.contents.has(mask) && state.is_none_or(|state| state.present && !state.displaced)
+}
+
+#[inline(always)]
 fn sweep(hull: Hull, start: Vec3, end: Vec3) -> Sweep {
     let centre = Vec3A::from(start + hull.centre);
     Sweep { start: centre, end: centre + Vec3A::from(end - start), reach: hull.reach.into() }

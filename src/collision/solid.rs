@@ -2,10 +2,12 @@
 
 use super::{Bounds, Plane};
 use bevy::math::{Vec3, Vec3A};
-use wide::{CmpGt, f32x4};
+use wide::{CmpGe, CmpGt, f32x4};
 
 /// A hit stops the hull this far off the surface.
 pub const SURFACE_GAP: f32 = 1.0 / 32.0;
+/// More than rounding moves any point of a map.
+const ROUNDING_ROOM: f32 = 0.125;
 
 /// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +57,8 @@ impl PlaneQuad {
     }
 
     pub fn plane(&self, lane: usize) -> Plane {
-        Plane { normal: self.normal.map(|axis| axis.as_array_ref()[lane]).into(), dist: self.dist.as_array_ref()[lane] }
+        let ([x, y, z], pick) = (&self.normal, |lanes: &f32x4| lanes.as_array_ref()[lane]);
+        Plane { normal: Vec3::new(pick(x), pick(y), pick(z)), dist: pick(&self.dist) }
     }
 
     fn dot(normal: [f32x4; 3], vector: &[f32x4; 3]) -> f32x4 {
@@ -64,7 +67,8 @@ impl PlaneQuad {
 
     /// The planes' distances once pushed out by a hull's reach.
     fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
-        self.dist + Self::dot(self.normal.map(f32x4::abs), reach)
+        let [x, y, z] = self.normal;
+        self.dist + Self::dot([x.abs(), y.abs(), z.abs()], reach)
     }
 }
 
@@ -126,20 +130,34 @@ pub struct Span {
     pub ends_inside: bool,
 }
 
+/// Written out, here and above, because `array::map` is not always inlined, and its calls cost a fifth of a tick.
 fn splat(vector: Vec3A) -> [f32x4; 3] {
-    vector.to_array().map(f32x4::splat)
+    [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }
 
 impl Sweep {
     /// Covers the sweep with room for rounding, so that skipping solids outside it never changes a result.
     pub fn bounds(&self) -> FastBounds {
-        let margin = self.reach + 0.125;
+        let margin = self.reach + ROUNDING_ROOM;
         FastBounds { min: self.start.min(self.end) - margin, max: self.start.max(self.end) + margin }
     }
 
+    #[inline(always)]
     pub fn starts_inside(&self, quads: &[PlaneQuad]) -> bool {
         let (start, reach) = (splat(self.start), splat(self.reach));
         quads.iter().all(|quad| (PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach)).cmp_gt(f32x4::ZERO).none())
+    }
+
+    pub fn may_meet_level_plane(&self, quads: &[PlaneQuad], level: f32) -> bool {
+        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
+        // The slice that is farthest from a plane is an upright line at the hull's opposite corner.
+        let far_corner = splat(self.reach * Vec3A::new(-1.0, -1.0, 1.0));
+        let (slack, level) = (f32x4::splat(ROUNDING_ROOM), f32x4::splat(level));
+        quads.iter().any(|quad| {
+            let starts_out = (PlaneQuad::dot(quad.normal, &start) + slack).cmp_gt(quad.pushed(&far_corner));
+            let ends_in = (quad.pushed(&reach) + slack).cmp_gt(PlaneQuad::dot(quad.normal, &end));
+            (starts_out & ends_in & quad.normal[2].cmp_ge(level)).any()
+        })
     }
 
     /// How far the start is in front of the plane that it is farthest in front of, and that plane's normal.
@@ -179,7 +197,7 @@ impl Sweep {
         (enter <= exit).then_some(Span { enter, exit, ends_inside })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clip(&self, quads: &[PlaneQuad]) -> Clip {
         let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
         let gap = f32x4::splat(SURFACE_GAP);

@@ -110,7 +110,18 @@ impl Game<'_> {
         let zones = self.level.zones();
         let met = || spans.iter().map(|&(zone, span)| (&zones[zone as usize], span));
         self.leave_stage_zone(met());
-        let mut entered = spans.clone();
+        if !spans.is_empty() {
+            self.enter_in_order(spans.clone());
+        }
+        // A thin zone can be entered and left within one tick.
+        self.leave_stage_zone(met());
+        if self.state.timer.phase == Phase::Waiting {
+            self.limit_hops();
+        }
+    }
+
+    fn enter_in_order(&mut self, mut entered: ZoneSpans) {
+        let zones = self.level.zones();
         entered.retain(|(_, span)| span.ends_inside || span.enter > 0.0);
         // Progress counts first and in the order crossed, so that no other zone met in the same tick can cost a finish.
         entered.sort_unstable_by_key(|&(zone, span)| {
@@ -120,11 +131,6 @@ impl Game<'_> {
         });
         for (zone, span) in entered.into_iter().map(|(zone, span)| (&zones[zone as usize], span)) {
             self.enter(zone, span);
-        }
-        // A thin zone can be entered and left within one tick.
-        self.leave_stage_zone(met());
-        if self.state.timer.phase == Phase::Waiting {
-            self.limit_hops();
         }
     }
 

@@ -26,6 +26,7 @@ impl Mover<'_, '_> {
     }
 
     /// Limits each axis, not the length, and turns a NaN into 0.
+    #[inline]
     pub fn check_velocity(&mut self) {
         let limit = self.parameters.max_velocity;
         if !self.player.velocity.abs().cmple(Vec3::splat(limit)).all() {

@@ -44,6 +44,9 @@ impl Mover<'_, '_> {
         }
         // A quarter of the hull can reach a floor at a ramp's foot that the whole hull is held off.
         self.standable(&whole).or_else(|| {
+            if !self.scene.may_meet_level_plane(hull, start, end, self.parameters.standable_normal) {
+                return None;
+            }
             let reach = hull.reach * Vec3::new(0.5, 0.5, 1.0);
             QUARTERS.into_iter().find_map(|(x, y)| {
                 let quarter = Hull { centre: hull.centre + reach * Vec3::new(x, y, 0.0), reach };
@@ -53,6 +56,7 @@ impl Mover<'_, '_> {
         })
     }
 
+    #[inline]
     fn standable(&mut self, trace: &Trace) -> Option<Ground> {
         let hit = trace.hit.filter(|_| self.ends_on_floor(trace))?;
         (!self.is_seam_underfoot(hit)).then_some(Ground { normal: hit.normal, solid: hit.solid })

@@ -24,6 +24,8 @@ pub struct Contact {
 
 /// A part of the tick that changes the velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// As wide as the velocity's floats, so that logging the pair is one aligned copy.
+#[repr(u32)]
 pub enum Step {
     BaseVelocity,
     StartGravity,

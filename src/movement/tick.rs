@@ -169,21 +169,27 @@ impl Mover<'_, '_> {
         self.player.velocity -= self.player.base_velocity;
     }
 
+    #[inline(always)]
     pub fn trace(&mut self, start: Vec3, end: Vec3) -> Trace {
         self.scene.trace(self.player.hull(), start, end)
     }
 
+    #[inline(always)]
     pub fn is_blocked(&mut self, origin: Vec3) -> bool {
         self.scene.is_blocked(self.player.hull(), origin)
     }
 
+    #[inline]
     pub fn ends_on_floor(&self, trace: &Trace) -> bool {
         trace.hit.is_some_and(|hit| hit.normal.z >= self.parameters.standable_normal)
     }
 
+    #[inline]
     pub fn note(&mut self, step: Step) {
         // A full log only costs the debug view a line.
-        _ = self.report.steps.try_push((step, self.player.velocity));
+        if !self.report.steps.is_full() {
+            self.report.steps.push((step, self.player.velocity));
+        }
     }
 }
 
