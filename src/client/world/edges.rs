@@ -10,13 +10,18 @@ use std::hash::BuildHasher;
 const SMOOTH: f32 = 0.906;
 /// The distance given to an edge that is not drawn.
 const FAR_AWAY: f32 = 1.0e5;
+const EDGES_A_BUCKET: usize = 8;
 
 /// A hash of one of an edge's ends, of whether it leaves that end, and of its direction.
 type Key = u64;
 
-/// Each edge under both its keys, with its length and the normal of its face. Sorted by key.
 #[derive(Default)]
-pub struct Seams(Vec<(Key, f32, Vec3)>);
+pub struct Seams {
+    /// Each edge under both its keys, with its length and the normal of its face. Sorted by key.
+    edges: Vec<(Key, f32, Vec3)>,
+    /// Where each bucket of keys begins, and the last ends. A search of the whole list would miss the cache at each step.
+    buckets: Vec<u32>,
+}
 
 impl Seams {
     pub fn of<'a>(faces: impl Iterator<Item = &'a Face>) -> Self {
@@ -24,7 +29,17 @@ impl Seams {
             |(ends @ [from, to], normal): ([Vec3; 2], _)| keys(ends).map(|key| (key, from.distance(to), normal));
         let mut edges: Vec<_> = faces.flat_map(outline).flat_map(entries).collect();
         edges.par_sort_unstable_by_key(|(key, ..)| *key);
-        Self(edges)
+        let mut buckets = vec![0; edges.len() / EDGES_A_BUCKET + 2];
+        let count = buckets.len() - 1;
+        edges.iter().for_each(|(key, ..)| buckets[bucket(*key, count) + 1] += 1);
+        (0..count).for_each(|index| buckets[index + 1] += buckets[index]);
+        Self { edges, buckets }
+    }
+
+    fn under(&self, key: Key) -> impl Iterator<Item = &(Key, f32, Vec3)> {
+        let bounds = self.buckets.len().checked_sub(1).map(|count| &self.buckets[bucket(key, count)..]);
+        let edges = bounds.map_or(&[][..], |bounds| &self.edges[bounds[0] as usize..bounds[1] as usize]);
+        edges[edges.partition_point(|edge| edge.0 < key)..].iter().take_while(move |edge| edge.0 == key)
     }
 
     /// For each vertex, its distances to the face's four longest sharp edges.
@@ -43,12 +58,14 @@ impl Seams {
     fn is_sharp(&self, &([from, to], normal): &([Vec3; 2], Vec3)) -> bool {
         /// More edges than this in one place are a pile of copies.
         const MOST: usize = 16;
-        let under = |key: Key| {
-            self.0[self.0.partition_point(|edge| edge.0 < key)..].iter().take_while(move |edge| edge.0 == key)
-        };
-        let mut others = keys([to, from]).into_iter().flat_map(|key| under(key).take(MOST));
+        let mut others = keys([to, from]).into_iter().flat_map(|key| self.under(key).take(MOST));
         others.all(|(_, length, other)| other.dot(normal) < SMOOTH || 2.0 * length < from.distance(to))
     }
+}
+
+/// Keys are spread evenly, so equal ranges of them hold about as many edges.
+fn bucket(key: Key, buckets: usize) -> usize {
+    (((key >> 32) * buckets as u64) >> 32) as usize
 }
 
 /// A polygon's edges, each with the polygon's normal. A displacement or a model has none.
