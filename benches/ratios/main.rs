@@ -83,7 +83,11 @@ fn check_on_cores(level: &Arc<Level>) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().expect("threads can be started");
         move || timed(|| pool.install(|| check(level, Rules::default(), None, &Job::default())))
     };
-    let [one, two] = best_times(10, [&mut on(1), &mut on(2)]);
+    // On a shared machine one core finds a quiet second more often than two do, so best times would not be alike.
+    let (on_one, on_two) = (on(1), on(2));
+    let mut pairs: Vec<_> = (0..11).map(|_| (on_one().as_secs_f64(), on_two().as_secs_f64())).collect();
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (one, two) = pairs[pairs.len() / 2];
     report(
         "check on two cores, beside one",
         one / two,

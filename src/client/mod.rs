@@ -23,7 +23,7 @@ mod practice;
 pub mod records;
 mod scene;
 mod screen;
-pub mod screenshot;
+pub(crate) mod screenshot;
 pub mod serial;
 pub mod session;
 mod sketch;

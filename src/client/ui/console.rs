@@ -39,15 +39,14 @@ pub(super) fn draw(
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
-    // The key that opens the console must not be typed into it.
+    // The key that opens the console must not be typed into it, nor those that came before it in the frame.
     if let Some(key) = shell.config.key_for("toggleconsole").filter(|_| just_opened) {
         let is_its_text =
             |text: &str| text.eq_ignore_ascii_case(key.name()) || !text.chars().all(char::is_alphanumeric);
         context.input_mut(|input| {
-            let first = input.events.iter().position(|event| matches!(event, egui::Event::Text(_)));
-            first
-                .filter(|&at| matches!(&input.events[at], egui::Event::Text(text) if is_its_text(text)))
-                .map(|at| input.events.remove(at))
+            let is_the_key = |event: &egui::Event| matches!(event, egui::Event::Text(text) if is_its_text(text));
+            let typed_from = input.events.iter().position(is_the_key).map_or(0, |at| at + 1);
+            input.events.drain(..typed_from);
         });
     }
     let size = context.content_rect().size();
