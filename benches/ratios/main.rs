@@ -2,6 +2,7 @@
 //!
 //! With `WISHDIR_CORPUS` it measures on surf_beginner, and otherwise on a shipped map.
 
+mod cores;
 mod frame;
 mod large_map;
 mod loading;
@@ -11,8 +12,7 @@ mod rides;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use wishdir::workbench::{Job, check};
-use wishdir::{Level, Rules};
+use wishdir::Level;
 
 enum Target {
     AtLeast(f64),
@@ -68,7 +68,7 @@ fn main() {
         physics::against_a_tenth(&load(&large), &load(&tenth));
     }
     if wanted("check") {
-        check_on_cores(&level);
+        cores::compare(&real);
     }
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
@@ -76,25 +76,6 @@ fn main() {
     if wanted("frames") {
         frames(&large, &real, folder.path());
     }
-}
-
-fn check_on_cores(level: &Arc<Level>) {
-    let on = |cores: usize| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores).build().expect("threads can be started");
-        move || timed(|| pool.install(|| check(level, Rules::default(), None, &Job::default())))
-    };
-    // On a shared machine one core finds a quiet second more often than two do, so best times would not be alike.
-    let (on_one, on_two) = (on(1), on(2));
-    let mut pairs: Vec<_> = (0..11).map(|_| (on_one().as_secs_f64(), on_two().as_secs_f64())).collect();
-    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-    let (one, two) = pairs[pairs.len() / 2];
-    report(
-        "check on two cores, beside one",
-        one / two,
-        "x",
-        Target::AtLeast(1.8),
-        &format!("{two:.2} s and {one:.2} s"),
-    );
 }
 
 fn frames(large: &Path, real: &Path, folder: &Path) {
