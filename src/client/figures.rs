@@ -8,6 +8,7 @@ use super::ghost::Rival;
 use super::session::Session;
 use super::sketch::{Easel, Sketch, speed_colour};
 use super::viewer::Viewer;
+use crate::movement::STANDING_EYES;
 use bevy::prelude::*;
 use std::f32::consts::TAU;
 
@@ -23,8 +24,6 @@ const PARTS: [([f32; 3], [f32; 3], f32); 7] = [
     ([0.0, -11.5, 36.0], [2.8, 2.8, 11.0], 0.25),
     ([0.0, 0.0, 56.0], [6.0, 6.0, 6.0], 0.0), // head
 ];
-/// The figure is squashed as the eyes come down from this height.
-const STANDING_EYES: f32 = 64.0;
 const SIDES: u8 = 16;
 
 pub(super) fn plugin(app: &mut App) {

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::tick::Clock;
 use super::viewer::Viewer;
 use crate::files::Result;
-use crate::game::{Level, Phase};
+use crate::game::Level;
 use crate::runs::{Course, Ghost, format_time, shipped_replay};
 use crate::settings::Action;
 use bevy::prelude::*;
@@ -143,7 +143,7 @@ fn advance(
 ) {
     let simulation = session.simulation();
     let timer = simulation.timer();
-    let is_racing = config.cl_ghost && viewer.is_none() && matches!(timer.phase, Phase::Running { .. });
+    let is_racing = config.cl_ghost && viewer.is_none() && timer.is_running();
     rival.now =
         rival.route.as_ref().filter(|route| is_racing && route.ghost.course.track == timer.track).and_then(|route| {
             let seconds = match route.ghost.course.stage {

@@ -56,7 +56,6 @@ pub(super) struct Loading {
 struct Request {
     map: PathBuf,
     purpose: Purpose,
-    zones: Option<PathBuf>,
     reading: Progress,
     drawing: Progress,
 }
@@ -86,13 +85,8 @@ impl Loading {
         config: &Config,
         load: impl FnOnce(&Path, &LoadOptions) -> Result<Arc<Level>, Error> + Send + 'static,
     ) {
-        let zones = match &purpose {
-            Purpose::Play(zones) => zones.clone(),
-            Purpose::Watch(_) => None,
-            Purpose::Reload(_) => self.options.zones.clone(),
-        };
-        let request =
-            Request { map: map.clone(), purpose, zones: zones.clone(), reading: default(), drawing: default() };
+        let zones = self.zones_for(&purpose);
+        let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
         let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
         let options = LoadOptions { use_player_data: true, zones, game_folders, progress, ..self.options.clone() };
         let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
@@ -105,6 +99,14 @@ impl Loading {
             Ok(Loaded { level, scenery, files, settings, faults })
         });
         self.request = Some(request);
+    }
+
+    fn zones_for(&self, purpose: &Purpose) -> Option<PathBuf> {
+        match purpose {
+            Purpose::Play(zones) => zones.clone(),
+            Purpose::Watch(_) => None,
+            Purpose::Reload(_) => self.options.zones.clone(),
+        }
     }
 
     /// The name of the map being opened and how far it has come. A reload happens unseen.
@@ -185,7 +187,7 @@ impl Arrival<'_, '_> {
         self.notices.stand(STANDING, None);
         self.config.adopt(Layer::UserMapConfig, &settings);
         self.loading.levels_opened += 1;
-        self.loading.options.zones.clone_from(&request.zones);
+        self.loading.options.zones = self.loading.zones_for(&request.purpose);
         discard(self.session.as_ref().map(|session| session.level().clone()));
         match (&request.purpose, &mut self.session) {
             (Purpose::Reload(before), Some(session)) => {

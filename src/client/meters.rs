@@ -93,7 +93,7 @@ impl Meters {
             squared(report.steps[air].1) - squared(before)
         });
         let cap = rules.air_max_wishspeed;
-        let push = (rules.air_accelerate * rules.run_speed.min(rules.max_speed) * rules.tick_interval).min(cap);
+        let push = (rules.air_accelerate * rules.top_run_speed() * rules.tick_interval).min(cap);
         self.gained += gained;
         self.possible_gain += push * (2.0 * cap - push);
         self.turning_ticks += u32::from(turned);

@@ -137,6 +137,11 @@ impl Simulation {
         &self.state.report
     }
 
+    /// Whether the last tick teleported the player.
+    pub(crate) fn teleported(&self) -> bool {
+        self.events().iter().any(|event| matches!(event, Event::Teleport { .. }))
+    }
+
     pub fn timer(&self) -> &Timer {
         &self.state.timer
     }

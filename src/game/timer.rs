@@ -235,7 +235,7 @@ impl Game<'_> {
         let (now, rules) = (self.state.tick as f64, self.state.rules);
         let since_landing = (now - self.state.timer.last_landing) * f64::from(rules.movement.tick_interval);
         if self.state.report.jumped && !rules.start_hops && since_landing < HOP_SECONDS {
-            self.limit_speed(rules.movement.run_speed.min(rules.movement.max_speed));
+            self.limit_speed(rules.movement.top_run_speed());
         }
         if self.state.report.landed.is_some() {
             self.state.timer.last_landing = now;

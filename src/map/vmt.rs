@@ -37,7 +37,7 @@ impl Vmt {
             let include = own.get("include").cloned().filter(|_| shader == "patch");
             keys = own.into_iter().chain(keys).collect();
             match include {
-                Some(include) => path = include.to_lowercase().replace('\\', "/"),
+                Some(include) => path = asset_name(&include),
                 None => return Ok(Ok(Self { shader, keys })),
             }
         }
@@ -50,9 +50,14 @@ impl Vmt {
     }
 }
 
+/// A name from a map in the one form in which it is kept and compared.
+pub(super) fn asset_name(name: &str) -> String {
+    name.to_lowercase().replace('\\', "/")
+}
+
 /// The path of a material or texture, whose name may come with or without an extension.
 pub fn material_path(name: &str, extension: &str) -> String {
-    let name = name.trim().to_lowercase().replace('\\', "/");
+    let name = asset_name(name.trim());
     let stem = [".vmt", ".vtf", ".tga"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
     format!("materials/{}.{extension}", stem.trim_start_matches('/'))
 }

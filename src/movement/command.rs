@@ -60,8 +60,7 @@ impl View {
 
     /// The view of an entity's pitch, yaw and roll.
     pub(crate) fn from_angles(angles: Vec3) -> Self {
-        let pitch = angles.x - 360.0 * (angles.x / 360.0).round();
-        Self { pitch: pitch.clamp(-Self::MAX_PITCH, Self::MAX_PITCH), yaw: angles.y }
+        Self { pitch: wrapped(angles.x).clamp(-Self::MAX_PITCH, Self::MAX_PITCH), yaw: angles.y }
     }
 
     /// The unit vector along the view.
@@ -77,6 +76,16 @@ impl View {
         let (sin, cos) = sin_cos_degrees(self.yaw);
         (Vec3::new(cos, sin, 0.0), Vec3::new(sin, -cos, 0.0))
     }
+}
+
+/// The same angle between -180 and 180, where an `f32` is finest. One already there is unchanged, bit for bit.
+pub fn wrapped(degrees: f32) -> f32 {
+    degrees - 360.0 * (degrees / 360.0).round()
+}
+
+/// The shortest turn from one yaw to another.
+pub fn turn_between(from: f32, to: f32) -> f32 {
+    (to - from + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// One tick's input.

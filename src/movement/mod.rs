@@ -22,6 +22,7 @@ mod walk;
 mod water;
 
 pub use command::{Buttons, Command, View};
+pub(crate) use command::{turn_between, wrapped};
 pub(crate) use ground::GROUND_PROBE;
 pub(crate) use parameters::Parameters;
 pub use parameters::Surface;

@@ -35,6 +35,11 @@ pub enum Surface {
 }
 
 impl Parameters {
+    /// The speed that a held key asks for.
+    pub fn top_run_speed(&self) -> f32 {
+        self.max_speed.min(self.run_speed)
+    }
+
     pub fn surface(&self, normal: Vec3) -> Surface {
         /// Rounding leaves a wall's normal this far off level.
         const UPRIGHT: f32 = 0.01;

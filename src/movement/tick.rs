@@ -49,7 +49,7 @@ pub fn process_movement(
     (player.view, player.held) = (command.view, command.buttons);
     report.begin(player.origin, player.velocity);
     let dt = parameters.tick_interval * conditions.time_scale;
-    let max_speed = parameters.max_speed.min(parameters.run_speed);
+    let max_speed = parameters.top_run_speed();
     Mover { player, parameters, scene, report, conditions, command, pressed, released, dt, max_speed }.player_move();
 }
 

@@ -4,7 +4,7 @@ use super::replay::LARGEST_FILE;
 use super::{Course, Replay, shavit};
 use crate::collision::Vec3;
 use crate::files::{Result, read_bytes};
-use crate::movement::{Buttons, Player, View};
+use crate::movement::{Buttons, Player, View, turn_between};
 use std::path::{Path, PathBuf};
 
 /// No move of one tick is this long, at any speed that servers allow, so it is a teleport.
@@ -70,7 +70,7 @@ impl Ghost {
             return (if share < 1.0 { from } else { to }, Vec3::ZERO);
         }
         let mix = |from: f32, change: f32| from + change * share;
-        let turn = (to.view.yaw - from.view.yaw + 180.0).rem_euclid(360.0) - 180.0;
+        let turn = turn_between(from.view.yaw, to.view.yaw);
         let frame = Frame {
             origin: from.origin.lerp(to.origin, share),
             eye_height: mix(from.eye_height, to.eye_height - from.eye_height),

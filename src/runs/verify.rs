@@ -46,8 +46,9 @@ pub fn verify(replay: &Replay, level: Arc<Level>) -> Result<Verdict> {
     if !replay.inputs_are_intact() {
         return rejected(Fault::Inputs);
     }
-    let mut recorder = Recorder::new(&level, header.rules()?, header.start());
-    let mut simulation = Simulation::starting(level, header.rules()?, header.start());
+    let (rules, start) = (header.rules()?, header.start());
+    let mut recorder = Recorder::new(&level, rules, start);
+    let mut simulation = Simulation::starting(level, rules, start);
     let first_frame = ticks.saturating_sub(replay.frames.len());
     let claimed_stage = header.outcome.as_ref().and_then(|outcome| outcome.course.stage);
     let mut outcome = None;

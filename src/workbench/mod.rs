@@ -3,6 +3,7 @@
 //! Work is spread over every core, and gathered in a fixed order, so that the number of cores changes no result.
 
 mod check;
+mod faces;
 mod job;
 mod plot;
 mod solve;

@@ -140,7 +140,7 @@ fn measure(mut simulation: Simulation, script: &Script, first_path: &[Vec3], job
         let player = simulation.player();
         (row.top_speed, row.final_speed) = (row.top_speed.max(player.speed()), player.speed());
         row.seconds = simulation.tick() as f64 * f64::from(simulation.rules().movement.tick_interval);
-        if !simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. })) {
+        if !simulation.teleported() {
             row.distance += f64::from(before.distance(player.origin));
         }
         if first_path.get(path.len()).is_some_and(|first| first.distance(player.origin) > OFF_THE_PATH) {

@@ -8,7 +8,6 @@ use crate::client::input::Controls;
 use crate::client::session::Session;
 use crate::client::sketch::{LINE_DEPTH_BIAS, box_edges, ring, speed_colour};
 use crate::client::tick::AfterTick;
-use crate::game::Event;
 use crate::movement::{Command, Contact, GROUND_PROBE, Surface};
 use bevy::prelude::*;
 use std::collections::VecDeque;
@@ -48,7 +47,7 @@ struct Trail {
 
 fn record(mut trail: ResMut<Trail>, session: Res<Session>) {
     let (player, report) = (session.simulation().player(), session.simulation().report());
-    let teleported = session.simulation().events().iter().any(|event| matches!(event, Event::Teleport { .. }));
+    let teleported = session.simulation().teleported();
     let is_joined = !teleported && trail.footprints.front().is_some_and(|last| last.origin == report.start_origin);
     if trail.footprints.front().is_none_or(|last| last.origin != player.origin) {
         trail.footprints.push_front(Footprint { origin: player.origin, speed: player.speed(), is_joined });
@@ -117,7 +116,7 @@ fn draw_path(mut gizmos: Gizmos, session: Res<Session>, controls: Res<Controls>,
     for tick in 0..((config.debug_path / ahead.rules().movement.tick_interval) as u32).min(MOST_PATH_TICKS) {
         let from = ahead.player().origin;
         ahead.step(command);
-        if ahead.events().iter().any(|event| matches!(event, Event::Teleport { .. })) {
+        if ahead.teleported() {
             return;
         }
         let colour =

@@ -1,6 +1,6 @@
 //! What the player holds and where they look, gathered between ticks and handed out a command at a time.
 
-use crate::movement::{Buttons, Command, View};
+use crate::movement::{Buttons, Command, View, wrapped};
 use crate::settings::{Control, Key, Preferences};
 use bevy::prelude::*;
 
@@ -95,9 +95,4 @@ impl Controls {
         self.tapped = Buttons::NONE;
         command
     }
-}
-
-/// The same angle between -180 and 180, where an `f32` is finest. One already there is unchanged, bit for bit.
-fn wrapped(degrees: f32) -> f32 {
-    degrees - 360.0 * (degrees / 360.0).round()
 }

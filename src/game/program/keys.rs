@@ -124,7 +124,7 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         "math_counter" => Behaviour::Counter { value: number("startvalue"), min: number("min"), max: number("max") },
         "point_teleport" => Behaviour::PointTeleport(Target::read(entity.text("target"), symbols)),
         "game_text" | "env_hudhint" => Behaviour::Text {
-            message: symbols.intern_exactly(&entity.text("message").replace("\\n", "\n")),
+            message: symbols.intern_message(entity.text("message")),
             seconds: or_default(number("holdtime"), HINT_SECONDS),
         },
         "point_template" => Behaviour::Template {

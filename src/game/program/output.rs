@@ -187,7 +187,7 @@ fn read_add_output(parameter: &str, symbols: &mut Symbols, added: &mut Vec<Outpu
         "classname" => Key::Class(symbols.intern(value)),
         "target" => Key::Target(symbols.intern(value)),
         "filtername" => Key::Filter(symbols.intern(value)),
-        "message" => Key::Message(symbols.intern_exactly(value)),
+        "message" => Key::Message(symbols.intern_message(value)),
         _ => {
             let output = Output::read(key, &value.replace(':', ","), symbols, added)?;
             added.push(output);
@@ -203,7 +203,7 @@ fn read_server_command(line: &str, symbols: &mut Symbols) -> ServerCommand {
         let statement = statement.strip_prefix("sm_cvar ").unwrap_or(statement);
         let (name, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
         if name.eq_ignore_ascii_case("say") {
-            command.say = Some(symbols.intern_exactly(rest.trim()));
+            command.say = Some(symbols.intern_message(rest.trim()));
         } else {
             command.changes.extend(RuleChange::parse(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
         }

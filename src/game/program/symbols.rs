@@ -44,8 +44,12 @@ impl Symbols {
         self.intern_exactly(&name.trim().to_lowercase())
     }
 
-    /// For words that are shown to the player.
-    pub fn intern_exactly(&mut self, text: &str) -> Symbol {
+    /// For words that are shown to the player, in which `\n` starts a new line.
+    pub fn intern_message(&mut self, text: &str) -> Symbol {
+        self.intern_exactly(&text.replace("\\n", "\n"))
+    }
+
+    fn intern_exactly(&mut self, text: &str) -> Symbol {
         *self.numbers.entry(text.to_owned()).or_insert_with(|| {
             self.texts.push(text.to_owned());
             Symbol(self.texts.len() as u32 - 1)

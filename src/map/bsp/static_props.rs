@@ -7,6 +7,7 @@ use crate::map::Prop;
 use crate::map::binary::Bytes;
 use crate::map::budget::check_count;
 use crate::map::props::{Placed, Solidity};
+use crate::map::vmt::asset_name;
 
 const NAME_SIZE: usize = 128;
 const SMALLEST_RECORD: usize = 56;
@@ -42,7 +43,7 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
     let prop = |record: Bytes| {
         let name = names.slice(record.u16(24)? * NAME_SIZE, NAME_SIZE)?.name(0)?;
         let prop = Prop {
-            model: decode_text(name).to_lowercase().replace('\\', "/"),
+            model: asset_name(&decode_text(name)),
             pose: Pose { rotation: rotation_from_angles(record.vec3(12)?), shift: record.vec3(0)? },
             scale: if (version, size) == (11, SCALED_RECORD) { record.f32(size - 4)? } else { 1.0 },
             skin: record.u32(32)?,

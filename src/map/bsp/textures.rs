@@ -5,6 +5,7 @@ use crate::collision::Vec3;
 use crate::files::{Result, decode_text, limits};
 use crate::map::binary::Bytes;
 use crate::map::budget::check_count;
+use crate::map::vmt::asset_name;
 use crate::map::{Colour, Material};
 use bevy::math::{Vec2, Vec4};
 
@@ -46,7 +47,7 @@ impl<'a> Textures<'a> {
         check_count(textures.len(), limits::MATERIALS, "materials")?;
         let material = |texture: Bytes| {
             let name = Bytes(&names.bytes).name(name_offsets.get(texture.u32(12)?)?.u32(0)?)?;
-            let name = decode_text(name).to_lowercase().replace('\\', "/");
+            let name = asset_name(&decode_text(name));
             Ok(Material { name, tint: texture.vec3(0).ok().map(tint), ..Material::default() })
         };
         let mut materials = textures.iter().map(material).collect::<Result<Vec<_>>>()?;

@@ -8,6 +8,7 @@ use super::draft::{pose_of, wash_of};
 use super::{Entity, Map, Prop, SearchPath};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
 use crate::files::{Result, limits};
+use crate::map::vmt::asset_name;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -76,7 +77,7 @@ pub(super) fn add(
 }
 
 fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
-    let model = entity.text("model").to_lowercase().replace('\\', "/");
+    let model = asset_name(entity.text("model"));
     let is_static = entity.class == "prop_static";
     // Physics props are drawn where the map starts them, and stop no one.
     let can_be_solid = is_static || entity.class.starts_with("prop_dynamic");

@@ -6,6 +6,7 @@ use crate::collision::{Bounds, Contents, Convex, Part, Plane, Shape, ShapeError,
 use crate::files::limits;
 use crate::map::displacement::Displacement;
 use crate::map::keyvalues::{Node, number_array, numbers};
+use crate::map::vmt::asset_name;
 use crate::map::{BrokenBrush, Face, Vertex};
 use bevy::math::{DVec3, Vec2};
 
@@ -31,7 +32,7 @@ fn build(solid: Node, id: u32, placement: &Placement) -> Result<Solid, String> {
     let planes = sides.iter().map(|&side| plane(side, placement)).collect::<Result<_, _>>()?;
     let convex = Convex::new(planes).map_err(|cause: ShapeError| cause.to_string())?;
     let materials: Vec<String> = (sides.iter())
-        .map(|side| placement.substitute(side.get("material").unwrap_or_default()).to_lowercase().replace('\\', "/"))
+        .map(|side| asset_name(&placement.substitute(side.get("material").unwrap_or_default())))
         .collect();
     let roles: Vec<Role> = materials.iter().map(|material| Role::of(material)).collect();
     let contents = tools::contents(&roles);

@@ -1,11 +1,11 @@
 //! Drops riders off every ramp and start, and finds where no trigger brings them back.
 
-use super::faces::Face;
 use super::{Finding, FindingKind, Rider};
 use crate::collision::{Bounds, Contents, Neighbourhood, Vec3, sin_cos_degrees};
-use crate::game::{Event, Level, Placement, Simulation, Start};
+use crate::game::{Level, Placement, Simulation, Start};
 use crate::movement::{Buttons, Command, STANDING_HULL, View, WaterLevel};
 use crate::settings::Rules;
+use crate::workbench::faces::{Face, Lane};
 use crate::workbench::solve::teleports;
 use crate::workbench::space::{Climb, Space};
 use crate::workbench::{Job, format_place};
@@ -31,7 +31,7 @@ struct Fall {
 pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<Finding> {
     let off_ramps = ramps.iter().flat_map(|face| {
         let lanes = face.lanes(0.0, 256.0, 2);
-        let riders = move |lane: super::faces::Lane| {
+        let riders = move |lane: Lane| {
             SPEEDS.map(|speed| {
                 (
                     Rider {
@@ -86,9 +86,7 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
             if runs_along.is_some() && simulation.player().on_ground() { Buttons::FORWARD } else { Buttons::NONE },
         ));
         let player = simulation.player();
-        if player.water_level >= WaterLevel::Waist
-            || simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. }))
-        {
+        if player.water_level >= WaterLevel::Waist || simulation.teleported() {
             return None;
         }
         match player.ground {

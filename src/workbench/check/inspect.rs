@@ -1,11 +1,11 @@
 //! The faults that can be seen without riding: in brushes, spawns, teleports and zones.
 
-use super::faces::solid_faces;
 use super::{Finding, FindingKind};
 use crate::collision::{Contents, Hull, Neighbourhood, Vec3};
 use crate::game::Level;
 use crate::map::{Zone, ZoneKind};
 use crate::movement::{Parameters, STANDING_HULL};
+use crate::workbench::faces::solid_faces;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A slope whose normal is within this of the limit was probably meant to be surfed. It takes in 45°.

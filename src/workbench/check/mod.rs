@@ -1,11 +1,10 @@
 //! The checker: finds the faults that a mapper would otherwise find by compiling the map and riding it.
 
-mod faces;
 mod falls;
 mod inspect;
 mod seams;
 
-use super::Job;
+use super::{Job, faces};
 use crate::collision::{Bounds, Vec3};
 use crate::game::Level;
 use crate::settings::Rules;

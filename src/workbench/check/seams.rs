@@ -1,12 +1,12 @@
 //! Sends riders along every surfable face with CS:S's faults left in, and measures the lips that stop them.
 
-use super::faces::{Face, Lane, faces_of, touching_corner};
 use super::{Finding, FindingKind, Rider};
 use crate::collision::{Neighbourhood, Part, Plane, SURFACE_GAP, Vec3};
 use crate::game::{Event, Level, Placement, Simulation, Start};
 use crate::movement::{Buttons, Command, SAME_RAMP, STANDING_HULL, Step, Surface, View, clip_velocity};
 use crate::settings::Rules;
 use crate::workbench::Job;
+use crate::workbench::faces::{Face, Lane, faces_of, touching_corner};
 use crate::workbench::steering::{heading, key_towards};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -40,10 +40,10 @@ struct Stumble<'a> {
     rider: Rider,
 }
 
-pub fn find(level: &Arc<Level>, mut rules: Rules, ramps: &[Face], job: &Job) -> Vec<Finding> {
+pub fn find<'a>(level: &'a Arc<Level>, mut rules: Rules, ramps: &[Face<'a>], job: &Job) -> Vec<Finding> {
     rules.movement.ramp_fix = false;
     let done = AtomicUsize::new(0);
-    let ride_face = |face: &Face| {
+    let ride_face = |face: &Face<'a>| {
         let lanes = TILTS
             .into_iter()
             .flat_map(|tilt| face.lanes(tilt, LANE_SPACING, MOST_LANES))
@@ -77,7 +77,7 @@ fn clear_part_of(level: &Level, face: &Face, lane: Lane) -> Option<Lane> {
     Some(Lane { start: lane.start + lane.direction * skip, length: lane.length - skip, ..lane })
 }
 
-fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed: f32) -> Option<Stumble<'a>> {
+fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, lane: Lane, speed: f32) -> Option<Stumble<'a>> {
     let origin = face.origin_at(lane.start);
     let start = Start {
         placement: Some(Placement { origin, view: View::default() }),
@@ -85,8 +85,7 @@ fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face, lane: Lane, speed:
         ..Start::default()
     };
     let mut simulation = Simulation::starting(level.clone(), rules, start);
-    let world = level.world();
-    let mut riding = (&world.parts()[world.parts().element_offset(face.part)?], face.plane);
+    let mut riding = (face.part, face.plane);
     let uphill = Vec3::Z.reject_from(face.plane.normal).reject_from(lane.direction);
     let most_ticks = 2.0 * (lane.length + RUN_OUT) / (speed * rules.movement.tick_interval) + 2.0;
     for _ in 0..most_ticks as u32 {

@@ -1,11 +1,12 @@
 //! A run from above, with its speed and height over time.
 
 use super::{Drawn, Picture, chart, range_of, save, strokes};
-use crate::collision::{Bounds, Contents, Shape, Vec3};
+use crate::collision::{Bounds, Contents, Vec3};
 use crate::files::Result;
-use crate::game::{Event, Level, Simulation};
+use crate::game::{Level, Simulation};
 use crate::map::ZoneKind;
 use crate::movement::{Parameters, Surface};
+use crate::workbench::faces::{Face, faces_of};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::path::Path;
@@ -36,7 +37,7 @@ impl Sample {
             seconds: simulation.tick() as f32 * simulation.rules().movement.tick_interval,
             origin: simulation.player().origin,
             speed: simulation.player().speed(),
-            teleported: simulation.events().iter().any(|event| matches!(event, Event::Teleport { .. })),
+            teleported: simulation.teleported(),
         }
     }
 }
@@ -124,15 +125,7 @@ impl RunPicture<'_> {
             .iter()
             .filter(|part| part.contents.has(Contents::SOLID) && part.shape.bounds().overlaps(&shown));
         for part in parts {
-            let polygons = match &part.shape {
-                Shape::Convex(convex) => {
-                    convex.faces.iter().map(|face| face.normal).zip(convex.polygons.iter().cloned()).collect::<Vec<_>>()
-                }
-                Shape::Mesh(mesh) => (mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)))
-                    .map(|[a, b, c]| ((b - a).cross(c - a).normalize_or_zero(), vec![a, b, c]))
-                    .collect(),
-            };
-            for (normal, corners) in polygons {
+            for Face { plane, corners, .. } in faces_of(part) {
                 let bounds = Bounds::around(corners.iter().copied());
                 let is_overhead = || {
                     !self.samples.iter().step_by(16).any(|sample| {
@@ -140,7 +133,7 @@ impl RunPicture<'_> {
                             && bounds.grown(Vec3::splat(1024.0)).contains(sample.origin)
                     })
                 };
-                match self.parameters.surface(normal) {
+                match self.parameters.surface(plane.normal) {
                     _ if !bounds.overlaps(&shown) || is_overhead() => {}
                     Surface::Ramp => surfaces.push((bounds.max.z, corners, RAMP)),
                     Surface::Floor if !part.contents.has(Contents::CLIP) => surfaces.push((f32::MIN, corners, FLOOR)),
@@ -149,7 +142,7 @@ impl RunPicture<'_> {
             }
         }
         surfaces.sort_by(|a, b| a.0.total_cmp(&b.0));
-        surfaces.into_iter().map(|(_, corners, colour)| (corners, colour)).collect()
+        surfaces.into_iter().map(|(_, corners, colour)| (corners.into_owned(), colour)).collect()
     }
 }
 

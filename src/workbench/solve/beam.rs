@@ -245,8 +245,9 @@ impl Leg<'_> {
             if simulation.player().on_ground() || simulation.report().touched(Surface::Ramp) {
                 route.last_foothold = simulation.player().origin;
             }
-            if !route.simulation.events().is_empty() && self.judge(route) != Ending::GoesOn {
-                return (self.judge(route), tick + 1);
+            let ending = self.judge(route);
+            if ending != Ending::GoesOn {
+                return (ending, tick + 1);
             }
         }
         let timer = route.simulation.timer();

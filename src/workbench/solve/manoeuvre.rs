@@ -1,8 +1,8 @@
 //! The bot's moves: a few ticks of one way of holding the mouse and the keys.
 
 use crate::game::{Random, Simulation};
-use crate::movement::{Buttons, Command, Mode, View, WaterLevel};
-use crate::workbench::steering::{heading, turn_between};
+use crate::movement::{Buttons, Command, Mode, View, WaterLevel, turn_between};
+use crate::workbench::steering::heading;
 
 pub const SECONDS: f32 = 0.12;
 pub const CHOICES: usize = 8;

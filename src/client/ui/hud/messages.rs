@@ -4,7 +4,7 @@ use crate::client::config::Config;
 use crate::client::session::Session;
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::theme::{ACCENT, TEXT, bold, plain};
-use crate::game::{Event, Phase};
+use crate::game::Event;
 use bevy::prelude::{Res, ResMut, Resource};
 use bevy_egui::egui::{Align2, vec2};
 
@@ -24,7 +24,7 @@ pub(super) fn follow_hints(mut hint: ResMut<Hint>, session: Res<Session>) {
     hint.seconds_left -= simulation.rules().movement.tick_interval;
     for event in simulation.events() {
         if let Event::Text { id, seconds } = *event {
-            let (text, level) = (simulation.level().text(id).replace("\\n", "\n"), simulation.level().digest());
+            let (text, level) = (simulation.level().text(id).to_owned(), simulation.level().digest());
             *hint = Hint { text, seconds_left: seconds.max(SHORTEST_HINT), level };
         }
     }
@@ -45,7 +45,7 @@ pub(super) fn key_help(canvas: &Canvas, session: &Session, config: &Config) {
     const LINE: f32 = 19.0;
     const HELP: [(&str, &str); 4] =
         [("toggleconsole", "console"), ("sm_maps", "maps"), ("sm_back", "back to stage"), ("sm_restart", "restart")];
-    if matches!(session.simulation().timer().phase, Phase::Running { .. }) || config.debug_view {
+    if session.simulation().timer().is_running() || config.debug_view {
         return;
     }
     let bound = HELP.into_iter().filter_map(|(commands, what)| Some((config.key_for(commands)?.name(), what)));
