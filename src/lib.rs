@@ -18,6 +18,7 @@
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+#[cfg(feature = "client")]
 pub mod client;
 #[doc(hidden)]
 pub mod collision;
@@ -36,6 +37,10 @@ pub mod runs;
 #[doc(hidden)]
 pub mod settings;
 #[doc(hidden)]
+pub mod source;
+#[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
 pub mod workbench;
 
 pub use files::Error;
@@ -45,5 +50,5 @@ pub use settings::Rules;
 
 /// Loads a map by its path, or by the name of a shipped or installed one.
 pub fn load_level(map: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Level>, Error> {
-    Ok(Level::new(map::load(map.as_ref(), &map::LoadOptions::default())?))
+    Ok(Level::new(map::load(map.as_ref(), &store::DataFolder::of_this_user().load_options())?))
 }

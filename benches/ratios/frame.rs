@@ -11,13 +11,14 @@ use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::time::TimeUpdateStrategy;
-use std::sync::Arc;
+use std::path::Path;
 use std::time::{Duration, Instant};
+use wishdir::Error;
 use wishdir::client::app::{self, Launch};
 use wishdir::client::config::Shell;
 use wishdir::client::session::Session;
 use wishdir::client::{gpu, serial, world};
-use wishdir::{Error, Level};
+use wishdir::store::DataFolder;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
 const WARM_UP_FRAMES: usize = 10;
@@ -38,9 +39,9 @@ pub struct FrameWork {
 struct HandedOver(Instant);
 
 /// The player hops in a circle at the spawn with the whole HUD on. Fails if there is no GPU.
-pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
+pub fn measure(map: &Path) -> Result<FrameWork, Error> {
     let data = tempfile::tempdir().expect("a temporary folder can be made");
-    let mut apps = [game(level, data.path())?, empty(())?, empty(serial::SerialSchedules)?];
+    let mut apps = [game(map, data.path())?, empty(())?, empty(serial::SerialSchedules)?];
     let mut times = [const { Vec::new() }; 3];
     apps.iter_mut().for_each(|app| drop(frames(app, WARM_UP_FRAMES)));
     for _ in 0..ROUNDS {
@@ -54,14 +55,14 @@ pub fn measure(level: Arc<Level>) -> Result<FrameWork, Error> {
 }
 
 /// The longest time from a save of the level's file to the first frame on the new map, of five.
-pub fn reload_delay(level: Arc<Level>) -> Result<Duration, Error> {
-    let (data, path) = (tempfile::tempdir().expect("a temporary folder can be made"), level.map().sources[0].clone());
-    let mut app = game(level, data.path())?;
+pub fn reload_delay(map: &Path) -> Result<Duration, Error> {
+    let data = tempfile::tempdir().expect("a temporary folder can be made");
+    let mut app = game(map, data.path())?;
     let digest = |app: &App| app.world().resource::<Session>().level().digest();
     let save = |_| {
         frames(&mut app, WARM_UP_FRAMES);
-        let (before, text) = (digest(&app), std::fs::read(&path).expect("the map can be read"));
-        std::fs::write(&path, [&text[..], b"\n// saved again\n"].concat()).expect("the map can be written");
+        let (before, text) = (digest(&app), std::fs::read(map).expect("the map can be read"));
+        std::fs::write(map, [&text[..], b"\n// saved again\n"].concat()).expect("the map can be written");
         let start = Instant::now();
         while digest(&app) == before {
             frames(&mut app, 1);
@@ -120,11 +121,12 @@ fn empty<M>(scheduling: impl bevy::app::Plugins<M>) -> Result<App, Error> {
     Ok(start(app))
 }
 
-fn game(level: Arc<Level>, data_folder: &std::path::Path) -> Result<App, Error> {
+fn game(map: &Path, data_folder: &Path) -> Result<App, Error> {
     let mut app = engine()?;
     let launch =
-        Launch { settings: default(), map: None, options: default(), replay: None, data_folder: data_folder.into() };
-    launch.begin_on(&mut app, level);
+        Launch { settings: default(), map: None, options: default(), replay: None, data: DataFolder::at(data_folder) };
+    let (level, scenery) = super::load_drawn(map);
+    launch.begin_on(&mut app, level, scenery);
     app.add_plugins((app::game, app::presentation));
     let mut app = start(app);
     while !app.world().contains_resource::<Session>() {

@@ -1,6 +1,6 @@
 //! Loading a map until it is ready to draw. Each load has a process of its own, so that its peak memory is its own.
 
-use super::{Target, load, report, timed};
+use super::{Target, load_drawn, report, timed};
 use std::path::Path;
 use wishdir::client::world::prepare;
 use wishdir::settings::Settings;
@@ -10,8 +10,8 @@ pub const CHILD: &str = "load-once";
 /// Prints the seconds taken, and the peak memory in MiB where the system tells it.
 pub fn measure_as_child(map: &Path) {
     let time = timed(|| {
-        let level = load(map);
-        (prepare(level.map(), &Settings::default().preferences(), &Default::default()), level)
+        let (level, scenery) = load_drawn(map);
+        (prepare(&scenery, &Settings::default().preferences(), &Default::default()), level)
     });
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());

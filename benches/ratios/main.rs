@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use wishdir::Level;
+use wishdir::map::{Scenery, load_with_scenery};
 
 enum Target {
     AtLeast(f64),
@@ -45,6 +46,11 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 
 fn load(map: &Path) -> Arc<Level> {
     wishdir::load_level(map).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn load_drawn(map: &Path) -> (Arc<Level>, Scenery) {
+    let (map, scenery) = load_with_scenery(map, &Default::default()).unwrap_or_else(|error| panic!("{error}"));
+    (Level::new(map), scenery)
 }
 
 fn main() {
@@ -81,7 +87,7 @@ fn main() {
 fn frames(large: &Path, real: &Path, folder: &Path) {
     let copy = folder.join(real.file_name().expect("a map is a file"));
     std::fs::copy(real, &copy).expect("the map can be copied");
-    match frame::measure(load(large)).and_then(|work| Ok((work, frame::reload_delay(load(&copy))?))) {
+    match frame::measure(large).and_then(|work| Ok((work, frame::reload_delay(&copy)?))) {
         Ok((frame::FrameWork { game, empty, empty_serial }, delay)) => {
             let beside = |what, empty, target| {
                 report(what, game.div_duration_f64(empty), "x", target, &format!("{game:.2?} and {empty:.2?}"))

@@ -1,10 +1,10 @@
 //! `wishdir check`: finds faults in a map.
 
+use super::Context;
 use super::options::{MapOptions, numbers};
 use super::output::{self, json_numbers};
 use super::progress::with_progress;
 use crate::collision::{Bounds, Vec3};
-use crate::settings::Settings;
 use crate::workbench::{Finding, Severity, check, format_place};
 use serde_json::json;
 use std::io::{self, Write};
@@ -26,9 +26,10 @@ fn region(text: &str) -> Result<Bounds, String> {
     Ok(Bounds::between(Vec3::from_slice(&numbers[..3]), Vec3::from_slice(&numbers[3..])))
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
-    let level = arguments.map.load(settings)?;
-    let (findings, stopped) = with_progress("checking", |job| check(&level, settings.rules(), arguments.region, job));
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let level = arguments.map.load(context)?;
+    let (findings, stopped) =
+        with_progress("checking", |job| check(&level, context.settings.rules(), arguments.region, job));
     let printed = if arguments.json {
         output::print_json(
             &json!({ "findings": findings.iter().map(as_json).collect::<Vec<_>>(), "complete": !stopped }),

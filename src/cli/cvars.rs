@@ -1,7 +1,8 @@
 //! `wishdir cvars`: lists the cvar table with the values in force.
 
+use super::Context;
 use super::output::{self, json_numbers};
-use crate::settings::{Settings, Value, all_cvars};
+use crate::settings::{Value, all_cvars};
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -15,7 +16,7 @@ pub struct Arguments {
     markdown: bool,
 }
 
-pub fn run(arguments: Arguments, mut settings: Settings) -> output::Result {
+pub fn run(arguments: Arguments, Context { mut settings, .. }: Context) -> output::Result {
     if arguments.markdown {
         return output::print(|out| write_markdown(out));
     }

@@ -1,9 +1,9 @@
 //! `wishdir info`: describes a map.
 
+use super::Context;
 use super::options::MapOptions;
 use super::output::{self, json_numbers};
 use crate::game::Level;
-use crate::settings::Settings;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -17,8 +17,8 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
-    let level = arguments.map.load_quietly(settings)?;
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let level = arguments.map.load_quietly(context)?;
     if arguments.json { output::print_json(&as_json(&level)) } else { output::print(|out| describe(out, &level)) }
 }
 

@@ -6,17 +6,21 @@ mod cvars;
 mod info;
 mod options;
 mod output;
+#[cfg(feature = "client")]
 mod play;
 mod progress;
+#[cfg(feature = "client")]
 mod screenshot;
 mod sim;
 mod solve;
 mod sweep;
 mod verify;
+#[cfg(feature = "client")]
 mod watch;
 
+use crate::store::DataFolder;
 use clap::{Parser, Subcommand};
-use options::ConfigOptions;
+use options::{ConfigOptions, Context};
 use output::Failure;
 use std::process::ExitCode;
 
@@ -33,14 +37,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Open the game on a map
+    #[cfg(feature = "client")]
     Play(play::Arguments),
     /// Play a replay
+    #[cfg(feature = "client")]
     Watch(watch::Arguments),
     /// Run inputs without a window, and print a CSV row a tick
     Sim(sim::Arguments),
     /// Describe a map, and list whatever it needs and does not get
     Info(info::Arguments),
     /// Draw one frame of a map, without a window
+    #[cfg(feature = "client")]
     Screenshot(screenshot::Arguments),
     /// List each cvar's name, value, default and help
     Cvars(cvars::Arguments),
@@ -71,19 +78,27 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result {
-    let settings = config.settings()?;
+    let context = config.context(DataFolder::of_this_user())?;
     match command {
-        None => play::run(None, settings),
-        Some(Command::Play(arguments)) => play::run(Some(arguments), settings),
-        Some(Command::Watch(arguments)) => watch::run(arguments, settings),
-        Some(Command::Sim(arguments)) => sim::run(arguments, &settings),
-        Some(Command::Info(arguments)) => info::run(arguments, &settings),
-        Some(Command::Screenshot(arguments)) => screenshot::run(arguments, settings),
-        Some(Command::Cvars(arguments)) => cvars::run(arguments, settings),
-        Some(Command::Verify(arguments)) => verify::run(arguments, &settings),
-        Some(Command::Check(arguments)) => check::run(arguments, &settings),
-        Some(Command::Solve(arguments)) => solve::run(arguments, &settings),
-        Some(Command::Sweep(arguments)) => sweep::run(arguments, &settings),
+        #[cfg(feature = "client")]
+        None => play::run(None, context),
+        #[cfg(feature = "client")]
+        Some(Command::Play(arguments)) => play::run(Some(arguments), context),
+        #[cfg(feature = "client")]
+        Some(Command::Watch(arguments)) => watch::run(arguments, context),
+        #[cfg(not(feature = "client"))]
+        None => Err(crate::Error::new("this build has no window: it was made without the `client` feature")
+            .hint("`wishdir --help` lists the commands that it has".to_owned())
+            .into()),
+        Some(Command::Sim(arguments)) => sim::run(arguments, &context),
+        Some(Command::Info(arguments)) => info::run(arguments, &context),
+        #[cfg(feature = "client")]
+        Some(Command::Screenshot(arguments)) => screenshot::run(arguments, context),
+        Some(Command::Cvars(arguments)) => cvars::run(arguments, context),
+        Some(Command::Verify(arguments)) => verify::run(arguments, &context),
+        Some(Command::Check(arguments)) => check::run(arguments, &context),
+        Some(Command::Solve(arguments)) => solve::run(arguments, &context),
+        Some(Command::Sweep(arguments)) => sweep::run(arguments, &context),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     }
 }

@@ -7,6 +7,7 @@ use crate::game::{Level, Placement, Start};
 use crate::map::{self, LoadOptions};
 use crate::runs::Inputs;
 use crate::settings::{Layer, Rules, Settings};
+use crate::store::DataFolder;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,14 +24,27 @@ pub struct ConfigOptions {
 }
 
 impl ConfigOptions {
-    /// The defaults, with the flags' layers over them and nothing of the user's.
-    pub fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::default();
+    pub fn context(&self, data: DataFolder) -> Result<Context> {
+        let mut settings = data.settings(Settings::default());
         for file in &self.config {
             settings.apply_config(Layer::ConfigFlag, file)?.iter().for_each(output::tell);
         }
         self.set.iter().try_for_each(|(name, value)| settings.set(Layer::SetFlag, name, value))?;
-        Ok(settings)
+        Ok(Context { settings, data })
+    }
+}
+
+/// What every command is given.
+pub struct Context {
+    /// The defaults, with the flags' layers over them and nothing of the user's.
+    pub settings: Settings,
+    pub data: DataFolder,
+}
+
+impl Context {
+    /// Options that leave the player's own changes out, so that everyone gets the same result.
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions { game_folders: self.settings.preferences().fs_game_folders, ..self.data.load_options() }
     }
 }
 
@@ -47,19 +61,17 @@ pub struct MapOptions {
 }
 
 impl MapOptions {
-    /// Options that leave the player's data out, so that everyone gets the same result.
-    pub fn load_options(&self, settings: &Settings) -> LoadOptions {
-        let game_folders = settings.preferences().fs_game_folders;
-        LoadOptions { zones: self.zones.clone(), patches: self.patches.clone(), game_folders, ..LoadOptions::default() }
+    pub fn load_options(&self, context: &Context) -> LoadOptions {
+        LoadOptions { zones: self.zones.clone(), patches: self.patches.clone(), ..context.load_options() }
     }
 
-    pub fn load_quietly(&self, settings: &Settings) -> Result<Arc<Level>> {
-        Ok(Level::new(map::load(&self.map, &self.load_options(settings))?))
+    pub fn load_quietly(&self, context: &Context) -> Result<Arc<Level>> {
+        Ok(Level::new(map::load(&self.map, &self.load_options(context))?))
     }
 
     /// Loads the map, and warns of whatever in it could change a run and is missing.
-    pub fn load(&self, settings: &Settings) -> Result<Arc<Level>> {
-        let level = self.load_quietly(settings)?;
+    pub fn load(&self, context: &Context) -> Result<Arc<Level>> {
+        let level = self.load_quietly(context)?;
         warn_of_gaps(&level);
         Ok(level)
     }
@@ -103,24 +115,24 @@ impl InputOptions {
     }
 
     /// A replay brings its own start, zones and cvars, and the flags go over them.
-    pub fn set_up(&self, map: &MapOptions, settings: &Settings) -> Result<Setup> {
+    pub fn set_up(&self, map: &MapOptions, context: &Context) -> Result<Setup> {
         let inputs = Inputs::load(self.input.as_deref().ok_or_else(|| Error::new("--input is needed"))?)?;
         let (level, rules, mut start) = match &inputs {
             Inputs::Table(table) => {
                 table.warnings().iter().for_each(output::warn);
-                (map.load(settings)?, settings.rules(), Start::default())
+                (map.load(context)?, context.settings.rules(), Start::default())
             }
             Inputs::Replay(replay) => {
                 let header = &replay.header;
                 let level = if map.zones.is_some() {
-                    map.load(settings)?
+                    map.load(context)?
                 } else {
-                    header.load_level(Some(&map.map), &map.load_options(settings))?
+                    header.load_level(Some(&map.map), &map.load_options(context))?
                 };
                 if !header.is_for(&level) {
                     output::warn(format_args!("the replay was recorded on another map or version: {}", header.map));
                 }
-                (level, header.rules()?.under(&settings.rules()), header.start())
+                (level, header.rules()?.under(&context.settings.rules()), header.start())
             }
         };
         start.placement = self.origin.map(|origin| Placement { origin, ..level.placement(&start) }).or(start.placement);

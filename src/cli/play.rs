@@ -1,10 +1,9 @@
 //! `wishdir play`, and `wishdir` alone: opens the game.
 
+use super::Context;
 use super::options::MapOptions;
 use super::output;
 use crate::client::app::{self, Launch};
-use crate::files::data_dir;
-use crate::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -12,8 +11,8 @@ pub struct Arguments {
     map: MapOptions,
 }
 
-pub fn run(arguments: Option<Arguments>, settings: Settings) -> output::Result {
-    let options = arguments.as_ref().map(|arguments| arguments.map.load_options(&settings)).unwrap_or_default();
+pub fn run(arguments: Option<Arguments>, context: Context) -> output::Result {
+    let options = arguments.as_ref().map(|arguments| arguments.map.load_options(&context)).unwrap_or_default();
     let map = arguments.map(|arguments| arguments.map.map);
-    Ok(app::run(Launch { settings, map, options, replay: None, data_folder: data_dir() })?)
+    Ok(app::run(Launch { settings: context.settings, map, options, replay: None, data: context.data })?)
 }

@@ -1,5 +1,6 @@
 //! `wishdir screenshot`: draws one frame of a map.
 
+use super::Context;
 use super::options::{MapOptions, check_writable, numbers, vector};
 use super::output;
 use crate::client::screenshot::{Shot, draw};
@@ -7,8 +8,7 @@ use crate::client::{axes, world};
 use crate::collision::Vec3;
 use crate::files::write_atomic;
 use crate::game::{Level, Simulation};
-use crate::map::{self, LoadOptions, Progress};
-use crate::settings::Settings;
+use crate::map::{self, Progress};
 use bevy::math::UVec2;
 use std::path::PathBuf;
 
@@ -30,13 +30,14 @@ pub struct Arguments {
     size: UVec2,
 }
 
-pub fn run(arguments: Arguments, mut settings: Settings) -> output::Result {
-    settings.load_user_layers().1.iter().for_each(output::warn);
-    let options = LoadOptions { use_player_data: true, ..arguments.map.load_options(&settings) };
-    let level = Level::new(map::load(&arguments.map.map, &options)?);
+pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
+    context.settings.load_user_layers().1.iter().for_each(output::warn);
+    let options = context.data.with_player_files(arguments.map.load_options(&context));
+    let (map, scenery) = map::load_with_scenery(&arguments.map.map, &options)?;
+    let (level, settings) = (Level::new(map), context.settings);
     check_writable(&arguments.out, &level.map().sources)?;
     let preferences = settings.preferences();
-    let prepared = world::prepare(level.map(), &preferences, &Progress::default());
+    let prepared = world::prepare(&scenery, &preferences, &Progress::default());
     prepared.warnings.iter().for_each(output::warn);
     let simulation = Simulation::new(level.clone(), settings.rules());
     let player = simulation.player();

@@ -1,11 +1,11 @@
 //! `wishdir sim`: runs inputs without a window.
 
+use super::Context;
 use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
 use crate::files::limits;
 use crate::game::{Event, Simulation};
 use crate::runs::Recorder;
-use crate::settings::Settings;
 use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -24,8 +24,8 @@ pub struct Arguments {
     plot: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
-    let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, settings)?;
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, context)?;
     arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
     let read = arguments.input.files_read(&level);
     arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path, &read))?;

@@ -1,11 +1,11 @@
 //! `wishdir solve`: has the bot search for a run.
 
+use super::Context;
 use super::options::{MapOptions, check_writable};
 use super::output;
 use super::progress::with_progress;
 use crate::files::Error;
 use crate::runs::{Course, format_time};
-use crate::settings::Settings;
 use crate::workbench::{SolveOptions, format_place, solve};
 use std::io::Write;
 use std::path::PathBuf;
@@ -69,10 +69,11 @@ impl BotOptions {
     }
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
-    let level = arguments.map.load(settings)?;
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let level = arguments.map.load(context)?;
     check_writable(&arguments.out, &level.map().sources)?;
-    let solution = with_progress("searching", |job| solve(&level, settings.rules(), &arguments.bot.options(), job)).0;
+    let solution =
+        with_progress("searching", |job| solve(&level, context.settings.rules(), &arguments.bot.options(), job)).0;
     let solution = solution.map_err(|error| error.in_file(&arguments.map.map))?;
     let searched = format!("{:.1} million ticks searched", solution.ticks_simulated as f64 / 1e6);
     let Some(outcome) = &solution.replay.header.outcome else {

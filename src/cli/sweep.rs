@@ -1,11 +1,11 @@
 //! `wishdir sweep`: runs inputs or the bot under each value of one or two cvars.
 
+use super::Context;
 use super::options::{InputOptions, MapOptions, assignment, check_writable};
 use super::output;
 use super::progress::with_progress;
 use super::solve::BotOptions;
 use crate::files::{Error, Result};
-use crate::settings::Settings;
 use crate::workbench::{Source, SweepRow, Variation, check_plot_path, plot_sweep, sweep};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct Arguments {
     bot: BotOptions,
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let variations =
         arguments.vary.iter().map(|(name, values)| Variation::parse(name, values)).collect::<Result<Vec<_>>>()?;
     if variations.len() > 2 || matches!(&variations[..], [first, second] if first.cvar == second.cvar) {
@@ -38,9 +38,9 @@ pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
     }
     arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
     let (level, rules, source) = if arguments.solve {
-        (arguments.map.load(settings)?, settings.rules(), Source::Bot(arguments.bot.options()))
+        (arguments.map.load(context)?, context.settings.rules(), Source::Bot(arguments.bot.options()))
     } else {
-        let setup = arguments.input.set_up(&arguments.map, settings)?;
+        let setup = arguments.input.set_up(&arguments.map, context)?;
         (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
     };
     arguments.plot.iter().try_for_each(|path| check_writable(path, &arguments.input.files_read(&level)))?;

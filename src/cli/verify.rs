@@ -1,9 +1,9 @@
 //! `wishdir verify`: simulates a replay again.
 
+use super::Context;
 use super::output;
 use crate::map::LoadOptions;
 use crate::runs::{Fault, Replay, format_time, verify};
-use crate::settings::Settings;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -22,13 +22,9 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: Arguments, settings: &Settings) -> output::Result {
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let replay = Replay::load(&arguments.replay)?;
-    let options = LoadOptions {
-        patches: arguments.patches,
-        game_folders: settings.preferences().fs_game_folders,
-        ..LoadOptions::default()
-    };
+    let options = LoadOptions { patches: arguments.patches, ..context.load_options() };
     let verdict = verify(&replay, replay.header.load_level(arguments.map.as_deref(), &options)?)?;
     if let Some(fault) = &verdict.fault {
         output::tell(format_args!("error: the replay does not hold: {fault}\n  {}", arguments.replay.display()));

@@ -1,11 +1,10 @@
 //! `wishdir watch`: plays a replay in the window.
 
+use super::Context;
 use super::output;
 use crate::client::app::{self, Launch};
 use crate::client::viewer::open_replay;
-use crate::files::data_dir;
 use crate::map::LoadOptions;
-use crate::settings::Settings;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,8 +16,8 @@ pub struct Arguments {
     map: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments, settings: Settings) -> output::Result {
+pub fn run(arguments: Arguments, Context { settings, data }: Context) -> output::Result {
     let replay = open_replay(&arguments.replay)?;
     let (map, options) = (arguments.map.or(Some(replay.ghost.map_source.clone())), LoadOptions::default());
-    Ok(app::run(Launch { settings, map, options, replay: Some(replay), data_folder: data_dir() })?)
+    Ok(app::run(Launch { settings, map, options, replay: Some(replay), data })?)
 }

@@ -9,9 +9,9 @@ use super::screen::Screen;
 use super::*;
 use crate::files::{Error, Result};
 use crate::game::Level;
-use crate::map::{self, LoadOptions, SHIPPED_MAPS};
-use crate::runs::RecordStore;
+use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
 use crate::settings::{Page, Settings};
+use crate::store::{self, RecordStore};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -28,12 +28,12 @@ pub struct Launch {
     pub options: LoadOptions,
     /// A run to watch on the map.
     pub replay: Option<Arc<Route>>,
-    pub data_folder: PathBuf,
+    pub data: store::DataFolder,
 }
 
 /// Where the player's settings and records are.
 #[derive(Resource, Deref)]
-pub(super) struct DataFolder(PathBuf);
+pub(super) struct DataFolder(store::DataFolder);
 
 /// The parts of a frame, in order. The first three come before its ticks.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ pub(super) enum Stage {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
-    let (map, options) = (launch.map.clone(), launch.options.clone());
+    let (map, options) = (launch.map.clone(), launch.data.with_player_files(launch.options.clone()));
     let mut app = App::new();
     let fatal = launch.begin(&mut app, true);
     let window = window::primary(app.world().resource());
@@ -78,19 +78,20 @@ pub fn headless(launch: Launch) -> App {
 
 impl Launch {
     /// Sets an app up to play a level that is already loaded, whatever the launch's own map.
-    pub fn begin_on(self, app: &mut App, level: Arc<Level>) {
+    pub fn begin_on(self, app: &mut App, level: Arc<Level>, scenery: Scenery) {
         self.begin(app, true);
         app.world_mut().resource_scope(|world, mut loading: Mut<Loading>| {
             let source = level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into());
-            loading.begin_with(source, Purpose::Play(None), world.resource(), |_, _| Ok(level));
+            loading.begin_with(source, Purpose::Play(None), world.resource(), |_, _| Ok((level, scenery)));
         });
     }
 
     /// Reads the player's files and begins to load the map. Gives the place for an error that ends the program.
     fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
         let mut notices = if is_drawn { Notices::default() } else { Notices::unheard() };
-        let (lines, faults) = self.settings.load_user_layers_from(&self.data_folder);
-        let (store, damaged) = RecordStore::open(&self.data_folder);
+        self.settings = self.data.settings(self.settings);
+        let (lines, faults) = self.settings.load_user_layers();
+        let (store, damaged) = RecordStore::open(&self.data);
         lines.iter().for_each(|line| notices.print(notices::Tone::Plain, line));
         faults.iter().chain(&damaged).for_each(|fault| notices.error(fault));
 
@@ -98,10 +99,14 @@ impl Launch {
         let menu = (self.map.is_none() && !store.all().is_empty()).then_some(Page::Maps);
         let (config, fatal) = (Config::new(self.settings), Arc::default());
         let purpose = self.replay.map_or(Purpose::Play(self.options.zones.clone()), Purpose::Watch);
-        let mut loading = Loading::new(self.options, is_drawn, self.map.is_some().then(|| Arc::clone(&fatal)));
+        let mut loading = Loading::new(
+            self.data.with_player_files(self.options),
+            is_drawn,
+            self.map.is_some().then(|| Arc::clone(&fatal)),
+        );
         let map = self.map.or(SHIPPED_MAPS.first().map(|(name, _)| name.into())).unwrap_or_default();
         loading.begin(map, purpose, &config);
-        app.insert_resource(DataFolder(self.data_folder))
+        app.insert_resource(DataFolder(self.data))
             .insert_resource(Screen { menu, ..default() })
             .insert_resource(Standings::new(store))
             .insert_resource(notices)

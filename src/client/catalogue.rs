@@ -9,9 +9,10 @@ use super::screen::Screen;
 use super::session::Session;
 use crate::files::{Result, read_text, write_atomic};
 use crate::game::Level;
-use crate::map::{self, Colour, LoadOptions, SHIPPED_MAPS, ZoneKind, available_maps};
+use crate::map::{self, Colour, SHIPPED_MAPS, Theme, ZoneKind, available_maps};
 use crate::runs::RecordKey;
 use crate::settings::{Page, Rules};
+use crate::store;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -19,7 +20,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const VERSION: u32 = 1;
-const PLAYED_FILE: &str = "played-maps.json";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Catalogue>().add_systems(Update, (refresh, remember.run_if(resource_exists::<Session>)));
@@ -74,8 +74,8 @@ impl Played {
     }
 }
 
-fn summarise(level: &Arc<Level>, key: RecordKey) -> Summary {
-    let (map, theme) = (level.map(), &level.map().look.theme);
+fn summarise(level: &Arc<Level>, theme: &Theme, key: RecordKey) -> Summary {
+    let map = level.map();
     Summary {
         description: map.description.clone(),
         tier: map.tier,
@@ -90,17 +90,18 @@ fn is_native(path: Option<&Path>) -> bool {
     path.is_none_or(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
 }
 
-fn list(played: &Path, rules: Rules) -> Result<Vec<Listing>> {
-    let mut maps = Played::read(played).maps;
+fn list(data: &store::DataFolder, rules: Rules) -> Result<Vec<Listing>> {
+    let mut maps = Played::read(&data.played_maps()).maps;
     maps.retain(|_, map| map.source.is_file());
     for map in maps.values_mut().filter(|map| map.zones.as_ref().is_some_and(|zones| !zones.is_file())) {
         (map.zones, map.summary) = (None, None);
     }
-    for entry in available_maps() {
+    for entry in available_maps(Some(&data.maps())) {
         let source = PathBuf::from(&entry.name);
         let (summary, zones) = if is_native(entry.path.as_deref()) {
-            let level = map::load(&source, &LoadOptions { use_player_data: true, ..default() }).ok().map(Level::new);
-            (level.map(|level| summarise(&level, RecordKey::new(&level, rules))), None)
+            let loaded = map::load_with_scenery(&source, &data.with_player_files(default())).ok();
+            let loaded = loaded.map(|(map, scenery)| (Level::new(map), scenery.theme));
+            (loaded.map(|(level, theme)| summarise(&level, &theme, RecordKey::new(&level, rules))), None)
         } else {
             maps.remove(&entry.name).map(|played| (played.summary, played.zones)).unwrap_or_default()
         };
@@ -120,8 +121,8 @@ fn refresh(
 ) {
     let is_wanted = screen.menu == Some(Page::Maps) || screen.console;
     if !std::mem::replace(&mut *was_wanted, is_wanted) && is_wanted {
-        let (played, rules) = (folder.join(PLAYED_FILE), config.rules);
-        catalogue.listing = Job::start(move || list(&played, rules));
+        let (data, rules) = (folder.clone(), config.rules);
+        catalogue.listing = Job::start(move || list(&data, rules));
     }
     if let Some(Ok(maps)) = catalogue.listing.take() {
         if config.developer > 0 {
@@ -143,9 +144,10 @@ fn remember(
     else {
         return;
     };
-    let (name, summary) = (level.map().name.clone(), Some(summarise(level, session.attempt.key().clone())));
+    let (name, summary) =
+        (level.map().name.clone(), Some(summarise(level, &loading.theme, session.attempt.key().clone())));
     let zones = loading.options.zones.as_ref().and_then(|zones| std::path::absolute(zones).ok());
-    let file = folder.join(PLAYED_FILE);
+    let file = folder.played_maps();
     saver.save("the list of maps was", move || {
         let mut played = Played::read(&file);
         played.maps.insert(name.clone(), Listing { name, source: path, zones, summary });

@@ -4,7 +4,7 @@ use super::app::DataFolder;
 use super::background::{Job, Saver, Snapshot, Watch};
 use super::notices::{Notices, Tone};
 use crate::files::Error;
-use crate::settings::{Action, Edit, Effects, Key, Layer, Preferences, Rules, Settings, save_edits, user_config_path};
+use crate::settings::{Action, Edit, Effects, Key, Layer, Preferences, Rules, Settings, save_edits};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::collections::BTreeMap;
@@ -128,7 +128,7 @@ fn save_kept_edits(
 ) {
     if !config.unsaved.is_empty() && (config.last_edit.elapsed() >= SAVE_DELAY || !exits.is_empty()) {
         let edits = std::mem::take(&mut config.unsaved);
-        let (saving, path) = (live.saving.clone(), user_config_path(&folder));
+        let (saving, path) = (live.saving.clone(), folder.saved_settings());
         saver.save("your settings were", move || {
             let _until_written = saving;
             save_edits(&path, &edits)

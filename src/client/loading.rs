@@ -12,7 +12,7 @@ use super::viewer::Viewer;
 use super::world::{self, PreparedWorld};
 use crate::files::Error;
 use crate::game::Level;
-use crate::map::{self, LoadOptions, Progress};
+use crate::map::{self, LoadOptions, Progress, Scenery, Theme};
 use crate::runs::Attempt;
 use crate::settings::{Action, Layer, Page, Settings};
 use bevy::ecs::system::SystemParam;
@@ -42,6 +42,8 @@ pub(super) enum Purpose {
 pub(super) struct Loading {
     /// Its zone file is the open map's.
     pub options: LoadOptions,
+    /// The open map's.
+    pub theme: Theme,
     is_drawn: bool,
     /// Set while the map is one named on the command line, whose failure ends the program.
     fatal: Option<Arc<OnceLock<Error>>>,
@@ -62,6 +64,7 @@ struct Request {
 
 struct Loaded {
     level: Arc<Level>,
+    theme: Theme,
     scenery: Option<PreparedWorld>,
     files: Snapshot,
     /// With the player's own layer for this map.
@@ -75,7 +78,9 @@ impl Loading {
     }
 
     pub fn begin(&mut self, map: PathBuf, purpose: Purpose, config: &Config) {
-        self.begin_with(map, purpose, config, |map, options| Ok(Level::new(map::load(map, options)?)));
+        self.begin_with(map, purpose, config, |map, options| {
+            map::load_with_scenery(map, options).map(|(map, scenery)| (Level::new(map), scenery))
+        });
     }
 
     pub fn begin_with(
@@ -83,20 +88,20 @@ impl Loading {
         map: PathBuf,
         purpose: Purpose,
         config: &Config,
-        load: impl FnOnce(&Path, &LoadOptions) -> Result<Arc<Level>, Error> + Send + 'static,
+        load: impl FnOnce(&Path, &LoadOptions) -> Result<(Arc<Level>, Scenery), Error> + Send + 'static,
     ) {
         let zones = self.zones_for(&purpose);
         let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
         let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
-        let options = LoadOptions { use_player_data: true, zones, game_folders, progress, ..self.options.clone() };
+        let options = LoadOptions { zones, game_folders, progress, ..self.options.clone() };
         let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
         self.job = Job::start(move || {
             let before = Snapshot::of([map.clone()]);
-            let level = load(&map, &options)?;
+            let (level, scenery) = load(&map, &options)?;
             let files = Snapshot::of(level.map().sources.clone()).since(&before);
             let faults = settings.load_user_map_layer(&level.map().name);
-            let scenery = is_drawn.then(|| world::prepare(level.map(), &settings.preferences(), &drawing));
-            Ok(Loaded { level, scenery, files, settings, faults })
+            let prepared = is_drawn.then(|| world::prepare(&scenery, &settings.preferences(), &drawing));
+            Ok(Loaded { level, theme: scenery.theme, scenery: prepared, files, settings, faults })
         });
         self.request = Some(request);
     }
@@ -182,11 +187,12 @@ impl Arrival<'_, '_> {
     }
 
     fn install(&mut self, request: Request, loaded: Loaded) {
-        let Loaded { level, scenery, mut files, settings, faults } = loaded;
+        let Loaded { level, theme, scenery, mut files, settings, faults } = loaded;
         faults.iter().for_each(|fault| self.notices.error(fault));
         self.notices.stand(STANDING, None);
         self.config.adopt(Layer::UserMapConfig, &settings);
         self.loading.levels_opened += 1;
+        self.loading.theme = theme;
         self.loading.options.zones = self.loading.zones_for(&request.purpose);
         discard(self.session.as_ref().map(|session| session.level().clone()));
         match (&request.purpose, &mut self.session) {

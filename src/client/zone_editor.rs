@@ -1,6 +1,7 @@
 //! Editing a map's timer zones in the game. They are saved as the player's own zone file for the map.
 
 use super::Stage;
+use super::app::DataFolder;
 use super::background::{Saver, Snapshot};
 use super::camera::Eye;
 use super::config::{Config, Order};
@@ -10,7 +11,7 @@ use super::notices::Notices;
 use super::screen::Screen;
 use super::session::Session;
 use crate::collision::Bounds;
-use crate::map::{Zone, ZoneKind, own_zones_path, save_zones};
+use crate::map::{Zone, ZoneKind, save_zones};
 use crate::settings::{Action, Page};
 use bevy::prelude::*;
 use std::path::PathBuf;
@@ -64,8 +65,8 @@ impl ZoneEditor {
         (screen.menu, screen.marking) = (None, true);
     }
 
-    pub fn save(&mut self, session: &Session, saver: &Saver) {
-        let (path, zones) = (own_zones_path(&session.level().map().name), self.zones(session));
+    pub fn save(&mut self, session: &Session, saver: &Saver, folder: &DataFolder) {
+        let (path, zones) = (folder.own_zones(&session.level().map().name), self.zones(session));
         let saved = self.saved.clone();
         saver.save("your zones were", move || save_zones(&path, &zones).map(|()| _ = saved.set(path)));
     }

@@ -2,8 +2,9 @@
 
 use super::{Blend, MaterialFile, Texture};
 use crate::files::{Error, Result, limits};
-use crate::map::vmt::{Vmt, material_path};
-use crate::map::{Material, SearchPath};
+use crate::map::Material;
+use crate::source::SearchPath;
+use crate::source::vmt::{Vmt, material_path};
 use rayon::prelude::*;
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! Valve's materials (VMT), and what they mean for drawing.
 
-use crate::map::leading_number;
-use crate::map::vmt::Vmt;
+use crate::source::keyvalues::leading_number;
+use crate::source::vmt::Vmt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Blend {
@@ -65,5 +65,5 @@ impl MaterialFile {
 /// Braces hold bytes, and brackets shares of 1.
 fn colour(text: &str) -> Option<[f32; 3]> {
     let scale = if text.starts_with('{') { 255.0 } else { 1.0 };
-    crate::map::keyvalues::number_array(text).map(|parts| parts.map(|part| (part / scale).clamp(0.0, 4.0) as f32))
+    crate::source::keyvalues::number_array(text).map(|parts| parts.map(|part| (part / scale).clamp(0.0, 4.0) as f32))
 }

@@ -2,9 +2,10 @@
 //! triangles (`.vtx`).
 
 use crate::files::{Error, Result, decode_text, limits};
-use crate::map::binary::Bytes;
-use crate::map::vmt::material_path;
-use crate::map::{Face, SearchPath, Vertex};
+use crate::map::{Face, Vertex};
+use crate::source::Bytes;
+use crate::source::SearchPath;
+use crate::source::vmt::material_path;
 use bevy::math::Vec2;
 use std::collections::HashMap;
 

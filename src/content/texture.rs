@@ -2,7 +2,7 @@
 
 use super::pixels::plain_format;
 use crate::files::{Error, Result, limits};
-use crate::map::binary::Bytes;
+use crate::source::Bytes;
 
 const CUBE_MAP: usize = 0x4000;
 const PICTURE_RESOURCE: [u8; 3] = [0x30, 0, 0];

@@ -87,3 +87,8 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| format!("did you mean `{name}`?"))
 }
+
+/// Refuses a count that is past its limit.
+pub fn check_count(count: usize, limit: usize, things: &str) -> Result<()> {
+    if count > limit { Err(Error::new(format!("there are more {things} than the limit of {limit}"))) } else { Ok(()) }
+}

@@ -6,9 +6,9 @@ mod pairs;
 mod storage;
 mod text;
 
-pub(crate) use error::suggestion;
 pub use error::{Error, Result};
+pub(crate) use error::{check_count, suggestion};
 pub(crate) use pairs::Pairs;
-pub(crate) use storage::{data_dir, read_bytes, set_aside, write_atomic};
+pub(crate) use storage::{read_bytes, set_aside, write_atomic};
 pub use text::decode_text;
 pub(crate) use text::{line_and_column, parse_ron, read_text};

@@ -5,14 +5,6 @@ use std::fs;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-/// Where the player's config, records, replays, zones and installed maps live.
-pub fn data_dir() -> PathBuf {
-    match std::env::var_os("WISHDIR_DATA_DIR").filter(|folder| !folder.is_empty()) {
-        Some(folder) => folder.into(),
-        None => directories::BaseDirs::new().map_or("wishdir-data".into(), |dirs| dirs.data_dir().join("wishdir")),
-    }
-}
-
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let failed = |cause| Error::io("read", path, &cause);
     let too_large = || Error::new(format!("the file is larger than the limit of {} MiB", limit >> 20)).in_file(path);

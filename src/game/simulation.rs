@@ -32,6 +32,8 @@ impl Default for Start {
 #[derive(Clone)]
 pub struct Simulation {
     level: Arc<Level>,
+    /// What it began with, before the map changed any rule.
+    beginning: Arc<(Rules, Start)>,
     state: State,
 }
 
@@ -60,6 +62,12 @@ impl Simulation {
     /// Takes the player and the map one tick on. Nothing else moves a player.
     pub fn step(&mut self, command: Command) {
         self.game().step(command.sanitised());
+    }
+
+    /// Puts the player, the map's entities and the timer back as they were when this simulation was made.
+    pub fn restart(&mut self) {
+        let (rules, start) = *self.beginning;
+        *self = Self::starting(self.level.clone(), rules, start);
     }
 
     /// What happened in the last tick.
@@ -91,6 +99,7 @@ impl Simulation {
 #[doc(hidden)]
 impl Simulation {
     pub fn starting(level: Arc<Level>, rules: Rules, start: Start) -> Self {
+        let beginning = Arc::new((rules, start));
         let (rules, place) = (level.rules_at_start(rules), level.placement(&start));
         let mut player = Player::new(place.origin, place.view);
         player.velocity = start.velocity;
@@ -107,7 +116,7 @@ impl Simulation {
             events: ArrayVec::new(),
             near: Neighbourhood::default(),
         };
-        let mut simulation = Self { level, state };
+        let mut simulation = Self { level, beginning, state };
         let mut game = simulation.game();
         game.take_start_identity();
         game.touch_zones_in_place();

@@ -2,7 +2,7 @@
 
 use super::{Entity, Face};
 use crate::collision::{Part, Shape};
-use crate::files::{Error, Result, limits};
+use crate::files::{Result, check_count, limits};
 
 #[derive(Default)]
 pub(super) struct Budget {
@@ -45,8 +45,4 @@ impl Budget {
         self.key_bytes += key.len() + value.len() + OVERHEAD;
         check_count(self.key_bytes >> 20, (limits::TEXT_FILE_BYTES >> 20) as usize, "MiB of entity keys")
     }
-}
-
-pub(super) fn check_count(count: usize, limit: usize, things: &str) -> Result<()> {
-    if count > limit { Err(Error::new(format!("there are more {things} than the limit of {limit}"))) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 //! The maps that can be opened by name: those in `maps/`, then the installed ones, then the built-in ones.
 
 use super::SHIPPED_MAPS;
-use crate::files::data_dir;
+use crate::source::folder;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +16,8 @@ pub struct MapEntry {
 }
 
 /// Sorted by name. Each name is listed once, with the file that it opens.
-pub fn available_maps() -> Vec<MapEntry> {
-    let files = [PathBuf::from("maps"), data_dir().join("maps")].into_iter().flat_map(|folder| maps_in(&folder));
+pub fn available_maps(installed: Option<&Path>) -> Vec<MapEntry> {
+    let files = [Path::new("maps")].into_iter().chain(installed).flat_map(maps_in);
     let built_in = SHIPPED_MAPS.iter().map(|&(name, _)| MapEntry { name: name.into(), path: None });
     let mut by_name = BTreeMap::new();
     for entry in files.chain(built_in) {
@@ -27,7 +27,7 @@ pub fn available_maps() -> Vec<MapEntry> {
 }
 
 fn maps_in(folder: &Path) -> Vec<MapEntry> {
-    let paths = super::search::folder::entries(folder).into_iter();
+    let paths = folder::entries(folder).into_iter();
     let mut ranked: Vec<_> =
         paths.filter(|path| path.is_file()).filter_map(|path| Some((ending_of(&path)?, path))).collect();
     ranked.sort();

@@ -1,9 +1,10 @@
 //! A map whose brush entities are not yet in place, so that a server's patches can still move, copy or remove them.
 
-use super::budget::{Budget, check_count};
+use super::budget::Budget;
 use super::props::{self, Placed};
-use super::{Entity, Face, Format, Map, Material, scenery};
+use super::{Entity, Face, Format, Map, Material, Scenery, scenery};
 use crate::collision::{Bounds, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
+use crate::files::check_count;
 use crate::files::{Result, limits};
 use std::collections::HashMap;
 
@@ -18,8 +19,10 @@ pub(super) struct BrushModel {
 
 #[derive(Default)]
 pub(super) struct Draft {
-    /// Holds the world's solids and faces, and all the entities.
+    /// Holds the world's solids, and all the entities.
     pub map: Map,
+    /// Holds the world's faces.
+    pub scenery: Scenery,
     /// Model `*1` first.
     pub models: Vec<BrushModel>,
     /// The props that are not among the entities.
@@ -50,7 +53,7 @@ const VOLUMES: [&str; 16] = [
 
 impl Draft {
     /// Puts each brush entity's model where its `origin` and `angles` say, and adds the props and the sky.
-    pub fn finish(mut self) -> Result<Map> {
+    pub fn finish(mut self) -> Result<(Map, Scenery)> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
         let (mut budget, mut washed) = (Budget::default(), HashMap::new());
@@ -68,15 +71,15 @@ impl Draft {
             };
             budget.add_parts(&model.parts)?;
             model.faces.iter().try_for_each(|face| budget.add_face(face))?;
-            check_count(self.map.look.materials.len(), limits::MATERIALS, "materials")?;
-            place(model, index, &mut self.map, &mut washed);
+            check_count(self.scenery.materials.len(), limits::MATERIALS, "materials")?;
+            place(model, index, &mut self.map, &mut self.scenery, &mut washed);
         }
         if self.map.format != Format::Ron {
-            let backdrop_room = scenery::describe(&mut self.map, self.backdrop_room);
-            props::add(&mut self.map, self.static_props, backdrop_room, &mut budget)?;
-            self.map.missing_files = scenery::missing_files(&self.map.look);
+            let backdrop_room = scenery::describe(&mut self.scenery, &self.map.entities, self.backdrop_room);
+            props::add(&mut self.map, &mut self.scenery, self.static_props, backdrop_room, &mut budget)?;
+            self.map.missing_files = scenery::missing_files(&self.scenery);
         }
-        Ok(self.map)
+        Ok((self.map, self.scenery))
     }
 }
 
@@ -100,7 +103,13 @@ pub(super) fn wash_of(entity: &Entity) -> [u8; 4] {
 }
 
 /// `washed` holds the copies of materials that entities have recoloured, by the original and the wash.
-fn place(model: &BrushModel, index: usize, map: &mut Map, washed: &mut HashMap<(u32, [u8; 4]), u32>) {
+fn place(
+    model: &BrushModel,
+    index: usize,
+    map: &mut Map,
+    scenery: &mut Scenery,
+    washed: &mut HashMap<(u32, [u8; 4]), u32>,
+) {
     let (entity, owner) = (&map.entities[index], Some(index as u32));
     let back = model.home.rotation.transpose();
     let motion = Some(pose_of(entity))
@@ -120,7 +129,7 @@ fn place(model: &BrushModel, index: usize, map: &mut Map, washed: &mut HashMap<(
     for face in &model.faces {
         let mut face = Face { entity: owner, ..face.clone() };
         if wash != [u8::MAX; 4] {
-            let materials = &mut map.look.materials;
+            let materials = &mut scenery.materials;
             face.material = *washed.entry((face.material, wash)).or_insert_with(|| {
                 materials.push(Material { wash: Some(wash), ..materials[face.material as usize].clone() });
                 materials.len() as u32 - 1
@@ -131,7 +140,7 @@ fn place(model: &BrushModel, index: usize, map: &mut Map, washed: &mut HashMap<(
                 (vertex.position, vertex.normal) = (motion.apply(vertex.position), motion.rotation * vertex.normal);
             }
         }
-        map.look.faces.push(face);
+        scenery.faces.push(face);
     }
 }
 

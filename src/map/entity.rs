@@ -1,8 +1,9 @@
 //! An entity as the map states it: a class and text keys.
 
-use super::budget::check_count;
 use crate::collision::Vec3;
+use crate::files::check_count;
 use crate::files::{Result, limits};
+use crate::source::keyvalues::{leading_number, leading_vector};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
@@ -80,22 +81,4 @@ impl Entity {
         self.text("spawnflags").parse::<i64>().unwrap_or_else(|_| self.number("spawnflags") as i64) & i64::from(flags)
             != 0
     }
-}
-
-/// Reads a number as the engine does: as much of the text's start as makes one, and 0 if none does.
-pub fn leading_number(text: &str) -> f32 {
-    const LONGEST_NUMBER: usize = 48;
-    let text = text.trim_start();
-    let length = text.bytes().take(LONGEST_NUMBER).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
-    (1..=length)
-        .rev()
-        .find_map(|end| text[..end].parse::<f32>().ok())
-        .filter(|number| number.is_finite())
-        .unwrap_or(0.0)
-}
-
-/// Three numbers split by spaces, each read as [`leading_number`] does.
-pub fn leading_vector(text: &str) -> Vec3 {
-    let mut numbers = text.split_whitespace().map(leading_number);
-    Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
 }

@@ -1,8 +1,8 @@
 //! How slippery a material is to stand on.
 
-use super::SearchPath;
-use super::vmt::Vmt;
 use crate::collision::Part;
+use crate::source::SearchPath;
+use crate::source::vmt::Vmt;
 
 /// The game's surface types that give less grip than ordinary ones.
 const SLIPPERY: [(&str, f32); 5] =

@@ -3,8 +3,9 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
-use super::{Map, Progress, SHIPPED_MAPS, available_maps, bsp, native, patches, vmf};
+use super::{Map, Progress, SHIPPED_MAPS, Scenery, available_maps, bsp, native, patches, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
+use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -15,18 +16,37 @@ pub struct LoadOptions {
     pub zones: Option<PathBuf>,
     /// A folder of server patches.
     pub patches: Option<PathBuf>,
-    /// Also use the zones and patches in the player's data folder, and an installed CS:S.
-    /// Off where all must get the same result.
-    pub use_player_data: bool,
+    /// The folder of installed maps, in which a map is found by its name.
+    pub installed_maps: Option<PathBuf>,
+    /// With these, an installed CS:S is searched too. Left out where everyone must get the same result.
+    pub player_files: Option<PlayerFiles>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
     pub game_folders: String,
     /// Rises to 1 as the map loads.
     pub progress: Progress,
 }
 
-/// Loads `map`: a path, or the name of a shipped or installed map.
+/// The folders in which the player keeps their own changes to maps.
+#[derive(Clone, Debug)]
+pub struct PlayerFiles {
+    pub zones: PathBuf,
+    pub patches: PathBuf,
+}
+
+impl LoadOptions {
+    pub(super) fn games(&self) -> GameFolders<'_> {
+        GameFolders { named: &self.game_folders, finds_installed: self.player_files.is_some() }
+    }
+}
+
+/// Loads what is played of `map`: a path, or the name of a shipped or installed map.
 pub fn load(map: &Path, options: &LoadOptions) -> Result<Map> {
-    let (name, path) = locate(map)?;
+    load_with_scenery(map, options).map(|(map, _)| map)
+}
+
+/// Loads `map` and what is drawn of it. The scenery keeps the map's archives open.
+pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scenery)> {
+    let (name, path) = locate(map, options)?;
     let mut draft = match &path {
         Some(path) => read_file(path, options).map_err(|error| error.in_file(path))?,
         None => {
@@ -37,18 +57,18 @@ pub fn load(map: &Path, options: &LoadOptions) -> Result<Map> {
     draft.map.name = name;
     draft.map.sources.splice(0..0, path);
     patches::apply(&mut draft.map, options)?;
-    let map = draft.finish().map_err(|error| error.in_file(map))?;
+    let loaded = draft.finish().map_err(|error| error.in_file(map))?;
     options.progress.reach(1.0);
-    Ok(map)
+    Ok(loaded)
 }
 
 /// The map's name, and its file unless it is built in.
-fn locate(map: &Path) -> Result<(String, Option<PathBuf>)> {
+fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)> {
     let is_bare_name = map.components().count() == 1;
     if !is_bare_name || (map.exists() && !map.is_dir()) {
         return Ok((name_of(map), Some(map.to_owned())));
     }
-    let (known, typed) = (available_maps(), map.to_string_lossy());
+    let (known, typed) = (available_maps(options.installed_maps.as_deref()), map.to_string_lossy());
     let is_its_file = |path: &PathBuf| path.file_name().is_some_and(|file| file.eq_ignore_ascii_case(map));
     let found = known
         .iter()
@@ -76,6 +96,6 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
 }
 
 fn read_ron(text: &str) -> Result<Draft> {
-    let map = Map { digest: Sha256::digest(text).into(), ..native::parse(text)? };
-    Ok(Draft { map, ..Draft::default() })
+    let (map, scenery) = native::parse(text)?;
+    Ok(Draft { map: Map { digest: Sha256::digest(text).into(), ..map }, scenery, ..Draft::default() })
 }

@@ -1,6 +1,5 @@
 //! One model of a map, and a loader for each format into it. Nothing downstream knows the format.
 
-pub(crate) mod binary;
 mod bsp;
 mod budget;
 mod catalogue;
@@ -9,34 +8,28 @@ mod displacement;
 mod draft;
 mod entity;
 mod friction;
-pub(crate) mod keyvalues;
 mod load;
-mod look;
 mod model;
 mod native;
 mod patches;
 mod progress;
 mod props;
 mod scenery;
-mod search;
 mod shipped;
 mod sniff;
 mod vmf;
-pub(crate) mod vmt;
 mod zone;
 mod zone_file;
 
 pub(crate) use catalogue::available_maps;
 pub use entity::Entity;
-pub(crate) use entity::{leading_number, leading_vector};
-pub use load::{LoadOptions, load};
-pub(crate) use look::{Backdrop, Colour, Face, Fog, Lightmap, Look, Theme, Vertex};
-pub use look::{Material, Prop};
+pub use load::{LoadOptions, PlayerFiles, load, load_with_scenery};
 pub use model::Map;
 pub(crate) use model::{BrokenBrush, Format, StartIdentity};
 pub use progress::Progress;
-pub(crate) use search::SearchPath;
+pub(crate) use scenery::{Backdrop, Colour, Face, Fog, Lightmap, Theme, Vertex};
+pub use scenery::{Material, Prop, Scenery};
 pub use shipped::SHIPPED_MAPS;
 pub use zone::{Zone, ZoneKind, ZoneTarget};
-pub(crate) use zone_file::own_zones_path;
+pub(crate) use zone_file::zone_file_in;
 pub use zone_file::{read_zones, save_zones};

@@ -1,6 +1,6 @@
-//! What a map is, once loaded.
+//! What is played of a map, once loaded.
 
-use super::{Entity, Look, Zone};
+use super::{Entity, Zone};
 use crate::collision::Part;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -52,7 +52,6 @@ pub struct Map {
     pub tier: Option<u8>,
     pub main_start: StartIdentity,
     pub bonus_start: StartIdentity,
-    pub look: Look,
     /// Brushes as the file counts them, entities' included.
     pub brush_count: usize,
     pub displacement_count: usize,

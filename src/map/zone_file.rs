@@ -2,8 +2,8 @@
 
 use super::{Zone, ZoneKind, ZoneTarget};
 use crate::collision::{Bounds, Vec3};
-use crate::files::{Error, Result, data_dir, limits, read_text, set_aside, write_atomic};
-use crate::map::budget::check_count;
+use crate::files::check_count;
+use crate::files::{Error, Result, limits, read_text, set_aside, write_atomic};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -82,9 +82,9 @@ pub fn read_zones(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Zone>> 
     Ok(zones)
 }
 
-/// Where the zone editor keeps the player's own zones for a map.
-pub fn own_zones_path(map_name: &str) -> PathBuf {
-    data_dir().join("zones").join(format!("{map_name}.json"))
+/// A map's file in a folder of zone files.
+pub fn zone_file_in(folder: &Path, map_name: &str) -> PathBuf {
+    folder.join(format!("{map_name}.json"))
 }
 
 /// Replaces the file, unless another release wrote it. One that is damaged is set aside first.

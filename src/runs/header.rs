@@ -1,6 +1,5 @@
 //! What a replay says about itself: all that is needed, beside the map and the inputs, to run it again.
 
-use super::hex;
 use crate::collision::Bounds;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Split, Start};
@@ -138,7 +137,7 @@ impl Header {
                     .iter()
                     .any(|(name, text)| *name == map.name && map.digest[..] == Sha256::digest(text)[..])
             }),
-            map_digest: hex(&level.digest()),
+            map_digest: hex::encode(level.digest()),
             cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
             pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
             start: StoredStart {
@@ -180,7 +179,7 @@ impl Header {
     }
 
     pub fn is_for(&self, level: &Level) -> bool {
-        self.map_digest == hex(&level.digest())
+        self.map_digest == hex::encode(level.digest())
     }
 
     pub fn rules(&self) -> Result<Rules> {

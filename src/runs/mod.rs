@@ -1,9 +1,9 @@
-//! Runs: playing one, and keeping it as a record, a replay and a ghost.
+//! Runs: playing one, and keeping it as a replay and a ghost.
 
 mod attempt;
 mod ghost;
 mod header;
-mod records;
+mod key;
 mod replay;
 mod script;
 mod shavit;
@@ -16,7 +16,7 @@ pub(crate) use ghost::Frame;
 pub use ghost::Ghost;
 pub(crate) use header::Header;
 pub use header::{Course, Outcome};
-pub use records::{Record, RecordKey, RecordStore};
+pub use key::RecordKey;
 pub(crate) use replay::Recorder;
 pub use replay::Replay;
 pub(crate) use script::Inputs;
@@ -34,8 +34,4 @@ pub fn format_time(seconds: f64) -> String {
         (0, minutes, seconds, millis) => format!("{sign}{minutes}:{seconds:02}.{millis:03}"),
         (hours, minutes, seconds, millis) => format!("{sign}{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,6 +1,6 @@
 //! Recording a run, and the replay file: a version line, a JSON header line, then bzip2 of the inputs and positions.
 
-use super::{Course, Frame, Ghost, Header, Outcome, hex};
+use super::{Course, Frame, Ghost, Header, Outcome};
 use crate::files::{Error, Result, limits, read_bytes, write_atomic};
 use crate::game::{Event, Level, Simulation, Split, Start};
 use crate::movement::{Buttons, Command, View};
@@ -122,7 +122,7 @@ impl Replay {
         let inputs = self.packed_inputs();
         let mut header = self.header.clone();
         if header.inputs_digest.is_empty() {
-            header.inputs_digest = hex(&Sha256::digest(&inputs));
+            header.inputs_digest = hex::encode(Sha256::digest(&inputs));
         }
         let positions = pack(
             self.frames
@@ -200,7 +200,8 @@ impl Replay {
 
     /// Whether the inputs are those that it was saved with. One that has not been saved yet has nothing to differ from.
     pub(super) fn inputs_are_intact(&self) -> bool {
-        self.header.inputs_digest.is_empty() || self.header.inputs_digest == hex(&Sha256::digest(self.packed_inputs()))
+        self.header.inputs_digest.is_empty()
+            || self.header.inputs_digest == hex::encode(Sha256::digest(self.packed_inputs()))
     }
 
     fn packed_inputs(&self) -> Vec<u8> {

@@ -272,7 +272,7 @@ impl<'a> Run<'a> {
 
     /// Configs often name files that only some installs have, so only a typed `exec` must find its file.
     fn exec(&mut self, name: &str) -> Result<()> {
-        match ConfigFile::find(Path::new(name), self.folder.as_deref()) {
+        match ConfigFile::find(Path::new(name), self.folder.as_deref(), self.settings.user_folder.as_deref()) {
             Ok(file) => self.file(&file),
             Err(error) if self.is_typed() => Err(error),
             Err(_) => {

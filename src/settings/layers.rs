@@ -88,6 +88,8 @@ pub struct Settings {
     pub(super) sources: Vec<(Layer, ConfigFile)>,
     /// Those, and the files that they ran.
     pub(super) files: Vec<(Layer, PathBuf)>,
+    /// Where the player's own configs are.
+    pub(super) user_folder: Option<PathBuf>,
 }
 
 impl Settings {

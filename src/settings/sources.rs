@@ -1,7 +1,7 @@
 //! Where configs come from: the shipped ones, the player's, and those named on the command line.
 
 use super::{Effects, Layer, Settings};
-use crate::files::{Error, Result, data_dir, decode_text, limits, read_bytes, set_aside, suggestion};
+use crate::files::{Error, Result, decode_text, limits, read_bytes, set_aside, suggestion};
 use std::path::{Path, PathBuf};
 
 /// A config that is built into the binary. A file of its name in ./config wins over it.
@@ -23,8 +23,8 @@ presets!("default", "binds", "competitive", "100tick", "stock");
 const ALWAYS_LOADED: [&str; 2] = ["default", "binds"];
 
 /// The file in which the menu and the console keep the player's settings.
-pub fn user_config_path(data_folder: &Path) -> PathBuf {
-    data_folder.join("config.ron")
+pub fn user_config_path(user_folder: &Path) -> PathBuf {
+    user_folder.join("config.ron")
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,8 +51,8 @@ impl ConfigFile {
 
     /// Looks beside the calling file, in the working folder, ./config and the data folder, and then for a preset.
     /// The extension may be left out.
-    pub fn find(name: &Path, beside: Option<&Path>) -> Result<Self> {
-        let folders = beside.map(Path::to_owned).into_iter().chain([PathBuf::new(), "config".into(), data_dir()]);
+    pub fn find(name: &Path, beside: Option<&Path>, user_folder: Option<&Path>) -> Result<Self> {
+        let folders = beside.into_iter().chain(["", "config"].map(Path::new)).chain(user_folder);
         let mut paths =
             folders.flat_map(|folder| ["", "cfg", "ron"].map(|end| folder.join(name).with_added_extension(end)));
         let text = name.to_string_lossy();
@@ -83,19 +83,21 @@ impl ConfigFile {
 }
 
 impl Settings {
+    /// These settings, for a player whose own configs are in `folder`. Nothing is read yet.
+    pub fn with_user_folder(mut self, folder: PathBuf) -> Self {
+        self.user_folder = Some(folder);
+        self
+    }
+
     /// Lays a RON or `.cfg` file, or a preset, into a layer. Gives the notices to show: what it echoed and skipped.
     pub fn apply_config(&mut self, layer: Layer, name: &Path) -> Result<Vec<String>> {
-        let effects = self.add_source(layer, ConfigFile::find(name, None)?);
+        let effects = self.add_source(layer, ConfigFile::find(name, None, self.user_folder.as_deref())?);
         effects.errors.first().map_or_else(|| Ok(self.notices(&effects)), |error| Err(error.clone()))
     }
 
     /// Loads the shipped defaults and binds, the player's saved settings and their autoexec.cfg. Nothing here stops
     /// the game: gives the notices and the faults to show. Damaged saved settings are set aside.
     pub fn load_user_layers(&mut self) -> (Vec<String>, Vec<Error>) {
-        self.load_user_layers_from(&data_dir())
-    }
-
-    pub fn load_user_layers_from(&mut self, data_folder: &Path) -> (Vec<String>, Vec<Error>) {
         let mut faults = Vec::new();
         for file in ALWAYS_LOADED.into_iter().filter_map(ConfigFile::preset) {
             let errors = self.add_source(Layer::Defaults, file.clone()).errors;
@@ -104,7 +106,8 @@ impl Settings {
             }
             faults.extend(errors);
         }
-        let path = user_config_path(data_folder);
+        let Some(folder) = self.user_folder.clone() else { return (Vec::new(), faults) };
+        let path = user_config_path(&folder);
         faults.extend(self.add_source(Layer::UserConfig, ConfigFile::optional(path.clone())).errors.pop().map(
             |error| {
                 let Ok(aside) = set_aside(&path) else { return error };
@@ -114,7 +117,7 @@ impl Settings {
                 ))
             },
         ));
-        let autoexec = self.add_source(Layer::Autoexec, ConfigFile::optional(data_folder.join("autoexec.cfg")));
+        let autoexec = self.add_source(Layer::Autoexec, ConfigFile::optional(folder.join("autoexec.cfg")));
         let notices = self.notices(&autoexec);
         faults.extend(autoexec.errors);
         (notices, faults)
@@ -123,7 +126,8 @@ impl Settings {
     /// Replaces the layer of the player's own files for a map: `map-configs/NAME.ron` and `.cfg` in the data folder.
     pub fn load_user_map_layer(&mut self, map: &str) -> Vec<Error> {
         self.clear(Layer::UserMapConfig);
-        let file = |end| ConfigFile::optional(data_dir().join("map-configs").join(format!("{map}.{end}")));
+        let Some(folder) = self.user_folder.clone() else { return Vec::new() };
+        let file = |end| ConfigFile::optional(folder.join("map-configs").join(format!("{map}.{end}")));
         ["ron", "cfg"].into_iter().flat_map(|end| self.add_source(Layer::UserMapConfig, file(end)).errors).collect()
     }
 

@@ -138,6 +138,7 @@ fn an_output_never_replaces_the_map_or_the_input() {
     let sandbox = Sandbox::new();
     let (map, input) = (sandbox.write("a.ron", map_text(FLOOR)), sandbox.write("a.csv", INPUT));
     sandbox.run(&["solve", "a.ron", "--out", "./a.ron"]).refused(&["a.ron", "would replace"]);
+    #[cfg(feature = "client")]
     sandbox.run(&["screenshot", "a.ron", "--out", "a.ron"]).refused(&["a.ron", "would replace"]);
     sandbox.run(&["sim", "a.ron", "--input", "a.csv", "--record", "a.csv"]).refused(&["a.csv", "would replace"]);
     assert_eq!([map, input].map(|file| std::fs::read_to_string(file).unwrap()), [map_text(FLOOR), INPUT.into()]);

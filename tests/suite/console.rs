@@ -104,7 +104,7 @@ fn completion_knows_commands_cvars_keys_aliases_and_maps() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn a_real_server_config_runs_with_one_notice_for_all_that_means_nothing_here() {
     let mut settings = after("");
     settings.set(Layer::UserConfig, "sv_airaccelerate", "10").unwrap();
@@ -114,7 +114,7 @@ fn a_real_server_config_runs_with_one_notice_for_all_that_means_nothing_here() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn a_surfers_autoexec_gives_their_sensitivity_and_null_strafing() {
     let mut settings = Settings::default();
     let notices = settings.apply_config(Layer::ConfigFlag, Path::new(&corpus("cfg/autoexec.cfg"))).unwrap();

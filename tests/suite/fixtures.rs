@@ -2,7 +2,8 @@
 
 use crate::support::{Sandbox, assert_near, fixture};
 use serde_json::json;
-use wishdir::runs::{Ghost, RecordStore};
+use wishdir::runs::Ghost;
+use wishdir::store::{DataFolder, RecordStore};
 
 /// At the map's 250 u/s, over the 1,000 units between its zones for the hull.
 const RUN_SECONDS: f64 = 4.0;
@@ -33,7 +34,7 @@ fn a_version_1_record_is_still_the_best_on_its_map() {
     sandbox.write("records/map/first.json", std::fs::read(fixture("records/map/first.json")).unwrap());
     let key = wishdir::runs::RecordKey::new(&wishdir::load_level(fixture("map.ron")).unwrap(), Default::default());
     assert_near(
-        RecordStore::open(&sandbox.path("")).0.best(&key, Default::default()).unwrap().outcome.seconds,
+        RecordStore::open(&DataFolder::at(sandbox.path(""))).0.best(&key, Default::default()).unwrap().outcome.seconds,
         RUN_SECONDS,
         1e-3,
     );

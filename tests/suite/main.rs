@@ -1,5 +1,6 @@
 //! Every test, in one binary, a module a topic.
 
+#[cfg(feature = "client")]
 mod client;
 mod command_line;
 mod configs;

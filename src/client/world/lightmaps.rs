@@ -1,7 +1,7 @@
 //! Packs the faces' baked lightmaps into a few large images.
 
 use super::images::image;
-use crate::map::{Lightmap, Look};
+use crate::map::{Lightmap, Scenery};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 
@@ -27,7 +27,7 @@ impl Slot {
 }
 
 /// The pages, and the slot of each face.
-pub fn pack(look: &Look) -> (Vec<Image>, Vec<Option<Slot>>) {
+pub fn pack(look: &Scenery) -> (Vec<Image>, Vec<Option<Slot>>) {
     let mut lightmaps: Vec<(usize, Lightmap)> =
         look.faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.lightmap?))).collect();
     lightmaps.retain(|(_, lightmap)| lightmap.size.iter().all(|side| (1..=PAGE_SIDE).contains(side)));

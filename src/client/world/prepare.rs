@@ -9,8 +9,9 @@ use super::shadows::Shadows;
 use super::sky;
 use crate::client::axes::{from_bevy, to_bevy};
 use crate::content::{Blend, Library, Surface, Texture};
-use crate::map::{Face, Look, Map, Material, Progress, SearchPath, Vertex};
+use crate::map::{Face, Material, Progress, Scenery, Vertex};
 use crate::settings::Preferences;
+use crate::source::SearchPath;
 use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
 use rayon::prelude::*;
@@ -51,9 +52,8 @@ pub(super) struct Batch {
     pub places: Vec<(Transform, Option<u32>)>,
 }
 
-/// Works out all that is drawn of `map`. It may take seconds, so call it off the main thread.
-pub fn prepare(map: &Map, preferences: &Preferences, progress: &Progress) -> PreparedWorld {
-    let look = &map.look;
+/// Works out all that is drawn of a map. It may take seconds, so call it off the main thread.
+pub fn prepare(look: &Scenery, preferences: &Preferences, progress: &Progress) -> PreparedWorld {
     let mut library = Library::new(if preferences.mat_textures { look.files.clone() } else { SearchPath::default() });
     let sky_box = sky::sky_box(&look.sky, &mut library);
     let models = props::load_models(look, &mut library.warnings);
@@ -83,7 +83,7 @@ pub fn prepare(map: &Map, preferences: &Preferences, progress: &Progress) -> Pre
 }
 
 struct Painter<'a> {
-    look: &'a Look,
+    look: &'a Scenery,
     materials: &'a [Material],
     /// One for each material.
     surfaces: &'a [Surface],

@@ -3,7 +3,7 @@
 use crate::client::axes::pose_transform;
 use crate::content::Model;
 use crate::files::limits;
-use crate::map::{Face, Look, Material, Prop};
+use crate::map::{Face, Material, Prop, Scenery};
 use bevy::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 
@@ -16,7 +16,7 @@ pub struct PropMesh<'a> {
 }
 
 /// Each model that was found, with its props.
-pub fn load_models<'a>(look: &'a Look, warnings: &mut Vec<String>) -> Vec<(Model, Vec<&'a Prop>)> {
+pub fn load_models<'a>(look: &'a Scenery, warnings: &mut Vec<String>) -> Vec<(Model, Vec<&'a Prop>)> {
     let mut users: BTreeMap<&str, Vec<&Prop>> = BTreeMap::new();
     look.props.iter().for_each(|prop| users.entry(&prop.model).or_default().push(prop));
     let (mut models, mut meshes, mut triangles_left) = (Vec::new(), 0, limits::MODEL_TRIANGLES);

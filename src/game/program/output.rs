@@ -2,8 +2,8 @@
 
 use super::{Pattern, Symbol, Symbols};
 use crate::collision::Vec3;
-use crate::map::{leading_number, leading_vector};
 use crate::settings::RuleChange;
+use crate::source::keyvalues::{leading_number, leading_vector};
 
 /// Declares an enum whose variants are spelled as maps spell them, and its lookup in any letter case.
 macro_rules! spelled_enum {

@@ -5,8 +5,8 @@ use super::textures::Textures;
 use crate::collision::{Contents, Convex, Part, Plane, Shape, Vec3};
 use crate::files::Result;
 use crate::map::BrokenBrush;
-use crate::map::binary::Bytes;
 use crate::map::budget::Budget;
+use crate::source::Bytes;
 
 /// Solid, window, grate, moveable and player clip.
 const STOPS_PLAYER: usize = 0x1 | 0x2 | 0x8 | 0x4000 | PLAYER_CLIP;

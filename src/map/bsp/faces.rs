@@ -4,11 +4,11 @@ use super::brushes::contents;
 use super::lumps::{Lump, Lumps, Table};
 use super::textures::{Mapping, Textures};
 use crate::collision::{Part, Vec3};
+use crate::files::check_count;
 use crate::files::{Error, Result, limits};
-use crate::map::binary::Bytes;
-use crate::map::budget::check_count;
 use crate::map::displacement::Displacement;
 use crate::map::{Face, Lightmap, Vertex};
+use crate::source::Bytes;
 use bevy::math::Vec2;
 
 const NO_DISPLACEMENT: usize = 0xffff;

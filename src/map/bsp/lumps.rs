@@ -1,7 +1,7 @@
 //! A compiled map's table of contents, and its lumps once unpacked.
 
 use crate::files::{Error, Result, limits};
-use crate::map::binary::Bytes;
+use crate::source::Bytes;
 use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;

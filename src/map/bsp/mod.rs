@@ -8,13 +8,15 @@ mod static_props;
 mod textures;
 mod tree;
 
-use super::budget::{Budget, check_count};
+use super::budget::Budget;
 use super::draft::{BrushModel, Draft};
-use super::keyvalues::{Document, Node};
-use super::search::Pack;
-use super::{Entity, Format, LoadOptions, Map, SearchPath, friction};
+use super::{Entity, Format, LoadOptions, Map, Scenery, friction};
 use crate::collision::{Part, Pose};
+use crate::files::check_count;
 use crate::files::{Error, Result, decode_text, limits};
+use crate::source::Pack;
+use crate::source::SearchPath;
+use crate::source::keyvalues::{Document, Node};
 use brushes::Brushes;
 use faces::Faces;
 use lumps::{Lump, Lumps, Table, in_lump};
@@ -34,12 +36,12 @@ pub(super) fn parse(file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result
         map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line()));
         None
     });
-    map.look.files = SearchPath::new(pack, path, options, &mut map.warnings);
-    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..]), || read(&mut lumps, map, options));
+    let files = SearchPath::new(pack, path, options.games(), &mut map.warnings);
+    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..]), || read(&mut lumps, map, files, options));
     draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
 }
 
-fn read(lumps: &mut Lumps, mut map: Map, options: &LoadOptions) -> Result<Draft> {
+fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOptions) -> Result<Draft> {
     map.entities = entities(&lumps.table(Lump::Entities, 1)?.bytes).map_err(|error| in_lump(Lump::Entities, &error))?;
     let static_props = static_props::read(lumps).map_err(|error| in_lump(Lump::Game, &error))?;
     let (planes, model_table) = (lumps.table(Lump::Planes, 20)?, lumps.table(Lump::Models, 48)?);
@@ -48,7 +50,7 @@ fn read(lumps: &mut Lumps, mut map: Map, options: &LoadOptions) -> Result<Draft>
     model_table.get(0)?;
     options.progress.reach(0.3);
 
-    let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &map.look.files)).collect();
+    let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &files)).collect();
     let (table, sides) = (lumps.table(Lump::Brushes, 12)?, lumps.table(Lump::BrushSides, 8)?);
     let brushes = Brushes { table, sides, planes: &planes, textures: &textures, frictions: &frictions };
     let empty = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
@@ -61,10 +63,11 @@ fn read(lumps: &mut Lumps, mut map: Map, options: &LoadOptions) -> Result<Draft>
     let sky_camera = map.entities.iter().find(|entity| entity.class == "sky_camera");
     let backdrop_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();
     let world = models.remove(0);
-    (map.parts, map.look.faces) = (world.parts, world.faces);
+    map.parts = world.parts;
     (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
-    (map.look.materials, map.look.lighting) = (textures.materials, faces.lighting);
-    Ok(Draft { map, models, static_props, backdrop_room })
+    let (materials, lighting) = (textures.materials, faces.lighting);
+    let scenery = Scenery { materials, lighting, faces: world.faces, files, ..Scenery::default() };
+    Ok(Draft { map, scenery, models, static_props, backdrop_room })
 }
 
 fn entities(lump: &[u8]) -> Result<Vec<Entity>> {

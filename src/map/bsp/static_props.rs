@@ -2,12 +2,12 @@
 
 use super::lumps::{Lump, Lumps};
 use crate::collision::{Pose, rotation_from_angles};
+use crate::files::check_count;
 use crate::files::{Error, Result, decode_text, limits};
 use crate::map::Prop;
-use crate::map::binary::Bytes;
-use crate::map::budget::check_count;
 use crate::map::props::{Placed, Solidity};
-use crate::map::vmt::asset_name;
+use crate::source::Bytes;
+use crate::source::vmt::asset_name;
 
 const NAME_SIZE: usize = 128;
 const SMALLEST_RECORD: usize = 56;

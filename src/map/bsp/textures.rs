@@ -2,11 +2,11 @@
 
 use super::lumps::{Lump, Lumps, Table};
 use crate::collision::Vec3;
+use crate::files::check_count;
 use crate::files::{Result, decode_text, limits};
-use crate::map::binary::Bytes;
-use crate::map::budget::check_count;
-use crate::map::vmt::asset_name;
 use crate::map::{Colour, Material};
+use crate::source::Bytes;
+use crate::source::vmt::asset_name;
 use bevy::math::{Vec2, Vec4};
 
 const SKY: usize = 0x2 | 0x4;

@@ -3,7 +3,7 @@
 use super::lumps::{Lump, Lumps, Table};
 use crate::collision::{Bounds, Vec3};
 use crate::files::{Error, Result};
-use crate::map::binary::Bytes;
+use crate::source::Bytes;
 
 pub struct Tree<'a> {
     nodes: Table<'a>,

@@ -4,7 +4,7 @@ use super::ramp;
 use super::schema::{self, Brush, Group, ITEM_NAMES, Item, Style, Substance, Triple};
 use crate::collision::{Bounds, Contents, Convex, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles};
 use crate::files::{Error, Result, limits};
-use crate::map::{BrokenBrush, Entity, Map, Material, Zone, ZoneKind};
+use crate::map::{BrokenBrush, Entity, Map, Material, Scenery, Zone, ZoneKind};
 use regex::Regex;
 
 /// What an item takes from the groups and the entity around it.
@@ -18,15 +18,16 @@ struct Setting {
 
 struct Builder<'a> {
     map: &'a mut Map,
+    scenery: &'a mut Scenery,
     /// The line of each item, in the order in which they are visited. A shape's line is its id.
     lines: Vec<u32>,
     next_item: usize,
     work: usize,
 }
 
-pub fn add_items(map: &mut Map, items: &[Item], text: &str) -> Result<()> {
+pub fn add_items(map: &mut Map, scenery: &mut Scenery, items: &[Item], text: &str) -> Result<()> {
     let setting = Setting { pose: Pose::HOME, yaw: 0.0, style: Style::default(), entity: None };
-    Builder { map, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, setting)
+    Builder { map, scenery, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, setting)
 }
 
 /// The parser keeps no places, so the items are found again in the text, outside its strings and comments.
@@ -279,7 +280,7 @@ impl Builder<'_> {
         if tint.is_some_and(|tint| !tint.iter().all(|share| (0.0..=1.0).contains(share))) {
             return Err(Error::new("`colour` takes red, green and blue, each from 0 to 1"));
         }
-        if map.look.materials.len() > limits::MATERIALS {
+        if self.scenery.materials.len() > limits::MATERIALS {
             return Err(Error::new(format!("the map has more than the limit of {} colours", limits::MATERIALS)));
         }
         let contents = match setting.style.made_of.unwrap_or_default() {
@@ -294,7 +295,7 @@ impl Builder<'_> {
             setting.entity.is_some_and(|entity| map.entities[entity as usize].class.starts_with("trigger_"));
         if !is_trigger && !contents.has(Contents::CLIP) {
             let (glows, is_water) = (setting.style.glow == Some(true), contents.has(Contents::LIQUID));
-            map.look.add_convex(&convex, Material { tint, glows, is_water, ..Material::default() }, setting.entity);
+            self.scenery.add_convex(&convex, Material { tint, glows, is_water, ..Material::default() }, setting.entity);
         }
         map.parts.push(Part { contents, entity: setting.entity, ..Part::solid(id, Shape::Convex(convex)) });
         Ok(())

@@ -4,14 +4,14 @@ mod build;
 mod ramp;
 mod schema;
 
-use super::{Entity, Format, Map};
+use super::{Entity, Format, Map, Scenery};
 use crate::files::{Error, Result, limits, parse_ron};
 use schema::{MapFile, VersionOnly};
 
 const VERSION: u32 = 1;
 
 /// Fills in everything but the map's name, digest and sources.
-pub(super) fn parse(text: &str) -> Result<Map> {
+pub(super) fn parse(text: &str) -> Result<(Map, Scenery)> {
     if text.len() as u64 > limits::RON_MAP_BYTES {
         return Err(Error::new(format!(
             "the map is larger than the limit of {} MiB for RON",
@@ -32,12 +32,12 @@ pub(super) fn parse(text: &str) -> Result<Map> {
         entities: vec![Entity::new("worldspawn", &[])],
         ..Map::default()
     };
-    map.look.theme = file.theme;
-    build::add_items(&mut map, &file.items, text)?;
+    let mut scenery = Scenery { theme: file.theme, ..Scenery::default() };
+    build::add_items(&mut map, &mut scenery, &file.items, text)?;
     if map.parts.is_empty() {
         return Err(Error::new("the map has no shapes").hint("add a `Box` or a `Ramp` to its `items`".to_owned()));
     }
-    Ok(map)
+    Ok((map, scenery))
 }
 
 fn check_version(version: u32) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use crate::files::{Error, Result, parse_ron};
 use crate::map::cvars::Cvars;
-use crate::map::keyvalues::Document;
 use crate::map::{Map, StartIdentity};
+use crate::source::keyvalues::Document;
 use serde::Deserialize;
 
 const VERSION: u32 = 1;

@@ -3,9 +3,9 @@
 mod fixes;
 mod stripper;
 
-use super::search::folder::Folder;
-use super::{Format, LoadOptions, Map, own_zones_path, read_zones};
-use crate::files::{Error, Result, data_dir, read_text};
+use super::{Format, LoadOptions, Map, read_zones, zone_file_in};
+use crate::files::{Error, Result, read_text};
+use crate::source::folder::Folder;
 use sha2::{Digest, Sha256};
 use std::path::PathBuf;
 
@@ -13,11 +13,8 @@ pub(super) fn apply(map: &mut Map, options: &LoadOptions) -> Result<()> {
     if let Some(missing) = options.patches.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Error::new("cannot find the folder of patches").in_file(missing));
     }
-    let folder = options
-        .patches
-        .clone()
-        .or_else(|| options.use_player_data.then(|| data_dir().join("patches")))
-        .map(Folder::new);
+    let folder =
+        options.patches.clone().or_else(|| Some(options.player_files.as_ref()?.patches.clone())).map(Folder::new);
     // A RON map is changed in its own file, and a server's global filters would only break it.
     if let Some(folder) = folder.as_ref().filter(|_| map.format != Format::Ron) {
         patch(map, folder)?;
@@ -62,7 +59,7 @@ fn patched_digest(map: &Map) -> [u8; 32] {
 
 /// The file that was asked for, else the player's own, else the community's among the patches, else the map's zones.
 fn choose_zones(map: &mut Map, patches: Option<&Folder>, options: &LoadOptions) -> Result<()> {
-    let own = Some(own_zones_path(&map.name)).filter(|own| options.use_player_data && own.is_file());
+    let own = options.player_files.as_ref().map(|own| zone_file_in(&own.zones, &map.name)).filter(|own| own.is_file());
     if let Some(own) = own.filter(|_| options.zones.is_none()) {
         match use_zones(map, own) {
             Ok(()) => return Ok(()),

@@ -1,9 +1,10 @@
 //! Stripper files, which remove, add and modify a map's entities as it loads.
 
+use crate::files::check_count;
 use crate::files::{Error, Result, limits, suggestion};
-use crate::map::budget::{Budget, check_count};
-use crate::map::keyvalues::{Document, Node};
+use crate::map::budget::Budget;
 use crate::map::{Entity, Map};
+use crate::source::keyvalues::{Document, Node};
 use regex::{Regex, RegexBuilder};
 
 const LABELS: [&str; 4] = ["remove:", "filter:", "add:", "modify:"];

@@ -3,7 +3,7 @@
 use crate::collision::{Pose, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::map::draft::pose_of;
-use crate::map::search::folder::{self, Folder};
+use crate::source::folder::{self, Folder};
 use bevy::math::{DVec3, Mat3};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

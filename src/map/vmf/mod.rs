@@ -4,13 +4,15 @@ mod instance;
 mod solid;
 mod tools;
 
-use super::budget::{Budget, check_count};
+use super::budget::Budget;
 use super::draft::{BrushModel, Draft, pose_of};
-use super::keyvalues::{Document, Node, number_array};
-use super::search::folder::Folder;
-use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, SearchPath, friction};
+use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, friction};
 use crate::collision::{Bounds, Contents, Part, Pose};
+use crate::files::check_count;
 use crate::files::{Error, Result, limits, read_text};
+use crate::source::SearchPath;
+use crate::source::folder::Folder;
+use crate::source::keyvalues::{Document, Node, number_array};
 use bevy::math::DVec3;
 use instance::Placement;
 use rayon::prelude::*;
@@ -29,7 +31,7 @@ pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Dr
     progress.reach(0.3);
     let path = std::path::absolute(path).map_err(|cause| Error::io("find", path, &cause))?;
     let mut draft = Draft::default();
-    draft.map.look.files = SearchPath::new(None, &path, options, &mut draft.map.warnings);
+    draft.scenery.files = SearchPath::new(None, &path, options.games(), &mut draft.map.warnings);
     let mut reader = Reader {
         draft,
         digest: Sha256::new_with_prefix(text),
@@ -164,7 +166,7 @@ impl Reader<'_> {
 
     fn add_solid(&mut self, solid: Solid, model: &mut BrushModel) -> Result<()> {
         self.budget.add_parts(&solid.parts)?;
-        let map = &mut self.draft.map;
+        let Draft { map, scenery, .. } = &mut self.draft;
         map.brush_count += 1;
         map.displacement_count += solid.displacements;
         // A brush has one friction: that of the face on which a player would stand.
@@ -172,8 +174,8 @@ impl Reader<'_> {
         for (name, face) in solid.faces {
             let (material, friction) = *self.materials.entry(name).or_insert_with_key(|name| {
                 let is_water = Role::of(name) == Role::Water;
-                map.look.materials.push(Material { name: name.clone(), is_water, ..Material::default() });
-                (map.look.materials.len() as u32 - 1, friction::of(name, &map.look.files))
+                scenery.materials.push(Material { name: name.clone(), is_water, ..Material::default() });
+                (scenery.materials.len() as u32 - 1, friction::of(name, &scenery.files))
             });
             if face.vertices[0].normal.z > top.0 {
                 top = (face.vertices[0].normal.z, friction);
@@ -195,7 +197,7 @@ impl Reader<'_> {
 
     fn add_to_world(&mut self, model: BrushModel) {
         self.draft.map.parts.extend(model.parts);
-        self.draft.map.look.faces.extend(model.faces);
+        self.draft.scenery.faces.extend(model.faces);
     }
 
     fn is_in_cordon(&self, bounds: &Bounds) -> bool {

@@ -5,9 +5,9 @@ use super::tools::{self, Role};
 use crate::collision::{Bounds, Contents, Convex, Part, Plane, Shape, ShapeError, Vec3};
 use crate::files::limits;
 use crate::map::displacement::Displacement;
-use crate::map::keyvalues::{Node, number_array, numbers};
-use crate::map::vmt::asset_name;
 use crate::map::{BrokenBrush, Face, Vertex};
+use crate::source::keyvalues::{Node, number_array, numbers};
+use crate::source::vmt::asset_name;
 use bevy::math::{DVec3, Vec2};
 
 pub(super) struct Solid {

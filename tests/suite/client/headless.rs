@@ -50,8 +50,8 @@ impl Game {
     }
 
     pub fn open_with(sandbox: &Sandbox, options: LoadOptions) -> Self {
-        let (map, data_folder) = (Some(sandbox.path("yard.ron")), sandbox.path("data"));
-        let mut app = app::headless(Launch { settings: default(), map, options, replay: None, data_folder });
+        let (map, data) = (Some(sandbox.path("yard.ron")), sandbox.data());
+        let mut app = app::headless(Launch { settings: default(), map, options, replay: None, data });
         let record = |mut ticks: ResMut<Ticks>, session: Res<Session>| ticks.0.push(*session.simulation().player());
         app.init_resource::<Ticks>().add_systems(FixedUpdate, record.in_set(AfterTick));
         app.finish();

@@ -6,7 +6,7 @@ use super::headless::yard;
 use crate::support::{Sandbox, corpus};
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs Xvfb and xdotool")]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_player_turns_walks_jumps_surfs_falls_and_is_sent_back() {
     let (desktop, sandbox) = (Desktop::new(), yard());
     let mut window = desktop.start(&sandbox, &["play", "yard.ron", "--set", "sensitivity=2.5"]);
@@ -34,7 +34,7 @@ fn a_player_turns_walks_jumps_surfs_falls_and_is_sent_back() {
 }
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs Xvfb and xdotool")]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_time() {
     let (desktop, sandbox) = (Desktop::new(), Sandbox::new());
     sandbox.write("data/maps/my_yard.ron", YARD);
@@ -65,7 +65,7 @@ fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_ti
 }
 
 #[test]
-#[cfg_attr(not(all(desktop, corpus)), ignore = "needs Xvfb, xdotool and WISHDIR_CORPUS")]
+#[ignore = "needs Xvfb, xdotool and WISHDIR_CORPUS"]
 fn a_surfers_own_binds_and_aliases_drive_surf_beginner() {
     let [map, zones, config] = ["maps/surf_beginner.vmf", "zones/surf_beginner.json", "cfg/autoexec.cfg"].map(corpus);
     let (desktop, sandbox) = (Desktop::new(), Sandbox::new());
@@ -92,7 +92,7 @@ fn a_surfers_own_binds_and_aliases_drive_surf_beginner() {
 }
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs Xvfb and xdotool")]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_missing_gpu_or_a_broken_map_ends_the_window_with_a_clear_message() {
     let (desktop, sandbox) = (Desktop::new(), yard());
     let refusal = |command: &mut std::process::Command| {

@@ -13,7 +13,7 @@ fn sim(map: &str, origin: Vec3, input: &str, extra: &[&str]) -> Vec<Row> {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn the_player_can_stand_and_walk_at_the_spawn_of_every_source_map() {
     let maps = [
         "surf_beginner",
@@ -39,7 +39,7 @@ fn the_player_can_stand_and_walk_at_the_spawn_of_every_source_map() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn surf_ski_2s_boosters_teleports_and_water_work() {
     // A push of 1,500 along -Y, from the second tick.
     let boosted = sim("surf_ski_2.bsp", v(-2989.0, 900.0, 2020.0), "ticks\n4\n", &[]);
@@ -58,7 +58,7 @@ fn surf_ski_2s_boosters_teleports_and_water_work() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn bhop_jump_extendeds_blocks_sink_until_the_player_meets_the_teleport() {
     let run = sim("bhop_jump_extended.bsp", v(-64.0, 989.0, 76.0), "ticks\n200\n", &[]);
     // 25 u/s for ten ticks.
@@ -67,7 +67,7 @@ fn bhop_jump_extendeds_blocks_sink_until_the_player_meets_the_teleport() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn each_exit_of_surf_beginner_leads_to_the_next_stage() {
     // Where each stage's door is, the way to face it, and the destination that it names.
     let doors = [
@@ -91,7 +91,7 @@ fn each_exit_of_surf_beginner_leads_to_the_next_stage() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn nothing_that_the_surf_maps_lack_affects_a_run() {
     for map in [
         "surf_beginner.vmf",

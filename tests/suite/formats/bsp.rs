@@ -22,7 +22,10 @@ fn a_map_is_the_same_in_each_version_with_lzma_lumps_and_as_a_download() {
     let versions = [19, 21].map(|version| sample().with_version(version).bytes());
     for file in versions.into_iter().chain([sample().lzma_bytes(), bzip2(&sample().lzma_bytes())]) {
         let map = open_bytes(file);
-        assert_eq!((&map.parts, &map.entities, &map.look.faces), (&plain.parts, &plain.entities, &plain.look.faces));
+        assert_eq!(
+            (&map.parts, &map.entities, &map.scenery.faces),
+            (&plain.parts, &plain.entities, &plain.scenery.faces)
+        );
     }
     let download = open(Sandbox::new().write("Surf Été.BSP.bz2", bzip2(&sample().bytes())));
     assert_eq!((download.name.as_str(), download.digest), ("Surf Été", plain.digest));
@@ -42,9 +45,9 @@ fn the_player_hits_solids_windows_grates_and_player_clips_but_not_water_or_npc_c
 #[test]
 fn a_map_compiled_without_lights_is_not_drawn_black() {
     let mut bsp = sample();
-    assert!(open_bytes(bsp.bytes()).look.faces.iter().all(|face| face.lightmap.is_some()));
+    assert!(open_bytes(bsp.bytes()).scenery.faces.iter().all(|face| face.lightmap.is_some()));
     bsp.lumps.insert(LIGHTING, vec![0; 8]);
-    assert!(open_bytes(bsp.bytes()).look.faces.iter().all(|face| face.lightmap.is_none()));
+    assert!(open_bytes(bsp.bytes()).scenery.faces.iter().all(|face| face.lightmap.is_none()));
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn a_damaged_pack_costs_only_the_packed_files() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn traces_agree_between_a_source_map_and_its_compiled_form() {
     for name in ["surf_tutorial_b2", "momtut", "surf_ramp_angles"] {
         let [source, compiled] = ["vmf", "bsp"].map(|form| open(corpus(&format!("maps/{name}.{form}"))));
@@ -127,7 +130,7 @@ fn traces_agree_between_a_source_map_and_its_compiled_form() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn every_compiled_map_of_the_corpus_loads_and_can_be_walked_from_its_spawn() {
     let names = "bhop_jump_extended de_chakalaka de_croute4 he_dustwar hns_floppytown_css momtut surf_ramp_angles \
                  surf_ski_2 surf_tutorial_b2";
@@ -143,7 +146,7 @@ fn every_compiled_map_of_the_corpus_loads_and_can_be_walked_from_its_spawn() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn on_hns_floppytown_the_displacements_and_the_packed_prop_are_solid() {
     let file = corpus("maps/hns_floppytown_css.bsp");
     let map = open(&file);
@@ -160,8 +163,8 @@ fn on_hns_floppytown_the_displacements_and_the_packed_prop_are_solid() {
         assert!((0.0..48.0).contains(&(lands_at(middle + Vec3::Z * 64.0) - middle.z)), "{middle}");
     }
     // The drawn model is the independent measure of where its collision should be.
-    let prop = map.look.props.iter().find(|prop| map.look.files.has(&prop.model)).unwrap();
-    let model = wishdir::content::Model::load(&prop.model, &map.look.files, usize::MAX).unwrap().unwrap();
+    let prop = map.scenery.props.iter().find(|prop| map.scenery.files.has(&prop.model)).unwrap();
+    let model = wishdir::content::Model::load(&prop.model, &map.scenery.files, usize::MAX).unwrap().unwrap();
     let drawn =
         Bounds::around(model.meshes.iter().flat_map(|mesh| &mesh.vertices).map(|it| prop.pose.apply(it.position)));
     let pieces = map.parts.iter().filter(|part| part.id >= 2_000_000).map(|part| part.shape.bounds());

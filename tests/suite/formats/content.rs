@@ -2,15 +2,15 @@
 
 use super::make_assets::{Record, flat_material, vpk, vtf};
 use super::make_bsp::sample;
-use super::{assert_mentions, open, open_bytes, open_with, write_all};
+use super::{Opened, assert_mentions, open, open_bytes, open_with, write_all};
 use crate::support::{Sandbox, corpus};
 use wishdir::content::{Blend, Encoding, Library, MaterialFile, Texture};
-use wishdir::map::{LoadOptions, Map, Material};
+use wishdir::map::{LoadOptions, Material};
 
 /// The first pixel of the texture of the sample map's one material.
-fn floor_pixel(map: &Map) -> Option<Vec<u8>> {
-    let mut library = Library::new(map.look.files.clone());
-    let [texture, _] = library.surfaces(&map.look.materials)[0].textures;
+fn floor_pixel(map: &Opened) -> Option<Vec<u8>> {
+    let mut library = Library::new(map.scenery.files.clone());
+    let [texture, _] = library.surfaces(&map.scenery.materials)[0].textures;
     texture.map(|index| library.textures[index].data[..3].to_vec())
 }
 
@@ -18,8 +18,8 @@ fn material(files: &[(&str, &str)]) -> (MaterialFile, Vec<String>) {
     let files: Vec<_> =
         files.iter().map(|(name, text)| (format!("materials/{name}.vmt"), text.as_bytes().into())).collect();
     let map = open_bytes(sample().pack(&files, false).bytes());
-    let mut library = Library::new(map.look.files);
-    (library.surfaces(&map.look.materials).remove(0).file, library.warnings)
+    let mut library = Library::new(map.scenery.files);
+    (library.surfaces(&map.scenery.materials).remove(0).file, library.warnings)
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_path_in_a_map_never_reads_outside_the_search_folders() {
     let sandbox = Sandbox::new();
     let outside = sandbox.write("outside.txt", "private");
     sandbox.write("own/materials/inside.txt", "public");
-    let files = open(sandbox.write("own/a.bsp", sample().bytes())).look.files;
+    let files = open(sandbox.write("own/a.bsp", sample().bytes())).scenery.files;
     assert_eq!(files.read("models\\..//materials/./INSIDE.txt").unwrap().unwrap(), b"public");
     for path in ["../outside.txt", "materials\\..\\..\\outside.txt", outside.to_str().unwrap(), "C:/outside.txt", ".."]
     {
@@ -104,7 +104,7 @@ fn a_path_in_a_map_never_reads_outside_the_search_folders() {
 fn a_damaged_texture_costs_only_itself() {
     let mut files = [flat_material("broken", [1; 3]), flat_material("sound", [2; 3])].concat();
     files[1].1.pop();
-    let mut library = Library::new(open_bytes(sample().pack(&files, false).bytes()).look.files);
+    let mut library = Library::new(open_bytes(sample().pack(&files, false).bytes()).scenery.files);
     let surfaces =
         library.surfaces(&["broken", "sound"].map(|name| Material { name: name.into(), ..Default::default() }));
     assert_eq!([surfaces[0].textures[0], surfaces[1].textures[0]], [None, Some(0)]);
@@ -127,7 +127,7 @@ fn ice_that_the_map_brings_is_slippery() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "client"))]
 fn an_installed_copy_of_the_game_is_found_through_steam() {
     let sandbox = Sandbox::new();
     let steam = "home/.local/share/Steam/steamapps";
@@ -144,10 +144,10 @@ fn an_installed_copy_of_the_game_is_found_through_steam() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn the_corpus_textures_load_from_a_pack_and_from_beside_a_source_map() {
     for (file, least) in [("redsky/surf_wip_redsky.vmf", 2), ("maps/hns_floppytown_css.bsp", 12)] {
-        let look = open(corpus(file)).look;
+        let look = open(corpus(file)).scenery;
         let mut library = Library::new(look.files);
         library.surfaces(&look.materials);
         assert!(library.textures.len() >= least && library.warnings.is_empty(), "{file}: {:?}", library.warnings);
@@ -165,7 +165,7 @@ fn an_entity_can_recolour_its_brushes_fade_them_or_hide_them() {
             ("renderamt", alpha),
         ]
     };
-    let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).look;
+    let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).scenery;
     assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4]);
     let faded = &Library::new(look.files).surfaces(&look.materials)[look.faces[3].material as usize];
     assert_eq!((faded.file.colour, faded.file.blend), ([1.0, 0.0, 0.2, 0.4], Blend::Translucent));

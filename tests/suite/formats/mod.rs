@@ -2,6 +2,7 @@
 
 mod bsp;
 mod content;
+#[cfg(feature = "client")]
 mod drawing;
 pub mod make_assets;
 pub mod make_bsp;
@@ -15,22 +16,42 @@ pub mod zones;
 use crate::support::Sandbox;
 use std::path::Path;
 use wishdir::collision::{Bodies, Hull, Neighbourhood, Scene, Trace, Vec3, World};
-use wishdir::map::{LoadOptions, Map, load};
+use wishdir::map::{LoadOptions, Map, Scenery, load, load_with_scenery};
 
 const PLAYER: Hull = Hull::upright(32.0, 62.0);
 
+/// A map with its scenery.
+pub struct Opened {
+    pub map: Map,
+    pub scenery: Scenery,
+}
+
+impl Opened {
+    pub fn load(path: &Path, options: &LoadOptions) -> Result<Self, wishdir::Error> {
+        load_with_scenery(path, options).map(|(map, scenery)| Self { map, scenery })
+    }
+}
+
+impl std::ops::Deref for Opened {
+    type Target = Map;
+
+    fn deref(&self) -> &Map {
+        &self.map
+    }
+}
+
 #[track_caller]
-fn open(path: impl AsRef<Path>) -> Map {
+fn open(path: impl AsRef<Path>) -> Opened {
     open_with(path, &LoadOptions::default())
 }
 
 #[track_caller]
-fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Map {
-    load(path.as_ref(), options).unwrap_or_else(|error| panic!("{error}"))
+fn open_with(path: impl AsRef<Path>, options: &LoadOptions) -> Opened {
+    Opened::load(path.as_ref(), options).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]
-fn open_bytes(contents: impl AsRef<[u8]>) -> Map {
+fn open_bytes(contents: impl AsRef<[u8]>) -> Opened {
     open(Sandbox::new().write("map", contents))
 }
 

@@ -117,7 +117,7 @@ fn a_wrong_patch_is_refused_with_its_line() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn every_patch_file_of_the_corpus_loads() {
     let (sandbox, patches) = (Sandbox::new(), Some(corpus("server").into()));
     let bsp = sample()

@@ -53,7 +53,7 @@ fn a_solid_prop_whose_model_is_missing_or_damaged_is_reported_and_costs_only_its
 
 #[test]
 fn a_models_triangles_face_outwards_and_its_material_is_found() {
-    let files = open_bytes(sample().pack(&wedge(), false).bytes()).look.files;
+    let files = open_bytes(sample().pack(&wedge(), false).bytes()).scenery.files;
     let model = Model::load("models/test/wedge.mdl", &files, 1000).unwrap().unwrap();
     let mesh = &model.meshes[0];
     assert_eq!(mesh.triangles.len(), 2);

@@ -1,6 +1,6 @@
 //! Each text file of a map gives the same result however an editor saved it.
 
-use super::{make_vmf, open_with, patches, zones};
+use super::{Opened, make_vmf, open_with, patches, zones};
 use crate::support::Sandbox;
 use wishdir::content::Library;
 use wishdir::map::LoadOptions;
@@ -24,8 +24,9 @@ fn loaded(save: fn(&str) -> Vec<u8>) -> (String, [u8; 32]) {
     ];
     files.iter().for_each(|(file, text)| _ = sandbox.write(&format!("mes cartes d'été/{file}"), save(text)));
     let folder = sandbox.path("mes cartes d'été");
-    let map = open_with(folder.join("a.vmf"), &LoadOptions { patches: Some(folder), ..Default::default() });
-    let surfaces = Library::new(map.look.files).surfaces(&map.look.materials);
+    let Opened { map, scenery } =
+        open_with(folder.join("a.vmf"), &LoadOptions { patches: Some(folder), ..Default::default() });
+    let surfaces = Library::new(scenery.files).surfaces(&scenery.materials);
     assert_eq!((surfaces[0].file.textures[0].as_deref(), map.sources.len()), (Some("café"), 5));
     (format!("{:?}", (map.parts, map.entities, map.zones, map.cvars, map.main_start, map.tier, surfaces)), map.digest)
 }
@@ -55,7 +56,7 @@ fn blank_lines_and_stray_spaces_change_nothing() {
 #[test]
 fn a_source_maps_blocks_keys_and_classes_may_be_in_any_letter_case() {
     let [plain, loud] = [make_vmf::sample(), make_vmf::sample().to_ascii_uppercase()].map(super::open_bytes);
-    assert_eq!((&loud.parts, &loud.look.faces), (&plain.parts, &plain.look.faces));
+    assert_eq!((&loud.parts, &loud.scenery.faces), (&plain.parts, &plain.scenery.faces));
     assert_eq!(
         (&loud.entities[2].class[..], loud.entities[2].origin()),
         ("info_player_start", plain.entities[2].origin())

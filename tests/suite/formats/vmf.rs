@@ -16,7 +16,7 @@ fn tool_materials_decide_what_stops_the_player_and_what_is_drawn() {
     cases.extend(markers.map(|name| (name, Contents::NONE, 0)));
     for (material, contents, faces) in cases {
         let map = open_bytes(world(&solid(2, [0; 3], [64; 3], material)));
-        assert_eq!((map.parts[0].contents, map.look.faces.len()), (contents, faces), "{material}");
+        assert_eq!((map.parts[0].contents, map.scenery.faces.len()), (contents, faces), "{material}");
     }
 }
 
@@ -28,7 +28,7 @@ fn a_brush_with_a_displacement_is_solid_only_as_that_displacement() {
     assert_eq!(solids.floor_at(100.0, 240.0), Some(64.0));
     assert_eq!(solids.floor_at(400.0, 368.0), Some(96.0));
     assert!(solids.trace(Vec3::new(-100.0, 400.0, -40.0), Vec3::new(600.0, 400.0, -40.0)).hit.is_none());
-    assert!(map.look.faces[0].vertices.iter().all(|vertex| vertex.normal.z > 0.9));
+    assert!(map.scenery.faces[0].vertices.iter().all(|vertex| vertex.normal.z > 0.9));
 }
 
 #[test]
@@ -105,7 +105,10 @@ fn a_map_saved_by_hammer_plus_plus_is_the_same_map() {
     let text =
         format!("palette_plus\n{{\n\"color0\" \"255 255 255\"\n}}\n{}", sample().replace("\"material\"", vertices));
     let (plus, plain) = (open_bytes(text + "bgimages_plus\n{\n}\n"), open_bytes(sample()));
-    assert_eq!((plus.parts, plus.entities, plus.look.faces), (plain.parts, plain.entities, plain.look.faces));
+    assert_eq!(
+        (&plus.parts, &plus.entities, &plus.scenery.faces),
+        (&plain.parts, &plain.entities, &plain.scenery.faces)
+    );
 }
 
 #[test]
@@ -129,7 +132,7 @@ fn an_empty_cut_off_or_wrong_file_is_refused_with_its_cause() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn every_source_map_of_the_corpus_loads_whole() {
     for (file, brushes, displacements) in [
         ("maps/surf_beginner.vmf", 901, 6),

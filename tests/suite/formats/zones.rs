@@ -60,7 +60,7 @@ fn a_zone_file_that_is_asked_for_wins_over_the_one_among_the_patches() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn every_zone_file_of_the_corpus_loads_whole() {
     for name in ["surf_awp_sk337_v3", "surf_beginner", "surf_nyx", "surf_summit"] {
         let path = corpus(&format!("zones/{name}.json"));

@@ -3,12 +3,11 @@
 use super::fuzz;
 use crate::formats::make_assets::{vpk, vtf, wedge, zip};
 use crate::formats::make_vmf::entity;
-use crate::formats::{make_bsp, make_vmf, patches, saved_by_people, zones};
+use crate::formats::{Opened, make_bsp, make_vmf, patches, saved_by_people, zones};
 use crate::support::Sandbox;
-use wishdir::client::world::prepare;
 use wishdir::content::{Library, Model, Texture};
 use wishdir::game::{Level, Simulation};
-use wishdir::map::{LoadOptions, Map, Progress, load};
+use wishdir::map::LoadOptions;
 use wishdir::settings::Settings;
 
 const WEDGE: &str = "models/test/wedge.mdl";
@@ -20,7 +19,7 @@ fn compiled() -> make_bsp::Bsp {
 }
 
 /// Changes one file in a folder that holds a map, its patches and its model, and reads the map again.
-fn fuzz_file(format: &str, file: &str, sample: impl AsRef<[u8]>, is_whole: fn(Map) -> bool) {
+fn fuzz_file(format: &str, file: &str, sample: impl AsRef<[u8]>, is_whole: fn(Opened) -> bool) {
     let sandbox = Sandbox::new();
     wedge().iter().for_each(|(path, bytes)| _ = sandbox.write(path, bytes));
     let [index, data] = vpk(&[("game/only.txt".into(), b"only in the game".into())]);
@@ -32,17 +31,18 @@ fn fuzz_file(format: &str, file: &str, sample: impl AsRef<[u8]>, is_whole: fn(Ma
     let options = LoadOptions { patches: Some(sandbox.path("")), game_folders, ..Default::default() };
     fuzz(format, sample, |bytes| {
         sandbox.write(file, bytes);
-        load(&sandbox.path("a.map"), &options).is_ok_and(is_whole)
+        Opened::load(&sandbox.path("a.map"), &options).is_ok_and(is_whole)
     });
 }
 
-fn plays(map: Map) -> bool {
+fn plays(opened: Opened) -> bool {
     let settings = Settings::default();
     // Drawing takes far longer than loading, so only some of the maps are drawn.
-    if map.digest[0].is_multiple_of(8) {
-        prepare(&map, &settings.preferences(), &Progress::default());
+    #[cfg(feature = "client")]
+    if opened.digest[0].is_multiple_of(8) {
+        wishdir::client::world::prepare(&opened.scenery, &settings.preferences(), &Default::default());
     }
-    let mut simulation = Simulation::new(Level::new(map), settings.rules());
+    let mut simulation = Simulation::new(Level::new(opened.map), settings.rules());
     (0..3).for_each(|_| simulation.step(Default::default()));
     true
 }
@@ -68,7 +68,7 @@ fn damaged_packed_maps_never_crash_the_game() {
 
 #[test]
 fn damaged_zones_and_patches_never_crash_the_game() {
-    let builds = |map| Level::new(map).map().entities.len() > 1;
+    let builds = |it: Opened| Level::new(it.map).map().entities.len() > 1;
     fuzz_file("zone JSON", "zones/a.json", zones::SAMPLE, builds);
     fuzz_file("Stripper", "stripper/maps/a.cfg", patches::STRIPPER, builds);
     fuzz_file("map fixes", "shavit-mapfixes.cfg", patches::FIXES, builds);
@@ -77,8 +77,9 @@ fn damaged_zones_and_patches_never_crash_the_game() {
 
 #[test]
 fn damaged_models_never_crash_the_game() {
-    let reads =
-        |map: Map| Model::load(WEDGE, &map.look.files, 10_000).is_ok() && Level::new(map).map().warnings.is_empty();
+    let reads = |it: Opened| {
+        Model::load(WEDGE, &it.scenery.files, 10_000).is_ok() && Level::new(it.map).map().warnings.is_empty()
+    };
     for (format, (file, sample)) in ["MDL", "VVD", "VTX", "PHY"].into_iter().zip(wedge()) {
         fuzz_file(format, &file, sample, reads);
     }
@@ -86,7 +87,7 @@ fn damaged_models_never_crash_the_game() {
 
 #[test]
 fn damaged_materials_and_textures_never_crash_the_game() {
-    let reads = |map: Map| Library::new(map.look.files).surfaces(&map.look.materials)[0].file.is_unlit;
+    let reads = |map: Opened| Library::new(map.scenery.files).surfaces(&map.scenery.materials)[0].file.is_unlit;
     fuzz_file("VMT", "materials/test/floor.vmt", saved_by_people::MATERIAL, reads);
     let decodes = |bytes: &[u8]| Texture::parse(bytes).map(Texture::decompressed).is_ok();
     fuzz("VTF (DXT)", vtf(5, 15, 8, &[&[7; 64], &[7; 16], &[7; 16], &[7; 16]]), decodes);
@@ -96,13 +97,16 @@ fn damaged_materials_and_textures_never_crash_the_game() {
 #[test]
 fn damaged_archives_never_crash_the_game() {
     let [index, _] = vpk(&[("game/only.txt".into(), b"only in the game".into())]);
-    fuzz_file("VPK", "g_dir.vpk", index, |map| map.look.files.read("game/only.txt").is_some_and(|read| read.is_ok()));
+    fuzz_file("VPK", "g_dir.vpk", index, |map| {
+        map.scenery.files.read("game/only.txt").is_some_and(|read| read.is_ok())
+    });
     let sandbox = Sandbox::new();
     for (format, packs) in [("zip (stored)", false), ("zip (LZMA)", true)] {
         fuzz(format, zip(&wedge()[1..4], packs), |bytes| {
             let mut bsp = make_bsp::sample();
             bsp.lumps.insert(make_bsp::PACK, bytes.into());
-            let files = load(&sandbox.write("a.bsp", bsp.bytes()), &LoadOptions::default()).unwrap().look.files;
+            let files =
+                Opened::load(&sandbox.write("a.bsp", bsp.bytes()), &LoadOptions::default()).unwrap().scenery.files;
             wedge()[1..4].iter().filter_map(|(path, _)| files.read(path)?.ok()).count() == 3
         });
     }

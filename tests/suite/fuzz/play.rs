@@ -3,7 +3,8 @@
 use super::fuzz;
 use crate::support::{Ride, Sandbox, fixture, v};
 use wishdir::Buttons;
-use wishdir::runs::{Ghost, RecordStore, Replay, Script, verify};
+use wishdir::runs::{Ghost, Replay, Script, verify};
+use wishdir::store::{DataFolder, RecordStore};
 
 fn sample(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()
@@ -58,6 +59,6 @@ fn mutated_records() {
     fuzz("record", sample("records/map/first.json"), |bytes| {
         let sandbox = Sandbox::new();
         sandbox.write("records/map/first.json", bytes);
-        RecordStore::open(&sandbox.path("")).1.is_empty()
+        RecordStore::open(&DataFolder::at(sandbox.path(""))).1.is_empty()
     });
 }

@@ -37,7 +37,7 @@ fn replay(case: &str, extra: &[&str]) -> String {
 const CASES: [&str; 4] = ["surf-whole-stage", "surf-curved-ramps", "surf-duck-jump", "bhop-100-tick"];
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn real_runs_are_matched_at_every_tick_and_the_ramp_fix_changes_no_bit_of_them() {
     for case in CASES {
         assert!(replay(case, &[]) == replay(case, &["--set=sv_ramp_fix=0"]), "{case}");

@@ -149,7 +149,7 @@ fn every_track_of_every_shipped_map_has_a_replay_that_verifies_from_an_empty_fol
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn shavit_replays_load_as_ghosts() {
     // The frames before, in and after the run, and its time, as each file's header states them.
     let cases = [

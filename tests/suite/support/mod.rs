@@ -6,8 +6,9 @@ pub use ride::{FLOOR, Ride, Row, assert_near, level_of, map_text, rows, rules_wi
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use wishdir::store::DataFolder;
 
-/// A file of the corpus. Tests that call this are marked `#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]`.
+/// A file of the corpus. Tests that call this are marked `#[ignore = "needs WISHDIR_CORPUS"]`.
 pub fn corpus(file: &str) -> String {
     let folder = std::env::var_os("WISHDIR_CORPUS").expect("WISHDIR_CORPUS names the corpus");
     std::path::absolute(Path::new(&folder).join(file)).unwrap().to_str().unwrap().to_owned()
@@ -34,6 +35,11 @@ impl Sandbox {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    /// The data folder that the binary is given.
+    pub fn data(&self) -> DataFolder {
+        DataFolder::at(self.path("data"))
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {

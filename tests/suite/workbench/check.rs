@@ -159,7 +159,7 @@ fn the_number_of_cores_changes_no_finding() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn the_seams_found_in_real_maps_cost_speed_in_sim() {
     let (sandbox, mut seams) = (Sandbox::new(), 0);
     for map in ["maps/surf_beginner.vmf", "maps/surf_tutorial_b2.vmf", "redsky/surf_wip_redsky.vmf"].map(corpus) {

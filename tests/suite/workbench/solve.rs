@@ -83,7 +83,7 @@ fn a_map_without_zones_or_the_stage_asked_for_is_refused_at_once() {
 }
 
 #[test]
-#[cfg_attr(not(corpus), ignore = "needs WISHDIR_CORPUS")]
+#[ignore = "needs WISHDIR_CORPUS"]
 fn the_bot_runs_surf_beginner_and_the_timer_times_its_seven_stages() {
     let (sandbox, map) = (Sandbox::new(), corpus("maps/surf_beginner.vmf"));
     sandbox

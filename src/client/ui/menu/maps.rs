@@ -1,13 +1,13 @@
 //! The map list.
 
 use super::Sheet;
+use crate::client::app::DataFolder;
 use crate::client::catalogue::{Catalogue, Listing, Summary};
 use crate::client::config::Shell;
 use crate::client::records::Standings;
 use crate::client::ui::theme::{ACCENT, CARD, CORNER, DIM, GOLD, RAISED, TEXT, bold, plain};
 use crate::client::ui::widgets::note;
 use crate::client::words::clock_text;
-use crate::files::data_dir;
 use crate::map::Theme;
 use crate::runs::Course;
 use crate::settings::Action;
@@ -21,16 +21,11 @@ pub(super) fn draw(
     mut sheet: Sheet,
     mut shell: Shell,
     (catalogue, standings): (Res<Catalogue>, Res<Standings>),
+    folder: Res<DataFolder>,
     mut search: Local<String>,
 ) -> Result {
     sheet.show("Maps", |ui, screen| {
-        note(
-            ui,
-            format!(
-                "Drop a .bsp, .vmf or .ron file on this window, or put it in {}",
-                data_dir().join("maps").display()
-            ),
-        );
+        note(ui, format!("Drop a .bsp, .vmf or .ron file on this window, or put it in {}", folder.maps().display()));
         let field =
             ui.add(egui::TextEdit::singleline(&mut *search).hint_text("Search").margin(6).desired_width(f32::INFINITY));
         let wanted = search.trim().to_lowercase();

@@ -1,6 +1,7 @@
 //! The zone editor's page.
 
 use super::Sheet;
+use crate::client::app::DataFolder;
 use crate::client::background::Saver;
 use crate::client::session::Session;
 use crate::client::ui::theme::bold;
@@ -18,7 +19,7 @@ const MOST_TRACKS: u32 = 99;
 pub(super) fn draw(
     mut sheet: Sheet,
     mut editor: ResMut<ZoneEditor>,
-    (session, saver): (Res<Session>, Res<Saver>),
+    (session, saver, folder): (Res<Session>, Res<Saver>, Res<DataFolder>),
     mut track: Local<u32>,
 ) -> Result {
     sheet.show("Zones", |ui, screen| {
@@ -39,7 +40,7 @@ pub(super) fn draw(
         ui.add_enabled_ui(editor.draft.is_some(), |ui| {
             ui.horizontal(|ui| {
                 if primary(ui, "Save").clicked() {
-                    editor.save(&session, &saver);
+                    editor.save(&session, &saver, &folder);
                 }
                 if ui.button("Discard changes").clicked() {
                     editor.draft = None;

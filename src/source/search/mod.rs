@@ -1,18 +1,26 @@
 //! Where the files that a map names are looked for: its own pack, beside it, then in game folders and VPKs.
 
-pub(super) mod folder;
+pub mod folder;
 mod pack;
 mod vpk;
 
-use super::LoadOptions;
 use crate::files::{Error, Result, decode_text, limits, read_bytes};
 use folder::Folder;
-pub(super) use pack::Pack;
+pub use pack::Pack;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use vpk::Vpk;
 
 const CSS_STEAM_ID: u32 = 240;
+
+/// Where to look for what a map does not carry itself.
+#[derive(Clone, Copy)]
+pub struct GameFolders<'a> {
+    /// Folders and VPKs, split by semicolons.
+    pub named: &'a str,
+    /// Whether to look for a CS:S that Steam has installed.
+    pub finds_installed: bool,
+}
 
 enum Place {
     Pack(Pack),
@@ -35,12 +43,12 @@ impl std::fmt::Debug for SearchPath {
 }
 
 impl SearchPath {
-    pub(super) fn new(pack: Option<Pack>, map: &Path, options: &LoadOptions, warnings: &mut Vec<String>) -> Self {
+    pub(crate) fn new(pack: Option<Pack>, map: &Path, games: GameFolders, warnings: &mut Vec<String>) -> Self {
         let mut places: Vec<Place> = pack.map(Place::Pack).into_iter().collect();
         places.extend(folders_beside(map).into_iter().map(Folder::new).map(Place::Folder));
         let own = places.len();
-        let named = options.game_folders.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
-        let installed = options.use_player_data.then(installed_game).flatten();
+        let named = games.named.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
+        let installed = games.finds_installed.then(installed_game).flatten();
         for path in named.chain(installed).flat_map(|game| within_game(&game)) {
             let place =
                 if path.is_dir() { Ok(Place::Folder(Folder::new(path))) } else { Vpk::open(&path).map(Place::Vpk) };
@@ -53,7 +61,7 @@ impl SearchPath {
     }
 
     /// Without the game's folders.
-    pub(super) fn of_the_map(&self) -> Self {
+    pub(crate) fn of_the_map(&self) -> Self {
         Self { searched: self.own, ..self.clone() }
     }
 
@@ -67,7 +75,7 @@ impl SearchPath {
         self.read_within(path, limits::ASSET_BYTES)
     }
 
-    pub(super) fn read_within(&self, path: &str, limit: u64) -> Option<Result<Vec<u8>>> {
+    pub(crate) fn read_within(&self, path: &str, limit: u64) -> Option<Result<Vec<u8>>> {
         let path = key(path)?;
         let read = self.places[..self.searched].iter().find_map(|place| match place {
             Place::Pack(pack) => pack.read(&path, limit),

@@ -1,5 +1,6 @@
 //! Valve's KeyValues text, in which source maps, materials, entity lists and server fixes are written.
 
+use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
 
 /// Parsed text. The nodes lie in one list in file order, so that a large map costs one allocation.
@@ -245,4 +246,22 @@ pub fn number_array<const N: usize>(value: &str) -> Option<[f64; N]> {
         *slot = numbers.next()??;
     }
     numbers.next().is_none().then_some(array)
+}
+
+/// Reads a number as the engine does: as much of the text's start as makes one, and 0 if none does.
+pub fn leading_number(text: &str) -> f32 {
+    const LONGEST_NUMBER: usize = 48;
+    let text = text.trim_start();
+    let length = text.bytes().take(LONGEST_NUMBER).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
+    (1..=length)
+        .rev()
+        .find_map(|end| text[..end].parse::<f32>().ok())
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
+}
+
+/// Three numbers split by spaces, each read as [`leading_number`] does.
+pub fn leading_vector(text: &str) -> Vec3 {
+    let mut numbers = text.split_whitespace().map(leading_number);
+    Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
 }

@@ -1,8 +1,9 @@
 //! What a Source map's entities and names say about its look: the sun, the sky, fog and the 3D sky.
 
-use super::vmt::Vmt;
-use super::{Backdrop, Colour, Entity, Face, Fog, Look, Map, Theme};
+use super::{Backdrop, Colour, Face, Fog, Scenery, Theme};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
+use crate::map::Entity;
+use crate::source::vmt::Vmt;
 use std::collections::BTreeSet;
 
 /// Words in the names of materials, and the colour to give one that is missing if the map stores none.
@@ -22,20 +23,19 @@ const NAMED_COLOURS: [(&str, Colour); 12] = [
 ];
 
 /// Returns the room of the 3D sky. `room` is that room, if the map's compiler has worked it out.
-pub(super) fn describe(map: &mut Map, room: Option<Bounds>) -> Option<Bounds> {
-    let (look, entities) = (&mut map.look, &map.entities);
+pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>) -> Option<Bounds> {
     let first = |class: &str| entities.iter().find(|entity| entity.class == class);
-    look.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
-    look.theme = theme_of_sky(&look.sky);
-    look.theme.sun_direction = first("light_environment").map_or(look.theme.sun_direction, towards_sun);
-    look.fog = first("env_fog_controller").and_then(fog);
-    for material in look.materials.iter_mut().filter(|material| material.tint.is_none()) {
+    scenery.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
+    scenery.theme = theme_of_sky(&scenery.sky);
+    scenery.theme.sun_direction = first("light_environment").map_or(scenery.theme.sun_direction, towards_sun);
+    scenery.fog = first("env_fog_controller").and_then(fog);
+    for material in scenery.materials.iter_mut().filter(|material| material.tint.is_none()) {
         material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
     }
     let camera = first("sky_camera")?;
-    let room = room.or_else(|| sky_room_around(camera.origin(), look))?.grown(Vec3::splat(2.0));
+    let room = room.or_else(|| sky_room_around(camera.origin(), scenery))?.grown(Vec3::splat(2.0));
     let holds_a_spawn = entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()));
-    (!holds_a_spawn).then_some(room).inspect(|room| set_backdrop(look, camera, room))
+    (!holds_a_spawn).then_some(room).inspect(|room| set_backdrop(scenery, camera, room))
 }
 
 /// The sky that stands in for one whose pictures are missing.
@@ -76,8 +76,9 @@ fn bounds_of(face: &Face) -> Bounds {
 }
 
 /// A source map has no areas yet. Its 3D sky's room ends at the nearest sky faces along each axis.
-fn sky_room_around(camera: Vec3, look: &Look) -> Option<Bounds> {
-    let skies: Vec<&Face> = look.faces.iter().filter(|face| look.materials[face.material as usize].is_sky()).collect();
+fn sky_room_around(camera: Vec3, scenery: &Scenery) -> Option<Bounds> {
+    let skies: Vec<&Face> =
+        scenery.faces.iter().filter(|face| scenery.materials[face.material as usize].is_sky()).collect();
     let reach = |direction: Vec3| {
         let ray = Bounds::between(camera, camera + direction * crate::files::limits::COORDINATE);
         let facing = skies.iter().filter(|face| face.vertices[0].normal.dot(direction) < -0.99);
@@ -90,20 +91,20 @@ fn sky_room_around(camera: Vec3, look: &Look) -> Option<Bounds> {
     Some(Bounds { min: camera - below, max: camera + Vec3::new(reach(Vec3::X)?, reach(Vec3::Y)?, up) })
 }
 
-fn set_backdrop(look: &mut Look, camera: &Entity, room: &Bounds) {
+fn set_backdrop(scenery: &mut Scenery, camera: &Entity, room: &Bounds) {
     const USUAL_SCALE: f32 = 16.0;
-    look.faces.iter_mut().for_each(|face| face.in_backdrop = room.contains(bounds_of(face).centre()));
+    scenery.faces.iter_mut().for_each(|face| face.in_backdrop = room.contains(bounds_of(face).centre()));
     let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
-    look.backdrop = Some(Backdrop { origin: camera.origin(), scale, fog: fog(camera) });
+    scenery.backdrop = Some(Backdrop { origin: camera.origin(), scale, fog: fog(camera) });
 }
 
-pub(super) fn missing_files(look: &Look) -> Vec<String> {
-    let drawn: BTreeSet<u32> = look.faces.iter().map(|face| face.material).collect();
-    let materials = drawn.into_iter().map(|index| &look.materials[index as usize]).filter(|it| !it.is_sky());
-    let sky = (!look.sky.is_empty()).then(|| format!("skybox/{}up", look.sky));
+pub fn missing_files(scenery: &Scenery) -> Vec<String> {
+    let drawn: BTreeSet<u32> = scenery.faces.iter().map(|face| face.material).collect();
+    let materials = drawn.into_iter().map(|index| &scenery.materials[index as usize]).filter(|it| !it.is_sky());
+    let sky = (!scenery.sky.is_empty()).then(|| format!("skybox/{}up", scenery.sky));
     let materials = materials.map(|material| material.name.clone()).chain(sky);
-    let materials = materials.filter_map(|name| Vmt::missing_file(&name, &look.files));
-    let models: BTreeSet<&String> = look.props.iter().map(|prop| &prop.model).collect();
-    let models = models.into_iter().filter(|model| !look.files.has(model)).cloned();
+    let materials = materials.filter_map(|name| Vmt::missing_file(&name, &scenery.files));
+    let models: BTreeSet<&String> = scenery.props.iter().map(|prop| &prop.model).collect();
+    let models = models.into_iter().filter(|model| !scenery.files.has(model)).cloned();
     materials.chain(models).collect::<BTreeSet<_>>().into_iter().collect()
 }

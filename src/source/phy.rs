@@ -1,9 +1,9 @@
 //! A model's collision file (`.phy`): convex pieces, each a list of triangles.
 
 use crate::collision::{Convex, Plane, Vec3};
+use crate::files::check_count;
 use crate::files::{Error, Result, limits};
-use crate::map::binary::Bytes;
-use crate::map::budget::check_count;
+use crate::source::Bytes;
 use bevy::math::DVec3;
 use std::collections::BTreeSet;
 

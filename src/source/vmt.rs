@@ -22,7 +22,7 @@ impl Vmt {
     }
 
     /// The path of the material, or of the one that it patches, if that is not found.
-    pub(super) fn missing_file(name: &str, files: &SearchPath) -> Option<String> {
+    pub(crate) fn missing_file(name: &str, files: &SearchPath) -> Option<String> {
         Self::follow(name, files).ok()?.err()
     }
 
@@ -51,7 +51,7 @@ impl Vmt {
 }
 
 /// A name from a map in the one form in which it is kept and compared.
-pub(super) fn asset_name(name: &str) -> String {
+pub(crate) fn asset_name(name: &str) -> String {
     name.to_lowercase().replace('\\', "/")
 }
 

@@ -1,14 +1,14 @@
 //! Props: where a map places its models, and the solids that those give it.
 
-mod phy;
-
-use super::binary::Bytes;
-use super::budget::{Budget, check_count};
+use super::budget::Budget;
 use super::draft::{pose_of, wash_of};
-use super::{Entity, Map, Prop, SearchPath};
+use super::{Entity, Map, Prop, Scenery};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
+use crate::files::check_count;
 use crate::files::{Result, limits};
-use crate::map::vmt::asset_name;
+use crate::source::Bytes;
+use crate::source::vmt::asset_name;
+use crate::source::{SearchPath, phy};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -41,6 +41,7 @@ pub(super) struct Placed {
 /// Adds the static props of a compiled map and those among the entities, each to be drawn and to be hit.
 pub(super) fn add(
     map: &mut Map,
+    scenery: &mut Scenery,
     mut placed: Vec<Placed>,
     backdrop_room: Option<Bounds>,
     budget: &mut Budget,
@@ -60,7 +61,7 @@ pub(super) fn add(
         users.entry((&prop.model, *solidity)).or_default().push((prop, id));
     }
     for ((model, solidity), props) in users {
-        let Some(Ok(pieces)) = model_pieces(model, solidity, &map.look.files).map(|pieces| {
+        let Some(Ok(pieces)) = model_pieces(model, solidity, &scenery.files).map(|pieces| {
             pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
         }) else {
             *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
@@ -72,7 +73,7 @@ pub(super) fn add(
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
     let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| wash_of(&map.entities[it as usize])[3] > 0);
-    map.look.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
+    scenery.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }
 

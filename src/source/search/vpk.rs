@@ -1,9 +1,9 @@
 //! Valve's game archives: an index file, `NAME_dir.vpk`, and the numbered files that hold the data.
 
 use super::{check_length, key_of_bytes};
+use crate::files::check_count;
 use crate::files::{Error, Result, limits};
-use crate::map::binary::Bytes;
-use crate::map::budget::check_count;
+use crate::source::Bytes;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};

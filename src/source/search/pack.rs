@@ -1,8 +1,8 @@
 //! The zip archive that a compiled map carries.
 
 use super::{check_length, key_of_bytes};
+use crate::files::check_count;
 use crate::files::{Error, Result, limits};
-use crate::map::budget::check_count;
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 use std::ops::Range;

@@ -1,41 +1,15 @@
 //! The player's records. Each finish is a small file of its own that is never rewritten, so neither a kill
 //! nor a second copy of the game can lose one.
 
-use super::{Course, FinishedRun, Outcome, hex};
+use super::DataFolder;
 use crate::files::{Error, Result, read_text, set_aside, write_atomic};
-use crate::game::{Level, Simulation};
-use crate::settings::{Rules, Value};
+use crate::runs::{Course, FinishedRun, Outcome, RecordKey};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 const VERSION: u32 = 1;
-
-/// Times compete only if they have the same key and course.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RecordKey {
-    pub map_digest: String,
-    /// The cvars that differ from their defaults once the map has started, or that override the map's logic.
-    pub cvars: BTreeMap<String, String>,
-}
-
-impl RecordKey {
-    pub fn new(level: &Arc<Level>, rules: Rules) -> Self {
-        let started = Simulation::new(level.clone(), rules);
-        let overrides_the_map = |name: &str, value: &_| {
-            level.scripted_changes().any(|change| change.name() == name && Value::Number(change.number()) != *value)
-        };
-        let cvars = (started.rules().values())
-            .filter(|(cvar, value, pinned)| {
-                *value != cvar.default_value() || (*pinned && overrides_the_map(cvar.name, value))
-            })
-            .map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string()));
-        Self { map_digest: hex(&level.digest()), cvars: cvars.collect() }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -59,8 +33,8 @@ pub struct RecordStore {
 
 impl RecordStore {
     /// Reads every record. What cannot be read is reported, and what is damaged is also set aside.
-    pub fn open(data_folder: &Path) -> (Self, Vec<Error>) {
-        let mut store = Self { folder: data_folder.join("records"), records: Vec::new() };
+    pub fn open(data: &DataFolder) -> (Self, Vec<Error>) {
+        let mut store = Self { folder: data.records(), records: Vec::new() };
         let mut faults = Vec::new();
         let mut files: Vec<PathBuf> = list(&store.folder, &mut faults)
             .iter()

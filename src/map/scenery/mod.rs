@@ -1,7 +1,11 @@
-//! What a map looks like. The simulation never reads it.
+//! What a map looks like. A `Level` holds none of it.
 
-use super::SearchPath;
+mod describe;
+
+pub(super) use describe::{describe, missing_files};
+
 use crate::collision::{Convex, Pose, Vec3};
+use crate::source::SearchPath;
 use bevy::math::Vec2;
 use serde::Deserialize;
 
@@ -102,7 +106,7 @@ pub struct Face {
     pub in_backdrop: bool,
 }
 
-/// A face's baked light: rows of samples in the look's `lighting`.
+/// A face's baked light: rows of samples in the scenery's `lighting`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lightmap {
     pub offset: usize,
@@ -148,7 +152,7 @@ impl Face {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Look {
+pub struct Scenery {
     pub theme: Theme,
     pub materials: Vec<Material>,
     pub faces: Vec<Face>,
@@ -163,7 +167,7 @@ pub struct Look {
     pub files: SearchPath,
 }
 
-impl Look {
+impl Scenery {
     /// Draws every face of a convex shape in one material.
     pub fn add_convex(&mut self, convex: &Convex, material: Material, entity: Option<u32>) {
         let material = self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {

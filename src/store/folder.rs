@@ -1,0 +1,66 @@
+//! The player's data folder, and the place of each thing in it.
+
+use crate::map::{LoadOptions, PlayerFiles, zone_file_in};
+use crate::settings::{Settings, user_config_path};
+use std::path::PathBuf;
+
+/// The folder of the player's configs, records, zones and installed maps. It is made when first written to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataFolder(PathBuf);
+
+impl DataFolder {
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self(folder.into())
+    }
+
+    /// `WISHDIR_DATA_DIR`, or else the system's place for a user's data. Only an entry point calls this.
+    pub(crate) fn of_this_user() -> Self {
+        Self(match std::env::var_os("WISHDIR_DATA_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => folder.into(),
+            None => directories::BaseDirs::new().map_or("wishdir-data".into(), |dirs| dirs.data_dir().join("wishdir")),
+        })
+    }
+
+    /// `settings`, told where the player's own configs are.
+    pub fn settings(&self, settings: Settings) -> Settings {
+        settings.with_user_folder(self.0.clone())
+    }
+
+    /// The file in which the menu and the console keep the player's settings.
+    pub fn saved_settings(&self) -> PathBuf {
+        user_config_path(&self.0)
+    }
+
+    /// Finds installed maps by name, and leaves the player's own changes out, so that everyone gets the same result.
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions { installed_maps: Some(self.maps()), ..LoadOptions::default() }
+    }
+
+    /// `options` as the game loads a map: with the player's own zones and patches.
+    pub fn with_player_files(&self, options: LoadOptions) -> LoadOptions {
+        let files = PlayerFiles { zones: self.zones(), patches: self.0.join("patches") };
+        LoadOptions { installed_maps: Some(self.maps()), player_files: Some(files), ..options }
+    }
+
+    pub fn maps(&self) -> PathBuf {
+        self.0.join("maps")
+    }
+
+    /// Where the zone editor keeps the player's own zones for a map.
+    pub fn own_zones(&self, map: &str) -> PathBuf {
+        zone_file_in(&self.zones(), map)
+    }
+
+    /// What the map list remembers of the maps that have been opened.
+    pub fn played_maps(&self) -> PathBuf {
+        self.0.join("played-maps.json")
+    }
+
+    pub(super) fn records(&self) -> PathBuf {
+        self.0.join("records")
+    }
+
+    fn zones(&self) -> PathBuf {
+        self.0.join("zones")
+    }
+}
