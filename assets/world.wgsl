@@ -1,5 +1,5 @@
 // Draws all of a map: the grid, textures, water and the sky. Axes are Bevy's, with Y up; units are Source's.
-// The names tested with #ifdef come from `Style` in src/client/world/material.rs.
+// The names tested with #ifdef come from `Style` in src/client/render/material.rs.
 
 #import bevy_pbr::mesh_functions::get_world_from_local
 #import bevy_pbr::mesh_view_bindings::{globals, view}

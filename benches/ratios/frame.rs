@@ -17,7 +17,7 @@ use wishdir::Error;
 use wishdir::client::app::{self, Launch};
 use wishdir::client::config::Shell;
 use wishdir::client::session::Session;
-use wishdir::client::{gpu, serial, world};
+use wishdir::client::{gpu, render, serial};
 use wishdir::store::DataFolder;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
@@ -115,9 +115,9 @@ fn start(mut app: App) -> App {
 
 fn empty<M>(scheduling: impl bevy::app::Plugins<M>) -> Result<App, Error> {
     let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, scheduling))
+    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, scheduling))
         .init_schedule(bevy_egui::EguiPrimaryContextPass);
-    app.world_mut().spawn(world::camera(90.0));
+    app.world_mut().spawn(render::camera(90.0));
     Ok(start(app))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Target, load_drawn, report, timed};
 use std::path::Path;
-use wishdir::client::world::prepare;
+use wishdir::client::render::prepare;
 use wishdir::settings::Settings;
 
 pub const CHILD: &str = "load-once";

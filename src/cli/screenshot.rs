@@ -4,7 +4,7 @@ use super::Context;
 use super::options::{MapOptions, check_writable, numbers, vector};
 use super::output;
 use crate::client::screenshot::{Shot, draw};
-use crate::client::{axes, world};
+use crate::client::{axes, render};
 use crate::collision::Vec3;
 use crate::files::write_atomic;
 use crate::game::{Level, Simulation};
@@ -37,7 +37,7 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
     let (level, settings) = (Level::new(map), context.settings);
     check_writable(&arguments.out, &level.map().sources)?;
     let preferences = settings.preferences();
-    let prepared = world::prepare(&scenery, &preferences, &Progress::default());
+    let prepared = render::prepare(&scenery, &preferences, &Progress::default());
     prepared.warnings.iter().for_each(output::warn);
     let simulation = Simulation::new(level.clone(), settings.rules());
     let player = simulation.player();

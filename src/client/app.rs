@@ -142,6 +142,6 @@ pub fn game(app: &mut App) {
 
 /// All that is seen and heard.
 pub fn presentation(app: &mut App) {
-    app.add_plugins((bevy_egui::EguiPlugin::default(), world::plugin, window::plugin, scene::plugin, sketch::plugin))
+    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, window::plugin, scene::plugin, sketch::plugin))
         .add_plugins((zones::plugin, figures::plugin, findings::drawing, debug::plugin, sound::plugin, ui::plugin));
 }

@@ -6,10 +6,10 @@ use super::config::{Config, Order};
 use super::ghost::Route;
 use super::input::Controls;
 use super::notices::{Notices, Tone};
+use super::render::{self, PreparedWorld};
 use super::screen::Screen;
 use super::session::{Relocated, Session};
 use super::viewer::Viewer;
-use super::world::{self, PreparedWorld};
 use crate::files::Error;
 use crate::game::Level;
 use crate::map::{self, LoadOptions, Progress, Scenery, Theme};
@@ -100,7 +100,7 @@ impl Loading {
             let (level, scenery) = load(&map, &options)?;
             let files = Snapshot::of(level.map().sources.clone()).since(&before);
             let faults = settings.load_user_map_layer(&level.map().name);
-            let prepared = is_drawn.then(|| world::prepare(&scenery, &settings.preferences(), &drawing));
+            let prepared = is_drawn.then(|| render::prepare(&scenery, &settings.preferences(), &drawing));
             Ok(Loaded { level, theme: scenery.theme, scenery: prepared, files, settings, faults })
         });
         self.request = Some(request);

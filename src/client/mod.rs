@@ -21,6 +21,7 @@ pub mod meters;
 pub mod notices;
 mod practice;
 pub mod records;
+pub mod render;
 mod scene;
 mod screen;
 pub(crate) mod screenshot;
@@ -33,7 +34,6 @@ mod ui;
 pub mod viewer;
 mod window;
 mod words;
-pub mod world;
 mod zone_editor;
 mod zones;
 

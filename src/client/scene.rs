@@ -4,9 +4,9 @@ use super::Stage;
 use super::axes::{pose_transform, view_transform};
 use super::camera::{Eye, tick_share};
 use super::config::Config;
+use super::render::{self, MapEntity, SlopeTint};
 use super::session::Session;
 use super::tick::{AfterTick, Clock};
-use super::world::{self, MapEntity, SlopeTint};
 use bevy::prelude::*;
 
 /// An entity that moves further in a tick has been teleported, and is not slid there.
@@ -20,11 +20,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn spawn_camera(mut commands: Commands, config: Res<Config>) {
-    commands.spawn(world::camera(config.fov));
+    commands.spawn(render::camera(config.fov));
 }
 
 fn follow_settings(config: Res<Config>, mut camera: Single<(&mut Projection, &mut Msaa)>, mut tint: ResMut<SlopeTint>) {
-    *camera.0 = world::projection(config.fov);
+    *camera.0 = render::projection(config.fov);
     camera.1.set_if_neq(if config.mat_antialias > 1 { Msaa::Sample4 } else { Msaa::Off });
     tint.set_if_neq(SlopeTint(config.debug_view && config.debug_slopes));
 }

@@ -1,6 +1,6 @@
 //! Draws one frame of a map without a window.
 
-use super::world::{self, PreparedWorld};
+use super::render::{self, PreparedWorld};
 use crate::files::{Error, Result};
 use crate::game::Simulation;
 use bevy::camera::RenderTarget;
@@ -31,14 +31,14 @@ pub fn draw(prepared: PreparedWorld, simulation: &Simulation, shot: &Shot) -> Re
     let mut app = super::gpu::start(windowless_app)?;
     let world = app.world_mut();
     prepared.show(world);
-    for (entity, mut visibility) in world.query::<(&world::MapEntity, &mut Visibility)>().iter_mut(world) {
+    for (entity, mut visibility) in world.query::<(&render::MapEntity, &mut Visibility)>().iter_mut(world) {
         if simulation.entity_pose(entity.0).is_none() {
             *visibility = Visibility::Hidden;
         }
     }
     let target = Image::new_target_texture(shot.size.x, shot.size.y, TextureFormat::Rgba8UnormSrgb, None);
     let target: Handle<Image> = world.add_asset(target);
-    world.spawn((world::camera(shot.fov), shot.view, RenderTarget::Image(target.clone().into())));
+    world.spawn((render::camera(shot.fov), shot.view, RenderTarget::Image(target.clone().into())));
     (0..WARM_UP_FRAMES).for_each(|_| app.update());
     let (sender, receiver) = mpsc::channel();
     let keep = move |captured: On<ScreenshotCaptured>| drop(sender.send(captured.image.clone()));
@@ -62,7 +62,7 @@ fn windowless_app() -> App {
         .disable::<PipelinedRenderingPlugin>()
         .disable::<bevy::audio::AudioPlugin>();
     let mut app = App::new();
-    app.add_plugins((plugins, world::plugin));
+    app.add_plugins((plugins, render::plugin));
     app.finish();
     app.cleanup();
     app
