@@ -15,9 +15,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use wishdir::Error;
 use wishdir::client::app::{self, Launch};
-use wishdir::client::config::Shell;
-use wishdir::client::session::Session;
-use wishdir::client::{gpu, render, serial};
+use wishdir::client::platform::{gpu, serial};
+use wishdir::client::play::session::Session;
+use wishdir::client::render;
+use wishdir::client::shell::commands::Shell;
 use wishdir::store::DataFolder;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);

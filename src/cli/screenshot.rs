@@ -3,8 +3,8 @@
 use super::Context;
 use super::options::{MapOptions, check_writable, numbers, vector};
 use super::output;
-use crate::client::screenshot::{Shot, draw};
-use crate::client::{axes, render};
+use crate::client::render::screenshot::{Shot, draw};
+use crate::client::render::{self, axes};
 use crate::collision::Vec3;
 use crate::files::write_atomic;
 use crate::game::{Level, Simulation};

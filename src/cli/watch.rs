@@ -3,7 +3,7 @@
 use super::Context;
 use super::output;
 use crate::client::app::{self, Launch};
-use crate::client::viewer::open_replay;
+use crate::client::replay::ghost_run::open_replay;
 use crate::map::LoadOptions;
 use std::path::PathBuf;
 

@@ -1,16 +1,19 @@
 //! Puts the plugins together: the game itself, which needs no screen, and all that shows it.
 
-use super::config::Config;
-use super::ghost::Route;
-use super::loading::{Loading, Purpose};
-use super::notices::Notices;
-use super::records::Standings;
-use super::screen::Screen;
-use super::*;
+use super::maps::loading::{Loading, Purpose};
+use super::platform::data_folder::DataFolder;
+use super::platform::{gpu, window};
+use super::play::records::Records;
+use super::replay::ghost_run::GhostRun;
+use super::screen::{Menu, Page};
+use super::shell::commands::Order;
+use super::shell::config::Config;
+use super::shell::notices::{LineKind, Notices};
+use super::{editor, maps, orders, platform, play, render, replay, schedule, screen, ui};
 use crate::files::{Error, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
-use crate::settings::{Page, Settings};
+use crate::settings::Settings;
 use crate::store::{self, RecordStore};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
@@ -27,21 +30,8 @@ pub struct Launch {
     pub map: Option<PathBuf>,
     pub options: LoadOptions,
     /// A run to watch on the map.
-    pub replay: Option<Arc<Route>>,
+    pub replay: Option<Arc<GhostRun>>,
     pub data: store::DataFolder,
-}
-
-/// Where the player's settings and records are.
-#[derive(Resource, Deref)]
-pub(super) struct DataFolder(store::DataFolder);
-
-/// The parts of a frame, in order. The first three come before its ticks.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Stage {
-    Input,
-    Orders,
-    Plan,
-    Camera,
 }
 
 /// Opens the window, and returns when it is closed.
@@ -49,7 +39,7 @@ pub fn run(launch: Launch) -> Result<()> {
     let (map, options) = (launch.map.clone(), launch.data.with_player_files(launch.options.clone()));
     let mut app = App::new();
     let fatal = launch.begin(&mut app, true);
-    let window = window::primary(app.world().resource());
+    let window = window::primary_window(app.world().resource());
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
@@ -72,7 +62,7 @@ pub fn run(launch: Launch) -> Result<()> {
 pub fn headless(launch: Launch) -> App {
     let mut app = App::new();
     launch.begin(&mut app, false);
-    app.add_plugins((MinimalPlugins, bevy::input::InputPlugin, game));
+    app.add_plugins((MinimalPlugins, bevy::input::InputPlugin, bevy::state::app::StatesPlugin, game));
     app
 }
 
@@ -88,15 +78,15 @@ impl Launch {
 
     /// Reads the player's files and begins to load the map. Gives the place for an error that ends the program.
     fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
-        let mut notices = if is_drawn { Notices::default() } else { Notices::unheard() };
+        let mut notices = if is_drawn { Notices::default() } else { Notices::quiet() };
         self.settings = self.data.settings(self.settings);
         let (lines, faults) = self.settings.load_user_layers();
         let (store, damaged) = RecordStore::open(&self.data);
-        lines.iter().for_each(|line| notices.print(notices::Tone::Plain, line));
+        lines.iter().for_each(|line| notices.print(LineKind::Plain, line));
         faults.iter().chain(&damaged).for_each(|fault| notices.error(fault));
 
         // A new player is put straight into the first map. One who has finished something chooses.
-        let menu = (self.map.is_none() && !store.all().is_empty()).then_some(Page::Maps);
+        let menu = if self.map.is_none() && !store.all().is_empty() { Menu::Open(Page::Maps) } else { Menu::Closed };
         let (config, fatal) = (Config::new(self.settings), Arc::default());
         let purpose = self.replay.map_or(Purpose::Play(self.options.zones.clone()), Purpose::Watch);
         let mut loading = Loading::new(
@@ -107,8 +97,8 @@ impl Launch {
         let map = self.map.or(SHIPPED_MAPS.first().map(|(name, _)| name.into())).unwrap_or_default();
         loading.begin(map, purpose, &config);
         app.insert_resource(DataFolder(self.data))
-            .insert_resource(Screen { menu, ..default() })
-            .insert_resource(Standings::new(store))
+            .insert_resource(NextState::Pending(menu))
+            .insert_resource(Records::new(store))
             .insert_resource(notices)
             .insert_resource(loading)
             .insert_resource(config);
@@ -118,30 +108,14 @@ impl Launch {
 
 /// Input, ticks, loading and records.
 pub fn game(app: &mut App) {
-    let before_ticks = (Stage::Input, Stage::Orders, Stage::Plan).chain();
-    app.configure_sets(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-        .init_resource::<sound::Soundtrack>()
-        .add_plugins((background::plugin, config::plugin, screen::plugin, input::plugin, loading::plugin))
-        .add_plugins((
-            serial::SerialSchedules,
-            tick::plugin,
-            practice::plugin,
-            meters::plugin,
-            records::plugin,
-            camera::plugin,
-        ))
-        .add_plugins((
-            ghost::plugin,
-            viewer::plugin,
-            catalogue::plugin,
-            findings::plugin,
-            map_cvars::plugin,
-            zone_editor::plugin,
-        ));
+    app.add_message::<Order>()
+        .add_plugins((schedule::plugin, screen::plugin, orders::plugin, platform::plugin))
+        .add_plugins((play::plugin, replay::plugin, maps::plugin, editor::plugin));
 }
 
 /// All that is seen and heard.
 pub fn presentation(app: &mut App) {
-    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, window::plugin, scene::plugin, sketch::plugin))
-        .add_plugins((zones::plugin, figures::plugin, findings::drawing, debug::plugin, sound::plugin, ui::plugin));
+    app.add_plugins((bevy_egui::EguiPlugin::default(), platform::presentation, play::presentation))
+        .add_plugins((render::plugin, render::scene::plugin, render::sketch::plugin))
+        .add_plugins((render::zones::plugin, render::figures::plugin, editor::presentation, ui::plugin));
 }

@@ -1,54 +1,180 @@
-//! What has the player's attention: the game, a page of the menu, the console, or another window.
+//! The Bevy states that say what has the player's attention: the game, a menu page, the console or another window.
 
-use super::Stage;
-use super::config::Order;
-use crate::settings::{Action, Page};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::state::state::FreelyMutableState;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunFixedMainLoop, follow_orders.in_set(Stage::Orders));
+    app.init_state::<Menu>()
+        .init_state::<Console>()
+        .init_state::<Focus>()
+        .init_state::<Awaiting>()
+        .init_state::<MapLoad>()
+        .init_state::<Activity>()
+        .add_sub_state::<ViewerCamera>();
 }
 
-#[derive(Resource, Default)]
-pub(super) struct Screen {
-    pub menu: Option<Page>,
-    pub console: bool,
-    /// Another window has the focus.
-    pub away: bool,
-    /// The game runs, but the mouse points at the replay viewer's controls.
-    pub pointing: bool,
-    /// A click marks a corner of a new zone.
-    pub marking: bool,
-    /// The commands that the next key pressed will be bound to.
-    pub binding: Option<&'static str>,
+/// A page of the menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Page {
+    Maps,
+    Practice,
+    Records,
+    Settings,
+    Keys,
+    Zones,
+    Findings,
 }
 
-impl Screen {
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Menu {
+    #[default]
+    Closed,
+    Open(Page),
+}
+
+/// The console lies over the game or the menu.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Console {
+    #[default]
+    Closed,
+    Open,
+}
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Focus {
+    #[default]
+    ThisWindow,
+    AnotherWindow,
+}
+
+/// What the next key or click is for, in place of its bind.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Awaiting {
+    #[default]
+    Nothing,
+    /// The key that these commands will be bound to.
+    KeyFor(&'static str),
+    /// A click that marks a corner of a new zone.
+    ZoneCorner,
+}
+
+/// Whether the loading screen is up. A reload happens without it.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum MapLoad {
+    #[default]
+    Idle,
+    Loading,
+}
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Activity {
+    #[default]
+    Surfing,
+    /// The replay viewer is open, and the player's own run waits.
+    Watching,
+}
+
+#[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[source(Activity = Activity::Watching)]
+pub(crate) enum ViewerCamera {
+    #[default]
+    FirstPerson,
+    Chase,
+    Free,
+}
+
+/// A state that can be read back as soon as it is set, because one frame can hold several keys that each depend on
+/// what the last one opened or closed.
+#[derive(SystemParam)]
+pub(crate) struct StateSwitch<'w, S: FreelyMutableState> {
+    now: Res<'w, State<S>>,
+    next: ResMut<'w, NextState<S>>,
+}
+
+impl<S: FreelyMutableState + Copy> StateSwitch<'_, S> {
+    pub fn get(&self) -> S {
+        match *self.next {
+            NextState::Pending(state) | NextState::PendingIfNeq(state) => state,
+            NextState::Unchanged => **self.now,
+        }
+    }
+
+    pub fn set(&mut self, state: S) {
+        *self.next = NextState::PendingIfNeq(state);
+    }
+}
+
+/// Reads and changes the screen's states.
+#[derive(SystemParam)]
+pub(crate) struct Screen<'w> {
+    menu: StateSwitch<'w, Menu>,
+    console: StateSwitch<'w, Console>,
+    pub focus: StateSwitch<'w, Focus>,
+    pub awaiting: StateSwitch<'w, Awaiting>,
+    pub activity: StateSwitch<'w, Activity>,
+}
+
+impl Screen<'_> {
+    pub fn page(&self) -> Option<Page> {
+        match self.menu.get() {
+            Menu::Open(page) => Some(page),
+            Menu::Closed => None,
+        }
+    }
+
+    pub fn has_console(&self) -> bool {
+        self.console.get() == Console::Open
+    }
+
+    pub fn is_away(&self) -> bool {
+        self.focus.get() == Focus::AnotherWindow
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.activity.get() == Activity::Watching
+    }
+
     /// Whether keys and mouse drive the player. Time stands still while they do not.
     pub fn is_playing(&self) -> bool {
-        self.menu.is_none() && !self.console && !self.away
+        self.page().is_none() && !self.has_console() && !self.is_away()
     }
 
+    /// Opens a page, and closes the console that would cover it.
+    pub fn open(&mut self, page: Page) {
+        self.menu.set(Menu::Open(page));
+        self.console.set(Console::Closed);
+    }
+
+    /// Closes the menu and the console.
+    pub fn resume(&mut self) {
+        self.menu.set(Menu::Closed);
+        self.console.set(Console::Closed);
+    }
+
+    pub fn toggle_console(&mut self) {
+        self.console.set(if self.has_console() { Console::Closed } else { Console::Open });
+    }
+
+    /// Closes whatever is on top, or else opens the menu.
     pub fn escape(&mut self) {
-        if self.binding.is_some() {
-            self.binding = None;
-        } else if self.console {
-            self.console = false;
-        } else if self.marking {
-            (self.marking, self.menu) = (false, Some(Page::Zones));
-        } else {
-            self.menu = if self.menu.is_some() { None } else { Some(Page::Practice) };
+        match self.awaiting.get() {
+            Awaiting::KeyFor(_) => self.awaiting.set(Awaiting::Nothing),
+            _ if self.has_console() => self.toggle_console(),
+            Awaiting::ZoneCorner => {
+                self.awaiting.set(Awaiting::Nothing);
+                self.open(Page::Zones);
+            }
+            Awaiting::Nothing if self.page().is_some() => self.resume(),
+            Awaiting::Nothing => self.open(Page::Practice),
         }
     }
 }
 
-fn follow_orders(mut orders: MessageReader<Order>, mut screen: ResMut<Screen>, mut exit: MessageWriter<AppExit>) {
-    for order in orders.read() {
-        match **order {
-            Action::Open(page) => (screen.menu, screen.console) = (Some(page), false),
-            Action::ToggleConsole => screen.console ^= true,
-            Action::Quit => drop(exit.write(AppExit::Success)),
-            _ => {}
-        }
-    }
+pub(crate) fn open_page(In(page): In<Page>, mut screen: Screen) {
+    screen.open(page);
+}
+
+pub(crate) fn toggle_console(mut screen: Screen) {
+    screen.toggle_console();
 }

@@ -3,21 +3,21 @@
 use crate::runs::{Course, Practice, format_time};
 
 /// Always with its minutes, so that a running clock keeps its shape.
-pub(super) fn clock_text(seconds: f64) -> String {
+pub(crate) fn clock_text(seconds: f64) -> String {
     let time = format_time(seconds.max(0.0));
     if time.contains(':') { time } else { format!("0:{time:0>6}") }
 }
 
 /// Always with its sign.
-pub(super) fn difference(value: f64, decimals: usize) -> String {
+pub(crate) fn difference(value: f64, decimals: usize) -> String {
     format!("{}{:.decimals$}", if value < 0.0 { '−' } else { '+' }, value.abs())
 }
 
-pub(super) fn track_name(track: u32) -> String {
+pub(crate) fn track_name(track: u32) -> String {
     if track == 0 { "Main".into() } else { format!("Bonus {track}") }
 }
 
-pub(super) fn course_name(course: Course) -> String {
+pub(crate) fn course_name(course: Course) -> String {
     match course {
         Course { track, stage: None } => track_name(track),
         Course { track: 0, stage: Some(stage) } => format!("Stage {stage}"),
@@ -25,7 +25,7 @@ pub(super) fn course_name(course: Course) -> String {
     }
 }
 
-pub(super) fn practice_reason(practice: Practice) -> &'static str {
+pub(crate) fn practice_reason(practice: Practice) -> &'static str {
     match practice {
         Practice::Noclip => "noclip was used",
         Practice::LoadedPosition => "a position was loaded",
@@ -37,7 +37,7 @@ pub(super) fn practice_reason(practice: Practice) -> &'static str {
 }
 
 /// How long ago a moment was, given in seconds since 1970.
-pub(super) fn ago(moment: u64) -> String {
+pub(crate) fn ago(moment: u64) -> String {
     let seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(moment);
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
     match units.into_iter().map(|(length, unit)| (seconds / length, unit)).find(|(count, _)| *count > 0) {

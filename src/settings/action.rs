@@ -34,18 +34,6 @@ impl Control {
     ];
 }
 
-/// A page of the menu.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Page {
-    Maps,
-    Practice,
-    Records,
-    Settings,
-    Keys,
-    Zones,
-    Findings,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The key is known where it is bound to the control itself, so that two keys can hold one control.
@@ -81,7 +69,10 @@ pub enum Action {
     MarkZoneCorner,
     Check,
     StepFinding(isize),
-    Open(Page),
+    OpenMaps,
+    OpenRecords,
+    OpenSettings,
+    OpenZones,
     ToggleConsole,
     ClearConsole,
     Quit,

@@ -1,6 +1,6 @@
 //! The table of console commands, with their help and completion.
 
-use super::{Action, Control, Key, PRESETS, Page, Settings, all_cvars};
+use super::{Action, Control, Key, PRESETS, Settings, all_cvars};
 use crate::collision::Vec3;
 use crate::files::limits;
 use crate::movement::View;
@@ -67,10 +67,10 @@ commands! {
     ["map", "sm_map", "changelevel"] "MAP", "Open a map by name or path" => Game(|words| rest(words).map(Action::Map));
     ["watch", "sm_replay"] "[REPLAY]", "Watch a replay file, or the ghost" => Game(|words| Some(Action::Watch(rest(words))));
     ["race"] "[REPLAY]", "Race a replay file as the ghost, or your best again" => Game(|words| Some(Action::Race(rest(words))));
-    ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::Open(Page::Maps)));
-    ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::Open(Page::Records)));
-    ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::Open(Page::Settings)));
-    ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::Open(Page::Zones)));
+    ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::OpenMaps));
+    ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
+    ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::OpenSettings));
+    ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::OpenZones));
     ["zone_mark"] "", "Put a corner of the new zone where you aim" => Game(|_| Some(Action::MarkZoneCorner));
     ["sm_ghost"] "", "Show or hide the ghost" => Short("toggle cl_ghost");
     ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");

@@ -12,7 +12,6 @@ mod rules;
 mod script;
 mod sources;
 
-pub(crate) use action::Page;
 pub use action::{Action, Control};
 pub use commands::{COMMANDS, completions};
 pub use config::{Edit, save_edits};

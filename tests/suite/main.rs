@@ -10,6 +10,7 @@ mod entities;
 mod fixtures;
 mod formats;
 mod fuzz;
+mod imports;
 mod movement;
 mod ron_maps;
 mod runs;

@@ -1,9 +1,9 @@
 //! Joins faces that are drawn alike into meshes, a region each, so that what is out of view can be culled.
 
+use super::axes::to_bevy;
 use super::edges::Seams;
 use super::lightmaps::Slot;
 use super::material::{EDGES, SHARES, TINT, UVS};
-use crate::client::axes::to_bevy;
 use crate::collision::Bounds;
 use crate::map::{Face, Material};
 use bevy::asset::RenderAssetUsages;

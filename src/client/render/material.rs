@@ -1,6 +1,6 @@
 //! The one material that all of a map is drawn with, in a few styles. Its shader is assets/world.wgsl.
 
-use crate::client::axes::to_bevy;
+use super::axes::to_bevy;
 use crate::map::{Colour, Fog, Theme};
 use bevy::asset::uuid_handle;
 use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, VertexFormat};

@@ -1,16 +1,22 @@
 //! Draws a map. `prepare` does the heavy work on any thread, and `PreparedWorld::show` puts the result in the app.
 
+pub mod axes;
 mod batches;
 mod camera;
 mod edges;
+pub(crate) mod figures;
 mod images;
 mod lightmaps;
 mod material;
 mod prepare;
 mod props;
+pub(crate) mod scene;
+pub(crate) mod screenshot;
 mod shadows;
 mod show;
+pub(crate) mod sketch;
 mod sky;
+pub(crate) mod zones;
 
 pub use camera::{camera, projection};
 pub use prepare::{PreparedWorld, prepare};

@@ -1,5 +1,6 @@
 //! All the heavy work of drawing a map, which needs no GPU and no app.
 
+use super::axes::{from_bevy, to_bevy};
 use super::batches::{self, Piece};
 use super::edges::Seams;
 use super::lightmaps::{self, Slot};
@@ -7,7 +8,6 @@ use super::material::{Layer, Light, Opacity, Paint, Scene, Style, Subject};
 use super::props::{self, PropMesh};
 use super::shadows::Shadows;
 use super::sky;
-use crate::client::axes::{from_bevy, to_bevy};
 use crate::content::{Blend, Library, Surface, Texture};
 use crate::map::{Face, Material, Progress, Scenery, Vertex};
 use crate::settings::Preferences;

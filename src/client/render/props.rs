@@ -1,6 +1,6 @@
 //! Loads the models of a map's props, each once, and says where each is drawn.
 
-use crate::client::axes::pose_transform;
+use super::axes::pose_transform;
 use crate::content::Model;
 use crate::files::limits;
 use crate::map::{Face, Material, Prop, Scenery};

@@ -1,7 +1,7 @@
 //! The sun's shadows, drawn once at load: the map does not move, so no frame has to draw them again.
 
+use super::axes::to_bevy;
 use super::images::image;
-use crate::client::axes::to_bevy;
 use crate::collision::Bounds;
 use crate::map::Face;
 use bevy::image::{ImageCompareFunction, ImageSampler, ImageSamplerDescriptor};

@@ -1,7 +1,7 @@
 //! The pictures behind the sky: noise for clouds and ripples, and a map's own sky box.
 
+use super::axes::from_bevy;
 use super::images::image;
-use crate::client::axes::from_bevy;
 use crate::content::{Library, Texture};
 use bevy::prelude::*;
 use bevy::render::render_resource::{TextureFormat, TextureViewDescriptor, TextureViewDimension};

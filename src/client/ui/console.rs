@@ -1,10 +1,10 @@
 //! The console: its log, and a line to type in with history and completion.
 
-use super::theme::{ACCENT, BAD, CARD, DIM, INK, TEXT};
-use crate::client::catalogue::Catalogue;
-use crate::client::config::Shell;
-use crate::client::notices::{Notices, Tone};
+use super::theme::{ACCENT, BAD, CARD, DARK, DIM, TEXT};
+use crate::client::maps::catalogue::Catalogue;
 use crate::client::screen::Screen;
+use crate::client::shell::commands::Shell;
+use crate::client::shell::notices::{LineKind, Notices};
 use crate::settings::completions;
 use bevy::prelude::{Local, Res, Result};
 use bevy_egui::EguiContexts;
@@ -29,13 +29,13 @@ pub(super) struct Prompt {
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
-    screen: Res<Screen>,
+    screen: Screen,
     catalogue: Res<Catalogue>,
     mut shell: Shell,
     mut prompt: Local<Prompt>,
 ) -> Result {
-    let just_opened = !std::mem::replace(&mut prompt.was_open, screen.console);
-    if !screen.console {
+    let just_opened = !std::mem::replace(&mut prompt.was_open, screen.has_console());
+    if !screen.has_console() {
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
@@ -53,7 +53,7 @@ pub(super) fn draw(
     egui::Area::new("console".into()).order(egui::Order::Foreground).fixed_pos([0.0, 0.0]).fade_in(false).show(
         context,
         |ui| {
-            let panel = egui::Frame::new().fill(INK).inner_margin(14).show(ui, |ui| {
+            let panel = egui::Frame::new().fill(DARK).inner_margin(14).show(ui, |ui| {
                 ui.set_width(size.x - 28.0);
                 ui.visuals_mut().extreme_bg_color = CARD;
                 ui.style_mut().override_text_style = Some(TextStyle::Monospace);
@@ -70,11 +70,11 @@ fn log(ui: &mut Ui, notices: &Notices, height: f32) {
     let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
     area.stick_to_bottom(true).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (tone, line) in notices.log.iter().skip(notices.log.len().saturating_sub(SHOWN_LINES)) {
-            let colour = match tone {
-                Tone::Plain => TEXT,
-                Tone::Typed => ACCENT,
-                Tone::Error => BAD,
+        for (kind, line) in notices.log.iter().skip(notices.log.len().saturating_sub(SHOWN_LINES)) {
+            let colour = match kind {
+                LineKind::Plain => TEXT,
+                LineKind::Typed => ACCENT,
+                LineKind::Error => BAD,
             };
             ui.add(egui::Label::new(RichText::new(line).color(colour)).wrap());
         }
@@ -127,7 +127,7 @@ impl Prompt {
         let line = std::mem::take(&mut self.line);
         (self.choices, self.chosen, self.recalled) = (Vec::new(), None, 0);
         if !line.trim().is_empty() {
-            shell.notices.print(Tone::Typed, &format!("] {line}"));
+            shell.notices.print(LineKind::Typed, &format!("] {line}"));
             shell.type_line(&line);
             self.history.retain(|earlier| *earlier != line);
             self.history.push(line);

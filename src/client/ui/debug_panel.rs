@@ -2,11 +2,11 @@
 
 use super::paint::{Canvas, MARGIN};
 use super::theme::{TEXT, plain};
-use crate::client::camera::Eye;
-use crate::client::config::Config;
-use crate::client::debug::aim;
+use crate::client::editor::debug_view::aim;
+use crate::client::play::camera::Viewpoint;
+use crate::client::play::session::Session;
 use crate::client::screen::Screen;
-use crate::client::session::Session;
+use crate::client::shell::config::Config;
 use crate::collision::Vec3;
 use crate::game::Simulation;
 use crate::movement::{Mode, Step, Surface};
@@ -31,18 +31,18 @@ const LEGEND: [(&str, Color32); 9] = [
 pub(super) fn draw(
     mut contexts: EguiContexts,
     session: Res<Session>,
-    (config, screen, eye): (Res<Config>, Res<Screen>, Res<Eye>),
+    (config, screen, viewpoint): (Res<Config>, Screen, Res<Viewpoint>),
 ) {
-    let is_wanted = (config.debug_view || session.paused) && screen.menu.is_none();
+    let is_wanted = (config.debug_view || session.paused) && screen.page().is_none();
     let Some(canvas) = Canvas::new(&mut contexts, Order::Background).filter(|_| is_wanted) else { return };
     let keys = [("pause", "pause"), ("tick", "one tick"), ("toggle debug_thirdperson", "third person")];
     let keys = keys.into_iter().filter_map(|(commands, what)| Some(format!("[{}] {what}", config.key_for(commands)?)));
     let text = format!("{}\n\n{}", tick_table(session.simulation()), keys.collect::<Vec<_>>().join("   "));
-    canvas.plaque(pos2(MARGIN, 146.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
+    canvas.text_panel(pos2(MARGIN, 146.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
     if config.debug_view {
         legend(&canvas);
-        if let Some(face) = aimed_face(session.simulation(), &eye) {
-            canvas.plaque(
+        if let Some(face) = aimed_face(session.simulation(), &viewpoint) {
+            canvas.text_panel(
                 canvas.screen.center() + vec2(70.0, -20.0),
                 Align2::LEFT_BOTTOM,
                 &face,
@@ -66,7 +66,7 @@ fn legend(canvas: &Canvas) {
     let galley = canvas.painter.layout_job(job);
     let rect = Align2::LEFT_BOTTOM
         .anchor_size(canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN), galley.size() + vec2(24.0, 16.0));
-    canvas.glass(rect);
+    canvas.panel(rect);
     canvas.painter.galley(rect.min + vec2(12.0, 8.0), galley, TEXT);
 }
 
@@ -118,8 +118,8 @@ fn step_name(step: Step) -> &'static str {
     }
 }
 
-fn aimed_face(simulation: &Simulation, eye: &Eye) -> Option<String> {
-    let trace = aim(simulation, eye);
+fn aimed_face(simulation: &Simulation, viewpoint: &Viewpoint) -> Option<String> {
+    let trace = aim(simulation, viewpoint);
     let (hit, level) = (trace.hit?, simulation.level());
     let part = level.world().part_of(hit.solid);
     let owner = part.entity.and_then(|entity| level.map().entities.get(entity as usize));

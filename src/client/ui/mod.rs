@@ -11,18 +11,18 @@ mod underwater;
 mod viewer_bar;
 mod widgets;
 
-use super::session::Session;
-use super::viewer::Viewer;
+use crate::client::play::session::Session;
+use crate::client::screen::Activity;
 use bevy::prelude::*;
 use bevy_egui::{EguiPreUpdateSet, EguiPrimaryContextPass};
 
-pub(super) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
     let in_a_map = (
         underwater::draw,
         hud::draw,
-        hud::draw_run.run_if(not(resource_exists::<Viewer>)),
-        debug_panel::draw.run_if(not(resource_exists::<Viewer>)),
-        viewer_bar::draw,
+        hud::draw_run.run_if(in_state(Activity::Surfing)),
+        debug_panel::draw.run_if(in_state(Activity::Surfing)),
+        viewer_bar::draw.run_if(in_state(Activity::Watching)),
     );
     app.add_plugins((hud::plugin, menu::plugin))
         .add_systems(
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (
                 in_a_map.chain().run_if(resource_exists::<Session>),
-                menu::draw,
+                menu::sidebar::draw,
                 overlays::draw_loading,
                 overlays::draw_frame_times,
                 console::draw,

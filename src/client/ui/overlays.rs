@@ -1,11 +1,11 @@
 //! What can appear over any screen: notices, the progress of a load, and frame times.
 
 use super::paint::{Canvas, MARGIN};
-use super::theme::{ACCENT, BAD, DIM, INK, RAISED, TEXT, bold, plain};
-use crate::client::config::Config;
-use crate::client::loading::Loading;
-use crate::client::notices::{Notices, Tone};
+use super::theme::{ACCENT, BAD, DARK, DIM, RAISED, TEXT, bold, plain};
+use crate::client::maps::loading::Loading;
 use crate::client::screen::Screen;
+use crate::client::shell::config::Config;
+use crate::client::shell::notices::{LineKind, Notices};
 use bevy::prelude::{Local, Real, Res, ResMut, Time};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Order, Rect, vec2};
@@ -17,30 +17,30 @@ const FRAMES_MEASURED: usize = 1_000;
 pub(super) fn draw_notices(
     mut contexts: EguiContexts,
     mut notices: ResMut<Notices>,
-    screen: Res<Screen>,
+    screen: Screen,
     loading: Res<Loading>,
 ) {
     const WIDTH: f32 = 400.0;
     const LONGEST: usize = 420;
     let now = Instant::now();
     // An open console shows them itself.
-    notices.toasts.retain(|toast| toast.until > now && !screen.console);
-    let Some(canvas) = Canvas::new(&mut contexts, Order::Tooltip).filter(|_| !screen.console) else { return };
-    let standing = notices.standing.iter().map(|(_, text)| (Tone::Error, text, f32::INFINITY));
-    let toasts = notices.toasts.iter().map(|toast| (toast.tone, &toast.text, (toast.until - now).as_secs_f32()));
+    notices.toasts.retain(|toast| toast.until > now && !screen.has_console());
+    let Some(canvas) = Canvas::new(&mut contexts, Order::Tooltip).filter(|_| !screen.has_console()) else { return };
+    let lasting = notices.lasting_errors.iter().map(|(_, text)| (LineKind::Error, text, f32::INFINITY));
+    let toasts = notices.toasts.iter().map(|toast| (toast.kind, &toast.text, (toast.until - now).as_secs_f32()));
     let mut corner = canvas.screen.right_top() + vec2(-MARGIN, MARGIN);
-    for (tone, text, seconds_left) in standing.chain(toasts) {
+    for (kind, text, seconds_left) in lasting.chain(toasts) {
         let canvas = canvas.fading(seconds_left);
         let more = if text.len() > LONGEST { "… (the console has the rest)" } else { "" };
         let text = format!("{}{more}", &text[..text.floor_char_boundary(LONGEST)]);
-        let rect = canvas.plaque(corner, Align2::RIGHT_TOP, &text, plain(15.0), TEXT, WIDTH);
+        let rect = canvas.text_panel(corner, Align2::RIGHT_TOP, &text, plain(15.0), TEXT, WIDTH);
         let stripe = Rect::from_min_size(rect.min, vec2(4.0, rect.height()));
-        canvas.painter.rect_filled(stripe, 2, if tone == Tone::Error { BAD } else { ACCENT });
+        canvas.painter.rect_filled(stripe, 2, if kind == LineKind::Error { BAD } else { ACCENT });
         corner.y = rect.bottom() + 6.0;
     }
-    if screen.away && screen.menu.is_none() && loading.progress().is_none() {
+    if screen.is_away() && screen.page().is_none() && loading.progress().is_none() {
         let centre = canvas.screen.center() - vec2(0.0, 60.0);
-        canvas.plaque(centre, Align2::CENTER_CENTER, "Paused. Click to play.", bold(20.0), TEXT, WIDTH);
+        canvas.text_panel(centre, Align2::CENTER_CENTER, "Paused. Click to play.", bold(20.0), TEXT, WIDTH);
     }
 }
 
@@ -48,7 +48,7 @@ pub(super) fn draw_loading(mut contexts: EguiContexts, loading: Res<Loading>) {
     let Some((name, fraction)) = loading.progress() else { return };
     let Some(canvas) = Canvas::new(&mut contexts, Order::Foreground) else { return };
     let centre = canvas.screen.center();
-    canvas.painter.rect_filled(canvas.screen, 0, INK);
+    canvas.painter.rect_filled(canvas.screen, 0, DARK);
     canvas.text(centre - vec2(0.0, 74.0), Align2::CENTER_BOTTOM, "LOADING", bold(14.0), DIM);
     canvas.text(centre - vec2(0.0, 24.0), Align2::CENTER_BOTTOM, name, bold(38.0), TEXT);
     let bar = Rect::from_center_size(centre, vec2(440.0, 6.0));
@@ -73,5 +73,5 @@ pub(super) fn draw_frame_times(
     times.select_nth_unstable_by(slowest - 1, |a, b| b.total_cmp(a));
     let text = format!("{:.0} fps   {typical:.2} ms   worst 1%: {:.2} ms", 1_000.0 / typical, mean(&times[..slowest]));
     let corner = canvas.screen.right_bottom() - vec2(MARGIN, MARGIN);
-    canvas.plaque(corner, Align2::RIGHT_BOTTOM, &text, plain(13.0), TEXT, f32::INFINITY);
+    canvas.text_panel(corner, Align2::RIGHT_BOTTOM, &text, plain(13.0), TEXT, f32::INFINITY);
 }

@@ -1,6 +1,6 @@
 //! Painting straight on the screen, for what cannot be clicked.
 
-use super::theme::{CORNER, GLASS, bold};
+use super::theme::{CORNER, PANEL, bold};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2, Rect, vec2};
 
@@ -53,16 +53,16 @@ impl Canvas {
         }
     }
 
-    pub fn glass(&self, rect: Rect) {
-        self.painter.rect_filled(rect, CORNER, GLASS);
+    pub fn panel(&self, rect: Rect) {
+        self.painter.rect_filled(rect, CORNER, PANEL);
     }
 
     /// Wrapped text on a panel of its own size. Gives the panel.
-    pub fn plaque(&self, at: Pos2, align: Align2, text: &str, font: FontId, colour: Color32, width: f32) -> Rect {
+    pub fn text_panel(&self, at: Pos2, align: Align2, text: &str, font: FontId, colour: Color32, width: f32) -> Rect {
         let padding = vec2(14.0, 9.0);
         let galley = self.painter.layout(text.to_owned(), font, colour, width);
         let rect = align.anchor_size(at, galley.size() + padding * 2.0);
-        self.glass(rect);
+        self.panel(rect);
         self.painter.galley(rect.min + padding, galley, colour);
         rect
     }

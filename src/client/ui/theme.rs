@@ -1,6 +1,6 @@
 //! The look of every menu and of the HUD: fonts, colours, and a scale that follows the window.
 
-use crate::client::config::Config;
+use crate::client::shell::config::Config;
 use bevy::prelude::{Local, Res, Single, Window};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, vec2};
@@ -15,11 +15,11 @@ pub const ACCENT: Color32 = Color32::from_rgb(56, 214, 240);
 pub const GOOD: Color32 = Color32::from_rgb(96, 236, 150);
 pub const BAD: Color32 = Color32::from_rgb(255, 112, 104);
 pub const GOLD: Color32 = Color32::from_rgb(255, 206, 84);
-pub const INK: Color32 = Color32::from_rgb(9, 15, 27);
+pub const DARK: Color32 = Color32::from_rgb(9, 15, 27);
 pub const CARD: Color32 = Color32::from_rgb(24, 36, 56);
 pub const RAISED: Color32 = Color32::from_rgb(38, 55, 82);
-/// Behind the HUD's text, which must be read against any sky. Blending is in linear light, so a little shows a lot.
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(7, 11, 20, 238);
+/// Behind the HUD's text, which must be read against any sky. It is nearly opaque, because blending in linear light lets a bright sky through.
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(7, 11, 20, 238);
 pub const CORNER: u8 = 6;
 
 static BOLD: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("bold".into()));
@@ -77,9 +77,9 @@ fn style(style: &mut egui::Style) {
         egui::style::ScrollStyle { bar_width: 6.0, foreground_color: true, ..egui::style::ScrollStyle::solid() };
 
     let visuals = &mut style.visuals;
-    (visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) = (CARD, INK, CARD);
+    (visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) = (CARD, DARK, CARD);
     (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(DIM), true);
-    visuals.selection = egui::style::Selection { bg_fill: ACCENT, stroke: Stroke::new(1.0, INK) };
+    visuals.selection = egui::style::Selection { bg_fill: ACCENT, stroke: Stroke::new(1.0, DARK) };
     let widgets = &mut visuals.widgets;
     let lit = Color32::from_rgb(54, 82, 120);
     for (widget, fill, edge) in [

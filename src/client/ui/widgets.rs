@@ -1,6 +1,6 @@
 //! The small pieces that menus are made of.
 
-use super::theme::{ACCENT, CARD, CORNER, DIM, INK, bold, plain};
+use super::theme::{ACCENT, CARD, CORNER, DARK, DIM, bold, plain};
 use bevy_egui::egui::{self, Align, Layout, Response, RichText, Ui, vec2};
 
 pub fn section(ui: &mut Ui, title: &str) {
@@ -14,7 +14,7 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
 
 /// The one button on a page that most players want.
 pub fn primary(ui: &mut Ui, text: &str) -> Response {
-    ui.add(egui::Button::new(RichText::new(text).font(bold(16.0)).color(INK)).fill(ACCENT))
+    ui.add(egui::Button::new(RichText::new(text).font(bold(16.0)).color(DARK)).fill(ACCENT))
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -43,7 +43,7 @@ pub fn switch(ui: &mut Ui, on: bool) -> bool {
     let track = if on { ACCENT } else { ui.style().interact(&response).bg_fill };
     ui.painter().rect_filled(rect, 11, track);
     let knob = egui::pos2(egui::lerp(rect.left() + 11.0..=rect.right() - 11.0, slid), rect.center().y);
-    ui.painter().circle_filled(knob, 8.0, if on { INK } else { DIM });
+    ui.painter().circle_filled(knob, 8.0, if on { DARK } else { DIM });
     response.clicked()
 }
 

@@ -7,8 +7,8 @@ use bevy::window::WindowFocused;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use wishdir::client::config::Config;
-use wishdir::client::records::Standings;
+use wishdir::client::play::records::Records;
+use wishdir::client::shell::config::Config;
 use wishdir::map::{read_zones, save_zones};
 use wishdir::settings::{Edit, Layer, Settings, Value, save_edits};
 
@@ -56,7 +56,7 @@ fn with_a_data_folder_that_cannot_be_written_the_game_says_so_and_plays_on() {
     game.wait_for("your settings were not saved");
     game.walk_to_the_end();
     game.wait_for("your run was not saved");
-    game.wait_until(|game| game.get::<Standings>().store.all().len() == 3);
+    game.wait_until(|game| game.get::<Records>().store.all().len() == 3);
     assert_eq!(game.get::<Config>().fov, 100.0);
 }
 

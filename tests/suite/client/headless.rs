@@ -11,10 +11,10 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::window::WindowEvent;
 use std::time::{Duration, Instant};
 use wishdir::client::app::{self, Launch};
-use wishdir::client::config::Shell;
-use wishdir::client::notices::Notices;
-use wishdir::client::session::Session;
-use wishdir::client::tick::AfterTick;
+use wishdir::client::play::session::Session;
+use wishdir::client::schedule::AfterTick;
+use wishdir::client::shell::commands::Shell;
+use wishdir::client::shell::notices::Notices;
 use wishdir::map::LoadOptions;
 use wishdir::movement::Player;
 

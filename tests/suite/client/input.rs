@@ -5,9 +5,9 @@ use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
 use bevy::input::touch::TouchPhase;
 use bevy::prelude::*;
 use std::time::Duration;
-use wishdir::client::camera::Eye;
-use wishdir::client::input::Devices;
-use wishdir::client::meters::Meters;
+use wishdir::client::platform::window::MouseEcho;
+use wishdir::client::play::camera::Viewpoint;
+use wishdir::client::play::meters::Meters;
 
 /// 0.022 degrees at the default sensitivity of 3.
 const DEGREES_A_COUNT: f32 = 0.066;
@@ -48,7 +48,7 @@ fn mouse_movement_reaches_the_very_next_frame_even_with_no_tick_in_it() {
     game.mouse(100.0, 50.0);
     game.frame(Duration::from_millis(1));
     assert!(game.get::<Ticks>().0.is_empty());
-    let view = game.get::<Eye>().view;
+    let view = game.get::<Viewpoint>().view;
     assert!((view.yaw + 100.0 * DEGREES_A_COUNT).abs() < 1e-4 && (view.pitch - 50.0 * DEGREES_A_COUNT).abs() < 1e-4);
     game.mouse(0.0, -1e5);
     game.frame(TICK);
@@ -68,7 +68,7 @@ fn a_slow_frames_turn_is_shared_among_its_ticks() {
 #[test]
 fn motion_that_x11_reports_twice_counts_once() {
     let mut game = Game::in_a_new_yard();
-    game.0.world_mut().resource_mut::<Devices>().echoes = true;
+    game.0.world_mut().resource_mut::<MouseEcho>().0 = true;
     [5.0, 5.0, 5.0, 5.0, 7.0, 7.0].into_iter().for_each(|counts| game.mouse(counts, 0.0));
     game.frame(TICK);
     assert_eq!((game.player().view.yaw / DEGREES_A_COUNT).round(), -17.0);
@@ -106,12 +106,12 @@ fn the_camera_glides_between_ticks_but_not_across_a_teleport() {
     game.ticks(10);
     game.frame(TICK / 2);
     let [.., before, now] = game.get::<Ticks>().0[..] else { panic!("ten ticks ran") };
-    assert!((game.get::<Eye>().position.x - (before.origin.x + now.origin.x) / 2.0).abs() < 1e-3);
+    assert!((game.get::<Viewpoint>().position.x - (before.origin.x + now.origin.x) / 2.0).abs() < 1e-3);
 
     game.mouse(300.0, 0.0);
     game.tap(KeyCode::KeyT);
     game.frame(TICK);
-    assert_eq!((game.get::<Eye>().position.x, game.get::<Eye>().view.yaw), (-64.0, 0.0));
+    assert_eq!((game.get::<Viewpoint>().position.x, game.get::<Viewpoint>().view.yaw), (-64.0, 0.0));
 }
 
 #[test]

@@ -4,9 +4,9 @@ use super::YARD;
 use super::headless::{Game, yard};
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
-use wishdir::client::camera::Eye;
-use wishdir::client::config::Config;
-use wishdir::client::session::Session;
+use wishdir::client::play::camera::Viewpoint;
+use wishdir::client::play::session::Session;
+use wishdir::client::shell::config::Config;
 
 fn gravity(game: &Game) -> f32 {
     game.get::<Session>().simulation().rules().movement.gravity
@@ -106,7 +106,7 @@ fn the_map_check_runs_in_the_game_takes_the_player_to_a_finding_and_runs_again_o
     game.wait_for("nowhere");
     game.console("check_next");
     game.wait_for("Noclip on");
-    let eye = game.get::<Eye>();
+    let eye = game.get::<Viewpoint>();
     let to_the_teleport = Vec3::new(-1450.0, 0.0, 50.0) - eye.position;
     assert!(to_the_teleport.length() < 400.0 && to_the_teleport.normalize().dot(eye.view.forward()) > 0.95);
     sandbox.write("yard.ron", YARD);

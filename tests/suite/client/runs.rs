@@ -2,11 +2,11 @@
 
 use super::headless::{Game, TICK, Ticks, yard};
 use bevy::prelude::*;
-use wishdir::client::camera::Eye;
-use wishdir::client::ghost::Rival;
-use wishdir::client::records::Standings;
-use wishdir::client::session::Session;
-use wishdir::client::viewer::Viewer;
+use wishdir::client::play::camera::Viewpoint;
+use wishdir::client::play::records::Records;
+use wishdir::client::play::session::Session;
+use wishdir::client::replay::ghost::RacedGhost;
+use wishdir::client::replay::viewer::Viewer;
 use wishdir::runs::Course;
 use wishdir::store::RecordStore;
 
@@ -14,8 +14,7 @@ use wishdir::store::RecordStore;
 const RECORDS_A_RUN: usize = 3;
 
 fn best(game: &Game) -> Option<f64> {
-    let records =
-        game.get::<Standings>().store.all().iter().filter(|record| record.outcome.course == Course::default());
+    let records = game.get::<Records>().store.all().iter().filter(|record| record.outcome.course == Course::default());
     records.map(|record| record.outcome.seconds).min_by(f64::total_cmp)
 }
 
@@ -26,13 +25,13 @@ fn a_finish_is_a_best_with_a_ghost_now_and_after_the_game_is_started_again() {
     game.walk_to_the_end();
     let seconds = game.get::<Session>().simulation().run_seconds();
     game.wait_for("New best");
-    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    game.wait_until(|game| game.get::<RacedGhost>().run.is_some());
     game.quit();
 
     let mut game = Game::open(&sandbox);
-    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    game.wait_until(|game| game.get::<RacedGhost>().run.is_some());
     assert_eq!(
-        (best(&game), game.get::<Rival>().route.as_ref().unwrap().ghost.seconds),
+        (best(&game), game.get::<RacedGhost>().run.as_ref().unwrap().ghost.seconds),
         (Some(seconds), Some(seconds))
     );
     game.console("+speed");
@@ -77,8 +76,8 @@ fn two_games_at_once_lose_neither_records_nor_settings() {
     games[1].console("volume 0.25");
     games.into_iter().for_each(Game::quit);
     let game = Game::open(&sandbox);
-    assert_eq!(game.get::<Standings>().store.all().len(), 2 * RECORDS_A_RUN);
-    let config = game.get::<wishdir::client::config::Config>();
+    assert_eq!(game.get::<Records>().store.all().len(), 2 * RECORDS_A_RUN);
+    let config = game.get::<wishdir::client::shell::config::Config>();
     assert_eq!((config.fov, config.volume), (100.0, 0.25));
 }
 
@@ -86,7 +85,7 @@ fn two_games_at_once_lose_neither_records_nor_settings() {
 fn the_viewer_plays_pauses_and_seeks_while_the_players_own_run_waits() {
     let mut game = Game::in_a_new_yard();
     game.walk_to_the_end();
-    game.wait_until(|game| game.get::<Rival>().route.is_some());
+    game.wait_until(|game| game.get::<RacedGhost>().run.is_some());
     let (player, ticks) = (game.player(), game.get::<Ticks>().0.len());
     game.console("watch");
     let start = game.get::<Viewer>().seconds;
@@ -100,7 +99,10 @@ fn the_viewer_plays_pauses_and_seeks_while_the_players_own_run_waits() {
         game.tap(KeyCode::ArrowRight);
         game.ticks(1);
     });
-    assert!((game.get::<Eye>().position.x + 448.0 - 16.0).abs() < 5.0, "the replay ends at the edge of the end zone");
+    assert!(
+        (game.get::<Viewpoint>().position.x + 448.0 - 16.0).abs() < 5.0,
+        "the replay ends at the edge of the end zone"
+    );
     assert_eq!((game.player(), game.get::<Ticks>().0.len()), (player, ticks));
     game.tap(KeyCode::Backspace);
     game.ticks(2);

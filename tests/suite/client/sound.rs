@@ -1,7 +1,7 @@
 //! The synthesiser, listened to as numbers.
 
 use bevy::audio::Decodable;
-use wishdir::client::sound::{Cue, SAMPLE_RATE, Soundtrack};
+use wishdir::client::platform::synth::{Cue, SAMPLE_RATE, Soundtrack};
 
 /// The root mean square of a second of sound.
 fn loudness(volume: f32, speed: f32, on_ramp: bool, cue: Option<Cue>) -> f32 {

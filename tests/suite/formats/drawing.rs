@@ -6,7 +6,7 @@ use super::make_vmf::{entity, slope, solid, solid_with, world};
 use super::write_all;
 use crate::support::Sandbox;
 use image::RgbImage;
-use wishdir::client::axes::{pose_transform, to_bevy};
+use wishdir::client::render::axes::{pose_transform, to_bevy};
 use wishdir::collision::{Pose, Vec3, rotation_from_angles};
 
 /// A 4:3 picture, so that it spans 90° from side to side.

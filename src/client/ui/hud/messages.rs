@@ -1,7 +1,7 @@
 //! Words on the HUD: the map's own text, and the first keys that a new player needs.
 
-use crate::client::config::Config;
-use crate::client::session::Session;
+use crate::client::play::session::Session;
+use crate::client::shell::config::Config;
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::theme::{ACCENT, TEXT, bold, plain};
 use crate::game::Event;
@@ -37,7 +37,7 @@ pub(super) fn hint(canvas: &Canvas, hint: &Hint, session: &Session) {
 }
 
 pub(super) fn banner(canvas: &Canvas, text: &str) {
-    canvas.plaque(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, text, plain(20.0), TEXT, 760.0);
+    canvas.text_panel(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, text, plain(20.0), TEXT, 760.0);
 }
 
 /// Shown while the clock is not running.
@@ -53,7 +53,7 @@ pub(super) fn key_help(canvas: &Canvas, session: &Session, config: &Config) {
     let key_width = lines.iter().map(|(key, _)| key.len()).max().unwrap_or_default() as f32 * 10.0 + 8.0;
     let size = vec2(key_width + 108.0, lines.len() as f32 * LINE + 14.0);
     let panel = Align2::LEFT_BOTTOM.anchor_size(canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN), size);
-    canvas.glass(panel);
+    canvas.panel(panel);
     for (row, (key, what)) in lines.into_iter().enumerate() {
         let start = panel.left_bottom() + vec2(12.0, -8.0 - row as f32 * LINE);
         canvas.text(start, Align2::LEFT_BOTTOM, if key == "`" { "~" } else { key }, bold(14.0), ACCENT);

@@ -4,17 +4,16 @@ mod messages;
 mod motion;
 mod timer;
 
-use super::paint::Canvas;
-use crate::client::camera::{Eye, Subject};
-use crate::client::config::Config;
-use crate::client::findings::Findings;
-use crate::client::meters::Meters;
-use crate::client::records::Standings;
+use crate::client::editor::findings::Findings;
+use crate::client::editor::zone_editor::ZoneEditor;
+use crate::client::play::camera::{Surfer, Viewpoint};
+use crate::client::play::meters::Meters;
+use crate::client::play::records::Records;
+use crate::client::play::session::Session;
+use crate::client::schedule::AfterTick;
 use crate::client::screen::Screen;
-use crate::client::session::Session;
-use crate::client::tick::AfterTick;
-use crate::client::viewer::Viewer;
-use crate::client::zone_editor::ZoneEditor;
+use crate::client::shell::config::Config;
+use crate::client::ui::paint::Canvas;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -28,64 +27,64 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Hud<'w, 's> {
     contexts: EguiContexts<'w, 's>,
     config: Res<'w, Config>,
-    screen: Res<'w, Screen>,
+    screen: Screen<'w>,
     session: Res<'w, Session>,
     meters: Res<'w, Meters>,
-    eye: Res<'w, Eye>,
+    viewpoint: Res<'w, Viewpoint>,
 }
 
 impl Hud<'_, '_> {
     fn canvas(&mut self) -> Option<Canvas> {
         Canvas::new(&mut self.contexts, Order::Background)
-            .filter(|_| self.config.cl_drawhud && self.screen.menu.is_none())
+            .filter(|_| self.config.cl_drawhud && self.screen.page().is_none())
     }
 }
 
 /// The parts that a replay has too.
-pub(super) fn draw(mut hud: Hud, subject: Res<Subject>, viewer: Option<Res<Viewer>>) {
+pub(super) fn draw(mut hud: Hud, surfer: Res<Surfer>) {
     let Some(canvas) = hud.canvas() else { return };
-    let is_watching = viewer.is_some();
+    let is_watching = hud.screen.is_watching();
     if hud.config.crosshair && !is_watching {
         motion::crosshair(&canvas);
     }
     if hud.config.hud_speed {
         motion::speed(
             &canvas,
-            motion::speed_place(&canvas, &hud.eye),
-            subject.velocity,
+            motion::speed_place(&canvas, &hud.viewpoint),
+            surfer.velocity,
             if is_watching { 0.0 } else { hud.meters.trend },
         );
     }
     if hud.config.hud_keys {
-        motion::keys(&canvas, subject.buttons, is_watching);
+        motion::keys(&canvas, surfer.buttons, is_watching);
     }
     if hud.config.cl_showpos > 0 {
-        motion::position(&canvas, &subject);
+        motion::position(&canvas, &surfer);
     }
 }
 
 pub(super) fn draw_run(
     mut hud: Hud,
-    standings: Res<Standings>,
+    records: Res<Records>,
     hint: Res<messages::Hint>,
     (editor, findings): (Res<ZoneEditor>, Res<Findings>),
 ) {
     let Some(canvas) = hud.canvas() else { return };
     let (config, session) = (&*hud.config, &*hud.session);
     if config.hud_timer {
-        timer::clock(&canvas, session, &standings, config);
+        timer::clock(&canvas, session, &records, config);
     }
     if config.hud_stage {
         timer::place(&canvas, session.simulation());
     }
-    if let Some(split) = standings.latest.as_ref().filter(|_| config.hud_splits) {
+    if let Some(split) = records.latest.as_ref().filter(|_| config.hud_splits) {
         timer::split(&canvas, split, config);
     }
     if config.hud_strafe {
         motion::strafe(&canvas, &hud.meters);
     }
     if let Some(landing) = hud.meters.landing.filter(|_| config.hud_landing) {
-        motion::landing(&canvas, motion::speed_place(&canvas, &hud.eye), landing);
+        motion::landing(&canvas, motion::speed_place(&canvas, &hud.viewpoint), landing);
     }
     if let Some(instruction) = editor.instruction().or_else(|| findings.caption(session)) {
         messages::banner(&canvas, &instruction);

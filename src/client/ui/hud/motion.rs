@@ -1,10 +1,10 @@
 //! The parts of the HUD about how the player moves.
 
 use super::timer::clock_panel;
-use crate::client::camera::{Eye, Subject};
-use crate::client::meters::{Landing, Meters};
+use crate::client::play::camera::{Surfer, Viewpoint};
+use crate::client::play::meters::{Landing, Meters};
 use crate::client::ui::paint::{Canvas, MARGIN};
-use crate::client::ui::theme::{ACCENT, BAD, DIM, GLASS, GOLD, GOOD, INK, RAISED, TEXT, bold, plain};
+use crate::client::ui::theme::{ACCENT, BAD, DARK, DIM, GOLD, GOOD, PANEL, RAISED, TEXT, bold, plain};
 use crate::collision::Vec3;
 use crate::movement::Buttons;
 use bevy_egui::egui::{Align2, Color32, FontId, Pos2, Rect, pos2, vec2};
@@ -20,8 +20,8 @@ pub(super) fn crosshair(canvas: &Canvas) {
 }
 
 /// Under the crosshair, or beside the figure that stands there in third person.
-pub(super) fn speed_place(canvas: &Canvas, eye: &Eye) -> Pos2 {
-    canvas.screen.center() + vec2(if eye.is_outside { 200.0 } else { 0.0 }, 92.0)
+pub(super) fn speed_place(canvas: &Canvas, viewpoint: &Viewpoint) -> Pos2 {
+    canvas.screen.center() + vec2(if viewpoint.is_outside { 200.0 } else { 0.0 }, 92.0)
 }
 
 pub(super) fn speed(canvas: &Canvas, place: Pos2, velocity: Vec3, trend: f32) {
@@ -38,7 +38,7 @@ pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing) {
     };
     let (canvas, text) =
         (canvas.fading(LANDING_SECONDS - landing.seconds_ago), format!("{word} landing −{:.0}", landing.cost));
-    canvas.plaque(speed_place + vec2(0.0, 24.0), Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
+    canvas.text_panel(speed_place + vec2(0.0, 24.0), Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
 }
 
 /// Sits right of the clock, or above the end of the replay viewer's bar.
@@ -58,7 +58,7 @@ pub(super) fn keys(canvas: &Canvas, held: Buttons, is_watching: bool) {
             + if is_watching { vec2(202.0, -22.0 - clock.height()) } else { vec2(GAP, 0.0) }
             + pitch * vec2(column, row);
         let cap = Rect::from_min_size(corner, pitch - vec2(4.0, 4.0));
-        let (fill, ink) = if held.has(button) { (ACCENT, INK) } else { (GLASS, DIM) };
+        let (fill, ink) = if held.has(button) { (ACCENT, DARK) } else { (PANEL, DIM) };
         canvas.painter.rect_filled(cap, 5, fill);
         canvas.text(cap.center(), Align2::CENTER_CENTER, name, bold(if name.len() > 1 { 11.0 } else { 17.0 }), ink);
     }
@@ -67,7 +67,7 @@ pub(super) fn keys(canvas: &Canvas, held: Buttons, is_watching: bool) {
 pub(super) fn strafe(canvas: &Canvas, meters: &Meters) {
     let clock = clock_panel(canvas);
     let panel = Rect::from_x_y_ranges(clock.left() - GAP - SIDE_PANEL_WIDTH..=clock.left() - GAP, clock.y_range());
-    canvas.glass(panel);
+    canvas.panel(panel);
     for (name, share, y) in [("SYNC", meters.sync(), 27.0), ("GAIN", meters.gain(), 58.0)] {
         let bar = Rect::from_min_size(panel.min + vec2(12.0, y), vec2(panel.width() - 24.0, 3.0));
         let value = share.map_or("–".into(), |share| format!("{:.0}%", share * 100.0));
@@ -78,9 +78,9 @@ pub(super) fn strafe(canvas: &Canvas, meters: &Meters) {
     }
 }
 
-pub(super) fn position(canvas: &Canvas, subject: &Subject) {
+pub(super) fn position(canvas: &Canvas, surfer: &Surfer) {
     let line = |name, Vec3 { x, y, z }| format!("{name} {x:9.2} {y:9.2} {z:9.2}");
-    let angles = format!("ang {:9.2} {:9.2}", subject.view.pitch, subject.view.yaw);
-    let text = [line("pos", subject.origin), line("vel", subject.velocity), angles].join("\n");
-    canvas.plaque(pos2(MARGIN, 72.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
+    let angles = format!("ang {:9.2} {:9.2}", surfer.view.pitch, surfer.view.yaw);
+    let text = [line("pos", surfer.origin), line("vel", surfer.velocity), angles].join("\n");
+    canvas.text_panel(pos2(MARGIN, 72.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
 }

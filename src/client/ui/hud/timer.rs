@@ -1,8 +1,8 @@
 //! The parts of the HUD about the run: the clock, the stage, and each split against the best.
 
-use crate::client::config::Config;
-use crate::client::records::{Milestone, Standings};
-use crate::client::session::Session;
+use crate::client::play::records::{Records, SplitBanner};
+use crate::client::play::session::Session;
+use crate::client::shell::config::Config;
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT, bold, plain};
 use crate::client::words::{clock_text, difference, track_name};
@@ -19,7 +19,7 @@ pub(super) fn clock_panel(canvas: &Canvas) -> Rect {
     Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center_bottom() - vec2(0.0, MARGIN), vec2(224.0, 72.0))
 }
 
-pub(super) fn clock(canvas: &Canvas, session: &Session, standings: &Standings, config: &Config) {
+pub(super) fn clock(canvas: &Canvas, session: &Session, records: &Records, config: &Config) {
     let (simulation, panel) = (session.simulation(), clock_panel(canvas));
     let timer = simulation.timer();
     let (state, colour) = match timer.phase {
@@ -33,11 +33,11 @@ pub(super) fn clock(canvas: &Canvas, session: &Session, standings: &Standings, c
         Phase::Running { .. } => (String::from("RUNNING"), ACCENT),
         Phase::Finished { .. } => ("FINISHED".into(), GOOD),
     };
-    canvas.glass(panel);
+    canvas.panel(panel);
     let digits = if matches!(timer.phase, Phase::Idle | Phase::Waiting) { DIM } else { TEXT };
     canvas.digits(panel.center_top() + vec2(0.0, 26.0), &clock_text(simulation.run_seconds()), 36.0, digits);
     canvas.text(panel.left_bottom() + vec2(14.0, -9.0), Align2::LEFT_BOTTOM, state, bold(12.0), colour);
-    let best = standings
+    let best = records
         .best(session, timer.track, None)
         .map_or("No best yet".into(), |best| format!("Best {}", clock_text(best.seconds)));
     canvas.text(panel.right_bottom() + vec2(-14.0, -8.0), Align2::RIGHT_BOTTOM, best, plain(13.0), DIM);
@@ -58,22 +58,22 @@ pub(super) fn place(canvas: &Canvas, simulation: &Simulation) {
     canvas.outlined(name.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, line, plain(15.0), TEXT);
 }
 
-pub(super) fn split(canvas: &Canvas, milestone: &Milestone, config: &Config) {
-    let (lasts, size) = if milestone.is_finish { (FINISH_SECONDS, 46.0) } else { (SPLIT_SECONDS, 26.0) };
-    let canvas = canvas.fading(lasts - milestone.at.elapsed().as_secs_f32());
-    let restart = config.key_for("sm_restart").filter(|_| milestone.is_finish).map(|key| format!("{key} to go again"));
-    let footer = [milestone.remark.clone(), restart].into_iter().flatten().collect::<Vec<_>>().join("\n");
+pub(super) fn split(canvas: &Canvas, banner: &SplitBanner, config: &Config) {
+    let (lasts, size) = if banner.is_finish { (FINISH_SECONDS, 46.0) } else { (SPLIT_SECONDS, 26.0) };
+    let canvas = canvas.fading(lasts - banner.at.elapsed().as_secs_f32());
+    let restart = config.key_for("sm_restart").filter(|_| banner.is_finish).map(|key| format!("{key} to go again"));
+    let footer = [banner.remark.clone(), restart].into_iter().flatten().collect::<Vec<_>>().join("\n");
     let height = size + 64.0 + FOOTER_LINE * footer.lines().count() as f32;
-    let width = if milestone.is_finish { 340.0 } else { 270.0 };
+    let width = if banner.is_finish { 340.0 } else { 270.0 };
     let panel = Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center() - vec2(0.0, 64.0), vec2(width, height));
-    canvas.glass(panel);
+    canvas.panel(panel);
     let line = |y| panel.center_top() + vec2(0.0, y);
-    let colour = if milestone.is_best { GOLD } else { ACCENT };
-    canvas.text(line(10.0), Align2::CENTER_TOP, milestone.title.to_uppercase(), bold(14.0), colour);
-    canvas.digits(line(29.0 + size / 2.0), &clock_text(milestone.split.seconds), size, TEXT);
-    let (speed, below) = (milestone.split.speed, line(size + 35.0));
-    if let Some(best) = milestone.best {
-        let (time, faster) = (milestone.split.seconds - best.seconds, speed - best.speed);
+    let colour = if banner.is_best { GOLD } else { ACCENT };
+    canvas.text(line(10.0), Align2::CENTER_TOP, banner.title.to_uppercase(), bold(14.0), colour);
+    canvas.digits(line(29.0 + size / 2.0), &clock_text(banner.split.seconds), size, TEXT);
+    let (speed, below) = (banner.split.speed, line(size + 35.0));
+    if let Some(best) = banner.best {
+        let (time, faster) = (banner.split.seconds - best.seconds, speed - best.speed);
         let judged = |good| if good { GOOD } else { BAD };
         canvas.text(below - vec2(22.0, 0.0), Align2::RIGHT_TOP, difference(time, 3), bold(16.0), judged(time <= 0.0));
         let speed = format!("{speed:.0} u/s ({})", difference(faster.into(), 0));

@@ -1,9 +1,9 @@
 //! The page of the map checker's findings.
 
-use super::Sheet;
-use crate::client::config::Shell;
-use crate::client::findings::Findings;
-use crate::client::session::Session;
+use super::page_area::PageArea;
+use crate::client::editor::findings::Findings;
+use crate::client::play::session::Session;
+use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{BAD, GOLD, GOOD, bold};
 use crate::client::ui::widgets::{card, note, primary, row, scrolled};
 use crate::settings::Action;
@@ -15,13 +15,13 @@ use bevy_egui::egui::{self, RichText, Ui};
 const LISTED: usize = 200;
 
 pub(super) fn draw(
-    mut sheet: Sheet,
+    mut page: PageArea,
     mut shell: Shell,
     mut findings: ResMut<Findings>,
     session: Res<Session>,
     mut commands: Commands,
 ) -> Result {
-    sheet.show("Map check", |ui, screen| {
+    page.show("Map check", |ui, screen| {
         note(ui, "Sends riders along every ramp, and looks for seams, broken brushes, bad spawns and falls that nothing catches. Once checked, a map is checked again each time you save it.");
         ui.horizontal(|ui| {
             if primary(ui, "Check the map").clicked() {
@@ -45,7 +45,7 @@ pub(super) fn draw(
         });
         if let Some(index) = chosen {
             findings.visit(index, session.simulation(), &mut commands);
-            screen.menu = None;
+            screen.resume();
         }
     })
 }

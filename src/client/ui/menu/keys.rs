@@ -1,8 +1,8 @@
 //! The page on which keys are bound.
 
-use super::Sheet;
-use crate::client::config::Shell;
-use crate::client::screen::Screen;
+use super::page_area::PageArea;
+use crate::client::screen::{Awaiting, Screen};
+use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{TEXT, bold};
 use crate::client::ui::widgets::{card, note, row, scrolled, section};
 use crate::settings::{Edit, Key};
@@ -63,8 +63,8 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
     ),
 ];
 
-pub(super) fn draw(mut sheet: Sheet, mut shell: Shell) -> Result {
-    sheet.show("Keys", |ui, screen| {
+pub(super) fn draw(mut page: PageArea, mut shell: Shell) -> Result {
+    page.show("Keys", |ui, screen| {
         note(ui, "Click Add and press a key, a mouse button or the wheel. Click a key to take it away.");
         scrolled(ui, |ui| {
             for (title, actions) in GROUPS {
@@ -73,7 +73,7 @@ pub(super) fn draw(mut sheet: Sheet, mut shell: Shell) -> Result {
             }
             own_binds(ui, &mut shell);
         });
-        if let Some((label, _)) = listed().find(|(_, commands)| screen.binding == Some(commands)) {
+        if let Some((label, _)) = listed().find(|(_, commands)| screen.awaiting.get() == Awaiting::KeyFor(commands)) {
             egui::Modal::new("binding".into()).frame(egui::Frame::popup(ui.style()).inner_margin(28)).show(
                 ui.ctx(),
                 |ui| {
@@ -92,7 +92,7 @@ fn listed() -> impl Iterator<Item = (&'static str, &'static str)> {
 fn action_row(ui: &mut Ui, shell: &mut Shell, screen: &mut Screen, (label, commands): (&str, &'static str)) {
     row(ui, label, |ui| {
         if ui.add(egui::Button::new("Add").frame_when_inactive(false)).clicked() {
-            screen.binding = Some(commands);
+            screen.awaiting.set(Awaiting::KeyFor(commands));
         }
         let keys: Vec<_> = Key::all().filter(|&key| shell.config.settings.bind(key) == Some(commands)).collect();
         keys.into_iter().rev().for_each(|key| key_cap(ui, shell, key));

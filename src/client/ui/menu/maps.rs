@@ -1,10 +1,10 @@
 //! The map list.
 
-use super::Sheet;
-use crate::client::app::DataFolder;
-use crate::client::catalogue::{Catalogue, Listing, Summary};
-use crate::client::config::Shell;
-use crate::client::records::Standings;
+use super::page_area::PageArea;
+use crate::client::maps::catalogue::{Catalogue, Listing, Summary};
+use crate::client::platform::data_folder::DataFolder;
+use crate::client::play::records::Records;
+use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{ACCENT, CARD, CORNER, DIM, GOLD, RAISED, TEXT, bold, plain};
 use crate::client::ui::widgets::note;
 use crate::client::words::clock_text;
@@ -18,39 +18,39 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Rect, Sense, Shape, Stroke
 const ROW_HEIGHT: f32 = 78.0;
 
 pub(super) fn draw(
-    mut sheet: Sheet,
+    mut page: PageArea,
     mut shell: Shell,
-    (catalogue, standings): (Res<Catalogue>, Res<Standings>),
+    (catalogue, records): (Res<Catalogue>, Res<Records>),
     folder: Res<DataFolder>,
     mut search: Local<String>,
 ) -> Result {
-    sheet.show("Maps", |ui, screen| {
+    page.show("Maps", |ui, screen| {
         note(ui, format!("Drop a .bsp, .vmf or .ron file on this window, or put it in {}", folder.maps().display()));
         let field =
             ui.add(egui::TextEdit::singleline(&mut *search).hint_text("Search").margin(6).desired_width(f32::INFINITY));
         let wanted = search.trim().to_lowercase();
         let maps: Vec<_> = catalogue.maps.iter().filter(|map| map.name.to_lowercase().contains(&wanted)).collect();
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        if !screen.console && ui.memory(|memory| memory.focused().is_none()) {
+        if !screen.has_console() && ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         let mut chosen = maps.first().filter(|_| entered);
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, maps.len(), |ui, shown| {
             for map in &maps[shown] {
-                if map_row(ui, map, &standings) {
+                if map_row(ui, map, &records) {
                     chosen = Some(map);
                 }
             }
         });
         if let Some(map) = chosen {
             shell.order(Action::Map(map.name.clone()));
-            screen.menu = None;
+            screen.resume();
             search.clear();
         }
     })
 }
 
-fn map_row(ui: &mut Ui, map: &Listing, standings: &Standings) -> bool {
+fn map_row(ui: &mut Ui, map: &Listing, records: &Records) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
     let edge = Stroke::new(1.0, if is_lit { ACCENT } else { CARD });
@@ -70,7 +70,7 @@ fn map_row(ui: &mut Ui, map: &Listing, standings: &Standings) -> bool {
     let Some(summary) = &map.summary else { return response.clicked() };
     line(52.0, &summary.description, plain(14.0), DIM);
     let right = rect.right_center() - vec2(20.0, 0.0);
-    if let Some(best) = standings.store.best(&summary.key, Course::default()) {
+    if let Some(best) = records.store.best(&summary.key, Course::default()) {
         painter.text(right - vec2(0.0, 6.0), Align2::RIGHT_BOTTOM, "BEST", bold(11.0), DIM);
         painter.text(right - vec2(0.0, 6.0), Align2::RIGHT_TOP, clock_text(best.outcome.seconds), bold(22.0), GOLD);
     } else if summary.stages > 0 {

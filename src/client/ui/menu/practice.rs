@@ -1,17 +1,17 @@
 //! The pause page: where the run stands, and the ways to start again or practise.
 
-use super::Sheet;
-use crate::client::config::Shell;
-use crate::client::ghost::Rival;
-use crate::client::session::Session;
+use super::page_area::PageArea;
+use crate::client::play::session::Session;
+use crate::client::replay::ghost::RacedGhost;
+use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{GOLD, bold};
 use crate::client::ui::widgets::{card, note, primary, scrolled, section};
 use crate::client::words::{clock_text, practice_reason, track_name};
 use bevy::prelude::{Res, Result};
 use bevy_egui::egui::{self, RichText, Ui};
 
-pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, rival: Res<Rival>) -> Result {
-    sheet.show(&session.level().map().name, |ui, screen| {
+pub(super) fn draw(mut page: PageArea, mut shell: Shell, session: Res<Session>, raced: Res<RacedGhost>) -> Result {
+    page.show(&session.level().map().name, |ui, screen| {
         let mut buttons = Buttons { shell: &shell, chosen: None };
         scrolled(ui, |ui| {
             if !session.level().map().description.is_empty() {
@@ -21,12 +21,12 @@ pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, ri
                 standing(ui, &session);
                 ui.horizontal_wrapped(|ui| {
                     if primary(ui, "Resume").clicked() {
-                        screen.menu = None;
+                        screen.resume();
                     }
                     buttons.add(ui, "Restart", "sm_restart");
                     buttons.add(ui, "Back to the stage's start", "sm_back");
-                    if let Some(route) = &rival.route {
-                        buttons.add(ui, &format!("Watch {}", route.title.to_lowercase()), "watch");
+                    if let Some(run) = &raced.run {
+                        buttons.add(ui, &format!("Watch {}", run.title.to_lowercase()), "watch");
                     }
                 });
             });
@@ -35,7 +35,7 @@ pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, ri
         });
         if let Some(commands) = buttons.chosen {
             shell.type_line(&commands);
-            screen.menu = None;
+            screen.resume();
         }
     })
 }

@@ -1,14 +1,15 @@
 //! The records of the open map, under the movement settings in force.
 
-use super::Sheet;
-use crate::client::config::Shell;
-use crate::client::records::Standings;
-use crate::client::session::Session;
+use super::page_area::PageArea;
+use crate::client::play::records::Records;
+use crate::client::play::session::Session;
+use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{GOLD, TEXT, bold};
 use crate::client::ui::widgets::{card, note, row, scrolled, section};
 use crate::client::words::{ago, clock_text, course_name, difference};
-use crate::runs::{Course, Record};
+use crate::runs::Course;
 use crate::settings::Action;
+use crate::store::Record;
 use bevy::prelude::{Res, Result};
 use bevy_egui::egui::{self, RichText, Ui};
 use std::collections::BTreeMap;
@@ -16,9 +17,9 @@ use std::collections::BTreeMap;
 /// Finishes listed for a whole track. A stage shows its best.
 const LISTED: usize = 5;
 
-pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, standings: Res<Standings>) -> Result {
+pub(super) fn draw(mut page: PageArea, mut shell: Shell, session: Res<Session>, kept: Res<Records>) -> Result {
     let (key, name) = (session.attempt.key(), &session.level().map().name);
-    let (ours, others): (Vec<_>, Vec<_>) = standings
+    let (ours, others): (Vec<_>, Vec<_>) = kept
         .store
         .all()
         .iter()
@@ -27,7 +28,7 @@ pub(super) fn draw(mut sheet: Sheet, mut shell: Shell, session: Res<Session>, st
     let mut courses = BTreeMap::<Course, Vec<&Record>>::new();
     ours.into_iter().for_each(|record| courses.entry(record.outcome.course).or_default().push(record));
     courses.values_mut().for_each(|records| records.sort_by(|a, b| a.outcome.seconds.total_cmp(&b.outcome.seconds)));
-    sheet.show("Records", |ui, _| {
+    page.show("Records", |ui, _| {
         let cvars = key.cvars.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ");
         note(ui, format!("On {name}, with {}.", if cvars.is_empty() { "the default movement" } else { &cvars }));
         scrolled(ui, |ui| {

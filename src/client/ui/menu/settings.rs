@@ -1,7 +1,7 @@
 //! The settings page. Each control takes its kind, range and help from the cvar table.
 
-use super::Sheet;
-use crate::client::config::Shell;
+use super::page_area::PageArea;
+use crate::client::shell::commands::Shell;
 use crate::client::ui::widgets::{card, note, row, scrolled, section, switch};
 use crate::settings::{Cvar, Edit, Kind, Layer, Value, all_cvars, find_cvar};
 use bevy::prelude::Result;
@@ -49,8 +49,8 @@ const GROUPS: [(&str, &[Setting]); 4] = [
     ),
 ];
 
-pub(super) fn draw(mut sheet: Sheet, mut shell: Shell) -> Result {
-    sheet.show("Settings", |ui, _| {
+pub(super) fn draw(mut page: PageArea, mut shell: Shell) -> Result {
+    page.show("Settings", |ui, _| {
         scrolled(ui, |ui| {
             for (title, settings) in GROUPS {
                 section(ui, title);

@@ -1,13 +1,13 @@
 //! The zone editor's page.
 
-use super::Sheet;
-use crate::client::app::DataFolder;
-use crate::client::background::Saver;
-use crate::client::session::Session;
+use super::page_area::PageArea;
+use crate::client::editor::zone_editor::ZoneEditor;
+use crate::client::platform::background::Saver;
+use crate::client::platform::data_folder::DataFolder;
+use crate::client::play::session::Session;
+use crate::client::render::zones::zone_colour;
 use crate::client::ui::theme::bold;
 use crate::client::ui::widgets::{card, note, primary, row, scrolled, section};
-use crate::client::zone_editor::ZoneEditor;
-use crate::client::zones::colour;
 use crate::collision::Vec3;
 use crate::files::limits::COORDINATE;
 use crate::map::{Zone, ZoneKind};
@@ -17,12 +17,12 @@ use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
 const MOST_TRACKS: u32 = 99;
 
 pub(super) fn draw(
-    mut sheet: Sheet,
+    mut page: PageArea,
     mut editor: ResMut<ZoneEditor>,
     (session, saver, folder): (Res<Session>, Res<Saver>, Res<DataFolder>),
     mut track: Local<u32>,
 ) -> Result {
-    sheet.show("Zones", |ui, screen| {
+    page.show("Zones", |ui, screen| {
         note(
             ui,
             "A timed track needs a start and an end. Changed zones have records of their own; the old ones are kept.",
@@ -68,7 +68,7 @@ fn track_field(ui: &mut Ui, track: &mut u32) {
 /// Gives false if the zone is to be deleted.
 fn zone_fields(ui: &mut Ui, zone: &mut Zone, feet: Vec3) -> bool {
     let mut is_kept = true;
-    let [red, green, blue] = colour(zone).to_srgba().to_u8_array_no_alpha();
+    let [red, green, blue] = zone_colour(zone).to_srgba().to_u8_array_no_alpha();
     row(
         ui,
         RichText::new(zone.kind.name().to_uppercase()).font(bold(16.0)).color(Color32::from_rgb(red, green, blue)),

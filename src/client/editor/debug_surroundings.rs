@@ -1,0 +1,86 @@
+//! The debug view of what is near the player: outlines of colliders, triggers and clips.
+
+use super::debug_view::DebugView;
+use crate::client::platform::background::Job;
+use crate::client::play::session::Session;
+use crate::client::render::sketch::{Sketch, Sketches};
+use crate::client::shell::config::Config;
+use crate::collision::{Bounds, Contents, Part, Pose, Shape};
+use crate::game::Simulation;
+
+use bevy::prelude::*;
+use std::time::{Duration, Instant};
+
+const REACH: f32 = 4_096.0;
+/// The nearest are drawn first, until there are this many faces.
+const MOST_FACES: usize = 20_000;
+/// Often enough to follow the player, and doors.
+const REDRAW: Duration = Duration::from_millis(250);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, draw.in_set(DebugView));
+}
+
+#[derive(Default)]
+struct Drawing {
+    job: Job<Sketch>,
+    begun: Option<Instant>,
+    shown: Option<Entity>,
+}
+
+fn draw(session: Res<Session>, config: Res<Config>, mut sketches: Sketches, mut drawing: Local<Drawing>) {
+    if !(config.debug_view && config.debug_colliders) {
+        return sketches.hide(&mut drawing.shown);
+    }
+    if let Some(Ok(sketch)) = drawing.job.take() {
+        sketches.show(&mut drawing.shown, sketch, 1.5);
+    }
+    if !drawing.job.is_running() && drawing.begun.is_none_or(|begun| begun.elapsed() >= REDRAW) {
+        let simulation = session.simulation().clone();
+        drawing.job = Job::start(move || Ok(survey(&simulation)));
+        drawing.begun = Some(Instant::now());
+    }
+}
+
+fn survey(simulation: &Simulation) -> Sketch {
+    let origin = simulation.player().origin;
+    let distance = |bounds: Bounds| origin.clamp(bounds.min, bounds.max.max(bounds.min)).distance(origin);
+    let posed = simulation.level().world().parts().iter().filter_map(|part| {
+        // Triggers and clips are never drawn, and so may have no pose.
+        let pose = part.entity.and_then(|entity| simulation.entity_pose(entity)).unwrap_or(Pose::HOME);
+        Some((distance(pose.apply_to_bounds(part.shape.bounds())), part, pose))
+            .filter(|(distance, ..)| *distance < REACH)
+    });
+    let mut near: Vec<_> = posed.collect();
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let faces = near.iter().flat_map(|&(_, part, pose)| {
+        faces_of(part)
+            .into_iter()
+            .map(move |face| (part, face.into_iter().map(|corner| pose.apply(corner)).collect::<Vec<_>>()))
+    });
+    let mut sketch = Sketch::default();
+    for (part, corners) in faces.take(MOST_FACES) {
+        if let Some(colour) = outline_colour(part.contents) {
+            sketch.outline(&corners, colour);
+        }
+    }
+    sketch
+}
+
+fn faces_of(part: &Part) -> Vec<Vec<Vec3>> {
+    match &part.shape {
+        Shape::Convex(convex) => convex.polygons.clone(),
+        Shape::Mesh(mesh) => mesh.triangles.iter().map(|&triangle| mesh.corners(triangle).into()).collect(),
+    }
+}
+
+fn outline_colour(contents: Contents) -> Option<Color> {
+    let colours = [
+        (Contents::TRIGGER, Color::srgb(1.0, 0.55, 0.1)),
+        (Contents::CLIP, Color::srgb(1.0, 0.3, 0.9)),
+        (Contents::LADDER, Color::srgb(1.0, 1.0, 0.2)),
+        (Contents::LIQUID, Color::srgb(0.1, 0.8, 0.75)),
+        (Contents::SOLID, Color::srgba(1.0, 1.0, 1.0, 0.7)),
+    ];
+    colours.into_iter().find(|(kind, _)| contents.has(*kind)).map(|(_, colour)| colour)
+}

@@ -1,0 +1,157 @@
+//! Editing a map's timer zones in the game. They are saved as the player's own zone file for the map.
+
+use super::debug_view::aim;
+use crate::client::maps::loading::{Loading, Purpose};
+use crate::client::platform::background::{FileStamps, Saver};
+use crate::client::platform::data_folder::DataFolder;
+use crate::client::play::camera::Viewpoint;
+use crate::client::play::session::Session;
+use crate::client::render::zones::ZonePreview;
+use crate::client::schedule::FrameSet;
+use crate::client::screen::{Awaiting, Page, Screen};
+use crate::client::shell::config::Config;
+use crate::client::shell::notices::Notices;
+use crate::collision::Bounds;
+use crate::map::{Zone, ZoneKind, save_zones};
+use bevy::prelude::*;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// A zone marked on a floor is this tall, as on most servers.
+const HEIGHT: f32 = 128.0;
+/// Corners snap to this grid.
+const GRID: f32 = 8.0;
+/// How far ahead a corner is put when the crosshair is on the sky.
+const SKY_CORNER_DISTANCE: f32 = 256.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (follow_crosshair, reload_once_saved).after(FrameSet::Camera).run_if(resource_exists::<Session>);
+    app.init_resource::<ZoneEditor>()
+        .add_systems(Update, systems)
+        .add_systems(OnExit(Awaiting::ZoneCorner), stop_marking);
+}
+
+pub(super) fn drawing(app: &mut App) {
+    app.add_systems(Update, show_preview.after(follow_crosshair).run_if(resource_exists::<Session>));
+}
+
+struct Marking {
+    zone: Zone,
+    first_corner: Option<Vec3>,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct ZoneEditor {
+    /// The zones with the changes that are not yet saved.
+    pub draft: Option<Vec<Zone>>,
+    marking: Option<Marking>,
+    /// Set once the draft is in its file.
+    saved: Arc<OnceLock<PathBuf>>,
+    /// The map that the draft is for.
+    map: PathBuf,
+}
+
+impl ZoneEditor {
+    pub fn zones(&self, session: &Session) -> Vec<Zone> {
+        self.draft.clone().unwrap_or_else(|| session.level().zones().to_vec())
+    }
+
+    /// Lets the player mark the corners of a new zone, numbered after the last of its kind.
+    pub fn begin_marking(&mut self, kind: ZoneKind, track: u32, session: &Session, screen: &mut Screen) {
+        let zones = self.zones(session);
+        let last = zones.iter().filter(|zone| zone.kind == kind && zone.track == track).map(|zone| zone.number).max();
+        let number = match kind {
+            ZoneKind::Stage => last.unwrap_or(1).saturating_add(1),
+            ZoneKind::Checkpoint => last.unwrap_or(0).saturating_add(1),
+            _ => 0,
+        };
+        let destination = (kind == ZoneKind::Teleport).then(|| session.level().spawn().origin);
+        let zone = Zone { kind, track, number, bounds: Bounds::EMPTY, target: None, destination };
+        self.marking = Some(Marking { zone, first_corner: None });
+        screen.resume();
+        screen.awaiting.set(Awaiting::ZoneCorner);
+    }
+
+    pub fn save(&mut self, session: &Session, saver: &Saver, folder: &DataFolder) {
+        let (path, zones) = (folder.own_zones(&session.level().map().name), self.zones(session));
+        let saved = self.saved.clone();
+        saver.save("your zones were", move || save_zones(&path, &zones).map(|()| _ = saved.set(path)));
+    }
+
+    /// What to draw in place of the map's zones while they are being changed.
+    fn preview(&self, session: &Session) -> Option<Vec<Zone>> {
+        let marked = self.marking.as_ref().map(|marking| marking.zone.clone()).filter(|zone| !zone.bounds.is_empty());
+        (self.draft.is_some() || marked.is_some()).then(|| self.zones(session).into_iter().chain(marked).collect())
+    }
+
+    pub fn instruction(&self) -> Option<String> {
+        let marking = self.marking.as_ref()?;
+        let which = if marking.first_corner.is_some() { "the opposite corner" } else { "one corner" };
+        Some(format!("Aim at {which} of the {} zone, and click. Escape cancels.", marking.zone.kind.name()))
+    }
+}
+
+impl Marking {
+    /// Stretches the zone to where the crosshair points, and returns that corner.
+    fn stretch(&mut self, session: &Session, viewpoint: &Viewpoint) -> Vec3 {
+        let trace = aim(session.simulation(), viewpoint);
+        let in_the_air = viewpoint.position + viewpoint.view.forward() * SKY_CORNER_DISTANCE;
+        let point = if trace.hit.is_some() { trace.end } else { in_the_air };
+        let corner = ((point / GRID).round() * GRID).with_z(point.z.round());
+        let Bounds { min, max } = Bounds::between(self.first_corner.unwrap_or(corner), corner);
+        self.zone.bounds = Bounds { min, max: max.max(min + Vec3::new(GRID, GRID, HEIGHT)) };
+        corner
+    }
+}
+
+fn follow_crosshair(
+    mut editor: ResMut<ZoneEditor>,
+    mut screen: Screen,
+    session: Res<Session>,
+    viewpoint: Res<Viewpoint>,
+) {
+    if editor.map != session.source {
+        if editor.marking.is_some() {
+            screen.awaiting.set(Awaiting::Nothing);
+        }
+        *editor = ZoneEditor { map: session.source.clone(), ..default() };
+    }
+    if let Some(marking) = &mut editor.marking {
+        marking.stretch(&session, &viewpoint);
+    }
+}
+
+pub(crate) fn mark_corner(
+    mut editor: ResMut<ZoneEditor>,
+    mut screen: Screen,
+    session: Res<Session>,
+    viewpoint: Res<Viewpoint>,
+) {
+    let Some(marking) = &mut editor.marking else { return };
+    let corner = marking.stretch(&session, &viewpoint);
+    if marking.first_corner.replace(corner).is_some() {
+        let zone = marking.zone.clone();
+        editor.draft = Some([editor.zones(&session), vec![zone]].concat());
+        screen.awaiting.set(Awaiting::Nothing);
+        screen.open(Page::Zones);
+    }
+}
+
+fn stop_marking(mut editor: ResMut<ZoneEditor>) {
+    editor.marking = None;
+}
+
+fn show_preview(editor: Res<ZoneEditor>, session: Res<Session>, mut preview: ResMut<ZonePreview>) {
+    preview.0 = editor.preview(&session);
+}
+
+fn reload_once_saved(
+    (mut editor, mut loading, mut notices): (ResMut<ZoneEditor>, ResMut<Loading>, ResMut<Notices>),
+    (session, config): (Res<Session>, Res<Config>),
+) {
+    if let Some(path) = editor.saved.get().cloned() {
+        notices.show(format!("Zones saved to {}", path.display()));
+        (editor.draft, editor.saved, loading.options.zones) = default();
+        loading.begin(session.source.clone(), Purpose::Reload(FileStamps::default()), &config);
+    }
+}

@@ -1,0 +1,23 @@
+//! What the game needs of the machine: the window, the GPU, sound output, files and threads.
+
+pub(crate) mod background;
+mod config_files;
+pub(crate) mod data_folder;
+pub mod gpu;
+pub mod serial;
+pub mod synth;
+pub mod window;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<synth::Soundtrack>().init_resource::<window::MouseEcho>().add_plugins((
+        background::plugin,
+        config_files::plugin,
+        serial::SerialSchedules,
+    ));
+}
+
+pub(super) fn presentation(app: &mut App) {
+    app.add_plugins((window::plugin, synth::plugin));
+}

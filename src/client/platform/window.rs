@@ -1,0 +1,110 @@
+//! The window: its mode, the cursor, and the pace and timing of frames.
+
+use crate::client::screen::{Focus, Screen, ViewerCamera};
+use crate::client::shell::config::Config;
+use bevy::prelude::*;
+use bevy::render::{Extract, Render, RenderApp, RenderSystems};
+use bevy::window::{CursorGrabMode, CursorOptions, PresentMode, PrimaryWindow, WindowMode};
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+/// Frames a second behind another window.
+const AWAY_FPS: f32 = 30.0;
+/// Source's own floor, under which the game could not be used to raise the limit again.
+const LOWEST_FPS_LIMIT: f32 = 5.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (follow_settings.run_if(resource_changed::<Config>), capture_cursor));
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        // Waiting after the frame is drawn, not before the next is run, keeps that frame's input fresh.
+        render
+            .insert_resource(Pace { frame: Duration::ZERO, due: Instant::now() })
+            .add_systems(ExtractSchedule, extract_pace)
+            .add_systems(Render, wait_out_the_frame.in_set(RenderSystems::PostCleanup));
+    }
+}
+
+pub(crate) fn primary_window(config: &Config) -> Window {
+    Window {
+        title: "Wishdir".into(),
+        name: Some("wishdir".into()),
+        resolution: (config.mat_width, config.mat_height).into(),
+        mode: mode(config),
+        present_mode: present_mode(config),
+        desired_maximum_frame_latency: NonZero::new(1),
+        ..default()
+    }
+}
+
+fn mode(config: &Config) -> WindowMode {
+    if config.mat_fullscreen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    }
+}
+
+fn present_mode(config: &Config) -> PresentMode {
+    if config.mat_vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
+}
+
+fn follow_settings(
+    config: Res<Config>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut size: Local<Option<(u32, u32)>>,
+) {
+    (window.mode, window.present_mode) = (mode(&config), present_mode(&config));
+    // Only a change of the cvars resizes the window, so that a size dragged by hand stays.
+    let wanted = (config.mat_width, config.mat_height);
+    if size.replace(wanted).is_some_and(|size| size != wanted) {
+        window.resolution.set(wanted.0 as f32, wanted.1 as f32);
+    }
+}
+
+/// Whether each motion and wheel notch may be reported twice, as X11 does while the pointer is grabbed.
+#[derive(Resource, Default)]
+pub struct MouseEcho(pub bool);
+
+fn capture_cursor(
+    screen: Screen,
+    viewer_camera: Option<Res<State<ViewerCamera>>>,
+    mut cursor: Single<&mut CursorOptions>,
+    mut echo: ResMut<MouseEcho>,
+) {
+    // A grab that failed has been set back to none, and is tried again.
+    echo.0 = cursor.grab_mode != CursorGrabMode::None && is_x11();
+    // The pointer is free for the viewer's buttons, except while it steers the free camera.
+    let is_steering = screen.is_playing() && viewer_camera.is_none_or(|camera| **camera == ViewerCamera::Free);
+    let grab = if is_steering { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    if cursor.grab_mode != grab {
+        (cursor.grab_mode, cursor.visible) = (grab, !is_steering);
+        echo.0 = is_steering && is_x11();
+    }
+}
+
+/// Whether winit chose X11, judged by the variables that it reads.
+fn is_x11() -> bool {
+    static X11: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        cfg!(all(unix, not(target_os = "macos"))) && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
+    });
+    *X11
+}
+
+#[derive(Resource)]
+struct Pace {
+    frame: Duration,
+    due: Instant,
+}
+
+fn extract_pace(mut pace: ResMut<Pace>, config: Extract<Res<Config>>, focus: Extract<Res<State<Focus>>>) {
+    let limit = if config.fps_max > 0.0 { config.fps_max.max(LOWEST_FPS_LIMIT) } else { f32::INFINITY };
+    let is_away = *focus.get() == Focus::AnotherWindow;
+    pace.frame = Duration::from_secs_f32(if is_away { limit.min(AWAY_FPS) } else { limit }.recip());
+}
+
+fn wait_out_the_frame(mut pace: ResMut<Pace>) {
+    let now = Instant::now();
+    pace.due = (pace.due + pace.frame).max(now);
+    std::thread::sleep(pace.due - now);
+}

@@ -1,0 +1,39 @@
+//! The one way by which cvars reach the running simulation.
+//!
+//! The map's own cvars are applied by the simulation. They are copied to the settings' `Layer::Map` only so that the
+//! console and the menu can show them: `Settings::rules` leaves that layer out, so nothing flows back.
+
+use super::session::Session;
+use crate::client::schedule::FrameSet;
+use crate::client::shell::config::Config;
+use crate::settings::{Edit, Layer, RuleChange, Rules, Settings};
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (apply_rules.in_set(FrameSet::Rules), show_map_cvars.in_set(FrameSet::Plan));
+    app.add_systems(RunFixedMainLoop, systems.run_if(resource_exists::<Session>));
+}
+
+fn apply_rules(mut session: ResMut<Session>, config: Res<Config>) {
+    session.attempt.set_rules(config.rules);
+}
+
+fn show_map_cvars(session: Res<Session>, mut config: ResMut<Config>, mut shown: Local<Option<(u32, Rules, Rules)>>) {
+    let in_force = *session.simulation().rules();
+    let now = Some((session.load_number, in_force, config.rules));
+    if std::mem::replace(&mut *shown, now) == now {
+        return;
+    }
+    let mut layer = Settings::default();
+    for (name, value) in &session.level().map().cvars {
+        // The level has already warned of those that it cannot use.
+        _ = RuleChange::parse(name, value).and_then(|_| layer.set(Layer::Map, name, value));
+    }
+    // What differs from the player's own rules was set by the map's logic.
+    for ((cvar, value, _), _) in
+        in_force.values().zip(config.rules.values()).filter(|(ours, theirs)| ours.1 != theirs.1)
+    {
+        layer.apply(Layer::Map, &Edit::Cvar(cvar.name, value));
+    }
+    config.adopt(Layer::Map, &layer);
+}

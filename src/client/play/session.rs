@@ -1,0 +1,45 @@
+//! The open map and the player's attempt at it.
+
+use crate::game::{Level, Simulation};
+use crate::movement::Player;
+use crate::runs::Attempt;
+use bevy::prelude::*;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Resource)]
+pub struct Session {
+    pub(crate) attempt: Attempt,
+    /// The name or path that opened the map.
+    pub(crate) source: PathBuf,
+    /// Counts the levels that have been loaded, reloads included.
+    pub(crate) load_number: u32,
+    /// The player a tick ago, or as they are now if they were just teleported.
+    pub(crate) before: Player,
+    /// Stopped by the `pause` command, which leaves the view free.
+    pub(crate) paused: bool,
+    /// Single ticks that are still to be run while paused.
+    pub(crate) ticks_owed: u32,
+}
+
+/// The player was put somewhere by a command, and not by a tick.
+#[derive(Event)]
+pub(crate) struct Relocated;
+
+impl Session {
+    pub(crate) fn new(attempt: Attempt, source: PathBuf, load_number: u32) -> Self {
+        Self { before: *attempt.simulation().player(), attempt, source, load_number, paused: false, ticks_owed: 0 }
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        self.attempt.simulation()
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        self.simulation().level()
+    }
+
+    pub fn is_practice(&self) -> bool {
+        self.attempt.practice().is_some()
+    }
+}

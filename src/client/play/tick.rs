@@ -1,0 +1,88 @@
+//! The fixed loop: the one place where the window's player is moved.
+
+use super::controls::Controls;
+use super::session::Session;
+use crate::client::schedule::{AfterTick, FrameSet, Tick};
+use crate::client::screen::{MapLoad, Screen};
+use crate::client::shell::config::Config;
+use crate::client::shell::notices::{LineKind, Notices};
+use crate::game::Event;
+use crate::runs::{FinishedRun, Practice};
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Clock>()
+        .init_resource::<Finished>()
+        .configure_sets(FixedUpdate, Tick.run_if(is_due))
+        .add_systems(RunFixedMainLoop, plan_ticks.in_set(FrameSet::Plan).run_if(resource_exists::<Session>))
+        .add_systems(FixedUpdate, (step.in_set(Tick).before(AfterTick), print_events.in_set(AfterTick)));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Clock {
+    /// Whether the game's time passes this frame.
+    pub is_running: bool,
+}
+
+/// The stages and runs that the last tick finished, and that count.
+#[derive(Resource, Default)]
+pub(crate) struct Finished(pub Vec<FinishedRun>);
+
+/// How far this frame is from the last tick to the next, from 0 to 1.
+pub(crate) fn tick_share(clock: &Clock, fixed: &Time<Fixed>) -> f32 {
+    if clock.is_running { fixed.overstep_fraction().min(1.0) } else { 1.0 }
+}
+
+fn is_due(clock: Res<Clock>, session: Option<Res<Session>>) -> bool {
+    session.is_some_and(|session| clock.is_running || session.ticks_owed > 0)
+}
+
+fn plan_ticks(
+    (mut controls, mut clock): (ResMut<Controls>, ResMut<Clock>),
+    (mut fixed, mut game_time): (ResMut<Time<Fixed>>, ResMut<Time<Virtual>>),
+    (session, config, map_load): (Res<Session>, Res<Config>, Res<State<MapLoad>>),
+    screen: Screen,
+) {
+    clock.is_running = screen.is_playing() && !session.paused && !screen.is_watching() && *map_load == MapLoad::Idle;
+    game_time.set_relative_speed(config.host_timescale);
+    fixed.set_timestep_seconds(session.simulation().rules().movement.tick_interval.into());
+    let ticks = (fixed.overstep() + game_time.delta()).as_nanos() / fixed.timestep().as_nanos();
+    controls.ticks_left = if clock.is_running { ticks as u32 } else { 0 };
+}
+
+fn step(
+    mut session: ResMut<Session>,
+    mut controls: ResMut<Controls>,
+    mut finished: ResMut<Finished>,
+    config: Res<Config>,
+) {
+    if session.paused || config.host_timescale != 1.0 {
+        session.attempt.mark_practice(Practice::SlowedTime);
+    }
+    session.ticks_owed = session.ticks_owed.saturating_sub(1);
+    session.before = *session.simulation().player();
+    let command = controls.take_command(session.simulation().rules().movement.tick_interval, &config);
+    finished.0 = session.attempt.step(command);
+    let teleport = session.simulation().events().iter().find_map(|event| match event {
+        Event::Teleport { view } => Some(*view),
+        _ => None,
+    });
+    if let Some(view) = teleport {
+        session.before = *session.simulation().player();
+        view.into_iter().for_each(|view| controls.snap(view));
+    }
+}
+
+fn print_events(session: Res<Session>, config: Res<Config>, mut notices: ResMut<Notices>, mut last: Local<Vec<Event>>) {
+    let simulation = session.simulation();
+    // An event that lasts, such as touching a ramp, is printed once.
+    for event in simulation.events().iter().filter(|event| !last.contains(event)) {
+        if *event == Event::OutputLoop {
+            notices.show("The map's outputs loop without a delay, and were cut off");
+        } else if let Some(word) = event.word().filter(|_| config.developer > 0) {
+            let [x, y, z] = simulation.origin();
+            notices.print(LineKind::Plain, &format!("tick {}: {word} at {x:.1} {y:.1} {z:.1}", simulation.tick()));
+        }
+    }
+    simulation.events().clone_into(&mut last);
+}

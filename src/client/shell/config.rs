@@ -1,0 +1,40 @@
+//! The settings in force.
+
+use crate::settings::{Edit, Key, Layer, Preferences, Rules, Settings};
+use bevy::prelude::*;
+use std::time::Instant;
+
+/// Dereferences to the preferences.
+#[derive(Resource, Deref)]
+pub struct Config {
+    #[deref]
+    preferences: Preferences,
+    pub(crate) rules: Rules,
+    pub(crate) settings: Settings,
+    /// Edits that are to be kept between runs, and are not yet in the player's file.
+    pub(crate) unsaved: Vec<Edit>,
+    pub(crate) last_edit: Instant,
+}
+
+impl Config {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let (preferences, rules) = (settings.preferences(), settings.rules());
+        Self { preferences, rules, settings, unsaved: Vec::new(), last_edit: Instant::now() }
+    }
+
+    /// Takes one layer from settings that were read on another thread.
+    pub(crate) fn adopt(&mut self, layer: Layer, from: &Settings) -> Vec<String> {
+        let overridden = self.settings.adopt(layer, from);
+        self.refresh();
+        overridden
+    }
+
+    pub(super) fn refresh(&mut self) {
+        (self.preferences, self.rules) = (self.settings.preferences(), self.settings.rules());
+    }
+
+    /// The first key that runs exactly `commands`.
+    pub(crate) fn key_for(&self, commands: &str) -> Option<Key> {
+        Key::all().find(|&key| self.settings.bind(key) == Some(commands))
+    }
+}

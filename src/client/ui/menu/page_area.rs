@@ -1,0 +1,34 @@
+//! The part of the screen in which a page of the menu draws itself.
+
+use super::sidebar::SIDEBAR_WIDTH;
+use crate::client::screen::{Menu, Screen};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Res, Result, State};
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Ui, vec2};
+
+const WIDEST_PAGE: f32 = 860.0;
+const PAGE_MARGIN: f32 = 36.0;
+
+#[derive(SystemParam)]
+pub(super) struct PageArea<'w, 's> {
+    contexts: EguiContexts<'w, 's>,
+    menu: Res<'w, State<Menu>>,
+    screen: Screen<'w>,
+}
+
+impl PageArea<'_, '_> {
+    pub fn show(&mut self, title: &str, contents: impl FnOnce(&mut Ui, &mut Screen)) -> Result {
+        let context = self.contexts.ctx_mut()?;
+        let room = context.content_rect().with_min_x(SIDEBAR_WIDTH).shrink(PAGE_MARGIN);
+        let size = vec2(room.width().min(WIDEST_PAGE), room.height()).max(egui::Vec2::splat(100.0));
+        let area = egui::Area::new(egui::Id::new(("page", self.menu.get())));
+        area.fixed_pos(room.min).constrain(false).fade_in(false).show(context, |ui| {
+            ui.set_min_size(size);
+            ui.set_max_size(size);
+            ui.heading(title);
+            contents(ui, &mut self.screen);
+        });
+        Ok(())
+    }
+}
