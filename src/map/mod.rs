@@ -27,7 +27,7 @@ pub use load::{LoadOptions, PlayerFiles, load, load_with_scenery};
 pub use model::Map;
 pub(crate) use model::{BrokenBrush, Format, StartIdentity};
 pub use progress::Progress;
-pub(crate) use scenery::{Backdrop, Colour, Face, Fog, Lightmap, Theme, Vertex};
+pub(crate) use scenery::{Colour, Face, Fog, Lightmap, Theme, Vertex};
 pub use scenery::{Material, Prop, Scenery};
 pub use shipped::SHIPPED_MAPS;
 pub use zone::{Zone, ZoneKind, ZoneTarget};

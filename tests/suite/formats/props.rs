@@ -15,7 +15,7 @@ fn a_static_prop_is_solid_as_its_pieces_as_its_box_or_not_at_all() {
     for (solid, height) in [(6, 24.0), (2, 64.0), (0, 0.0)] {
         let bsp = sample().prop(WEDGE, [0.0; 3], [0.0, 90.0, 0.0], solid).pack(&wedge(), true);
         for map in [bsp.bytes(), bsp.lzma_bytes()].map(open_bytes) {
-            assert_eq!((Solids::of(&map).floor_at(-8.0, 64.0), map.warnings), (Some(height), vec![]));
+            assert_eq!((Solids::of(&map).floor_at(-8.0, 64.0), map.warnings.clone()), (Some(height), vec![]));
         }
     }
 }

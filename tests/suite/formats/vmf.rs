@@ -143,7 +143,10 @@ fn every_source_map_of_the_corpus_loads_whole() {
         ("redsky/surf_wip_redsky.vmf", 216, 0),
     ] {
         let map = open(corpus(file));
-        assert_eq!((map.brush_count, map.displacement_count, map.broken_brushes), (brushes, displacements, vec![]));
+        assert_eq!(
+            (map.brush_count, map.displacement_count, map.broken_brushes.clone()),
+            (brushes, displacements, vec![])
+        );
     }
 }
 
