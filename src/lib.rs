@@ -1,6 +1,8 @@
 //! Counter-Strike: Source surf movement on real maps, without the engine.
 //!
-//! The items of this page are the library's whole stable interface: load a map, and step a [`Simulation`] of it.
+//! The items of this page are the library's whole stable interface: load a map, step a [`Simulation`] of it, and keep
+//! the run as a [`Replay`]. A clone of a simulation is cheap and goes on exactly as the original would, so a search can
+//! branch anywhere: examples/bot.rs does so. Without the default feature `client`, the crate needs no system packages.
 //!
 //! ```
 //! use wishdir::{Buttons, Command, Rules, Simulation};
@@ -13,6 +15,8 @@
 //! assert!((simulation.velocity()[0] - 5.0 * 0.015 * 260.0).abs() < 1e-4);
 //! # Ok::<(), wishdir::Error>(())
 //! ```
+
+mod api;
 
 // The rooms are public only so that the binary, tests and benchmarks can reach them. They may change in any release.
 #[doc(hidden)]
@@ -43,12 +47,8 @@ pub mod store;
 #[doc(hidden)]
 pub mod workbench;
 
+pub use api::{Clock, LevelOptions, Replay, Trace, load_level};
 pub use files::Error;
 pub use game::{Event, Level, Simulation, Split};
 pub use movement::{Buttons, Command, View};
 pub use settings::Rules;
-
-/// Loads a map by its path, or by the name of a shipped or installed one.
-pub fn load_level(map: impl AsRef<std::path::Path>) -> Result<std::sync::Arc<Level>, Error> {
-    Ok(Level::new(map::load(map.as_ref(), &store::DataFolder::of_this_user().load_options())?))
-}

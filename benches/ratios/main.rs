@@ -92,8 +92,8 @@ fn frames(large: &Path, real: &Path, folder: &Path) {
             let beside = |what, empty, target| {
                 report(what, game.div_duration_f64(empty), "x", target, &format!("{game:.2?} and {empty:.2?}"))
             };
-            beside("a frame on the large map, beside an empty app", empty, Target::AtMost(1.5));
-            beside("  beside one that is also on a single thread", empty_serial, Target::None);
+            beside("a frame, beside an empty app scheduled the same way", empty_serial, Target::AtMost(1.5));
+            beside("  beside one on Bevy's own thread pool", empty, Target::None);
             report(
                 "from saving the map to playing it",
                 delay.as_secs_f64(),

@@ -84,20 +84,9 @@ pub fn against_rapier(level: &Arc<Level>) {
             },
         ],
     );
-    report(
-        "a hull trace, beside Rapier's cast_shape",
-        cast / trace,
-        "x",
-        Target::AtLeast(10.0),
-        &nanoseconds(trace, cast),
-    );
-    report(
-        "  the same with a new search for every trace",
-        cast / lone_trace,
-        "x",
-        Target::None,
-        &nanoseconds(lone_trace, cast),
-    );
+    let beside_cast = |what, trace, target| report(what, cast / trace, "x", target, &nanoseconds(trace, cast));
+    beside_cast("a trace with a fresh search, beside cast_shape", lone_trace, Target::AtLeast(12.0));
+    beside_cast("  sharing a search among ticks, as the game does", trace, Target::AtLeast(10.0));
     report(
         "a tick, beside Rapier's character controller",
         controlled / tick,

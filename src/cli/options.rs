@@ -5,7 +5,7 @@ use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Start};
 use crate::map::{self, LoadOptions};
-use crate::runs::Inputs;
+use crate::runs::{Inputs, Script};
 use crate::settings::{Layer, Rules, Settings};
 use crate::store::DataFolder;
 use clap::Args;
@@ -89,7 +89,7 @@ fn warn_of_gaps(level: &Level) {
 /// What to run, and from where.
 #[derive(Args)]
 pub struct InputOptions {
-    /// A CSV table of inputs, or a replay
+    /// A CSV table of inputs, or a replay; for `sim`, - answers each row of standard input as it arrives
     #[arg(long, required = true, value_name = "FILE")]
     input: Option<PathBuf>,
     /// Start here, and not at the spawn
@@ -109,6 +109,11 @@ pub struct Setup {
 }
 
 impl InputOptions {
+    /// If so, the setup has no inputs, and the command reads them as they arrive.
+    pub fn is_standard_input(&self) -> bool {
+        self.input.as_deref() == Some(Path::new("-"))
+    }
+
     /// The input's file and the map's.
     pub fn files_read(&self, level: &Level) -> Vec<PathBuf> {
         self.input.iter().chain(&level.map().sources).cloned().collect()
@@ -116,7 +121,11 @@ impl InputOptions {
 
     /// A replay brings its own start, zones and cvars, and the flags go over them.
     pub fn set_up(&self, map: &MapOptions, context: &Context) -> Result<Setup> {
-        let inputs = Inputs::load(self.input.as_deref().ok_or_else(|| Error::new("--input is needed"))?)?;
+        let inputs = match &self.input {
+            None => return Err(Error::new("--input is needed")),
+            Some(_) if self.is_standard_input() => Inputs::Table(Script::default()),
+            Some(file) => Inputs::load(file)?,
+        };
         let (level, rules, mut start) = match &inputs {
             Inputs::Table(table) => {
                 table.warnings().iter().for_each(output::warn);

@@ -3,9 +3,9 @@
 use super::Context;
 use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
-use crate::files::limits;
+use crate::files::{check_count, limits};
 use crate::game::{Event, Simulation};
-use crate::runs::Recorder;
+use crate::runs::{Recorder, Script};
 use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -36,24 +36,43 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
 
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut printed = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
-    for command in inputs.script().ticks() {
-        let command = command(simulation.view());
-        simulation.step(command);
-        looped |= simulation.events().contains(&Event::OutputLoop);
-        printed = printed.and_then(|()| write_row(&mut out, &simulation));
-        samples.iter_mut().for_each(|samples| samples.push(Sample::of(&simulation)));
-        match &mut recorder {
-            Some(recorder) => {
+    printed = printed.and_then(|()| out.flush());
+    // Gives whether there is any use in going on: files are still written when the reader of the rows has gone.
+    let mut answer = |script: &Script| {
+        for command in script.ticks() {
+            if printed.is_err() && recorder.is_none() && samples.is_none() {
+                return Ok(false);
+            }
+            let command = command(simulation.view());
+            simulation.step(command);
+            looped |= simulation.events().contains(&Event::OutputLoop);
+            if printed.is_ok() {
+                printed = write_row(&mut out, &simulation);
+            }
+            if recorder.is_some() || samples.is_some() {
+                check_count(simulation.tick() as usize, limits::REPLAY_TICKS, "ticks to record or plot")?;
+            }
+            samples.iter_mut().for_each(|samples| samples.push(Sample::of(&simulation)));
+            if let Some(recorder) = &mut recorder {
                 recorder.record(command, &simulation);
                 let mut finishes = simulation.events().iter().filter(|event| matches!(event, Event::Finish { .. }));
-                outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome);
+                outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome.take());
             }
-            // Files are still written when the reader of the rows has gone.
-            None if printed.is_err() && samples.is_none() => break,
-            None => {}
         }
+        if printed.is_ok() {
+            printed = out.flush();
+        }
+        Ok(true)
+    };
+    if arguments.input.is_standard_input() {
+        let warn_and_answer = |script: &Script| {
+            script.warnings().iter().for_each(output::warn);
+            answer(script)
+        };
+        Script::stream(io::stdin().lock(), warn_and_answer).map_err(|error| error.in_file("standard input"))?;
+    } else {
+        answer(&inputs.script())?;
     }
-    let printed = printed.and_then(|()| out.flush());
     if looped {
         output::warn(format_args!(
             "the map's outputs loop, and were cut off at {} events in a tick",

@@ -40,6 +40,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let (level, rules, source) = if arguments.solve {
         (arguments.map.load(context)?, context.settings.rules(), Source::Bot(arguments.bot.options()))
     } else {
+        if arguments.input.is_standard_input() {
+            return Err(crate::Error::new("`sweep` runs its input many times, so it takes a file and not `-`").into());
+        }
         let setup = arguments.input.set_up(&arguments.map, context)?;
         (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
     };

@@ -1,7 +1,7 @@
 //! Text as people's editors save it. Every text format is read through here.
 
 use super::{Error, Result, limits, read_bytes};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use ron::extensions::Extensions;
 use std::path::Path;
 
@@ -9,14 +9,16 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode_text(&read_bytes(path, limits::TEXT_FILE_BYTES)?))
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252. Lines end in `\n`.
+/// Decodes by the byte-order mark, or else as UTF-8 or an older code page, as a browser would. Lines end in `\n`.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let text = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-        (None, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE.decode_without_bom_handling(bytes).0,
-        (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE.decode_without_bom_handling(bytes).0,
-        _ => std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into),
-    };
+    /// The detector takes its bias from a country's domain, and this one's is Windows-1252.
+    const WESTERN: &[u8] = b"fr";
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // It is slow, and lines of ASCII tell it nothing.
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    lines.for_each(|line| _ = detector.feed(line, false));
+    detector.feed(&[], true);
+    let (text, ..) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
     // Some Windows tools end a file with a NUL or Ctrl-Z.
     let text = text.trim_end_matches(['\0', '\x1a']);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }

@@ -2,8 +2,9 @@
 
 use super::Replay;
 use super::replay::MAGIC;
-use crate::files::{Error, Result, decode_text, limits, read_bytes, suggestion};
+use crate::files::{Error, Result, check_count, decode_text, limits, read_bytes, suggestion};
 use crate::movement::{Buttons, Command, View};
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 const COLUMNS: [&str; 7] = ["ticks", "yaw", "pitch", "turn", "keys", "forwardmove", "sidemove"];
@@ -19,6 +20,8 @@ const KEYS: [(&str, Buttons); 8] = [
 ];
 /// A title or notes may stand above the header, within this many lines.
 const HEADER_SEARCH: usize = 50;
+/// In bytes, of a table that is read as it arrives.
+const LONGEST_LINE: usize = 1 << 16;
 const LARGEST_VALUE: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +92,45 @@ impl Script {
         Ok(Self { rows, warnings: columns.near_misses(&header) })
     }
 
+    /// Reads a table a line at a time, and hands each over as a script of its own before it waits for the next.
+    /// The header is the first line that names a column. It stops once `each` gives false.
+    pub(crate) fn stream(mut input: impl BufRead, mut each: impl FnMut(&Self) -> Result<bool>) -> Result<()> {
+        let (mut table, mut number) = (None, 0);
+        loop {
+            let mut bytes = Vec::new();
+            let read = (&mut input).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes);
+            if read.map_err(|cause| Error::new(format!("the table cannot be read: {cause}")))? == 0 {
+                return table.map(drop).ok_or_else(no_header);
+            }
+            check_count(bytes.len(), LONGEST_LINE, "bytes in a line").map_err(|error| error.at_line(number + 1))?;
+            for line in decode_text(&bytes).lines() {
+                number += 1;
+                let script = Self::of_line(line, &mut table).map_err(|error| error.at_line(number))?;
+                if table.is_none() && number >= HEADER_SEARCH {
+                    return Err(no_header());
+                }
+                if !each(&script).map_err(|error| error.at_line(number))? {
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// `table` holds the columns and the delimiter, once a line has named them.
+    fn of_line(line: &str, table: &mut Option<(Columns, u8)>) -> Result<Self> {
+        let cells = |delimiter| csv_reader(line, delimiter).into_records().flatten().next();
+        let mut script = Self::default();
+        if let Some((columns, delimiter)) = table {
+            script.rows.extend(cells(*delimiter).map_or(Ok(None), |record| columns.read(&record))?);
+        } else if let Ok((_, delimiter)) = find_header(line) {
+            let header = cells(delimiter).unwrap_or_default();
+            let (columns, _) = table.insert((Columns::find(&header, delimiter)?, delimiter));
+            script.warnings = columns.near_misses(&header);
+        }
+        check_count(script.rows.iter().map(|row| row.ticks as usize).sum(), limits::REPLAY_TICKS, "ticks in a row")?;
+        Ok(script)
+    }
+
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -151,10 +193,12 @@ fn find_header(text: &str) -> Result<(usize, u8)> {
     match candidates.min_by_key(|&(count, ..)| std::cmp::Reverse(count)) {
         Some((1.., line, delimiter)) => Ok((line, delimiter)),
         _ if text.trim().is_empty() => Err(Error::new("the input file is empty")),
-        _ => Err(Error::new("the input has no header row")
-            .at_line(1)
-            .hint(format!("its columns may be: {}", COLUMNS.join(", ")))),
+        _ => Err(no_header()),
     }
+}
+
+fn no_header() -> Error {
+    Error::new("the input has no header row").at_line(1).hint(format!("its columns may be: {}", COLUMNS.join(", ")))
 }
 
 struct Columns {

@@ -1,5 +1,6 @@
 //! Every test, in one binary, a module a topic.
 
+mod api;
 #[cfg(feature = "client")]
 mod client;
 mod command_line;

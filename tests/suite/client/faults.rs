@@ -13,7 +13,7 @@ use wishdir::map::{read_zones, save_zones};
 use wishdir::settings::{Edit, Layer, Settings, Value, save_edits};
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "only Linux can be without a display")]
+#[cfg(target_os = "linux")]
 fn with_no_display_the_game_says_so_unless_the_call_itself_is_wrong() {
     let sandbox = yard();
     sandbox.run(&[]).refused(&["no display"]);

@@ -62,3 +62,24 @@ fn a_source_maps_blocks_keys_and_classes_may_be_in_any_letter_case() {
         ("info_player_start", plain.entities[2].origin())
     );
 }
+
+#[test]
+fn western_text_reads_the_same_in_windows_1252_as_in_utf_8() {
+    let messages = [
+        "é",
+        "café",
+        "Größe über 5°",
+        "© 2009 ™",
+        "don’t – “jump”…",
+        "5 €",
+        "¡señor!",
+        "Bjørn Åse",
+        "½ × ¾",
+        "NÃO",
+        "•Ström•",
+    ];
+    for text in messages.map(|message| format!("entity\n{{\n\t\"message\" \"{message}\"\n}}\n")) {
+        assert_eq!(wishdir::files::decode_text(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+        assert_eq!(wishdir::files::decode_text(text.as_bytes()), text);
+    }
+}

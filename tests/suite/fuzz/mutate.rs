@@ -8,11 +8,11 @@ const REAL_NUMBERS: [f32; 8] = [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 1e-
 const WORDS: &str = "0 -1 nan inf -inf 1e38 -1e38 1e308 1e-40 131000 4294967296 99999999999999999999 0.5 é 💥 \" { } ( ) [ ] \
                      , ; : // /* * ../ \\ $a \0 \u{1b}";
 
-/// The sample with one to four changes.
-pub fn mutated(sample: &[u8], seed: u64) -> Vec<u8> {
-    let (mut random, mut bytes) = (Rng::with_seed(seed), sample.to_vec());
+/// The sample with a change for each seed.
+pub fn mutated(sample: &[u8], seeds: &[u64]) -> Vec<u8> {
+    let mut bytes = sample.to_vec();
     let is_text = !sample.contains(&0) && std::str::from_utf8(sample).is_ok();
-    for _ in 0..random.usize(1..=4).min(random.usize(1..=4)) {
+    for mut random in seeds.iter().map(|&seed| Rng::with_seed(seed)) {
         if bytes.is_empty() {
             break;
         }

@@ -1,36 +1,11 @@
 //! A tick allocates nothing.
 
-use crate::support::{Ride, v};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use crate::support::{Ride, usage_of, v};
 use wishdir::runs::{Replay, SHIPPED_REPLAYS};
 use wishdir::{Buttons, Command, Simulation, View};
 
-struct Counting;
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-// SAFETY: every call goes to the system's allocator unchanged, and the counter neither allocates nor unwinds.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 fn allocations_in(work: impl FnOnce()) -> u64 {
-    let before = ALLOCATIONS.get();
-    work();
-    ALLOCATIONS.get() - before
+    usage_of(work).1.allocations
 }
 
 #[test]

@@ -105,6 +105,8 @@ struct Tally {
     lost_speed: u64,
     in_solid: u64,
     seams_crossed: u64,
+    /// Generated ramps that no rider was sent down, because of a step above `HIGHEST_LIP`.
+    ramps_left_out: u64,
 }
 
 impl Tally {
@@ -114,6 +116,7 @@ impl Tally {
             lost_speed: self.lost_speed + other.lost_speed,
             in_solid: self.in_solid + other.in_solid,
             seams_crossed: self.seams_crossed + other.seams_crossed,
+            ramps_left_out: self.ramps_left_out + other.ramps_left_out,
         }
     }
 }
@@ -121,10 +124,12 @@ impl Tally {
 struct Course {
     sections: Vec<Section>,
     level: std::sync::Arc<Level>,
+    ramps_left_out: u64,
 }
 
 impl Course {
     fn new(build: Build, random: &mut Random) -> Self {
+        let mut ramps_left_out = 0;
         loop {
             let sections = sections(random);
             let parts: Vec<Part> = (0..)
@@ -137,8 +142,9 @@ impl Course {
                 .zip(&sections[1..])
                 .all(|(pair, &section)| lip(&pair[0].shape, &pair[1].shape, section) <= HIGHEST_LIP)
             {
-                return Self { level: Level::new(Map { parts, ..Map::default() }), sections };
+                return Self { level: Level::new(Map { parts, ..Map::default() }), sections, ramps_left_out };
             }
+            ramps_left_out += 1;
         }
     }
 
@@ -219,7 +225,7 @@ fn send_riders(build: Build, cvars: &str) -> Tally {
         let course = Course::new(build, random);
         (0..RIDERS_A_RAMP)
             .map(|rider| course.ride(cvars, &mut Random::new(seed << 32 | rider)))
-            .fold(Tally::default(), Tally::plus)
+            .fold(Tally { ramps_left_out: course.ramps_left_out, ..Tally::default() }, Tally::plus)
     };
     let tally = (0..riders / RIDERS_A_RAMP).into_par_iter().map(on_ramp).reduce(Tally::default, Tally::plus);
     println!("{build:?} {cvars}: {tally:?}");

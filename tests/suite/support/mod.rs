@@ -1,7 +1,9 @@
 //! What the tests share: the corpus, and the binary run in a folder of its own.
 
+mod allocator;
 mod ride;
 
+pub use allocator::usage_of;
 pub use ride::{FLOOR, Ride, Row, assert_near, level_of, map_text, rows, rules_with, v};
 
 use std::path::{Path, PathBuf};
