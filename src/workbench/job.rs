@@ -1,4 +1,4 @@
-//! A long job's line to whoever started it: how far it is, and whether to stop.
+//! What a long job shares with its caller: its progress, and a request to stop.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};

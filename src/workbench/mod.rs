@@ -4,10 +4,10 @@
 
 mod check;
 mod faces;
+mod grid;
 mod job;
 mod plot;
 mod solve;
-mod space;
 mod steering;
 mod sweep;
 

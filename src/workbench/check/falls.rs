@@ -6,8 +6,8 @@ use crate::game::{Level, Placement, Simulation, Start};
 use crate::movement::{Buttons, Command, STANDING_HULL, View, WaterLevel};
 use crate::settings::Rules;
 use crate::workbench::faces::{Face, Lane};
+use crate::workbench::grid::{Climb, Grid};
 use crate::workbench::solve::teleports;
-use crate::workbench::space::{Climb, Space};
 use crate::workbench::{Job, format_place};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -110,7 +110,7 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
 
 /// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
 fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &mut Vec<Fall>) {
-    let space = Space::new(level, false);
+    let grid = Grid::new(level, false);
     let entrances = starts
         .iter()
         .map(|start| start.origin)
@@ -119,14 +119,14 @@ fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &
     let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
     // Raised by a cell, so that the flood does not begin below an exit.
     let raised = |exit: Bounds| {
-        Bounds::between(exit.min + Vec3::Z * space.cell(), exit.max.with_z(exit.max.z.max(exit.min.z + space.cell())))
+        Bounds::between(exit.min + Vec3::Z * grid.cell(), exit.max.with_z(exit.max.z.max(exit.min.z + grid.cell())))
     };
     let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out)).map(|part| part.shape.bounds());
     let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.map(raised).collect());
     // The second flood runs backwards from the exits, so going up stands for a player dropping down.
     let (playable, escapable) = rayon::join(
-        || space.flood(entrances, &[], Climb { up: Some(5), down: Some(5) }),
-        || space.flood(exits, &[], Climb { up: Some(5), down: None }),
+        || grid.flood(entrances, &[], Climb { up: Some(5), down: Some(5) }),
+        || grid.flood(exits, &[], Climb { up: Some(5), down: None }),
     );
     let middle = |origin: Vec3| origin + STANDING_HULL.centre;
     falls.retain(|fall| {

@@ -53,7 +53,7 @@ impl FindingKind {
         }
     }
 
-    /// What may be as the mapper means it is only a warning.
+    /// A finding that the mapper may have intended is only a warning.
     fn severity(self) -> Severity {
         match self {
             Self::WalkableRamp | Self::UncaughtFall | Self::MissingZone | Self::ZoneInSolid => Severity::Warning,

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const SPEEDS: [f32; 6] = [300.0, 550.0, 900.0, 1400.0, 2200.0, 3400.0];
-/// Level lanes cross every seam but a level one, which the tilted lanes cross.
+/// In degrees. A level lane runs beside a level seam, so tilted lanes are needed to cross it.
 const TILTS: [f32; 3] = [0.0, 20.0, -20.0];
 const LANE_SPACING: f32 = 32.0;
 const MOST_LANES: usize = 24;
@@ -29,8 +29,8 @@ const SMALLEST_LOSS: f32 = 0.01;
 /// The farthest that any point of the hull is from the corner that rides the face.
 const HULL_SPAN: f32 = 80.0;
 
-/// One rider's meeting with a lip.
-struct Stumble<'a> {
+/// One rider hitting a lip.
+struct LipHit<'a> {
     from: &'a Part,
     onto: &'a Part,
     position: Vec3,
@@ -51,19 +51,19 @@ pub fn find<'a>(level: &'a Arc<Level>, mut rules: Rules, ramps: &[Face<'a>], job
         let rides = lanes
             .filter_map(|lane| clear_part_of(level, face, lane))
             .flat_map(|lane| SPEEDS.map(|speed| (lane, speed)));
-        let stumbles: Vec<_> = rides.filter_map(|(lane, speed)| ride(level, rules, face, lane, speed)).collect();
+        let hits: Vec<_> = rides.filter_map(|(lane, speed)| ride(level, rules, face, lane, speed)).collect();
         job.report((done.fetch_add(1, Relaxed) + 1) as f32 / ramps.len() as f32);
-        stumbles
+        hits
     };
-    let stumbles: Vec<Stumble> = ramps.par_iter().with_max_len(4).flat_map_iter(ride_face).collect();
+    let hits: Vec<LipHit> = ramps.par_iter().with_max_len(4).flat_map_iter(ride_face).collect();
 
     let parts = level.world().parts();
-    let mut seams = BTreeMap::<_, Vec<Stumble>>::new();
-    for stumble in stumbles {
-        let [from, onto] = [stumble.from, stumble.onto].map(|part| parts.element_offset(part));
-        seams.entry((from.min(onto), from.max(onto))).or_default().push(stumble);
+    let mut seams = BTreeMap::<_, Vec<LipHit>>::new();
+    for hit in hits {
+        let [from, onto] = [hit.from, hit.onto].map(|part| parts.element_offset(part));
+        seams.entry((from.min(onto), from.max(onto))).or_default().push(hit);
     }
-    seams.values().filter_map(|stumbles| describe(stumbles)).collect()
+    seams.values().filter_map(|hits| describe(hits)).collect()
 }
 
 /// The lane from the first place on it where a rider fits. A buried face has none.
@@ -77,7 +77,7 @@ fn clear_part_of(level: &Level, face: &Face, lane: Lane) -> Option<Lane> {
     Some(Lane { start: lane.start + lane.direction * skip, length: lane.length - skip, ..lane })
 }
 
-fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, lane: Lane, speed: f32) -> Option<Stumble<'a>> {
+fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, lane: Lane, speed: f32) -> Option<LipHit<'a>> {
     let origin = face.origin_at(lane.start);
     let start = Start {
         placement: Some(Placement { origin, view: View::default() }),
@@ -96,8 +96,8 @@ fn ride<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, lane: Lane, sp
             Buttons::NONE
         };
         simulation.step(Command::new(View { pitch: 0.0, yaw: heading(player.velocity) }, key));
-        if let Some(stumble) = follow_contacts(level, &simulation, &mut riding) {
-            return Some(stumble);
+        if let Some(hit) = follow_contacts(level, &simulation, &mut riding) {
+            return Some(hit);
         }
         let is_past = (simulation.player().origin - origin).dot(lane.direction) > lane.length + RUN_OUT;
         if is_past
@@ -118,7 +118,7 @@ fn follow_contacts<'a>(
     level: &'a Level,
     simulation: &Simulation,
     riding: &mut (&'a Part, Plane),
-) -> Option<Stumble<'a>> {
+) -> Option<LipHit<'a>> {
     let (report, parameters) = (simulation.report(), &simulation.rules().movement);
     for contact in &report.contacts {
         let part = level.world().part_of(contact.solid);
@@ -163,7 +163,7 @@ fn follow_contacts<'a>(
             && position.distance(corner) <= HULL_SPAN
             && !std::ptr::eq(part, riding.0);
         let rider = Rider { origin: report.start_origin, velocity: entering + half_gravity };
-        return (is_lip && speed_lost > smooth * SMALLEST_LOSS).then_some(Stumble {
+        return (is_lip && speed_lost > smooth * SMALLEST_LOSS).then_some(LipHit {
             from: riding.0,
             onto: part,
             position,
@@ -176,21 +176,19 @@ fn follow_contacts<'a>(
     None
 }
 
-fn describe(stumbles: &[Stumble]) -> Option<Finding> {
-    let worst = stumbles.iter().max_by(|a, b| a.speed_lost.total_cmp(&b.speed_lost))?;
-    let lip = stumbles.iter().map(|stumble| stumble.lip).fold(0.0, f32::max);
+fn describe(hits: &[LipHit]) -> Option<Finding> {
+    let worst = hits.iter().max_by(|a, b| a.speed_lost.total_cmp(&b.speed_lost))?;
+    let lip = hits.iter().map(|hit| hit.lip).fold(0.0, f32::max);
     let (from, onto) = (worst.from.id, worst.onto.id);
     let message = format!(
         "brush {onto} stands up to {lip:.2} proud of brush {from}: in CS:S the lip caught {} riders, and cost the worst {:.0} of {:.0} u/s",
-        stumbles.len(),
+        hits.len(),
         worst.speed_lost.min(worst.speed),
         worst.speed,
     );
-    let middle = stumbles.iter().map(|stumble| stumble.position).sum::<Vec3>() / stumbles.len() as f32;
-    let position = stumbles
-        .iter()
-        .map(|stumble| stumble.position)
-        .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))?;
+    let middle = hits.iter().map(|hit| hit.position).sum::<Vec3>() / hits.len() as f32;
+    let position =
+        hits.iter().map(|hit| hit.position).min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))?;
     Some(Finding {
         brushes: vec![from, onto],
         rider: Some(worst.rider),

@@ -16,11 +16,11 @@ use std::path::Path;
 const SIZE: (u32, u32) = (1400, 900);
 const FONT: &str = "sans-serif";
 
-type Drawn<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type DrawResult<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Chart<'a, Backend> = ChartContext<'a, Backend, Cartesian2d<RangedCoordf32, RangedCoordf32>>;
 
-trait Picture {
-    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> Drawn;
+trait Plot {
+    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult;
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -35,14 +35,14 @@ pub fn check_plot_path(path: &Path) -> Result<()> {
     }
 }
 
-fn save(picture: &impl Picture, path: &Path) -> Result<()> {
+fn save(picture: &impl Plot, path: &Path) -> Result<()> {
     check_plot_path(path)?;
     let bytes = render(picture, has_extension(path, "svg"))
         .map_err(|cause| Error::new(format!("cannot draw the plot: {cause}")).in_file(path))?;
     write_atomic(path, &bytes)
 }
 
-fn render(picture: &impl Picture, as_svg: bool) -> Drawn<Vec<u8>> {
+fn render(picture: &impl Plot, as_svg: bool) -> DrawResult<Vec<u8>> {
     plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
         .map_err(|_| "the built-in font is damaged")?;
     if as_svg {
@@ -76,7 +76,7 @@ fn chart<'a, Backend: DrawingBackend<ErrorType: 'static>>(
     title: &str,
     (x_name, x): (&str, Range<f32>),
     (y_name, y): (&str, Range<f32>),
-) -> Drawn<Chart<'a, Backend>> {
+) -> DrawResult<Chart<'a, Backend>> {
     let mut builder = ChartBuilder::on(area);
     let mut chart = builder
         .caption(title, (FONT, 24))

@@ -1,6 +1,6 @@
 //! A run from above, with its speed and height over time.
 
-use super::{Drawn, Picture, chart, range_of, save, strokes};
+use super::{DrawResult, Plot, chart, range_of, save, strokes};
 use crate::collision::{Bounds, Contents, Vec3};
 use crate::files::Result;
 use crate::game::{Level, Simulation};
@@ -42,7 +42,7 @@ impl Sample {
     }
 }
 
-struct RunPicture<'a> {
+struct RunPlot<'a> {
     level: &'a Level,
     parameters: &'a Parameters,
     samples: Vec<Sample>,
@@ -52,11 +52,11 @@ pub fn plot_run(level: &Level, parameters: &Parameters, samples: &[Sample], path
     let thinned = samples.chunks(samples.len().div_ceil(MOST_POINTS).max(1));
     let samples = thinned
         .map(|chunk| Sample { teleported: chunk.iter().any(|sample| sample.teleported), ..chunk[chunk.len() - 1] });
-    save(&RunPicture { level, parameters, samples: samples.collect() }, path)
+    save(&RunPlot { level, parameters, samples: samples.collect() }, path)
 }
 
-impl Picture for RunPicture<'_> {
-    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> Drawn {
+impl Plot for RunPlot<'_> {
+    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
         area.fill(&WHITE)?;
         let (left, right) = area.split_horizontally(860);
         self.draw_from_above(&left)?;
@@ -74,11 +74,11 @@ impl Picture for RunPicture<'_> {
     }
 }
 
-impl RunPicture<'_> {
+impl RunPlot<'_> {
     fn draw_from_above<Backend: DrawingBackend<ErrorType: 'static>>(
         &self,
         area: &DrawingArea<Backend, Shift>,
-    ) -> Drawn {
+    ) -> DrawResult {
         /// The chart's width over its height, so that a unit is as long either way.
         const ASPECT: f32 = 752.0 / 786.0;
         let run = Bounds::around(self.samples.iter().map(|sample| sample.origin)).grown(SURROUNDINGS);

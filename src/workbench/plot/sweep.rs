@@ -1,6 +1,6 @@
 //! A sweep's figures against its first cvar, with a line for each value of the second.
 
-use super::{Drawn, FONT, Picture, chart, range_of, save, strokes};
+use super::{DrawResult, FONT, Plot, chart, range_of, save, strokes};
 use crate::files::Result;
 use crate::workbench::{SweepRow, Variation};
 use plotters::coord::Shift;
@@ -16,17 +16,17 @@ const FIGURES: [Figure; 4] = [
     ("Distance", "units", |row| row.distance as f32),
 ];
 
-struct SweepPicture<'a> {
+struct SweepPlot<'a> {
     variations: &'a [Variation],
     rows: &'a [SweepRow],
 }
 
 pub fn plot_sweep(variations: &[Variation], rows: &[SweepRow], path: &Path) -> Result<()> {
-    save(&SweepPicture { variations, rows }, path)
+    save(&SweepPlot { variations, rows }, path)
 }
 
-impl Picture for SweepPicture<'_> {
-    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> Drawn {
+impl Plot for SweepPlot<'_> {
+    fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
         area.fill(&WHITE)?;
         let second = self.variations.get(1);
         let lines: Vec<Option<f32>> =

@@ -1,4 +1,4 @@
-//! One leg's beam search. Every state in the beam is as old as the others, so the first to arrive is the fastest.
+//! One stage's beam search. Every state in the beam is as old as the others, so the first to arrive is the fastest.
 
 use super::manoeuvre::{self, Manoeuvre};
 use super::selection::{Candidate, Selection};
@@ -7,11 +7,11 @@ use crate::collision::Vec3;
 use crate::game::{Event, Random, Simulation};
 use crate::movement::{Command, Player, Surface};
 use crate::runs::Recorder;
-use crate::workbench::space::Field;
+use crate::workbench::grid::DistanceField;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// After the first arrival the search goes on this many manoeuvres, to give the next leg a choice of starts.
+/// After the first arrival the search goes on this many manoeuvres, to give the next stage a choice of starts.
 const EXTRA_LAYERS: usize = 6;
 const MOST_ARRIVALS: usize = 64;
 /// A search that has come no nearer for this many manoeuvres is going round in circles.
@@ -20,13 +20,13 @@ const PATIENCE: usize = 120;
 const SETBACK: f32 = 256.0;
 
 /// The manoeuvres of a route, newest first. Routes share their beginnings.
-struct Trail {
+struct Step {
     manoeuvre: Manoeuvre,
     ticks: u32,
-    earlier: Option<Arc<Trail>>,
+    earlier: Option<Arc<Step>>,
 }
 
-impl Drop for Trail {
+impl Drop for Step {
     /// Unlinks in a loop, where the default would recurse once for each manoeuvre.
     fn drop(&mut self) {
         while let Some(mut earlier) = self.earlier.take().and_then(Arc::into_inner) {
@@ -38,19 +38,19 @@ impl Drop for Trail {
 #[derive(Clone)]
 pub struct Route {
     simulation: Simulation,
-    trail: Option<Arc<Trail>>,
-    /// The distance to the goal where this leg began, and the least since.
+    last_step: Option<Arc<Step>>,
+    /// The distance to the goal where this stage began, and the least since.
     first_distance: f32,
     least_distance: f32,
     last_foothold: Vec3,
     arrived: bool,
 }
 
-pub struct Leg<'a> {
+pub struct StageSearch<'a> {
     pub stage: u32,
-    pub field: Field<'a>,
+    pub field: DistanceField<'a>,
     pub options: &'a SolveOptions,
-    /// Where this leg begins within the whole job, and its size.
+    /// Where this stage begins within the whole job, and its size.
     pub shares: (f32, f32),
 }
 
@@ -74,7 +74,7 @@ impl Route {
         let last_foothold = simulation.player().origin;
         Self {
             simulation,
-            trail: None,
+            last_step: None,
             first_distance: f32::MAX,
             least_distance: f32::MAX,
             last_foothold,
@@ -82,7 +82,7 @@ impl Route {
         }
     }
 
-    pub fn beginning_a_leg(self) -> Self {
+    pub fn beginning_a_stage(self) -> Self {
         Self { first_distance: f32::MAX, least_distance: f32::MAX, arrived: false, ..self }
     }
 
@@ -95,8 +95,9 @@ impl Route {
     }
 
     /// The manoeuvres so far, oldest first.
-    fn steps(&self) -> Vec<&Arc<Trail>> {
-        let mut steps: Vec<_> = std::iter::successors(self.trail.as_ref(), |trail| trail.earlier.as_ref()).collect();
+    fn steps(&self) -> Vec<&Arc<Step>> {
+        let mut steps: Vec<_> =
+            std::iter::successors(self.last_step.as_ref(), |last_step| last_step.earlier.as_ref()).collect();
         steps.reverse();
         steps
     }
@@ -106,10 +107,10 @@ impl Route {
         let steps = self.steps();
         let kept = &steps[..steps.len().checked_sub(manoeuvres)?];
         let simulation = play(first, kept, options, |_, _| {});
-        let (trail, last_foothold) = (kept.last().map(|&trail| trail.clone()), simulation.player().origin);
+        let (last_step, last_foothold) = (kept.last().map(|&last_step| last_step.clone()), simulation.player().origin);
         (simulation.timer().stage == self.simulation.timer().stage).then_some(Self {
             simulation,
-            trail,
+            last_step,
             last_foothold,
             ..*self
         })
@@ -137,7 +138,7 @@ impl Route {
 
 fn play(
     first: &Route,
-    steps: &[&Arc<Trail>],
+    steps: &[&Arc<Step>],
     options: &SolveOptions,
     mut after_tick: impl FnMut(Command, &Simulation),
 ) -> Simulation {
@@ -158,7 +159,7 @@ fn command_at(manoeuvre: &Manoeuvre, tick: u32, simulation: &Simulation, options
     manoeuvre.command(simulation, tick as f32 / ticks_a_manoeuvre(simulation) as f32, options.turn_rate)
 }
 
-impl Leg<'_> {
+impl StageSearch<'_> {
     /// Returns the routes that reach the goal, fastest first. `farthest` keeps the nearest miss.
     pub fn search(
         &self,
@@ -209,7 +210,7 @@ impl Leg<'_> {
         let each = beam.par_iter().enumerate().flat_map_iter(|(parent, route)| {
             let choices = Manoeuvre::choices(&mut Random::new(seed.wrapping_add(parent as u64)));
             choices.into_iter().filter_map(move |manoeuvre| {
-                let mut next = Route { trail: None, simulation: route.simulation.clone(), ..*route };
+                let mut next = Route { last_step: None, simulation: route.simulation.clone(), ..*route };
                 let (ending, _) = self.perform(&mut next, manoeuvre);
                 let has_foothold = next.last_foothold != route.last_foothold;
                 let chosen = Move { parent, manoeuvre, arrives: ending == Ending::Arrives };
@@ -225,9 +226,9 @@ impl Leg<'_> {
         let each = chosen.par_iter().map(|&Candidate { item: Move { parent, manoeuvre, .. }, distance, .. }| {
             let mut route = beam[parent].clone();
             let (ending, ticks) = self.perform(&mut route, manoeuvre);
-            let trail = Some(Arc::new(Trail { manoeuvre, ticks, earlier: route.trail.take() }));
+            let last_step = Some(Arc::new(Step { manoeuvre, ticks, earlier: route.last_step.take() }));
             Route {
-                trail,
+                last_step,
                 arrived: ending == Ending::Arrives,
                 least_distance: route.least_distance.min(distance),
                 ..route

@@ -1,6 +1,6 @@
 //! The bot: a search for a run, with a player's inputs and no knowledge of any particular map.
 //!
-//! Each stage is a leg. A leg is a beam search over short manoeuvres, drawn on by the distance to the next zone
+//! Each stage is a beam search over short manoeuvres, drawn on by the distance to the next zone
 //! through open space. A search that dies out is tried again with a wider beam.
 
 mod beam;
@@ -8,7 +8,7 @@ mod manoeuvre;
 mod selection;
 
 use super::Job;
-use super::space::{Climb, Shortcut, Space};
+use super::grid::{Climb, Grid, Shortcut};
 use crate::collision::{Bounds, Vec3};
 use crate::files::{Error, Result};
 use crate::game::{Level, Simulation, Start};
@@ -16,7 +16,7 @@ use crate::map::ZoneKind;
 use crate::movement::STANDING_HULL;
 use crate::runs::{Course, Recorder, Replay};
 use crate::settings::Rules;
-use beam::{Leg, Route};
+use beam::{Route, StageSearch};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -96,8 +96,8 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
     let start = Start { track: options.course.track, stage: stages[0], seed: options.seed, ..Start::default() };
     let first = Route::new(Simulation::starting(level.clone(), rules, start));
 
-    let space = Space::new(level, true);
-    let legs: Vec<Leg> = (stages.iter().enumerate())
+    let grid = Grid::new(level, true);
+    let searches: Vec<StageSearch> = (stages.iter().enumerate())
         .map(|(index, &stage)| {
             // A teleport back to the stage's start is a fall, and no way on.
             let home = level.start_of(start.track, stage).map(|home| home.origin);
@@ -105,21 +105,21 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
             let widened = |bounds: Bounds| bounds.grown(STANDING_HULL.reach);
             let backwards: Vec<Shortcut> =
                 onward.map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: widened(from) }).collect();
-            let field = space.flood(
+            let field = grid.flood(
                 goal_zones(level, start.track, stage).into_iter().map(widened),
                 &backwards,
                 TOWARDS_THE_GOAL,
             );
             let shares = (index as f32 / stages.len() as f32, 1.0 / stages.len() as f32);
-            Leg { stage, field, options, shares }
+            StageSearch { stage, field, options, shares }
         })
         .collect();
 
-    let mut best = run_legs(&legs, &first, FIRST_BEAM, &mut budget);
+    let mut best = run_stages(&searches, &first, FIRST_BEAM, &mut budget);
     let mut width = FIRST_BEAM;
     while options.improve && width < WIDEST_BEAM && !budget.is_spent() {
         width *= 2;
-        let other = run_legs(&legs, &first, width, &mut budget);
+        let other = run_stages(&searches, &first, width, &mut budget);
         if other.is_faster_than(&best) {
             best = other;
         }
@@ -127,22 +127,22 @@ pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job
     Ok(best.into_solution(Recorder::new(level, rules, start), &first, options, budget.ticks))
 }
 
-/// Returns the finishing route, or the one that got farthest on the first leg that failed.
-fn run_legs(legs: &[Leg], first: &Route, narrowest: usize, budget: &mut Budget) -> Route {
+/// Returns the finishing route, or the one that got farthest on the first stage that failed.
+fn run_stages(searches: &[StageSearch], first: &Route, narrowest: usize, budget: &mut Budget) -> Route {
     let mut routes = vec![first.clone()];
-    for leg in legs {
-        routes = routes.into_iter().map(Route::beginning_a_leg).collect();
+    for search in searches {
+        routes = routes.into_iter().map(Route::beginning_a_stage).collect();
         let mut farthest = routes[0].clone();
         let mut attempt = 0;
         routes = loop {
             let width = narrowest.saturating_mul(1 << (attempt / 4).min(16)).min(WIDEST_BEAM);
-            let mut arrivals = leg.search(&routes, width, attempt, budget, &mut farthest);
+            let mut arrivals = search.search(&routes, width, attempt, budget, &mut farthest);
             // A near miss often needs only a better last few seconds, on which the whole beam can then be spent.
             for manoeuvres in REWINDS {
                 if let Some(earlier) =
-                    farthest.rewound(manoeuvres, first, leg.options).filter(|_| arrivals.is_empty() && attempt > 0)
+                    farthest.rewound(manoeuvres, first, search.options).filter(|_| arrivals.is_empty() && attempt > 0)
                 {
-                    arrivals = leg.search(&[earlier], width, attempt, budget, &mut farthest);
+                    arrivals = search.search(&[earlier], width, attempt, budget, &mut farthest);
                 }
             }
             if !arrivals.is_empty() {

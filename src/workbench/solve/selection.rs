@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 const HEADINGS: f32 = 16.0;
 const CLIMB_BAND: f32 = 250.0;
-/// Puts a close rival behind every distinct state.
+/// Ranks a state with a better rival behind every state that has none.
 const RIVAL_CROWD: f32 = 1000.0;
 
 /// How an attempt weighs its states. No one way suits every map, so attempts take these in turn.
-struct Style {
+struct Weights {
     /// States in one cell of this size, moving the same way, are rivals: only the one with most energy is followed.
     rival_cell: f32,
     /// The beam is shared out among cells of this size, so that one tempting dead end cannot take it all.
@@ -23,42 +23,42 @@ struct Style {
     fall_worth: f32,
     /// How many units of distance a unit of height is worth.
     energy_worth: f32,
-    /// The further energy that a latecomer needs for each manoeuvre that it is late, so that circling does not pay.
+    /// A state that returns to a cell needs this much more energy for each manoeuvre since, so that circling does not pay.
     lateness: f32,
 }
 
 #[rustfmt::skip]
-const STYLES: [Style; 4] = [
-    Style { rival_cell: 72.0, sharing_cell: 288.0, crowding: 200.0, fall_worth: 0.6, energy_worth: 3.0, lateness: 6.0 },
-    Style { rival_cell: 128.0, sharing_cell: 256.0, crowding: 1000.0, fall_worth: 0.5, energy_worth: 4.0, lateness: 10.0 },
-    Style { rival_cell: 96.0, sharing_cell: 384.0, crowding: 150.0, fall_worth: 0.9, energy_worth: 30.0, lateness: 8.0 },
-    Style { rival_cell: 96.0, sharing_cell: 384.0, crowding: 100.0, fall_worth: 0.35, energy_worth: 10.0, lateness: 1.0 },
+const WEIGHTS: [Weights; 4] = [
+    Weights { rival_cell: 72.0, sharing_cell: 288.0, crowding: 200.0, fall_worth: 0.6, energy_worth: 3.0, lateness: 6.0 },
+    Weights { rival_cell: 128.0, sharing_cell: 256.0, crowding: 1000.0, fall_worth: 0.5, energy_worth: 4.0, lateness: 10.0 },
+    Weights { rival_cell: 96.0, sharing_cell: 384.0, crowding: 150.0, fall_worth: 0.9, energy_worth: 30.0, lateness: 8.0 },
+    Weights { rival_cell: 96.0, sharing_cell: 384.0, crowding: 100.0, fall_worth: 0.35, energy_worth: 10.0, lateness: 1.0 },
 ];
 
 /// A cell, a heading and a rate of climb.
-type Kind = (IVec3, i8, i8);
+type Bucket = (IVec3, i8, i8);
 
 pub struct Candidate<Item> {
     pub item: Item,
     pub distance: f32,
-    rivalry: Kind,
-    crowd: Kind,
+    rivalry: Bucket,
+    crowd: Bucket,
     /// The height that the player could reach.
     energy: f32,
     has_foothold: bool,
 }
 
 pub struct Selection {
-    style: &'static Style,
+    weights: &'static Weights,
     width: usize,
     /// The most energy that each kind of state has had, less the handicap of its time.
-    best_energy: HashMap<Kind, f32>,
+    best_energy: HashMap<Bucket, f32>,
     handicap: f32,
 }
 
 impl Selection {
     pub fn new(attempt: usize, width: usize) -> Self {
-        Self { style: &STYLES[attempt % STYLES.len()], width, best_energy: HashMap::new(), handicap: 0.0 }
+        Self { weights: &WEIGHTS[attempt % WEIGHTS.len()], width, best_energy: HashMap::new(), handicap: 0.0 }
     }
 
     pub fn candidate<Item>(
@@ -74,12 +74,12 @@ impl Selection {
         let course = (heading(player.velocity).rem_euclid(360.0) * HEADINGS / 360.0) as i8;
         let cell = |size: f32| (player.origin / size).floor().as_ivec3();
         let speed_squared = player.velocity.truncate().length_squared()
-            + rise * rise * if rise < 0.0 { self.style.fall_worth } else { 1.0 };
+            + rise * rise * if rise < 0.0 { self.weights.fall_worth } else { 1.0 };
         Candidate {
             item,
             distance,
-            rivalry: (cell(self.style.rival_cell), course, climb),
-            crowd: (cell(self.style.sharing_cell), course / 4, climb / 2),
+            rivalry: (cell(self.weights.rival_cell), course, climb),
+            crowd: (cell(self.weights.sharing_cell), course / 4, climb / 2),
             energy: player.origin.z + speed_squared / (2.0 * simulation.rules().movement.gravity.max(100.0)),
             has_foothold,
         }
@@ -87,9 +87,9 @@ impl Selection {
 
     /// The candidates most worth following, no more than the beam is wide.
     pub fn choose<Item: Send>(&mut self, mut candidates: Vec<Candidate<Item>>) -> Vec<Candidate<Item>> {
-        let style = self.style;
-        let cost = |candidate: &Candidate<Item>| candidate.distance - candidate.energy * style.energy_worth;
-        self.handicap += style.lateness;
+        let weights = self.weights;
+        let cost = |candidate: &Candidate<Item>| candidate.distance - candidate.energy * weights.energy_worth;
+        self.handicap += weights.lateness;
         let worth = |candidate: &Candidate<Item>| candidate.energy - self.handicap;
         candidates
             .retain(|candidate| self.best_energy.get(&candidate.rivalry).is_none_or(|best| worth(candidate) > *best));
@@ -105,7 +105,7 @@ impl Selection {
                 } else {
                     join(crowds.entry(candidate.crowd).or_default())
                 };
-                (cost(&candidate) + ahead * style.crowding * style.energy_worth, candidate)
+                (cost(&candidate) + ahead * weights.crowding * weights.energy_worth, candidate)
             })
             .collect();
         ranked.par_sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -30,7 +30,7 @@ pub struct Shortcut {
     pub to: Bounds,
 }
 
-pub struct Space<'a> {
+pub struct Grid<'a> {
     level: &'a Level,
     corner: Vec3,
     cell: f32,
@@ -39,9 +39,9 @@ pub struct Space<'a> {
     open: Vec<u8>,
 }
 
-/// The cost of reaching each cell of a [`Space`].
-pub struct Field<'a> {
-    space: &'a Space<'a>,
+/// The cost of reaching each cell of a [`Grid`].
+pub struct DistanceField<'a> {
+    grid: &'a Grid<'a>,
     costs: Vec<u32>,
 }
 
@@ -52,28 +52,28 @@ fn solid_bounds(level: &Level) -> Bounds {
     solids.fold(Bounds::around([spawn]), |bounds, part| bounds.union(part.shape.bounds()))
 }
 
-impl<'a> Space<'a> {
+impl<'a> Grid<'a> {
     /// With `teleports_block`, a way through a teleport that always acts is no way.
     pub fn new(level: &'a Level, teleports_block: bool) -> Self {
         let mut bounds = solid_bounds(level).grown(MARGIN);
         bounds.max.z += HEADROOM;
         let cell = libm::cbrtf(bounds.size().element_product() / MOST_CELLS).max(SMALLEST_CELL).ceil();
         // Mappers build on powers of two, and a cell's centre is best kept off their planes.
-        let mut space = Self {
+        let mut grid = Self {
             level,
             corner: bounds.min - 0.37,
             cell,
             size: (bounds.size() / cell).ceil().as_ivec3() + 1,
             open: Vec::new(),
         };
-        let cells = (0..space.size.element_product() as usize).into_par_iter().with_min_len(4096);
+        let cells = (0..grid.size.element_product() as usize).into_par_iter().with_min_len(4096);
         let mut blockers = vec![false; level.map().entities.len()];
         for link in level.teleport_links().filter(|link| teleports_block && link.always_acts) {
             blockers[link.entity as usize] = true;
         }
-        space.open =
-            cells.map_init(Neighbourhood::default, |near, index| space.open_ways(near, index, &blockers)).collect();
-        space
+        grid.open =
+            cells.map_init(Neighbourhood::default, |near, index| grid.open_ways(near, index, &blockers)).collect();
+        grid
     }
 
     /// The side of a cell.
@@ -146,7 +146,12 @@ impl<'a> Space<'a> {
     }
 
     /// The cheapest way to every cell from any of `seeds`.
-    pub fn flood(&self, seeds: impl IntoIterator<Item = Bounds>, shortcuts: &[Shortcut], climb: Climb) -> Field<'_> {
+    pub fn flood(
+        &self,
+        seeds: impl IntoIterator<Item = Bounds>,
+        shortcuts: &[Shortcut],
+        climb: Climb,
+    ) -> DistanceField<'_> {
         /// More than the dearest step, so that a ring of lists can stand in for a heap.
         const RING: usize = 32;
         let mut costs = vec![UNREACHED; self.open.len()];
@@ -190,7 +195,7 @@ impl<'a> Space<'a> {
             }
             cost += 1;
         }
-        Field { space: self, costs }
+        DistanceField { grid: self, costs }
     }
 
     fn visit_neighbours(&self, cell: usize, climb: Climb, reach: &mut impl FnMut(usize, u32)) {
@@ -212,33 +217,33 @@ impl<'a> Space<'a> {
     }
 }
 
-impl Field<'_> {
+impl DistanceField<'_> {
     /// The distance to the nearest seed, in units of level travel, if there is a way.
     pub fn distance(&self, point: Vec3) -> Option<f32> {
-        let space = self.space;
+        let grid = self.grid;
         let through = |cell: IVec3| {
-            let (cost, centre) = (self.costs[space.index_of(cell)], space.centre(cell));
+            let (cost, centre) = (self.costs[grid.index_of(cell)], grid.centre(cell));
             (cost != UNREACHED)
-                .then(|| (cost as f32 * space.cell / LEVEL_STEP as f32 + (point - centre).truncate().length(), centre))
+                .then(|| (cost as f32 * grid.cell / LEVEL_STEP as f32 + (point - centre).truncate().length(), centre))
         };
         let mut ways: ArrayVec<(f32, Vec3), 8> =
-            space.cells_around(Bounds::around([point])).filter_map(through).collect();
+            grid.cells_around(Bounds::around([point])).filter_map(through).collect();
         ways.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (nearest, farthest) = (ways.first()?.0, ways.last()?.0);
         // Cells that disagree have a wall between them, and only those on the point's own side count.
-        if ways.is_full() && farthest - nearest < 6.0 * space.cell {
+        if ways.is_full() && farthest - nearest < 6.0 * grid.cell {
             return Some(nearest);
         }
         let near = &mut Neighbourhood::default();
         Some(
             ways.iter()
-                .find(|(_, centre)| space.is_clear(near, point, *centre))
+                .find(|(_, centre)| grid.is_clear(near, point, *centre))
                 .map_or(farthest, |(distance, _)| *distance),
         )
     }
 
     /// Whether the flood came to a point itself, and not only to the far side of a wall beside it.
     pub fn reaches(&self, point: Vec3) -> bool {
-        self.space.cells_touching(Bounds::around([point])).into_iter().any(|cell| self.costs[cell] != UNREACHED)
+        self.grid.cells_touching(Bounds::around([point])).into_iter().any(|cell| self.costs[cell] != UNREACHED)
     }
 }
