@@ -1,7 +1,7 @@
 //! Turns a RON map's items into parts, faces, entities and zones.
 
 use super::ramp;
-use super::schema::{self, Brush, Group, ITEM_NAMES, Item, Style, Substance, Triple};
+use super::schema::{self, Appearance, Brush, Group, ITEM_NAMES, Item, Substance, Triple};
 use crate::collision::{Bounds, Contents, Convex, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles};
 use crate::files::{Error, Result, limits};
 use crate::map::{BrokenBrush, Entity, Map, Material, Scenery, Zone, ZoneKind};
@@ -9,10 +9,10 @@ use regex::Regex;
 
 /// What an item takes from the groups and the entity around it.
 #[derive(Clone, Copy)]
-struct Setting {
+struct Inherited {
     pose: Pose,
     yaw: f32,
-    style: Style,
+    appearance: Appearance,
     entity: Option<u32>,
 }
 
@@ -26,11 +26,11 @@ struct Builder<'a> {
 }
 
 pub fn add_items(map: &mut Map, scenery: &mut Scenery, items: &[Item], text: &str) -> Result<()> {
-    let setting = Setting { pose: Pose::HOME, yaw: 0.0, style: Style::default(), entity: None };
-    Builder { map, scenery, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, setting)
+    let inherited = Inherited { pose: Pose::HOME, yaw: 0.0, appearance: Appearance::default(), entity: None };
+    Builder { map, scenery, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, inherited)
 }
 
-/// The parser keeps no places, so the items are found again in the text, outside its strings and comments.
+/// The parser keeps no line numbers, so the items are found again in the text, outside its strings and comments.
 fn item_lines(text: &str) -> Vec<u32> {
     let pattern = format!(r#""(?:\\.|[^"\\])*"|//.*|/\*(?s:.)*?\*/|(?-u:\b)(?:{ITEM_NAMES})\s*\("#);
     let (mut line, mut counted) = (1, 0);
@@ -45,16 +45,17 @@ fn item_lines(text: &str) -> Vec<u32> {
         .collect()
 }
 
-fn words(vector: Vec3) -> String {
+/// A vector as an entity's key holds it.
+fn key_text(vector: Vec3) -> String {
     format!("{} {} {}", vector.x, vector.y, vector.z)
 }
 
 impl Builder<'_> {
-    fn add_all(&mut self, items: &[Item], setting: Setting) -> Result<()> {
+    fn add_all(&mut self, items: &[Item], inherited: Inherited) -> Result<()> {
         items.iter().try_for_each(|item| {
             let line = self.lines.get(self.next_item).copied().unwrap_or(1);
             self.next_item += 1;
-            self.add(item, setting, line).map_err(|error| error.at_line(line as usize))
+            self.add(item, inherited, line).map_err(|error| error.at_line(line as usize))
         })
     }
 
@@ -78,30 +79,33 @@ impl Builder<'_> {
         self.count_work(texts.into_iter().map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_AN_ITEM)
     }
 
-    fn add(&mut self, item: &Item, setting: Setting, line: u32) -> Result<()> {
+    fn add(&mut self, item: &Item, inherited: Inherited, line: u32) -> Result<()> {
         self.count_work(1)?;
-        let styled = |style| Setting { style, ..setting };
+        let with_appearance = |appearance| Inherited { appearance, ..inherited };
         match item {
-            Item::Box(block) => self.add_box((block.from, block.to), styled(block.style(setting.style)), line),
-            Item::Ramp(ramp) => ramp::pieces(ramp)?
-                .iter()
-                .try_for_each(|corners| self.add_hull(corners, styled(ramp.style(setting.style)), line)),
-            Item::Brush(brush) => self.add_brush(brush, styled(brush.style(setting.style)), line),
-            Item::Group(group) => self.add_group(group, setting),
-            Item::Zone(zone) => self.add_zone(zone, setting, line),
-            Item::Entity(entity) => self.add_entity(entity, setting, line),
+            Item::Box(block) => {
+                self.add_box((block.from, block.to), with_appearance(block.appearance(inherited.appearance)), line)
+            }
+            Item::Ramp(ramp) => ramp::pieces(ramp)?.iter().try_for_each(|corners| {
+                self.add_hull(corners, with_appearance(ramp.appearance(inherited.appearance)), line)
+            }),
+            Item::Brush(brush) => self.add_brush(brush, with_appearance(brush.appearance(inherited.appearance)), line),
+            Item::Group(group) => self.add_group(group, inherited),
+            Item::Zone(zone) => self.add_zone(zone, inherited, line),
+            Item::Entity(entity) => self.add_entity(entity, inherited, line),
             Item::Spawn { at, yaw } => {
-                self.add_point("info_player_start", at.0, Vec3::Y * yaw.0, setting, line);
+                self.add_point("info_player_start", at.0, Vec3::Y * yaw.0, inherited, line);
                 Ok(())
             }
             Item::Teleport { from, to, target, stop } => {
                 self.count_text([target])?;
                 let class = if *stop { "trigger_momentum_teleport" } else { "trigger_teleport" };
-                self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), setting, line)
+                self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), inherited, line)
             }
             Item::Booster { from, to, velocity } => {
-                let boost = format!("!activator,AddOutput,basevelocity {}", words(setting.pose.rotation * velocity.0));
-                self.add_trigger("trigger_multiple", &[("OnStartTouch", &boost)], (*from, *to), setting, line)
+                let boost =
+                    format!("!activator,AddOutput,basevelocity {}", key_text(inherited.pose.rotation * velocity.0));
+                self.add_trigger("trigger_multiple", &[("OnStartTouch", &boost)], (*from, *to), inherited, line)
             }
             Item::Hint { from, to, text } => {
                 self.count_text([text])?;
@@ -111,17 +115,18 @@ impl Builder<'_> {
                     "trigger_multiple",
                     &[("OnTrigger", &format!("{name},Display")), ("wait", "1")],
                     (*from, *to),
-                    setting,
+                    inherited,
                     line,
                 )
             }
         }
     }
 
-    fn add_group(&mut self, group: &Group, outer: Setting) -> Result<()> {
+    fn add_group(&mut self, group: &Group, outer: Inherited) -> Result<()> {
         let turned = |shift: Vec3, yaw: f32| Pose { rotation: rotation_from_angles(Vec3::Y * yaw), shift };
         let pose = outer.pose.after(&turned(group.at.0, group.yaw.0));
-        let mut setting = Setting { pose, yaw: outer.yaw + group.yaw.0, style: group.style(outer.style), ..outer };
+        let mut inherited =
+            Inherited { pose, yaw: outer.yaw + group.yaw.0, appearance: group.appearance(outer.appearance), ..outer };
         let first_item = self.next_item;
         if group.copies == Some(0) {
             return Err(Error::new("the group's `copies` must be at least 1"));
@@ -129,14 +134,14 @@ impl Builder<'_> {
         for _ in 0..group.copies.unwrap_or(1) {
             self.count_work(1)?;
             self.next_item = first_item;
-            self.add_all(&group.items, setting)?;
-            setting.pose = setting.pose.after(&turned(group.step.0, group.step_yaw.0));
-            setting.yaw += group.step_yaw.0;
+            self.add_all(&group.items, inherited)?;
+            inherited.pose = inherited.pose.after(&turned(group.step.0, group.step_yaw.0));
+            inherited.yaw += group.step_yaw.0;
         }
         Ok(())
     }
 
-    fn add_zone(&mut self, zone: &schema::Zone, setting: Setting, line: u32) -> Result<()> {
+    fn add_zone(&mut self, zone: &schema::Zone, inherited: Inherited, line: u32) -> Result<()> {
         let local = Bounds::between(zone.from.0, zone.to.0);
         match zone.kind {
             ZoneKind::Stage if zone.number < 2 => {
@@ -149,7 +154,7 @@ impl Builder<'_> {
                 return Err(Error::new("a teleport zone needs a `destination`"));
             }
             ZoneKind::Start | ZoneKind::Stage => {
-                // It gives the zone its facing, and teleports a name to aim at.
+                // A destination entity gives the zone its facing, and a name that teleports can target.
                 let place = zone.destination.map_or(local.floor_centre() + Vec3::Z, |place| place.0);
                 let track = if zone.track == 0 { String::new() } else { format!("bonus{}_", zone.track) };
                 let name = if zone.kind == ZoneKind::Start {
@@ -157,14 +162,14 @@ impl Builder<'_> {
                 } else {
                     format!("{track}stage{}", zone.number)
                 };
-                self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, setting, line)
+                self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, inherited, line)
                     .keys
                     .push(("targetname".into(), name));
             }
             _ => {}
         }
         let (bounds, destination) =
-            (setting.pose.apply_to_bounds(local), zone.destination.map(|place| setting.pose.apply(place.0)));
+            (inherited.pose.apply_to_bounds(local), zone.destination.map(|place| inherited.pose.apply(place.0)));
         self.map.zones.push(Zone {
             kind: zone.kind,
             track: zone.track,
@@ -176,8 +181,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, setting: Setting, line: u32) -> &mut Entity {
-        let (origin, angles) = (words(setting.pose.apply(at)), words(angles + Vec3::Y * setting.yaw));
+    fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, inherited: Inherited, line: u32) -> &mut Entity {
+        let (origin, angles) = (key_text(inherited.pose.apply(at)), key_text(angles + Vec3::Y * inherited.yaw));
         self.map
             .entities
             .push_mut(Entity::new(class, &[("hammerid", &line.to_string()), ("origin", &origin), ("angles", &angles)]))
@@ -188,16 +193,16 @@ impl Builder<'_> {
         class: &str,
         keys: &[(&str, &str)],
         corners: (Triple, Triple),
-        setting: Setting,
+        inherited: Inherited,
         line: u32,
     ) -> Result<()> {
         let entity = Some(self.map.entities.len() as u32);
-        let trigger = self.add_point(class, corners.0.0.midpoint(corners.1.0), Vec3::ZERO, setting, line);
+        let trigger = self.add_point(class, corners.0.0.midpoint(corners.1.0), Vec3::ZERO, inherited, line);
         trigger.keys.extend(keys.iter().chain(&[("spawnflags", "1")]).map(|&(key, value)| (key.into(), value.into())));
-        self.add_box(corners, Setting { entity, ..setting }, line)
+        self.add_box(corners, Inherited { entity, ..inherited }, line)
     }
 
-    fn add_entity(&mut self, source: &schema::Entity, setting: Setting, line: u32) -> Result<()> {
+    fn add_entity(&mut self, source: &schema::Entity, inherited: Inherited, line: u32) -> Result<()> {
         let (index, first_part) = (self.map.entities.len(), self.map.parts.len());
         let pairs = || source.keys.iter().chain(source.outputs.iter().map(|(event, output)| (event, output)));
         if pairs().count() > limits::KEYS_PER_ENTITY {
@@ -207,14 +212,14 @@ impl Builder<'_> {
             )));
         }
         self.count_text(pairs().flat_map(|(key, value)| [key, value]).chain(&source.name).chain([&source.class]))?;
-        let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, setting, line);
+        let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, inherited, line);
         if entity.class.starts_with("trigger_") && !source.keys.keys().any(|key| key.eq_ignore_ascii_case("spawnflags"))
         {
             entity.keys.push(("spawnflags".into(), "1".into()));
         }
         entity.keys.extend(source.name.clone().map(|name| ("targetname".into(), name)));
         entity.keys.extend(source.keys.clone().into_iter().chain(source.outputs.clone()));
-        self.add_all(&source.items, Setting { entity: Some(index as u32), ..setting })?;
+        self.add_all(&source.items, Inherited { entity: Some(index as u32), ..inherited })?;
         // With no place given, a brush entity turns about its middle.
         let around = self.map.parts[first_part..].iter().map(|part| part.shape.bounds()).reduce(Bounds::union);
         if let (None, Some(bounds)) = (source.at, around) {
@@ -223,47 +228,47 @@ impl Builder<'_> {
                 .iter_mut()
                 .filter(|(key, _)| key == "origin")
                 .take(1)
-                .for_each(|(_, value)| *value = words(bounds.centre()));
+                .for_each(|(_, value)| *value = key_text(bounds.centre()));
         }
         Ok(())
     }
 
-    fn add_brush(&mut self, brush: &Brush, setting: Setting, line: u32) -> Result<()> {
+    fn add_brush(&mut self, brush: &Brush, inherited: Inherited, line: u32) -> Result<()> {
         // The work of building a brush grows with the cube of its size, or faster.
         let size = (brush.points.len() + brush.planes.len()).min(limits::FACES_PER_BRUSH);
         self.count_work((size / 8).pow(3))?;
         match (&brush.points[..], &brush.planes[..]) {
             (points @ [_, ..], []) => {
-                self.add_hull(&points.iter().map(|point| point.0).collect::<Vec<_>>(), setting, line)
+                self.add_hull(&points.iter().map(|point| point.0).collect::<Vec<_>>(), inherited, line)
             }
             ([], planes @ [[first, ..], ..]) => {
                 let planes = planes
                     .iter()
-                    .map(|points| Plane::through(points.map(|point| setting.pose.apply(point.0).as_dvec3())));
+                    .map(|points| Plane::through(points.map(|point| inherited.pose.apply(point.0).as_dvec3())));
                 let convex = planes.collect::<Option<_>>().ok_or(ShapeError::NoVolume).and_then(Convex::new);
-                self.add_convex(convex, setting.pose.apply(first.0), setting, line)
+                self.add_convex(convex, inherited.pose.apply(first.0), inherited, line)
             }
             _ => Err(Error::new("a brush takes either `points` or `planes`")),
         }
     }
 
-    fn add_box(&mut self, (from, to): (Triple, Triple), setting: Setting, line: u32) -> Result<()> {
+    fn add_box(&mut self, (from, to): (Triple, Triple), inherited: Inherited, line: u32) -> Result<()> {
         let bounds = Bounds::between(from.0, to.0);
-        let planes = bounds.planes().map(|plane| setting.pose.apply_to_plane(plane));
-        self.add_convex(Convex::new(planes.to_vec()), setting.pose.apply(bounds.centre()), setting, line)
+        let planes = bounds.planes().map(|plane| inherited.pose.apply_to_plane(plane));
+        self.add_convex(Convex::new(planes.to_vec()), inherited.pose.apply(bounds.centre()), inherited, line)
     }
 
-    fn add_hull(&mut self, corners: &[Vec3], setting: Setting, line: u32) -> Result<()> {
+    fn add_hull(&mut self, corners: &[Vec3], inherited: Inherited, line: u32) -> Result<()> {
         self.count_work(1)?;
-        let corners: Vec<Vec3> = corners.iter().map(|&corner| setting.pose.apply(corner)).collect();
-        self.add_convex(Convex::from_points(&corners), corners[0], setting, line)
+        let corners: Vec<Vec3> = corners.iter().map(|&corner| inherited.pose.apply(corner)).collect();
+        self.add_convex(Convex::from_points(&corners), corners[0], inherited, line)
     }
 
     fn add_convex(
         &mut self,
         convex: std::result::Result<Convex, ShapeError>,
         position: Vec3,
-        setting: Setting,
+        inherited: Inherited,
         id: u32,
     ) -> Result<()> {
         let map = &mut *self.map;
@@ -276,14 +281,14 @@ impl Builder<'_> {
                 return Ok(());
             }
         };
-        let tint = setting.style.colour.map(|colour| colour.0.to_array());
+        let tint = inherited.appearance.colour.map(|colour| colour.0.to_array());
         if tint.is_some_and(|tint| !tint.iter().all(|share| (0.0..=1.0).contains(share))) {
             return Err(Error::new("`colour` takes red, green and blue, each from 0 to 1"));
         }
         if self.scenery.materials.len() > limits::MATERIALS {
             return Err(Error::new(format!("the map has more than the limit of {} colours", limits::MATERIALS)));
         }
-        let contents = match setting.style.made_of.unwrap_or_default() {
+        let contents = match inherited.appearance.made_of.unwrap_or_default() {
             Substance::Solid => Contents::SOLID,
             Substance::Clip => Contents::SOLID.with(Contents::CLIP),
             Substance::Air => Contents::NONE,
@@ -292,12 +297,16 @@ impl Builder<'_> {
             Substance::Ladder => Contents::SOLID.with(Contents::LADDER),
         };
         let is_trigger =
-            setting.entity.is_some_and(|entity| map.entities[entity as usize].class.starts_with("trigger_"));
+            inherited.entity.is_some_and(|entity| map.entities[entity as usize].class.starts_with("trigger_"));
         if !is_trigger && !contents.has(Contents::CLIP) {
-            let (glows, is_water) = (setting.style.glow == Some(true), contents.has(Contents::LIQUID));
-            self.scenery.add_convex(&convex, Material { tint, glows, is_water, ..Material::default() }, setting.entity);
+            let (glows, is_water) = (inherited.appearance.glow == Some(true), contents.has(Contents::LIQUID));
+            self.scenery.add_convex(
+                &convex,
+                Material { tint, glows, is_water, ..Material::default() },
+                inherited.entity,
+            );
         }
-        map.parts.push(Part { contents, entity: setting.entity, ..Part::solid(id, Shape::Convex(convex)) });
+        map.parts.push(Part { contents, entity: inherited.entity, ..Part::solid(id, Shape::Convex(convex)) });
         Ok(())
     }
 }

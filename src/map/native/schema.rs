@@ -100,14 +100,14 @@ pub enum Substance {
 
 /// How a shape looks and what it is made of. What is left out comes from the group around it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
+pub struct Appearance {
     pub colour: Option<Triple>,
     pub glow: Option<bool>,
     pub made_of: Option<Substance>,
 }
 
-/// Declares an item that also has the fields of a [`Style`]. RON cannot flatten one struct into another.
-macro_rules! styled {
+/// Declares an item that also has the fields of an [`Appearance`]. RON cannot flatten one struct into another.
+macro_rules! with_appearance {
     ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -120,14 +120,14 @@ macro_rules! styled {
         }
 
         impl $name {
-            pub fn style(&self, outer: Style) -> Style {
-                Style { colour: self.colour.or(outer.colour), glow: self.glow.or(outer.glow), made_of: self.made_of.or(outer.made_of) }
+            pub fn appearance(&self, outer: Appearance) -> Appearance {
+                Appearance { colour: self.colour.or(outer.colour), glow: self.glow.or(outer.glow), made_of: self.made_of.or(outer.made_of) }
             }
         }
     )*};
 }
 
-styled! {
+with_appearance! {
     Block {
         from: Triple,
         to: Triple,
