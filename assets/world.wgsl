@@ -1,5 +1,5 @@
 // Draws all of a map: the grid, textures, water and the sky. Axes are Bevy's, with Y up; units are Source's.
-// The names tested with #ifdef come from `Style` in src/client/render/material.rs.
+// The names tested with #ifdef come from `PipelineKey` in src/client/render/material.rs.
 
 #import bevy_pbr::mesh_functions::get_world_from_local
 #import bevy_pbr::mesh_view_bindings::{globals, view}
@@ -23,7 +23,7 @@ struct Scene {
     grid: vec3<f32>,
 }
 
-struct Paint {
+struct Material {
     colour: vec4<f32>,
     fog_colour: vec3<f32>,
     most_fog: f32,
@@ -32,7 +32,7 @@ struct Paint {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> scene: Scene;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> paint: Paint;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> material: Material;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var base: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(3) var base_sampler: sampler;
 @group(#{MATERIAL_BIND_GROUP}) @binding(4) var second: texture_2d<f32>;
@@ -78,7 +78,7 @@ struct Point {
 @vertex
 fn vertex(in: Vertex) -> Point {
     var out: Point;
-#ifdef Subject_SkyDome
+#ifdef Family_SkyDome
     out.clip = vec4(in.position.xy, 0.0, 1.0);
     let seen = vec3(in.position.x / view.clip_from_view[0][0], in.position.y / view.clip_from_view[1][1], -1.0);
     out.from_eye = (view.world_from_view * vec4(seen, 0.0)).xyz;
@@ -86,10 +86,10 @@ fn vertex(in: Vertex) -> Point {
     let world_from_local = get_world_from_local(in.instance);
     let world = world_from_local * vec4(in.position, 1.0);
     out.clip = view.clip_from_world * world;
-#ifdef Layer_Backdrop
+#ifdef Layer_Sky3d
     out.clip.z *= 1.0e-4;
 #endif
-#ifdef Subject_Water
+#ifdef Family_Water
     // The sides of a body of water lie in the walls of its pool, which must win.
     out.clip.z *= 0.9995;
 #endif
@@ -170,15 +170,15 @@ fn stripes(at: vec2<f32>, pixel: vec2<f32>, cell: f32) -> vec2<f32> {
     return clamp(wave / pixel, vec2(-1.0), vec2(1.0)) * saturate(1.5 - pixel * 2.0 / cell);
 }
 
-struct Coat {
+struct Shading {
     colour: vec4<f32>,
     shine: vec3<f32>,
 }
 
 // Floors are chequered, ramps have bands along their height, and walls have plain large panels.
-fn grid(in: Point, normal: vec3<f32>) -> Coat {
+fn grid(in: Point, normal: vec3<f32>) -> Shading {
     let is_floor = normal.y >= WALKABLE;
-#ifdef Layer_Backdrop
+#ifdef Layer_Sky3d
     // No one will surf a hill in the 3D sky.
     let is_ramp = false;
 #else
@@ -216,11 +216,11 @@ fn grid(in: Point, normal: vec3<f32>) -> Coat {
     let pale = mix(colour * select(1.0, 2.2, is_ramp), scene.grid, saturate(0.2 + brightness * 2.0));
     let pen = select(pale, colour * 0.45, is_lost);
     let glow = ink * ink * 1.2 + ink * 0.25 + rim * rim * rim * select(0.05, 0.16, is_ramp);
-    let alpha = select(min(paint.colour.a, 0.3) + ink * 0.5, 1.0, opaque());
+    let alpha = select(min(material.colour.a, 0.3) + ink * 0.5, 1.0, opaque());
     // A ramp keeps some of its colour in the shade: it is what the player is looking for.
     let inked = mix(colour, pen, ink);
     let shine = scene.grid * (glow * scene.grid_glow) + inked * select(0.0, 0.14 + ink * 0.25, is_ramp);
-    return Coat(vec4(inked * paint.colour.rgb * select(1.0, 0.92, is_ramp), alpha), shine);
+    return Shading(vec4(inked * material.colour.rgb * select(1.0, 0.92, is_ramp), alpha), shine);
 }
 
 fn opaque() -> bool {
@@ -233,15 +233,15 @@ fn opaque() -> bool {
 #endif
 }
 
-fn textured(in: Point) -> Coat {
+fn textured(in: Point) -> Shading {
     var colour = textureSample(base, base_sampler, in.uvs.xy);
-#ifdef Subject_TwoTextures
+#ifdef Family_TwoTextures
     colour = mix(colour, textureSample(second, base_sampler, in.uvs.xy), in.shares.x);
 #endif
-    return Coat(colour * paint.colour, vec3(0.0));
+    return Shading(colour * material.colour, vec3(0.0));
 }
 
-fn water(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Coat {
+fn water(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shading {
     let drift = globals.time * 0.012;
     let spot = (in.at_home.xz + in.at_home.y * vec2(0.7, -0.9)) / 900.0;
     let swell = textureSampleLevel(noise, plain_sampler, spot + drift, 0.0).rg;
@@ -252,8 +252,8 @@ fn water(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Coat {
     let mirror = 0.06 + 0.6 * glancing * glancing * glancing;
     let bounced = reflect(direction, facing);
     let glint = pow(saturate(dot(bounced, scene.sun_direction)), 180.0);
-    let colour = mix(paint.colour.rgb * (1.0 + ripple.x * 2.5), air(bounced), mirror) + scene.sun * glint;
-    return Coat(vec4(colour, 0.72 + mirror * 0.4), vec3(0.0));
+    let colour = mix(material.colour.rgb * (1.0 + ripple.x * 2.5), air(bounced), mirror) + scene.sun * glint;
+    return Shading(vec4(colour, 0.72 + mirror * 0.4), vec3(0.0));
 }
 
 fn sunlit_share(in: Point, normal: vec3<f32>) -> f32 {
@@ -286,7 +286,7 @@ fn lit(in: Point, colour: vec3<f32>, normal: vec3<f32>, direction: vec3<f32>) ->
     let baked = textureSampleLevel(lightmap, plain_sampler, in.uvs.zw, 0.0).rgb * BRIGHTEST;
     // A little light everywhere, so that no corner is black.
     let fill = 1.0 + 0.4 * dot(normal, vec3(0.5, 0.8, 0.25));
-#ifdef Subject_Grid
+#ifdef Family_Grid
     // The grid has no detail to show in shade or glare, so its light is evened out.
     return colour * (baked * inverseSqrt(dot(baked, LUMINANCE) + 0.03) * 0.8 + 0.1 * fill);
 #else
@@ -315,10 +315,10 @@ fn slope_colour(normal: vec3<f32>) -> vec3<f32> {
 
 // The colour of the fog or haze, and how much of it lies before a point.
 fn fog(direction: vec3<f32>, distance: f32) -> vec4<f32> {
-    if paint.most_fog > 0.0 {
-        let share = (distance - paint.fog_range.x) / (paint.fog_range.y - paint.fog_range.x);
-        let thickness = clamp(share, 0.0, paint.most_fog);
-        return vec4(paint.fog_colour, thickness * thickness);
+    if material.most_fog > 0.0 {
+        let share = (distance - material.fog_range.x) / (material.fog_range.y - material.fog_range.x);
+        let thickness = clamp(share, 0.0, material.most_fog);
+        return vec4(material.fog_colour, thickness * thickness);
     }
     // Clear nearby, and half gone at the haze distance.
     let reach = distance / scene.haze_distance;
@@ -327,22 +327,22 @@ fn fog(direction: vec3<f32>, distance: f32) -> vec4<f32> {
 
 fn surface(in: Point, direction: vec3<f32>, distance: f32) -> vec4<f32> {
     let normal = normalize(in.normal);
-#ifdef Subject_Grid
-    let coat = grid(in, normal);
-#else ifdef Subject_Water
-    let coat = water(in, normal, direction);
+#ifdef Family_Grid
+    let shading = grid(in, normal);
+#else ifdef Family_Water
+    let shading = water(in, normal, direction);
 #else
-    let coat = textured(in);
+    let shading = textured(in);
 #endif
 #ifdef Opacity_Cutout
-    if coat.colour.a < paint.cutoff {
+    if shading.colour.a < material.cutoff {
         discard;
     }
 #endif
-    var colour = mix(lit(in, coat.colour.rgb, normal, direction) + coat.shine, in.tint.rgb * 1.15, in.shares.y);
+    var colour = mix(lit(in, shading.colour.rgb, normal, direction) + shading.shine, in.tint.rgb * 1.15, in.shares.y);
     colour = mix(colour, slope_colour(normal) * (0.35 + dot(colour, LUMINANCE)), scene.slope_tint * 0.85);
     let veil = fog(direction, distance) * vec4(1.0, 1.0, 1.0, 1.0 - in.shares.y * 0.5);
-    let alpha = select(saturate(coat.colour.a), 1.0, opaque());
+    let alpha = select(saturate(shading.colour.a), 1.0, opaque());
 #ifdef Opacity_Additive
     return vec4(colour * (alpha * (1.0 - veil.a)), 0.0);
 #else
@@ -354,9 +354,9 @@ fn surface(in: Point, direction: vec3<f32>, distance: f32) -> vec4<f32> {
 fn fragment(in: Point) -> @location(0) vec4<f32> {
     let distance = length(in.from_eye);
     let direction = in.from_eye / distance;
-#ifdef Subject_SkyDome
+#ifdef Family_SkyDome
     let colour = vec4(sky(direction), 1.0);
-#else ifdef Subject_SkyFace
+#else ifdef Family_SkyFace
     let colour = vec4(sky(direction), 1.0);
 #else
     let colour = surface(in, direction, distance);

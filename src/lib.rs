@@ -27,8 +27,6 @@ pub mod client;
 #[doc(hidden)]
 pub mod collision;
 #[doc(hidden)]
-pub mod content;
-#[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
 pub mod game;

@@ -28,7 +28,7 @@ pub(super) struct Draft {
     /// The props that are not among the entities.
     pub static_props: Vec<Placed>,
     /// The space that holds the 3D sky, where the file says so.
-    pub backdrop_room: Option<Bounds>,
+    pub sky_room: Option<Bounds>,
 }
 
 /// Brush entities that mark out a space, and are not drawn whatever their material.
@@ -56,7 +56,7 @@ impl Draft {
     pub fn finish(mut self) -> Result<(Map, Scenery)> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
-        let (mut budget, mut washed) = (Budget::default(), HashMap::new());
+        let (mut budget, mut recoloured) = (Budget::default(), HashMap::new());
         budget.add_parts(&self.map.parts)?;
         for index in 0..self.map.entities.len() {
             let entity = &self.map.entities[index];
@@ -72,11 +72,11 @@ impl Draft {
             budget.add_parts(&model.parts)?;
             model.faces.iter().try_for_each(|face| budget.add_face(face))?;
             check_count(self.scenery.materials.len(), limits::MATERIALS, "materials")?;
-            place(model, index, &mut self.map, &mut self.scenery, &mut washed);
+            place(model, index, &mut self.map, &mut self.scenery, &mut recoloured);
         }
         if self.map.format != Format::Ron {
-            let backdrop_room = scenery::describe(&mut self.scenery, &self.map.entities, self.backdrop_room);
-            props::add(&mut self.map, &mut self.scenery, self.static_props, backdrop_room, &mut budget)?;
+            let sky_room = scenery::describe(&mut self.scenery, &self.map.entities, self.sky_room);
+            props::add(&mut self.map, &mut self.scenery, self.static_props, sky_room, &mut budget)?;
             self.map.missing_files = scenery::missing_files(&self.scenery);
         }
         Ok((self.map, self.scenery))
@@ -88,7 +88,7 @@ pub(super) fn pose_of(entity: &Entity) -> Pose {
 }
 
 /// The colour and alpha that an entity is drawn with.
-pub(super) fn wash_of(entity: &Entity) -> [u8; 4] {
+pub(super) fn render_colour_of(entity: &Entity) -> [u8; 4] {
     const NORMAL: i32 = 0;
     const NOT_DRAWN: i32 = 10;
     let alpha = match entity.number("rendermode") as i32 {
@@ -102,13 +102,13 @@ pub(super) fn wash_of(entity: &Entity) -> [u8; 4] {
     [red, green, blue, alpha]
 }
 
-/// `washed` holds the copies of materials that entities have recoloured, by the original and the wash.
+/// `recoloured` holds the copies of materials that entities have recoloured, by the original and the render_colour.
 fn place(
     model: &BrushModel,
     index: usize,
     map: &mut Map,
     scenery: &mut Scenery,
-    washed: &mut HashMap<(u32, [u8; 4]), u32>,
+    recoloured: &mut HashMap<(u32, [u8; 4]), u32>,
 ) {
     let (entity, owner) = (&map.entities[index], Some(index as u32));
     let back = model.home.rotation.transpose();
@@ -121,17 +121,18 @@ fn place(
             Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),
         }
     }
-    let wash = wash_of(entity);
-    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && wash[3] > 0;
+    let render_colour = render_colour_of(entity);
+    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && render_colour[3] > 0;
     if !is_seen || entity.origin().abs().max_element() > limits::COORDINATE {
         return;
     }
     for face in &model.faces {
         let mut face = Face { entity: owner, ..face.clone() };
-        if wash != [u8::MAX; 4] {
+        if render_colour != [u8::MAX; 4] {
             let materials = &mut scenery.materials;
-            face.material = *washed.entry((face.material, wash)).or_insert_with(|| {
-                materials.push(Material { wash: Some(wash), ..materials[face.material as usize].clone() });
+            face.material = *recoloured.entry((face.material, render_colour)).or_insert_with(|| {
+                materials
+                    .push(Material { render_colour: Some(render_colour), ..materials[face.material as usize].clone() });
                 materials.len() as u32 - 1
             });
         }

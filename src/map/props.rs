@@ -1,14 +1,13 @@
 //! Props: where a map places its models, and the solids that those give it.
 
 use super::budget::Budget;
-use super::draft::{pose_of, wash_of};
+use super::draft::{pose_of, render_colour_of};
 use super::{Entity, Map, Prop, Scenery};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
 use crate::files::check_count;
 use crate::files::{Result, limits};
-use crate::source::Bytes;
 use crate::source::vmt::asset_name;
-use crate::source::{SearchPath, phy};
+use crate::source::{SearchPath, mdl, phy};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -43,7 +42,7 @@ pub(super) fn add(
     map: &mut Map,
     scenery: &mut Scenery,
     mut placed: Vec<Placed>,
-    backdrop_room: Option<Bounds>,
+    sky_room: Option<Bounds>,
     budget: &mut Budget,
 ) -> Result<()> {
     let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
@@ -53,8 +52,8 @@ pub(super) fn add(
         placed.push(prop);
     }
     check_count(placed.len(), limits::PROPS, "props")?;
-    for it in placed.iter_mut().filter(|it| backdrop_room.is_some_and(|room| room.contains(it.prop.pose.shift))) {
-        (it.prop.in_backdrop, it.solidity) = (true, Solidity::None);
+    for it in placed.iter_mut().filter(|it| sky_room.is_some_and(|room| room.contains(it.prop.pose.shift))) {
+        (it.prop.in_sky_3d, it.solidity) = (true, Solidity::None);
     }
     let mut users: BTreeMap<(&str, Solidity), Vec<(&Prop, u32)>> = BTreeMap::new();
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
@@ -72,7 +71,7 @@ pub(super) fn add(
         add_parts(map, &props, &pieces, solidity);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
-    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| wash_of(&map.entities[it as usize])[3] > 0);
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| render_colour_of(&map.entities[it as usize])[3] > 0);
     scenery.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }
@@ -90,7 +89,7 @@ fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
             scale: scale.unwrap_or(1.0),
             skin: entity.number("skin") as usize,
             entity: (!is_static).then_some(index),
-            in_backdrop: false,
+            in_sky_3d: false,
         },
         solidity: Solidity::of(if can_be_solid { entity.number("solid") as i32 } else { 0 }),
     })
@@ -109,8 +108,7 @@ fn missing_warning(missing: &BTreeMap<String, usize>) -> Option<String> {
 /// Nothing if the model is not found. One that has no collision file is not solid in the game either.
 fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<Result<Vec<Convex>>> {
     if solidity == Solidity::Box {
-        let hull = |file: Vec<u8>| Ok(Bounds::between(Bytes(&file).vec3(104)?, Bytes(&file).vec3(116)?));
-        let hull = files.read(model)?.and_then(hull).map_err(|error| error.in_file(model));
+        let hull = files.read(model)?.and_then(|file| mdl::hull(&file)).map_err(|error| error.in_file(model));
         return Some(hull.map(|hull| Convex::from_bounds(hull).into_iter().collect()));
     }
     let collision = format!("{}.phy", model.trim_end_matches(".mdl"));

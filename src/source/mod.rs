@@ -2,9 +2,13 @@
 
 mod bytes;
 pub(crate) mod keyvalues;
+pub mod mdl;
+mod mdl_layout;
 pub(crate) mod phy;
+mod pixels;
 mod search;
-pub(crate) mod vmt;
+pub mod vmt;
+pub mod vtf;
 
 pub(crate) use bytes::Bytes;
 pub use search::SearchPath;

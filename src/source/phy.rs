@@ -10,31 +10,59 @@ use std::collections::BTreeSet;
 const UNITS_PER_METRE: f64 = 1.0 / 0.0254;
 /// Triangles whose corners are this close to a larger one's plane are part of its face.
 const FLAT: f64 = 0.01;
-/// The header that newer files put before each solid's surface.
-const SURFACE_HEADER: usize = 28;
-const TREE_NODE: usize = 28;
+
+mod header {
+    pub const OWN_SIZE: usize = 0;
+    pub const SOLID_COUNT: usize = 8;
+}
+
+/// A solid is its length, then in newer files a header, then its surface.
+mod solid {
+    pub const LENGTH_SIZE: usize = 4;
+    pub const HEADER_SIZE: usize = 28;
+    /// Within the surface.
+    pub const ROOT_NODE: usize = 32;
+}
+
+/// A node of the tree of pieces. Its left child follows it, and its offsets count from itself.
+mod node {
+    pub const SIZE: usize = 28;
+    /// 0 in a leaf.
+    pub const RIGHT_CHILD: usize = 0;
+    pub const PIECE: usize = 4;
+}
+
+mod piece {
+    pub const POINTS: usize = 0;
+    pub const TRIANGLE_COUNT: usize = 12;
+    pub const TRIANGLES: usize = 16;
+    pub const TRIANGLE_SIZE: usize = 16;
+    /// Within a triangle, the index of each corner's point.
+    pub const CORNERS: [usize; 3] = [4, 8, 12];
+    pub const POINT_SIZE: usize = 16;
+}
 
 /// The pieces of the first solid, which is all that a prop has. A piece with no volume is left out.
 pub fn pieces(file: &[u8]) -> Result<Vec<Convex>> {
     let file = Bytes(file);
-    if file.u32(8)? == 0 {
+    if file.u32(header::SOLID_COUNT)? == 0 {
         return Ok(Vec::new());
     }
-    let start = file.u32(0)?;
-    let solid = file.slice(start + 4, file.u32(start)?)?;
-    let surface = if solid.0.starts_with(b"VPHY") { solid.from(SURFACE_HEADER)? } else { solid };
+    let start = file.u32(header::OWN_SIZE)?;
+    let solid = file.slice(start + solid::LENGTH_SIZE, file.u32(start)?)?;
+    let surface = if solid.0.starts_with(b"VPHY") { solid.from(solid::HEADER_SIZE)? } else { solid };
     let (mut pieces, mut triangle_count) = (Vec::new(), 0);
-    let mut waiting = vec![surface.u32(32)?];
-    for _ in 0..=surface.0.len() / TREE_NODE {
+    let mut waiting = vec![surface.u32(solid::ROOT_NODE)?];
+    for _ in 0..=surface.0.len() / node::SIZE {
         let Some(node) = waiting.pop() else { return Ok(pieces) };
-        match surface.i32(node)? {
+        match surface.i32(node + node::RIGHT_CHILD)? {
             0 => {
-                let triangles = triangles(surface, offset_by(node, surface.i32(node + 4)?))?;
+                let triangles = triangles(surface, offset_by(node, surface.i32(node + node::PIECE)?))?;
                 triangle_count += triangles.len().max(1);
                 check_count(triangle_count, limits::COLLISION_TRIANGLES, "triangles")?;
                 pieces.extend(Convex::new(face_planes(triangles)).ok());
             }
-            right => waiting.extend([offset_by(node, right), node + TREE_NODE]),
+            right => waiting.extend([offset_by(node, right), node + node::SIZE]),
         }
     }
     Err(Error::new("it is damaged: its tree loops back on itself"))
@@ -47,14 +75,16 @@ fn offset_by(from: usize, offset: i32) -> usize {
 
 fn triangles(surface: Bytes, piece: usize) -> Result<Vec<[DVec3; 3]>> {
     const MOST_PER_PIECE: usize = 8192;
-    let (points, count) = (surface.from(offset_by(piece, surface.i32(piece)?))?, surface.u16(piece + 12)?);
+    let points = surface.from(offset_by(piece, surface.i32(piece + piece::POINTS)?))?;
+    let count = surface.u16(piece + piece::TRIANGLE_COUNT)?;
     check_count(count, MOST_PER_PIECE, "triangles in one piece")?;
-    let corner = |triangle: Bytes, edge: usize| {
+    let corner = |triangle: Bytes, corner: usize| {
         // The physics engine counts in metres, with Y pointing down.
-        let Vec3 { x, y, z } = points.vec3(16 * triangle.u16(4 + 4 * edge)?)?;
+        let Vec3 { x, y, z } = points.vec3(piece::POINT_SIZE * triangle.u16(piece::CORNERS[corner])?)?;
         Ok(Vec3::new(x, z, -y).as_dvec3() * UNITS_PER_METRE)
     };
-    surface.records(piece + 16, count, 16)?.map(|it| Ok([corner(it, 0)?, corner(it, 1)?, corner(it, 2)?])).collect()
+    let triangles = surface.records(piece + piece::TRIANGLES, count, piece::TRIANGLE_SIZE)?;
+    triangles.map(|it| Ok([corner(it, 0)?, corner(it, 1)?, corner(it, 2)?])).collect()
 }
 
 /// One plane a face. The largest triangles come first, since a sliver's normal is mostly rounding.

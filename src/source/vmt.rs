@@ -3,7 +3,7 @@
 use super::SearchPath;
 use super::keyvalues::{Document, Node};
 use crate::files::{Error, Result, decode_text, limits};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 /// Patches of patches stop here, and so does one that includes itself.
 const DEEPEST_PATCH: usize = 8;
@@ -12,7 +12,7 @@ const DEEPEST_PATCH: usize = 8;
 pub struct Vmt {
     /// In lower case.
     pub shader: String,
-    keys: HashMap<String, String>,
+    keys: BTreeMap<String, String>,
 }
 
 impl Vmt {
@@ -28,7 +28,7 @@ impl Vmt {
 
     fn follow(name: &str, files: &SearchPath) -> Result<std::result::Result<Self, String>> {
         let mut path = material_path(name, "vmt");
-        let mut keys = HashMap::new();
+        let mut keys = BTreeMap::new();
         for _ in 0..DEEPEST_PATCH {
             let Some(bytes) = files.read_within(&path, limits::MATERIAL_BYTES).transpose()? else {
                 return Ok(Err(path));
@@ -62,7 +62,7 @@ pub fn material_path(name: &str, extension: &str) -> String {
     format!("materials/{}.{extension}", stem.trim_start_matches('/'))
 }
 
-fn parse(bytes: &[u8]) -> Result<(String, HashMap<String, String>)> {
+fn parse(bytes: &[u8]) -> Result<(String, BTreeMap<String, String>)> {
     let text = decode_text(bytes);
     let document = Document::parse_leniently(&text)?;
     let block = document.root().children().next().filter(|block| block.value().is_none());

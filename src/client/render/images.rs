@@ -1,6 +1,6 @@
 //! Turns pixels into images for the GPU.
 
-use crate::content::{Encoding, Texture};
+use crate::source::vtf::{Encoding, Texture};
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;

@@ -27,12 +27,12 @@ impl Slot {
 }
 
 /// The pages, and the slot of each face.
-pub fn pack(look: &Scenery) -> (Vec<Image>, Vec<Option<Slot>>) {
+pub fn pack(scenery: &Scenery) -> (Vec<Image>, Vec<Option<Slot>>) {
     let mut lightmaps: Vec<(usize, Lightmap)> =
-        look.faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.lightmap?))).collect();
+        scenery.faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.lightmap?))).collect();
     lightmaps.retain(|(_, lightmap)| lightmap.size.iter().all(|side| (1..=PAGE_SIDE).contains(side)));
     lightmaps.sort_by_key(|(_, lightmap)| std::cmp::Reverse(lightmap.size[1]));
-    let (mut pages, mut slots) = (Vec::<Vec<[u8; 4]>>::new(), vec![None; look.faces.len()]);
+    let (mut pages, mut slots) = (Vec::<Vec<[u8; 4]>>::new(), vec![None; scenery.faces.len()]);
     let (mut x, mut y, mut shelf_height) = (PAGE_SIDE, PAGE_SIDE, 0);
     let encoder = Encoder::new();
     for (face, Lightmap { offset, size: size @ [width, height] }) in lightmaps {
@@ -47,7 +47,7 @@ pub fn pack(look: &Scenery) -> (Vec<Image>, Vec<Option<Slot>>) {
             y = 0;
         }
         let page = pages.len() - 1;
-        for (row, samples) in look.lighting[offset..].as_chunks().0[..width * height].chunks(width).enumerate() {
+        for (row, samples) in scenery.lighting[offset..].as_chunks().0[..width * height].chunks(width).enumerate() {
             let pixels = &mut pages[page][(y + row) * PAGE_SIDE + x..];
             pixels.iter_mut().zip(samples).for_each(|(pixel, &sample)| *pixel = encoder.encode(sample));
         }

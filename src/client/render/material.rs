@@ -29,7 +29,7 @@ pub fn add_shader(app: &mut App) {
 
 /// What is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Subject {
+pub enum Family {
     #[default]
     Grid,
     Texture,
@@ -65,14 +65,14 @@ pub enum Light {
 pub enum Layer {
     #[default]
     Only,
-    Backdrop,
-    BeforeBackdrop,
+    Sky3d,
+    BeforeSky3d,
 }
 
 /// All that needs a pipeline of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Style {
-    pub subject: Subject,
+pub struct PipelineKey {
+    pub family: Family,
     pub opacity: Opacity,
     pub light: Light,
     pub layer: Layer,
@@ -80,7 +80,7 @@ pub struct Style {
     pub has_sky_box: bool,
 }
 
-impl Style {
+impl PipelineKey {
     pub fn is_see_through(self) -> bool {
         self.opacity >= Opacity::Translucent
     }
@@ -129,7 +129,7 @@ impl Scene {
 }
 
 #[derive(Clone, Debug, Default, ShaderType)]
-pub struct Paint {
+pub struct MaterialUniform {
     colour: Vec4,
     fog_colour: Vec3,
     /// 0 where the theme's haze stands in for fog.
@@ -138,7 +138,7 @@ pub struct Paint {
     cutoff: f32,
 }
 
-impl Paint {
+impl MaterialUniform {
     pub fn new([red, green, blue, alpha]: [f32; 4], cutoff: f32, fog: Option<Fog>) -> Self {
         let fog = fog.unwrap_or(Fog { colour: [0.0; 3], start: 0.0, end: 1.0, most: 0.0 });
         Self {
@@ -156,13 +156,13 @@ fn linear(colour: Colour) -> Vec3 {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
-#[bind_group_data(Style)]
+#[bind_group_data(PipelineKey)]
 pub struct WorldMaterial {
-    pub style: Style,
+    pub pipeline: PipelineKey,
     #[uniform(0)]
     pub scene: Scene,
     #[uniform(1)]
-    pub paint: Paint,
+    pub uniform: MaterialUniform,
     #[texture(2)]
     #[sampler(3)]
     pub base: Option<Handle<Image>>,
@@ -181,9 +181,9 @@ pub struct WorldMaterial {
     pub sky_box: Option<Handle<Image>>,
 }
 
-impl From<&WorldMaterial> for Style {
+impl From<&WorldMaterial> for PipelineKey {
     fn from(material: &WorldMaterial) -> Self {
-        material.style
+        material.pipeline
     }
 }
 
@@ -197,11 +197,11 @@ impl Material for WorldMaterial {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        match self.style {
+        match self.pipeline {
             // Masked things are drawn after opaque ones, so the sky is only worked out where it shows.
-            Style { subject: Subject::SkyDome, .. } => AlphaMode::Mask(0.5),
-            style if style.is_see_through() || style.layer == Layer::BeforeBackdrop => AlphaMode::Premultiplied,
-            Style { opacity: Opacity::Cutout, .. } => AlphaMode::Mask(0.5),
+            PipelineKey { family: Family::SkyDome, .. } => AlphaMode::Mask(0.5),
+            pipeline if pipeline.is_see_through() || pipeline.layer == Layer::BeforeSky3d => AlphaMode::Premultiplied,
+            PipelineKey { opacity: Opacity::Cutout, .. } => AlphaMode::Mask(0.5),
             _ => AlphaMode::Opaque,
         }
     }
@@ -209,10 +209,10 @@ impl Material for WorldMaterial {
     /// Only moves things within the sorted phase, where the lowest is drawn first.
     fn depth_bias(&self) -> f32 {
         const ONE_STEP: f32 = -1.0e7;
-        match self.style {
-            Style { layer: Layer::Backdrop, .. } => 3.0 * ONE_STEP,
-            Style { subject: Subject::SkyFace, .. } => 2.0 * ONE_STEP,
-            style if style.is_see_through() => 0.0,
+        match self.pipeline {
+            PipelineKey { layer: Layer::Sky3d, .. } => 3.0 * ONE_STEP,
+            PipelineKey { family: Family::SkyFace, .. } => 2.0 * ONE_STEP,
+            pipeline if pipeline.is_see_through() => 0.0,
             _ => ONE_STEP,
         }
     }
@@ -231,22 +231,22 @@ impl Material for WorldMaterial {
         layout: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let style = key.bind_group_data;
+        let pipeline = key.bind_group_data;
         let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, UVS, EDGES, TINT, SHARES];
         let located: Vec<_> = attributes.iter().zip(0..).map(|(item, at)| item.at_shader_location(at)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
-        descriptor.primitive.cull_mode = (!style.is_two_sided).then_some(Face::Back);
+        descriptor.primitive.cull_mode = (!pipeline.is_two_sided).then_some(Face::Back);
         if let Some(depth) = &mut descriptor.depth_stencil {
-            depth.depth_write_enabled = Some(!style.is_see_through());
+            depth.depth_write_enabled = Some(!pipeline.is_see_through());
         }
         let Some(fragment) = &mut descriptor.fragment else { return Ok(()) };
-        for name in shader_switches(style) {
+        for name in shader_switches(pipeline) {
             descriptor.vertex.shader_defs.push(name.clone().into());
             fragment.shader_defs.push(name.into());
         }
-        for target in fragment.targets.iter_mut().flatten().filter(|_| !style.is_see_through()) {
+        for target in fragment.targets.iter_mut().flatten().filter(|_| !pipeline.is_see_through()) {
             target.blend = None;
-            if (style.subject, style.layer) == (Subject::SkyFace, Layer::BeforeBackdrop) {
+            if (pipeline.family, pipeline.layer) == (Family::SkyFace, Layer::BeforeSky3d) {
                 target.write_mask = ColorWrites::empty();
             }
         }
@@ -254,10 +254,10 @@ impl Material for WorldMaterial {
     }
 }
 
-/// The names that the shader tests with `#ifdef`, such as `Subject_Grid`.
-fn shader_switches(Style { subject, opacity, light, layer, has_sky_box, .. }: Style) -> [String; 5] {
+/// The names that the shader tests with `#ifdef`, such as `Family_Grid`.
+fn shader_switches(PipelineKey { family, opacity, light, layer, has_sky_box, .. }: PipelineKey) -> [String; 5] {
     [
-        format!("Subject_{subject:?}"),
+        format!("Family_{family:?}"),
         format!("Opacity_{opacity:?}"),
         format!("Light_{light:?}"),
         format!("Layer_{layer:?}"),

@@ -3,15 +3,17 @@
 use super::axes::{from_bevy, to_bevy};
 use super::batches::{self, Piece};
 use super::edges::Seams;
+use super::library::{Library, Surface};
 use super::lightmaps::{self, Slot};
-use super::material::{Layer, Light, Opacity, Paint, Scene, Style, Subject};
+use super::material::{Family, Layer, Light, MaterialUniform, Opacity, PipelineKey, Scene};
+use super::material_file::Blend;
 use super::props::{self, PropMesh};
 use super::shadows::Shadows;
 use super::sky;
-use crate::content::{Blend, Library, Surface, Texture};
 use crate::map::{Face, Material, Progress, Scenery, Vertex};
 use crate::settings::Preferences;
 use crate::source::SearchPath;
+use crate::source::vtf::Texture;
 use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
 use rayon::prelude::*;
@@ -31,15 +33,15 @@ pub struct PreparedWorld {
     pub(super) shadows: Image,
     pub(super) noise: Image,
     pub(super) sky_box: Option<Image>,
-    pub(super) coats: BTreeMap<Coat, (Paint, [Option<usize>; 2])>,
+    pub(super) material_keys: BTreeMap<MaterialKey, (MaterialUniform, [Option<usize>; 2])>,
     pub(super) batches: Vec<Batch>,
 }
 
 /// What tells one GPU material from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Coat {
-    pub style: Style,
-    /// The map's material. All that are drawn as the plain grid share one coat, and have none.
+pub(super) struct MaterialKey {
+    pub pipeline: PipelineKey,
+    /// The map's material. All that are drawn as the plain grid share one key, and have none.
     material: Option<usize>,
     pub lightmap: Option<usize>,
 }
@@ -47,43 +49,54 @@ pub(super) struct Coat {
 pub(super) struct Batch {
     pub mesh: Mesh,
     pub bounds: Aabb,
-    pub coat: Coat,
+    pub key: MaterialKey,
     /// Each place where it is drawn, with the index of the map's entity that moves it.
     pub places: Vec<(Transform, Option<u32>)>,
 }
 
 /// Works out all that is drawn of a map. It may take seconds, so call it off the main thread.
-pub fn prepare(look: &Scenery, preferences: &Preferences, progress: &Progress) -> PreparedWorld {
-    let mut library = Library::new(if preferences.mat_textures { look.files.clone() } else { SearchPath::default() });
-    let sky_box = sky::sky_box(&look.sky, &mut library);
-    let models = props::load_models(look, &mut library.warnings);
-    let mut materials = look.materials.clone();
+pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress) -> PreparedWorld {
+    let mut library =
+        Library::new(if preferences.mat_textures { scenery.files.clone() } else { SearchPath::default() });
+    let sky_box = sky::sky_box(&scenery.sky, &mut library);
+    let models = props::load_models(scenery, &mut library.warnings);
+    let mut materials = scenery.materials.clone();
     let prop_meshes = props::meshes(&models, &mut materials);
     progress.reach(0.2);
     let surfaces = library.surfaces(&materials);
     progress.reach(0.5);
-    let (lightmaps, slots) = lightmaps::pack(look);
-    let painter = Painter {
-        look,
+    let (lightmaps, slots) = lightmaps::pack(scenery);
+    let batcher = Batcher {
+        scenery,
         materials: &materials,
         surfaces: &surfaces,
         textures: &library.textures,
         has_sky_box: sky_box.is_some(),
         has_shadows: preferences.mat_sun_shadows && lightmaps.is_empty(),
     };
-    let (shadows, mut batches) = rayon::join(|| painter.shadows(), || painter.face_batches(&slots));
-    batches.par_extend(prop_meshes.into_par_iter().filter_map(|mesh| painter.prop_batch(mesh)));
-    batches.push(painter.sky_dome());
-    let coats = batches.iter().map(|batch| (batch.coat, painter.paint(batch.coat))).collect();
-    let mut scene = Scene::of(&look.theme);
+    let (shadows, mut batches) = rayon::join(|| batcher.shadows(), || batcher.face_batches(&slots));
+    batches.par_extend(prop_meshes.into_par_iter().filter_map(|mesh| batcher.prop_batch(mesh)));
+    batches.push(batcher.sky_dome());
+    let material_keys = batches.iter().map(|batch| (batch.key, batcher.uniform(batch.key))).collect();
+    let mut scene = Scene::of(&scenery.theme);
     (scene.shadow_from_world, scene.shadow_texel) = (shadows.shadow_from_world, shadows.texel);
     progress.reach(1.0);
     let (Library { warnings, textures, .. }, noise) = (library, sky::noise());
-    PreparedWorld { warnings, scene, textures, lightmaps, shadows: shadows.depths, noise, sky_box, coats, batches }
+    PreparedWorld {
+        warnings,
+        scene,
+        textures,
+        lightmaps,
+        shadows: shadows.depths,
+        noise,
+        sky_box,
+        material_keys,
+        batches,
+    }
 }
 
-struct Painter<'a> {
-    look: &'a Scenery,
+struct Batcher<'a> {
+    scenery: &'a Scenery,
     materials: &'a [Material],
     /// One for each material.
     surfaces: &'a [Surface],
@@ -92,94 +105,105 @@ struct Painter<'a> {
     has_shadows: bool,
 }
 
-impl Painter<'_> {
+impl Batcher<'_> {
     fn shadows(&self) -> Shadows {
         let casts = |face: &&Face| {
             let (material, surface) = (&self.materials[face.material as usize], &self.surfaces[face.material as usize]);
             let is_opaque = surface.file.blend == Blend::Opaque && !material.is_sky() && !material.glows;
-            self.has_shadows && is_opaque && face.entity.is_none() && !face.in_backdrop
+            self.has_shadows && is_opaque && face.entity.is_none() && !face.in_sky_3d
         };
-        Shadows::cast(&self.look.faces.iter().filter(casts).collect::<Vec<_>>(), self.look.theme.sun_direction.into())
+        Shadows::cast(
+            &self.scenery.faces.iter().filter(casts).collect::<Vec<_>>(),
+            self.scenery.theme.sun_direction.into(),
+        )
     }
 
     fn face_batches(&self, slots: &[Option<Slot>]) -> Vec<Batch> {
-        let mut groups: BTreeMap<(Coat, Option<u32>), Vec<Piece>> = BTreeMap::new();
-        for (face, &slot) in self.look.faces.iter().zip(slots) {
-            let Some(coat) = self.coat(face.material as usize, slot, face.in_backdrop) else { continue };
+        let mut groups: BTreeMap<(MaterialKey, Option<u32>), Vec<Piece>> = BTreeMap::new();
+        for (face, &slot) in self.scenery.faces.iter().zip(slots) {
+            let Some(key) = self.key(face.material as usize, slot, face.in_sky_3d) else { continue };
             let texture = self.surfaces[face.material as usize].textures[0].map(|index| &self.textures[index]);
             let texel_scale = texture.map_or(Vec2::ONE, |texture| texture.size.map(|side| 1.0 / side as f32).into());
             let piece = Piece { face, material: &self.materials[face.material as usize], slot, texel_scale };
-            groups.entry((coat, face.entity)).or_default().push(piece);
+            groups.entry((key, face.entity)).or_default().push(piece);
         }
         let gridded =
-            groups.iter().filter(|((coat, _), _)| coat.style.subject == Subject::Grid && coat.lightmap.is_none());
+            groups.iter().filter(|((key, _), _)| key.pipeline.family == Family::Grid && key.lightmap.is_none());
         let seams = Seams::of(gridded.flat_map(|(_, pieces)| pieces).map(|piece| piece.face));
         let regions: Vec<_> = (groups.iter_mut())
             .flat_map(|(key, pieces)| {
-                let most = if key.0.style.is_see_through() { SEE_THROUGH_TRIANGLES } else { REGION_TRIANGLES };
+                let most = if key.0.pipeline.is_see_through() { SEE_THROUGH_TRIANGLES } else { REGION_TRIANGLES };
                 batches::regions(pieces, most).into_iter().map(move |region| (*key, region))
             })
             .collect();
         (regions.into_par_iter())
-            .map(|((coat, entity), region)| {
+            .map(|((key, entity), region)| {
                 let (mesh, bounds) = batches::mesh(region, &seams);
-                Batch { mesh, bounds, coat, places: vec![self.place(Transform::IDENTITY, entity, coat)] }
+                Batch { mesh, bounds, key, places: vec![self.place(Transform::IDENTITY, entity, key)] }
             })
             .collect()
     }
 
-    fn prop_batch(&self, PropMesh { face, material, in_backdrop, places }: PropMesh) -> Option<Batch> {
-        let coat = self.coat(material, None, in_backdrop)?;
+    fn prop_batch(&self, PropMesh { mesh, material, in_sky_3d, places }: PropMesh) -> Option<Batch> {
+        let face = &props::face_of(mesh);
+        let key = self.key(material, None, in_sky_3d)?;
         let piece = Piece { face, material: &self.materials[material], slot: None, texel_scale: Vec2::ONE };
         let (mesh, bounds) = batches::mesh(&[piece], &Seams::default());
-        let places = places.into_iter().map(|(transform, entity)| self.place(transform, entity, coat)).collect();
-        Some(Batch { mesh, bounds, coat, places })
+        let places = places.into_iter().map(|(transform, entity)| self.place(transform, entity, key)).collect();
+        Some(Batch { mesh, bounds, key, places })
     }
 
     /// What is in the 3D sky is enlarged, and stands still.
-    fn place(&self, transform: Transform, entity: Option<u32>, coat: Coat) -> (Transform, Option<u32>) {
-        let Some(backdrop) = self.look.backdrop.filter(|_| coat.style.layer == Layer::Backdrop) else {
+    fn place(&self, transform: Transform, entity: Option<u32>, key: MaterialKey) -> (Transform, Option<u32>) {
+        let Some(sky_3d) = self.scenery.sky_3d.filter(|_| key.pipeline.layer == Layer::Sky3d) else {
             return (transform, entity);
         };
-        let centred = Transform::from_translation(-to_bevy(backdrop.origin)) * transform;
-        (Transform::from_scale(Vec3::splat(backdrop.scale)) * centred, None)
+        let centred = Transform::from_translation(-to_bevy(sky_3d.origin)) * transform;
+        (Transform::from_scale(Vec3::splat(sky_3d.scale)) * centred, None)
     }
 
     /// Nothing for what is not drawn.
-    fn coat(&self, index: usize, slot: Option<Slot>, in_backdrop: bool) -> Option<Coat> {
+    fn key(&self, index: usize, slot: Option<Slot>, in_sky_3d: bool) -> Option<MaterialKey> {
         let (material, Surface { file, textures }) = (&self.materials[index], &self.surfaces[index]);
-        let layer = match self.look.backdrop {
+        let layer = match self.scenery.sky_3d {
             None => Layer::Only,
-            Some(_) if in_backdrop => Layer::Backdrop,
-            Some(_) => Layer::BeforeBackdrop,
+            Some(_) if in_sky_3d => Layer::Sky3d,
+            Some(_) => Layer::BeforeSky3d,
         };
         if material.is_sky() {
-            let style = Style { subject: Subject::SkyFace, layer, has_sky_box: self.has_sky_box, ..default() };
-            return (!in_backdrop).then_some(Coat { style, material: None, lightmap: None });
+            let pipeline = PipelineKey { family: Family::SkyFace, layer, has_sky_box: self.has_sky_box, ..default() };
+            return (!in_sky_3d).then_some(MaterialKey { pipeline, material: None, lightmap: None });
         }
-        let (subject, opacity) = (subject(file.blend, *textures), opacity(file.blend, textures[0].is_some()));
+        let (family, opacity) = (family(file.blend, *textures), opacity(file.blend, textures[0].is_some()));
         let light = match slot {
-            _ if file.is_unlit || subject == Subject::Water => Light::Unlit,
+            _ if file.is_unlit || family == Family::Water => Light::Unlit,
             Some(_) => Light::Baked,
-            None if self.has_shadows && !in_backdrop => Light::SunAndShadows,
+            None if self.has_shadows && !in_sky_3d => Light::SunAndShadows,
             None => Light::Sun,
         };
-        let is_plain_grid = (subject, opacity, file.colour) == (Subject::Grid, Opacity::Opaque, [1.0; 4]);
-        (!file.is_hidden).then_some(Coat {
-            style: Style { subject, opacity, light, layer, is_two_sided: file.is_two_sided, has_sky_box: false },
+        let is_plain_grid = (family, opacity, file.colour) == (Family::Grid, Opacity::Opaque, [1.0; 4]);
+        (!file.is_hidden).then_some(MaterialKey {
+            pipeline: PipelineKey {
+                family,
+                opacity,
+                light,
+                layer,
+                is_two_sided: file.is_two_sided,
+                has_sky_box: false,
+            },
             material: (!is_plain_grid).then_some(index),
             lightmap: slot.filter(|_| light == Light::Baked).map(|slot| slot.page),
         })
     }
 
-    fn paint(&self, coat: Coat) -> (Paint, [Option<usize>; 2]) {
-        let backdrop = self.look.backdrop.filter(|_| coat.style.layer == Layer::Backdrop);
-        let fog = backdrop.map_or(self.look.fog, |backdrop| backdrop.fog);
-        let Some(Surface { file, textures }) = coat.material.map(|index| &self.surfaces[index]) else {
-            return (Paint::new([1.0; 4], 0.0, fog), [None; 2]);
+    fn uniform(&self, key: MaterialKey) -> (MaterialUniform, [Option<usize>; 2]) {
+        let sky_3d = self.scenery.sky_3d.filter(|_| key.pipeline.layer == Layer::Sky3d);
+        let fog = sky_3d.map_or(self.scenery.fog, |sky_3d| sky_3d.fog);
+        let Some(Surface { file, textures }) = key.material.map(|index| &self.surfaces[index]) else {
+            return (MaterialUniform::new([1.0; 4], 0.0, fog), [None; 2]);
         };
         let cutoff = if let Blend::Cutout(cutoff) = file.blend { cutoff } else { 0.0 };
-        (Paint::new(file.colour, cutoff, fog), *textures)
+        (MaterialUniform::new(file.colour, cutoff, fog), *textures)
     }
 
     /// One triangle that covers the screen. The shader takes its corners as they are.
@@ -188,22 +212,22 @@ impl Painter<'_> {
         let vertices = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(corner).into();
         let face = Face { vertices, triangles: vec![[0, 1, 2]], ..default() };
         let piece = Piece { face: &face, material: &Material::default(), slot: None, texel_scale: Vec2::ONE };
-        let style = Style { subject: Subject::SkyDome, has_sky_box: self.has_sky_box, ..default() };
+        let pipeline = PipelineKey { family: Family::SkyDome, has_sky_box: self.has_sky_box, ..default() };
         Batch {
             mesh: batches::mesh(&[piece], &Seams::default()).0,
             bounds: Aabb { center: Vec3A::ZERO, half_extents: Vec3A::splat(1.0e7) },
-            coat: Coat { style, material: None, lightmap: None },
+            key: MaterialKey { pipeline, material: None, lightmap: None },
             places: vec![(Transform::IDENTITY, None)],
         }
     }
 }
 
-fn subject(blend: Blend, textures: [Option<usize>; 2]) -> Subject {
+fn family(blend: Blend, textures: [Option<usize>; 2]) -> Family {
     match textures {
-        _ if blend == Blend::Water => Subject::Water,
-        [Some(_), Some(_)] => Subject::TwoTextures,
-        [Some(_), None] => Subject::Texture,
-        [None, _] => Subject::Grid,
+        _ if blend == Blend::Water => Family::Water,
+        [Some(_), Some(_)] => Family::TwoTextures,
+        [Some(_), None] => Family::Texture,
+        [None, _] => Family::Grid,
     }
 }
 

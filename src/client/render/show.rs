@@ -22,7 +22,7 @@ impl PreparedWorld {
         let mut parents = BTreeMap::new();
         for batch in batches {
             let mesh = Mesh3d(world.add_asset(batch.mesh));
-            let drawn = (mesh, MeshMaterial3d(materials[&batch.coat].clone()), batch.bounds, NoAutoAabb);
+            let drawn = (mesh, MeshMaterial3d(materials[&batch.key].clone()), batch.bounds, NoAutoAabb);
             for (transform, owner) in batch.places {
                 let Some(owner) = owner else {
                     world.spawn((drawn.clone(), transform, Shown));
@@ -36,7 +36,7 @@ impl PreparedWorld {
         }
     }
 
-    fn add_materials(mut self, world: &mut World) -> BTreeMap<super::prepare::Coat, Handle<WorldMaterial>> {
+    fn add_materials(mut self, world: &mut World) -> BTreeMap<super::prepare::MaterialKey, Handle<WorldMaterial>> {
         let support = world.get_resource::<CompressedImageFormatSupport>();
         let takes_dxt = support.is_some_and(|support| support.0.contains(CompressedImageFormats::BC));
         self.scene.slope_tint = f32::from(world.resource::<SlopeTint>().0);
@@ -46,12 +46,13 @@ impl PreparedWorld {
         let lightmaps: Vec<_> = self.lightmaps.into_iter().map(&mut add).collect();
         let (shadows, noise, sky_box) = (add(self.shadows), add(self.noise), self.sky_box.map(add));
         let shared = WorldMaterial { scene: self.scene, shadows, noise, sky_box, ..default() };
-        (self.coats.into_iter())
-            .map(|(coat, (paint, indices))| {
+        (self.material_keys.into_iter())
+            .map(|(key, (uniform, indices))| {
                 let [base, second] = indices.map(|index| Some(textures[index?].clone()));
-                let lightmap = coat.lightmap.map(|page| lightmaps[page].clone());
-                let material = WorldMaterial { style: coat.style, paint, base, second, lightmap, ..shared.clone() };
-                (coat, world.add_asset(material))
+                let lightmap = key.lightmap.map(|page| lightmaps[page].clone());
+                let material =
+                    WorldMaterial { pipeline: key.pipeline, uniform, base, second, lightmap, ..shared.clone() };
+                (key, world.add_asset(material))
             })
             .collect()
     }

@@ -2,7 +2,8 @@
 
 use super::axes::from_bevy;
 use super::images::image;
-use crate::content::{Library, Texture};
+use super::library::Library;
+use crate::source::vtf::Texture;
 use bevy::prelude::*;
 use bevy::render::render_resource::{TextureFormat, TextureViewDescriptor, TextureViewDimension};
 use rayon::prelude::*;

@@ -1,5 +1,6 @@
 //! A compiled map's brushes, which carry their contents and their bevels.
 
+use super::layout::{BrushSideLayout, brush, plane};
 use super::lumps::Table;
 use super::textures::Textures;
 use crate::collision::{Contents, Convex, Part, Plane, Shape, Vec3};
@@ -8,8 +9,11 @@ use crate::map::BrokenBrush;
 use crate::map::budget::Budget;
 use crate::source::Bytes;
 
-/// Solid, window, grate, moveable and player clip.
-const STOPS_PLAYER: usize = 0x1 | 0x2 | 0x8 | 0x4000 | PLAYER_CLIP;
+const STOPS_PLAYER: usize = SOLID | WINDOW | GRATE | MOVEABLE | PLAYER_CLIP;
+const SOLID: usize = 0x1;
+const WINDOW: usize = 0x2;
+const GRATE: usize = 0x8;
+const MOVEABLE: usize = 0x4000;
 const PLAYER_CLIP: usize = 0x1_0000;
 const SLIME: usize = 0x10;
 const WATER: usize = 0x20;
@@ -18,6 +22,7 @@ const LADDER: usize = 0x2000_0000;
 pub struct Brushes<'a> {
     pub table: Table<'a>,
     pub sides: Table<'a>,
+    pub side_layout: &'a BrushSideLayout,
     pub planes: &'a Table<'a>,
     pub textures: &'a Textures<'a>,
     /// By material.
@@ -26,22 +31,23 @@ pub struct Brushes<'a> {
 
 impl Brushes<'_> {
     pub fn check_size(&self) -> Result<()> {
-        Budget::default().add_solids(self.table.len(), self.table.iter().map(|it| it.u32(4)).sum::<Result<_>>()?)
+        let sides = self.table.iter().map(|record| record.u32(brush::SIDE_COUNT)).sum::<Result<_>>()?;
+        Budget::default().add_solids(self.table.len(), sides)
     }
 
     /// An index that points nowhere is an error of the map. A shape that cannot be built costs only this brush.
     pub fn part(&self, index: usize) -> Result<std::result::Result<Part, BrokenBrush>> {
-        let brush = self.table.get(index)?;
+        let (record, layout) = (self.table.get(index)?, self.side_layout);
         let (mut faces, mut bevels) = (Vec::new(), Vec::new());
         let (mut is_seen, mut top) = (false, (f32::MIN, Part::ORDINARY_FRICTION));
-        for side in self.sides.run(brush.u32(0)?, brush.u32(4)?)? {
-            let plane = plane(self.planes.get(side.u16(0)?)?)?;
-            if side.u8(6)? != 0 {
+        for side in self.sides.run(record.u32(brush::FIRST_SIDE)?, record.u32(brush::SIDE_COUNT)?)? {
+            let plane = read_plane(self.planes.get(layout.plane.read(side)?)?)?;
+            if side.u8(layout.is_bevel)? != 0 {
                 bevels.push(plane);
                 continue;
             }
             faces.push(plane);
-            let Some(mapping) = self.textures.mapping(side.u16(2)?)? else { continue };
+            let Some(mapping) = self.textures.mapping(layout.mapping.read_optional(side)?)? else { continue };
             is_seen |= mapping.is_drawn && !self.textures.materials[mapping.material as usize].is_sky();
             if plane.normal.z > top.0 {
                 top = (plane.normal.z, self.frictions[mapping.material as usize]);
@@ -50,7 +56,7 @@ impl Brushes<'_> {
         // A compiled brush has the planes of its bounds among its sides.
         let along = |axis: Vec3| faces.iter().chain(&bevels).find(|it| it.normal == axis).map_or(0.0, |it| it.dist);
         let position = Vec3::from(Vec3::AXES.map(|axis| (along(axis) - along(-axis)) / 2.0));
-        let (id, contents) = (index as u32, contents(brush.u32(8)?, is_seen));
+        let (id, contents) = (index as u32, contents(record.u32(brush::CONTENTS)?, is_seen));
         Ok(match Convex::with_bevels(faces, bevels) {
             Ok(convex) => Ok(Part { contents, friction: top.1, ..Part::solid(id, Shape::Convex(convex)) }),
             Err(cause) => Err(BrokenBrush { id, position, cause: cause.to_string() }),
@@ -58,8 +64,8 @@ impl Brushes<'_> {
     }
 }
 
-fn plane(record: Bytes) -> Result<Plane> {
-    Ok(Plane { normal: record.vec3(0)? + 0.0, dist: record.f32(12)? })
+pub fn read_plane(record: Bytes) -> Result<Plane> {
+    Ok(Plane { normal: record.vec3(plane::NORMAL)? + 0.0, dist: record.f32(plane::DISTANCE)? })
 }
 
 pub fn contents(bits: usize, is_seen: bool) -> Contents {

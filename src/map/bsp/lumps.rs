@@ -1,5 +1,6 @@
 //! A compiled map's table of contents, and its lumps once unpacked.
 
+use super::layout::Layout;
 use crate::files::{Error, Result, limits};
 use crate::source::Bytes;
 use std::borrow::Cow;
@@ -7,7 +8,30 @@ use std::io::Read;
 use std::ops::Range;
 
 pub const HEADER_SIZE: usize = 1036;
+const VERSION: usize = 4;
+const ENTRIES: usize = 8;
 const LUMP_COUNT: usize = 64;
+const ENTRY_SIZE: usize = 16;
+
+/// Where an entry of the table of contents has each of its numbers.
+struct EntryLayout {
+    offset: usize,
+    length: usize,
+    version: usize,
+}
+
+const USUAL_ENTRY: EntryLayout = EntryLayout { offset: 0, length: 4, version: 8 };
+const LEFT_4_DEAD_2_ENTRY: EntryLayout = EntryLayout { version: 0, offset: 4, length: 8 };
+
+/// Valve's header on packed bytes.
+mod lzma {
+    pub const SIZE: usize = 4;
+    pub const PACKED_SIZE: usize = 8;
+    pub const PROPERTIES: usize = 12;
+    pub const DICTIONARY_SIZE: usize = 13;
+    pub const DATA: usize = 17;
+    pub const SMALLEST_DICTIONARY: usize = 4096;
+}
 
 /// The lumps that are read, by their numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,24 +64,26 @@ pub enum Lump {
 pub struct Header {
     /// Each lump's place in the file, and its version.
     entries: Vec<(Range<usize>, usize)>,
+    pub layout: &'static Layout,
 }
 
 impl Header {
     pub fn parse(file: &[u8]) -> Result<Self> {
         let header = Bytes(file).slice(0, HEADER_SIZE).map_err(|_| Error::new("the map is cut off in its header"))?;
-        let version = header.u32(4)?;
-        if !(19..=21).contains(&version) {
-            let message = format!("this is a Source map of BSP version {version}, made for another game");
-            return Err(Error::new(message).hint("versions 19 to 21 are supported".to_owned()));
-        }
-        // Left 4 Dead 2 moved each lump's version to the front.
-        let is_shifted = version == 21 && header.u32(8)? < HEADER_SIZE && header.u32(12)? >= HEADER_SIZE;
-        let [offset, length, version] = if is_shifted { [4, 8, 0] } else { [0, 4, 8] };
+        let (version, first) = (header.u32(VERSION)?, header.from(ENTRIES)?);
+        let points_past_header = |layout: &EntryLayout| first.u32(layout.offset).is_ok_and(|at| at >= HEADER_SIZE);
+        let is_shifted = version == 21 && !points_past_header(&USUAL_ENTRY) && points_past_header(&LEFT_4_DEAD_2_ENTRY);
+        let fields = if is_shifted { LEFT_4_DEAD_2_ENTRY } else { USUAL_ENTRY };
         let entry = |entry: Bytes| {
-            let (start, length) = (entry.u32(offset)?, entry.u32(length)?);
-            Ok((if length == 0 { 0..0 } else { start..start + length }, entry.u32(version)?))
+            let (start, length) = (entry.u32(fields.offset)?, entry.u32(fields.length)?);
+            Ok((if length == 0 { 0..0 } else { start..start + length }, entry.u32(fields.version)?))
         };
-        Ok(Self { entries: header.records(8, LUMP_COUNT, 16)?.map(entry).collect::<Result<_>>()? })
+        let entries = header.records(ENTRIES, LUMP_COUNT, ENTRY_SIZE)?.map(entry).collect::<Result<Vec<_>>>()?;
+        let layout = Layout::of(version, entries[Lump::Leaves as usize].1).ok_or_else(|| {
+            let message = format!("this is a Source map of BSP version {version}, made for another game");
+            Error::new(message).hint("versions 19 to 21 are supported".to_owned())
+        })?;
+        Ok(Self { entries, layout })
     }
 
     /// Where the last lump ends.
@@ -67,10 +93,6 @@ impl Header {
 
     pub fn range(&self, lump: Lump) -> Range<usize> {
         self.entries[lump as usize].0.clone()
-    }
-
-    pub fn version(&self, lump: Lump) -> usize {
-        self.entries[lump as usize].1
     }
 }
 
@@ -110,12 +132,13 @@ impl<'a> Lumps<'a> {
         if !stored.0.starts_with(b"LZMA") {
             return Ok(stored.0.into());
         }
-        let (size, packed) = (stored.u32(4)?, stored.slice(17, stored.u32(8)?)?);
+        let (size, packed) = (stored.u32(lzma::SIZE)?, stored.slice(lzma::DATA, stored.u32(lzma::PACKED_SIZE)?)?);
         self.unpacked_bytes += size;
         if self.unpacked_bytes as u64 > limits::UNPACKED_LUMP_BYTES {
             return Err(Error::new(format!("it unpacks past the limit of {} MiB", limits::UNPACKED_LUMP_BYTES >> 20)));
         }
-        let (properties, dictionary) = (stored.u8(12)?, stored.u32(13)?.min(size).max(4096) as u32);
+        let properties = stored.u8(lzma::PROPERTIES)?;
+        let dictionary = stored.u32(lzma::DICTIONARY_SIZE)?.min(size).max(lzma::SMALLEST_DICTIONARY) as u32;
         let mut bytes = vec![0; size];
         lzma_rust2::LzmaReader::new_with_props(packed.0, size as u64, properties, dictionary, None)
             .and_then(|mut reader| reader.read_exact(&mut bytes))

@@ -3,6 +3,7 @@
 mod brushes;
 pub(super) mod download;
 mod faces;
+mod layout;
 mod lumps;
 mod static_props;
 mod textures;
@@ -44,15 +45,18 @@ pub(super) fn parse(file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result
 fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOptions) -> Result<Draft> {
     map.entities = entities(&lumps.table(Lump::Entities, 1)?.bytes).map_err(|error| in_lump(Lump::Entities, &error))?;
     let static_props = static_props::read(lumps).map_err(|error| in_lump(Lump::Game, &error))?;
-    let (planes, model_table) = (lumps.table(Lump::Planes, 20)?, lumps.table(Lump::Models, 48)?);
+    let (planes, model_table) =
+        (lumps.table(Lump::Planes, layout::plane::SIZE)?, lumps.table(Lump::Models, layout::model::SIZE)?);
     let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps)?);
     check_count(model_table.len(), limits::ENTITIES, "brush models")?;
     model_table.get(0)?;
     options.progress.reach(0.3);
 
     let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &files)).collect();
-    let (table, sides) = (lumps.table(Lump::Brushes, 12)?, lumps.table(Lump::BrushSides, 8)?);
-    let brushes = Brushes { table, sides, planes: &planes, textures: &textures, frictions: &frictions };
+    let side_layout = &lumps.header.layout.brush_side;
+    let table = lumps.table(Lump::Brushes, layout::brush::SIZE)?;
+    let sides = lumps.table(Lump::BrushSides, side_layout.size)?;
+    let brushes = Brushes { table, sides, side_layout, planes: &planes, textures: &textures, frictions: &frictions };
     let empty = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
     let mut models = vec![empty; model_table.len()];
     brushes.check_size()?;
@@ -61,13 +65,13 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOption
     add_faces(&faces, &brushes, &model_table, &mut models)?;
 
     let sky_camera = map.entities.iter().find(|entity| entity.class == "sky_camera");
-    let backdrop_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();
+    let sky_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();
     let world = models.remove(0);
     map.parts = world.parts;
     (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
     let (materials, lighting) = (textures.materials, faces.lighting);
     let scenery = Scenery { materials, lighting, faces: world.faces, files, ..Scenery::default() };
-    Ok(Draft { map, scenery, models, static_props, backdrop_room })
+    Ok(Draft { map, scenery, models, static_props, sky_room })
 }
 
 fn entities(lump: &[u8]) -> Result<Vec<Entity>> {
@@ -99,7 +103,7 @@ fn add_brushes(brushes: &Brushes, owners: &[Option<usize>], models: &mut [BrushM
 fn add_faces(faces: &Faces, brushes: &Brushes, table: &Table, models: &mut [BrushModel]) -> Result<()> {
     let mut budget = Budget::default();
     for (record, model) in table.iter().zip(models) {
-        for index in (record.u32(40)?..).take(record.u32(44)?) {
+        for index in (record.u32(layout::model::FIRST_FACE)?..).take(record.u32(layout::model::FACE_COUNT)?) {
             let (face, is_drawn, part) = faces.face(index, brushes.planes, brushes.textures)?;
             budget.add_face(&face)?;
             let friction = brushes.frictions.get(face.material as usize).copied();

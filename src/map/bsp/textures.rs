@@ -1,5 +1,6 @@
 //! What a compiled map says of each face's material: its name, its average colour, and how it lies on the face.
 
+use super::layout::{NUMBER_SIZE, POINT_SIZE, mapping, material};
 use super::lumps::{Lump, Lumps, Table};
 use crate::collision::Vec3;
 use crate::files::check_count;
@@ -9,13 +10,15 @@ use crate::source::Bytes;
 use crate::source::vmt::asset_name;
 use bevy::math::{Vec2, Vec4};
 
-const SKY: usize = 0x2 | 0x4;
+const SKY_2D: usize = 0x2;
+const SKY_3D: usize = 0x4;
 const WATER: usize = 0x8;
 const TRANSLUCENT: usize = 0x10;
-/// Triggers, nodraw, hints and skips.
-const UNSEEN: usize = 0x40 | 0x80 | 0x100 | 0x200;
-/// The index of a side or face that has no material.
-const NONE: usize = 0xffff;
+const TRIGGER: usize = 0x40;
+const NO_DRAW: usize = 0x80;
+const HINT: usize = 0x100;
+const SKIP: usize = 0x200;
+const UNSEEN: usize = TRIGGER | NO_DRAW | HINT | SKIP;
 
 #[derive(Clone, Copy)]
 pub struct Mapping {
@@ -42,36 +45,36 @@ pub struct Textures<'a> {
 
 impl<'a> Textures<'a> {
     pub fn read(lumps: &mut Lumps<'a>) -> Result<Self> {
-        let (textures, axes) = (lumps.table(Lump::Textures, 32)?, lumps.table(Lump::TextureAxes, 72)?);
-        let (names, name_offsets) = (lumps.table(Lump::Names, 1)?, lumps.table(Lump::NameOffsets, 4)?);
+        let textures = lumps.table(Lump::Textures, material::SIZE)?;
+        let axes = lumps.table(Lump::TextureAxes, mapping::SIZE)?;
+        let (names, name_offsets) = (lumps.table(Lump::Names, 1)?, lumps.table(Lump::NameOffsets, NUMBER_SIZE)?);
         check_count(textures.len(), limits::MATERIALS, "materials")?;
         let material = |texture: Bytes| {
-            let name = Bytes(&names.bytes).name(name_offsets.get(texture.u32(12)?)?.u32(0)?)?;
+            let name = Bytes(&names.bytes).name(name_offsets.get(texture.u32(material::NAME)?)?.u32(0)?)?;
             let name = asset_name(&decode_text(name));
-            Ok(Material { name, tint: texture.vec3(0).ok().map(tint), ..Material::default() })
+            Ok(Material { name, tint: texture.vec3(material::REFLECTIVITY).ok().map(tint), ..Material::default() })
         };
         let mut materials = textures.iter().map(material).collect::<Result<Vec<_>>>()?;
-        for mapping in axes.iter() {
-            let flags = mapping.u32(64)?;
-            let Some(material) = materials.get_mut(mapping.u32(68)?) else { continue };
+        for record in axes.iter() {
+            let flags = record.u32(mapping::FLAGS)?;
+            let Some(material) = materials.get_mut(record.u32(mapping::MATERIAL)?) else { continue };
             material.is_water |= flags & WATER != 0;
             material.is_translucent |= flags & TRANSLUCENT != 0;
-            if flags & SKY != 0 {
+            if flags & (SKY_2D | SKY_3D) != 0 {
                 material.name = Material::SKY.into();
             }
         }
         Ok(Self { axes, materials })
     }
 
-    pub fn mapping(&self, index: usize) -> Result<Option<Mapping>> {
-        if index == NONE {
-            return Ok(None);
-        }
+    pub fn mapping(&self, index: Option<usize>) -> Result<Option<Mapping>> {
+        let Some(index) = index else { return Ok(None) };
         let record = self.axes.get(index)?;
         // A face with no area may have been given axes that are no numbers.
-        let axis = |at: usize| record.vec3(at).and_then(|it| Ok(it.extend(record.f32(at + 12)?))).unwrap_or_default();
-        let (material, is_drawn) = (record.u32(68)?, record.u32(64)? & UNSEEN == 0);
-        let (texels, luxels) = ([axis(0), axis(16)], [axis(32), axis(48)]);
+        let axis =
+            |at: usize| record.vec3(at).and_then(|it| Ok(it.extend(record.f32(at + POINT_SIZE)?))).unwrap_or_default();
+        let (material, is_drawn) = (record.u32(mapping::MATERIAL)?, record.u32(mapping::FLAGS)? & UNSEEN == 0);
+        let (texels, luxels) = (mapping::TEXEL_AXES.map(axis), mapping::LUXEL_AXES.map(axis));
         Ok((material < self.materials.len()).then_some(Mapping { material: material as u32, is_drawn, texels, luxels }))
     }
 }

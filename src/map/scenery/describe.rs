@@ -1,6 +1,6 @@
-//! What a Source map's entities and names say about its look: the sun, the sky, fog and the 3D sky.
+//! What a Source map's entities and names say about its scenery: the sun, the sky, fog and the 3D sky.
 
-use super::{Backdrop, Colour, Face, Fog, Scenery, Theme};
+use super::{Colour, Face, Fog, Scenery, Sky3d, Theme};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::source::vmt::Vmt;
@@ -35,7 +35,7 @@ pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>
     let camera = first("sky_camera")?;
     let room = room.or_else(|| sky_room_around(camera.origin(), scenery))?.grown(Vec3::splat(2.0));
     let holds_a_spawn = entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()));
-    (!holds_a_spawn).then_some(room).inspect(|room| set_backdrop(scenery, camera, room))
+    (!holds_a_spawn).then_some(room).inspect(|room| set_sky_3d(scenery, camera, room))
 }
 
 /// The sky that stands in for one whose pictures are missing.
@@ -91,11 +91,11 @@ fn sky_room_around(camera: Vec3, scenery: &Scenery) -> Option<Bounds> {
     Some(Bounds { min: camera - below, max: camera + Vec3::new(reach(Vec3::X)?, reach(Vec3::Y)?, up) })
 }
 
-fn set_backdrop(scenery: &mut Scenery, camera: &Entity, room: &Bounds) {
+fn set_sky_3d(scenery: &mut Scenery, camera: &Entity, room: &Bounds) {
     const USUAL_SCALE: f32 = 16.0;
-    scenery.faces.iter_mut().for_each(|face| face.in_backdrop = room.contains(bounds_of(face).centre()));
+    scenery.faces.iter_mut().for_each(|face| face.in_sky_3d = room.contains(bounds_of(face).centre()));
     let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
-    scenery.backdrop = Some(Backdrop { origin: camera.origin(), scale, fog: fog(camera) });
+    scenery.sky_3d = Some(Sky3d { origin: camera.origin(), scale, fog: fog(camera) });
 }
 
 pub fn missing_files(scenery: &Scenery) -> Vec<String> {

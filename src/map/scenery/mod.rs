@@ -68,7 +68,7 @@ pub struct Material {
     /// The map's compiler found that it can be seen through.
     pub is_translucent: bool,
     /// Multiplies its colour and alpha, where an entity asks for that.
-    pub wash: Option<[u8; 4]>,
+    pub render_colour: Option<[u8; 4]>,
 }
 
 impl Material {
@@ -103,7 +103,7 @@ pub struct Face {
     pub triangles: Vec<[u32; 3]>,
     pub lightmap: Option<Lightmap>,
     /// Whether it belongs to the 3D sky.
-    pub in_backdrop: bool,
+    pub in_sky_3d: bool,
 }
 
 /// A face's baked light: rows of samples in the scenery's `lighting`.
@@ -111,6 +111,10 @@ pub struct Face {
 pub struct Lightmap {
     pub offset: usize,
     pub size: [usize; 2],
+}
+
+impl Lightmap {
+    pub const SAMPLE_SIZE: usize = 4;
 }
 
 /// A model placed in the map.
@@ -123,7 +127,7 @@ pub struct Prop {
     pub skin: usize,
     /// The index of the entity that moves or hides it.
     pub entity: Option<u32>,
-    pub in_backdrop: bool,
+    pub in_sky_3d: bool,
 }
 
 /// Fog that thickens evenly from `start` to `end`.
@@ -137,7 +141,7 @@ pub struct Fog {
 
 /// The 3D sky: a small scene, drawn enlarged about the world's origin and behind all else.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Backdrop {
+pub struct Sky3d {
     pub origin: Vec3,
     pub scale: f32,
     pub fog: Option<Fog>,
@@ -162,7 +166,7 @@ pub struct Scenery {
     /// The name that the six pictures of the sky start with.
     pub sky: String,
     pub fog: Option<Fog>,
-    pub backdrop: Option<Backdrop>,
+    pub sky_3d: Option<Sky3d>,
     /// Where its materials and models are.
     pub files: SearchPath,
 }

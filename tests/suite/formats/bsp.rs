@@ -164,7 +164,7 @@ fn on_hns_floppytown_the_displacements_and_the_packed_prop_are_solid() {
     }
     // The drawn model is the independent measure of where its collision should be.
     let prop = map.scenery.props.iter().find(|prop| map.scenery.files.has(&prop.model)).unwrap();
-    let model = wishdir::content::Model::load(&prop.model, &map.scenery.files, usize::MAX).unwrap().unwrap();
+    let model = wishdir::source::mdl::Model::load(&prop.model, &map.scenery.files, usize::MAX).unwrap().unwrap();
     let drawn =
         Bounds::around(model.meshes.iter().flat_map(|mesh| &mesh.vertices).map(|it| prop.pose.apply(it.position)));
     let pieces = map.parts.iter().filter(|part| part.id >= 2_000_000).map(|part| part.shape.bounds());

@@ -1,25 +1,16 @@
-//! Materials and textures, and the places where they are looked for.
+//! Textures, and the places where files are looked for.
 
 use super::make_assets::{Record, flat_material, vpk, vtf};
 use super::make_bsp::sample;
 use super::{Opened, assert_mentions, open, open_bytes, open_with, write_all};
-use crate::support::{Sandbox, corpus};
-use wishdir::content::{Blend, Encoding, Library, MaterialFile, Texture};
-use wishdir::map::{LoadOptions, Material};
+use crate::support::Sandbox;
+use wishdir::map::LoadOptions;
+use wishdir::source::vtf::{Encoding, Texture};
 
 /// The first pixel of the texture of the sample map's one material.
 fn floor_pixel(map: &Opened) -> Option<Vec<u8>> {
-    let mut library = Library::new(map.scenery.files.clone());
-    let [texture, _] = library.surfaces(&map.scenery.materials)[0].textures;
-    texture.map(|index| library.textures[index].data[..3].to_vec())
-}
-
-fn material(files: &[(&str, &str)]) -> (MaterialFile, Vec<String>) {
-    let files: Vec<_> =
-        files.iter().map(|(name, text)| (format!("materials/{name}.vmt"), text.as_bytes().into())).collect();
-    let map = open_bytes(sample().pack(&files, false).bytes());
-    let mut library = Library::new(map.scenery.files);
-    (library.surfaces(&map.scenery.materials).remove(0).file, library.warnings)
+    let file = map.scenery.files.read("materials/test/floor.vtf")?.unwrap();
+    Some(Texture::parse(&file).unwrap().data[..3].to_vec())
 }
 
 #[test]
@@ -48,26 +39,6 @@ fn a_dxt_texture_keeps_its_mipmaps_in_each_version_and_can_be_decompressed() {
         let pixels = [[255, 0, 0, 255].repeat(16), [0, 255, 0, 255].repeat(4), vec![0, 0, 255, 255]];
         assert_eq!(texture.decompressed().data, pixels.concat());
     }
-}
-
-#[test]
-fn a_materials_keys_say_how_it_is_drawn() {
-    let own = |text| material(&[("test/floor", text)]).0;
-    assert_eq!(own("LightmappedGeneric { $translucent 1 }").blend, Blend::Translucent);
-    assert_eq!(own("LightmappedGeneric { $alphatest 1 $alphatestreference .25").blend, Blend::Cutout(0.25));
-    assert_eq!(own("Water { \"$fogcolor\" \"{0 51 255}\" }").colour, [0.0, 0.2, 1.0, 1.0]);
-    assert!(own("UnlitGeneric\n{\n$color [1 0 0] [$WIN32]\n}\n}").is_unlit);
-    let blended = own("WorldVertexTransition { $BaseTexture a // grass\n $basetexture2 b Proxies { } }");
-    assert_eq!(blended.textures, [Some("a".into()), Some("b".into())]);
-}
-
-#[test]
-fn a_patch_changes_the_material_that_it_includes_but_cannot_include_itself() {
-    let patch = "patch { include \"materials\\Base.vmt\" replace { $basetexture new } insert { $additive 1 } }";
-    let (file, _) = material(&[("test/floor", patch), ("base", "UnlitGeneric { $basetexture old $nocull 1 }")]);
-    assert_eq!((file.textures[0].as_deref(), file.blend, file.is_two_sided), (Some("new"), Blend::Additive, true));
-    let (_, warnings) = material(&[("test/floor", "patch { include materials/test/floor.vmt }")]);
-    assert_mentions(&warnings[0], &["floor.vmt", "by itself"]);
 }
 
 #[test]
@@ -101,17 +72,6 @@ fn a_path_in_a_map_never_reads_outside_the_search_folders() {
 }
 
 #[test]
-fn a_damaged_texture_costs_only_itself() {
-    let mut files = [flat_material("broken", [1; 3]), flat_material("sound", [2; 3])].concat();
-    files[1].1.pop();
-    let mut library = Library::new(open_bytes(sample().pack(&files, false).bytes()).scenery.files);
-    let surfaces =
-        library.surfaces(&["broken", "sound"].map(|name| Material { name: name.into(), ..Default::default() }));
-    assert_eq!([surfaces[0].textures[0], surfaces[1].textures[0]], [None, Some(0)]);
-    assert_mentions(&library.warnings[0], &["broken.vtf", "cut off"]);
-}
-
-#[test]
 fn a_missing_material_is_listed_and_a_wrong_game_folder_is_reported() {
     let options = LoadOptions { game_folders: "no/such/folder".into(), ..Default::default() };
     let map = open_with(Sandbox::new().write("a.bsp", sample().bytes()), &options);
@@ -141,32 +101,4 @@ fn an_installed_copy_of_the_game_is_found_through_steam() {
     assert!(command.env("HOME", sandbox.path("home")).output().unwrap().status.success());
     let [red, green, _] = image::open(sandbox.path("a.png")).unwrap().to_rgb8().get_pixel(4, 4).0;
     assert!(red < 20 && green > 180, "{red} {green}");
-}
-
-#[test]
-#[ignore = "needs WISHDIR_CORPUS"]
-fn the_corpus_textures_load_from_a_pack_and_from_beside_a_source_map() {
-    for (file, least) in [("redsky/surf_wip_redsky.vmf", 2), ("maps/hns_floppytown_css.bsp", 12)] {
-        let look = open(corpus(file)).scenery;
-        let mut library = Library::new(look.files);
-        library.surfaces(&look.materials);
-        assert!(library.textures.len() >= least && library.warnings.is_empty(), "{file}: {:?}", library.warnings);
-    }
-}
-
-#[test]
-fn an_entity_can_recolour_its_brushes_fade_them_or_hide_them() {
-    let wall = |alpha| {
-        [
-            ("classname", "func_wall"),
-            ("model", "*1"),
-            ("rendermode", "1"),
-            ("rendercolor", "255 0 51"),
-            ("renderamt", alpha),
-        ]
-    };
-    let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).scenery;
-    assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4]);
-    let faded = &Library::new(look.files).surfaces(&look.materials)[look.faces[3].material as usize];
-    assert_eq!((faded.file.colour, faded.file.blend), ([1.0, 0.0, 0.2, 0.4], Blend::Translucent));
 }

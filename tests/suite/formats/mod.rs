@@ -7,6 +7,8 @@ mod drawing;
 pub mod make_assets;
 pub mod make_bsp;
 pub mod make_vmf;
+#[cfg(feature = "client")]
+mod materials;
 pub mod patches;
 mod props;
 pub mod saved_by_people;

@@ -2,8 +2,8 @@
 
 use super::{Opened, make_vmf, open_with, patches, zones};
 use crate::support::Sandbox;
-use wishdir::content::Library;
 use wishdir::map::LoadOptions;
+use wishdir::source::vmt::Vmt;
 
 pub const MATERIAL: &str = "\"UnlitGeneric\"\n{\n\t\"$basetexture\" \"café\"\n\t$alpha 0.5\n}\n";
 
@@ -26,9 +26,9 @@ fn loaded(save: fn(&str) -> Vec<u8>) -> (String, [u8; 32]) {
     let folder = sandbox.path("mes cartes d'été");
     let Opened { map, scenery } =
         open_with(folder.join("a.vmf"), &LoadOptions { patches: Some(folder), ..Default::default() });
-    let surfaces = Library::new(scenery.files).surfaces(&scenery.materials);
-    assert_eq!((surfaces[0].file.textures[0].as_deref(), map.sources.len()), (Some("café"), 5));
-    (format!("{:?}", (map.parts, map.entities, map.zones, map.cvars, map.main_start, map.tier, surfaces)), map.digest)
+    let vmt = Vmt::find(&scenery.materials[0].name, &scenery.files).unwrap().unwrap();
+    assert_eq!((vmt.get("$basetexture"), map.sources.len()), (Some("café"), 5));
+    (format!("{:?}", (map.parts, map.entities, map.zones, map.cvars, map.main_start, map.tier, vmt)), map.digest)
 }
 
 #[test]

@@ -5,10 +5,12 @@ use crate::formats::make_assets::{vpk, vtf, wedge, zip};
 use crate::formats::make_vmf::entity;
 use crate::formats::{Opened, make_bsp, make_vmf, patches, saved_by_people, zones};
 use crate::support::Sandbox;
-use wishdir::content::{Library, Model, Texture};
 use wishdir::game::{Level, Simulation};
 use wishdir::map::LoadOptions;
 use wishdir::settings::Settings;
+use wishdir::source::mdl::Model;
+use wishdir::source::vmt::Vmt;
+use wishdir::source::vtf::Texture;
 
 const WEDGE: &str = "models/test/wedge.mdl";
 
@@ -85,10 +87,15 @@ fn damaged_models_never_crash_the_game() {
     }
 }
 
+fn reads_its_material(opened: Opened) -> bool {
+    #[cfg(feature = "client")]
+    wishdir::client::render::library::Library::new(opened.scenery.files.clone()).surfaces(&opened.scenery.materials);
+    Vmt::find("test/floor", &opened.scenery.files).is_ok_and(|vmt| vmt.is_some())
+}
+
 #[test]
 fn damaged_materials_and_textures_never_crash_the_game() {
-    let reads = |map: Opened| Library::new(map.scenery.files).surfaces(&map.scenery.materials)[0].file.is_unlit;
-    fuzz_file("VMT", "materials/test/floor.vmt", saved_by_people::MATERIAL, reads);
+    fuzz_file("VMT", "materials/test/floor.vmt", saved_by_people::MATERIAL, reads_its_material);
     let decodes = |bytes: &[u8]| Texture::parse(bytes).map(Texture::decompressed).is_ok();
     fuzz("VTF (DXT)", vtf(5, 15, 8, &[&[7; 64], &[7; 16], &[7; 16], &[7; 16]]), decodes);
     fuzz("VTF (plain)", vtf(1, 17, 2, &[&[7; 8], &[7; 2]]), decodes);

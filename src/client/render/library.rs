@@ -1,10 +1,11 @@
 //! Loads the materials of one map, and each of their textures once. A damaged file costs only itself.
 
-use super::{Blend, MaterialFile, Texture};
+use super::material_file::{Blend, MaterialFile};
 use crate::files::{Error, Result, limits};
 use crate::map::Material;
 use crate::source::SearchPath;
 use crate::source::vmt::{Vmt, material_path};
+use crate::source::vtf::Texture;
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -48,8 +49,8 @@ impl Library {
     fn material(&mut self, material: &Material) -> MaterialFile {
         let found = if material.name.is_empty() { Ok(None) } else { Vmt::find(&material.name, &self.files) };
         let mut file = self.or_warn(found).flatten().map_or_else(|| stand_in(material), |vmt| MaterialFile::of(&vmt));
-        for (part, wash) in file.colour.iter_mut().zip(material.wash.into_iter().flatten()) {
-            *part *= f32::from(wash) / 255.0;
+        for (part, render_colour) in file.colour.iter_mut().zip(material.render_colour.into_iter().flatten()) {
+            *part *= f32::from(render_colour) / 255.0;
         }
         if file.colour[3] < 1.0 && file.blend == Blend::Opaque {
             file.blend = Blend::Translucent;

@@ -1,10 +1,31 @@
 //! Valve's textures (VTF 7.0 to 7.5): the first frame, with its mipmaps.
 
-use super::pixels::plain_format;
+use super::pixels::{format, plain_format};
 use crate::files::{Error, Result, limits};
 use crate::source::Bytes;
 
+mod header {
+    pub const VERSION: usize = 4;
+    pub const MINOR_VERSION: usize = 8;
+    pub const OWN_SIZE: usize = 12;
+    pub const WIDTH: usize = 16;
+    pub const HEIGHT: usize = 18;
+    pub const FLAGS: usize = 20;
+    pub const FRAMES: usize = 24;
+    pub const FORMAT: usize = 52;
+    pub const LEVELS: usize = 56;
+    pub const THUMBNAIL_FORMAT: usize = 57;
+    pub const THUMBNAIL_SIZE: usize = 61;
+    /// From version 7.2.
+    pub const DEPTH: usize = 63;
+    /// From version 7.3.
+    pub const RESOURCE_COUNT: usize = 68;
+    pub const RESOURCES: usize = 80;
+}
+
 const CUBE_MAP: usize = 0x4000;
+const RESOURCE_SIZE: usize = 8;
+const RESOURCE_OFFSET: usize = 4;
 const PICTURE_RESOURCE: [u8; 3] = [0x30, 0, 0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,18 +58,18 @@ pub struct Texture {
 impl Texture {
     pub fn parse(file: &[u8]) -> Result<Self> {
         let file = Bytes(file);
-        if !file.0.starts_with(b"VTF\0") || file.u32(4)? != 7 {
+        if !file.0.starts_with(b"VTF\0") || file.u32(header::VERSION)? != 7 {
             return Err(Error::new("it is not a VTF texture of version 7"));
         }
-        let (size, format) = ([file.u16(16)?, file.u16(18)?], file.i32(52)?);
+        let (size, format) = ([file.u16(header::WIDTH)?, file.u16(header::HEIGHT)?], file.i32(header::FORMAT)?);
         if size.iter().any(|side| !(1..=limits::TEXTURE_SIDE).contains(side)) {
             return Err(Error::new(format!("its size is not from 1 to the limit of {} pixels", limits::TEXTURE_SIDE)));
         }
         let plain = plain_format(format);
         let encoding = match format {
-            13 | 20 => Encoding::Dxt1,
-            14 => Encoding::Dxt3,
-            15 => Encoding::Dxt5,
+            format::DXT1 | format::DXT1_WITH_ALPHA => Encoding::Dxt1,
+            format::DXT3 => Encoding::Dxt3,
+            format::DXT5 => Encoding::Dxt5,
             _ if plain.is_some() => Encoding::Rgba,
             _ => return Err(Error::new(format!("its pixel format, {format}, is not supported"))),
         };
@@ -94,14 +115,15 @@ fn level_size(size: [usize; 2], level: usize) -> [usize; 2] {
 
 /// The file holds the smallest level first, and within each level every frame, face and slice.
 fn stored_levels(file: Bytes<'_>, size: [usize; 2], bytes: impl Fn([usize; 2]) -> usize) -> Result<Vec<&[u8]>> {
-    let minor_version = file.u32(8)?;
-    let depth = if minor_version >= 2 { file.u16(63)? } else { 1 };
-    let faces = if file.u32(20)? & CUBE_MAP == 0 { 1 } else { 6 };
+    let minor_version = file.u32(header::MINOR_VERSION)?;
+    let depth = if minor_version >= 2 { file.u16(header::DEPTH)? } else { 1 };
+    let faces = if file.u32(header::FLAGS)? & CUBE_MAP == 0 { 1 } else { 6 };
     let (mut offset, mut levels) = (picture_offset(file, minor_version)?, Vec::new());
-    for level in (0..usize::from(file.u8(56)?).max(1)).rev() {
+    for level in (0..usize::from(file.u8(header::LEVELS)?).max(1)).rev() {
         let length = bytes(level_size(size, level));
         levels.insert(0, file.slice(offset, length)?.0);
-        offset = offset.saturating_add(length * file.u16(24)?.max(1) * faces * level_size([depth; 2], level)[0]);
+        offset =
+            offset.saturating_add(length * file.u16(header::FRAMES)?.max(1) * faces * level_size([depth; 2], level)[0]);
     }
     levels.truncate(size[0].max(size[1]).ilog2() as usize + 1);
     Ok(levels)
@@ -109,9 +131,14 @@ fn stored_levels(file: Bytes<'_>, size: [usize; 2], bytes: impl Fn([usize; 2]) -
 
 fn picture_offset(file: Bytes, minor_version: usize) -> Result<usize> {
     if minor_version < 3 {
-        let thumbnail = if file.i32(57)? < 0 { [0; 2] } else { file.array(61)?.map(usize::from) };
-        return Ok(file.u32(12)? + Encoding::Dxt1.bytes(thumbnail));
+        let thumbnail = if file.i32(header::THUMBNAIL_FORMAT)? < 0 {
+            [0; 2]
+        } else {
+            file.array(header::THUMBNAIL_SIZE)?.map(usize::from)
+        };
+        return Ok(file.u32(header::OWN_SIZE)? + Encoding::Dxt1.bytes(thumbnail));
     }
-    let picture = file.records(80, file.u32(68)?, 8)?.find(|resource| resource.0.starts_with(&PICTURE_RESOURCE));
-    picture.ok_or_else(|| Error::new("it holds no picture"))?.u32(4)
+    let mut resources = file.records(header::RESOURCES, file.u32(header::RESOURCE_COUNT)?, RESOURCE_SIZE)?;
+    let picture = resources.find(|resource| resource.0.starts_with(&PICTURE_RESOURCE));
+    picture.ok_or_else(|| Error::new("it holds no picture"))?.u32(RESOURCE_OFFSET)
 }

@@ -1,0 +1,195 @@
+//! Where each field lies in a compiled map's records, in bytes.
+//!
+//! Records that differ between versions of the format are in [`Layout`]. The modules hold those that do not.
+
+use crate::collision::Vec3;
+use crate::files::Result;
+use crate::source::Bytes;
+
+/// An index or count at an offset, in one of the widths that the versions give it.
+#[derive(Clone, Copy)]
+pub enum Field {
+    U16(usize),
+    U32(usize),
+}
+
+impl Field {
+    pub fn read(self, record: Bytes) -> Result<usize> {
+        match self {
+            Self::U16(at) => record.u16(at),
+            Self::U32(at) => record.u32(at),
+        }
+    }
+
+    /// Nothing where the file has -1.
+    pub fn read_optional(self, record: Bytes) -> Result<Option<usize>> {
+        let none = match self {
+            Self::U16(_) => u16::MAX as usize,
+            Self::U32(_) => u32::MAX as usize,
+        };
+        self.read(record).map(|value| (value != none).then_some(value))
+    }
+}
+
+pub struct Layout {
+    pub face: FaceLayout,
+    pub edge: EdgeLayout,
+    pub node: NodeLayout,
+    pub leaf: LeafLayout,
+    pub leaf_brush: LeafBrushLayout,
+    pub brush_side: BrushSideLayout,
+    pub displacement: DisplacementLayout,
+}
+
+pub struct FaceLayout {
+    pub size: usize,
+    pub plane: Field,
+    pub first_edge: Field,
+    pub edge_count: Field,
+    pub mapping: Field,
+    pub displacement: Field,
+    pub lighting: usize,
+    /// Two numbers: the luxel of its lightmap's corner.
+    pub first_luxel: usize,
+    /// Two numbers: its lightmap's width and height, less one.
+    pub last_luxel: usize,
+}
+
+pub struct EdgeLayout {
+    pub size: usize,
+    pub vertices: [Field; 2],
+}
+
+pub struct NodeLayout {
+    pub size: usize,
+    pub plane: usize,
+    /// In front of the plane, and behind it.
+    pub children: [usize; 2],
+}
+
+pub struct LeafLayout {
+    pub size: usize,
+    /// Shared with flags, from which `area_mask` parts it.
+    pub area: Field,
+    pub area_mask: usize,
+    pub corners: [usize; 2],
+    pub read_corner: fn(Bytes, usize) -> Result<Vec3>,
+    pub first_brush: Field,
+    pub brush_count: Field,
+}
+
+pub struct LeafBrushLayout {
+    pub size: usize,
+    pub brush: Field,
+}
+
+pub struct BrushSideLayout {
+    pub size: usize,
+    pub plane: Field,
+    pub mapping: Field,
+    pub is_bevel: usize,
+}
+
+pub struct DisplacementLayout {
+    pub size: usize,
+    pub start: usize,
+    pub first_point: usize,
+    pub power: usize,
+    pub flags: usize,
+    pub contents: usize,
+}
+
+const VERSIONS_20_AND_21: Layout = Layout {
+    face: FaceLayout {
+        size: 56,
+        plane: Field::U16(0),
+        first_edge: Field::U32(4),
+        edge_count: Field::U16(8),
+        mapping: Field::U16(10),
+        displacement: Field::U16(12),
+        lighting: 20,
+        first_luxel: 28,
+        last_luxel: 36,
+    },
+    edge: EdgeLayout { size: 4, vertices: [Field::U16(0), Field::U16(2)] },
+    node: NodeLayout { size: 32, plane: 0, children: [4, 8] },
+    leaf: LeafLayout {
+        size: 32,
+        area: Field::U16(6),
+        area_mask: 0x1ff,
+        corners: [8, 14],
+        read_corner: corner_of_shorts,
+        first_brush: Field::U16(24),
+        brush_count: Field::U16(26),
+    },
+    leaf_brush: LeafBrushLayout { size: 2, brush: Field::U16(0) },
+    brush_side: BrushSideLayout { size: 8, plane: Field::U16(0), mapping: Field::U16(2), is_bevel: 6 },
+    displacement: DisplacementLayout { size: 176, start: 0, first_point: 12, power: 20, flags: 24, contents: 32 },
+};
+
+/// Its leaves end in their ambient light.
+const VERSION_19: Layout = Layout { leaf: LeafLayout { size: 56, ..VERSIONS_20_AND_21.leaf }, ..VERSIONS_20_AND_21 };
+
+impl Layout {
+    /// Nothing for a version that is not supported. Some compilers of version 20 still wrote version 19's leaves,
+    /// which only the version of that lump tells.
+    pub fn of(version: usize, leaf_lump_version: usize) -> Option<&'static Self> {
+        match (version, leaf_lump_version) {
+            (19..=21, 0) => Some(&VERSION_19),
+            (19..=21, _) => Some(&VERSIONS_20_AND_21),
+            _ => None,
+        }
+    }
+}
+
+fn corner_of_shorts(record: Bytes, at: usize) -> Result<Vec3> {
+    Ok(bytemuck::cast::<[u8; 6], [i16; 3]>(record.array(at)?).map(f32::from).into())
+}
+
+pub mod plane {
+    pub const SIZE: usize = 20;
+    pub const NORMAL: usize = 0;
+    pub const DISTANCE: usize = 12;
+}
+
+/// The world, or an entity's brushes.
+pub mod model {
+    pub const SIZE: usize = 48;
+    pub const ROOT_NODE: usize = 36;
+    pub const FIRST_FACE: usize = 40;
+    pub const FACE_COUNT: usize = 44;
+}
+
+pub mod brush {
+    pub const SIZE: usize = 12;
+    pub const FIRST_SIDE: usize = 0;
+    pub const SIDE_COUNT: usize = 4;
+    pub const CONTENTS: usize = 8;
+}
+
+/// Valve's `texdata`.
+pub mod material {
+    pub const SIZE: usize = 32;
+    pub const REFLECTIVITY: usize = 0;
+    pub const NAME: usize = 12;
+}
+
+/// Valve's `texinfo`. Each axis is a direction and then a shift.
+pub mod mapping {
+    pub const SIZE: usize = 72;
+    pub const TEXEL_AXES: [usize; 2] = [0, 16];
+    pub const LUXEL_AXES: [usize; 2] = [32, 48];
+    pub const FLAGS: usize = 64;
+    pub const MATERIAL: usize = 68;
+}
+
+pub mod displacement_point {
+    pub const SIZE: usize = 20;
+    pub const DIRECTION: usize = 0;
+    pub const DISTANCE: usize = 12;
+    pub const BLEND: usize = 16;
+}
+
+/// The size of a record that is one number, or one point.
+pub const NUMBER_SIZE: usize = 4;
+pub const POINT_SIZE: usize = 12;

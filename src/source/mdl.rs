@@ -1,0 +1,162 @@
+//! Valve's models at their finest detail and in their rest pose: the `.mdl`, its vertices (`.vvd`) and its
+//! triangles (`.vtx`).
+
+use super::mdl_layout::{LONGEST_LIST, List, mdl, vtx, vvd};
+use super::vmt::material_path;
+use super::{Bytes, SearchPath};
+use crate::collision::{Bounds, Vec3};
+use crate::files::{Error, Result, decode_text, limits};
+use bevy::math::Vec2;
+use std::collections::HashMap;
+
+#[derive(Debug)]
+pub struct Model {
+    pub meshes: Vec<ModelMesh>,
+    /// Paths under `materials/`.
+    pub materials: Vec<String>,
+    skins: Vec<Vec<usize>>,
+}
+
+#[derive(Debug, Default)]
+pub struct ModelMesh {
+    /// The place of its material in each skin.
+    slot: usize,
+    pub vertices: Vec<ModelVertex>,
+    /// Counter-clockwise as seen from the front.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModelVertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// In shares of the texture.
+    pub uv: Vec2,
+}
+
+impl Model {
+    /// Nothing if there is no such model. It is refused if it has more than `most_triangles`.
+    pub fn load(path: &str, files: &SearchPath, most_triangles: usize) -> Result<Option<Self>> {
+        let Some(mdl) = files.read(path).transpose()? else { return Ok(None) };
+        let companion = |endings: &[&str]| {
+            let found =
+                endings.iter().find_map(|ending| files.read(&format!("{}.{ending}", path.trim_end_matches(".mdl"))));
+            found.unwrap_or_else(|| Err(Error::new(format!("its .{} file was not found", endings[0]))))
+        };
+        let parse = || {
+            let (vvd, vtx) = (companion(&["vvd"])?, companion(&["dx90.vtx", "vtx", "dx80.vtx", "sw.vtx"])?);
+            let mdl = Bytes(&mdl);
+            if !mdl.0.starts_with(b"IDST") || !(44..=49).contains(&mdl.u32(mdl::VERSION)?) {
+                return Err(Error::new("it is not a model of version 44 to 49"));
+            }
+            let meshes = meshes(mdl, &vertices(Bytes(&vvd))?, Bytes(&vtx), most_triangles)?;
+            Ok(Some(Self { meshes, materials: materials(mdl, files)?, skins: skins(mdl)? }))
+        };
+        parse().map_err(|error| error.in_file(path))
+    }
+
+    /// The index among `materials` of a mesh's material.
+    pub fn material(&self, mesh: &ModelMesh, skin: usize) -> Option<usize> {
+        let skin = self.skins.get(skin).or(self.skins.first());
+        let material = skin.and_then(|skin| skin.get(mesh.slot).copied()).unwrap_or(mesh.slot);
+        (material < self.materials.len()).then_some(material)
+    }
+}
+
+/// The box that a model's file gives for collision.
+pub(crate) fn hull(file: &[u8]) -> Result<Bounds> {
+    let [low, high] = mdl::HULL.map(|at| Bytes(file).vec3(at));
+    Ok(Bounds::between(low?, high?))
+}
+
+fn materials(mdl: Bytes, files: &SearchPath) -> Result<Vec<String>> {
+    const MOST_FOLDERS: usize = 32;
+    let folders = mdl::FOLDERS.read(mdl)?.into_iter().take(MOST_FOLDERS);
+    let folders = folders.map(|offset| mdl.name(offset.u32(0)?).map(decode_text)).collect::<Result<Vec<_>>>()?;
+    (mdl::MATERIALS.read(mdl)?.into_iter())
+        .map(|material| {
+            let name = decode_text(material.name(material.u32(mdl::MATERIAL_NAME)?)?);
+            let mut paths = folders.iter().map(|folder| format!("{folder}/{name}"));
+            Ok(paths.find(|path| files.has(&material_path(path, "vmt"))).unwrap_or(name).to_lowercase())
+        })
+        .collect()
+}
+
+fn skins(mdl: Bytes) -> Result<Vec<Vec<usize>>> {
+    let slots = mdl.u32(mdl::SLOTS_IN_A_SKIN)?.min(LONGEST_LIST);
+    let skin = |skin: Bytes| skin.records(0, slots, mdl::SLOT_SIZE)?.map(|material| material.u16(0)).collect();
+    mdl::SKINS.sized(mdl::SLOT_SIZE * slots).read(mdl)?.into_iter().map(skin).collect()
+}
+
+/// A file with several levels of detail lists the runs of vertices in the order that the meshes count them.
+fn vertices(file: Bytes<'_>) -> Result<Vec<Bytes<'_>>> {
+    let (count, start, runs) = (file.u32(vvd::VERTEX_COUNT)?, file.u32(vvd::VERTICES)?, file.u32(vvd::RUN_COUNT)?);
+    let mut vertices: Vec<_> = file.records(start, count, vvd::VERTEX_SIZE)?.collect();
+    if runs > 0 {
+        vertices.clear();
+        for run in file.records(file.u32(vvd::RUNS)?, runs, vvd::RUN_SIZE)? {
+            let (first, room) = (start + run.u32(vvd::RUN_FIRST)? * vvd::VERTEX_SIZE, count - vertices.len());
+            vertices.extend(file.records(first, run.u32(vvd::RUN_LENGTH)?, vvd::VERTEX_SIZE)?.take(room));
+        }
+    }
+    Ok(vertices)
+}
+
+/// Each body part shows its first choice of model.
+fn meshes(mdl: Bytes, vertices: &[Bytes], vtx: Bytes, mut triangles_left: usize) -> Result<Vec<ModelMesh>> {
+    /// What a mesh counts for at the least, so that a file of empty ones is past the limit too.
+    const LEAST_TRIANGLES: usize = 64;
+    let mut meshes = Vec::new();
+    for (part, strip_part) in mdl::BODY_PARTS.read(mdl)?.into_iter().zip(vtx::BODY_PARTS.read(vtx)?) {
+        let (models, strip_models) = (mdl::MODELS.read(part)?, vtx::MODELS.read(strip_part)?);
+        let Some((&model, &strip_model)) = models.first().zip(strip_models.first()) else { continue };
+        let Some(&finest) = vtx::LEVELS_OF_DETAIL.read(strip_model)?.first() else { continue };
+        for (record, strips) in mdl::MESHES.read(model)?.into_iter().zip(vtx::MESHES.read(finest)?) {
+            let first = model.u32(mdl::MODEL_VERTEX_BYTES)? / vvd::VERTEX_SIZE + record.u32(mdl::MESH_FIRST_VERTEX)?;
+            let own = vertices.get(first..).unwrap_or_default();
+            let read = |groups: List| mesh(&groups.read(strips)?, own, triangles_left);
+            let mesh = if mdl.u32(mdl::VERSION)? == 49 {
+                read(vtx::LONG_STRIP_GROUPS).or_else(|_| read(vtx::STRIP_GROUPS))?
+            } else {
+                read(vtx::STRIP_GROUPS)?
+            };
+            triangles_left = triangles_left.saturating_sub(mesh.triangles.len().max(LEAST_TRIANGLES));
+            let slot = record.u32(mdl::MESH_SLOT)?;
+            meshes.extend((!mesh.triangles.is_empty()).then_some(ModelMesh { slot, ..mesh }));
+        }
+    }
+    Ok(meshes)
+}
+
+fn mesh(groups: &[Bytes], vertices: &[Bytes], triangles_left: usize) -> Result<ModelMesh> {
+    let (mut mesh, mut renumbered) = (ModelMesh::default(), HashMap::new());
+    for group in groups {
+        let corners = group.slice(group.u32(vtx::CORNERS)?, group.u32(vtx::CORNER_COUNT)? * vtx::CORNER_SIZE)?;
+        let count = group.u32(vtx::INDEX_COUNT)? / 3;
+        if mesh.triangles.len() + count >= triangles_left {
+            let limit = limits::MODEL_TRIANGLES;
+            return Err(Error::new(format!("the map's models are past the limit of {limit} triangles")));
+        }
+        for triangle in group.records(group.u32(vtx::INDICES)?, count, 3 * vtx::INDEX_SIZE)? {
+            let mut corner = |number: usize| -> Result<u32> {
+                let corner = triangle.u16(number * vtx::INDEX_SIZE)?;
+                let index = corners.u16(corner * vtx::CORNER_SIZE + vtx::CORNER_VERTEX)?;
+                if let Some(&known) = renumbered.get(&index) {
+                    return Ok(known);
+                }
+                mesh.vertices.push(vertex(vertices.get(index).copied().unwrap_or(Bytes(&[])))?);
+                Ok(*renumbered.entry(index).or_insert(mesh.vertices.len() as u32 - 1))
+            };
+            // The file's triangles run clockwise.
+            let triangle = [corner(0)?, corner(2)?, corner(1)?];
+            mesh.triangles.push(triangle);
+        }
+    }
+    Ok(mesh)
+}
+
+fn vertex(record: Bytes) -> Result<ModelVertex> {
+    let uv = vvd::UV.map(|at| record.f32(at).unwrap_or(0.0)).into();
+    let normal = record.vec3(vvd::NORMAL).unwrap_or_default().normalize_or(Vec3::Z);
+    Ok(ModelVertex { position: record.vec3(vvd::POSITION)?, normal, uv })
+}
