@@ -9,15 +9,15 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Body {
     pub present: bool,
-    pub displaced: bool,
+    pub moved: bool,
     velocity: Vec3,
     /// The velocity of its surface, if it is a conveyor.
-    belt: Vec3,
+    conveyor_velocity: Vec3,
 }
 
-/// A body away from where the map put it, and so not where the tree has it.
+/// A body that has left the place where the map put it. The search tree has only that place, so traces test it apart.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Displaced {
+pub(super) struct MovedBody {
     pub body: u32,
     pub pose: Pose,
     pub bounds: FastBounds,
@@ -26,8 +26,8 @@ pub(super) struct Displaced {
 #[derive(Clone, Debug, Default)]
 pub struct Bodies {
     pub(super) states: Vec<Body>,
-    pub(super) displaced: Vec<Displaced>,
-    /// Each body's bounds at home, and its solids.
+    pub(super) moved: Vec<MovedBody>,
+    /// Each body's bounds before it has moved, and its solids.
     pub(super) members: Arc<[(Bounds, Vec<u32>)]>,
 }
 
@@ -40,13 +40,14 @@ impl Bodies {
                 solids.push(index as u32);
             }
         }
-        let states = vec![Body { present: true, displaced: false, velocity: Vec3::ZERO, belt: Vec3::ZERO }; count];
-        Self { states, displaced: Vec::new(), members: members.into() }
+        let states =
+            vec![Body { present: true, moved: false, velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }; count];
+        Self { states, moved: Vec::new(), members: members.into() }
     }
 
     /// Makes room for `count` bodies to move without allocating.
     pub fn reserve(&mut self, count: usize) {
-        self.displaced.reserve(count);
+        self.moved.reserve(count);
     }
 
     pub fn set_present(&mut self, body: u32, present: bool) {
@@ -61,23 +62,23 @@ impl Bodies {
         self.states[body as usize].velocity = velocity;
     }
 
-    pub fn belt(&self, body: u32) -> Vec3 {
-        self.states[body as usize].belt
+    pub fn conveyor_velocity(&self, body: u32) -> Vec3 {
+        self.states[body as usize].conveyor_velocity
     }
 
-    pub fn set_belt(&mut self, body: u32, velocity: Vec3) {
-        self.states[body as usize].belt = velocity;
+    pub fn set_conveyor_velocity(&mut self, body: u32, velocity: Vec3) {
+        self.states[body as usize].conveyor_velocity = velocity;
     }
 
     pub fn pose(&self, body: u32) -> Pose {
-        let found = || self.displaced.iter().find(|displaced| displaced.body == body);
-        self.states[body as usize].displaced.then(found).flatten().map_or(Pose::HOME, |displaced| displaced.pose)
+        let found = || self.moved.iter().find(|moved| moved.body == body);
+        self.states[body as usize].moved.then(found).flatten().map_or(Pose::HOME, |moved| moved.pose)
     }
 
     /// A solid's faces where they are now, without its bevels.
     pub fn faces_of<'a>(&self, world: &'a World, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
         let solid = &world.solids[solid as usize];
-        let pose = solid.body.filter(|&body| self.states[body as usize].displaced).map(|body| self.pose(body));
+        let pose = solid.body.filter(|&body| self.states[body as usize].moved).map(|body| self.pose(body));
         (0..solid.face_count as usize).map(move |index| {
             let plane = world.plane(solid, index);
             pose.map_or(plane, |pose| pose.apply_to_plane(plane))
@@ -85,14 +86,14 @@ impl Bodies {
     }
 
     pub fn set_pose(&mut self, body: u32, pose: Pose) {
-        let slot = self.displaced.binary_search_by_key(&body, |displaced| displaced.body);
-        self.states[body as usize].displaced = pose != Pose::HOME;
-        let home = self.members[body as usize].0;
-        let bounds = if home.is_empty() { home } else { pose.apply_to_bounds(home) }.into();
+        let slot = self.moved.binary_search_by_key(&body, |moved| moved.body);
+        self.states[body as usize].moved = pose != Pose::HOME;
+        let unmoved = self.members[body as usize].0;
+        let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) }.into();
         match (slot, pose == Pose::HOME) {
-            (Ok(slot), true) => drop(self.displaced.remove(slot)),
-            (Ok(slot), false) => self.displaced[slot] = Displaced { body, pose, bounds },
-            (Err(slot), false) => self.displaced.insert(slot, Displaced { body, pose, bounds }),
+            (Ok(slot), true) => drop(self.moved.remove(slot)),
+            (Ok(slot), false) => self.moved[slot] = MovedBody { body, pose, bounds },
+            (Err(slot), false) => self.moved.insert(slot, MovedBody { body, pose, bounds }),
             (Err(_), true) => {}
         }
     }

@@ -1,8 +1,8 @@
 //! The world as it stands this tick, with its doors moved and its walls switched, and the questions asked of it.
 //!
-//! A query's wrapper is always inlined, so that its vectors stay in registers. Through memory they cost a fifth of a tick.
+//! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
-use super::bodies::Displaced;
+use super::bodies::MovedBody;
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, World};
 use bevy::math::{Vec3, Vec3A};
@@ -61,8 +61,8 @@ impl Scene<'_> {
         let hit = (!all_solid && fraction < 1.0).then(|| {
             let solid = &self.world.solids[nearest.solid as usize];
             let normal = self.world.plane(solid, nearest.plane).normal;
-            let displaced = self.bodies.displaced.iter().find(|displaced| Some(displaced.body) == solid.body);
-            let normal = displaced.map_or(normal, |displaced| displaced.pose.rotation * normal);
+            let moved = self.bodies.moved.iter().find(|moved| Some(moved.body) == solid.body);
+            let normal = moved.map_or(normal, |moved| moved.pose.rotation * normal);
             Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize }
         });
         let end = if fraction < 1.0 { start + (end - start) * fraction } else { end };
@@ -156,13 +156,13 @@ impl Scene<'_> {
     }
 
     /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.
-    pub fn may_hold(&mut self, bounds: Bounds, mask: Contents) -> bool {
+    pub fn may_contain(&mut self, bounds: Bounds, mask: Contents) -> bool {
         let (hull, mut found) = (Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 }, false);
         self.visit(&sweep(hull, bounds.centre(), bounds.centre()), mask, |_, _, _, _| found = true);
         found
     }
 
-    /// Calls `test` on each solid that a sweep may meet, with the sweep as that solid sees it.
+    /// Calls `test` on each solid that a sweep may meet, with the sweep in that solid's own frame.
     #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(u32, &Solid, &Sweep, Option<&Pose>)) {
         let (world, bodies) = (self.world, self.bodies);
@@ -171,15 +171,15 @@ impl Scene<'_> {
             Some(solids) => {
                 for &index in solids {
                     let solid = &world.solids[index as usize];
-                    if solid.bounds.overlaps(&region) && is_at_home(solid, bodies, mask) {
+                    if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, bodies, mask) {
                         test(index, solid, sweep, None);
                     }
                 }
             }
             None => self.visit_along(sweep, mask, &mut test),
         }
-        if !bodies.displaced.is_empty() {
-            self.visit_displaced(sweep, mask, &mut test);
+        if !bodies.moved.is_empty() {
+            self.visit_moved(sweep, mask, &mut test);
         }
     }
 
@@ -188,18 +188,18 @@ impl Scene<'_> {
         let region = sweep.bounds();
         self.world.search_along(sweep, |index| {
             let solid = &self.world.solids[index as usize];
-            if solid.bounds.overlaps(&region) && is_at_home(solid, self.bodies, mask) {
+            if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
                 test(index, solid, sweep, None);
             }
         });
     }
 
     #[inline(never)]
-    fn visit_displaced(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
+    fn visit_moved(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
         let (world, bodies, region) = (self.world, self.bodies, sweep.bounds());
         // As in the engine, the hull is carried into a turned body's frame and keeps its size there.
         let any_turn = Vec3A::splat(sweep.reach.element_sum());
-        for Displaced { body, pose, bounds } in &bodies.displaced {
+        for MovedBody { body, pose, bounds } in &bodies.moved {
             let near = FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn };
             if bodies.states[*body as usize].present && near.overlaps(&region) {
                 let undo = |point: Vec3A| pose.undo(point.into()).into();
@@ -217,11 +217,11 @@ impl Scene<'_> {
 
 type Test<'a> = dyn FnMut(u32, &Solid, &Sweep, Option<&Pose>) + 'a;
 
-/// Whether a solid has one of the contents in `mask`, and stands where the tree has it.
+/// Whether a solid has one of the contents in `mask`, is switched on, and is still where the search tree has it.
 #[inline]
-fn is_at_home(solid: &Solid, bodies: &Bodies, mask: Contents) -> bool {
+fn is_present_and_unmoved(solid: &Solid, bodies: &Bodies, mask: Contents) -> bool {
     let state = solid.body.map(|body| &bodies.states[body as usize]);
-    solid.contents.has(mask) && state.is_none_or(|state| state.present && !state.displaced)
+    solid.contents.has(mask) && state.is_none_or(|state| state.present && !state.moved)
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use wide::{CmpGe, CmpGt, f32x4};
 
 /// A hit stops the hull this far off the surface.
 pub const SURFACE_GAP: f32 = 1.0 / 32.0;
-/// More than rounding moves any point of a map.
+/// More than the rounding error of any coordinate in a map.
 const ROUNDING_ROOM: f32 = 0.125;
 
 /// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
@@ -130,7 +130,7 @@ pub struct Span {
     pub ends_inside: bool,
 }
 
-/// Written out, here and above, because `array::map` is not always inlined, and its calls cost a fifth of a tick.
+/// Written without `array::map`, which is not always inlined and then makes a tick a fifth slower.
 fn splat(vector: Vec3A) -> [f32x4; 3] {
     [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }

@@ -118,7 +118,7 @@ impl Simulation {
         };
         let mut simulation = Self { level, beginning, state };
         let mut game = simulation.game();
-        game.take_start_identity();
+        game.reset_player_entity();
         game.touch_zones_in_place();
         game.start_entities(start.seed);
         simulation

@@ -81,7 +81,7 @@ impl Support {
         let mut unsupported = BTreeMap::<String, Unsupported>::new();
         for (index, entity) in (0..).zip(&map.entities) {
             let role = class_role(&entity.class);
-            if role != ClassRole::Fixture && !program.actor_of_entity[index as usize].is_some_and(is_supported) {
+            if role != ClassRole::Static && !program.actor_of_entity[index as usize].is_some_and(is_supported) {
                 let listed = unsupported.entry(entity.class.clone()).or_default();
                 listed.count += 1;
                 listed.affects_run |=

@@ -1,6 +1,6 @@
 //! The order of a game's tick, and the ways in which the map moves the player.
 
-use super::entities::Identity;
+use super::entities::PlayerEntity;
 use super::program::Symbol;
 use super::simulation::State;
 use super::{Event, Level, Timer};
@@ -38,9 +38,9 @@ impl Game<'_> {
     fn move_player(&mut self, command: Command) {
         let State { rules, player, report, entities, near, events, zone_auto_hop, zone_no_jump, .. } = &mut *self.state;
         let conditions = Conditions {
-            time_scale: entities.identity.time_scale,
+            time_scale: entities.player_entity.time_scale,
             auto_hop: *zone_auto_hop,
-            blocked: entities.identity.blocked | if *zone_no_jump { Buttons::JUMP } else { Buttons::NONE },
+            blocked: entities.player_entity.blocked | if *zone_no_jump { Buttons::JUMP } else { Buttons::NONE },
             map_has_liquid: self.level.has_liquid,
             map_has_ladders: self.level.has_ladders,
         };
@@ -98,17 +98,17 @@ impl Game<'_> {
     pub fn die(&mut self) {
         self.state.timer = Timer::new(self.state.timer.track, 1);
         self.back_to_stage();
-        self.take_start_identity();
+        self.reset_player_entity();
         self.emit(Event::Death);
     }
 
-    pub fn take_start_identity(&mut self) {
+    pub fn reset_player_entity(&mut self) {
         let (map, symbols) = (self.level.map(), &self.level.program.symbols);
         let start = if self.state.timer.track == 0 { &map.main_start } else { &map.bonus_start };
-        self.state.entities.identity = Identity {
+        self.state.entities.player_entity = PlayerEntity {
             name: symbols.find(&start.name).unwrap_or_default(),
             class: start.class.as_ref().and_then(|class| symbols.find(class)).unwrap_or(Symbol::PLAYER),
-            ..Identity::default()
+            ..PlayerEntity::default()
         };
     }
 }

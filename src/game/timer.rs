@@ -36,7 +36,7 @@ pub struct Timer {
     /// When the player last left the stage's zone. `None` while they are in it.
     left_stage: Option<f64>,
     last_landing: f64,
-    /// When the last whole run to finish began, and the last stage to finish.
+    /// The start times of the last finished run and of the last finished stage.
     finished_run_start: f64,
     finished_stage_start: f64,
 }
@@ -61,7 +61,7 @@ impl Timer {
         matches!(self.phase, Phase::Running { .. })
     }
 
-    /// When the last run to finish began, and the last stage to finish.
+    /// The start times of the last finished run and of the last finished stage.
     pub(crate) fn last_starts(&self) -> (f64, f64) {
         (self.finished_run_start, self.finished_stage_start)
     }
@@ -123,7 +123,8 @@ impl Game<'_> {
     fn enter_in_order(&mut self, mut entered: ZoneSpans) {
         let zones = self.level.zones();
         entered.retain(|(_, span)| span.ends_inside || span.enter > 0.0);
-        // Progress counts first and in the order crossed, so that no other zone met in the same tick can cost a finish.
+        // Stages, checkpoints and ends count first, in the order crossed, so that a respawn zone met in the same tick
+        // cannot cost a finish.
         entered.sort_unstable_by_key(|&(zone, span)| {
             let is_progress =
                 matches!(zones[zone as usize].kind, ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End);

@@ -1,6 +1,6 @@
 //! Finding the triggers and zones that the player met in a tick.
 
-use super::entities::Touch;
+use super::entities::TouchedTriggers;
 use super::tick::Game;
 use crate::collision::{Contents, Span, Vec3};
 use crate::movement::GROUND_PROBE;
@@ -13,7 +13,7 @@ pub(super) type ZoneSpans = ArrayVec<(u32, Span), MOST_ZONES>;
 
 impl Game<'_> {
     pub fn touch_triggers_and_zones(&mut self) {
-        let mut triggers = Touch::default();
+        let mut triggers = TouchedTriggers::default();
         let mut zones = ZoneSpans::new();
         self.collect(self.state.report.start_origin, &mut triggers, &mut zones);
         if self.state.rules.movement.rng_fix {
@@ -23,16 +23,16 @@ impl Game<'_> {
         self.touch_triggers(&triggers);
     }
 
-    /// For a player who has just been put somewhere: they are in those zones from the very end of the tick.
+    /// Enters the zones at a place that the player has just been teleported to, as of the end of the tick.
     pub fn touch_zones_in_place(&mut self) {
         let mut zones = ZoneSpans::new();
-        self.collect(self.state.player.origin, &mut Touch::default(), &mut zones);
+        self.collect(self.state.player.origin, &mut TouchedTriggers::default(), &mut zones);
         zones.iter_mut().for_each(|(_, span)| span.enter = 1.0);
         self.touch_zones(&zones);
     }
 
     /// Triggers count only where the move ends, as in CS:S. Zones count anywhere along it, so that no finish is missed.
-    fn collect(&mut self, from: Vec3, triggers: &mut Touch, zones: &mut ZoneSpans) {
+    fn collect(&mut self, from: Vec3, triggers: &mut TouchedTriggers, zones: &mut ZoneSpans) {
         let (world, hull, to) = (self.level.world(), self.state.player.hull(), self.state.player.origin);
         self.scene().crossed(hull, from, to, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
             match world.body_of(solid) {
@@ -43,8 +43,8 @@ impl Game<'_> {
         });
     }
 
-    /// With `sv_rng_fix`, triggers count along every leg of the slide, and in the gap under a landing player's feet.
-    fn collect_along_the_path(&mut self, triggers: &mut Touch) {
+    /// With `sv_rng_fix`, triggers count along every straight stretch of the move, and in the gap under a landing player's feet.
+    fn collect_along_the_path(&mut self, triggers: &mut TouchedTriggers) {
         let (world, player) = (self.level.world(), self.state.player);
         let mut corners: ArrayVec<Vec3, 16> = self.state.report.contacts.iter().map(|contact| contact.origin).collect();
         corners.push(player.origin);
@@ -54,7 +54,7 @@ impl Game<'_> {
         let mut from = self.state.report.start_origin;
         for to in corners {
             self.scene().crossed(player.hull(), from, to, Contents::TRIGGER, |solid, span| {
-                // What a leg starts in belongs to the leg or the tick before.
+                // A trigger that the hull is already in at `from` was counted on the stretch or the tick before.
                 if let Some(actor) = world.body_of(solid).filter(|_| span.enter > 0.0) {
                     triggers.add(actor);
                 }

@@ -9,18 +9,18 @@ impl Mover<'_, '_> {
         self.check_velocity();
         self.air_accelerate();
         self.report.unobstructed_velocity = Some(self.player.velocity - Vec3::Z * self.half_gravity());
-        self.carried(|mover| {
+        self.with_base_velocity(|mover| {
             let time = if mover.parameters.rng_fix { mover.climb_step_in_the_air() } else { mover.dt };
             mover.try_player_move(time);
         });
     }
 
-    /// The cap limits only the speed along the wish, while the gain uses the whole wish: the source of strafe gain.
+    /// Only the speed along the wish direction is capped, so a wish at right angles to the velocity always adds speed.
     fn air_accelerate(&mut self) {
         let (wishdir, wishspeed) = self.wish();
-        let gain = self.parameters.air_accelerate * wishspeed * self.dt * self.player.grip;
+        let gain = self.parameters.air_accelerate * wishspeed * self.dt * self.player.surface_friction;
         self.accelerate(wishdir, wishspeed.min(self.parameters.air_max_wishspeed), gain);
-        self.note(Step::AirAccelerate);
+        self.log_step(Step::AirAccelerate);
     }
 
     /// Looks for the ground after an air move.
@@ -31,7 +31,7 @@ impl Mover<'_, '_> {
             self.settle_landing(falling);
         }
         if self.player.on_ground() {
-            self.note(Step::Land);
+            self.log_step(Step::Land);
         }
     }
 }

@@ -18,10 +18,10 @@ impl Mover<'_, '_> {
         self.scale_command(DUCKED_SPEED_SHARE);
         // The tick on which the key changes starts the clock, and the eyes move from the next.
         let elapsed = if (self.pressed | self.released).has(Buttons::DUCK) { 0.0 } else { self.dt };
-        if self.command.buttons.has(Buttons::DUCK) { self.go_down(elapsed) } else { self.stand_up(elapsed) }
+        if self.command.buttons.has(Buttons::DUCK) { self.duck_down(elapsed) } else { self.stand_up(elapsed) }
     }
 
-    fn go_down(&mut self, elapsed: f32) {
+    fn duck_down(&mut self, elapsed: f32) {
         self.player.duck_progress += elapsed / SECONDS_TO_DUCK;
         if self.player.duck_progress < 1.0 && self.player.on_ground() {
             return;
@@ -29,7 +29,7 @@ impl Mover<'_, '_> {
         self.player.duck_progress = 1.0;
         if !self.player.ducked {
             (self.player.ducked, self.report.changed_hull) = (true, true);
-            self.player.origin += self.player.tuck();
+            self.player.origin += self.player.duck_lift();
             let origin = self.player.origin;
             let mut lifts = (0..=MOST_LIFTS).map(|lift| origin + Vec3::Z * f32::from(lift));
             self.player.origin = lifts.find(|&lifted| !self.is_blocked(lifted)).unwrap_or(origin);
@@ -38,7 +38,7 @@ impl Mover<'_, '_> {
     }
 
     fn stand_up(&mut self, elapsed: f32) {
-        let standing_origin = self.player.origin - self.player.tuck();
+        let standing_origin = self.player.origin - self.player.duck_lift();
         if self.player.ducked {
             let trace = self.scene.trace(STANDING_HULL, self.player.origin, standing_origin);
             if trace.start_solid || trace.fraction < 1.0 {

@@ -10,7 +10,7 @@ impl Mover<'_, '_> {
         self.player.velocity.z += self.player.base_velocity.z * self.dt;
         self.player.base_velocity.z = 0.0;
         self.check_velocity();
-        self.note(Step::StartGravity);
+        self.log_step(Step::StartGravity);
     }
 
     pub fn finish_gravity(&mut self) {

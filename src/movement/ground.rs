@@ -8,16 +8,16 @@ use crate::collision::{Hull, Trace, Vec3};
 pub(super) const MAX_LANDING_RISE: f32 = 140.0;
 /// The player is on the ground up to this far above it.
 pub const GROUND_PROBE: f32 = 2.0;
-/// The grip of a player who rises slowly with no ground below.
-const RISING_GRIP: f32 = 0.25;
-/// Turns an ordinary material's friction of 0.8 into full grip.
-const GRIP_PER_FRICTION: f32 = 1.25;
+/// A player who rises slowly with no ground below has this surface friction, which weakens air acceleration.
+const RISING_SURFACE_FRICTION: f32 = 0.25;
+/// Turns an ordinary material's friction of 0.8 into a surface friction of 1.
+const MATERIAL_FRICTION_SCALE: f32 = 1.25;
 const QUARTERS: [(f32, f32); 4] = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)];
 
 impl Mover<'_, '_> {
     /// Decides whether the player is on the ground. It never moves them.
     pub fn categorize_position(&mut self) {
-        self.player.grip = 1.0;
+        self.player.surface_friction = 1.0;
         self.check_water();
         let rise = self.player.velocity.z;
         if rise > MAX_LANDING_RISE || (rise > 0.0 && matches!(self.player.mode, Mode::Ladder { .. })) {
@@ -28,9 +28,10 @@ impl Mover<'_, '_> {
         match ground {
             Some(ground) => {
                 self.player.velocity.z = 0.0;
-                self.player.grip = (self.scene.world.friction_of(ground.solid) * GRIP_PER_FRICTION).min(1.0);
+                self.player.surface_friction =
+                    (self.scene.world.friction_of(ground.solid) * MATERIAL_FRICTION_SCALE).min(1.0);
             }
-            None if rise > 0.0 => self.player.grip = RISING_GRIP,
+            None if rise > 0.0 => self.player.surface_friction = RISING_SURFACE_FRICTION,
             None => {}
         }
     }
@@ -42,7 +43,7 @@ impl Mover<'_, '_> {
         if whole.hit.is_none() && !whole.start_solid {
             return None;
         }
-        // A quarter of the hull can reach a floor at a ramp's foot that the whole hull is held off.
+        // At a ramp's foot, the ramp can hold the whole hull above the floor, which one of its quarters still reaches.
         self.standable(&whole).or_else(|| {
             if !self.scene.may_meet_level_plane(hull, start, end, self.parameters.standable_normal) {
                 return None;

@@ -28,7 +28,7 @@ impl Mover<'_, '_> {
         self.finish_gravity();
         (self.player.coyote_ticks_left, self.player.buffered_jump_ticks_left) = (0, 0);
         self.report.jumped = true;
-        self.note(Step::Jump);
+        self.log_step(Step::Jump);
     }
 
     fn wants_to_jump(&mut self) -> bool {

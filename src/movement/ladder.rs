@@ -25,12 +25,12 @@ impl Mover<'_, '_> {
         } else {
             self.player.velocity = self.climbing_velocity(normal);
         }
-        self.note(Step::Ladder);
+        self.log_step(Step::Ladder);
         self.player.mode != Mode::Walk
     }
 
     pub fn ladder_move(&mut self) {
-        self.carried(|mover| mover.try_player_move(mover.dt));
+        self.with_base_velocity(|mover| mover.try_player_move(mover.dt));
         self.categorize_position();
     }
 
@@ -42,7 +42,7 @@ impl Mover<'_, '_> {
         let direction = match self.player.mode {
             Mode::Ladder { normal } => -normal,
             // Most ticks are far from any ladder, and are spared the trigonometry.
-            _ if !self.scene.may_hold(hull.at(origin).grown(Vec3::splat(GRAB_DISTANCE)), Contents::LADDER) => {
+            _ if !self.scene.may_contain(hull.at(origin).grown(Vec3::splat(GRAB_DISTANCE)), Contents::LADDER) => {
                 return None;
             }
             _ => self.wish_along_view(self.command.forward_move, self.command.side_move).try_normalize()?,

@@ -24,7 +24,7 @@ impl Mover<'_, '_> {
         let wishspeed = wishspeed.min(self.parameters.max_speed) * SPEED_FACTOR * share;
         self.report.wishdir = wishdir;
         self.accelerate(wishdir, wishspeed, ACCELERATE * wishspeed * self.dt);
-        self.note(Step::Noclip);
+        self.log_step(Step::Noclip);
         self.player.origin += self.player.velocity * self.dt;
     }
 }

@@ -55,8 +55,8 @@ pub struct Player {
     pub water_level: WaterLevel,
     /// 0 counts as 1.
     pub gravity_scale: f32,
-    /// Surface friction, which also scales acceleration.
-    pub grip: f32,
+    /// From 0 to 1. It scales friction and acceleration alike.
+    pub surface_friction: f32,
     /// The buttons of the last tick.
     pub held: Buttons,
     /// Whether a push trigger renewed the base velocity since the last tick.
@@ -73,7 +73,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(origin: Vec3, view: View) -> Self {
-        Self { origin, view, grip: 1.0, gravity_scale: 1.0, relocated: true, ..Self::default() }
+        Self { origin, view, surface_friction: 1.0, gravity_scale: 1.0, relocated: true, ..Self::default() }
     }
 
     pub fn hull(&self) -> Hull {
@@ -107,7 +107,7 @@ impl Player {
     }
 
     /// How far ducking here would raise the feet: in the air the hull keeps its centre.
-    pub(crate) fn tuck(&self) -> Vec3 {
+    pub(crate) fn duck_lift(&self) -> Vec3 {
         if self.on_ground() { Vec3::ZERO } else { Vec3::Z * (STANDING_HULL.reach.z - DUCKED_HULL.reach.z) }
     }
 

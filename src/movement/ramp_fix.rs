@@ -1,11 +1,11 @@
-//! `sv_ramp_fix`: riding on where CS:S would stop a surfer dead on a clean ramp. Other ticks are left bit for bit.
+//! `sv_ramp_fix`: riding on where CS:S would stop a surfer dead on a clean ramp. It changes no other tick.
 
 use super::Surface;
 use super::slide::Slide;
 use super::tick::Mover;
 use crate::collision::{Contents, Hit, Hull, Plane, SURFACE_GAP, Vec3};
 
-/// The fix's moves use up no bump, so they have a limit of their own.
+/// The fix's moves do not count among a slide's four bumps, so they have a limit of their own.
 pub(super) const MOST_FIXES: usize = 8;
 /// The highest lip at a seam that is ridden over. Hammer's rounding leaves some over 2.
 const HIGHEST_LIP: f32 = 4.0;
@@ -17,13 +17,14 @@ const LIFT_CLEARANCE: f32 = 2.0 * SURFACE_GAP;
 impl Mover<'_, '_> {
     /// Moves the player past a hit that is a fault of the engine, not an obstacle. Returns whether it was one.
     pub fn ride_over_fault(&mut self, slide: &mut Slide, hit: Hit) -> bool {
-        let fixed = slide.fixes_left > 0 && (self.lift_over_seam(slide, hit) || self.ease_off_listed_plane(slide, hit));
+        let fixed =
+            slide.fixes_left > 0 && (self.lift_over_seam(slide, hit) || self.nudge_off_listed_plane(slide, hit));
         slide.fixes_left -= usize::from(fixed);
         fixed
     }
 
     /// Moves the player to just outside the solid that rounding left `origin` in. Returns whether it could.
-    pub fn ease_out_of_solid(&mut self, slide: &mut Slide, mut origin: Vec3) -> bool {
+    pub fn nudge_out_of_solid(&mut self, slide: &mut Slide, mut origin: Vec3) -> bool {
         while slide.fixes_left > 0 {
             slide.fixes_left -= 1;
             let Some(direction) = self.scene.way_out(self.player.hull(), origin, SURFACE_GAP) else { break };
@@ -41,7 +42,7 @@ impl Mover<'_, '_> {
     }
 
     /// The velocity already runs along a listed plane, so only rounding can meet it again without advancing.
-    fn ease_off_listed_plane(&mut self, slide: &Slide, hit: Hit) -> bool {
+    fn nudge_off_listed_plane(&mut self, slide: &Slide, hit: Hit) -> bool {
         slide.planes.contains(&hit.normal) && self.move_if_free(self.player.origin + hit.normal * SURFACE_GAP)
     }
 
@@ -66,7 +67,7 @@ impl Mover<'_, '_> {
         slide.remembered = velocity;
         slide.advanced = true;
         if velocity.dot(face.normal) < 0.0 {
-            self.deflect(slide, face.normal);
+            self.clip_to_plane(slide, face.normal);
         }
         true
     }
@@ -88,7 +89,8 @@ impl Mover<'_, '_> {
         best
     }
 
-    /// Whether the hull is at another solid's face that `face` carries on from, with no more than a lip between them.
+    /// Whether `face` is the next piece of a ramp: the hull is on a face of another solid that has nearly the same slope,
+    /// and the step between the two is no higher than a lip.
     fn continues_a_ramp(&mut self, solid: u32, face: Plane, depth: f32) -> bool {
         let (hull, origin) = (self.player.hull(), self.player.origin);
         let continues = |other: Plane| {

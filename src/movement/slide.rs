@@ -12,8 +12,11 @@ const MOST_BUMPS: usize = 4;
 const FLOOR_NORMAL: f32 = 0.7;
 /// Losing more horizontal speed than this in one slide is a slam.
 const SLAM_LOSS: f32 = 580.0;
+/// The strength of a slam, and of one that costs twice `SLAM_LOSS`.
+const SLAM_STRENGTH: f32 = 0.85;
+const HARD_SLAM_STRENGTH: f32 = 1.0;
 
-/// Takes the part of `velocity` that goes into a plane off it, `overbounce` times over.
+/// Removes the part of `velocity` that goes into a plane. An `overbounce` above 1 removes more, and so bounces.
 pub fn clip_velocity(velocity: Vec3, normal: Vec3, overbounce: f32) -> Vec3 {
     let clipped = velocity - normal * (velocity.dot(normal) * overbounce);
     let left_by_rounding = clipped.dot(normal);
@@ -59,12 +62,12 @@ impl Mover<'_, '_> {
         let origin = self.player.origin;
         let trace = self.trace(origin, origin + self.player.velocity * slide.time_left);
         if trace.all_solid {
-            return if self.ease_out_of_solid(slide, origin) { ControlFlow::Continue(()) } else { self.stop_dead() };
+            return if self.nudge_out_of_solid(slide, origin) { ControlFlow::Continue(()) } else { self.stop_dead() };
         }
         let Some(hit) = trace.hit else {
             if !self.is_blocked(trace.end) {
                 self.player.origin = trace.end;
-            } else if !self.ease_out_of_solid(slide, trace.end) {
+            } else if !self.nudge_out_of_solid(slide, trace.end) {
                 return self.stop_dead();
             }
             slide.advanced = true;
@@ -84,7 +87,7 @@ impl Mover<'_, '_> {
         slide.bumps_left -= 1;
         slide.planes.push(hit.normal);
         if slide.planes.len() == 1 && self.is_walking_in_the_air() {
-            self.deflect(slide, hit.normal);
+            self.clip_to_plane(slide, hit.normal);
             ControlFlow::Continue(())
         } else {
             self.follow_planes(slide)
@@ -92,11 +95,12 @@ impl Mover<'_, '_> {
     }
 
     /// Clips against a single plane in the air: the heart of surfing.
-    pub fn deflect(&mut self, slide: &mut Slide, normal: Vec3) {
-        let bounce = if normal.z > FLOOR_NORMAL { 0.0 } else { self.parameters.bounce * (1.0 - self.player.grip) };
+    pub fn clip_to_plane(&mut self, slide: &mut Slide, normal: Vec3) {
+        let bounce =
+            if normal.z > FLOOR_NORMAL { 0.0 } else { self.parameters.bounce * (1.0 - self.player.surface_friction) };
         slide.remembered = clip_velocity(slide.remembered, normal, 1.0 + bounce);
         self.player.velocity = slide.remembered;
-        self.note(Step::Clip);
+        self.log_step(Step::Clip);
     }
 
     /// Finds a way along every listed plane: along one of them, along the crease of two, or none.
@@ -120,13 +124,13 @@ impl Mover<'_, '_> {
             return self.stop_dead();
         }
         self.player.velocity = velocity;
-        self.note(Step::Clip);
+        self.log_step(Step::Clip);
         ControlFlow::Continue(())
     }
 
     fn stop_dead(&mut self) -> ControlFlow<()> {
         self.player.velocity = Vec3::ZERO;
-        self.note(Step::Stop);
+        self.log_step(Step::Stop);
         ControlFlow::Break(())
     }
 
@@ -149,7 +153,7 @@ impl Mover<'_, '_> {
 
     fn report_slam(&mut self, loss: f32) {
         if loss > SLAM_LOSS {
-            self.report.slam = Some(if loss > 2.0 * SLAM_LOSS { 1.0 } else { 0.85 });
+            self.report.slam = Some(if loss > 2.0 * SLAM_LOSS { HARD_SLAM_STRENGTH } else { SLAM_STRENGTH });
         }
     }
 }

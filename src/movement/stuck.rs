@@ -26,7 +26,7 @@ impl Mover<'_, '_> {
         // Maps stop a player by teleporting them into a clip brush, so getting out of a deeper solid costs the velocity.
         if self.move_to_first_free(offsets(COARSE_NUDGE, COARSE_LIFTS)) {
             self.player.velocity = Vec3::ZERO;
-            self.note(Step::Stop);
+            self.log_step(Step::Stop);
         }
     }
 

@@ -55,7 +55,7 @@ pub fn process_movement(
 
 impl Mover<'_, '_> {
     fn player_move(&mut self) {
-        self.settle_base_velocity();
+        self.update_base_velocity();
         if self.player.mode == Mode::Noclip {
             return self.noclip_move();
         }
@@ -103,21 +103,25 @@ impl Mover<'_, '_> {
         if self.player.on_ground() {
             self.player.velocity.z = 0.0;
         }
-        self.note(Step::FinishGravity);
+        self.log_step(Step::FinishGravity);
     }
 
-    /// A base velocity that nothing renews becomes the player's own.
-    fn settle_base_velocity(&mut self) {
+    /// Once no push or conveyor renews the base velocity, it is added to the player's own velocity and cleared.
+    fn update_base_velocity(&mut self) {
         let mut renewed = std::mem::take(&mut self.player.pushed);
         let body = self.player.ground.and_then(|ground| self.scene.world.body_of(ground.solid));
-        if let Some(belt) = body.map(|body| self.scene.bodies.belt(body)).filter(|belt| *belt != Vec3::ZERO) {
-            self.player.base_velocity = if renewed { self.player.base_velocity + belt } else { belt };
+        if let Some(conveyor_velocity) = body
+            .map(|body| self.scene.bodies.conveyor_velocity(body))
+            .filter(|conveyor_velocity| *conveyor_velocity != Vec3::ZERO)
+        {
+            self.player.base_velocity =
+                if renewed { self.player.base_velocity + conveyor_velocity } else { conveyor_velocity };
             renewed = true;
         }
         if !renewed && self.player.base_velocity != Vec3::ZERO {
             let base = std::mem::take(&mut self.player.base_velocity);
             self.player.velocity += base * (1.0 + self.parameters.tick_interval * 0.5);
-            self.note(Step::BaseVelocity);
+            self.log_step(Step::BaseVelocity);
         }
     }
 
@@ -163,7 +167,7 @@ impl Mover<'_, '_> {
     }
 
     /// Runs a move with the base velocity added, and takes it off again.
-    pub fn carried(&mut self, movement: impl FnOnce(&mut Self)) {
+    pub fn with_base_velocity(&mut self, movement: impl FnOnce(&mut Self)) {
         self.player.velocity += self.player.base_velocity;
         movement(self);
         self.player.velocity -= self.player.base_velocity;
@@ -185,7 +189,7 @@ impl Mover<'_, '_> {
     }
 
     #[inline]
-    pub fn note(&mut self, step: Step) {
+    pub fn log_step(&mut self, step: Step) {
         // A full log only costs the debug view a line.
         if !self.report.steps.is_full() {
             self.report.steps.push((step, self.player.velocity));

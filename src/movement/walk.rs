@@ -4,9 +4,10 @@ use super::Step;
 use super::tick::Mover;
 use crate::collision::{SURFACE_GAP, Vec3};
 
-/// Below this speed friction leaves the player alone, and below the next they do not move at all.
-const FRICTION_FLOOR: f32 = 0.1;
-const CREEP_SPEED: f32 = 1.0;
+/// Below this speed, friction is not applied.
+const SLOWEST_WITH_FRICTION: f32 = 0.1;
+/// Below this speed, a walking player stops.
+const SLOWEST_WALK: f32 = 1.0;
 /// The search for the ground below starts this far up, clear of the slope that the player stands on.
 const PROBE_LIFT: f32 = 2.0;
 /// A smaller change of height is not worth snapping to.
@@ -16,20 +17,26 @@ impl Mover<'_, '_> {
     pub fn friction(&mut self) {
         self.player.velocity.z = 0.0;
         let speed = self.player.velocity.length();
-        if speed >= FRICTION_FLOOR {
-            let loss = speed.max(self.parameters.stop_speed) * (self.parameters.friction * self.player.grip) * self.dt;
+        if speed >= SLOWEST_WITH_FRICTION {
+            let loss = speed.max(self.parameters.stop_speed)
+                * (self.parameters.friction * self.player.surface_friction)
+                * self.dt;
             self.player.velocity *= (speed - loss).max(0.0) / speed;
         }
         self.check_velocity();
-        self.note(Step::Friction);
+        self.log_step(Step::Friction);
     }
 
     pub fn walk_move(&mut self) {
         let (wishdir, wishspeed) = self.wish();
-        self.accelerate(wishdir, wishspeed, self.parameters.accelerate * self.dt * wishspeed * self.player.grip);
-        self.note(Step::Accelerate);
-        self.carried(|mover| {
-            if mover.player.velocity.length() < CREEP_SPEED {
+        self.accelerate(
+            wishdir,
+            wishspeed,
+            self.parameters.accelerate * self.dt * wishspeed * self.player.surface_friction,
+        );
+        self.log_step(Step::Accelerate);
+        self.with_base_velocity(|mover| {
+            if mover.player.velocity.length() < SLOWEST_WALK {
                 mover.player.velocity = Vec3::ZERO;
                 return;
             }

@@ -49,7 +49,7 @@ impl Mover<'_, '_> {
             self.player.velocity.z = if self.player.in_slime { SLIME_RISE } else { WATER_RISE };
         }
         self.water_accelerate();
-        self.carried(Self::water_move);
+        self.with_base_velocity(Self::water_move);
         self.categorize_position();
     }
 
@@ -67,14 +67,14 @@ impl Mover<'_, '_> {
         let wishspeed = wishspeed.min(self.max_speed) * SWIM_SPEED_SHARE;
         self.report.wishdir = wishdir;
 
-        self.player.velocity *= (1.0 - self.parameters.friction * self.player.grip * self.dt).max(0.0);
+        self.player.velocity *= (1.0 - self.parameters.friction * self.player.surface_friction * self.dt).max(0.0);
         let room = wishspeed - self.player.velocity.length();
         if room > 0.0 {
             self.player.velocity +=
-                wishdir * room.min(self.parameters.accelerate * wishspeed * self.dt * self.player.grip);
+                wishdir * room.min(self.parameters.accelerate * wishspeed * self.dt * self.player.surface_friction);
         }
         self.check_velocity();
-        self.note(Step::Swim);
+        self.log_step(Step::Swim);
     }
 
     fn water_move(&mut self) {

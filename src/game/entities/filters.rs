@@ -1,6 +1,6 @@
 //! Filters: whether a trigger applies to whoever touched it.
 
-use super::Subject;
+use super::EntityRef;
 use crate::files::limits;
 use crate::game::program::{Behaviour, FilterTest, Symbol};
 use crate::game::tick::Game;
@@ -8,14 +8,14 @@ use crate::game::tick::Game;
 impl Game<'_> {
     /// A filter that the map lacks lets everyone through.
     pub(super) fn named_filter_passes(&self, name: Symbol) -> bool {
-        self.find_actor(name).is_none_or(|filter| self.filter_passes(filter, Subject::Player))
+        self.find_actor(name).is_none_or(|filter| self.filter_passes(filter, EntityRef::Player))
     }
 
-    pub(super) fn filter_passes(&self, filter: u32, subject: Subject) -> bool {
+    pub(super) fn filter_passes(&self, filter: u32, subject: EntityRef) -> bool {
         let entities = &self.state.entities;
         let name_and_class = match subject {
-            Subject::Player => (entities.identity.name, entities.identity.class),
-            Subject::Actor(actor) => (entities.states[actor as usize].name, entities.states[actor as usize].class),
+            EntityRef::Player => (entities.player_entity.name, entities.player_entity.class),
+            EntityRef::Actor(actor) => (entities.states[actor as usize].name, entities.states[actor as usize].class),
         };
         // The budget ends a `filter_multi` that names itself.
         let mut budget = 4 * limits::NESTING;

@@ -1,7 +1,8 @@
 //! The inputs that the player takes, and those that entities of every class share.
 
+use super::EntityRef;
 use super::queue::Delivery;
-use super::{ActorState, Subject};
+use super::state::{ActorState, ClassState};
 use crate::game::Event;
 use crate::game::program::{Behaviour, Input, Key, On, Pattern, Target};
 use crate::game::tick::Game;
@@ -12,15 +13,15 @@ const CHAT_SECONDS: f32 = 5.0;
 const FASTEST_TIME_SCALE: f32 = 100.0;
 
 impl Game<'_> {
-    pub(super) fn accept(&mut self, subject: Subject, delivery: Delivery) {
+    pub(super) fn accept(&mut self, subject: EntityRef, delivery: Delivery) {
         match (subject, &delivery.output.input) {
-            (Subject::Actor(actor), _) if !self.actor(actor).exists => {}
+            (EntityRef::Actor(actor), _) if !self.actor(actor).exists => {}
             (_, Input::FireUser(number)) => self.fire_value(subject, &On::User(*number), delivery.activator, 0.0),
             (_, Input::Connect(output)) => self.connect(subject, *output),
-            (Subject::Player, Input::SetKey(key)) => self.set_player_key(*key),
-            (Subject::Player, Input::SetHealth) => self.set_health(delivery.value),
-            (Subject::Player, _) => {}
-            (Subject::Actor(actor), _) => {
+            (EntityRef::Player, Input::SetKey(key)) => self.set_player_key(*key),
+            (EntityRef::Player, Input::SetHealth) => self.set_health(delivery.value),
+            (EntityRef::Player, _) => {}
+            (EntityRef::Actor(actor), _) => {
                 self.accept_actor_input(actor, delivery);
                 self.sync_body(actor);
             }
@@ -28,14 +29,14 @@ impl Game<'_> {
     }
 
     fn set_player_key(&mut self, key: Key) {
-        let (player, identity) = (&mut self.state.player, &mut self.state.entities.identity);
+        let (player, player_entity) = (&mut self.state.player, &mut self.state.entities.player_entity);
         match key {
             Key::BaseVelocity(velocity) => player.base_velocity = velocity,
             Key::Velocity(velocity) => player.velocity = velocity,
             Key::Gravity(scale) => player.gravity_scale = scale,
-            Key::Name(name) => identity.name = name,
-            Key::Class(class) => identity.class = class,
-            Key::Health(health) => identity.health = health,
+            Key::Name(name) => player_entity.name = name,
+            Key::Class(class) => player_entity.class = class,
+            Key::Health(health) => player_entity.health = health,
             Key::Origin(origin) => self.teleport(origin, None),
             _ => {}
         }
@@ -46,7 +47,7 @@ impl Game<'_> {
         match (self.behaviour(actor), &output.input) {
             (_, Input::Kill | Input::KillHierarchy) => self.kill(actor),
             (_, Input::SetKey(key)) => self.set_actor_key(actor, *key),
-            (Behaviour::Mover(mover), input) => self.accept_mover_input(actor, mover, input, activator, value),
+            (Behaviour::Mover(mover), _) => self.accept_mover_input(actor, mover, delivery),
             (Behaviour::Timer(timer), input) => self.accept_timer_input(actor, timer, input, value),
             (Behaviour::Branch { .. }, _) => self.accept_logic_input(actor, delivery),
             (_, Input::Enable | Input::TurnOn) => self.actor(actor).enabled = true,
@@ -58,9 +59,13 @@ impl Game<'_> {
                 self.fire(actor, &On::Break, activator);
                 self.kill(actor);
             }
-            (Behaviour::Conveyor { .. }, Input::ToggleDirection) => self.actor(actor).direction *= -1.0,
+            (Behaviour::Conveyor { .. }, Input::ToggleDirection) => {
+                if let ClassState::Conveyor { direction, .. } = &mut self.actor(actor).own {
+                    *direction = -*direction;
+                }
+            }
             (Behaviour::Conveyor { .. }, Input::SetSpeed) | (Behaviour::Trigger(_), Input::SetDamage) => {
-                self.actor(actor).amount = value;
+                self.actor(actor).own.set_key(Key::Amount(value));
             }
             (Behaviour::Filter { .. }, Input::TestActivator) => {
                 let outcome = if self.filter_passes(actor, activator) { On::Pass } else { On::Fail };
@@ -68,14 +73,15 @@ impl Game<'_> {
             }
             (Behaviour::PointTeleport(target), Input::Teleport) => self.point_teleport(actor, *target, activator),
             (Behaviour::Text { seconds, .. }, Input::Display | Input::ShowHudHint) => {
-                let id = self.actor(actor).target.0;
-                self.emit(Event::Text { id, seconds: *seconds });
+                if let ClassState::Text { message } = self.actor(actor).own {
+                    self.emit(Event::Text { id: message.0, seconds: *seconds });
+                }
             }
             (Behaviour::Template { members, .. }, Input::ForceSpawn) => self.force_spawn(actor, members),
             (Behaviour::SpeedMod { blocks }, Input::ModifySpeed) => {
-                let identity = &mut self.state.entities.identity;
-                identity.time_scale = value.clamp(0.0, FASTEST_TIME_SCALE);
-                identity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
+                let player_entity = &mut self.state.entities.player_entity;
+                player_entity.time_scale = value.clamp(0.0, FASTEST_TIME_SCALE);
+                player_entity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
             }
             (Behaviour::ServerCommand, Input::Command(command)) => {
                 command.changes.iter().for_each(|&change| self.state.rules.suggest(change));
@@ -93,13 +99,8 @@ impl Game<'_> {
         match key {
             Key::Name(name) => state.name = name,
             Key::Class(class) => state.class = class,
-            Key::Target(text) | Key::Message(text) => state.target = text,
-            Key::Filter(filter) => state.filter = filter,
-            Key::Amount(amount) | Key::Gravity(amount) => state.amount = amount,
-            Key::Wait(wait) => state.wait = wait,
-            Key::PushDirection(direction) => state.direction = direction,
             Key::Origin(origin) => self.move_actor_to(actor, origin),
-            Key::BaseVelocity(_) | Key::Velocity(_) | Key::Health(_) => {}
+            _ => state.own.set_key(key),
         }
     }
 
@@ -110,11 +111,11 @@ impl Game<'_> {
         self.program().actors[actor as usize].children.iter().for_each(|&child| self.kill(child));
     }
 
-    fn point_teleport(&mut self, actor: u32, target: Target, activator: Subject) {
+    fn point_teleport(&mut self, actor: u32, target: Target, activator: EntityRef) {
         let (origin, angles) = (self.position_of(actor), self.program().actors[actor as usize].angles);
-        self.for_each_target(target, Subject::Actor(actor), activator, |game, subject| match subject {
-            Subject::Player => game.teleport(origin, Some(View::from_angles(angles))),
-            Subject::Actor(moved) => game.move_actor_to(moved, origin),
+        self.for_each_target(target, EntityRef::Actor(actor), activator, |game, subject| match subject {
+            EntityRef::Player => game.teleport(origin, Some(View::from_angles(angles))),
+            EntityRef::Actor(moved) => game.move_actor_to(moved, origin),
         });
     }
 
@@ -129,11 +130,11 @@ impl Game<'_> {
                 self.start_actor(index);
             }
         }
-        self.fire(template, &On::EntitySpawned, Subject::Actor(template));
+        self.fire(template, &On::EntitySpawned, EntityRef::Actor(template));
     }
 
     pub(super) fn set_health(&mut self, health: f32) {
-        self.state.entities.identity.health = health;
+        self.state.entities.player_entity.health = health;
         if health <= 0.0 {
             self.die();
         }

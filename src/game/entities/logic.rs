@@ -1,12 +1,51 @@
 //! Relays, timers, cases, comparisons, branches and counters.
 
-use super::Subject;
+use super::EntityRef;
 use super::queue::Delivery;
+use super::state::ClassState;
 use crate::game::program::{Behaviour, Input, On, Symbol, Timer};
 use crate::game::tick::Game;
 use arrayvec::ArrayVec;
 
 const CASES: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TimerState {
+    period: f32,
+    /// The tick, with its fraction, at which it fires next.
+    fires_at: f64,
+    /// Which of an oscillator's two outputs fired last.
+    is_low: bool,
+}
+
+impl TimerState {
+    pub fn new(period: f32) -> Self {
+        Self { period, fires_at: 0.0, is_low: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CompareState {
+    pub value: f32,
+    pub against: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CounterState {
+    value: f32,
+    /// With both limits at 0 there are none.
+    min: f32,
+    max: f32,
+    /// Each limit fires on being reached, and not again until the count has left it.
+    at_min: bool,
+    at_max: bool,
+}
+
+impl CounterState {
+    pub fn new(value: f32, min: f32, max: f32) -> Self {
+        Self { value, min, max, at_min: false, at_max: false }
+    }
+}
 
 impl Game<'_> {
     pub(super) fn accept_logic_input(&mut self, actor: u32, delivery: Delivery) {
@@ -34,35 +73,35 @@ impl Game<'_> {
             (number, _) => number == Ok(value),
         };
         let on = cases.iter().find(|(_, case)| matches(*case)).map_or(On::Default, |&(number, _)| On::Case(number));
-        self.fire_value(Subject::Actor(actor), &on, activator, value);
+        self.fire_value(EntityRef::Actor(actor), &on, activator, value);
     }
 
     /// Picks among the cases that have outputs. A shuffle uses each once before any comes again.
-    fn pick_case(&mut self, actor: u32, activator: Subject, shuffles: bool) {
+    fn pick_case(&mut self, actor: u32, activator: EntityRef, shuffles: bool) {
         let program = self.program();
         let outputs = &program.outputs[program.actors[actor as usize].outputs.clone()];
         let wired = (1..=CASES as u32).filter(|&case| outputs.iter().any(|output| output.on == On::Case(case)));
         let mut cases: ArrayVec<u32, CASES> = wired.collect();
-        let used = &mut self.actor(actor).memory;
-        if !shuffles || cases.iter().all(|case| *used >> case & 1 == 1) {
-            *used = 0;
+        let ClassState::Case { mut shuffled } = self.actor(actor).own else { return };
+        if !shuffles || cases.iter().all(|case| shuffled >> case & 1 == 1) {
+            shuffled = 0;
         }
-        cases.retain(|case| *used >> *case & 1 == 0);
+        cases.retain(|case| shuffled >> *case & 1 == 0);
         if let Some(&case) = cases.get(self.state.entities.random.below(cases.len())) {
-            self.actor(actor).memory |= 1 << case;
+            self.actor(actor).own = ClassState::Case { shuffled: shuffled | 1 << case };
             self.fire(actor, &On::Case(case), activator);
         }
     }
 
     fn compare(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
-        let state = self.actor(actor);
+        let ClassState::Compare(state) = &mut self.actor(actor).own else { return };
         match output.input {
-            Input::SetValue | Input::SetValueCompare => state.amount = value,
-            Input::SetCompareValue => state.high = value,
+            Input::SetValue | Input::SetValueCompare => state.value = value,
+            Input::SetCompareValue => state.against = value,
             _ => {}
         }
         if matches!(output.input, Input::SetValueCompare | Input::Compare) {
-            let (value, against) = (state.amount, state.high);
+            let CompareState { value, against } = *state;
             let outcomes = [
                 (On::EqualTo, value == against),
                 (On::NotEqualTo, value != against),
@@ -70,55 +109,60 @@ impl Game<'_> {
                 (On::LessThan, value < against),
             ];
             for (on, _) in outcomes.iter().filter(|(_, holds)| *holds) {
-                self.fire_value(Subject::Actor(actor), on, activator, value);
+                self.fire_value(EntityRef::Actor(actor), on, activator, value);
             }
         }
     }
 
     fn branch(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
-        let stored = &mut self.actor(actor).amount;
+        let ClassState::Branch { value: stored } = &mut self.actor(actor).own else { return };
         match output.input {
-            Input::SetValue | Input::SetValueTest => *stored = value,
-            Input::Toggle | Input::ToggleTest => *stored = f32::from(*stored == 0.0),
+            Input::SetValue | Input::SetValueTest => *stored = value != 0.0,
+            Input::Toggle | Input::ToggleTest => *stored = !*stored,
             _ => {}
         }
         if matches!(output.input, Input::Test | Input::SetValueTest | Input::ToggleTest) {
-            let on = if *stored == 0.0 { On::False } else { On::True };
+            let on = if *stored { On::True } else { On::False };
             self.fire(actor, &on, activator);
         }
     }
 
     fn count(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
-        let state = self.actor(actor);
-        let before = state.amount;
+        let enabled = self.actor(actor).enabled;
+        let ClassState::Counter(state) = &mut self.actor(actor).own else { return };
+        let before = state.value;
         let result = match output.input {
-            Input::GetValue => return self.fire_value(Subject::Actor(actor), &On::GetValue, activator, before),
-            _ if !state.enabled => return,
+            Input::GetValue => return self.fire_value(EntityRef::Actor(actor), &On::GetValue, activator, before),
+            _ if !enabled => return,
             Input::Add => before + value,
             Input::Subtract => before - value,
             Input::Multiply => before * value,
             Input::Divide if value != 0.0 => before / value,
             Input::SetValue | Input::SetValueNoFire => value,
-            Input::SetHitMax => return state.high = value,
-            Input::SetHitMin => return state.low = value,
+            Input::SetHitMax => return state.max = value,
+            Input::SetHitMin => return state.min = value,
             _ => return,
         };
-        // With both limits at 0 there are none.
-        let (low, high, limited) = (state.low, state.high, state.low != 0.0 || state.high != 0.0);
-        let result = if limited { result.max(low).min(high) } else { result };
-        state.amount = result;
-        // Each limit fires on being reached, and not again until the count has left it.
-        let (at_high, at_low) = (limited && result >= high, limited && result <= low);
-        let was = std::mem::replace(&mut state.memory, u32::from(at_high) | u32::from(at_low) << 1);
+        let is_limited = state.min != 0.0 || state.max != 0.0;
+        let result = if is_limited { result.max(state.min).min(state.max) } else { result };
+        let (at_max, at_min) = (is_limited && result >= state.max, is_limited && result <= state.min);
+        let was = std::mem::replace(state, CounterState { value: result, at_min, at_max, ..*state });
         if output.input == Input::SetValueNoFire {
             return;
         }
         for (on, fires) in
-            [(On::HitMax, at_high && was & 1 == 0), (On::HitMin, at_low && was & 2 == 0), (On::OutValue, true)]
+            [(On::HitMax, at_max && !was.at_max), (On::HitMin, at_min && !was.at_min), (On::OutValue, true)]
         {
             if fires {
-                self.fire_value(Subject::Actor(actor), &on, activator, result);
+                self.fire_value(EntityRef::Actor(actor), &on, activator, result);
             }
+        }
+    }
+
+    fn timer_state(&mut self, actor: u32) -> &mut TimerState {
+        match &mut self.actor(actor).own {
+            ClassState::Timer(state) => state,
+            _ => unreachable!("a timer's state is made from its behaviour"),
         }
     }
 
@@ -128,7 +172,7 @@ impl Game<'_> {
             Input::Enable => state.enabled = true,
             Input::Disable => state.enabled = false,
             Input::Toggle => state.enabled ^= true,
-            Input::RefireTime => state.amount = value,
+            Input::RefireTime => self.timer_state(actor).period = value,
             Input::FireTimer if state.enabled => return self.fire_timer(actor, timer),
             Input::ResetTimer => {}
             _ => return,
@@ -137,16 +181,18 @@ impl Game<'_> {
     }
 
     pub(super) fn reset_timer(&mut self, actor: u32, timer: &Timer) {
-        let period = self.actor(actor).amount;
+        let period = self.timer_state(actor).period;
         let seconds = timer.random.map_or(period, |(low, high)| self.state.entities.random.between(low, high));
-        self.actor(actor).ready_at = self.ticks_from_now(seconds);
+        self.timer_state(actor).fires_at = self.ticks_from_now(seconds);
     }
 
     pub(super) fn run_timers(&mut self) {
         for &actor in &self.program().timers {
             let state = &self.state.entities.states[actor as usize];
-            if let (true, Behaviour::Timer(timer)) =
-                (state.exists && state.enabled && self.has_come(state.ready_at), self.behaviour(actor))
+            if let (ClassState::Timer(clock), Behaviour::Timer(timer)) = (state.own, self.behaviour(actor))
+                && state.exists
+                && state.enabled
+                && self.has_come(clock.fires_at)
             {
                 self.fire_timer(actor, timer);
             }
@@ -154,13 +200,13 @@ impl Game<'_> {
     }
 
     fn fire_timer(&mut self, actor: u32, timer: &Timer) {
-        self.actor(actor).memory ^= 1;
-        let on = match (timer.oscillates, self.actor(actor).memory) {
+        self.timer_state(actor).is_low ^= true;
+        let on = match (timer.oscillates, self.timer_state(actor).is_low) {
             (false, _) => On::Timer,
-            (true, 1) => On::TimerLow,
-            (true, _) => On::TimerHigh,
+            (true, true) => On::TimerLow,
+            (true, false) => On::TimerHigh,
         };
-        self.fire(actor, &on, Subject::Actor(actor));
+        self.fire(actor, &on, EntityRef::Actor(actor));
         self.reset_timer(actor, timer);
     }
 }

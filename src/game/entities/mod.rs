@@ -1,15 +1,17 @@
 //! The map's entities as they run: their state, and what they do with a touch, an input or a tick.
 
+mod doors;
 mod filters;
 mod inputs;
 mod logic;
 mod motion;
 mod movers;
 mod queue;
+mod state;
 mod trains;
 mod triggers;
 
-pub(super) use triggers::Touch;
+pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
 use super::program::{Behaviour, On, Program, Solidity, Symbol, Target};
@@ -17,49 +19,22 @@ use super::tick::Game;
 use crate::collision::{Bodies, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;
-use motion::Motion;
 use queue::{Connection, Queued};
+use state::{ActorState, ClassState};
 use std::collections::VecDeque;
 
 const FULL_HEALTH: f32 = 100.0;
 
-/// Who set a chain of outputs going, or receives an input.
+/// The player or a map entity, as the activator, the caller or the target of an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum EntityRef {
     Player,
     Actor(u32),
 }
 
-/// The part of an actor that can change.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ActorState {
-    name: Symbol,
-    class: Symbol,
-    /// False once killed, and for a template's entities until it spawns them.
-    exists: bool,
-    enabled: bool,
-    locked: bool,
-    collides: bool,
-    /// A teleport's destination, or a text's message.
-    target: Symbol,
-    filter: Symbol,
-    /// A speed, damage, gravity, period or logic value, by class.
-    amount: f32,
-    /// A counter's limits; a comparison keeps its other side in `high`.
-    low: f32,
-    high: f32,
-    direction: Vec3,
-    wait: f32,
-    /// The cases that a shuffle has used, or a timer's phase.
-    memory: u32,
-    /// The tick, with its fraction, from which it may act again.
-    ready_at: f64,
-    motion: Motion,
-}
-
-/// What the map knows about the player, beyond their movement.
+/// The player as an entity: what the map's filters test and its outputs set, beyond movement.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Identity {
+pub(super) struct PlayerEntity {
     pub name: Symbol,
     pub class: Symbol,
     pub health: f32,
@@ -67,7 +42,7 @@ pub(super) struct Identity {
     pub blocked: Buttons,
 }
 
-impl Default for Identity {
+impl Default for PlayerEntity {
     fn default() -> Self {
         Self { name: Symbol::NONE, class: Symbol::PLAYER, health: FULL_HEALTH, time_scale: 1.0, blocked: Buttons::NONE }
     }
@@ -76,7 +51,7 @@ impl Default for Identity {
 #[derive(Clone, Debug)]
 pub(super) struct Entities {
     pub bodies: Bodies,
-    pub identity: Identity,
+    pub player_entity: PlayerEntity,
     states: Vec<ActorState>,
     /// By output, how often it has fired. Only outputs with a limit are counted.
     fired: Vec<u32>,
@@ -97,12 +72,13 @@ impl Entities {
                 exists: true,
                 enabled: Behaviour::starts_enabled(&map.entities[actor.entity as usize]),
                 collides: true,
-                ..ActorState::of(&actor.behaviour)
+                offset: Vec3::ZERO,
+                own: ClassState::at_start(&actor.behaviour),
             })
             .collect();
         Self {
             bodies: Bodies::new(world, program.actors.len()),
-            identity: Identity::default(),
+            player_entity: PlayerEntity::default(),
             states,
             fired: vec![0; program.outputs.len()],
             added: Vec::new(),
@@ -116,32 +92,6 @@ impl Entities {
     pub fn is_drawn(&self, program: &Program, actor: u32) -> bool {
         let state = &self.states[actor as usize];
         state.exists && (state.enabled || !matches!(program.actors[actor as usize].behaviour, Behaviour::Switched(_)))
-    }
-}
-
-impl ActorState {
-    fn of(behaviour: &Behaviour) -> Self {
-        let blank = Self::default();
-        match *behaviour {
-            Behaviour::Trigger(trigger) => Self {
-                target: trigger.target,
-                filter: trigger.filter,
-                amount: trigger.amount,
-                direction: trigger.direction,
-                wait: trigger.wait,
-                ..blank
-            },
-            Behaviour::Mover(mover) => Self { amount: mover.speed, ..blank },
-            Behaviour::Conveyor { velocity, .. } => {
-                Self { amount: velocity.length(), direction: velocity.normalize_or_zero(), ..blank }
-            }
-            Behaviour::Timer(timer) => Self { amount: timer.seconds, ..blank },
-            Behaviour::Compare { value, against } => Self { amount: value, high: against, ..blank },
-            Behaviour::Branch { value } => Self { amount: value, ..blank },
-            Behaviour::Counter { value, min, max } => Self { amount: value, low: min, high: max, ..blank },
-            Behaviour::Text { message, .. } => Self { target: message, ..blank },
-            _ => blank,
-        }
     }
 }
 
@@ -171,7 +121,7 @@ impl<'a> Game<'a> {
 
     fn start_actor(&mut self, actor: u32) {
         self.sync_body(actor);
-        let activator = Subject::Actor(actor);
+        let activator = EntityRef::Actor(actor);
         match self.behaviour(actor) {
             _ if !self.actor(actor).exists => {}
             Behaviour::Auto => {
@@ -199,12 +149,11 @@ impl<'a> Game<'a> {
         let present = match self.behaviour(actor) {
             Behaviour::Trigger(_) | Behaviour::Switched(Solidity::WhileEnabled) => state.enabled,
             Behaviour::Switched(Solidity::Never) => false,
-            Behaviour::Conveyor { .. } => {
-                self.state.entities.bodies.set_belt(actor, state.direction * state.amount);
-                true
-            }
             _ => true,
         };
+        if let ClassState::Conveyor { direction, speed } = state.own {
+            self.state.entities.bodies.set_conveyor_velocity(actor, direction * speed);
+        }
         self.state.entities.bodies.set_present(actor, present && state.exists && state.collides);
     }
 

@@ -1,5 +1,6 @@
 //! Where moving entities are, and how they carry and push the player.
 
+use super::state::{ActorState, ClassState};
 use crate::collision::{Contents, Pose, Vec3, rotation_from_angles};
 use crate::game::program::{Behaviour, Mover, Travel};
 use crate::game::tick::Game;
@@ -8,26 +9,11 @@ use crate::movement::Mode;
 /// A turning face meets the hull's corner, which moves farther than its origin, so a push may need to be longer.
 const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Motion {
-    /// Units along a slide or degrees about a turn. For a train, its yaw.
-    pub position: f32,
-    pub goal: f32,
-    /// Signed, for what runs with no goal: a rotating brush or a train.
-    pub rate: f32,
-    /// How far a train's track or a teleport has taken it from its own origin.
-    pub offset: Vec3,
-    /// The `path_track` that a train passed last.
-    pub node: Option<u32>,
-    /// Whether a door is open and waiting to close.
-    pub waiting: bool,
-}
-
 impl Game<'_> {
-    /// Works out the pose of an actor and all that hangs from it.
+    /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, index: u32) {
         let actor = &self.program().actors[index as usize];
-        let Motion { position, offset, .. } = self.actor(index).motion;
+        let (position, offset) = (self.actor(index).own.travelled(), self.actor(index).offset);
         let turn = |angles: Vec3| {
             let rotation = rotation_from_angles(actor.angles + angles) * rotation_from_angles(actor.angles).transpose();
             Pose { rotation, shift: actor.origin - rotation * actor.origin + offset }
@@ -38,7 +24,7 @@ impl Game<'_> {
             Behaviour::Mover(Mover { travel: Travel::Slide(along), .. }) => {
                 Pose { shift: along * position + offset, ..Pose::HOME }
             }
-            _ => turn(Vec3::Y * position),
+            _ => Pose::HOME,
         };
         let bodies = &mut self.state.entities.bodies;
         bodies.set_pose(index, actor.parent.map_or(own, |parent| bodies.pose(parent).after(&own)));
@@ -47,37 +33,39 @@ impl Game<'_> {
 
     pub(super) fn move_actor_to(&mut self, actor: u32, origin: Vec3) {
         let shift = origin - self.position_of(actor);
-        self.actor(actor).motion.offset += shift;
+        self.actor(actor).offset += shift;
         self.update_pose(actor);
     }
 
-    /// Moves an actor to a new state of motion, with the player if they are on it or in its way.
+    /// Gives a mover its next state and offset, and moves the player if they are on it or in its way.
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
-    pub(super) fn try_motion(&mut self, actor: u32, motion: Motion) -> bool {
+    pub(super) fn try_move(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
         let (from_pose, from_origin) = (self.state.entities.bodies.pose(actor), self.position_of(actor));
-        let before = std::mem::replace(&mut self.actor(actor).motion, motion);
+        let before = *self.actor(actor);
+        *self.actor(actor) = ActorState { own, offset, ..before };
         self.update_pose(actor);
-        let moved = self.make_way(actor, from_pose);
+        let moved = self.push_player(actor, from_pose);
         if !moved {
-            self.actor(actor).motion = before;
+            *self.actor(actor) = before;
             self.update_pose(actor);
         }
-        self.set_family_velocity(
+        self.set_velocity_with_children(
             actor,
             (self.position_of(actor) - from_origin) / self.state.rules.movement.tick_interval,
         );
         moved
     }
 
-    pub(super) fn set_family_velocity(&mut self, actor: u32, velocity: Vec3) {
+    pub(super) fn set_velocity_with_children(&mut self, actor: u32, velocity: Vec3) {
         self.state.entities.bodies.set_velocity(actor, velocity);
         self.program().actors[actor as usize]
             .children
             .iter()
-            .for_each(|&child| self.set_family_velocity(child, velocity));
+            .for_each(|&child| self.set_velocity_with_children(child, velocity));
     }
 
-    fn make_way(&mut self, actor: u32, from: Pose) -> bool {
+    /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
+    fn push_player(&mut self, actor: u32, from: Pose) -> bool {
         let (player, program, world) = (self.state.player, self.program(), self.level.world());
         let belongs =
             |solid| world.body_of(solid).is_some_and(|body| program.ancestry(body).any(|ancestor| ancestor == actor));

@@ -1,6 +1,6 @@
 //! Firing outputs, and delivering them in order when their delays are up.
 
-use super::Subject;
+use super::EntityRef;
 use crate::files::limits::EVENTS_PER_TICK;
 use crate::game::Event;
 use crate::game::program::{On, Output, Pattern, Symbol, Target};
@@ -12,7 +12,7 @@ const LONGEST_QUEUE: usize = 4 * EVENTS_PER_TICK;
 /// An output that `AddOutput` gave to an actor or to the player.
 #[derive(Clone, Copy, Debug)]
 pub struct Connection {
-    pub owner: Subject,
+    pub owner: EntityRef,
     pub output: usize,
     pub fired: u32,
 }
@@ -21,8 +21,8 @@ pub struct Connection {
 pub struct Queued {
     due: f64,
     output: usize,
-    caller: Subject,
-    activator: Subject,
+    caller: EntityRef,
+    activator: EntityRef,
     value: f32,
 }
 
@@ -30,16 +30,16 @@ pub struct Queued {
 #[derive(Clone, Copy)]
 pub struct Delivery<'a> {
     pub output: &'a Output,
-    pub activator: Subject,
+    pub activator: EntityRef,
     pub value: f32,
 }
 
 impl Game<'_> {
-    pub(super) fn fire(&mut self, actor: u32, on: &On, activator: Subject) {
-        self.fire_value(Subject::Actor(actor), on, activator, 0.0);
+    pub(super) fn fire(&mut self, actor: u32, on: &On, activator: EntityRef) {
+        self.fire_value(EntityRef::Actor(actor), on, activator, 0.0);
     }
 
-    pub(super) fn fire_value(&mut self, caller: Subject, on: &On, activator: Subject, value: f32) {
+    pub(super) fn fire_value(&mut self, caller: EntityRef, on: &On, activator: EntityRef, value: f32) {
         let program = self.program();
         let may_fire = |output: usize, fired: &mut u32| {
             let Output { on: awaited, times, .. } = &program.outputs[output];
@@ -47,7 +47,7 @@ impl Game<'_> {
             *fired = fired.saturating_add(u32::from(fires));
             fires
         };
-        if let Subject::Actor(actor) = caller {
+        if let EntityRef::Actor(actor) = caller {
             for output in program.actors[actor as usize].outputs.clone() {
                 if may_fire(output, &mut self.state.entities.fired[output]) {
                     self.enqueue(output, caller, activator, value);
@@ -63,7 +63,7 @@ impl Game<'_> {
         }
     }
 
-    pub(super) fn connect(&mut self, owner: Subject, output: usize) {
+    pub(super) fn connect(&mut self, owner: EntityRef, output: usize) {
         let outputs = &self.program().outputs;
         let added = &mut self.state.entities.added;
         added.retain(|connection| outputs[connection.output].times.is_none_or(|times| connection.fired < times));
@@ -74,9 +74,9 @@ impl Game<'_> {
         }
     }
 
-    fn enqueue(&mut self, index: usize, caller: Subject, activator: Subject, value: f32) {
+    fn enqueue(&mut self, index: usize, caller: EntityRef, activator: EntityRef, value: f32) {
         let output = &self.program().outputs[index];
-        if output.ends_round && activator != Subject::Player && !self.state.rules.round_timers {
+        if output.ends_round && activator != EntityRef::Player && !self.state.rules.round_timers {
             return;
         }
         let due = self.ticks_from_now(output.delay);
@@ -92,7 +92,7 @@ impl Game<'_> {
     }
 
     pub(super) fn cancel_pending(&mut self, actor: u32) {
-        self.state.entities.queue.retain(|queued| queued.caller != Subject::Actor(actor));
+        self.state.entities.queue.retain(|queued| queued.caller != EntityRef::Actor(actor));
     }
 
     pub(super) fn run_queue(&mut self) {
@@ -115,14 +115,14 @@ impl Game<'_> {
     pub(super) fn for_each_target(
         &mut self,
         target: Target,
-        caller: Subject,
-        activator: Subject,
-        mut act: impl FnMut(&mut Self, Subject),
+        caller: EntityRef,
+        activator: EntityRef,
+        mut act: impl FnMut(&mut Self, EntityRef),
     ) {
         match target {
             Target::Activator => act(self, activator),
             Target::Caller => act(self, caller),
-            Target::Player => act(self, Subject::Player),
+            Target::Player => act(self, EntityRef::Player),
             Target::Named(pattern) => {
                 if !self.for_each_match(pattern, false, &mut act) {
                     self.for_each_match(pattern, true, &mut act);
@@ -132,22 +132,22 @@ impl Game<'_> {
     }
 
     /// Returns whether anything matched.
-    fn for_each_match(&mut self, pattern: Pattern, by_class: bool, act: &mut impl FnMut(&mut Self, Subject)) -> bool {
+    fn for_each_match(&mut self, pattern: Pattern, by_class: bool, act: &mut impl FnMut(&mut Self, EntityRef)) -> bool {
         let symbols = &self.program().symbols;
         let matches = |name, class| {
             let key = if by_class { class } else { name };
             key != Symbol::NONE && symbols.matches(pattern, key)
         };
-        let identity = self.state.entities.identity;
-        let mut found = matches(identity.name, identity.class);
+        let player_entity = self.state.entities.player_entity;
+        let mut found = matches(player_entity.name, player_entity.class);
         if found {
-            act(self, Subject::Player);
+            act(self, EntityRef::Player);
         }
         for actor in 0..self.state.entities.states.len() as u32 {
             let state = self.actor(actor);
             if state.exists && matches(state.name, state.class) {
                 found = true;
-                act(self, Subject::Actor(actor));
+                act(self, EntityRef::Actor(actor));
             }
         }
         found

@@ -1,6 +1,7 @@
 //! What triggers do to the player who touches them.
 
-use super::{FULL_HEALTH, Subject};
+use super::state::ClassState;
+use super::{EntityRef, FULL_HEALTH};
 use crate::collision::{Contents, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
 use crate::game::tick::Game;
@@ -11,11 +12,30 @@ const MOST_TOUCHES: usize = 64;
 const DEFAULT_WAIT: f32 = 0.2;
 const SECONDS_BETWEEN_HURTS: f32 = 0.5;
 
+/// The keys of a trigger that `AddOutput` can change, and its clock.
+#[derive(Clone, Copy, Debug)]
+pub struct TriggerState {
+    pub target: Symbol,
+    pub filter: Symbol,
+    /// Its speed, damage or gravity.
+    pub amount: f32,
+    pub direction: Vec3,
+    pub wait: f32,
+    /// The tick, with its fraction, from which it may fire or hurt again.
+    ready_at: f64,
+}
+
+impl TriggerState {
+    pub fn new(&Trigger { target, filter, amount, direction, wait, .. }: &Trigger) -> Self {
+        Self { target, filter, amount, direction, wait, ready_at: 0.0 }
+    }
+}
+
 /// The triggers that the player met in a tick, in the map's order.
 #[derive(Default)]
-pub struct Touch(ArrayVec<u32, MOST_TOUCHES>);
+pub struct TouchedTriggers(ArrayVec<u32, MOST_TOUCHES>);
 
-impl Touch {
+impl TouchedTriggers {
     pub fn add(&mut self, actor: u32) {
         if let Err(place) = self.0.binary_search(&actor) {
             // When full, the earliest are kept, so that the outcome does not hang on the order of the search.
@@ -26,7 +46,7 @@ impl Touch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum TouchState {
     Accepted,
     /// The filter turned the player away on entry, so leaving fires nothing.
     Refused,
@@ -36,35 +56,42 @@ pub enum Standing {
     Spent,
 }
 
-pub type Touches = ArrayVec<(u32, Standing), { 2 * MOST_TOUCHES }>;
+pub type Touches = ArrayVec<(u32, TouchState), { 2 * MOST_TOUCHES }>;
 
 impl Game<'_> {
-    pub fn touch_triggers(&mut self, touch: &Touch) {
+    fn trigger_state(&mut self, actor: u32) -> &mut TriggerState {
+        match &mut self.actor(actor).own {
+            ClassState::Trigger(state) => state,
+            _ => unreachable!("a trigger's state is made from its behaviour"),
+        }
+    }
+
+    pub fn touch_triggers(&mut self, touch: &TouchedTriggers) {
         if touch.0.is_empty() && self.state.entities.touches.is_empty() {
             return;
         }
         let before = std::mem::take(&mut self.state.entities.touches);
-        for &(actor, standing) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
-            self.end_touch(actor, standing);
+        for &(actor, touch_state) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
+            self.end_touch(actor, touch_state);
         }
         let origin = self.state.player.origin;
         for &actor in &touch.0 {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
-            let filter = self.actor(actor).filter;
+            let filter = self.trigger_state(actor).filter;
             let passes = trigger.acts_on_players && self.named_filter_passes(filter);
             let known = match before.iter().find(|(known, _)| *known == actor) {
-                Some((_, Standing::DuckedOut)) => self.state.report.changed_hull.then_some(Standing::Spent),
-                other => other.map(|&(_, standing)| standing),
+                Some((_, TouchState::DuckedOut)) => self.state.report.changed_hull.then_some(TouchState::Spent),
+                other => other.map(|&(_, touch_state)| touch_state),
             };
-            let standing = known.unwrap_or(if passes { Standing::Accepted } else { Standing::Refused });
-            _ = self.state.entities.touches.try_push((actor, standing));
+            let touch_state = known.unwrap_or(if passes { TouchState::Accepted } else { TouchState::Refused });
+            _ = self.state.entities.touches.try_push((actor, touch_state));
             if known.is_none() && passes {
-                self.fire(actor, &On::StartTouch, Subject::Player);
-                self.fire(actor, &On::StartTouchAll, Subject::Player);
+                self.fire(actor, &On::StartTouch, EntityRef::Player);
+                self.fire(actor, &On::StartTouchAll, EntityRef::Player);
             }
-            if standing == Standing::Spent {
+            if touch_state == TouchState::Spent {
                 // An upward push is an acceleration, which ducking cannot multiply, and it may be holding the player up.
-                let state = *self.actor(actor);
+                let state = *self.trigger_state(actor);
                 if passes && trigger.effect == (Effect::Push { once: false }) {
                     self.push(Vec3::Z * state.direction.z * state.amount);
                 }
@@ -74,18 +101,18 @@ impl Game<'_> {
         }
     }
 
-    fn end_touch(&mut self, actor: u32, standing: Standing) {
-        if standing == Standing::Accepted && self.actor(actor).exists {
-            self.fire(actor, &On::EndTouch, Subject::Player);
-            self.fire(actor, &On::EndTouchAll, Subject::Player);
+    fn end_touch(&mut self, actor: u32, touch_state: TouchState) {
+        if touch_state == TouchState::Accepted && self.actor(actor).exists {
+            self.fire(actor, &On::EndTouch, EntityRef::Player);
+            self.fire(actor, &On::EndTouchAll, EntityRef::Player);
         }
-        let left_by_ducking = match standing {
-            Standing::Accepted | Standing::Spent => self.state.report.changed_hull,
-            Standing::DuckedOut => true,
-            Standing::Refused => false,
+        let left_by_ducking = match touch_state {
+            TouchState::Accepted | TouchState::Spent => self.state.report.changed_hull,
+            TouchState::DuckedOut => true,
+            TouchState::Refused => false,
         };
         if left_by_ducking && self.state.player.ducked && self.is_booster(actor) && self.would_touch_standing(actor) {
-            _ = self.state.entities.touches.try_push((actor, Standing::DuckedOut));
+            _ = self.state.entities.touches.try_push((actor, TouchState::DuckedOut));
         }
     }
 
@@ -104,7 +131,7 @@ impl Game<'_> {
     fn would_touch_standing(&mut self, actor: u32) -> bool {
         let player = self.state.player;
         let (world, mut touches) = (self.level.world(), false);
-        self.scene().overlapping(STANDING_HULL, player.origin - player.tuck(), Contents::TRIGGER, |solid| {
+        self.scene().overlapping(STANDING_HULL, player.origin - player.duck_lift(), Contents::TRIGGER, |solid| {
             touches |= world.body_of(solid) == Some(actor);
         });
         touches
@@ -112,7 +139,7 @@ impl Game<'_> {
 
     /// `origin` is where the player touched it: an earlier trigger of the same tick may have moved them since.
     fn apply_effect(&mut self, actor: u32, trigger: &Trigger, origin: Vec3, on_entry: bool) {
-        let state = *self.actor(actor);
+        let state = *self.trigger_state(actor);
         match trigger.effect {
             Effect::Teleport { landmark, turns_view, stops } => {
                 let Some(target) = self.find_actor(state.target) else { return };
@@ -129,8 +156,8 @@ impl Game<'_> {
             }
             Effect::Gravity => self.state.player.gravity_scale = state.amount,
             Effect::Multiple if self.has_come(state.ready_at) => {
-                self.fire(actor, &On::Trigger, Subject::Player);
-                self.actor(actor).ready_at =
+                self.fire(actor, &On::Trigger, EntityRef::Player);
+                self.trigger_state(actor).ready_at =
                     self.ticks_from_now(if state.wait == 0.0 { DEFAULT_WAIT } else { state.wait });
                 if state.wait < 0.0 {
                     self.kill(actor);
@@ -141,7 +168,7 @@ impl Game<'_> {
                 let arc =
                     self.find_actor(state.target).map(|target| self.arc_to(self.position_of(target), state.amount));
                 self.launch(arc.unwrap_or(state.direction * state.amount));
-                self.fire(actor, &On::Catapulted, Subject::Player);
+                self.fire(actor, &On::Catapulted, EntityRef::Player);
             }
             Effect::Multiple | Effect::Hurt | Effect::Catapult => {}
         }
@@ -178,10 +205,10 @@ impl Game<'_> {
     }
 
     fn hurt(&mut self, actor: u32, damage: f32) {
-        self.actor(actor).ready_at = self.ticks_from_now(SECONDS_BETWEEN_HURTS);
-        self.fire(actor, &On::Hurt, Subject::Player);
-        self.fire(actor, &On::HurtPlayer, Subject::Player);
-        let health = self.state.entities.identity.health;
+        self.trigger_state(actor).ready_at = self.ticks_from_now(SECONDS_BETWEEN_HURTS);
+        self.fire(actor, &On::Hurt, EntityRef::Player);
+        self.fire(actor, &On::HurtPlayer, EntityRef::Player);
+        let health = self.state.entities.player_entity.health;
         self.set_health((health - damage * SECONDS_BETWEEN_HURTS).min(health.max(FULL_HEALTH)));
     }
 }

@@ -1,6 +1,6 @@
 //! What each supported class does.
 
-use super::{Pattern, Symbol, Target};
+use super::{Mover, Pattern, Symbol, Target};
 use crate::collision::Vec3;
 use crate::movement::Buttons;
 
@@ -12,7 +12,7 @@ pub enum Behaviour {
         test: FilterTest,
         negated: bool,
     },
-    /// `func_brush` and its kin, which are drawn while enabled.
+    /// `func_brush` and the other classes that are drawn while enabled.
     Switched(Solidity),
     Breakable,
     Conveyor {
@@ -109,44 +109,4 @@ pub struct Timer {
     pub seconds: f32,
     pub random: Option<(f32, f32)>,
     pub oscillates: bool,
-}
-
-/// Something that travels from position 0, where the map put it.
-#[derive(Clone, Copy, Debug)]
-pub struct Mover {
-    pub kind: MoverKind,
-    pub travel: Travel,
-    pub speed: f32,
-    pub solid: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MoverKind {
-    Door(Door),
-    Button(Door),
-    Linear { closed: f32, open: f32 },
-    Rotating { starts_on: bool },
-    Train { first: Symbol, starting_speed: f32, height: f32, turns: bool },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Door {
-    pub open: f32,
-    /// Seconds until it closes again; negative for never.
-    pub wait: f32,
-    /// Whether a second press or use closes it.
-    pub toggles: bool,
-    pub starts_open: bool,
-    pub starts_locked: bool,
-    pub by_touch: bool,
-    pub by_use: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Travel {
-    /// Along a direction; positions are units.
-    Slide(Vec3),
-    /// In pitch, yaw or roll; positions are degrees.
-    Turn(Vec3),
-    Path,
 }

@@ -5,13 +5,13 @@ use crate::collision::Contents;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClassRole {
     /// Geometry or a marker that needs no behaviour.
-    Fixture,
+    Static,
     /// Known to change nothing about a run, even as the target of an output.
     Decoration,
     Other,
 }
 
-const FIXTURES: &[&str] = &[
+const STATIC_CLASSES: &[&str] = &[
     "worldspawn",
     "func_detail",
     "func_wall",
@@ -97,8 +97,8 @@ const DECORATION_PREFIXES: &[&str] = &[
 const NOT_DECORATION: &[&str] = &["env_entity_maker", "env_physexplosion"];
 
 pub fn class_role(class: &str) -> ClassRole {
-    if FIXTURES.contains(&class) {
-        ClassRole::Fixture
+    if STATIC_CLASSES.contains(&class) {
+        ClassRole::Static
     } else if NOT_DECORATION.contains(&class) {
         ClassRole::Other
     } else if EMPTY_VOLUMES.contains(&class) || DECORATION_PREFIXES.iter().any(|prefix| class.starts_with(prefix)) {

@@ -1,17 +1,25 @@
 //! Reads an entity's behaviour from its class, keys and spawnflags.
 
 use super::behaviour::*;
+use super::movers::read_mover;
+use super::spawnflags::{conveyor, path_track, relay, speed_mod, template, timer, trigger, wall_toggle};
 use super::{Symbol, Symbols, Target};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::movement::Buttons;
+
+/// What a `speed` of 0 stands for.
+pub const DEFAULT_SPEED: f32 = 100.0;
+/// The most keys in a numbered series, such as `Case01` to `Case16`.
+const MOST_NUMBERED_KEYS: u32 = 16;
 
 /// The unit vector that a key's angles stand for.
 pub fn direction(angles: Vec3) -> Vec3 {
     rotation_from_angles(angles).x_axis
 }
 
-fn or_default(value: f32, default: f32) -> f32 {
+/// The engine reads a number that is 0 or missing as the key's default.
+pub fn or_default(value: f32, default: f32) -> f32 {
     if value == 0.0 { default } else { value }
 }
 
@@ -34,20 +42,28 @@ impl Behaviour {
                     Self::Breakable
                 }
                 "func_conveyor" => {
-                    let speed = if entity.has_flag(1) { 0.0 } else { or_default(entity.number("speed"), 100.0) };
-                    Self::Conveyor { velocity: direction(entity.vector("movedir")) * speed, solid: !entity.has_flag(2) }
+                    let speed = if entity.has_flag(conveyor::NO_PUSH) {
+                        0.0
+                    } else {
+                        or_default(entity.number("speed"), DEFAULT_SPEED)
+                    };
+                    Self::Conveyor {
+                        velocity: direction(entity.vector("movedir")) * speed,
+                        solid: !entity.has_flag(conveyor::NOT_SOLID),
+                    }
                 }
                 "path_track" => Self::PathTrack {
                     next: symbols.intern(entity.text("target")),
                     speed: entity.number("speed"),
-                    teleports: entity.has_flag(16),
+                    teleports: entity.has_flag(path_track::TELEPORT_TO_THIS),
                 },
                 _ => Self::Inert,
             })
     }
 
     pub fn starts_enabled(entity: &Entity) -> bool {
-        entity.number("startdisabled") == 0.0 && !(entity.class == "func_wall_toggle" && entity.has_flag(1))
+        entity.number("startdisabled") == 0.0
+            && !(entity.class == "func_wall_toggle" && entity.has_flag(wall_toggle::STARTS_INVISIBLE))
     }
 }
 
@@ -56,7 +72,7 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
     let (effect, amount) = match entity.class.as_str() {
         "trigger_teleport" => {
             let landmark = symbols.intern(entity.text("landmark"));
-            (Effect::Teleport { landmark, turns_view: !entity.has_flag(32), stops: false }, 0.0)
+            (Effect::Teleport { landmark, turns_view: !entity.has_flag(trigger::PRESERVE_ANGLES), stops: false }, 0.0)
         }
         "trigger_momentum_teleport" => {
             let turns_view = entity.get("resetang").is_none() || number("resetang") != 0.0;
@@ -64,7 +80,7 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         }
         "trigger_momentum_teleport_checkpoint" => (Effect::StageBack, 0.0),
         "trigger_push" | "trigger_momentum_push" => {
-            (Effect::Push { once: entity.has_flag(128) }, or_default(number("speed"), 100.0))
+            (Effect::Push { once: entity.has_flag(trigger::PUSH_ONCE) }, or_default(number("speed"), DEFAULT_SPEED))
         }
         "trigger_gravity" => (Effect::Gravity, number("gravity")),
         "trigger_multiple" | "trigger_once" => (Effect::Multiple, 0.0),
@@ -76,7 +92,7 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         if effect == Effect::Catapult { ("launchtarget", "launchdirection") } else { ("target", "pushdir") };
     Some(Trigger {
         effect,
-        acts_on_players: entity.has_flag(1 | 64),
+        acts_on_players: entity.has_flag(trigger::CLIENTS | trigger::EVERYTHING),
         filter: symbols.intern(entity.text("filtername")),
         target: symbols.intern(entity.text(target)),
         amount,
@@ -100,7 +116,7 @@ fn read_filter(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
 
 /// The keys `stem01` to `stem16` that have a value.
 fn numbered_keys<'a>(entity: &'a Entity, stem: &'a str) -> impl Iterator<Item = (u32, &'a str)> {
-    (1..=16)
+    (1..=MOST_NUMBERED_KEYS)
         .map(move |number| (number, entity.text(&format!("{stem}{number:02}"))))
         .filter(|(_, text)| !text.is_empty())
 }
@@ -110,11 +126,11 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
     let number = |key| entity.number(key);
     Some(match entity.class.as_str() {
         "logic_auto" => Behaviour::Auto,
-        "logic_relay" => Behaviour::Relay { once: entity.has_flag(1) },
+        "logic_relay" => Behaviour::Relay { once: entity.has_flag(relay::ONLY_ONCE) },
         "logic_timer" => Behaviour::Timer(Timer {
             seconds: number("refiretime"),
             random: (number("userandomtime") != 0.0).then(|| (number("lowerrandombound"), number("upperrandombound"))),
-            oscillates: entity.has_flag(1),
+            oscillates: entity.has_flag(timer::OSCILLATOR),
         }),
         "logic_case" => {
             Behaviour::Case(numbered_keys(entity, "case").map(|(case, text)| (case, symbols.intern(text))).collect())
@@ -129,67 +145,19 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         },
         "point_template" => Behaviour::Template {
             members: numbered_keys(entity, "template").map(|(_, name)| symbols.pattern(name)).collect(),
-            keeps_originals: entity.has_flag(1),
+            keeps_originals: entity.has_flag(template::KEEP_ORIGINALS),
         },
         "player_speedmod" => {
-            let flags = [(4, Buttons::JUMP), (8, Buttons::DUCK), (16, Buttons::USE), (32, Buttons::WALK)];
+            let flags = [
+                (speed_mod::SUPPRESS_JUMP, Buttons::JUMP),
+                (speed_mod::SUPPRESS_DUCK, Buttons::DUCK),
+                (speed_mod::SUPPRESS_USE, Buttons::USE),
+                (speed_mod::SUPPRESS_WALK, Buttons::WALK),
+            ];
             let set = flags.into_iter().filter(|(flag, _)| entity.has_flag(*flag));
             Behaviour::SpeedMod { blocks: set.fold(Buttons::NONE, |blocks, (_, button)| blocks | button) }
         }
         "point_servercommand" => Behaviour::ServerCommand,
         _ => return None,
     })
-}
-
-fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Option<Mover> {
-    let number = |key| entity.number(key);
-    let along = direction(entity.vector("movedir"));
-    let own_length = || if bounds.is_empty() { 0.0 } else { along.abs().dot(bounds.size()) - number("lip") };
-    let turn = |roll_flag, pitch_flag| {
-        let axis = if entity.has_flag(roll_flag) {
-            Vec3::Z
-        } else if entity.has_flag(pitch_flag) {
-            Vec3::X
-        } else {
-            Vec3::Y
-        };
-        Travel::Turn(if entity.has_flag(2) { -axis } else { axis })
-    };
-    let door = |open, touch_flag, use_flag| Door {
-        open,
-        wait: if entity.has_flag(32) { -1.0 } else { number("wait") },
-        toggles: entity.has_flag(32),
-        starts_open: entity.class != "func_button" && (entity.has_flag(1) || number("spawnpos") != 0.0),
-        starts_locked: entity.has_flag(2048),
-        by_touch: entity.has_flag(touch_flag),
-        by_use: entity.has_flag(use_flag),
-    };
-    let speed = or_default(number("speed"), 100.0);
-    let (kind, travel, speed, passable_flags) = match entity.class.as_str() {
-        "func_door" | "func_water" => {
-            (MoverKind::Door(door(own_length(), 1024, 256)), Travel::Slide(along), speed, 4 | 8)
-        }
-        "func_door_rotating" => (MoverKind::Door(door(number("distance"), 1024, 256)), turn(64, 128), speed, 4 | 8),
-        "func_button" => {
-            let depth = if entity.has_flag(1) { 0.0 } else { own_length() };
-            (MoverKind::Button(door(depth, 256, 1024)), Travel::Slide(along), speed, 0)
-        }
-        "func_movelinear" | "func_water_analog" => {
-            let length = if number("movedistance") > 0.0 { number("movedistance") } else { own_length() };
-            let closed = -length * number("startposition");
-            (MoverKind::Linear { closed, open: closed + length }, Travel::Slide(along), speed, 8)
-        }
-        "func_rotating" => {
-            let kind = MoverKind::Rotating { starts_on: entity.has_flag(1) };
-            (kind, turn(4, 8), or_default(number("maxspeed"), 100.0), 64)
-        }
-        "func_tracktrain" => {
-            let (first, starting_speed) = (symbols.intern(entity.text("target")), number("speed"));
-            let kind =
-                MoverKind::Train { first, starting_speed, height: number("height"), turns: !entity.has_flag(16) };
-            (kind, Travel::Path, or_default(number("startspeed"), speed), 8)
-        }
-        _ => return None,
-    };
-    Some(Mover { kind, travel, speed: speed.abs(), solid: !entity.has_flag(passable_flags) })
 }

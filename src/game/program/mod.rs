@@ -3,12 +3,15 @@
 mod behaviour;
 mod classes;
 mod keys;
+mod movers;
 mod output;
 mod round_timers;
+mod spawnflags;
 mod symbols;
 
 pub(super) use behaviour::*;
 pub(super) use classes::{ClassRole, class_role};
+pub(super) use movers::{Door, Linear, Mover, MoverKind, Train, Travel};
 pub(super) use output::{Input, Key, On, Output, Target};
 pub(super) use symbols::{Pattern, Symbol, Symbols};
 
@@ -74,9 +77,9 @@ impl Program {
             program.actor_of_entity.push(actor);
         }
         output::append_added(&mut program.outputs, added);
-        for identity in [&map.main_start, &map.bonus_start] {
-            program.symbols.intern(&identity.name);
-            program.symbols.intern(identity.class.as_deref().unwrap_or_default());
+        for start in [&map.main_start, &map.bonus_start] {
+            program.symbols.intern(&start.name);
+            program.symbols.intern(start.class.as_deref().unwrap_or_default());
         }
         program.named = vec![Vec::new(); program.symbols.len()];
         for (index, actor) in program.actors.iter().enumerate().filter(|(_, actor)| actor.name != Symbol::NONE) {

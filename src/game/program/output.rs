@@ -6,7 +6,7 @@ use crate::settings::RuleChange;
 use crate::source::keyvalues::{leading_number, leading_vector};
 
 /// Declares an enum whose variants are spelled as maps spell them, and its lookup in any letter case.
-macro_rules! spelled_enum {
+macro_rules! keyword_enum {
     ($(#[$doc:meta])* $name:ident { $($plain:ident)* ; $($(#[$extra_doc:meta])* $extra:ident $(($payload:ty))?,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,7 @@ macro_rules! spelled_enum {
     };
 }
 
-spelled_enum! {
+keyword_enum! {
     /// The events that outputs wait for, without their `On`.
     On {
         StartTouch StartTouchAll EndTouch EndTouchAll Trigger Hurt HurtPlayer Catapulted Pass Fail
@@ -35,7 +35,7 @@ spelled_enum! {
     }
 }
 
-spelled_enum! {
+keyword_enum! {
     Input {
         Enable Disable Toggle Kill KillHierarchy Trigger CancelPending TestActivator Open Close Lock Unlock
         Press Use Break Start Stop Resume Reverse StartForward StartBackward SetSpeed SetPosition ToggleDirection

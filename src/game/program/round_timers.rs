@@ -9,7 +9,7 @@ use std::collections::HashSet;
 /// A trigger that a timer switches at least this often, away from every spawn, is an obstacle and not a round's end.
 const LONGEST_OBSTACLE_CYCLE: f32 = 20.0;
 
-/// How a chain that no player started has come to an actor.
+/// How long a chain of outputs that no player started has taken to reach an actor.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Timing {
     AtOnce,

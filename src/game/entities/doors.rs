@@ -1,0 +1,180 @@
+//! Doors and buttons: opened by an input, a touch or the use key, and closed again after a wait.
+
+use super::EntityRef;
+use super::movers::Slide;
+use super::state::ClassState;
+use crate::collision::{Hull, Vec3};
+use crate::game::program::{Behaviour, Door, Input, Mover, MoverKind, On};
+use crate::game::tick::Game;
+
+/// How far from the eyes the use key reaches, and how far off the crosshair.
+const USE_REACH: f32 = 80.0;
+const USE_AIM: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(8.0) };
+
+#[derive(Clone, Copy, Debug)]
+pub struct DoorState {
+    pub slide: Slide,
+    /// Seconds that it stays open; negative for ever.
+    pub wait: f32,
+    /// True from when it starts to open until it starts to close.
+    is_open: bool,
+    locked: bool,
+    /// The tick, with its fraction, at which it closes by itself.
+    pub closes_at: Option<f64>,
+}
+
+impl DoorState {
+    pub fn new(door: &Door, speed: f32) -> Self {
+        let position = if door.starts_open { door.open_position } else { 0.0 };
+        Self {
+            slide: Slide { position, goal: position, speed },
+            wait: door.wait,
+            is_open: door.starts_open,
+            locked: door.starts_locked,
+            closes_at: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Activation {
+    Touch,
+    Use,
+}
+
+impl Game<'_> {
+    fn door_state(&mut self, actor: u32) -> &mut DoorState {
+        match &mut self.actor(actor).own {
+            ClassState::Door(state) => state,
+            _ => unreachable!("a door's state is made from its behaviour"),
+        }
+    }
+
+    pub(super) fn accept_door_input(
+        &mut self,
+        actor: u32,
+        door: &Door,
+        input: &Input,
+        activator: EntityRef,
+        value: f32,
+    ) {
+        let state = self.door_state(actor);
+        match (door.is_button, input) {
+            (_, Input::Lock) => state.locked = true,
+            (_, Input::Unlock) => state.locked = false,
+            (_, Input::SetSpeed) => state.slide.speed = value.abs(),
+            (false, Input::Open) if !state.locked => self.open(actor, door, activator),
+            (false, Input::Close) => self.close(actor, door, activator),
+            (false, Input::Toggle) if state.is_open && !state.locked => self.close(actor, door, activator),
+            (false, Input::Toggle) | (true, Input::Press | Input::Use) => {
+                self.activate(actor, door, activator, Activation::Use);
+            }
+            _ => {}
+        }
+    }
+
+    /// Touches the solids that the player stands on or bumped into, and with `uses`, uses the one that they aim at.
+    pub fn touch_movers(&mut self, uses: bool) {
+        if self.program().movers.is_empty() {
+            return;
+        }
+        for index in 0..=self.state.report.contacts.len() {
+            let contact = self.state.report.contacts.get(index).map(|contact| contact.solid);
+            if let Some(solid) = contact.or(self.state.player.ground.map(|ground| ground.solid)) {
+                self.touch_or_use(solid, Activation::Touch);
+            }
+        }
+        if uses {
+            let eyes = self.state.player.eyes();
+            let end = eyes + self.state.player.view.forward() * USE_REACH;
+            _ = [Hull::POINT, USE_AIM].into_iter().any(|hull| {
+                self.scene().trace(hull, eyes, end).hit.is_some_and(|hit| self.touch_or_use(hit.solid, Activation::Use))
+            });
+        }
+    }
+
+    /// Returns whether the solid is a door or button that responds to this kind of activation.
+    fn touch_or_use(&mut self, solid: u32, activation: Activation) -> bool {
+        let Some(actor) = self.level.world().body_of(solid) else { return false };
+        let Behaviour::Mover(Mover { kind: MoverKind::Door(door), .. }) = self.behaviour(actor) else { return false };
+        let responds = if activation == Activation::Use { door.by_use } else { door.by_touch };
+        if responds && self.door_state(actor).slide.has_arrived() {
+            self.activate(actor, door, EntityRef::Player, activation);
+        }
+        responds
+    }
+
+    fn activate(&mut self, actor: u32, door: &Door, activator: EntityRef, activation: Activation) {
+        let state = *self.door_state(actor);
+        if state.locked {
+            self.fire(actor, if door.is_button { &On::UseLocked } else { &On::LockedUse }, activator);
+        } else if !state.is_open {
+            self.open(actor, door, activator);
+        } else if activation == Activation::Use && door.toggles {
+            if door.is_button {
+                self.fire(actor, &On::Pressed, activator);
+            }
+            self.close(actor, door, activator);
+        }
+    }
+
+    fn open(&mut self, actor: u32, door: &Door, activator: EntityRef) {
+        let state = self.door_state(actor);
+        if !std::mem::replace(&mut state.is_open, true) {
+            state.slide.goal = door.open_position;
+            self.start_travel(actor, door, if door.is_button { &On::Pressed } else { &On::Open }, activator);
+        }
+    }
+
+    fn close(&mut self, actor: u32, door: &Door, activator: EntityRef) {
+        let state = self.door_state(actor);
+        if std::mem::replace(&mut state.is_open, false) {
+            (state.slide.goal, state.closes_at) = (0.0, None);
+            self.start_travel(actor, door, &On::Close, activator);
+        }
+    }
+
+    fn start_travel(&mut self, actor: u32, door: &Door, on: &On, activator: EntityRef) {
+        self.fire(actor, on, activator);
+        if self.door_state(actor).slide.has_arrived() {
+            self.finish_travel(actor, door);
+        }
+    }
+
+    fn finish_travel(&mut self, actor: u32, door: &Door) {
+        let DoorState { is_open, wait, .. } = *self.door_state(actor);
+        if is_open && wait >= 0.0 {
+            self.door_state(actor).closes_at = Some(self.ticks_from_now(wait));
+        }
+        let on = match (door.is_button, is_open) {
+            (false, true) => On::FullyOpen,
+            (false, false) => On::FullyClosed,
+            (true, true) => On::In,
+            (true, false) => On::Out,
+        };
+        self.fire(actor, &on, EntityRef::Actor(actor));
+    }
+
+    pub(super) fn close_if_due(&mut self, actor: u32, door: &Door) {
+        if self.door_state(actor).closes_at.is_some_and(|tick| self.has_come(tick)) {
+            self.close(actor, door, EntityRef::Actor(actor));
+        }
+    }
+
+    pub(super) fn advance_door(&mut self, actor: u32, door: &Door, state: DoorState) {
+        let slide = state.slide.advanced(self.state.rules.movement.tick_interval);
+        let offset = self.actor(actor).offset;
+        if self.try_move(actor, ClassState::Door(DoorState { slide, ..state }), offset) {
+            if slide.has_arrived() {
+                self.finish_travel(actor, door);
+            }
+        } else if !door.is_button && state.wait >= 0.0 {
+            // A door that would crush the player turns back.
+            if state.is_open {
+                self.close(actor, door, EntityRef::Player)
+            } else {
+                self.open(actor, door, EntityRef::Player)
+            }
+        }
+    }
+}
