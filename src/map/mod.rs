@@ -1,5 +1,6 @@
 //! One model of a map, and a loader for each format into it. Nothing downstream knows the format.
 
+mod appearance;
 mod bsp;
 mod budget;
 mod catalogue;
@@ -21,6 +22,7 @@ mod vmf;
 mod zone;
 mod zone_file;
 
+pub use appearance::{Appearance, RenderMode};
 pub(crate) use catalogue::available_maps;
 pub use entity::Entity;
 pub use load::{LoadOptions, PlayerFiles, load, load_with_scenery};

@@ -14,6 +14,7 @@ const FASTEST_TIME_SCALE: f32 = 100.0;
 
 impl Game<'_> {
     pub(super) fn accept(&mut self, subject: EntityRef, delivery: Delivery) {
+        self.accept_look_input(subject, delivery);
         match (subject, &delivery.output.input) {
             (EntityRef::Actor(actor), _) if !self.actor(actor).exists => {}
             (_, Input::FireUser(number)) => self.fire_value(subject, &On::User(*number), delivery.activator, 0.0),

@@ -4,6 +4,7 @@ mod doors;
 mod filters;
 mod inputs;
 mod logic;
+mod looks;
 mod motion;
 mod movers;
 mod queue;
@@ -11,6 +12,7 @@ mod state;
 mod trains;
 mod triggers;
 
+pub use looks::Looks;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
@@ -52,6 +54,7 @@ impl Default for PlayerEntity {
 pub(super) struct Entities {
     pub bodies: Bodies,
     pub player_entity: PlayerEntity,
+    pub looks: Looks,
     states: Vec<ActorState>,
     /// By output, how often it has fired. Only outputs with a limit are counted.
     fired: Vec<u32>,
@@ -79,6 +82,7 @@ impl Entities {
         Self {
             bodies: Bodies::new(world, program.actors.len()),
             player_entity: PlayerEntity::default(),
+            looks: Looks::at_start(program, map),
             states,
             fired: vec![0; program.outputs.len()],
             added: Vec::new(),

@@ -3,6 +3,7 @@
 mod behaviour;
 mod classes;
 mod keys;
+mod look_input;
 mod movers;
 mod output;
 mod round_timers;
@@ -11,6 +12,7 @@ mod symbols;
 
 pub(super) use behaviour::*;
 pub(super) use classes::{ClassRole, class_role};
+pub(super) use look_input::LookInput;
 pub(super) use movers::{Door, Linear, Mover, MoverKind, Train, Travel};
 pub(super) use output::{Input, Key, On, Output, Target};
 pub(super) use symbols::{Pattern, Symbol, Symbols};

@@ -1,6 +1,6 @@
 //! Outputs: on some event, send an input to a target after a delay.
 
-use super::{Pattern, Symbol, Symbols};
+use super::{LookInput, Pattern, Symbol, Symbols};
 use crate::collision::Vec3;
 use crate::settings::RuleChange;
 use crate::source::keyvalues::{leading_number, leading_vector};
@@ -91,6 +91,7 @@ pub struct Output {
     pub on: On,
     pub target: Target,
     pub input: Input,
+    pub look_input: Option<LookInput>,
     /// Without one, the input gets the value that the event carries.
     pub parameter: Option<(Symbol, f32)>,
     pub delay: f32,
@@ -128,6 +129,7 @@ impl Output {
             on,
             target: Target::read(field(0), symbols),
             input: read_input(field(1), parameter, symbols, added),
+            look_input: LookInput::read(field(1), parameter),
             parameter: (!parameter.is_empty()).then(|| (symbols.intern(parameter), leading_number(parameter))),
             delay: leading_number(field(3)).max(0.0),
             times: (times >= 1.0).then_some(times as u32),
