@@ -9,7 +9,8 @@ pub(super) enum Sniffed {
     Bzip2,
 }
 
-const FORMATS: &str = "Wishdir opens Source maps (.bsp of versions 19 to 21, .bsp.bz2, .vmf) and its own .ron maps";
+const FORMATS: &str =
+    "Wishdir opens Source maps (.bsp of versions 19 to 21 and 25, .bsp.bz2, .vmf) and its own .ron maps";
 
 /// Files that get mistaken for maps, by their first bytes.
 const STRANGERS: &[(&[u8], &str)] = &[

@@ -130,6 +130,35 @@ const VERSIONS_20_AND_21: Layout = Layout {
 /// Its leaves end in their ambient light.
 const VERSION_19: Layout = Layout { leaf: LeafLayout { size: 56, ..VERSIONS_20_AND_21.leaf }, ..VERSIONS_20_AND_21 };
 
+/// Strata Source's, which Momentum Mod uses: indices have 32 bits, and bounds are floats.
+const VERSION_25: Layout = Layout {
+    face: FaceLayout {
+        size: 72,
+        plane: Field::U32(0),
+        first_edge: Field::U32(8),
+        edge_count: Field::U32(12),
+        mapping: Field::U32(16),
+        displacement: Field::U32(20),
+        lighting: 32,
+        first_luxel: 40,
+        last_luxel: 48,
+    },
+    edge: EdgeLayout { size: 8, vertices: [Field::U32(0), Field::U32(4)] },
+    node: NodeLayout { size: 48, ..VERSIONS_20_AND_21.node },
+    leaf: LeafLayout {
+        size: 56,
+        area: Field::U32(8),
+        area_mask: 0x1_ffff,
+        corners: [12, 24],
+        read_corner: |record, at| record.vec3(at),
+        first_brush: Field::U32(44),
+        brush_count: Field::U32(48),
+    },
+    leaf_brush: LeafBrushLayout { size: 4, brush: Field::U32(0) },
+    brush_side: BrushSideLayout { size: 16, plane: Field::U32(0), mapping: Field::U32(4), is_bevel: 12 },
+    displacement: DisplacementLayout { size: 232, ..VERSIONS_20_AND_21.displacement },
+};
+
 impl Layout {
     /// Nothing for a version that is not supported. Some compilers of version 20 still wrote version 19's leaves,
     /// which only the version of that lump tells.
@@ -137,6 +166,7 @@ impl Layout {
         match (version, leaf_lump_version) {
             (19..=21, 0) => Some(&VERSION_19),
             (19..=21, _) => Some(&VERSIONS_20_AND_21),
+            (25, _) => Some(&VERSION_25),
             _ => None,
         }
     }

@@ -81,7 +81,7 @@ impl Header {
         let entries = header.records(ENTRIES, LUMP_COUNT, ENTRY_SIZE)?.map(entry).collect::<Result<Vec<_>>>()?;
         let layout = Layout::of(version, entries[Lump::Leaves as usize].1).ok_or_else(|| {
             let message = format!("this is a Source map of BSP version {version}, made for another game");
-            Error::new(message).hint("versions 19 to 21 are supported".to_owned())
+            Error::new(message).hint("versions 19 to 21 and 25 are supported".to_owned())
         })?;
         Ok(Self { entries, layout })
     }

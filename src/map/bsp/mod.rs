@@ -1,7 +1,8 @@
-//! Compiled Source maps: BSP versions 19 to 21.
+//! Compiled Source maps: BSP versions 19 to 21, and 25.
 
 mod brushes;
 pub(super) mod download;
+mod entities;
 mod faces;
 mod layout;
 mod lumps;
@@ -11,16 +12,15 @@ mod tree;
 
 use super::budget::Budget;
 use super::draft::{BrushModel, Draft};
-use super::{Entity, Format, LoadOptions, Map, Scenery, friction};
+use super::{Format, LoadOptions, Map, Scenery, friction};
 use crate::collision::{Part, Pose};
 use crate::files::check_count;
-use crate::files::{Error, Result, decode_text, limits};
+use crate::files::{Result, limits};
 use crate::source::Pack;
 use crate::source::SearchPath;
-use crate::source::keyvalues::{Document, Node};
 use brushes::Brushes;
 use faces::Faces;
-use lumps::{Lump, Lumps, Table, in_lump};
+use lumps::{Header, Lump, Lumps, Table, in_lump};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::path::Path;
@@ -28,23 +28,35 @@ use std::sync::Arc;
 use textures::Textures;
 use tree::Tree;
 
-pub(super) fn parse(file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result<Draft> {
+/// Some tools write a last lump that is a few bytes longer than the file.
+const FORGIVEN_SHORTFALL: usize = 32;
+
+pub(super) fn parse(mut file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result<Draft> {
+    let (mut map, length) = (Map { format: Format::Bsp, ..Map::default() }, file.len());
+    if let shortfall @ 1..=FORGIVEN_SHORTFALL = Header::parse(&file)?.end().saturating_sub(length) {
+        map.warnings
+            .push(format!("the map's last lump ends {shortfall} bytes past the file, which are taken as zeros"));
+        file.resize(length + shortfall, 0);
+    }
     let file = Arc::new(file);
     let mut lumps = Lumps::new(&file)?;
-    let mut map = Map { format: Format::Bsp, ..Map::default() };
-    let pack = lumps.has(Lump::Pack).then(|| Pack::open(file.clone(), lumps.header.range(Lump::Pack))).transpose();
+    let pack = lumps
+        .has(Lump::Pack)
+        .then(|| Pack::open(file.clone(), lumps.header.range(Lump::Pack), &mut map.warnings))
+        .transpose();
     let pack = pack.unwrap_or_else(|error| {
         map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line()));
         None
     });
     let files = SearchPath::new(pack, path, options.games(), &mut map.warnings);
-    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..]), || read(&mut lumps, map, files, options));
+    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, options));
     draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
 }
 
 fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOptions) -> Result<Draft> {
-    map.entities = entities(&lumps.table(Lump::Entities, 1)?.bytes).map_err(|error| in_lump(Lump::Entities, &error))?;
-    let static_props = static_props::read(lumps).map_err(|error| in_lump(Lump::Game, &error))?;
+    map.entities = entities::read(&lumps.table(Lump::Entities, 1)?.bytes, &mut map.warnings)
+        .map_err(|error| in_lump(Lump::Entities, &error))?;
+    let static_props = static_props::read(lumps, &mut map.warnings).map_err(|error| in_lump(Lump::Game, &error))?;
     let (planes, model_table) =
         (lumps.table(Lump::Planes, layout::plane::SIZE)?, lumps.table(Lump::Models, layout::model::SIZE)?);
     let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps)?);
@@ -72,17 +84,6 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOption
     let (materials, lighting) = (textures.materials, faces.lighting);
     let scenery = Scenery { materials, lighting, faces: world.faces, files, ..Scenery::default() };
     Ok(Draft { map, scenery, models, static_props, sky_room })
-}
-
-fn entities(lump: &[u8]) -> Result<Vec<Entity>> {
-    let text = decode_text(lump.split(|&byte| byte == 0).next().unwrap_or_default());
-    let document = Document::parse(&text)?;
-    let blocks = || document.root().children().filter(|node| node.value().is_none());
-    check_count(blocks().count(), limits::ENTITIES, "entities")?;
-    let mut budget = Budget::default();
-    blocks().flat_map(Node::pairs).try_for_each(|(key, value)| budget.add_key(key, value))?;
-    let entities = blocks().map(|block| Entity::from_pairs(block.pairs())).collect::<Result<Vec<_>>>()?;
-    if entities.is_empty() { Err(Error::new("it is empty")) } else { Ok(entities) }
 }
 
 /// A brush that is in no model's leaves lies outside the map, and the engine never meets it.

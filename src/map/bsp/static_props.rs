@@ -12,9 +12,11 @@ use crate::source::vmt::asset_name;
 
 const NAME_SIZE: usize = 128;
 const SMALLEST_RECORD: usize = 56;
-/// Version 11 with records of this size ends each with a scale.
+/// From version 11 on, a record of at least this size has a scale. Version 13 has one for each axis: the first is taken.
 const SCALED_RECORD: usize = 80;
-const LEAF_SIZE: usize = 2;
+const FIRST_WITH_SCALE: usize = 11;
+/// From this version on, a leaf's index has four bytes and not two.
+const FIRST_WITH_WIDE_LEAVES: usize = 12;
 
 /// An entry of the game lump's own table of contents.
 mod entry {
@@ -33,7 +35,7 @@ mod field {
     pub const SCALE: usize = 76;
 }
 
-pub fn read(lumps: &mut Lumps) -> Result<Vec<Placed>> {
+pub fn read(lumps: &mut Lumps, warnings: &mut Vec<String>) -> Result<Vec<Placed>> {
     let directory = lumps.table(Lump::Game, 1)?.bytes;
     if directory.is_empty() {
         return Ok(Vec::new());
@@ -43,6 +45,10 @@ pub fn read(lumps: &mut Lumps) -> Result<Vec<Placed>> {
     let Some(props) = entries.find(|entry| entry.0.starts_with(b"prps")) else {
         return Ok(Vec::new());
     };
+    if props.u32(entry::LENGTH)? == 0 {
+        warnings.push("the map's list of static props has no length, and is taken as empty".into());
+        return Ok(Vec::new());
+    }
     // The length of a packed entry is that of its unpacked data.
     let rest = lumps.file.from(props.u32(entry::OFFSET)?)?;
     let stored = if rest.0.starts_with(b"LZMA") { rest } else { rest.slice(0, props.u32(entry::LENGTH)?)? };
@@ -54,7 +60,8 @@ pub fn read(lumps: &mut Lumps) -> Result<Vec<Placed>> {
 fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
     let names = lump.slice(NUMBER_SIZE, lump.u32(0)? * NAME_SIZE)?;
     let leaves = lump.from(NUMBER_SIZE + names.0.len())?;
-    let props = leaves.from(NUMBER_SIZE + LEAF_SIZE * leaves.u32(0)?)?;
+    let leaf_size = if version >= FIRST_WITH_WIDE_LEAVES { 4 } else { 2 };
+    let props = leaves.from(NUMBER_SIZE + leaf_size * leaves.u32(0)?)?;
     let count = props.u32(0)?;
     check_count(count, limits::PROPS, "props")?;
     let size = (props.0.len() - NUMBER_SIZE).checked_div(count).unwrap_or(SMALLEST_RECORD);
@@ -69,7 +76,7 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
                 rotation: rotation_from_angles(record.vec3(field::ANGLES)?),
                 shift: record.vec3(field::ORIGIN)?,
             },
-            scale: if (version, size) == (11, SCALED_RECORD) { record.f32(field::SCALE)? } else { 1.0 },
+            scale: if version >= FIRST_WITH_SCALE && size >= SCALED_RECORD { record.f32(field::SCALE)? } else { 1.0 },
             skin: record.u32(field::SKIN)?,
             entity: None,
             in_sky_3d: false,

@@ -25,8 +25,13 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn open(file: Arc<Vec<u8>>, range: Range<usize>) -> Result<Self> {
-        let archive = ZipArchive::new(Cursor::new(Shared(file, range))).map_err(damaged)?;
+    pub fn open(file: Arc<Vec<u8>>, range: Range<usize>, warnings: &mut Vec<String>) -> Result<Self> {
+        let mended = mended(&file[range.clone()]).map(|pack| (0..pack.len(), pack));
+        warnings.extend(
+            mended.is_some().then(|| "the count or comment of the packed files was wrong, and is mended".into()),
+        );
+        let bytes = mended.map_or(Shared(file, range), |(whole, pack)| Shared(Arc::new(pack), whole));
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         check_count(archive.len(), limits::ARCHIVE_FILES, "files")?;
         let names = archive.file_names_raw().enumerate();
         let indices = names.filter_map(|(index, name)| Some((key_of_bytes(name)?, index))).collect();
@@ -47,6 +52,24 @@ impl Pack {
             Ok(bytes)
         })
     }
+}
+
+/// A copy of the archive, if its end record has a fault that the engine never looks at and a zip reader does.
+fn mended(pack: &[u8]) -> Option<Vec<u8>> {
+    const END_RECORD_SIZE: usize = 22;
+    const FILES_ON_THIS_DISK: Range<usize> = 8..10;
+    const FILES: Range<usize> = 10..12;
+    const COMMENT_LENGTH: Range<usize> = 20..22;
+    let start = pack.windows(END_RECORD_SIZE).rposition(|record| record.starts_with(b"PK\x05\x06"))?;
+    let (record, comment) = pack[start..].split_at(END_RECORD_SIZE);
+    let claimed = u16::from_le_bytes(record[COMMENT_LENGTH].try_into().ok()?);
+    (record[FILES_ON_THIS_DISK] != record[FILES] || usize::from(claimed) > comment.len()).then(|| {
+        let mut pack = pack[..start + END_RECORD_SIZE].to_vec();
+        let record = &mut pack[start..];
+        record.copy_within(FILES, FILES_ON_THIS_DISK.start);
+        record[COMMENT_LENGTH].fill(0);
+        pack
+    })
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -65,7 +65,7 @@ fn another_engines_map_is_refused_with_its_name() {
 fn a_cut_off_or_damaged_map_is_refused_with_its_cause() {
     let (file, download) = (sample().bytes(), bzip2(&sample().bytes()));
     assert_mentions(&refusal(&file[..500]), &["cut off"]);
-    assert_mentions(&refusal(&file[..file.len() - 1]), &["cut off"]);
+    assert_mentions(&refusal(&file[..file.len() - 100]), &["cut off"]);
     assert_mentions(&refusal(&download[..download.len() / 2]), &["bzip2", "cut off"]);
     assert_mentions(&refusal(Record(file).ints(8 + 16 * BRUSHES, &[1 << 30]).0), &["lump 18", "outside"]);
     let with_lump = |lump, record: Record| {

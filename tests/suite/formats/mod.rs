@@ -4,6 +4,7 @@ mod bsp;
 mod content;
 #[cfg(feature = "client")]
 mod drawing;
+mod forgiven;
 pub mod make_assets;
 pub mod make_bsp;
 pub mod make_vmf;
