@@ -66,3 +66,33 @@ pub const MATERIALS: usize = 16_384;
 pub const MODEL_TRIANGLES: usize = 4_000_000;
 /// Triangles of one model's collision file.
 pub const COLLISION_TRIANGLES: usize = 200_000;
+/// Ticks of a run that is compared: two hours at CS:S's tick rate.
+pub const COMPARED_TICKS: usize = 480_000;
+/// Teleports of a run that is compared.
+pub const COMPARED_TELEPORTS: usize = 4_096;
+/// A replay that is sent to a server.
+pub const SUBMITTED_BYTES: usize = 4 << 20;
+/// Its ticks, from the last restart: 90 minutes at CS:S's tick rate.
+pub const SUBMITTED_TICKS: usize = 360_000;
+/// The time that it may take to arrive.
+pub const UPLOAD_SECONDS: u64 = 60;
+/// Runs and joins from one address, unless the host sets another rate.
+pub const RUNS_A_MINUTE: u32 = 240;
+/// Places of a board in one answer.
+pub const BOARD_PLACES: u32 = 1_000;
+/// A player's name.
+pub const NAME_CHARACTERS: usize = 32;
+/// A line of chat.
+pub const CHAT_CHARACTERS: usize = 200;
+/// Lines of chat from one player, over ten seconds.
+pub const CHAT_LINES_A_SECOND: u32 = 1;
+/// Players in one room.
+pub const ROOM_PLAYERS: usize = 100;
+/// Connections to rooms from one address, which a whole party may share.
+pub const ROOM_CONNECTIONS: usize = 80;
+/// One message from a player to a room.
+pub const ROOM_MESSAGE_BYTES: usize = 4_096;
+/// Messages from one player, over ten seconds: twice what the game sends.
+pub const ROOM_MESSAGES_A_SECOND: u32 = 40;
+/// The silence after which either side gives a room's connection up.
+pub const ROOM_SILENCE_SECONDS: u64 = 30;
