@@ -1,7 +1,7 @@
 //! A run as positions alone, to be watched or raced. It needs no physics, so it outlives any change to them.
 
 use super::replay::LARGEST_FILE;
-use super::{Course, Replay, shavit};
+use super::{Course, Replay, foreign};
 use crate::collision::Vec3;
 use crate::files::{Result, read_bytes};
 use crate::movement::{Buttons, Player, View, turn_between};
@@ -21,6 +21,18 @@ pub struct Frame {
 impl Frame {
     pub(super) fn of(player: &Player) -> Self {
         Self { origin: player.origin, eye_height: player.eye_height(), view: player.view, buttons: player.held }
+    }
+
+    /// The player a share of the way to the next frame.
+    pub(crate) fn towards(&self, to: &Self, share: f32) -> Self {
+        let mix = |from: f32, change: f32| from + change * share;
+        let turn = turn_between(self.view.yaw, to.view.yaw);
+        Self {
+            origin: self.origin.lerp(to.origin, share),
+            eye_height: mix(self.eye_height, to.eye_height - self.eye_height),
+            view: View { pitch: mix(self.view.pitch, to.view.pitch - self.view.pitch), yaw: mix(self.view.yaw, turn) },
+            buttons: to.buttons,
+        }
     }
 
     pub fn teleports_to(&self, next: &Self) -> bool {
@@ -43,13 +55,21 @@ pub struct Ghost {
 }
 
 impl Ghost {
-    /// Reads a Wishdir replay or a shavit timer's.
+    /// Reads a Wishdir replay or another game's.
     pub fn load(path: &Path) -> Result<Self> {
-        Self::from_bytes(&read_bytes(path, LARGEST_FILE)?).map_err(|error| error.in_file(path))
+        let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::read(&read_bytes(path, LARGEST_FILE)?, &file_name).map_err(|error| error.in_file(path))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        if shavit::is_shavit(bytes) { shavit::parse(bytes) } else { Ok(Replay::from_bytes(bytes)?.ghost()) }
+        Self::read(bytes, "")
+    }
+
+    fn read(bytes: &[u8], file_name: &str) -> Result<Self> {
+        match foreign::format_of(bytes) {
+            Some(format) => format.read(bytes, file_name),
+            None => Ok(Replay::from_bytes(bytes)?.ghost()),
+        }
     }
 
     /// The first and last moments that it holds, on the run's clock. The first is 0 or less.
@@ -69,14 +89,6 @@ impl Ghost {
         if from.teleports_to(&to) {
             return (if share < 1.0 { from } else { to }, Vec3::ZERO);
         }
-        let mix = |from: f32, change: f32| from + change * share;
-        let turn = turn_between(from.view.yaw, to.view.yaw);
-        let frame = Frame {
-            origin: from.origin.lerp(to.origin, share),
-            eye_height: mix(from.eye_height, to.eye_height - from.eye_height),
-            view: View { pitch: mix(from.view.pitch, to.view.pitch - from.view.pitch), yaw: mix(from.view.yaw, turn) },
-            buttons: to.buttons,
-        };
-        (frame, (to.origin - from.origin) / self.tick_interval as f32)
+        (from.towards(&to, share), (to.origin - from.origin) / self.tick_interval as f32)
     }
 }

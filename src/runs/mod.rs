@@ -1,17 +1,21 @@
 //! Runs: playing one, and keeping it as a replay and a ghost.
 
 mod attempt;
+mod compare;
+mod fall;
+mod foreign;
 mod ghost;
 mod header;
 mod key;
 mod replay;
 mod script;
-mod shavit;
 mod shipped;
 mod verify;
+mod words;
 
 pub(crate) use attempt::Practice;
 pub use attempt::{Attempt, FinishedRun};
+pub use compare::{Cause, Comparison, CurvePoint, Pace, Section, SectionKind, compare};
 pub(crate) use ghost::Frame;
 pub use ghost::Ghost;
 pub(crate) use header::Header;

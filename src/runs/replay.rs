@@ -148,10 +148,9 @@ impl Replay {
                     "the replay has format version {version}, and this release reads version {VERSION}"
                 )));
             }
-            _ if super::shavit::is_shavit(bytes) => {
-                return Err(Error::new(
-                    "this is a shavit timer's replay: it can be watched and raced, but holds too little to simulate",
-                ));
+            _ if let Some(format) = super::foreign::format_of(bytes) => {
+                let uses = "it can be watched, raced and compared, but holds too little to simulate";
+                return Err(Error::new(format!("this is a {} replay: {uses}", format.name)));
             }
             _ => return Err(Error::new("this is not a Wishdir replay")),
         }

@@ -50,7 +50,7 @@ pub enum Inputs {
 impl Inputs {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = read_bytes(path, limits::TEXT_FILE_BYTES)?;
-        let inputs = if bytes.starts_with(MAGIC.as_bytes()) || super::shavit::is_shavit(&bytes) {
+        let inputs = if bytes.starts_with(MAGIC.as_bytes()) || super::foreign::format_of(&bytes).is_some() {
             Replay::from_bytes(&bytes).map(|replay| Self::Replay(replay.into()))
         } else {
             Script::parse(&decode_text(&bytes)).map(Self::Table)
