@@ -1,7 +1,7 @@
 //! Groups of solids that move or are switched off as a map runs.
 
 use super::solid::FastBounds;
-use super::{Bounds, Plane, Pose, World};
+use super::{Bounds, Hull, Plane, Pose, World};
 use bevy::math::Vec3;
 use std::sync::Arc;
 
@@ -71,8 +71,20 @@ impl Bodies {
     }
 
     pub fn pose(&self, body: u32) -> Pose {
-        let found = || self.moved.iter().find(|moved| moved.body == body);
-        self.states[body as usize].moved.then(found).flatten().map_or(Pose::HOME, |moved| moved.pose)
+        self.moved_body(body).map_or(Pose::HOME, |moved| moved.pose)
+    }
+
+    #[inline]
+    pub(super) fn moved_body(&self, body: u32) -> Option<&MovedBody> {
+        let slot = || self.moved.binary_search_by_key(&body, |moved| moved.body).ok();
+        self.states[body as usize].moved.then(slot).flatten().map(|slot| &self.moved[slot])
+    }
+
+    /// A quick test that errs towards yes: whether a hull at `origin` overlaps any of a body's solids.
+    pub fn may_touch(&self, body: u32, hull: Hull, origin: Vec3) -> bool {
+        let bounds = self.moved_body(body).map_or(self.members[body as usize].0.into(), |moved| moved.bounds);
+        // A turned body sees the hull turned with it, which then reaches farther.
+        bounds.overlaps(&hull.at(origin).grown(Vec3::splat(hull.reach.element_sum() + 1.0)).into())
     }
 
     /// A solid's faces where they are now, without its bevels.

@@ -8,6 +8,7 @@ mod scene;
 mod solid;
 mod world;
 
+pub(crate) use bevy::math::Mat3;
 pub use bevy::math::Vec3;
 pub use bodies::Bodies;
 pub use convex::Convex;

@@ -61,7 +61,7 @@ impl Scene<'_> {
         let hit = (!all_solid && fraction < 1.0).then(|| {
             let solid = &self.world.solids[nearest.solid as usize];
             let normal = self.world.plane(solid, nearest.plane).normal;
-            let moved = self.bodies.moved.iter().find(|moved| Some(moved.body) == solid.body);
+            let moved = solid.body.and_then(|body| self.bodies.moved_body(body));
             let normal = moved.map_or(normal, |moved| moved.pose.rotation * normal);
             Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize }
         });
@@ -77,6 +77,7 @@ impl Scene<'_> {
             #[inline(always)]
             |index, solid, sweep, _| match sweep.clip(world.quads(solid)) {
                 Clip::Miss => {}
+                _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
                 Clip::Leaves => nearest.start_solid = true,
                 Clip::StaysInside => (nearest.start_solid, nearest.all_solid) = (true, true),
                 Clip::Enters { fraction, plane } => {
@@ -91,16 +92,25 @@ impl Scene<'_> {
     /// Whether a hull at `origin` is in solid. Touching counts.
     #[inline(always)]
     pub fn is_blocked(&mut self, hull: Hull, origin: Vec3) -> bool {
-        self.starts_in_solid(&sweep(hull, origin, origin))
+        self.starts_in_solid(&sweep(hull, origin, origin), Vec3A::ZERO)
     }
 
-    fn starts_in_solid(&mut self, sweep: &Sweep) -> bool {
+    /// The same for a hull in the middle of `movement`, which a displacement that it passes from behind does not block.
+    #[inline(always)]
+    pub fn is_blocked_in_passing(&mut self, hull: Hull, origin: Vec3, movement: Vec3) -> bool {
+        self.starts_in_solid(&sweep(hull, origin, origin), movement.into())
+    }
+
+    fn starts_in_solid(&mut self, sweep: &Sweep, movement: Vec3A) -> bool {
         let (world, mut blocked) = (self.world, false);
         self.visit(
             sweep,
             Contents::SOLID,
             #[inline(always)]
-            |_, solid, sweep, _| blocked |= sweep.starts_inside(world.quads(solid)),
+            |_, solid, sweep, _| {
+                let quads = world.quads(solid);
+                blocked |= sweep.starts_inside(quads) && !solid.lets_through(quads, movement);
+            },
         );
         blocked
     }

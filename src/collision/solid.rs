@@ -101,9 +101,19 @@ pub(super) struct Solid {
     pub quads: std::ops::Range<u32>,
     pub face_count: u16,
     pub contents: Contents,
+    /// Whether it is a displacement's triangle, whose first plane is its front.
+    pub is_one_sided: bool,
     pub friction: f32,
     pub part: u32,
     pub body: Option<u32>,
+}
+
+impl Solid {
+    /// A displacement is solid only from its front: a move along a triangle's normal passes through it.
+    #[inline(always)]
+    pub fn lets_through(&self, quads: &[PlaneQuad], movement: Vec3A) -> bool {
+        self.is_one_sided && Vec3A::from(quads[0].plane(0).normal).dot(movement) > SURFACE_GAP
+    }
 }
 
 /// The path of a hull's centre.

@@ -117,7 +117,7 @@ impl World {
     }
 
     fn add(&mut self, part: &Part, part_index: u32, body: Option<u32>, prepared: Prepared) {
-        let first = self.solids.len() as u32;
+        let (first, is_mesh) = (self.solids.len() as u32, matches!(part.shape, Shape::Mesh(_)));
         for (bounds, face_count, quads) in prepared.solids {
             let first_quad = self.quads.len() as u32;
             self.quads.extend(quads);
@@ -126,6 +126,7 @@ impl World {
                 quads: first_quad..self.quads.len() as u32,
                 face_count: face_count as u16,
                 contents: part.contents,
+                is_one_sided: is_mesh,
                 friction: part.friction,
                 part: part_index,
                 body,
@@ -133,7 +134,6 @@ impl World {
         }
         let collider = ColliderBuilder::new(prepared.collider.raw).sensor(!part.contents.has(Contents::SOLID));
         self.colliders.insert(collider.user_data(self.members.len() as u128));
-        let is_mesh = matches!(part.shape, Shape::Mesh(_));
         self.members.push(Member { solids: first..self.solids.len() as u32, is_mesh });
     }
 
@@ -143,7 +143,11 @@ impl World {
 
     /// The brush, prop piece or displacement that a solid came from.
     pub fn part_of(&self, solid: u32) -> &Part {
-        &self.parts[self.solids[solid as usize].part as usize]
+        &self.parts[self.part_index_of(solid)]
+    }
+
+    pub fn part_index_of(&self, solid: u32) -> usize {
+        self.solids[solid as usize].part as usize
     }
 
     pub fn contents_of(&self, solid: u32) -> Contents {

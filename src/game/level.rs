@@ -3,13 +3,12 @@
 use super::entities::Entities;
 use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement};
-use super::{Start, Support, zones};
+use super::{Start, Support, digest, zones};
 use crate::collision::{Contents, Neighbourhood, Scene, Vec3, World};
 use crate::map::{Map, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A map made ready to play.
 pub struct Level {
@@ -20,6 +19,9 @@ pub struct Level {
     starts: BTreeMap<(u32, u32), Placement>,
     support: Support,
     digest: [u8; 32],
+    digest_as_played: OnceLock<[u8; 32]>,
+    /// For each of the world's last parts, which are the zones' pieces, the trigger whose shape it has.
+    zone_triggers: Vec<Option<u32>>,
     pub(super) program: Program,
     /// As they are before the map starts.
     pub(super) entities: Entities,
@@ -31,12 +33,14 @@ pub struct Level {
 #[doc(hidden)]
 impl Level {
     pub fn new(mut map: Map) -> Arc<Self> {
-        let (zones, zone_parts) = zones::resolve(&map);
+        let portals = super::program::portal_parts(&map.entities);
+        map.parts.extend(portals);
+        let (zones, pieces) = zones::resolve(&map, &map.parts, &map.zones);
         let zone_floors = zones.iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage));
         let spawns: Vec<Vec3> = (spawn::spawn_entities(&map.entities).map(|spawn| spawn.origin))
             .chain(zone_floors.map(|zone| zone.bounds.floor_centre()))
             .collect();
-        let program = Program::compile(&map, &spawns);
+        let program = Program::compile(&map, &zones, &spawns);
         let support = Support::survey(&map, &program);
 
         let mut parts = std::mem::take(&mut map.parts);
@@ -44,9 +48,10 @@ impl Level {
             let Some(entity) = part.entity.map(|entity| entity as usize) else { continue };
             let behaviour = program.actor_of_entity[entity]
                 .map_or(&Behaviour::Inert, |actor| &program.actors[actor as usize].behaviour);
-            part.contents = behaviour.contents(&map.entities[entity].class, part.contents);
+            part.contents = behaviour.contents(&map.entities[entity], program.roles[entity], part.contents);
         }
-        parts.extend(zone_parts);
+        let zone_triggers = pieces.iter().map(|piece| program.actor_of_entity[piece.entity? as usize]).collect();
+        parts.extend(pieces.into_iter().map(|piece| piece.part));
         let has = |contents| parts.iter().any(|part| part.contents.has(contents));
         let (has_liquid, has_ladders) = (has(Contents::LIQUID), has(Contents::LADDER));
         let world = World::new(parts, |entity| program.actor_of_entity[entity as usize]);
@@ -61,29 +66,50 @@ impl Level {
                     .push(format!("a cvar of the map is left out: {}", fault.to_string().replace("\n  ", "; "))),
             }
         }
-        let digest = digest(&map, &zones);
+        let (digest, digest_as_played) = (digest::of_file(&map, &zones), OnceLock::new());
         let starts = BTreeMap::new();
-        let mut level =
-            Self { map, world, zones, starts, support, digest, program, entities, cvars, has_liquid, has_ladders };
+        let mut level = Self {
+            map,
+            world,
+            zones,
+            starts,
+            support,
+            digest,
+            digest_as_played,
+            zone_triggers,
+            program,
+            entities,
+            cvars,
+            has_liquid,
+            has_ladders,
+        };
         level.starts = level.find_starts();
         Arc::new(level)
     }
 
     fn find_starts(&self) -> BTreeMap<(u32, u32), Placement> {
-        let mut starts = BTreeMap::new();
-        for zone in &self.zones {
-            let stage = match zone.kind {
-                ZoneKind::Start => 1,
-                ZoneKind::Stage if zone.number > 1 => zone.number,
+        let (mut starts, near) = (BTreeMap::new(), &mut Neighbourhood::default());
+        let (scene, entities) = (&mut self.scene_at_start(near), &self.map.entities);
+        let custom_spawns = self.zones.iter().rev().filter(|zone| zone.kind == ZoneKind::CustomSpawn);
+        let custom_spawns: BTreeMap<u32, Vec3> = custom_spawns.map(|zone| (zone.track, zone.bounds.min)).collect();
+        for (index, zone) in (0..).zip(&self.zones) {
+            let (stage, destination) = match zone.kind {
+                ZoneKind::Start => (1, custom_spawns.get(&zone.track).copied().or(zone.destination)),
+                ZoneKind::Stage if zone.number > 1 => (zone.number, zone.destination),
                 _ => continue,
             };
-            starts.entry((zone.track, stage)).or_insert_with(|| spawn::in_zone(zone, &self.map.entities, stage > 1));
+            let zone = Zone { destination, ..zone.clone() };
+            starts
+                .entry((zone.track, stage))
+                .or_insert_with(|| spawn::in_zone(scene, index, &zone, entities, stage > 1));
         }
-        let near = &mut Neighbourhood::default();
-        starts.entry((0, 1)).or_insert_with(|| spawn::first_free(&mut self.scene_at_start(near), &self.map.entities));
-        for start in starts.values_mut() {
-            start.origin = spawn::lifted_clear(&mut self.scene_at_start(near), start.origin);
-        }
+        starts.entry((0, 1)).or_insert_with(|| {
+            let first = spawn::first_free(scene, entities);
+            Placement {
+                origin: spawn::lifted_clear(scene, custom_spawns.get(&0).copied().unwrap_or(first.origin)),
+                ..first
+            }
+        });
         starts
     }
 
@@ -110,9 +136,42 @@ impl Level {
         &self.support
     }
 
-    /// Identifies what a run depends on: the map, its patches and its zones.
+    /// Identifies this very version of the map: its file, its patches and all of its zones.
     pub fn digest(&self) -> [u8; 32] {
         self.digest
+    }
+
+    /// Identifies all that can change how a run goes. Times compete only if it is equal.
+    pub fn digest_as_played(&self) -> [u8; 32] {
+        let work_out =
+            || digest::as_played(&self.map, &self.program, self.world.parts(), &self.zones, self.starts.values());
+        *self.digest_as_played.get_or_init(work_out)
+    }
+
+    /// What [`zones`](Self::zones) would be, had the map been given `stated`.
+    pub(crate) fn with_shapes(&self, stated: &[Zone]) -> Vec<Zone> {
+        if stated == self.map.zones {
+            self.zones.clone()
+        } else {
+            zones::resolve(&self.map, self.world.parts(), stated).0
+        }
+    }
+
+    /// What [`digest`](Self::digest) would be with other zones.
+    pub(crate) fn digest_with(&self, zones: &[Zone]) -> [u8; 32] {
+        digest::of_file(&self.map, zones)
+    }
+
+    /// Whether other zones differ from the level's in no more than checkpoints.
+    pub(crate) fn is_timed_as_with(&self, zones: &[Zone]) -> bool {
+        let deciding = |zones: &[Zone]| digest::of_file(&self.map, zones.iter().filter(|zone| zone.decides_a_run()));
+        deciding(zones) == deciding(&self.zones)
+    }
+
+    /// The actor whose shape a solid of a zone has.
+    pub(super) fn trigger_of_zone_solid(&self, solid: u32) -> Option<u32> {
+        let first_piece = self.world.parts().len() - self.zone_triggers.len();
+        self.zone_triggers[self.world.part_index_of(solid).checked_sub(first_piece)?]
     }
 
     pub fn spawn(&self) -> Placement {
@@ -180,18 +239,4 @@ impl Level {
         });
         changes.flatten().copied()
     }
-}
-
-fn digest(map: &Map, zones: &[Zone]) -> [u8; 32] {
-    let mut hash = Sha256::new();
-    hash.update(map.digest);
-    for zone in zones {
-        hash.update(zone.kind.name());
-        let places = [zone.bounds.min, zone.bounds.max].into_iter().chain(zone.destination);
-        // Whole units, so that a change in how corners round does not part a map from its records.
-        let numbers =
-            places.flat_map(|place| place.round().as_ivec3().to_array()).chain([zone.track as i32, zone.number as i32]);
-        numbers.for_each(|number| hash.update(number.to_le_bytes()));
-    }
-    hash.finalize().into()
 }

@@ -1,5 +1,6 @@
 //! The game as a pure function: [`Simulation::step`] takes the player, the map's entities and the timer one tick on.
 
+mod digest;
 mod entities;
 mod event;
 mod level;
@@ -7,10 +8,12 @@ mod program;
 mod random;
 mod simulation;
 mod spawn;
+mod start_limits;
 mod support;
 mod tick;
 mod timer;
 mod touch;
+mod zone_effects;
 mod zones;
 
 pub use event::{Event, Split};
@@ -20,4 +23,4 @@ pub use simulation::{Simulation, Start};
 pub use spawn::Placement;
 pub(crate) use support::Support;
 pub use timer::Phase;
-pub(crate) use timer::Timer;
+pub(crate) use timer::{Finished, Timer};

@@ -2,6 +2,7 @@
 
 use super::entities::Entities;
 use super::tick::Game;
+use super::zone_effects::ZoneEffects;
 use super::{Event, Level, Placement, Timer, spawn};
 use crate::collision::{Neighbourhood, Pose, Scene, Vec3};
 use crate::movement::{Command, Mode, Player, Report, View};
@@ -31,10 +32,10 @@ impl Default for Start {
 /// The whole state of a game. A clone shares the level, and goes on bit for bit as the original would.
 #[derive(Clone)]
 pub struct Simulation {
-    level: Arc<Level>,
+    pub(super) level: Arc<Level>,
     /// What it began with, before the map changed any rule.
     beginning: Arc<(Rules, Start)>,
-    state: State,
+    pub(super) state: State,
 }
 
 #[derive(Clone)]
@@ -45,9 +46,11 @@ pub(super) struct State {
     pub report: Report,
     pub entities: Entities,
     pub timer: Timer,
-    /// What the zones that the player is in do to the next tick.
-    pub zone_auto_hop: bool,
-    pub zone_no_jump: bool,
+    pub zones: ZoneEffects,
+    /// True from a return to a stage's start until the zones there are entered, at the end of the tick.
+    pub was_sent_back: bool,
+    pub last_landing: Option<u64>,
+    pub speed_before_teleport: f32,
     pub last_teleport: Option<u64>,
     pub events: ArrayVec<Event, MOST_EVENTS>,
     pub near: Neighbourhood,
@@ -101,7 +104,7 @@ impl Simulation {
     pub fn starting(level: Arc<Level>, rules: Rules, start: Start) -> Self {
         let beginning = Arc::new((rules, start));
         let (rules, place) = (level.rules_at_start(rules), level.placement(&start));
-        let mut player = Player::new(place.origin, place.view);
+        let mut player = Player::new(place.origin, place.view, rules.movement.size);
         player.velocity = start.velocity;
         let state = State {
             rules,
@@ -110,8 +113,10 @@ impl Simulation {
             report: Report::default(),
             entities: level.entities.clone(),
             timer: Timer::new(start.track, start.stage),
-            zone_auto_hop: false,
-            zone_no_jump: false,
+            zones: ZoneEffects::default(),
+            was_sent_back: false,
+            last_landing: None,
+            speed_before_teleport: 0.0,
             last_teleport: None,
             events: ArrayVec::new(),
             near: Neighbourhood::default(),
@@ -175,6 +180,7 @@ impl Simulation {
     pub fn entity_pose(&self, entity: u32) -> Option<Pose> {
         let (program, entities) = (&self.level.program, &self.state.entities);
         match program.actor_of_entity.get(entity as usize).copied().flatten() {
+            _ if program.is_absent(entity) => None,
             Some(actor) => entities.is_drawn(program, actor).then(|| entities.bodies.pose(actor)),
             None => Some(Pose::HOME),
         }

@@ -1,6 +1,6 @@
 //! Where the player is put at the start of the map, a track or a stage.
 
-use crate::collision::{Bounds, Scene, Vec3};
+use crate::collision::{Bounds, Contents, Scene, Vec3};
 use crate::map::{Entity, Zone};
 use crate::movement::{STANDING_HULL, View};
 
@@ -42,17 +42,47 @@ pub(super) fn first_free(scene: &mut Scene, entities: &[Entity]) -> Placement {
     free.or_else(|| spawn_entities(entities).next()).unwrap_or_default()
 }
 
-/// The start of a track is the middle of its zone's floor. A stage starts where the map's own teleports put the player.
-pub(super) fn in_zone(zone: &Zone, entities: &[Entity], is_stage: bool) -> Placement {
+/// A start begins at its `destination`, or else at the middle of its floor. A stage prefers the place where the map's
+/// own teleports put the player. If that is taken by a solid, the nearest free place in the zone serves.
+pub(super) fn in_zone(scene: &mut Scene, index: u32, zone: &Zone, entities: &[Entity], is_stage: bool) -> Placement {
     let near: Bounds = zone.bounds.grown(ZONE_SLACK);
     let is_near = |placement: &Placement| near.contains(placement.origin);
     let destinations = entities.iter().filter(|entity| entity.class == "info_teleport_destination");
     let marker = destinations.map(Placement::of).find(is_near).or_else(|| spawn_entities(entities).find(is_near));
     let view = marker.or_else(|| spawn_entities(entities).next()).unwrap_or_default().view;
-    let marked = marker
-        .map(|marker| marker.origin)
-        .filter(|&origin| is_stage && zone.bounds.overlaps(&STANDING_HULL.at(origin)));
-    Placement { origin: zone.destination.or(marked).unwrap_or(zone.bounds.floor_centre()), view }
+    let view = zone.yaw.map_or(view, |yaw| View { pitch: 0.0, yaw });
+    let marked = marker.map(|marker| marker.origin).filter(|&origin| zone.bounds.overlaps(&STANDING_HULL.at(origin)));
+    let preferred = zone.destination.or(marked.filter(|_| is_stage)).unwrap_or(zone.bounds.floor_centre());
+    let origin = lifted_clear(scene, preferred);
+    // A stated destination may lie outside the zone on purpose.
+    if !scene.is_blocked(STANDING_HULL, origin) && (zone.destination.is_some() || is_in_zone(scene, index, origin)) {
+        return Placement { origin, view };
+    }
+    let marked = marked.map(|marked| lifted_clear(scene, marked));
+    let marked = marked.filter(|&marked| !scene.is_blocked(STANDING_HULL, marked) && is_in_zone(scene, index, marked));
+    Placement { origin: marked.or_else(|| free_place(scene, index, zone.bounds)).unwrap_or(origin), view }
+}
+
+/// Lowers the hull from the zone's top and middle at each point of a grid, and takes the free place nearest the centre.
+fn free_place(scene: &mut Scene, zone: u32, bounds: Bounds) -> Option<Vec3> {
+    const GRID_SIDE: u8 = 15;
+    let share = |step: u8| (f32::from(step) + 0.5) / f32::from(GRID_SIDE);
+    let grid = (0..GRID_SIDE).flat_map(|x| (0..GRID_SIDE).map(move |y| Vec3::new(share(x), share(y), 0.0)));
+    let mut columns: Vec<Vec3> = grid.map(|shares| bounds.min + bounds.size() * shares).collect();
+    columns.sort_by(|a, b| {
+        a.distance_squared(bounds.floor_centre()).total_cmp(&b.distance_squared(bounds.floor_centre()))
+    });
+    let tops = [bounds.centre().z, bounds.max.z, bounds.min.z + 1.0];
+    columns.into_iter().flat_map(|foot| tops.map(|top| (foot.with_z(top), foot))).find_map(|(top, foot)| {
+        let lowered = scene.trace(STANDING_HULL, top, foot);
+        (!lowered.start_solid && is_in_zone(scene, zone, lowered.end)).then_some(lowered.end)
+    })
+}
+
+fn is_in_zone(scene: &mut Scene, zone: u32, origin: Vec3) -> bool {
+    let (world, mut is_inside) = (scene.world, false);
+    scene.overlapping(STANDING_HULL, origin, Contents::ZONE, |solid| is_inside |= world.part_of(solid).id == zone);
+    is_inside
 }
 
 /// Lifts an origin that is in or exactly on a floor until it rests just above it.

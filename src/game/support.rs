@@ -1,13 +1,13 @@
 //! What a map needs and does not get.
 
-use super::program::{Behaviour, ClassRole, FilterTest, Input, On, Program, Target, class_role};
-use crate::map::Map;
-use std::collections::{BTreeMap, BTreeSet};
+use super::program::{Behaviour, ClassRole, Input, On, Program, Target};
+use crate::map::{Entity, Map};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Unsupported {
     pub count: usize,
-    /// Whether one is a trigger, a solid or the target of an output. Otherwise it is decoration.
+    /// False only for a class that has been judged harmless.
     pub affects_run: bool,
 }
 
@@ -43,51 +43,51 @@ const COSMETIC: &[&str] = &[
 
 impl Support {
     pub(super) fn survey(map: &Map, program: &Program) -> Self {
-        let mut wired = vec![false; map.entities.len()];
-        let mut mark =
-            |entities: &mut dyn Iterator<Item = u32>| entities.for_each(|entity| wired[entity as usize] = true);
-        let mut warnings = BTreeSet::new();
-        let is_supported = |actor: u32| !matches!(program.actors[actor as usize].behaviour, Behaviour::Inert);
-        for (index, actor) in (0..).zip(&program.actors) {
-            let label = || map.entities[actor.entity as usize].label();
-            for output in &program.outputs[actor.outputs.clone()] {
-                let targets = program.targets_at_start(output.target, index);
-                let on_player = matches!(output.target, Target::Activator | Target::Player);
-                let matters = on_player || targets.iter().any(|&target| is_supported(target));
-                let source = output.source.to_lowercase();
-                if matters && !COSMETIC.iter().any(|word| source.contains(word)) {
-                    if output.input == Input::Unknown {
-                        warnings.insert(format!("{}: the input of `{}` is not supported", label(), output.source));
-                    } else if output.on == On::Never {
-                        warnings.insert(format!("{}: nothing here fires `{}`", label(), output.source));
-                    }
-                }
-                mark(&mut targets.iter().map(|&target| program.actors[target as usize].entity));
-            }
-            let filters = match &actor.behaviour {
-                Behaviour::Trigger(trigger) => std::slice::from_ref(&trigger.filter),
-                Behaviour::Filter { test: FilterTest::All(members) | FilterTest::Any(members), .. } => members,
-                _ => &[],
-            };
-            mark(
-                &mut filters
-                    .iter()
-                    .filter_map(|&name| program.first_named(name))
-                    .map(|filter| program.actors[filter as usize].entity),
-            );
-        }
-        mark(&mut map.parts.iter().filter_map(|part| part.entity));
-
         let mut unsupported = BTreeMap::<String, Unsupported>::new();
-        for (index, entity) in (0..).zip(&map.entities) {
-            let role = class_role(&entity.class);
-            if role != ClassRole::Static && !program.actor_of_entity[index as usize].is_some_and(is_supported) {
-                let listed = unsupported.entry(entity.class.clone()).or_default();
-                listed.count += 1;
-                listed.affects_run |=
-                    role == ClassRole::Other && (wired[index as usize] || entity.class.starts_with("trigger_"));
+        for (entity, &role) in map.entities.iter().zip(&program.roles).filter(|(_, role)| **role != ClassRole::Static) {
+            let listed = unsupported.entry(entity.class.clone()).or_default();
+            listed.count += 1;
+            listed.affects_run |= match role {
+                ClassRole::Static | ClassRole::Harmless | ClassRole::NotInCss => false,
+                ClassRole::PhysicsForce => moves_a_solid(entity, program),
+                ClassRole::UnsupportedSolid | ClassRole::Unjudged => true,
+            };
+        }
+        Self { unsupported, warnings: dropped_outputs(map, program), round_timers: program.round_timers.clone() }
+    }
+}
+
+fn moves_a_solid(force: &Entity, program: &Program) -> bool {
+    let attached = ["attach1", "attach2"]
+        .into_iter()
+        .filter_map(|key| program.first_named(program.symbols.find(force.text(key))?));
+    attached
+        .map(|actor| &program.actors[actor as usize].behaviour)
+        .any(|behaviour| matches!(behaviour, Behaviour::Breakable(breakable) if breakable.solid))
+}
+
+/// The outputs to the player or to a supported entity whose event or input is not supported.
+fn dropped_outputs(map: &Map, program: &Program) -> Vec<String> {
+    let is_supported = |actor: &u32| !matches!(program.actors[*actor as usize].behaviour, Behaviour::Inert);
+    let (mut warnings, mut reaches_supported) = (BTreeSet::new(), HashMap::new());
+    for actor in &program.actors {
+        let label = || map.entities[actor.entity as usize].label();
+        let outputs = program.outputs[actor.outputs.clone()].iter();
+        for output in outputs.filter(|output| output.input == Input::Unknown || output.on == On::Never) {
+            let any_supported = || program.targets_at_start(output.target, actor.index).iter().any(is_supported);
+            let matters = match output.target {
+                Target::Activator | Target::Player => true,
+                Target::Caller => any_supported(),
+                Target::Named(pattern) => *reaches_supported.entry(pattern).or_insert_with(any_supported),
+            };
+            let source = output.source.to_lowercase();
+            if matters && !COSMETIC.iter().any(|word| source.contains(word)) {
+                warnings.insert(match output.input {
+                    Input::Unknown => format!("{}: the input of `{}` is not supported", label(), output.source),
+                    _ => format!("{}: nothing here fires `{}`", label(), output.source),
+                });
             }
         }
-        Self { unsupported, warnings: warnings.into_iter().collect(), round_timers: program.round_timers.clone() }
     }
+    warnings.into_iter().collect()
 }

@@ -3,6 +3,7 @@
 use super::entities::PlayerEntity;
 use super::program::Symbol;
 use super::simulation::State;
+use super::zone_effects::ZoneEffects;
 use super::{Event, Level, Timer};
 use crate::collision::{Scene, Vec3};
 use crate::movement::{Buttons, Command, Conditions, Mode, Report, Surface, View, process_movement};
@@ -17,6 +18,7 @@ impl Game<'_> {
     pub fn step(&mut self, command: Command) {
         self.state.tick += 1;
         self.state.events.clear();
+        self.state.was_sent_back = false;
         let held = self.state.player.held;
         if command.buttons.without(held).has(Buttons::STAGE_BACK) {
             self.state.player.held = command.buttons;
@@ -26,9 +28,10 @@ impl Game<'_> {
             self.move_player(command);
             if self.state.player.mode != Mode::Noclip {
                 self.touch_triggers_and_zones();
-                self.touch_movers(self.state.player.held.without(held).has(Buttons::USE));
+                self.touch_solids(self.state.player.held.without(held).has(Buttons::USE));
             }
         }
+        self.run_game_uis(command, held);
         self.think();
         if self.state.last_teleport == Some(self.state.tick) {
             self.touch_zones_in_place();
@@ -36,11 +39,21 @@ impl Game<'_> {
     }
 
     fn move_player(&mut self, command: Command) {
-        let State { rules, player, report, entities, near, events, zone_auto_hop, zone_no_jump, .. } = &mut *self.state;
+        let State { rules, player, report, entities, near, events, zones, timer, .. } = &mut *self.state;
+        let mut command = command;
+        if entities.is_player_frozen(&self.level.program) {
+            (command.forward_move, command.side_move) = (0.0, 0.0);
+        }
+        if !player.on_ground() && player.mode == Mode::Walk && !zones.freestyle {
+            command = rules.style.restrict(command, player, &mut timer.key_choice);
+        }
         let conditions = Conditions {
             time_scale: entities.player_entity.time_scale,
-            auto_hop: *zone_auto_hop,
-            blocked: entities.player_entity.blocked | if *zone_no_jump { Buttons::JUMP } else { Buttons::NONE },
+            gravity_scale: rules.style.gravity_scale(),
+            air_accelerate: zones.air_accelerate,
+            cannot_stand: zones.cannot_stand,
+            auto_hop: zones.auto_hop,
+            blocked: entities.player_entity.blocked | if zones.no_jump { Buttons::JUMP } else { Buttons::NONE },
             map_has_liquid: self.level.has_liquid,
             map_has_ladders: self.level.has_ladders,
         };
@@ -54,6 +67,9 @@ impl Game<'_> {
             events.extend(report.slam.map(|strength| Event::Slam { strength }));
         }
         events.extend(report.landed.map(|fall_speed| Event::Land { fall_speed }));
+        if report.landed.is_some() {
+            self.state.last_landing = Some(self.state.tick);
+        }
     }
 
     pub fn scene(&mut self) -> Scene<'_> {
@@ -74,6 +90,9 @@ impl Game<'_> {
     pub fn teleport(&mut self, origin: Vec3, view: Option<View>) {
         let state = &mut *self.state;
         let (tick, before) = (state.tick, state.last_teleport.replace(state.tick));
+        if before != Some(tick) {
+            state.speed_before_teleport = state.player.speed();
+        }
         let is_fresh = before.is_none_or(|before| before + 1 < tick);
         let collided = !state.report.contacts.is_empty() || state.report.landed.is_some();
         if state.rules.movement.rng_fix && is_fresh && collided {
@@ -86,28 +105,35 @@ impl Game<'_> {
         self.emit(Event::Teleport { view: (view.is_some() || turned_before).then_some(self.state.player.view) });
     }
 
-    /// Stops the player at the start of the stage that they are on.
+    /// Stops the player at the start of the stage that they are on. Nothing that they set off before can follow them.
     pub fn back_to_stage(&mut self) {
         let Timer { track, stage, .. } = self.state.timer;
         let start = self.level.start_of(track, stage).unwrap_or(self.level.spawn());
         self.teleport(start.origin, Some(start.view));
         let player = &mut self.state.player;
         (player.velocity, player.base_velocity, player.gravity_scale) = (Vec3::ZERO, Vec3::ZERO, 1.0);
+        (player.pushed, self.state.was_sent_back) = (false, true);
+        self.state.zones = ZoneEffects::default();
+        self.state.entities.forget_player();
+    }
+
+    /// Ends the run, and puts the player at the start of their track as they first began there.
+    pub fn back_to_start(&mut self) {
+        self.state.timer = self.state.timer.restarted(self.state.timer.track, 1);
+        self.back_to_stage();
+        self.reset_player_entity();
     }
 
     pub fn die(&mut self) {
-        self.state.timer = Timer::new(self.state.timer.track, 1);
-        self.back_to_stage();
-        self.reset_player_entity();
+        self.back_to_start();
         self.emit(Event::Death);
     }
 
     pub fn reset_player_entity(&mut self) {
-        let (map, symbols) = (self.level.map(), &self.level.program.symbols);
-        let start = if self.state.timer.track == 0 { &map.main_start } else { &map.bonus_start };
+        let start = self.level.program.start_names(self.state.timer.track);
         self.state.entities.player_entity = PlayerEntity {
-            name: symbols.find(&start.name).unwrap_or_default(),
-            class: start.class.as_ref().and_then(|class| symbols.find(class)).unwrap_or(Symbol::PLAYER),
+            name: start.name.unwrap_or(Symbol::NONE),
+            class: start.class.unwrap_or(Symbol::PLAYER),
             ..PlayerEntity::default()
         };
     }

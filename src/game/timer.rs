@@ -1,13 +1,12 @@
-//! The timer, and what each kind of zone does. Times are ticks, with the fraction at which a zone's edge was crossed.
+//! The clock: where it starts, splits and stops. Times are ticks, with the fraction at which a zone's edge was crossed.
 
+use super::start_limits::ServerLimit;
 use super::tick::Game;
 use super::touch::ZoneSpans;
 use super::{Event, Split};
 use crate::collision::Span;
 use crate::map::{Zone, ZoneKind};
-
-/// A jump this soon after landing carries the last hop's speed, which friction has not yet taken.
-const HOP_SECONDS: f64 = 0.25;
+use crate::movement::KeyChoice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -34,11 +33,24 @@ pub struct Timer {
     pub complete: bool,
     first_stage: u32,
     /// When the player last left the stage's zone. `None` while they are in it.
-    left_stage: Option<f64>,
-    last_landing: f64,
-    /// The start times of the last finished run and of the last finished stage.
-    finished_run_start: f64,
-    finished_stage_start: f64,
+    pub(super) left_stage: Option<f64>,
+    /// Whether they left it within the start limit, without which the stage's time is no record.
+    left_within_limit: bool,
+    /// How the stage's zone limits speed, if it is a server's.
+    pub(super) server_limit: Option<ServerLimit>,
+    pub(super) last_landing_in_zone: f64,
+    /// Whether the player has touched a validator zone in this stage.
+    pub(super) is_validated: bool,
+    pub(super) key_choice: KeyChoice,
+    finished: Finished,
+}
+
+/// What a recording needs to know of the last finished run and the last finished stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Finished {
+    pub run_start: f64,
+    pub stage_start: f64,
+    pub stage_is_a_record: bool,
 }
 
 impl Timer {
@@ -51,19 +63,26 @@ impl Timer {
             complete: stage == 1,
             first_stage: stage,
             left_stage: None,
-            last_landing: f64::NEG_INFINITY,
-            finished_run_start: 0.0,
-            finished_stage_start: 0.0,
+            left_within_limit: true,
+            server_limit: None,
+            last_landing_in_zone: f64::NEG_INFINITY,
+            is_validated: false,
+            key_choice: KeyChoice::default(),
+            finished: Finished::default(),
         }
+    }
+
+    /// The timer for a fresh start at a stage.
+    pub(super) fn restarted(&self, track: u32, stage: u32) -> Self {
+        Self { last_landing_in_zone: self.last_landing_in_zone, finished: self.finished, ..Self::new(track, stage) }
     }
 
     pub fn is_running(&self) -> bool {
         matches!(self.phase, Phase::Running { .. })
     }
 
-    /// The start times of the last finished run and of the last finished stage.
-    pub(crate) fn last_starts(&self) -> (f64, f64) {
-        (self.finished_run_start, self.finished_stage_start)
+    pub(crate) fn last_finished(&self) -> Finished {
+        self.finished
     }
 
     pub(super) fn run_ticks(&self, now: f64) -> f64 {
@@ -88,13 +107,13 @@ impl Timer {
         Self {
             phase,
             left_stage: self.left_stage.map(|left| left + ticks),
-            last_landing: self.last_landing + ticks,
+            last_landing_in_zone: self.last_landing_in_zone + ticks,
             ..self
         }
     }
 
     /// Whether a zone is where the current stage begins.
-    fn begins_in(&self, zone: &Zone) -> bool {
+    pub(super) fn begins_in(&self, zone: &Zone) -> bool {
         zone.track == self.track
             && match zone.kind {
                 ZoneKind::Start => self.stage == 1,
@@ -105,107 +124,77 @@ impl Timer {
 }
 
 impl Game<'_> {
-    pub fn touch_zones(&mut self, spans: &ZoneSpans) {
-        (self.state.zone_auto_hop, self.state.zone_no_jump) = (false, false);
-        let zones = self.level.zones();
-        let met = || spans.iter().map(|&(zone, span)| (&zones[zone as usize], span));
-        self.leave_stage_zone(met());
-        if !spans.is_empty() {
-            self.enter_in_order(spans.clone());
-        }
-        // A thin zone can be entered and left within one tick.
-        self.leave_stage_zone(met());
-        if self.state.timer.phase == Phase::Waiting {
-            self.limit_hops();
-        }
-    }
-
-    fn enter_in_order(&mut self, mut entered: ZoneSpans) {
-        let zones = self.level.zones();
-        entered.retain(|(_, span)| span.ends_inside || span.enter > 0.0);
-        // Stages, checkpoints and ends count first, in the order crossed, so that a respawn zone met in the same tick
-        // cannot cost a finish.
-        entered.sort_unstable_by_key(|&(zone, span)| {
-            let is_progress =
-                matches!(zones[zone as usize].kind, ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End);
-            (!is_progress, span.enter.abs().to_bits(), zones[zone as usize].kind == ZoneKind::End, zone)
-        });
-        for (zone, span) in entered.into_iter().map(|(zone, span)| (&zones[zone as usize], span)) {
-            self.enter(zone, span);
-        }
-    }
-
-    fn leave_stage_zone<'z>(&mut self, met: impl Iterator<Item = (&'z Zone, Span)>) {
-        let timer = self.state.timer;
+    /// Starts the stage's clock, and the run's if it was waiting, once no zone that begins the stage holds it.
+    pub(super) fn leave_stage_zone(&mut self, spans: &ZoneSpans) {
+        let timer = &self.state.timer;
         if timer.left_stage.is_some() || !(timer.phase == Phase::Waiting || timer.is_running()) {
             return;
         }
         let mut left_at: Option<f32> = None;
-        for (_, span) in met.filter(|(zone, _)| timer.begins_in(zone)) {
-            if span.ends_inside {
-                return;
+        for &(index, span) in spans {
+            let zone = &self.level.zones()[index as usize];
+            if timer.begins_in(zone) {
+                if span.ends_inside && self.holds_the_clock(zone) {
+                    return;
+                }
+                left_at = Some(left_at.map_or(span.exit, |other| other.max(span.exit)));
             }
-            left_at = Some(left_at.map_or(span.exit, |other| other.max(span.exit)));
         }
         // With no crossing, the player was teleported out at the end of the tick.
         let moment = self.moment(left_at.unwrap_or(1.0));
+        self.state.timer.left_within_limit = self.limit_speed_on_leaving();
         self.state.timer.left_stage = Some(moment);
-        if timer.phase == Phase::Waiting {
+        if self.state.timer.phase == Phase::Waiting {
             self.state.timer.phase = Phase::Running { since: moment };
-            self.limit_speed(self.state.rules.start_speed_limit);
             self.emit(Event::Start);
         }
     }
 
-    fn enter(&mut self, zone: &Zone, span: Span) {
-        let timer = self.state.timer;
-        let in_this_run = timer.is_running() && zone.track == timer.track;
+    fn holds_the_clock(&self, zone: &Zone) -> bool {
+        let times_jumps = zone.server_rules.as_ref().is_some_and(|rules| rules.speed.times_jumps());
+        !times_jumps || self.state.player.velocity.z == 0.0
+    }
+
+    /// For a start, or for a stage, checkpoint or end of the player's own track.
+    pub(super) fn enter_timed_zone(&mut self, zone: &Zone, span: Span) {
+        let (timer, holds) = (self.state.timer, self.holds_the_clock(zone));
+        let is_running = timer.is_running();
         match zone.kind {
-            // Flying through another track's start does not end a run.
-            ZoneKind::Start if !timer.is_running() || in_this_run || self.state.player.on_ground() => {
-                self.wait_in(zone.track, 1)
-            }
+            ZoneKind::Start if holds => self.wait_in(zone.track, 1),
             ZoneKind::Stage if zone.number <= 1 => {}
-            ZoneKind::Stage if in_this_run && zone.number > timer.stage => self.reach_stage(zone.number, span.enter),
+            ZoneKind::Stage if is_running && zone.number > timer.stage => self.reach_stage(zone.number, span.enter),
+            ZoneKind::Stage if !holds => {}
             // Practising one stage, coming back to its zone is a fresh start.
-            ZoneKind::Stage if in_this_run && zone.number == timer.stage && timer.stage == timer.first_stage => {
+            ZoneKind::Stage if is_running && zone.number == timer.stage && timer.stage == timer.first_stage => {
                 self.wait_in(zone.track, zone.number)
             }
-            ZoneKind::Stage if in_this_run && zone.number == timer.stage => self.state.timer.left_stage = None,
+            ZoneKind::Stage if is_running && zone.number == timer.stage => self.state.timer.left_stage = None,
             ZoneKind::Stage if matches!(timer.phase, Phase::Idle | Phase::Finished { .. }) => {
                 self.wait_in(zone.track, zone.number);
                 if zone.number != timer.stage {
                     self.emit(Event::Stage(self.split(zone.number, 0.0)));
                 }
             }
-            ZoneKind::Checkpoint if in_this_run && zone.number > timer.checkpoint => {
+            ZoneKind::Checkpoint if is_running && zone.number > timer.checkpoint => {
                 self.state.timer.checkpoint = zone.number;
                 self.emit(Event::Checkpoint(self.split(zone.number, timer.run_ticks(self.moment(span.enter)))));
             }
-            ZoneKind::End if in_this_run => self.finish(span.enter),
-            ZoneKind::Teleport => zone.destination.into_iter().for_each(|destination| self.teleport(destination, None)),
-            ZoneKind::Respawn => self.back_to_stage(),
-            ZoneKind::Autobhop => self.state.zone_auto_hop |= span.ends_inside,
-            ZoneKind::NoJump => self.state.zone_no_jump |= span.ends_inside,
+            ZoneKind::End if is_running => self.finish(span.enter),
             _ => {}
+        }
+        if self.state.timer.begins_in(zone) {
+            self.state.timer.server_limit = ServerLimit::of(zone);
         }
     }
 
     fn wait_in(&mut self, track: u32, stage: u32) {
-        let Timer { last_landing, finished_run_start, finished_stage_start, .. } = self.state.timer;
-        self.state.timer = Timer {
-            phase: Phase::Waiting,
-            last_landing,
-            finished_run_start,
-            finished_stage_start,
-            ..Timer::new(track, stage)
-        };
+        self.state.timer = Timer { phase: Phase::Waiting, ..self.state.timer.restarted(track, stage) };
     }
 
     fn reach_stage(&mut self, stage: u32, fraction: f32) {
         let moment = self.moment(fraction);
         self.finish_stage(Some(stage), moment);
-        (self.state.timer.stage, self.state.timer.left_stage) = (stage, None);
+        self.state.timer = Timer { stage, left_stage: None, is_validated: false, ..self.state.timer };
         self.emit(Event::Stage(self.split(stage, self.state.timer.run_ticks(moment))));
     }
 
@@ -216,7 +205,7 @@ impl Game<'_> {
         }
         let Timer { stage, complete, .. } = self.state.timer;
         let ticks = self.state.timer.run_ticks(moment).max(0.0);
-        (self.state.timer.phase, self.state.timer.finished_run_start) = (Phase::Finished { ticks }, moment - ticks);
+        (self.state.timer.phase, self.state.timer.finished.run_start) = (Phase::Finished { ticks }, moment - ticks);
         self.emit(Event::Finish { split: self.split(stage, ticks), complete });
     }
 
@@ -226,28 +215,9 @@ impl Game<'_> {
         if self.level.stages(timer.track).find(|&stage| stage > timer.stage) != next {
             self.state.timer.complete = false;
         } else if let Some(ticks) = timer.stage_ticks(moment) {
-            self.state.timer.finished_stage_start = moment - ticks;
+            self.state.timer.finished =
+                Finished { stage_start: moment - ticks, stage_is_a_record: timer.left_within_limit, ..timer.finished };
             self.emit(Event::StageFinished(self.split(timer.stage, ticks.max(0.0))));
-        }
-    }
-
-    /// The first jump keeps a run-up's speed. Each further hop is cut back to running speed.
-    fn limit_hops(&mut self) {
-        let (now, rules) = (self.state.tick as f64, self.state.rules);
-        let since_landing = (now - self.state.timer.last_landing) * f64::from(rules.movement.tick_interval);
-        if self.state.report.jumped && !rules.start_hops && since_landing < HOP_SECONDS {
-            self.limit_speed(rules.movement.top_run_speed());
-        }
-        if self.state.report.landed.is_some() {
-            self.state.timer.last_landing = now;
-        }
-    }
-
-    /// A limit of 0 is none.
-    fn limit_speed(&mut self, limit: f32) {
-        let player = &mut self.state.player;
-        if limit > 0.0 && player.speed() > limit {
-            player.velocity = (player.velocity * (limit / player.speed())).with_z(player.velocity.z);
         }
     }
 
@@ -258,6 +228,9 @@ impl Game<'_> {
 
     fn split(&self, number: u32, ticks: f64) -> Split {
         let seconds = ticks * f64::from(self.state.rules.movement.tick_interval);
-        Split { track: self.state.timer.track, number, seconds, speed: self.state.player.speed() }
+        // Many stages end in a teleport that stops the player, and the speed that counts is the one before it.
+        let was_teleported = self.state.last_teleport == Some(self.state.tick);
+        let speed = if was_teleported { self.state.speed_before_teleport } else { self.state.player.speed() };
+        Split { track: self.state.timer.track, number, seconds, speed }
     }
 }

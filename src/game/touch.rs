@@ -1,12 +1,14 @@
 //! Finding the triggers and zones that the player met in a tick.
 
-use super::entities::TouchedTriggers;
+use super::Level;
+use super::entities::{Entities, TouchedTriggers};
+use super::simulation::State;
 use super::tick::Game;
-use crate::collision::{Contents, Span, Vec3};
+use crate::collision::{Contents, Scene, Span, Vec3};
 use crate::movement::GROUND_PROBE;
 use arrayvec::ArrayVec;
 
-const MOST_ZONES: usize = 16;
+pub(super) const MOST_ZONES: usize = 16;
 
 /// The zones met, by index, and when in the tick.
 pub(super) type ZoneSpans = ArrayVec<(u32, Span), MOST_ZONES>;
@@ -20,11 +22,14 @@ impl Game<'_> {
             self.collect_along_the_path(&mut triggers);
         }
         self.touch_zones(&zones);
-        self.touch_triggers(&triggers);
+        if !self.state.was_sent_back {
+            self.touch_triggers(&triggers);
+        }
     }
 
     /// Enters the zones at a place that the player has just been teleported to, as of the end of the tick.
     pub fn touch_zones_in_place(&mut self) {
+        self.state.was_sent_back = false;
         let mut zones = ZoneSpans::new();
         self.collect(self.state.player.origin, &mut TouchedTriggers::default(), &mut zones);
         zones.iter_mut().for_each(|(_, span)| span.enter = 1.0);
@@ -33,12 +38,20 @@ impl Game<'_> {
 
     /// Triggers count only where the move ends, as in CS:S. Zones count anywhere along it, so that no finish is missed.
     fn collect(&mut self, from: Vec3, triggers: &mut TouchedTriggers, zones: &mut ZoneSpans) {
-        let (world, hull, to) = (self.level.world(), self.state.player.hull(), self.state.player.origin);
-        self.scene().crossed(hull, from, to, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
+        let State { player, entities, near, zones: effects, .. } = &mut *self.state;
+        let (level, world) = (self.level, self.level.world());
+        let mut scene = Scene { world, bodies: &entities.bodies, near };
+        scene.crossed(player.hull(), from, player.origin, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
             match world.body_of(solid) {
-                Some(actor) if span.ends_inside => triggers.add(actor),
+                Some(actor) if span.ends_inside || level.program.is_portal(actor) => triggers.add(actor),
                 Some(_) => {}
-                None => add_span(zones, world.part_of(solid).id, span),
+                None => {
+                    // A zone that has let the player in keeps them, even if it renames them.
+                    let zone = world.part_of(solid).id;
+                    if effects.inside.contains(&zone) || admits_player(level, entities, zone, solid) {
+                        add_span(zones, zone, span);
+                    }
+                }
             }
         });
     }
@@ -62,6 +75,17 @@ impl Game<'_> {
             from = to;
         }
     }
+}
+
+/// Whether the player passes a zone's name test, and the filter of the trigger that `solid` was copied from.
+fn admits_player(level: &Level, entities: &Entities, zone: u32, solid: u32) -> bool {
+    let (rules, player) = (level.zones()[zone as usize].server_rules.as_ref(), &entities.player_entity);
+    let passes_test = rules.and_then(|rules| rules.name_test.as_ref()).is_none_or(|test| {
+        let tested = if test.is_class { player.class } else { player.name };
+        (tested == level.program.zone_names[zone as usize].to_test) == test.must_match
+    });
+    let trigger = level.trigger_of_zone_solid(solid).filter(|_| !rules.is_some_and(|rules| rules.ignores_filter));
+    passes_test && trigger.is_none_or(|trigger| entities.trigger_admits_player(&level.program, trigger))
 }
 
 /// Keeps the list in order of zone, and merges the pieces of one zone.

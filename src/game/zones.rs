@@ -1,41 +1,60 @@
 //! Timer zones: finding them among a map's entities, and giving each its shape.
 
-use crate::collision::{Bounds, Contents, Convex, Part, Shape};
+use super::program::Actor;
+use crate::collision::{Bounds, Contents, Convex, Part, Shape, Vec3};
 use crate::map::{Entity, Map, Zone, ZoneKind, ZoneTarget};
 
 /// Boxes drawn on a floor can be flat, and a solid needs some thickness.
 const THINNEST_BOX: f32 = 0.125;
 
-/// The map's zones with their bounds made exact, and a part for each piece of each.
-pub(super) fn resolve(map: &Map) -> (Vec<Zone>, Vec<Part>) {
-    let zones: Vec<(Zone, Vec<u32>)> = if map.zones.is_empty() {
+/// One convex piece of a zone.
+pub(super) struct Piece {
+    pub part: Part,
+    /// The trigger whose shape it has.
+    pub entity: Option<u32>,
+}
+
+/// `stated`, or with none the zones among the map's entities, with their bounds made exact, and the pieces of each.
+pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>, Vec<Piece>) {
+    let zones: Vec<(Zone, Vec<u32>)> = if stated.is_empty() {
         (0..).zip(&map.entities).filter_map(|(index, entity)| Some((zone_of_entity(entity)?, vec![index]))).collect()
     } else {
-        map.zones.iter().map(|zone| (zone.clone(), targets_of(map, zone))).collect()
+        stated.iter().map(|zone| (zone.clone(), targets_of(map, zone))).collect()
     };
     let mut shapes_by_entity = vec![Vec::new(); map.entities.len()];
-    for part in &map.parts {
+    for part in parts {
         if let Some(shapes) = part.entity.and_then(|entity| shapes_by_entity.get_mut(entity as usize)) {
             shapes.push(&part.shape);
         }
     }
-    let (mut resolved, mut parts) = (Vec::new(), Vec::new());
+    let (mut resolved, mut pieces) = (Vec::new(), Vec::new());
     for (zone, entities) in zones {
-        let mut shapes: Vec<Shape> = entities
-            .iter()
-            .flat_map(|&entity| &shapes_by_entity[entity as usize])
-            .map(|&shape| shape.clone())
-            .collect();
-        if shapes.is_empty() && !zone.bounds.is_empty() {
-            let padding = (THINNEST_BOX - zone.bounds.size()).max(crate::collision::Vec3::ZERO);
-            shapes.extend(Convex::from_bounds(zone.bounds.grown(padding)).map(Shape::Convex));
+        if zone.kind == ZoneKind::CustomSpawn {
+            resolved.extend(zone.destination.map(|point| Zone { bounds: Bounds::between(point, point), ..zone }));
+            continue;
         }
-        let Some(bounds) = shapes.iter().map(Shape::bounds).reduce(Bounds::union) else { continue };
+        let shapes_of =
+            |&entity: &u32| shapes_by_entity[entity as usize].iter().map(move |&shape| (shape.clone(), Some(entity)));
+        let mut shapes: Vec<(Shape, Option<u32>)> = entities.iter().flat_map(shapes_of).collect();
+        if shapes.is_empty() && !zone.bounds.is_empty() {
+            let padding = (THINNEST_BOX - zone.bounds.size()).max(Vec3::ZERO);
+            shapes.extend(Convex::from_bounds(zone.bounds.grown(padding)).map(|convex| (Shape::Convex(convex), None)));
+        }
+        let Some(bounds) = shapes.iter().map(|(shape, _)| shape.bounds()).reduce(Bounds::union) else { continue };
         let id = resolved.len() as u32;
-        parts.extend(shapes.into_iter().map(|shape| Part { contents: Contents::ZONE, ..Part::solid(id, shape) }));
+        let piece =
+            |(shape, entity)| Piece { part: Part { contents: Contents::ZONE, ..Part::solid(id, shape) }, entity };
+        pieces.extend(shapes.into_iter().map(piece));
         resolved.push(Zone { bounds, ..zone });
     }
-    (resolved, parts)
+    (resolved, pieces)
+}
+
+/// Whether an entity is a checkpoint's trigger and nothing more.
+pub(super) fn is_plain_checkpoint(map: &Map, actor: &Actor) -> bool {
+    let entity = &map.entities[actor.entity as usize];
+    let only_fires_outputs = entity.class == "trigger_multiple" || entity.class == "trigger_momentum_timer_checkpoint";
+    only_fires_outputs && actor.outputs.is_empty() && zone_of_entity(entity).is_some_and(|zone| !zone.decides_a_run())
 }
 
 fn targets_of(map: &Map, zone: &Zone) -> Vec<u32> {
@@ -52,7 +71,7 @@ fn targets_of(map: &Map, zone: &Zone) -> Vec<u32> {
 
 fn zone_of_entity(entity: &Entity) -> Option<Zone> {
     let (kind, track, number) = momentum_zone(entity).or_else(|| named_zone(&entity.name().to_ascii_lowercase()))?;
-    Some(Zone { kind, track, number, bounds: Bounds::EMPTY, target: None, destination: None })
+    Some(Zone::new(kind, track, number, Bounds::EMPTY))
 }
 
 fn momentum_zone(entity: &Entity) -> Option<(ZoneKind, u32, u32)> {

@@ -1,7 +1,6 @@
 //! Zone files: the JSON list that the shavit timer reads, and the player's own, which wraps that list with a version.
 
-use super::{Zone, ZoneKind, ZoneTarget};
-use crate::collision::{Bounds, Vec3};
+use super::zone::{ServerRules, ShavitZone, Zone};
 use crate::files::check_count;
 use crate::files::{Error, Result, limits, read_text, set_aside, write_atomic};
 use serde::de::Error as _;
@@ -10,9 +9,6 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-/// What `target` holds, if not a name.
-const BY_HAMMER_ID: u32 = 2;
-const BY_ORIGIN: u32 = 16;
 
 #[derive(Serialize, Deserialize)]
 struct OwnFile {
@@ -34,52 +30,95 @@ impl Versioned {
     }
 }
 
+/// The timer leaves out whatever is zero.
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    #[serde(rename = "type")]
+    #[serde(rename = "type", deserialize_with = "name_or_number")]
     kind: String,
     #[serde(default, deserialize_with = "whole")]
     track: u32,
-    #[serde(default, deserialize_with = "whole")]
-    data: i64,
-    point_a: [f32; 3],
-    point_b: [f32; 3],
-    /// 0 for a box, and otherwise the shape of the trigger in `target`.
+    #[serde(default, deserialize_with = "number")]
+    data: f64,
+    /// Some lists have a stage's number here, and not in `data`.
+    #[serde(default, deserialize_with = "whole", skip_serializing)]
+    index: u32,
+    point_a: Option<[f32; 3]>,
+    point_b: Option<[f32; 3]>,
     #[serde(default, deserialize_with = "whole")]
     form: u32,
     #[serde(default, deserialize_with = "whole")]
-    flags: u32,
+    flags: i64,
+    #[serde(default, deserialize_with = "whole_or_none", skip_serializing)]
+    speedlimit: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dest: Option<[f32; 3]>,
+    /// These two are only in the player's own file, for zones that came from a server's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    yaw: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_rules: Option<ServerRules>,
 }
 
-/// Exports from a timer's database write a whole number as `1`, `1.0` or `"1"`, and none as `null`.
-fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D) -> std::result::Result<T, D::Error> {
-    let value = Value::deserialize(deserializer)?;
-    let number = match &value {
+type Parsed<'de, D, T> = std::result::Result<T, <D as Deserializer<'de>>::Error>;
+
+/// Exports from a timer's database write a number as `1`, `1.0` or `"1"`, and none as `null`.
+fn number_in(value: &Value) -> Option<f64> {
+    match value {
         Value::Null => Some(0.0),
-        Value::String(text) => text.trim().parse().ok(),
+        Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
         other => other.as_f64(),
-    };
-    let whole = number.filter(|number| number.fract() == 0.0).and_then(|number| T::try_from(number as i64).ok());
-    whole.ok_or_else(|| D::Error::custom(format!("expected a whole number from 0 up, not {value}")))
+    }
+}
+
+fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Parsed<'de, D, f64> {
+    let value = Value::deserialize(deserializer)?;
+    number_in(&value).ok_or_else(|| D::Error::custom(format!("expected a number, not {value}")))
+}
+
+fn whole_or_none<'de, D: Deserializer<'de>, T: TryFrom<i64>>(deserializer: D) -> Parsed<'de, D, Option<T>> {
+    let Some(value) = Option::<Value>::deserialize(deserializer)? else { return Ok(None) };
+    let number = number_in(&value).filter(|number| number.fract() == 0.0);
+    let whole = number.and_then(|number| T::try_from(number as i64).ok());
+    whole.map(Some).ok_or_else(|| D::Error::custom(format!("expected a whole number from 0 up, not {value}")))
+}
+
+fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64> + Default>(deserializer: D) -> Parsed<'de, D, T> {
+    whole_or_none(deserializer).map(Option::unwrap_or_default)
+}
+
+fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Parsed<'de, D, String> {
+    match Value::deserialize(deserializer)? {
+        Value::String(name) => Ok(name),
+        Value::Number(number) => Ok(number.to_string()),
+        other => Err(D::Error::custom(format!("expected a zone's type, not {other}"))),
+    }
 }
 
 /// The zones of a file. Those of a type that is not supported get a warning instead.
 pub fn read_zones(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Zone>> {
+    parse_zone_list(&read_text(path)?, path, warnings)
+}
+
+/// The same for JSON text. `path` names it in messages.
+pub(crate) fn parse_zone_list(text: &str, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Zone>> {
+    let is_own_file = text.trim_start().starts_with('{');
     let mut zones = Vec::new();
-    for (entry, number) in entries(&read_text(path)?).map_err(|error| error.in_file(path))?.iter().zip(1..) {
-        let typed = entry.kind.trim();
-        match ZoneKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(typed)) {
-            Some(kind) => zones
-                .push(entry.zone(kind).map_err(|cause| Error::new(format!("zone {number}: {cause}")).in_file(path))?),
-            None => warnings
-                .push(format!("zone {number} of {} is left out: `{typed}` zones are not supported", path.display())),
+    for (entry, number) in entries(text).map_err(|error| error.in_file(path))?.into_iter().zip(1..) {
+        let row = entry.row();
+        match row.to_zone().map_err(|cause| Error::new(format!("zone {number}: {cause}")).in_file(path))? {
+            Some(zone) if is_own_file => zones.push(Zone { yaw: entry.yaw, server_rules: entry.server_rules, ..zone }),
+            Some(zone) => zones.push(zone),
+            None => warnings.extend(
+                row.why_left_out().map(|cause| format!("zone {number} of {} is left out: {cause}", path.display())),
+            ),
         }
     }
-    Ok(zones)
+    match zones.iter().position(|zone| !zone.is_in_range()) {
+        Some(index) => Err(Error::new(format!("zone {}: one of its numbers is out of range", index + 1)).in_file(path)),
+        None => Ok(zones),
+    }
 }
 
 /// A map's file in a folder of zone files.
@@ -99,8 +138,11 @@ pub fn save_zones(path: &Path, zones: &[Zone]) -> Result<()> {
 }
 
 fn entries(text: &str) -> Result<Vec<Entry>> {
-    check_count(text.matches('{').count(), limits::ZONES, "zones")?;
-    match text.trim_start().chars().next() {
+    /// A zone, its server's rules, and their name test and rename.
+    const OBJECTS_PER_ZONE: usize = 4;
+    // Counting brackets refuses a huge file before any of it is parsed.
+    check_count(text.matches('{').count() / OBJECTS_PER_ZONE, limits::ZONES, "zones")?;
+    let entries: Vec<Entry> = match text.trim_start().chars().next() {
         None => Err(Error::new("the zone file is empty")),
         Some('[') => serde_json::from_str(text).map_err(json_error),
         Some('{') => {
@@ -108,7 +150,9 @@ fn entries(text: &str) -> Result<Vec<Entry>> {
             Ok(serde_json::from_str::<OwnFile>(text).map_err(json_error)?.zones)
         }
         Some(_) => Err(Error::new("this is not a zone file, which is a JSON list of zones")),
-    }
+    }?;
+    check_count(entries.len(), limits::ZONES, "zones")?;
+    Ok(entries)
 }
 
 fn json_error(fault: serde_json::Error) -> Error {
@@ -119,61 +163,37 @@ fn json_error(fault: serde_json::Error) -> Error {
 }
 
 impl Entry {
-    fn zone(&self, kind: ZoneKind) -> std::result::Result<Zone, String> {
-        let point = |name: &str, point: [f32; 3]| {
-            let is_near = point.iter().all(|part| part.abs() <= limits::COORDINATE);
-            is_near.then_some(Vec3::from(point)).ok_or(format!("`{name}` is past the limit of {}", limits::COORDINATE))
-        };
-        let is_numbered = matches!(kind, ZoneKind::Stage | ZoneKind::Checkpoint);
-        let number = if is_numbered { self.data } else { 0 };
-        if !(0..=limits::ZONES as i64).contains(&number) || self.track as usize > limits::ZONES {
-            return Err(format!("`track` and `data` must be from 0 to {}", limits::ZONES));
-        }
-        Ok(Zone {
-            kind,
+    fn row(&self) -> ShavitZone {
+        ShavitZone {
+            kind: self.kind.clone(),
             track: self.track,
-            number: number as u32,
-            bounds: Bounds::between(point("point_a", self.point_a)?, point("point_b", self.point_b)?),
-            target: self.target()?,
-            // The timer writes zeros for none.
-            destination: self.dest.filter(|dest| *dest != [0.0; 3]).map(|dest| point("dest", dest)).transpose()?,
-        })
-    }
-
-    fn target(&self) -> std::result::Result<Option<ZoneTarget>, String> {
-        let target = self.target.as_deref().map(str::trim).filter(|target| self.form != 0 && !target.is_empty());
-        let Some(target) = target else { return Ok(None) };
-        Ok(Some(if self.flags & BY_ORIGIN != 0 {
-            let parts = target.split_whitespace().map(|bits| u32::from_str_radix(bits, 16).ok().map(f32::from_bits));
-            let origin = parts.collect::<Option<Vec<f32>>>().and_then(|parts| <[f32; 3]>::try_from(parts).ok());
-            let origin = origin.map(Vec3::from).filter(|origin| origin.is_finite());
-            ZoneTarget::Origin(origin.ok_or(format!("`target` is `{target}`, not the hex bits of three numbers"))?)
-        } else if self.flags & BY_HAMMER_ID != 0 {
-            ZoneTarget::HammerId(target.into())
-        } else {
-            ZoneTarget::Name(target.into())
-        }))
+            data: if self.data == 0.0 { self.index.into() } else { self.data },
+            point_a: self.point_a.unwrap_or_default(),
+            point_b: self.point_b.unwrap_or_default(),
+            dest: self.dest.unwrap_or_default(),
+            flags: self.flags,
+            speedlimit: self.speedlimit,
+            form: self.form,
+            target: self.target.clone().unwrap_or_default(),
+        }
     }
 
     fn of(zone: &Zone) -> Self {
-        let (flags, target) = match &zone.target {
-            None => (0, None),
-            Some(ZoneTarget::Name(name)) => (0, Some(name.clone())),
-            Some(ZoneTarget::HammerId(id)) => (BY_HAMMER_ID, Some(id.clone())),
-            Some(ZoneTarget::Origin(origin)) => {
-                (BY_ORIGIN, Some(origin.to_array().map(|part| format!("{:X}", part.to_bits())).join(" ")))
-            }
-        };
+        let row = ShavitZone::of(zone);
         Self {
-            kind: zone.kind.name().into(),
-            track: zone.track,
-            data: zone.number.into(),
-            point_a: zone.bounds.min.into(),
-            point_b: zone.bounds.max.into(),
-            form: target.is_some().into(),
-            flags,
-            target,
+            kind: row.kind,
+            track: row.track,
+            data: row.data,
+            index: 0,
+            point_a: Some(row.point_a),
+            point_b: Some(row.point_b),
+            form: row.form,
+            flags: row.flags,
+            speedlimit: None,
+            target: zone.target.is_some().then_some(row.target),
             dest: zone.destination.map(Into::into),
+            yaw: zone.yaw,
+            server_rules: zone.server_rules.clone(),
         }
     }
 }

@@ -18,7 +18,8 @@ impl Mover<'_, '_> {
     /// Only the speed along the wish direction is capped, so a wish at right angles to the velocity always adds speed.
     fn air_accelerate(&mut self) {
         let (wishdir, wishspeed) = self.wish();
-        let gain = self.parameters.air_accelerate * wishspeed * self.dt * self.player.surface_friction;
+        let air_accelerate = self.conditions.air_accelerate.unwrap_or(self.parameters.air_accelerate);
+        let gain = air_accelerate * wishspeed * self.dt * self.player.surface_friction;
         self.accelerate(wishdir, wishspeed.min(self.parameters.air_max_wishspeed), gain);
         self.log_step(Step::AirAccelerate);
     }

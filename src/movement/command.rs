@@ -63,6 +63,13 @@ impl View {
         Self { pitch: wrapped(angles.x).clamp(-Self::MAX_PITCH, Self::MAX_PITCH), yaw: angles.y }
     }
 
+    /// The view along a unit vector.
+    pub(crate) fn along(direction: Vec3) -> Self {
+        let (pitch, yaw) =
+            (libm::atan2f(-direction.z, direction.truncate().length()), libm::atan2f(direction.y, direction.x));
+        Self::from_angles(Vec3::new(pitch.to_degrees(), yaw.to_degrees(), 0.0))
+    }
+
     /// The unit vector along the view.
     #[doc(hidden)]
     pub fn forward(self) -> Vec3 {

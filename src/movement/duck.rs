@@ -1,12 +1,9 @@
 //! Ducking and standing up.
 
+use super::Buttons;
 use super::tick::Mover;
-use super::{Buttons, STANDING_HULL};
 use crate::collision::Vec3;
 
-pub(super) const DUCKED_SPEED_SHARE: f32 = 0.34;
-const SECONDS_TO_DUCK: f32 = 0.4;
-const SECONDS_TO_STAND: f32 = 0.2;
 /// How many steps of 1 a player who ducked into solid is lifted at most.
 const MOST_LIFTS: u8 = 36;
 
@@ -15,14 +12,14 @@ impl Mover<'_, '_> {
         if !self.player.is_ducking() {
             return;
         }
-        self.scale_command(DUCKED_SPEED_SHARE);
+        self.scale_command(self.parameters.duck_speed_share);
         // The tick on which the key changes starts the clock, and the eyes move from the next.
         let elapsed = if (self.pressed | self.released).has(Buttons::DUCK) { 0.0 } else { self.dt };
         if self.command.buttons.has(Buttons::DUCK) { self.duck_down(elapsed) } else { self.stand_up(elapsed) }
     }
 
     fn duck_down(&mut self, elapsed: f32) {
-        self.player.duck_progress += elapsed / SECONDS_TO_DUCK;
+        self.player.duck_progress += elapsed / self.parameters.seconds_to_duck;
         if self.player.duck_progress < 1.0 && self.player.on_ground() {
             return;
         }
@@ -40,13 +37,13 @@ impl Mover<'_, '_> {
     fn stand_up(&mut self, elapsed: f32) {
         let standing_origin = self.player.origin - self.player.duck_lift();
         if self.player.ducked {
-            let trace = self.scene.trace(STANDING_HULL, self.player.origin, standing_origin);
+            let trace = self.scene.trace(self.player.size.standing_hull(), self.player.origin, standing_origin);
             if trace.start_solid || trace.fraction < 1.0 {
                 self.player.duck_progress = 1.0;
                 return;
             }
         }
-        self.player.duck_progress -= elapsed / SECONDS_TO_STAND;
+        self.player.duck_progress -= elapsed / self.parameters.seconds_to_stand;
         if self.player.duck_progress > 0.0 && self.player.on_ground() {
             return;
         }

@@ -22,7 +22,7 @@ impl Mover<'_, '_> {
 
     pub fn half_gravity(&self) -> f32 {
         let scale = if self.player.gravity_scale == 0.0 { 1.0 } else { self.player.gravity_scale };
-        scale * self.parameters.gravity * 0.5 * self.dt
+        scale * self.conditions.gravity_scale * self.parameters.gravity * 0.5 * self.dt
     }
 
     /// Limits each axis, not the length, and turns a NaN into 0.

@@ -20,7 +20,8 @@ impl Mover<'_, '_> {
         self.player.surface_friction = 1.0;
         self.check_water();
         let rise = self.player.velocity.z;
-        if rise > MAX_LANDING_RISE || (rise > 0.0 && matches!(self.player.mode, Mode::Ladder { .. })) {
+        let climbs = rise > 0.0 && matches!(self.player.mode, Mode::Ladder { .. });
+        if rise > MAX_LANDING_RISE || climbs || self.conditions.cannot_stand {
             return self.set_ground(None);
         }
         let ground = self.find_ground();

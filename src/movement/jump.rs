@@ -18,12 +18,14 @@ impl Mover<'_, '_> {
             // The fall so far is forgiven, so that a late jump rises as far as one in time.
             self.player.velocity.z = -self.half_gravity();
         }
+        self.prevent_bunny_hopping();
         self.set_ground(None);
         if self.player.is_ducking() {
             self.player.velocity.z = self.parameters.jump_impulse;
         } else {
             self.player.velocity.z += self.parameters.jump_impulse;
         }
+        self.spend_stamina_on_jump();
         // CS:S applies this half twice on a jump tick, which is why a jump rises 54.75 and not 57.
         self.finish_gravity();
         (self.player.coyote_ticks_left, self.player.buffered_jump_ticks_left) = (0, 0);

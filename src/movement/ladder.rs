@@ -1,15 +1,11 @@
 //! Ladders.
 
-use super::duck::DUCKED_SPEED_SHARE;
 use super::tick::Mover;
 use super::{Buttons, Mode, Step};
 use crate::collision::{Contents, Vec3};
 
 const GRAB_DISTANCE: f32 = 2.0;
-const CLIMB_SPEED: f32 = 200.0;
-const JUMP_OFF_SPEED: f32 = 270.0;
-/// Heading into the ladder within 45°, a player keeps only this share of their sideways motion, and so stays on.
-const SIDEWAYS_SHARE: f32 = 0.2;
+/// Heading into the ladder within 45°, a player keeps only `sv_ladder_dampen` of their sideways motion, and so stays on.
 const HEAD_ON: f32 = -std::f32::consts::FRAC_1_SQRT_2;
 
 impl Mover<'_, '_> {
@@ -21,7 +17,7 @@ impl Mover<'_, '_> {
         self.player.gravity_scale = 1.0;
         if self.command.buttons.has(Buttons::JUMP) {
             self.player.mode = Mode::Walk;
-            self.player.velocity = normal * JUMP_OFF_SPEED;
+            self.player.velocity = normal * self.parameters.ladder_jump_speed;
         } else {
             self.player.velocity = self.climbing_velocity(normal);
         }
@@ -49,11 +45,13 @@ impl Mover<'_, '_> {
         };
         let mask = Contents::SOLID.with(Contents::LADDER);
         let hit = self.scene.trace_contents(hull, origin, origin + direction * GRAB_DISTANCE, mask).hit?;
-        self.scene.world.contents_of(hit.solid).has(Contents::LADDER).then_some(hit.normal)
+        // The top of a ladder's brush is a floor.
+        (self.scene.world.contents_of(hit.solid).has(Contents::LADDER) && hit.normal.z < 1.0).then_some(hit.normal)
     }
 
     fn climbing_velocity(&self, normal: Vec3) -> Vec3 {
-        let speed = if self.player.ducked { CLIMB_SPEED * DUCKED_SPEED_SHARE } else { CLIMB_SPEED };
+        let speed =
+            self.parameters.ladder_speed * if self.player.ducked { self.parameters.duck_speed_share } else { 1.0 };
         let per_key = |amount: f32| if amount == 0.0 { 0.0 } else { speed.copysign(amount) };
         let wish = self.wish_along_view(per_key(self.command.forward_move), per_key(self.command.side_move));
 
@@ -63,9 +61,10 @@ impl Mover<'_, '_> {
         let mut along = wish - normal * outward;
         let sideways = across * across.dot(along);
         if (sideways + normal * outward).normalize_or_zero().dot(normal) < HEAD_ON {
-            along = up * up.dot(along) + sideways * SIDEWAYS_SHARE;
+            along = up * up.dot(along) + sideways * self.parameters.ladder_dampen;
         }
-        let step_off = if self.player.on_ground() && outward > 0.0 { normal * CLIMB_SPEED } else { Vec3::ZERO };
+        let step_off =
+            if self.player.on_ground() && outward > 0.0 { normal * self.parameters.ladder_speed } else { Vec3::ZERO };
         along - up * outward + step_off
     }
 }

@@ -1,5 +1,6 @@
 //! The numbers that movement runs on. Their names, defaults and ranges are in the cvar table.
 
+use super::Size;
 use crate::collision::Vec3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,6 +24,21 @@ pub struct Parameters {
     pub jump_buffer_ticks: u32,
     pub ramp_fix: bool,
     pub rng_fix: bool,
+    pub clip_push: f32,
+    pub stamina: bool,
+    pub enable_bunny_hopping: bool,
+    pub size: Size,
+    pub duck_speed_share: f32,
+    pub seconds_to_duck: f32,
+    pub seconds_to_stand: f32,
+    pub swim_speed_share: f32,
+    pub water_rise: f32,
+    pub slime_rise: f32,
+    pub sink_speed: f32,
+    pub water_jump_rise: f32,
+    pub ladder_speed: f32,
+    pub ladder_jump_speed: f32,
+    pub ladder_dampen: f32,
 }
 
 /// What a surface is to a player, by its slope.

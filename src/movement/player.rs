@@ -3,10 +3,26 @@
 use super::{Buttons, View};
 use crate::collision::{Hull, Vec3};
 
+/// CS:S's sizes, for what has no rules at hand: a map's spawns, and other games' replays.
 pub const STANDING_HULL: Hull = Hull::upright(32.0, 62.0);
-pub const DUCKED_HULL: Hull = Hull::upright(32.0, 45.0);
 pub const STANDING_EYES: f32 = 64.0;
 pub const DUCKED_EYES: f32 = 47.0;
+
+/// How large a player is, and how high their eyes are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Size {
+    pub width: f32,
+    pub standing_height: f32,
+    pub ducked_height: f32,
+    pub standing_eyes: f32,
+    pub ducked_eyes: f32,
+}
+
+impl Size {
+    pub fn standing_hull(&self) -> Hull {
+        Hull::upright(self.width, self.standing_height)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
@@ -50,6 +66,7 @@ pub struct Player {
     pub base_velocity: Vec3,
     pub ground: Option<Ground>,
     pub mode: Mode,
+    pub size: Size,
     /// Whether the hull is the ducked one.
     pub ducked: bool,
     pub water_level: WaterLevel,
@@ -64,7 +81,9 @@ pub struct Player {
     /// Whether something other than movement set the origin since the last tick.
     pub(crate) relocated: bool,
     /// How far the eyes have gone down, from 0 to 1.
-    pub(super) duck_progress: f32,
+    pub(crate) duck_progress: f32,
+    /// Above 0 for a while after a jump, with `sv_stamina`.
+    pub(super) stamina: f32,
     pub(super) in_slime: bool,
     pub(super) water_jump: Option<WaterJump>,
     pub(super) coyote_ticks_left: u32,
@@ -72,12 +91,12 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(origin: Vec3, view: View) -> Self {
-        Self { origin, view, surface_friction: 1.0, gravity_scale: 1.0, relocated: true, ..Self::default() }
+    pub fn new(origin: Vec3, view: View, size: Size) -> Self {
+        Self { origin, view, size, surface_friction: 1.0, gravity_scale: 1.0, relocated: true, ..Self::default() }
     }
 
     pub fn hull(&self) -> Hull {
-        if self.ducked { DUCKED_HULL } else { STANDING_HULL }
+        Hull::upright(self.size.width, if self.ducked { self.size.ducked_height } else { self.size.standing_height })
     }
 
     pub fn on_ground(&self) -> bool {
@@ -90,8 +109,8 @@ impl Player {
     }
 
     pub fn eye_height(&self) -> f32 {
-        let progress = self.duck_progress;
-        STANDING_EYES + (DUCKED_EYES - STANDING_EYES) * progress * progress * (3.0 - 2.0 * progress)
+        let (progress, Size { standing_eyes, ducked_eyes, .. }) = (self.duck_progress, self.size);
+        standing_eyes + (ducked_eyes - standing_eyes) * progress * progress * (3.0 - 2.0 * progress)
     }
 
     pub fn eyes(&self) -> Vec3 {
@@ -108,7 +127,11 @@ impl Player {
 
     /// How far ducking here would raise the feet: in the air the hull keeps its centre.
     pub(crate) fn duck_lift(&self) -> Vec3 {
-        if self.on_ground() { Vec3::ZERO } else { Vec3::Z * (STANDING_HULL.reach.z - DUCKED_HULL.reach.z) }
+        if self.on_ground() {
+            Vec3::ZERO
+        } else {
+            Vec3::Z * ((self.size.standing_height - self.size.ducked_height) / 2.0)
+        }
     }
 
     /// Standing still on the ground, with no key held.

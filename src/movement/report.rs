@@ -52,6 +52,8 @@ pub struct Report {
     pub steps: ArrayVec<(Step, Vec3), MOST_STEPS>,
     pub contacts: ArrayVec<Contact, MOST_CONTACTS>,
     pub jumped: bool,
+    /// Whether a push or a conveyor carried the player.
+    pub pushed: bool,
     /// Whether ducking or standing up changed the hull.
     pub changed_hull: bool,
     /// The downward speed of a landing.

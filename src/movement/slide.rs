@@ -65,7 +65,7 @@ impl Mover<'_, '_> {
             return if self.nudge_out_of_solid(slide, origin) { ControlFlow::Continue(()) } else { self.stop_dead() };
         }
         let Some(hit) = trace.hit else {
-            if !self.is_blocked(trace.end) {
+            if !self.is_blocked_in_passing(trace.end, trace.end - origin) {
                 self.player.origin = trace.end;
             } else if !self.nudge_out_of_solid(slide, trace.end) {
                 return self.stop_dead();
@@ -94,11 +94,19 @@ impl Mover<'_, '_> {
         }
     }
 
+    /// Today's CS:S also pushes the player off the plane, by `sv_clip_push`.
+    fn clip_velocity(&self, velocity: Vec3, normal: Vec3, overbounce: f32) -> Vec3 {
+        match self.parameters.clip_push {
+            0.0 => clip_velocity(velocity, normal, overbounce),
+            push => velocity + normal * ((-velocity.dot(normal) * overbounce).max(0.0) + push),
+        }
+    }
+
     /// Clips against a single plane in the air: the heart of surfing.
     pub fn clip_to_plane(&mut self, slide: &mut Slide, normal: Vec3) {
         let bounce =
             if normal.z > FLOOR_NORMAL { 0.0 } else { self.parameters.bounce * (1.0 - self.player.surface_friction) };
-        slide.remembered = clip_velocity(slide.remembered, normal, 1.0 + bounce);
+        slide.remembered = self.clip_velocity(slide.remembered, normal, 1.0 + bounce);
         self.player.velocity = slide.remembered;
         self.log_step(Step::Clip);
     }
@@ -106,7 +114,7 @@ impl Mover<'_, '_> {
     /// Finds a way along every listed plane: along one of them, along the crease of two, or none.
     fn follow_planes(&mut self, slide: &Slide) -> ControlFlow<()> {
         let planes = &slide.planes[..];
-        let along = |index: usize| clip_velocity(slide.remembered, planes[index], 1.0);
+        let along = |index: usize| self.clip_velocity(slide.remembered, planes[index], 1.0);
         let clears_the_others = |index: &usize| {
             let velocity = along(*index);
             planes.iter().enumerate().all(|(other, normal)| other == *index || velocity.dot(*normal) >= 0.0)

@@ -12,7 +12,7 @@ const COARSE_LIFTS: [f32; 3] = [0.0, 1.0 + SURFACE_GAP, 6.0];
 
 impl Mover<'_, '_> {
     pub fn check_stuck(&mut self) {
-        if self.is_blocked(self.player.origin) {
+        if self.is_blocked_in_passing(self.player.origin, self.player.velocity * self.dt) {
             self.free_from_solid();
         }
     }

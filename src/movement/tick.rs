@@ -13,6 +13,12 @@ const LIFT_OFF_SPEED: f32 = 250.0;
 pub struct Conditions {
     /// Multiplies the tick's length, as `player_speedmod` does.
     pub time_scale: f32,
+    /// Multiplies the player's own gravity scale.
+    pub gravity_scale: f32,
+    /// In place of `sv_airaccelerate`.
+    pub air_accelerate: Option<f32>,
+    /// No surface is ground, so the player slides on floors.
+    pub cannot_stand: bool,
     pub auto_hop: bool,
     pub blocked: Buttons,
     /// Lets a map with no water skip looking for it.
@@ -46,7 +52,7 @@ pub fn process_movement(
 ) {
     let command = Command { buttons: command.buttons.without(conditions.blocked), ..command };
     let (pressed, released) = (command.buttons.without(player.held), player.held.without(command.buttons));
-    (player.view, player.held) = (command.view, command.buttons);
+    (player.view, player.held, player.size) = (command.view, command.buttons, parameters.size);
     report.begin(player.origin, player.velocity);
     let dt = parameters.tick_interval * conditions.time_scale;
     let max_speed = parameters.top_run_speed();
@@ -59,11 +65,12 @@ impl Mover<'_, '_> {
         if self.player.mode == Mode::Noclip {
             return self.noclip_move();
         }
+        self.recover_stamina();
         self.limit_command();
         self.check_stuck();
         if std::mem::take(&mut self.player.relocated) {
             self.categorize_position();
-        } else if self.player.velocity.z > LIFT_OFF_SPEED {
+        } else if self.player.velocity.z > LIFT_OFF_SPEED || self.conditions.cannot_stand {
             self.set_ground(None);
         }
         let was_airborne = !self.player.on_ground();
@@ -118,6 +125,7 @@ impl Mover<'_, '_> {
                 if renewed { self.player.base_velocity + conveyor_velocity } else { conveyor_velocity };
             renewed = true;
         }
+        self.report.pushed = renewed;
         if !renewed && self.player.base_velocity != Vec3::ZERO {
             let base = std::mem::take(&mut self.player.base_velocity);
             self.player.velocity += base * (1.0 + self.parameters.tick_interval * 0.5);
@@ -181,6 +189,12 @@ impl Mover<'_, '_> {
     #[inline(always)]
     pub fn is_blocked(&mut self, origin: Vec3) -> bool {
         self.scene.is_blocked(self.player.hull(), origin)
+    }
+
+    /// As [`is_blocked`](Self::is_blocked), but for a displacement that the player is passing through from behind.
+    #[inline(always)]
+    pub fn is_blocked_in_passing(&mut self, origin: Vec3, movement: Vec3) -> bool {
+        self.scene.is_blocked_in_passing(self.player.hull(), origin, movement)
     }
 
     #[inline]

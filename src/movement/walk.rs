@@ -28,6 +28,7 @@ impl Mover<'_, '_> {
     }
 
     pub fn walk_move(&mut self) {
+        self.slow_tired_walker();
         let (wishdir, wishspeed) = self.wish();
         self.accelerate(
             wishdir,

@@ -5,18 +5,12 @@ use super::tick::{Mover, direction_and_length};
 use super::{Buttons, Step, WaterLevel};
 use crate::collision::{Contents, Vec3};
 
-const WATER_RISE: f32 = 100.0;
-const SLIME_RISE: f32 = 80.0;
-const SINK_SPEED: f32 = 60.0;
-const SWIM_SPEED_SHARE: f32 = 0.8;
-
 /// A water jump needs a wall this close, and free space this far above the eyes.
 const LEDGE_REACH: f32 = 24.0;
 const LEDGE_HEADROOM: f32 = 8.0;
 const LEDGE_SEARCH_DEPTH: f32 = 1024.0;
 /// A player who has just dived in does not bounce straight out.
 const FASTEST_SINK_FOR_JUMP: f32 = -180.0;
-const WATER_JUMP_RISE: f32 = 256.0;
 const WATER_JUMP_PUSH: f32 = 50.0;
 const WATER_JUMP_SECONDS: f32 = 2.0;
 
@@ -46,7 +40,8 @@ impl Mover<'_, '_> {
         }
         if self.command.buttons.has(Buttons::JUMP) && self.player.water_jump.is_none() {
             self.set_ground(None);
-            self.player.velocity.z = if self.player.in_slime { SLIME_RISE } else { WATER_RISE };
+            self.player.velocity.z =
+                if self.player.in_slime { self.parameters.slime_rise } else { self.parameters.water_rise };
         }
         self.water_accelerate();
         self.with_base_velocity(Self::water_move);
@@ -59,12 +54,12 @@ impl Mover<'_, '_> {
         wish.z += if self.command.buttons.has(Buttons::JUMP) {
             self.max_speed
         } else if forward_move == 0.0 && side_move == 0.0 {
-            -SINK_SPEED
+            -self.parameters.sink_speed
         } else {
             (2.0 * forward_move * self.command.view.forward().z).clamp(0.0, self.max_speed)
         };
         let (wishdir, wishspeed) = direction_and_length(wish);
-        let wishspeed = wishspeed.min(self.max_speed) * SWIM_SPEED_SHARE;
+        let wishspeed = wishspeed.min(self.max_speed) * self.parameters.swim_speed_share;
         self.report.wishdir = wishdir;
 
         self.player.velocity *= (1.0 - self.parameters.friction * self.player.surface_friction * self.dt).max(0.0);
@@ -102,7 +97,7 @@ impl Mover<'_, '_> {
         let over = self.trace(overhead, overhead + reach);
         let top = self.trace(over.end, over.end - Vec3::Z * LEDGE_SEARCH_DEPTH);
         if over.fraction == 1.0 && self.ends_on_floor(&top) {
-            self.player.velocity.z = WATER_JUMP_RISE;
+            self.player.velocity.z = self.parameters.water_jump_rise;
             self.player.water_jump =
                 Some(WaterJump { seconds_left: WATER_JUMP_SECONDS, velocity: wall.normal * -WATER_JUMP_PUSH });
         }

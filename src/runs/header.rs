@@ -1,9 +1,9 @@
 //! What a replay says about itself: all that is needed, beside the map and the inputs, to run it again.
 
-use crate::collision::Bounds;
+use super::key::{PHYSICS_REVISION, first_revision};
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Split, Start};
-use crate::map::{self, LoadOptions, Map, StartIdentity, Zone, ZoneKind, ZoneTarget};
+use crate::map::{self, LoadOptions, Map, StartIdentity, Zone};
 use crate::movement::View;
 use crate::settings::{RuleChange, Rules};
 use serde::{Deserialize, Serialize};
@@ -36,12 +36,18 @@ pub struct Header {
     /// Where the map was, if it is not a shipped one.
     pub map_path: Option<PathBuf>,
     pub map_digest: String,
+    /// The physics revision that it was recorded under.
+    #[serde(default = "first_revision")]
+    pub physics: u32,
+    /// Whether `solve` made it.
+    #[serde(default)]
+    pub by_bot: bool,
     /// The cvars that differ from their defaults, or that the map was not allowed to change.
     pub cvars: BTreeMap<String, String>,
     pub pinned: Vec<String>,
     pub start: StoredStart,
     /// The zone file's zones, so that the replay opens without it.
-    pub(super) zones: Vec<StoredZone>,
+    pub(super) zones: Vec<Zone>,
     /// `None` if the inputs stop short of a finish.
     pub outcome: Option<Outcome>,
     pub ticks: usize,
@@ -65,61 +71,6 @@ pub struct StoredStart {
     player_class: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StoredZone {
-    kind: ZoneKind,
-    track: u32,
-    number: u32,
-    corners: Option<[[f32; 3]; 2]>,
-    target: Option<StoredTarget>,
-    destination: Option<[f32; 3]>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum StoredTarget {
-    Name(String),
-    HammerId(String),
-    Origin([f32; 3]),
-}
-
-impl From<&Zone> for StoredZone {
-    fn from(zone: &Zone) -> Self {
-        let target = zone.target.clone().map(|target| match target {
-            ZoneTarget::Name(name) => StoredTarget::Name(name),
-            ZoneTarget::HammerId(id) => StoredTarget::HammerId(id),
-            ZoneTarget::Origin(origin) => StoredTarget::Origin(origin.into()),
-        });
-        let corners = (!zone.bounds.is_empty()).then(|| [zone.bounds.min.into(), zone.bounds.max.into()]);
-        Self {
-            kind: zone.kind,
-            track: zone.track,
-            number: zone.number,
-            corners,
-            target,
-            destination: zone.destination.map(Into::into),
-        }
-    }
-}
-
-impl From<&StoredZone> for Zone {
-    fn from(zone: &StoredZone) -> Self {
-        let target = zone.target.clone().map(|target| match target {
-            StoredTarget::Name(name) => ZoneTarget::Name(name),
-            StoredTarget::HammerId(id) => ZoneTarget::HammerId(id),
-            StoredTarget::Origin(origin) => ZoneTarget::Origin(origin.into()),
-        });
-        let bounds = zone.corners.map_or(Bounds::EMPTY, |[a, b]| Bounds::between(a.into(), b.into()));
-        Self {
-            kind: zone.kind,
-            track: zone.track,
-            number: zone.number,
-            bounds,
-            target,
-            destination: zone.destination.map(Into::into),
-        }
-    }
-}
-
 impl Header {
     /// The header of a recording that has no ticks yet.
     pub(super) fn new(level: &Level, rules: Rules, start: Start) -> Self {
@@ -127,7 +78,7 @@ impl Header {
         let rules = level.rules_at_start(rules);
         let changed = || rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
         let Placement { origin, view } = level.placement(&start);
-        let identity = if start.track == 0 { &map.main_start } else { &map.bonus_start };
+        let identity = start_identity(map, start.track);
         let path =
             map.sources.first().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some());
         Self {
@@ -138,6 +89,8 @@ impl Header {
                     .any(|(name, text)| *name == map.name && map.digest[..] == Sha256::digest(text)[..])
             }),
             map_digest: hex::encode(level.digest()),
+            physics: PHYSICS_REVISION,
+            by_bot: false,
             cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
             pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
             start: StoredStart {
@@ -151,7 +104,7 @@ impl Header {
                 player_name: identity.name.clone(),
                 player_class: identity.class.clone(),
             },
-            zones: map.zones.iter().map(StoredZone::from).collect(),
+            zones: map.zones.clone(),
             outcome: None,
             ticks: 0,
             frames: 0,
@@ -172,6 +125,10 @@ impl Header {
             || !(start.yaw + start.pitch).is_finite()
         {
             "its start is out of range".to_owned()
+        } else if !self.zones.iter().all(Zone::is_in_range) {
+            "one of its zones is out of range".to_owned()
+        } else if self.zones.len() > limits::ZONES {
+            format!("it has more than the limit of {} zones", limits::ZONES)
         } else {
             return self.rules().map(drop);
         };
@@ -180,6 +137,19 @@ impl Header {
 
     pub fn is_for(&self, level: &Level) -> bool {
         self.map_digest == hex::encode(level.digest())
+    }
+
+    /// The course that it claims, or for one with no finish, the whole of the track that it starts on.
+    pub fn course(&self) -> Course {
+        self.outcome.as_ref().map_or(Course { track: self.start.track, stage: None }, |outcome| outcome.course)
+    }
+
+    pub(super) fn has_the_starting_name_of(&self, map: &Map) -> bool {
+        self.starting_name() == *start_identity(map, self.start.track)
+    }
+
+    fn starting_name(&self) -> StartIdentity {
+        StartIdentity { name: self.start.player_name.clone(), class: self.start.player_class.clone() }
     }
 
     pub fn rules(&self) -> Result<Rules> {
@@ -211,11 +181,14 @@ impl Header {
     }
 
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
-        let identity = StartIdentity { name: self.start.player_name.clone(), class: self.start.player_class.clone() };
-        *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = identity;
-        map.zones = self.zones.iter().map(Zone::from).collect();
+        *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
+        map.zones = self.zones.clone();
         // The replay's cvars already hold the map's.
         map.cvars.clear();
         Level::new(map)
     }
+}
+
+fn start_identity(map: &Map, track: u32) -> &StartIdentity {
+    if track == 0 { &map.main_start } else { &map.bonus_start }
 }

@@ -7,6 +7,7 @@ mod foreign;
 mod ghost;
 mod header;
 mod key;
+mod ranking;
 mod replay;
 mod script;
 mod shipped;
@@ -20,14 +21,15 @@ pub(crate) use ghost::Frame;
 pub use ghost::Ghost;
 pub(crate) use header::Header;
 pub use header::{Course, Outcome};
-pub use key::RecordKey;
+pub use key::{PHYSICS_REVISION, RecordKey};
+pub use ranking::Unranked;
 pub(crate) use replay::Recorder;
 pub use replay::Replay;
 pub(crate) use script::Inputs;
 pub use script::Script;
 pub use shipped::{SHIPPED_REPLAYS, shipped_replay};
-pub(crate) use verify::Fault;
-pub use verify::verify;
+pub use verify::{Fault, Verdict, verify};
+pub(crate) use verify::{verify_on_any_version, verify_with_its_own_zones_too};
 
 /// A time as a surfer reads it: 12.345 or 1:02.345.
 pub fn format_time(seconds: f64) -> String {

@@ -2,7 +2,7 @@
 
 use super::{Course, Frame, Ghost, Header, Outcome};
 use crate::files::{Error, Result, limits, read_bytes, write_atomic};
-use crate::game::{Event, Level, Simulation, Split, Start};
+use crate::game::{Event, Finished, Level, Simulation, Split, Start};
 use crate::movement::{Buttons, Command, View};
 use crate::settings::Rules;
 use sha2::{Digest, Sha256};
@@ -10,7 +10,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 pub(super) const MAGIC: &str = "wishdir replay ";
-const VERSION: u32 = 1;
+/// Version 1 has the same layout, with fewer fields in its header.
+const VERSION: u32 = 2;
 pub(super) const LARGEST_FILE: u64 = 256 << 20;
 /// How much of what came before the clock started a ghost shows.
 const LEAD_IN_SECONDS: f64 = 2.0;
@@ -32,9 +33,7 @@ pub struct Recorder {
     frames: Vec<Frame>,
     stages: Vec<Split>,
     checkpoints: Vec<Split>,
-    /// When the last run to finish began, and the last stage to finish.
-    run_start: f64,
-    stage_start: f64,
+    finished: Finished,
     tick_interval: f64,
 }
 
@@ -48,8 +47,7 @@ impl Recorder {
             frames: Vec::with_capacity(ROOM),
             stages: Vec::new(),
             checkpoints: Vec::new(),
-            run_start: 0.0,
-            stage_start: 0.0,
+            finished: Finished::default(),
             tick_interval: f64::from(level.rules_at_start(rules).movement.tick_interval),
         }
     }
@@ -68,8 +66,13 @@ impl Recorder {
                     self.stages.clear();
                     self.checkpoints.clear();
                 }
-                Event::Finish { complete: true, .. } => self.run_start = simulation.timer().last_starts().0,
-                Event::StageFinished(_) => self.stage_start = simulation.timer().last_starts().1,
+                Event::Finish { complete: true, .. } => {
+                    self.finished.run_start = simulation.timer().last_finished().run_start
+                }
+                Event::StageFinished(_) => {
+                    self.finished =
+                        Finished { run_start: self.finished.run_start, ..simulation.timer().last_finished() }
+                }
                 Event::Stage(split) => self.stages.push(*split),
                 Event::Checkpoint(split) => self.checkpoints.push(*split),
                 _ => {}
@@ -81,7 +84,9 @@ impl Recorder {
     pub fn outcome_of(&self, event: &Event) -> Option<Outcome> {
         let (split, stage, stages, checkpoints) = match *event {
             Event::Finish { split, complete: true } => (split, None, self.stages.clone(), self.checkpoints.clone()),
-            Event::StageFinished(split) => (split, Some(split.number), Vec::new(), Vec::new()),
+            Event::StageFinished(split) if self.finished.stage_is_a_record => {
+                (split, Some(split.number), Vec::new(), Vec::new())
+            }
             _ => return None,
         };
         Some(Outcome {
@@ -96,8 +101,8 @@ impl Recorder {
     /// A replay of everything so far, which ends with `outcome` if there is one.
     pub fn replay(&self, outcome: Option<Outcome>) -> Replay {
         let clock_start = match outcome.as_ref().map(|outcome| outcome.course.stage) {
-            Some(None) => self.run_start,
-            Some(Some(_)) => self.stage_start,
+            Some(None) => self.finished.run_start,
+            Some(Some(_)) => self.finished.stage_start,
             None => 0.0,
         };
         let first_frame =
@@ -137,15 +142,15 @@ impl Replay {
             .expect("memory takes every write")
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("the replay is damaged: {cause}"));
+    /// Reads a replay's header, without unpacking the rest.
+    pub fn header_of(bytes: &[u8]) -> Result<Header> {
         let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
         let first_line = parts.next().map(String::from_utf8_lossy).unwrap_or_default();
         match first_line.strip_prefix(MAGIC).map(|version| version.trim().parse::<u32>()) {
-            Some(Ok(VERSION)) => {}
+            Some(Ok(1..=VERSION)) => {}
             Some(Ok(version)) => {
                 return Err(Error::new(format!(
-                    "the replay has format version {version}, and this release reads version {VERSION}"
+                    "the replay has format version {version}, and this release reads up to version {VERSION}"
                 )));
             }
             _ if let Some(format) = super::foreign::format_of(bytes) => {
@@ -157,9 +162,14 @@ impl Replay {
         let header: Header = serde_json::from_slice(parts.next().unwrap_or_default())
             .map_err(|cause| damaged(&format!("in its header, {cause}")))?;
         header.check()?;
+        Ok(header)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let header = Self::header_of(bytes)?;
         let (input_bytes, position_bytes) = (header.ticks * 5 * 4, header.frames * 4 * 4);
         let mut body = Vec::new();
-        let unpacker = bzip2::read::BzDecoder::new(parts.next().unwrap_or_default());
+        let unpacker = bzip2::read::BzDecoder::new(bytes.splitn(3, |&byte| byte == b'\n').nth(2).unwrap_or_default());
         let unpacked = unpacker.take((input_bytes + position_bytes + 1) as u64).read_to_end(&mut body);
         unpacked.map_err(|cause| damaged(&format!("its inputs cannot be unpacked ({cause})")))?;
         if body.len() != input_bytes + position_bytes {
@@ -186,10 +196,7 @@ impl Replay {
         Ghost {
             map: header.map.clone(),
             map_source: header.map_to_load().into(),
-            course: header
-                .outcome
-                .as_ref()
-                .map_or(Course { track: header.start.track, stage: None }, |outcome| outcome.course),
+            course: header.course(),
             seconds: header.outcome.as_ref().map(|outcome| outcome.seconds),
             tick_interval,
             clock_start,
@@ -210,6 +217,10 @@ impl Replay {
             [pitch, yaw, forward, side, u32::from(command.buttons.0)]
         }))
     }
+}
+
+fn damaged(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(format!("the replay is damaged: {cause}"))
 }
 
 fn command_from_words([pitch, yaw, forward, side, buttons]: [u32; 5]) -> Command {

@@ -8,7 +8,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 const COLUMNS: [&str; 7] = ["ticks", "yaw", "pitch", "turn", "keys", "forwardmove", "sidemove"];
-const KEYS: [(&str, Buttons); 8] = [
+const KEYS: [(&str, Buttons); 9] = [
     ("forward", Buttons::FORWARD),
     ("back", Buttons::BACK),
     ("left", Buttons::LEFT),
@@ -17,6 +17,7 @@ const KEYS: [(&str, Buttons); 8] = [
     ("duck", Buttons::DUCK),
     ("walk", Buttons::WALK),
     ("use", Buttons::USE),
+    ("stage_back", Buttons::STAGE_BACK),
 ];
 /// A title or notes may stand above the header, within this many lines.
 const HEADER_SEARCH: usize = 50;

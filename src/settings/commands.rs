@@ -3,7 +3,7 @@
 use super::{Action, Control, Key, PRESETS, Settings, all_cvars};
 use crate::collision::Vec3;
 use crate::files::limits;
-use crate::movement::View;
+use crate::movement::{Style, View};
 
 pub struct ConsoleCommand {
     /// The usual name first.
@@ -36,6 +36,7 @@ pub(super) enum Word {
     Echo,
     Say,
     Help,
+    Style,
 }
 
 macro_rules! commands {
@@ -72,6 +73,13 @@ commands! {
     ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::OpenSettings));
     ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::OpenZones));
     ["zone_mark"] "", "Put a corner of the new zone where you aim" => Game(|_| Some(Action::MarkZoneCorner));
+    ["sm_style", "sm_styles", "sm_mode"] "[STYLE]", "Restart in a style, or list the styles" => Meaning::Word(Word::Style);
+    ["sm_sideways", "sm_sw"] "", "Restart sideways: only W and S in the air" => Short("sm_style sideways");
+    ["sm_wonly", "sm_w"] "", "Restart with only W in the air" => Short("sm_style w_only");
+    ["sm_adonly", "sm_ad", "sm_a", "sm_d"] "", "Restart with only A, or only D, in the air" => Short("sm_style a_or_d");
+    ["sm_halfsideways", "sm_hsw", "sm_shsw"] "", "Restart half-sideways: W+A and S+D, or W+D and S+A" => Short("sm_style half_sideways");
+    ["sm_backwards", "sm_bw"] "", "Restart backwards: keys work only while you face away from your motion" => Short("sm_style backwards");
+    ["sm_lowgravity", "sm_lg", "sm_lowgrav"] "", "Restart in low gravity" => Short("sm_style low_gravity");
     ["sm_ghost"] "", "Show or hide the ghost" => Short("toggle cl_ghost");
     ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");
     ["firstperson"] "", "Look through the player's eyes" => Short("debug_thirdperson 0");
@@ -151,6 +159,7 @@ pub fn completions(settings: &Settings, typed: &str, maps: &[String]) -> Vec<Str
         ["toggle" | "incrementvar" | "reset"] => all_cvars().map(|cvar| cvar.name.into()).collect(),
         ["bind" | "unbind"] => Key::all().map(|key| key.name().to_lowercase()).collect(),
         ["exec"] => PRESETS.iter().map(|preset| preset.name.into()).collect(),
+        ["sv_style" | "sm_style" | "!style"] => Style::NAMES.map(Into::into).to_vec(),
         ["map"] => maps.to_vec(),
         _ => Vec::new(),
     };

@@ -232,6 +232,7 @@ impl<'a> Run<'a> {
             }
             (Word::Reset, [name]) => return Some(find_cvar(name).map(|cvar| self.edit(Edit::Reset(cvar.name)))),
             (Word::Say, _) => return Some(self.say(&arguments.join(" "))),
+            (Word::Style, _) => return Some(self.style(arguments)),
             (Word::UnbindAll, _) => self.unbind_all(),
             (Word::Alias, []) => {
                 self.effects.output.extend(self.settings.aliases().map(|(name, text)| format!("{name}: {text}")));
@@ -246,6 +247,13 @@ impl<'a> Run<'a> {
             _ => return None,
         }
         Some(Ok(()))
+    }
+
+    /// As on servers, a new style begins with a restart.
+    fn style(&mut self, name: &[&str]) -> Result<()> {
+        self.cvar(find_cvar("sv_style")?, name)?;
+        self.effects.actions.extend((!name.is_empty()).then_some(Action::Restart));
+        Ok(())
     }
 
     fn show_bind(&mut self, key: &str) -> Result<()> {

@@ -1,9 +1,10 @@
 //! What a cvar is, and how text becomes its value.
 
 use super::preferences::PREFERENCE_CVARS;
-use super::rules::RULE_CVARS;
+use super::rules::{RULE_CVARS, TICK_RATE};
 use super::{Preferences, Rules};
 use crate::files::{Error, Result, suggestion};
+use crate::movement::Style;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,8 @@ pub enum Kind {
     Whole(u32, u32),
     Real(f32, f32),
     Text,
+    /// One of these words.
+    Choice(&'static [&'static str]),
 }
 
 impl fmt::Display for Kind {
@@ -38,6 +41,7 @@ impl fmt::Display for Kind {
             Self::Whole(low, high) => write!(f, "a whole number from {low} to {high}"),
             Self::Real(low, high) => write!(f, "a number from {low} to {high}"),
             Self::Text => write!(f, "text"),
+            Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
         }
     }
 }
@@ -45,8 +49,15 @@ impl fmt::Display for Kind {
 /// The field that a cvar stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
-    Rule { get: fn(&Rules) -> Value, set: fn(&mut Rules, &Value) },
-    Preference { set: fn(&mut Preferences, &Value) },
+    Rule {
+        get: fn(&Rules) -> Value,
+        set: fn(&mut Rules, &Value),
+    },
+    /// Has no field: it reads and sets the rule of this name, as 1 over its value.
+    Reciprocal(&'static str),
+    Preference {
+        set: fn(&mut Preferences, &Value),
+    },
 }
 
 pub struct Cvar {
@@ -60,7 +71,7 @@ pub struct Cvar {
 impl Cvar {
     /// Whether it changes how a run goes, and so which records the run counts for.
     pub fn is_rule(&self) -> bool {
-        matches!(self.slot, Slot::Rule { .. })
+        matches!(self.slot, Slot::Rule { .. } | Slot::Reciprocal(_))
     }
 
     pub fn default_value(&self) -> Value {
@@ -68,6 +79,9 @@ impl Cvar {
     }
 
     pub fn parse(&self, text: &str) -> Result<Value> {
+        if let Kind::Choice(words) = self.kind {
+            return self.parse_choice(text, words);
+        }
         let number = match text.trim().to_ascii_lowercase().as_str() {
             "true" if self.kind == Kind::Flag => Some(1.0),
             "false" if self.kind == Kind::Flag => Some(0.0),
@@ -77,7 +91,7 @@ impl Cvar {
             Kind::Flag => *number == 0.0 || *number == 1.0,
             Kind::Whole(low, high) => number.fract() == 0.0 && (low as f32..=high as f32).contains(number),
             Kind::Real(low, high) => (low..=high).contains(number),
-            Kind::Text => false,
+            Kind::Text | Kind::Choice(_) => false,
         };
         match number.filter(fits) {
             Some(number) => Ok(Value::Number(number + 0.0)),
@@ -85,10 +99,36 @@ impl Cvar {
             None => Err(Error::new(format!("`{}` must be {}, not `{text}`", self.name, self.kind))),
         }
     }
+
+    /// People write `w_only` as `W-Only` and `w only` too.
+    fn parse_choice(&self, text: &str, words: &[&str]) -> Result<Value> {
+        let typed = text.trim().replace(['-', ' '], "_");
+        let word = words.iter().find(|word| word.eq_ignore_ascii_case(&typed)).ok_or_else(|| {
+            let error = Error::new(format!("`{}` must be {}, not `{text}`", self.name, self.kind));
+            error.hint(suggestion(&typed, words.iter().copied()))
+        })?;
+        Ok(Value::Text((*word).to_owned()))
+    }
+
+    /// The cvar that holds this one's value: itself, unless it is another way to give one.
+    pub(super) fn holder(&'static self) -> &'static Self {
+        match self.slot {
+            Slot::Reciprocal(name) => find_cvar(name).expect("the table names its own cvars"),
+            _ => self,
+        }
+    }
+
+    /// Turns this cvar's value into its [holder](Self::holder)'s, and back.
+    pub(super) fn converted(&self, value: Value) -> Value {
+        match (self.slot, value) {
+            (Slot::Reciprocal(_), Value::Number(number)) => Value::Number(1.0 / number),
+            (_, value) => value,
+        }
+    }
 }
 
 pub fn all_cvars() -> impl Iterator<Item = &'static Cvar> {
-    RULE_CVARS.iter().chain(PREFERENCE_CVARS)
+    RULE_CVARS.iter().chain([&TICK_RATE]).chain(PREFERENCE_CVARS)
 }
 
 /// Finds a cvar by name, in any letter case.
@@ -141,5 +181,16 @@ impl Field for String {
 
     fn to_value(&self) -> Value {
         Value::Text(self.clone())
+    }
+}
+
+impl Field for Style {
+    fn from_value(value: &Value) -> Self {
+        let is_named = |style: &Self| matches!(value, Value::Text(name) if name == style.name());
+        Self::ALL.into_iter().find(is_named).unwrap_or_default()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Text(self.name().to_owned())
     }
 }

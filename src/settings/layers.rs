@@ -1,6 +1,7 @@
 //! Every cvar, bind and alias, from layers in which the later wins.
 
 use super::cvar::{Cvar, Slot, Value, all_cvars, find_cvar};
+use super::rules::RULE_CVARS;
 use super::sources::ConfigFile;
 use super::{Edit, Key, Preferences, RuleChange, Rules};
 use crate::files::Result;
@@ -101,8 +102,11 @@ impl Settings {
 
     pub fn apply(&mut self, layer: Layer, edit: &Edit) {
         match edit {
-            Edit::Cvar(name, value) => drop(self.values.of(name).insert(layer, value.clone())),
-            Edit::Reset(name) => drop(self.values.of(name).remove(&layer)),
+            Edit::Cvar(name, value) => {
+                let Ok(cvar) = find_cvar(name) else { return };
+                self.values.of(cvar.holder().name).insert(layer, cvar.converted(value.clone()));
+            }
+            Edit::Reset(name) => drop(find_cvar(name).map(|cvar| self.values.of(cvar.holder().name).remove(&layer))),
             Edit::Bind(key, commands) => drop(self.binds.of(*key).insert(layer, commands.clone())),
             Edit::Alias(name, commands) => drop(self.aliases.of(name.clone()).insert(layer, commands.clone())),
         }
@@ -147,9 +151,9 @@ impl Settings {
     }
 
     /// A cvar's value, and the layer that gave it unless it is the default.
-    pub fn get(&self, cvar: &Cvar) -> (Value, Option<Layer>) {
-        match self.values.top(cvar.name) {
-            Some((layer, value)) => (value.clone(), Some(layer)),
+    pub fn get(&self, cvar: &'static Cvar) -> (Value, Option<Layer>) {
+        match self.values.top(cvar.holder().name) {
+            Some((layer, value)) => (cvar.converted(value.clone()), Some(layer)),
             None => (cvar.default_value(), None),
         }
     }
@@ -179,7 +183,7 @@ impl Settings {
     /// The rules to start a simulation with. It lays the map's own cvars over those that are not pinned.
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::default();
-        for cvar in all_cvars().filter(|cvar| cvar.is_rule()) {
+        for cvar in RULE_CVARS {
             let layers = self.values.0.get(cvar.name).into_iter().flatten();
             let own = layers
                 .rev()

@@ -1,10 +1,10 @@
 //! The cvars that decide how a run goes. Records and replays store those that differ from the defaults here,
 //! so a released default never changes.
 
-use super::cvar::Kind::{Flag, Real, Whole};
+use super::cvar::Kind::{Choice, Flag, Real, Whole};
 use super::cvar::{Cvar, Field, Slot, Value, find_cvar};
 use crate::files::{Error, Result};
-use crate::movement::Parameters;
+use crate::movement::{Parameters, Style};
 
 /// The values of the `sv_` cvars that a simulation runs under.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +14,9 @@ pub struct Rules {
     pub(crate) start_speed_limit: f32,
     pub(crate) start_hops: bool,
     pub(crate) round_timers: bool,
+    pub(crate) trigger_hurt: bool,
+    pub(crate) csgo_teleports: bool,
+    pub(crate) style: Style,
     /// A bit for each cvar that a layer above the map has set, and that the map so cannot change.
     pinned: u64,
 }
@@ -55,15 +58,56 @@ rule_cvars! {
     sv_rng_fix => movement.rng_fix, Flag, "0", "Make slopes, edges, steps and thin triggers come out one way, as RNGFix does";
     sv_start_speed_limit => start_speed_limit, Real(0.0, 100_000.0), "350", "Speed is cut to this when the clock starts; 0 for no limit";
     sv_start_hops => start_hops, Flag, "0", "Allow hopping up speed in a start zone; at 0, each hop after the first is cut to running speed";
-    sv_round_timers => round_timers, Flag, "0", "Run a map's timed chains that teleport or kill a player who touched nothing";
+    sv_round_timers => round_timers, Flag, "0", "Run a map's timed chains that teleport or kill a player who touched nothing, or long after a touch";
+    sv_trigger_hurt => trigger_hurt, Flag, "1", "The map can hurt and kill the player; at 0 they are immortal, as on surf servers";
+    sv_style => style, Choice(&Style::NAMES), "normal", "Limits the keys that work in the air, or lowers gravity; each style has its own records";
+    sv_clip_push => movement.clip_push, Real(0.0, 10.0), "0", "Speed added away from each surface that the player slides along: 0.03125 in today's CS:S";
+    sv_stamina => movement.stamina, Flag, "0", "A jump weakens the next one and slows running for over a second, as in the stock game";
+    sv_enablebunnyhopping => movement.enable_bunny_hopping, Flag, "1", "At 0, as in the stock game, a jump first cuts the speed to 286";
+    sv_csgo_teleports => csgo_teleports, Flag, "0", "A teleport's landmark turns the velocity, and the view is set only with UseLandmarkAngles, as in CS:GO";
+    sv_hull_width => movement.size.width, Real(1.0, 128.0), "32", "The width of the player's box";
+    sv_hull_height => movement.size.standing_height, Real(1.0, 128.0), "62", "The height of the player's box: 72 in CS:GO";
+    sv_duck_hull_height => movement.size.ducked_height, Real(1.0, 128.0), "45", "The same when ducked: 54 in CS:GO";
+    sv_eye_height => movement.size.standing_eyes, Real(1.0, 128.0), "64", "The height of the eyes above the feet";
+    sv_duck_eye_height => movement.size.ducked_eyes, Real(1.0, 128.0), "47", "The same when ducked: 46 in CS:GO";
+    sv_duck_speed_scale => movement.duck_speed_share, Real(0.0, 1.0), "0.34", "The share of the running and climbing speed that ducking leaves";
+    sv_duck_time => movement.seconds_to_duck, Real(0.001, 10.0), "0.4", "Seconds that ducking takes on the ground";
+    sv_unduck_time => movement.seconds_to_stand, Real(0.001, 10.0), "0.2", "Seconds that standing up takes on the ground";
+    sv_swim_speed_scale => movement.swim_speed_share, Real(0.0, 10.0), "0.8", "The swimming speed, as a share of the running speed";
+    sv_water_rise_speed => movement.water_rise, Real(0.0, 10_000.0), "100", "The upward speed that the jump key gives in water";
+    sv_slime_rise_speed => movement.slime_rise, Real(0.0, 10_000.0), "80", "The same in slime";
+    sv_water_sink_speed => movement.sink_speed, Real(0.0, 10_000.0), "60", "The downward wish speed of a swimmer who holds no key";
+    sv_water_jump_impulse => movement.water_jump_rise, Real(0.0, 10_000.0), "256", "The upward speed of a jump out of water onto a ledge";
+    sv_ladder_speed => movement.ladder_speed, Real(0.0, 10_000.0), "200", "The climbing speed that each held key gives";
+    sv_ladder_jump_speed => movement.ladder_jump_speed, Real(0.0, 10_000.0), "270", "The speed of a jump off a ladder";
+    sv_ladder_dampen => movement.ladder_dampen, Real(0.0, 1.0), "0.2", "The share of sideways motion that is kept while heading into a ladder";
 }
+
+/// This cvar and those below it in the table came after physics revision 1.
+const FIRST_LATER_CVAR: &str = "sv_trigger_hurt";
+
+pub(super) static TICK_RATE: Cvar = Cvar {
+    name: "sv_tickrate",
+    kind: Real(10.0, 1000.0),
+    default: "66.66667",
+    help: "Ticks a second, such as 64, 85 or 102.4: another way to give sv_tick_interval",
+    slot: Slot::Reciprocal("sv_tick_interval"),
+};
 
 impl Default for Rules {
     fn default() -> Self {
-        let movement = Parameters::default();
-        let mut rules = Self { movement, start_speed_limit: 0.0, start_hops: false, round_timers: false, pinned: 0 };
+        let mut rules = Self {
+            movement: Parameters::default(),
+            start_speed_limit: 0.0,
+            start_hops: false,
+            round_timers: false,
+            trigger_hurt: false,
+            csgo_teleports: false,
+            style: Style::Normal,
+            pinned: 0,
+        };
         for (index, cvar) in RULE_CVARS.iter().enumerate() {
-            rules.apply(RuleChange { index, value: f32::from_value(&cvar.default_value()) });
+            rules.put(index, &cvar.default_value());
         }
         rules
     }
@@ -73,15 +117,20 @@ impl Default for Rules {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RuleChange {
     index: usize,
-    value: f32,
+    /// For a choice, the place of its word.
+    number: f32,
 }
 
 impl RuleChange {
     pub fn parse(name: &str, value: &str) -> Result<Self> {
         let cvar = find_cvar(name)?;
-        let index = RULE_CVARS.iter().position(|rule| rule.name == cvar.name);
+        let index = RULE_CVARS.iter().position(|rule| rule.name == cvar.holder().name);
         let index = index.ok_or_else(|| Error::new(format!("`{name}` is not a movement or timer cvar")))?;
-        Ok(Self { index, value: f32::from_value(&cvar.parse(value)?) })
+        let number = match (cvar.converted(cvar.parse(value)?), cvar.kind) {
+            (Value::Text(chosen), Choice(words)) => words.iter().take_while(|word| **word != chosen).count() as f32,
+            (value, _) => f32::from_value(&value),
+        };
+        Ok(Self { index, number })
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -89,12 +138,27 @@ impl RuleChange {
     }
 
     pub(crate) fn number(&self) -> f32 {
-        self.value
+        self.number
     }
 
-    /// A map's logic may change movement, but not the clock or the timer's rules.
+    pub(crate) fn value(&self) -> Value {
+        match RULE_CVARS[self.index].kind {
+            Choice(words) => Value::Text(words[self.number as usize].to_owned()),
+            _ => Value::Number(self.number),
+        }
+    }
+
+    /// A map's logic may change movement, but not the clock, the style or the timer's rules.
     pub(crate) fn is_open_to_maps(&self) -> bool {
-        !matches!(self.name(), "sv_tick_interval" | "sv_start_speed_limit" | "sv_start_hops" | "sv_round_timers")
+        const CLOSED: [&str; 6] = [
+            "sv_tick_interval",
+            "sv_start_speed_limit",
+            "sv_start_hops",
+            "sv_round_timers",
+            "sv_trigger_hurt",
+            "sv_style",
+        ];
+        !CLOSED.contains(&self.name())
     }
 }
 
@@ -102,7 +166,7 @@ impl Rules {
     /// Sets a cvar by name, as `--set` does: the map cannot change it afterwards.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let change = RuleChange::parse(name, value)?;
-        self.apply(change);
+        self.put(change.index, &change.value());
         self.pinned |= 1 << change.index;
         Ok(())
     }
@@ -110,31 +174,45 @@ impl Rules {
     /// Sets a cvar unless a layer above the map has set it.
     pub(crate) fn suggest(&mut self, change: RuleChange) {
         if self.pinned >> change.index & 1 == 0 {
-            self.apply(change);
+            self.put(change.index, &change.value());
         }
     }
 
     /// These rules, with every pinned value of `other` laid over them.
     pub(crate) fn under(mut self, other: &Self) -> Self {
         for (index, (_, value, _)) in other.values().enumerate().filter(|(_, (.., pinned))| *pinned) {
-            self.apply(RuleChange { index, value: f32::from_value(&value) });
+            self.put(index, &value);
         }
         Self { pinned: self.pinned | other.pinned, ..self }
+    }
+
+    pub(crate) fn with_style_of(self, other: &Self) -> Self {
+        Self { style: other.style, ..self }
+    }
+
+    /// These rules, with `other`'s values for the cvars that version 1 replays could not hold.
+    pub(crate) fn with_later_cvars_of(mut self, other: &Self) -> Self {
+        let later = other.values().enumerate().skip_while(|(_, (cvar, ..))| cvar.name != FIRST_LATER_CVAR);
+        for (index, (_, value, is_pinned)) in later {
+            self.put(index, &value);
+            self.pinned |= u64::from(is_pinned) << index;
+        }
+        self
     }
 
     /// Takes over each value that differs between `old` and `new`.
     pub(crate) fn follow(&mut self, old: &Self, new: &Self) {
         for (index, ((_, before, was_pinned), (_, after, is_pinned))) in old.values().zip(new.values()).enumerate() {
             if before != after || was_pinned != is_pinned {
-                self.apply(RuleChange { index, value: f32::from_value(&after) });
+                self.put(index, &after);
             }
         }
         self.pinned = new.pinned;
     }
 
-    fn apply(&mut self, change: RuleChange) {
-        if let Slot::Rule { set, .. } = RULE_CVARS[change.index].slot {
-            set(self, &Value::Number(change.value));
+    fn put(&mut self, index: usize, value: &Value) {
+        if let Slot::Rule { set, .. } = RULE_CVARS[index].slot {
+            set(self, value);
         }
     }
 
@@ -142,7 +220,7 @@ impl Rules {
     pub(crate) fn values(&self) -> impl Iterator<Item = (&'static Cvar, Value, bool)> + '_ {
         RULE_CVARS.iter().enumerate().filter_map(|(index, cvar)| match cvar.slot {
             Slot::Rule { get, .. } => Some((cvar, get(self), self.pinned >> index & 1 == 1)),
-            Slot::Preference { .. } => None,
+            Slot::Reciprocal(_) | Slot::Preference { .. } => None,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Where configs come from: the shipped ones, the player's, and those named on the command line.
 
-use super::{Effects, Layer, Settings};
+use super::{Effects, Layer, Rules, Settings, config};
 use crate::files::{Error, Result, decode_text, limits, read_bytes, set_aside, suggestion};
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,17 @@ macro_rules! presets {
     };
 }
 
-presets!("default", "binds", "competitive", "100tick", "stock");
+presets!("default", "binds", "competitive", "100tick", "current", "csgo", "stock");
+
+impl Preset {
+    /// The rules that it gives as it is built in, when it lies in `layer`.
+    pub(crate) fn rules(&self, layer: Layer) -> Rules {
+        let mut settings = Settings::default();
+        let edits = config::parse(self.text).expect("the presets are sound");
+        edits.iter().for_each(|edit| settings.apply(layer, edit));
+        settings.rules()
+    }
+}
 
 /// The presets that lie under everything the player sets.
 const ALWAYS_LOADED: [&str; 2] = ["default", "binds"];

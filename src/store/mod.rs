@@ -1,6 +1,7 @@
 //! What the player keeps between launches. Only this room knows how the data folder is laid out.
 
 mod folder;
+mod old_records;
 mod records;
 
 pub use folder::DataFolder;

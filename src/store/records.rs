@@ -2,14 +2,19 @@
 //! nor a second copy of the game can lose one.
 
 use super::DataFolder;
+use super::old_records::carried_key;
 use crate::files::{Error, Result, read_text, set_aside, write_atomic};
-use crate::runs::{Course, FinishedRun, Outcome, RecordKey};
+use crate::runs::{Course, FinishedRun, Outcome, PHYSICS_REVISION, RecordKey};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-const VERSION: u32 = 1;
+/// Version 1 has the same fields, but no physics revision in its key.
+const VERSION: u32 = 2;
+/// A temporary file this old belongs to a save that a kill cut short.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -22,13 +27,25 @@ pub struct Record {
     /// Its replay, which only a run that was a best has.
     #[serde(skip)]
     pub replay: Option<PathBuf>,
+    /// The physics revision that it was set under. Its key has a later one once it has been carried over.
+    #[serde(skip)]
+    pub(super) set_under: u32,
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+impl Record {
+    /// Whether it competes with no new run, because it goes otherwise today or has no replay to show that it does not.
+    pub fn is_under_older_rules(&self) -> bool {
+        self.key.physics < PHYSICS_REVISION
+    }
 }
 
 /// The records under a data folder. Opening and adding touch the disk, so the game does both off its main thread.
 #[derive(Clone, Debug, Default)]
 pub struct RecordStore {
     folder: PathBuf,
-    records: Vec<Record>,
+    pub(super) records: Vec<Record>,
 }
 
 impl RecordStore {
@@ -36,20 +53,36 @@ impl RecordStore {
     pub fn open(data: &DataFolder) -> (Self, Vec<Error>) {
         let mut store = Self { folder: data.records(), records: Vec::new() };
         let mut faults = Vec::new();
-        let mut files: Vec<PathBuf> = list(&store.folder, &mut faults)
-            .iter()
-            .filter(|path| path.is_dir())
-            .flat_map(|map| list(map, &mut faults))
-            .collect();
-        files.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
-        files.sort();
-        for path in files {
-            match read_record(&path) {
-                Ok(record) => store.records.push(record),
-                Err(fault) => faults.push(fault),
+        let mut maps = list(&store.folder, &mut faults);
+        maps.retain(|path| path.is_dir());
+        maps.iter().for_each(|folder| store.read_folder(folder, &HashSet::new(), &mut faults));
+        (store, faults)
+    }
+
+    /// Reads the records of a map that another copy of the game has added.
+    pub fn refresh(&mut self, map: &str) -> Vec<Error> {
+        let (known, mut faults) = (self.records.iter().map(|record| record.path.clone()).collect(), Vec::new());
+        self.read_folder(&self.folder_of(map), &known, &mut faults);
+        faults
+    }
+
+    fn read_folder(&mut self, folder: &Path, known: &HashSet<PathBuf>, faults: &mut Vec<Error>) {
+        for path in list(folder, faults) {
+            if is_abandoned(&path) {
+                _ = std::fs::remove_file(path);
+            } else if path.extension().is_some_and(|extension| extension == "json") && !known.contains(&path) {
+                match read_record(&path) {
+                    Ok(record) => self.records.push(record),
+                    Err(fault) => faults.push(fault),
+                }
             }
         }
-        (store, faults)
+    }
+
+    fn folder_of(&self, map: &str) -> PathBuf {
+        let name: String =
+            map.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' }).collect();
+        self.folder.join(if name.is_empty() { "_" } else { &name })
     }
 
     pub fn all(&self) -> &[Record] {
@@ -66,11 +99,9 @@ impl RecordStore {
         static SAVED: AtomicU32 = AtomicU32::new(0);
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let map = run.replay.header.map.clone();
-        let folder_name: String =
-            map.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' }).collect();
         let file_name =
             format!("{}-{}-{}.json", now.as_micros(), std::process::id(), SAVED.fetch_add(1, Ordering::Relaxed));
-        let path = self.folder.join(if folder_name.is_empty() { "_" } else { &folder_name }).join(file_name);
+        let path = self.folder_of(&map).join(file_name);
 
         let is_best =
             self.best(&run.key, run.outcome.course).is_none_or(|best| run.outcome.seconds < best.outcome.seconds);
@@ -82,20 +113,30 @@ impl RecordStore {
             outcome,
             finished_at: now.as_secs(),
             replay: None,
+            set_under: PHYSICS_REVISION,
+            path: path.clone(),
         });
-        // The time goes first: it is quick to write, and worth more than the replay.
-        write_atomic(&path, &serde_json::to_vec_pretty(record).expect("a record is plain data"))?;
-        if is_best {
-            run.replay.save(&path.with_extension("replay"))?;
-            record.replay = Some(path.with_extension("replay"));
-        }
-        Ok(())
+        // The replay goes first, so that a kill leaves no best without its ghost. If it cannot be saved, the time still is.
+        let replay = path.with_extension("replay");
+        let replay_saved =
+            if is_best { run.replay.save(&replay).map(|()| record.replay = Some(replay)) } else { Ok(()) };
+        write_atomic(&path, &serde_json::to_vec_pretty(record).expect("a record is plain data")).and(replay_saved)
     }
+}
+
+fn is_abandoned(path: &Path) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".saving-"))
+        && age().is_some_and(|age| age > ABANDONED_AFTER)
 }
 
 fn list(folder: &Path, faults: &mut Vec<Error>) -> Vec<PathBuf> {
     match folder.read_dir() {
-        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+        Ok(entries) => {
+            let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+            paths.sort();
+            paths
+        }
         Err(cause) => {
             faults.extend((cause.kind() != std::io::ErrorKind::NotFound).then(|| Error::io("list", folder, &cause)));
             Vec::new()
@@ -109,15 +150,20 @@ fn read_record(path: &Path) -> Result<Record> {
         version: u32,
     }
     let text = read_text(path)?;
-    if let Ok(VersionOnly { version: version @ 2.. }) = serde_json::from_str(&text) {
+    if let Ok(VersionOnly { version }) = serde_json::from_str(&text)
+        && version > VERSION
+    {
         return Err(Error::new(format!(
-            "a record has format version {version}, and this release reads version {VERSION}"
+            "a record has format version {version}, and this release reads up to version {VERSION}"
         ))
         .in_file(path));
     }
     match serde_json::from_str::<Record>(&text) {
         Ok(record) => {
-            Ok(Record { replay: Some(path.with_extension("replay")).filter(|replay| replay.is_file()), ..record })
+            let (set_under, replay) =
+                (record.key.physics, Some(path.with_extension("replay")).filter(|replay| replay.is_file()));
+            let key = record.is_under_older_rules().then(|| carried_key(path)).flatten().unwrap_or(record.key.clone());
+            Ok(Record { key, replay, set_under, path: path.to_owned(), ..record })
         }
         Err(cause) => {
             Err(Error::new(format!("a record is damaged ({cause}), and was set aside")).in_file(set_aside(path)?))

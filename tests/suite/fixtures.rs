@@ -32,12 +32,12 @@ fn a_version_1_replay_verifies_and_plays_as_a_ghost() {
 fn a_version_1_record_is_still_the_best_on_its_map() {
     let sandbox = Sandbox::new();
     sandbox.write("records/map/first.json", std::fs::read(fixture("records/map/first.json")).unwrap());
-    let key = wishdir::runs::RecordKey::new(&wishdir::load_level(fixture("map.ron")).unwrap(), Default::default());
-    assert_near(
-        RecordStore::open(&DataFolder::at(sandbox.path(""))).0.best(&key, Default::default()).unwrap().outcome.seconds,
-        RUN_SECONDS,
-        1e-3,
-    );
+    sandbox.write("records/map/first.replay", std::fs::read(fixture("run.replay")).unwrap());
+    let (level, (mut store, _)) =
+        (wishdir::load_level(fixture("map.ron")).unwrap(), RecordStore::open(&DataFolder::at(sandbox.path(""))));
+    assert_eq!(store.carry_over(&level), []);
+    let key = wishdir::runs::RecordKey::new(&level, Default::default());
+    assert_near(store.best(&key, Default::default()).unwrap().outcome.seconds, RUN_SECONDS, 1e-3);
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl ZoneEditor {
             _ => 0,
         };
         let destination = (kind == ZoneKind::Teleport).then(|| session.level().spawn().origin);
-        let zone = Zone { kind, track, number, bounds: Bounds::EMPTY, target: None, destination };
+        let zone = Zone { destination, ..Zone::new(kind, track, number, Bounds::EMPTY) };
         self.marking = Some(Marking { zone, first_corner: None });
         screen.resume();
         screen.awaiting.set(Awaiting::ZoneCorner);

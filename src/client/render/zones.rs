@@ -29,7 +29,7 @@ pub(crate) fn zone_colour(zone: &Zone) -> Color {
         (ZoneKind::Stage, _) => Color::srgb(1.0, 0.8, 0.2),
         (ZoneKind::Checkpoint, _) => Color::srgb(1.0, 0.95, 0.6),
         (ZoneKind::Teleport | ZoneKind::Respawn, _) => Color::srgb(0.7, 0.45, 1.0),
-        (ZoneKind::Autobhop | ZoneKind::NoJump, _) => Color::srgb(0.45, 0.65, 1.0),
+        _ => Color::srgb(0.45, 0.65, 1.0),
     }
 }
 
@@ -71,7 +71,9 @@ fn sketch_zone(sketch: &mut Sketch, level: &Level, zone: &Zone) {
             box_edges(bounds).for_each(|edge| sketch.path(edge.map(|end| (end, colour.with_alpha(0.3)))));
         }
         // These span whole pits, and would clutter the view.
-        ZoneKind::Teleport | ZoneKind::Respawn => {}
+        ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Slay | ZoneKind::BackToStart | ZoneKind::Checker => {}
+        // These mean nothing to the eye.
+        ZoneKind::CustomSpawn | ZoneKind::Output | ZoneKind::Validator => {}
         _ => {
             let foot = ring(bounds, floor_of(level, bounds) + CLEARANCE);
             sketch.outline(&foot, colour);

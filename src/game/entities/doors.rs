@@ -3,13 +3,8 @@
 use super::EntityRef;
 use super::movers::Slide;
 use super::state::ClassState;
-use crate::collision::{Hull, Vec3};
-use crate::game::program::{Behaviour, Door, Input, Mover, MoverKind, On};
+use crate::game::program::{Door, Input, On};
 use crate::game::tick::Game;
-
-/// How far from the eyes the use key reaches, and how far off the crosshair.
-const USE_REACH: f32 = 80.0;
-const USE_AIM: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(8.0) };
 
 #[derive(Clone, Copy, Debug)]
 pub struct DoorState {
@@ -37,7 +32,7 @@ impl DoorState {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Activation {
+pub enum Activation {
     Touch,
     Use,
 }
@@ -73,30 +68,8 @@ impl Game<'_> {
         }
     }
 
-    /// Touches the solids that the player stands on or bumped into, and with `uses`, uses the one that they aim at.
-    pub fn touch_movers(&mut self, uses: bool) {
-        if self.program().movers.is_empty() {
-            return;
-        }
-        for index in 0..=self.state.report.contacts.len() {
-            let contact = self.state.report.contacts.get(index).map(|contact| contact.solid);
-            if let Some(solid) = contact.or(self.state.player.ground.map(|ground| ground.solid)) {
-                self.touch_or_use(solid, Activation::Touch);
-            }
-        }
-        if uses {
-            let eyes = self.state.player.eyes();
-            let end = eyes + self.state.player.view.forward() * USE_REACH;
-            _ = [Hull::POINT, USE_AIM].into_iter().any(|hull| {
-                self.scene().trace(hull, eyes, end).hit.is_some_and(|hit| self.touch_or_use(hit.solid, Activation::Use))
-            });
-        }
-    }
-
-    /// Returns whether the solid is a door or button that responds to this kind of activation.
-    fn touch_or_use(&mut self, solid: u32, activation: Activation) -> bool {
-        let Some(actor) = self.level.world().body_of(solid) else { return false };
-        let Behaviour::Mover(Mover { kind: MoverKind::Door(door), .. }) = self.behaviour(actor) else { return false };
+    /// Returns whether it responds to this kind of activation.
+    pub(super) fn touch_or_use_door(&mut self, actor: u32, door: &Door, activation: Activation) -> bool {
         let responds = if activation == Activation::Use { door.by_use } else { door.by_touch };
         if responds && self.door_state(actor).slide.has_arrived() {
             self.activate(actor, door, EntityRef::Player, activation);
@@ -135,6 +108,7 @@ impl Game<'_> {
     }
 
     fn start_travel(&mut self, actor: u32, door: &Door, on: &On, activator: EntityRef) {
+        self.state.entities.awake.insert(actor);
         self.fire(actor, on, activator);
         if self.door_state(actor).slide.has_arrived() {
             self.finish_travel(actor, door);

@@ -1,37 +1,41 @@
 //! Filters: whether a trigger applies to whoever touched it.
 
-use super::EntityRef;
+use super::state::ClassState;
+use super::{Entities, EntityRef};
 use crate::files::limits;
-use crate::game::program::{Behaviour, FilterTest, Symbol};
-use crate::game::tick::Game;
+use crate::game::program::{Behaviour, FilterTest, Program, Symbol};
 
-impl Game<'_> {
-    /// A filter that the map lacks lets everyone through.
-    pub(super) fn named_filter_passes(&self, name: Symbol) -> bool {
-        self.find_actor(name).is_none_or(|filter| self.filter_passes(filter, EntityRef::Player))
+impl Entities {
+    /// Whether a trigger's filter lets the player through. One that the map lacks lets everyone through.
+    pub fn trigger_admits_player(&self, program: &Program, trigger: u32) -> bool {
+        let name = match self.states[trigger as usize].own {
+            ClassState::Trigger(state) => state.filter,
+            _ => program.actors[trigger as usize].filter,
+        };
+        self.find(program, name).is_none_or(|filter| self.filter_passes(program, filter, EntityRef::Player))
     }
 
-    pub(super) fn filter_passes(&self, filter: u32, subject: EntityRef) -> bool {
-        let entities = &self.state.entities;
-        let name_and_class = match subject {
-            EntityRef::Player => (entities.player_entity.name, entities.player_entity.class),
-            EntityRef::Actor(actor) => (entities.states[actor as usize].name, entities.states[actor as usize].class),
-        };
+    pub(super) fn filter_passes(&self, program: &Program, filter: u32, tested: EntityRef) -> bool {
         // The budget ends a `filter_multi` that names itself.
         let mut budget = 4 * limits::NESTING;
-        self.evaluate(filter, name_and_class, &mut budget)
+        self.evaluate(program, filter, tested, &mut budget)
     }
 
-    fn evaluate(&self, filter: u32, (name, class): (Symbol, Symbol), budget: &mut usize) -> bool {
-        let Behaviour::Filter { test, negated } = self.behaviour(filter) else { return true };
+    fn evaluate(&self, program: &Program, filter: u32, tested: EntityRef, budget: &mut usize) -> bool {
+        let Behaviour::Filter { test, negated } = &program.actors[filter as usize].behaviour else { return true };
         let Some(left) = budget.checked_sub(1) else { return false };
         *budget = left;
-        let symbols = &self.program().symbols;
-        let found = |member: &Symbol| self.find_actor(*member);
-        let passes = |member| self.evaluate(member, (name, class), budget);
+        let (name, class) = match tested {
+            EntityRef::Player => (self.player_entity.name, self.player_entity.class),
+            EntityRef::Actor(actor) => (self.states[actor as usize].name, self.states[actor as usize].class),
+        };
+        let symbols = &program.symbols;
+        let found = |member: &Symbol| self.find(program, *member);
+        let passes = |member| self.evaluate(program, member, tested, budget);
         let result = match test {
             FilterTest::Name(pattern) => symbols.matches(*pattern, name) || symbols.text(pattern.text) == "!player",
             FilterTest::Class(pattern) => symbols.matches(*pattern, class),
+            FilterTest::Team(team) => tested == EntityRef::Player && *team == program.player_team,
             FilterTest::All(members) => members.iter().filter_map(found).all(passes),
             FilterTest::Any(members) => members.iter().filter_map(found).any(passes),
         };

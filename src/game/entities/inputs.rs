@@ -2,15 +2,15 @@
 
 use super::EntityRef;
 use super::queue::Delivery;
-use super::state::{ActorState, ClassState};
+use super::state::ClassState;
+use crate::collision::Vec3;
 use crate::game::Event;
-use crate::game::program::{Behaviour, Input, Key, On, Pattern, Target};
+use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Target, Trigger};
 use crate::game::tick::Game;
 use crate::movement::{Buttons, View};
 
 /// How long a map's `say` stays on screen.
 const CHAT_SECONDS: f32 = 5.0;
-const FASTEST_TIME_SCALE: f32 = 100.0;
 
 impl Game<'_> {
     pub(super) fn accept(&mut self, subject: EntityRef, delivery: Delivery) {
@@ -20,6 +20,9 @@ impl Game<'_> {
             (_, Input::FireUser(number)) => self.fire_value(subject, &On::User(*number), delivery.activator, 0.0),
             (_, Input::Connect(output)) => self.connect(subject, *output),
             (EntityRef::Player, Input::SetKey(key)) => self.set_player_key(*key),
+            (EntityRef::Player, Input::SetVelocityKeepingFall(velocity)) => {
+                self.state.player.velocity = velocity.with_z(self.state.player.velocity.z.min(0.0));
+            }
             (EntityRef::Player, Input::SetHealth) => self.set_health(delivery.value),
             (EntityRef::Player, _) => {}
             (EntityRef::Actor(actor), _) => {
@@ -56,10 +59,15 @@ impl Game<'_> {
             (_, Input::Toggle) => self.actor(actor).enabled ^= true,
             (_, Input::EnableCollision) => self.actor(actor).collides = true,
             (_, Input::DisableCollision) => self.actor(actor).collides = false,
-            (Behaviour::Breakable, Input::Break) => {
-                self.fire(actor, &On::Break, activator);
-                self.kill(actor);
+            (
+                Behaviour::Trigger(Trigger { effect: Effect::Portal { .. }, .. }),
+                input @ (Input::Open | Input::Close),
+            ) => {
+                self.actor(actor).enabled = *input == Input::Open;
             }
+            (Behaviour::Breakable(_), Input::Break) => self.shatter(actor, activator),
+            (Behaviour::GameUi { .. }, Input::Activate) => self.activate_game_ui(actor),
+            (Behaviour::GameUi { .. }, Input::Deactivate) => self.deactivate_game_ui(actor),
             (Behaviour::Conveyor { .. }, Input::ToggleDirection) => {
                 if let ClassState::Conveyor { direction, .. } = &mut self.actor(actor).own {
                     *direction = -*direction;
@@ -69,7 +77,11 @@ impl Game<'_> {
                 self.actor(actor).own.set_key(Key::Amount(value));
             }
             (Behaviour::Filter { .. }, Input::TestActivator) => {
-                let outcome = if self.filter_passes(actor, activator) { On::Pass } else { On::Fail };
+                let outcome = if self.state.entities.filter_passes(self.program(), actor, activator) {
+                    On::Pass
+                } else {
+                    On::Fail
+                };
                 self.fire(actor, &outcome, activator);
             }
             (Behaviour::PointTeleport(target), Input::Teleport) => self.point_teleport(actor, *target, activator),
@@ -78,10 +90,17 @@ impl Game<'_> {
                     self.emit(Event::Text { id: message.0, seconds: *seconds });
                 }
             }
-            (Behaviour::Template { members, .. }, Input::ForceSpawn) => self.force_spawn(actor, members),
+            (Behaviour::Template { .. }, Input::ForceSpawn) => self.force_spawn(actor, Vec3::ZERO),
+            (Behaviour::EntityMaker { template, .. }, Input::ForceSpawn) => {
+                self.make_entities(actor, *template, self.position_of(actor))
+            }
+            (Behaviour::EntityMaker { template, .. }, Input::ForceSpawnAtEntityOrigin) => {
+                let place = output.parameter.and_then(|(name, _)| self.origin_of_named(name, activator));
+                place.into_iter().for_each(|place| self.make_entities(actor, *template, place));
+            }
             (Behaviour::SpeedMod { blocks }, Input::ModifySpeed) => {
                 let player_entity = &mut self.state.entities.player_entity;
-                player_entity.time_scale = value.clamp(0.0, FASTEST_TIME_SCALE);
+                player_entity.set_time_scale(value);
                 player_entity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
             }
             (Behaviour::ServerCommand, Input::Command(command)) => {
@@ -95,7 +114,7 @@ impl Game<'_> {
     }
 
     fn set_actor_key(&mut self, actor: u32, key: Key) {
-        self.state.entities.any_renamed |= matches!(key, Key::Name(_));
+        self.state.entities.any_renamed |= matches!(key, Key::Name(_) | Key::Class(_));
         let state = self.actor(actor);
         match key {
             Key::Name(name) => state.name = name,
@@ -120,21 +139,19 @@ impl Game<'_> {
         });
     }
 
-    /// Each entity of a template exists at most once: spawning it again puts it back as it began.
-    fn force_spawn(&mut self, template: u32, members: &[Pattern]) {
-        let program = self.program();
-        for (index, actor) in (0..).zip(&program.actors) {
-            if index != template && members.iter().any(|&member| program.symbols.matches(member, actor.name)) {
-                *self.actor(index) = ActorState { exists: true, ..self.level.entities.states[index as usize] };
-                self.state.entities.fired[actor.outputs.clone()].fill(0);
-                self.update_pose(index);
-                self.start_actor(index);
-            }
-        }
-        self.fire(template, &On::EntitySpawned, EntityRef::Actor(template));
+    fn origin_of_named(&self, name: Symbol, activator: EntityRef) -> Option<Vec3> {
+        let named = match self.program().symbols.text(name) {
+            "!activator" => activator,
+            "!player" => EntityRef::Player,
+            _ => EntityRef::Actor(self.find_actor(name)?),
+        };
+        Some(if let EntityRef::Actor(actor) = named { self.position_of(actor) } else { self.state.player.origin })
     }
 
     pub(super) fn set_health(&mut self, health: f32) {
+        if !self.state.rules.trigger_hurt {
+            return;
+        }
         self.state.entities.player_entity.health = health;
         if health <= 0.0 {
             self.die();

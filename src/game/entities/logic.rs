@@ -51,11 +51,11 @@ impl Game<'_> {
     pub(super) fn accept_logic_input(&mut self, actor: u32, delivery: Delivery) {
         let Delivery { output, activator, .. } = delivery;
         match (self.behaviour(actor), &output.input) {
-            (Behaviour::Relay { once }, Input::Trigger) if self.actor(actor).enabled => {
-                self.fire(actor, &On::Trigger, activator);
-                self.actor(actor).exists = !once;
+            (&Behaviour::Relay { once, locks }, Input::Trigger) => self.trigger_relay(actor, activator, once, locks),
+            (Behaviour::Relay { .. }, Input::CancelPending) => {
+                self.cancel_pending(actor);
+                self.actor(actor).own = ClassState::Relay { ready_at: 0.0 };
             }
-            (Behaviour::Relay { .. }, Input::CancelPending) => self.cancel_pending(actor),
             (Behaviour::Case(cases), Input::InValue) => self.match_case(actor, cases, delivery),
             (Behaviour::Case(_), Input::PickRandom) => self.pick_case(actor, activator, false),
             (Behaviour::Case(_), Input::PickRandomShuffle) => self.pick_case(actor, activator, true),
@@ -64,6 +64,20 @@ impl Game<'_> {
             (Behaviour::Counter { .. }, _) => self.count(actor, delivery),
             _ => {}
         }
+    }
+
+    fn trigger_relay(&mut self, actor: u32, activator: EntityRef, once: bool, locks: bool) {
+        let ClassState::Relay { ready_at } = self.actor(actor).own else { return };
+        if !self.actor(actor).enabled || !self.has_come(ready_at) {
+            return;
+        }
+        if locks {
+            let outputs = &self.program().outputs[self.program().actors[actor as usize].outputs.clone()];
+            let delays = outputs.iter().filter(|output| output.on == On::Trigger).map(|output| output.delay);
+            self.actor(actor).own = ClassState::Relay { ready_at: self.ticks_from_now(delays.fold(0.0, f32::max)) };
+        }
+        self.fire(actor, &On::Trigger, activator);
+        self.actor(actor).exists = !once;
     }
 
     fn match_case(&mut self, actor: u32, cases: &[(u32, Symbol)], Delivery { output, activator, value }: Delivery) {

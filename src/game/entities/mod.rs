@@ -1,14 +1,19 @@
 //! The map's entities as they run: their state, and what they do with a touch, an input or a tick.
 
+mod awake;
 mod doors;
 mod filters;
+mod game_ui;
 mod inputs;
 mod logic;
 mod looks;
 mod motion;
 mod movers;
 mod queue;
+mod solids;
 mod state;
+mod teleports;
+mod templates;
 mod trains;
 mod triggers;
 
@@ -16,16 +21,19 @@ pub use looks::Looks;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
-use super::program::{Behaviour, On, Program, Solidity, Symbol, Target};
+use super::program::{Behaviour, On, Program, Solidity, Symbol};
 use super::tick::Game;
 use crate::collision::{Bodies, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;
+use arrayvec::ArrayVec;
+use awake::Awake;
 use queue::{Connection, Queued};
 use state::{ActorState, ClassState};
 use std::collections::VecDeque;
 
 const FULL_HEALTH: f32 = 100.0;
+const FASTEST_TIME_SCALE: f32 = 100.0;
 
 /// The player or a map entity, as the activator, the caller or the target of an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +58,16 @@ impl Default for PlayerEntity {
     }
 }
 
+impl PlayerEntity {
+    pub fn set_time_scale(&mut self, scale: f32) {
+        self.time_scale = scale.clamp(0.0, FASTEST_TIME_SCALE);
+    }
+
+    pub fn clear_speed_mod(&mut self) {
+        (self.time_scale, self.blocked) = (1.0, Buttons::NONE);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Entities {
     pub bodies: Bodies,
@@ -60,9 +78,13 @@ pub(super) struct Entities {
     fired: Vec<u32>,
     added: Vec<Connection>,
     queue: VecDeque<Queued>,
+    /// While an output is being delivered, the tick at which its chain began.
+    chain_start: Option<u64>,
     touches: triggers::Touches,
+    awake: Awake,
+    active_uis: ArrayVec<u32, { game_ui::MOST_ACTIVE }>,
     random: Random,
-    /// Once any actor has been renamed, names are searched for and no longer looked up.
+    /// Once any actor's name or class has changed, names are searched for and no longer looked up.
     any_renamed: bool,
 }
 
@@ -73,8 +95,8 @@ impl Entities {
                 name: actor.name,
                 class: actor.class,
                 exists: true,
-                enabled: Behaviour::starts_enabled(&map.entities[actor.entity as usize]),
-                collides: true,
+                enabled: actor.starts_enabled,
+                collides: actor.starts_colliding,
                 offset: Vec3::ZERO,
                 own: ClassState::at_start(&actor.behaviour),
             })
@@ -87,9 +109,30 @@ impl Entities {
             fired: vec![0; program.outputs.len()],
             added: Vec::new(),
             queue: VecDeque::new(),
+            chain_start: None,
             touches: triggers::Touches::new(),
+            awake: Awake::none_of(program.actors.len()),
+            active_uis: ArrayVec::new(),
             random: Random::new(0),
             any_renamed: false,
+        }
+    }
+
+    /// Drops what the player has set off and not yet received, and ends their touches without firing anything.
+    pub fn forget_player(&mut self) {
+        self.queue.retain(|queued| queued.activator != EntityRef::Player);
+        self.touches.clear();
+        self.active_uis.clear();
+        self.player_entity.clear_speed_mod();
+    }
+
+    /// The first actor that has a name now.
+    fn find(&self, program: &Program, name: Symbol) -> Option<u32> {
+        let has_name = |actor: &u32| self.states[*actor as usize].exists && self.states[*actor as usize].name == name;
+        match name {
+            Symbol::NONE => None,
+            _ if self.any_renamed => (0..self.states.len() as u32).find(has_name),
+            _ => program.names.named(name).iter().copied().find(has_name),
         }
     }
 
@@ -110,16 +153,13 @@ impl<'a> Game<'a> {
         entities.queue.reserve(QUEUE_ROOM);
         entities.added.reserve(program.outputs.len());
         entities.bodies.reserve(program.actors.len());
-        for (index, actor) in (0..).zip(&program.actors) {
-            if let Behaviour::Template { members, keeps_originals: false } = &actor.behaviour {
-                for &member in members {
-                    for member in program.targets_at_start(Target::Named(member), index) {
-                        self.actor(member).exists = false;
-                    }
-                }
+        self.remove_template_members();
+        program.actors.iter().for_each(|actor| self.start_actor(actor.index));
+        for actor in &program.actors {
+            if let Behaviour::EntityMaker { template, spawns_at_start: true } = actor.behaviour {
+                self.make_entities(actor.index, template, actor.origin);
             }
         }
-        (0..program.actors.len() as u32).for_each(|actor| self.start_actor(actor));
         self.run_queue();
     }
 
@@ -144,7 +184,7 @@ impl<'a> Game<'a> {
     pub fn think(&mut self) {
         self.run_timers();
         self.run_queue();
-        self.advance_movers();
+        self.advance_awake_actors();
     }
 
     /// Makes an actor's solids agree with its state.
@@ -174,13 +214,7 @@ impl<'a> Game<'a> {
     }
 
     fn find_actor(&self, name: Symbol) -> Option<u32> {
-        let Entities { states, any_renamed, .. } = &self.state.entities;
-        let has_name = |actor: &u32| states[*actor as usize].exists && states[*actor as usize].name == name;
-        match name {
-            Symbol::NONE => None,
-            _ if *any_renamed => (0..states.len() as u32).find(has_name),
-            _ => self.program().named[name.index()].iter().copied().find(has_name),
-        }
+        self.state.entities.find(self.program(), name)
     }
 
     /// Where an actor's origin is now.

@@ -15,7 +15,7 @@ impl Game<'_> {
         let actor = &self.program().actors[index as usize];
         let (position, offset) = (self.actor(index).own.travelled(), self.actor(index).offset);
         let turn = |angles: Vec3| {
-            let rotation = rotation_from_angles(actor.angles + angles) * rotation_from_angles(actor.angles).transpose();
+            let rotation = rotation_from_angles(actor.angles + angles) * actor.rotation.transpose();
             Pose { rotation, shift: actor.origin - rotation * actor.origin + offset }
         };
         let own = match actor.behaviour {
@@ -64,6 +64,12 @@ impl Game<'_> {
             .for_each(|&child| self.set_velocity_with_children(child, velocity));
     }
 
+    /// A quick test that spares a far-off mover the search for what the player overlaps.
+    fn may_touch_player(&self, actor: u32) -> bool {
+        self.state.entities.bodies.may_touch(actor, self.state.player.hull(), self.state.player.origin)
+            || self.program().actors[actor as usize].children.iter().any(|&child| self.may_touch_player(child))
+    }
+
     /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
     fn push_player(&mut self, actor: u32, from: Pose) -> bool {
         let (player, program, world) = (self.state.player, self.program(), self.level.world());
@@ -71,7 +77,9 @@ impl Game<'_> {
             |solid| world.body_of(solid).is_some_and(|body| program.ancestry(body).any(|ancestor| ancestor == actor));
         let rides = player.ground.is_some_and(|ground| belongs(ground.solid));
         let mut is_hit = false;
-        self.scene().overlapping(player.hull(), player.origin, Contents::SOLID, |solid| is_hit |= belongs(solid));
+        if self.may_touch_player(actor) {
+            self.scene().overlapping(player.hull(), player.origin, Contents::SOLID, |solid| is_hit |= belongs(solid));
+        }
         if player.mode == Mode::Noclip || !(rides || is_hit) {
             return true;
         }

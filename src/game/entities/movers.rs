@@ -68,12 +68,16 @@ impl LinearState {
         Self { slide: Slide { position: 0.0, goal: 0.0, speed } }
     }
 
-    fn accept(&mut self, Linear { closed_position, open_position }: Linear, input: &Input, value: f32) {
+    fn accept(&mut self, Linear { closed_position, open_position, .. }: Linear, input: &Input, value: f32) {
+        let share_of_travel = closed_position + (open_position - closed_position) * value;
         match input {
             Input::SetSpeed => self.slide.speed = value.abs(),
             Input::Open => self.slide.goal = open_position,
             Input::Close => self.slide.goal = closed_position,
-            Input::SetPosition => self.slide.goal = closed_position + (open_position - closed_position) * value,
+            Input::SetPosition => self.slide.goal = share_of_travel,
+            Input::SetPositionImmediately => {
+                (self.slide.position, self.slide.goal) = (share_of_travel, share_of_travel)
+            }
             _ => {}
         }
     }
@@ -112,10 +116,12 @@ impl Game<'_> {
             self.start_train(actor, train);
         }
         self.update_pose(actor);
+        self.state.entities.awake.insert(actor);
     }
 
     pub(super) fn accept_mover_input(&mut self, actor: u32, mover: &Mover, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
+        self.state.entities.awake.insert(actor);
         match (&mover.kind, &mut self.actor(actor).own) {
             (MoverKind::Door(door), _) => self.accept_door_input(actor, door, &output.input, activator, value),
             (MoverKind::Linear(linear), ClassState::Linear(state)) => state.accept(*linear, &output.input, value),
@@ -124,24 +130,36 @@ impl Game<'_> {
             }
             _ => {}
         }
+        if output.input == Input::SetPositionImmediately {
+            self.update_pose(actor);
+        }
     }
 
-    pub(super) fn advance_movers(&mut self) {
-        for &actor in &self.program().movers {
-            let Behaviour::Mover(mover) = self.behaviour(actor) else { continue };
-            let state = self.actor(actor);
-            if state.exists && state.own.is_moving() {
-                self.advance_mover(actor, mover);
-            } else {
-                self.rest_mover(actor, mover);
+    pub(super) fn advance_awake_actors(&mut self) {
+        let mut next = 0;
+        while let Some(actor) = self.state.entities.awake.first_from(next) {
+            next = actor + 1;
+            let state = &self.state.entities.states[actor as usize];
+            match (self.behaviour(actor), state.own) {
+                (Behaviour::Mover(mover), own) if state.exists && own.is_moving() => self.advance_mover(actor, mover),
+                (Behaviour::Mover(mover), _) => self.rest_mover(actor, mover),
+                (_, ClassState::Breakable { breaks_at: Some(tick) }) if state.exists => {
+                    if self.has_come(tick) {
+                        self.shatter(actor, EntityRef::Player);
+                    }
+                }
+                _ => self.state.entities.awake.remove(actor),
             }
         }
     }
 
     /// A mover that stands still has its parent's velocity.
     fn rest_mover(&mut self, actor: u32, mover: &Mover) {
-        if let MoverKind::Door(door) = &mover.kind {
-            self.close_if_due(actor, door);
+        match (&mover.kind, self.actor(actor).own) {
+            (MoverKind::Door(door), ClassState::Door(DoorState { closes_at: Some(_), .. })) => {
+                self.close_if_due(actor, door)
+            }
+            _ => self.state.entities.awake.remove(actor),
         }
         let (bodies, parent) = (&self.state.entities.bodies, self.program().actors[actor as usize].parent);
         let inherited = parent.map_or(Vec3::ZERO, |parent| bodies.velocity(parent));
@@ -159,9 +177,10 @@ impl Game<'_> {
             (MoverKind::Linear(linear), ClassState::Linear(LinearState { slide })) => {
                 let slide = slide.advanced(dt);
                 if self.try_move(actor, ClassState::Linear(LinearState { slide }), offset) && slide.has_arrived() {
-                    let ends = [(linear.open_position, On::FullyOpen), (linear.closed_position, On::FullyClosed)];
-                    if let Some((_, on)) = ends.iter().find(|(end, _)| *end == slide.position) {
-                        self.fire(actor, on, EntityRef::Actor(actor));
+                    let is_open = slide.position == linear.open_position;
+                    if is_open || slide.position == linear.closed_position {
+                        let on = if is_open != linear.swaps_events { On::FullyOpen } else { On::FullyClosed };
+                        self.fire(actor, &on, EntityRef::Actor(actor));
                     }
                 }
             }

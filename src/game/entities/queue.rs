@@ -3,7 +3,7 @@
 use super::EntityRef;
 use crate::files::limits::EVENTS_PER_TICK;
 use crate::game::Event;
-use crate::game::program::{On, Output, Pattern, Symbol, Target};
+use crate::game::program::{LONG_AFTER_A_TOUCH, On, Output, Pattern, Symbol, Target};
 use crate::game::tick::Game;
 
 /// More waiting events than this can only come from a loop that multiplies.
@@ -22,8 +22,10 @@ pub struct Queued {
     due: f64,
     output: usize,
     caller: EntityRef,
-    activator: EntityRef,
+    pub activator: EntityRef,
     value: f32,
+    /// The tick at which the first output of its chain fired.
+    chain_start: u64,
 }
 
 /// An input on its way into an entity.
@@ -47,18 +49,19 @@ impl Game<'_> {
             *fired = fired.saturating_add(u32::from(fires));
             fires
         };
-        if let EntityRef::Actor(actor) = caller {
-            for output in program.actors[actor as usize].outputs.clone() {
-                if may_fire(output, &mut self.state.entities.fired[output]) {
-                    self.enqueue(output, caller, activator, value);
-                }
-            }
-        }
-        for index in 0..self.state.entities.added.len() {
+        // As in the engine, the output that was connected last fires first.
+        for index in (0..self.state.entities.added.len()).rev() {
             let Connection { owner, output, fired } = &mut self.state.entities.added[index];
             let output = *output;
             if *owner == caller && may_fire(output, fired) {
                 self.enqueue(output, caller, activator, value);
+            }
+        }
+        if let EntityRef::Actor(actor) = caller {
+            for output in program.actors[actor as usize].outputs.clone().rev() {
+                if may_fire(output, &mut self.state.entities.fired[output]) {
+                    self.enqueue(output, caller, activator, value);
+                }
             }
         }
     }
@@ -76,10 +79,15 @@ impl Game<'_> {
 
     fn enqueue(&mut self, index: usize, caller: EntityRef, activator: EntityRef, value: f32) {
         let output = &self.program().outputs[index];
-        if output.ends_round && activator != EntityRef::Player && !self.state.rules.round_timers {
-            return;
+        let (due, chain_start) =
+            (self.ticks_from_now(output.delay), self.state.entities.chain_start.unwrap_or(self.state.tick));
+        if output.ends_round && !self.state.rules.round_timers {
+            let seconds =
+                (self.state.tick - chain_start) as f32 * self.state.rules.movement.tick_interval + output.delay;
+            if activator != EntityRef::Player || seconds >= LONG_AFTER_A_TOUCH {
+                return;
+            }
         }
-        let due = self.ticks_from_now(output.delay);
         let queue = &mut self.state.entities.queue;
         if queue.len() >= LONGEST_QUEUE {
             return self.emit(Event::OutputLoop);
@@ -87,7 +95,7 @@ impl Game<'_> {
         let value = output.parameter.map_or(value, |(_, number)| number);
         queue.insert(
             queue.partition_point(|queued| queued.due <= due),
-            Queued { due, output: index, caller, activator, value },
+            Queued { due, output: index, caller, activator, value, chain_start },
         );
     }
 
@@ -102,6 +110,7 @@ impl Game<'_> {
             delivered += 1;
             if delivered <= EVENTS_PER_TICK {
                 let output = &self.program().outputs[queued.output];
+                self.state.entities.chain_start = Some(queued.chain_start);
                 let delivery = Delivery { output, activator: queued.activator, value: queued.value };
                 self.for_each_target(output.target, queued.caller, queued.activator, |game, target| {
                     game.accept(target, delivery)
@@ -110,6 +119,7 @@ impl Game<'_> {
                 self.emit(Event::OutputLoop);
             }
         }
+        self.state.entities.chain_start = None;
     }
 
     pub(super) fn for_each_target(
@@ -133,17 +143,20 @@ impl Game<'_> {
 
     /// Returns whether anything matched.
     fn for_each_match(&mut self, pattern: Pattern, by_class: bool, act: &mut impl FnMut(&mut Self, EntityRef)) -> bool {
-        let symbols = &self.program().symbols;
+        let program = self.program();
         let matches = |name, class| {
             let key = if by_class { class } else { name };
-            key != Symbol::NONE && symbols.matches(pattern, key)
+            key != Symbol::NONE && program.symbols.matches(pattern, key)
         };
         let player_entity = self.state.entities.player_entity;
         let mut found = matches(player_entity.name, player_entity.class);
         if found {
             act(self, EntityRef::Player);
         }
-        for actor in 0..self.state.entities.states.len() as u32 {
+        let indexed = if by_class { &program.classes } else { &program.names }.matching(pattern);
+        let (indexed, searched) =
+            if self.state.entities.any_renamed { (&[][..], program.actors.len()) } else { (indexed, 0) };
+        for actor in indexed.iter().copied().chain(0..searched as u32) {
             let state = self.actor(actor);
             if state.exists && matches(state.name, state.class) {
                 found = true;

@@ -34,6 +34,14 @@ pub enum ClassState {
         direction: Vec3,
         speed: f32,
     },
+    /// The tick, with its fraction, at which the player's weight breaks it.
+    Breakable {
+        breaks_at: Option<f64>,
+    },
+    /// The tick, with its fraction, from which it takes another `Trigger`.
+    Relay {
+        ready_at: f64,
+    },
     Timer(TimerState),
     /// `shuffled` has a bit for each case that `PickRandomShuffle` has used.
     Case {
@@ -62,6 +70,8 @@ impl ClassState {
             Behaviour::Conveyor { velocity, .. } => {
                 Self::Conveyor { direction: velocity.normalize_or_zero(), speed: velocity.length() }
             }
+            Behaviour::Breakable(_) => Self::Breakable { breaks_at: None },
+            Behaviour::Relay { .. } => Self::Relay { ready_at: 0.0 },
             Behaviour::Timer(timer) => Self::Timer(TimerState::new(timer.seconds)),
             Behaviour::Case(_) => Self::Case { shuffled: 0 },
             Behaviour::Compare { value, against } => Self::Compare(CompareState { value, against }),

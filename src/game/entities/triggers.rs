@@ -5,7 +5,6 @@ use super::{EntityRef, FULL_HEALTH};
 use crate::collision::{Contents, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
 use crate::game::tick::Game;
-use crate::movement::{STANDING_HULL, View};
 use arrayvec::ArrayVec;
 
 const MOST_TOUCHES: usize = 64;
@@ -71,14 +70,10 @@ impl Game<'_> {
             return;
         }
         let before = std::mem::take(&mut self.state.entities.touches);
-        for &(actor, touch_state) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
-            self.end_touch(actor, touch_state);
-        }
         let origin = self.state.player.origin;
         for &actor in &touch.0 {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
-            let filter = self.trigger_state(actor).filter;
-            let passes = trigger.acts_on_players && self.named_filter_passes(filter);
+            let passes = trigger.acts_on_players && self.state.entities.trigger_admits_player(self.program(), actor);
             let known = match before.iter().find(|(known, _)| *known == actor) {
                 Some((_, TouchState::DuckedOut)) => self.state.report.changed_hull.then_some(TouchState::Spent),
                 other => other.map(|&(_, touch_state)| touch_state),
@@ -98,6 +93,13 @@ impl Game<'_> {
             } else if passes || trigger.effect == Effect::Gravity {
                 self.apply_effect(actor, trigger, origin, known.is_none());
             }
+            if self.state.was_sent_back {
+                return;
+            }
+        }
+        // Touches end after the others have begun, so an `OnEndTouch` has the last word.
+        for &(actor, touch_state) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
+            self.end_touch(actor, touch_state);
         }
     }
 
@@ -131,9 +133,14 @@ impl Game<'_> {
     fn would_touch_standing(&mut self, actor: u32) -> bool {
         let player = self.state.player;
         let (world, mut touches) = (self.level.world(), false);
-        self.scene().overlapping(STANDING_HULL, player.origin - player.duck_lift(), Contents::TRIGGER, |solid| {
-            touches |= world.body_of(solid) == Some(actor);
-        });
+        self.scene().overlapping(
+            player.size.standing_hull(),
+            player.origin - player.duck_lift(),
+            Contents::TRIGGER,
+            |solid| {
+                touches |= world.body_of(solid) == Some(actor);
+            },
+        );
         touches
     }
 
@@ -141,13 +148,18 @@ impl Game<'_> {
     fn apply_effect(&mut self, actor: u32, trigger: &Trigger, origin: Vec3, on_entry: bool) {
         let state = *self.trigger_state(actor);
         match trigger.effect {
-            Effect::Teleport { landmark, turns_view, stops } => {
-                let Some(target) = self.find_actor(state.target) else { return };
-                self.teleport_to_actor(target, landmark, turns_view, origin);
-                if stops {
-                    self.state.player.velocity = Vec3::ZERO;
+            Effect::Teleport(teleport) => {
+                if let Some(target) = self.find_actor(state.target) {
+                    self.teleport_to_actor(actor, teleport, target, origin);
                 }
             }
+            Effect::RelativeTeleport { offset } => self.teleport_by_offset(actor, offset),
+            Effect::Portal { half_size } => {
+                if let Some(partner) = self.find_actor(state.target) {
+                    self.pass_through_portal(actor, half_size, partner);
+                }
+            }
+            Effect::Look { once } => self.watch_view(actor, once, on_entry),
             Effect::StageBack => self.back_to_stage(),
             Effect::Push { once: false } => self.push(state.direction * state.amount),
             Effect::Push { once: true } => {
@@ -174,19 +186,30 @@ impl Game<'_> {
         }
     }
 
-    fn teleport_to_actor(&mut self, target: u32, landmark: Symbol, turns_view: bool, origin: Vec3) {
-        let offset = self.find_actor(landmark).map(|landmark| origin - self.position_of(landmark));
-        let view =
-            (turns_view && offset.is_none()).then(|| View::from_angles(self.program().actors[target as usize].angles));
-        self.teleport(self.position_of(target) + offset.unwrap_or_default(), view);
+    fn watch_view(&mut self, actor: u32, once: bool, on_entry: bool) {
+        let (state, player) = (*self.trigger_state(actor), self.state.player);
+        let Some(target) = self.find_actor(state.target) else { return };
+        let looks =
+            player.view.forward().dot((self.position_of(target) - player.eyes()).normalize_or_zero()) > state.amount;
+        let fires = looks && !on_entry && self.has_come(state.ready_at);
+        if fires || !looks || on_entry {
+            self.trigger_state(actor).ready_at = self.ticks_from_now(state.wait);
+        }
+        if fires {
+            self.fire(actor, &On::Trigger, EntityRef::Player);
+            if once {
+                self.kill(actor);
+            }
+        }
     }
 
     fn push(&mut self, velocity: Vec3) {
         let player = &mut self.state.player;
         player.base_velocity = if player.pushed { player.base_velocity + velocity } else { velocity };
         player.pushed = true;
-        if player.base_velocity.z > 0.0 && player.ground.take().is_some() {
-            player.origin.z += 1.0;
+        if player.base_velocity.z > 0.0 && player.on_ground() {
+            // The next tick finds the ground again, and puts one who walks back on it.
+            player.relocate(player.origin + Vec3::Z);
         }
     }
 

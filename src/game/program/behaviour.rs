@@ -14,7 +14,7 @@ pub enum Behaviour {
     },
     /// `func_brush` and the other classes that are drawn while enabled.
     Switched(Solidity),
-    Breakable,
+    Breakable(Breakable),
     Conveyor {
         velocity: Vec3,
         solid: bool,
@@ -28,6 +28,8 @@ pub enum Behaviour {
     Auto,
     Relay {
         once: bool,
+        /// Whether it ignores `Trigger` until its longest delay has passed.
+        locks: bool,
     },
     Timer(Timer),
     /// Each case's number and value.
@@ -52,6 +54,15 @@ pub enum Behaviour {
     Template {
         members: Vec<Pattern>,
         keeps_originals: bool,
+    },
+    EntityMaker {
+        template: Symbol,
+        spawns_at_start: bool,
+    },
+    GameUi {
+        /// Whether the movement keys stop moving the player.
+        freezes: bool,
+        ended_by: Buttons,
     },
     SpeedMod {
         blocks: Buttons,
@@ -80,10 +91,17 @@ pub struct Trigger {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
-    Teleport {
-        landmark: Symbol,
-        turns_view: bool,
-        stops: bool,
+    Teleport(Teleport),
+    RelativeTeleport {
+        offset: Vec3,
+    },
+    /// Its half width and half height are in Y and Z.
+    Portal {
+        half_size: Vec3,
+    },
+    /// The trigger's `amount` is the cosine that the view must reach, and its `wait` the time that it must stay there.
+    Look {
+        once: bool,
     },
     /// Momentum Mod's teleport to the stage's start.
     StageBack,
@@ -100,6 +118,7 @@ pub enum Effect {
 pub enum FilterTest {
     Name(Pattern),
     Class(Pattern),
+    Team(u8),
     All(Vec<Symbol>),
     Any(Vec<Symbol>),
 }
@@ -109,4 +128,21 @@ pub struct Timer {
     pub seconds: f32,
     pub random: Option<(f32, f32)>,
     pub oscillates: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Teleport {
+    pub landmark: Target,
+    pub turns_view: bool,
+    /// What decides the view in CS:GO.
+    pub uses_landmark_angles: bool,
+    pub stops: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Breakable {
+    pub solid: bool,
+    pub by_touch: bool,
+    /// If it breaks under a player who stands on it, the seconds that that takes.
+    pub pressure_delay: Option<f32>,
 }

@@ -2,8 +2,11 @@
 
 use super::behaviour::*;
 use super::movers::read_mover;
-use super::spawnflags::{conveyor, path_track, relay, speed_mod, template, timer, trigger, wall_toggle};
-use super::{Symbol, Symbols, Target};
+use super::spawnflags::{
+    breakable, conveyor, dynamic_prop, entity_maker, game_ui, path_track, physbox, relay, speed_mod, template, timer,
+    trigger, wall_toggle,
+};
+use super::{Symbols, Target};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::movement::Buttons;
@@ -38,9 +41,12 @@ impl Behaviour {
                 }),
                 "func_wall_toggle" => Self::Switched(Solidity::WhileEnabled),
                 "prop_dynamic" | "prop_dynamic_override" => Self::Switched(Solidity::Always),
-                "func_breakable" | "func_breakable_surf" | "func_physbox" | "func_physbox_multiplayer" => {
-                    Self::Breakable
-                }
+                "func_breakable" | "func_breakable_surf" => Self::Breakable(read_breakable(entity)),
+                "func_physbox" | "func_physbox_multiplayer" => Self::Breakable(Breakable {
+                    solid: entity.number("notsolid") == 0.0 && !entity.has_flag(physbox::DEBRIS),
+                    by_touch: false,
+                    pressure_delay: None,
+                }),
                 "func_conveyor" => {
                     let speed = if entity.has_flag(conveyor::NO_PUSH) {
                         0.0
@@ -60,24 +66,56 @@ impl Behaviour {
                 _ => Self::Inert,
             })
     }
+}
 
-    pub fn starts_enabled(entity: &Entity) -> bool {
-        entity.number("startdisabled") == 0.0
-            && !(entity.class == "func_wall_toggle" && entity.has_flag(wall_toggle::STARTS_INVISIBLE))
+pub fn starts_enabled(entity: &Entity) -> bool {
+    match entity.class.as_str() {
+        "linked_portal_door" => entity.number("startactive") != 0.0,
+        "func_wall_toggle" if entity.has_flag(wall_toggle::STARTS_INVISIBLE) => false,
+        _ => entity.number("startdisabled") == 0.0,
     }
+}
+
+pub fn starts_colliding(entity: &Entity) -> bool {
+    !(entity.class.starts_with("prop_dynamic") && entity.has_flag(dynamic_prop::STARTS_WITHOUT_COLLISION))
+}
+
+fn read_breakable(entity: &Entity) -> Breakable {
+    let breaks_by = |flag| entity.has_flag(flag) && !entity.has_flag(breakable::ONLY_BY_INPUT);
+    Breakable {
+        solid: true,
+        by_touch: breaks_by(breakable::ON_TOUCH),
+        pressure_delay: breaks_by(breakable::ON_PRESSURE).then(|| entity.number("pressuredelay")),
+    }
+}
+
+/// The buttons whose flags are set.
+fn flagged_buttons<const COUNT: usize>(entity: &Entity, flags: [(u32, Buttons); COUNT]) -> Buttons {
+    flags.into_iter().filter(|(flag, _)| entity.has_flag(*flag)).fold(Buttons::NONE, |all, (_, button)| all | button)
 }
 
 fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
     let number = |key| entity.number(key);
     let (effect, amount) = match entity.class.as_str() {
         "trigger_teleport" => {
-            let landmark = symbols.intern(entity.text("landmark"));
-            (Effect::Teleport { landmark, turns_view: !entity.has_flag(trigger::PRESERVE_ANGLES), stops: false }, 0.0)
+            let teleport = Teleport {
+                landmark: Target::read(entity.text("landmark"), symbols),
+                turns_view: !entity.has_flag(trigger::PRESERVE_ANGLES),
+                uses_landmark_angles: number("uselandmarkangles") != 0.0,
+                stops: false,
+            };
+            (Effect::Teleport(teleport), 0.0)
         }
         "trigger_momentum_teleport" => {
             let turns_view = entity.get("resetang").is_none() || number("resetang") != 0.0;
-            (Effect::Teleport { landmark: Symbol::NONE, turns_view, stops: number("stop") != 0.0 }, 0.0)
+            let (landmark, stops) = (Target::read("", symbols), number("stop") != 0.0);
+            (Effect::Teleport(Teleport { landmark, turns_view, uses_landmark_angles: turns_view, stops }), 0.0)
         }
+        "trigger_teleport_relative" => (Effect::RelativeTeleport { offset: entity.vector("teleportoffset") }, 0.0),
+        "linked_portal_door" => {
+            (Effect::Portal { half_size: Vec3::new(0.0, number("width"), number("height")).abs() }, 0.0)
+        }
+        "trigger_look" => (Effect::Look { once: entity.has_flag(trigger::LOOK_ONCE) }, number("fieldofview")),
         "trigger_momentum_teleport_checkpoint" => (Effect::StageBack, 0.0),
         "trigger_push" | "trigger_momentum_push" => {
             (Effect::Push { once: entity.has_flag(trigger::PUSH_ONCE) }, or_default(number("speed"), DEFAULT_SPEED))
@@ -88,16 +126,22 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         "trigger_catapult" => (Effect::Catapult, number("playerspeed")),
         _ => return None,
     };
-    let (target, angles) =
-        if effect == Effect::Catapult { ("launchtarget", "launchdirection") } else { ("target", "pushdir") };
+    let (target, angles, wait) = match effect {
+        Effect::Catapult => ("launchtarget", "launchdirection", "wait"),
+        Effect::Portal { .. } => ("partnername", "angles", "wait"),
+        Effect::Look { .. } => ("target", "angles", "looktime"),
+        _ => ("target", "pushdir", "wait"),
+    };
+    // These two are for players alone, and have no flag to say so.
+    let is_for_players = matches!(effect, Effect::Portal { .. } | Effect::Look { .. });
     Some(Trigger {
         effect,
-        acts_on_players: entity.has_flag(trigger::CLIENTS | trigger::EVERYTHING),
+        acts_on_players: is_for_players || entity.has_flag(trigger::CLIENTS | trigger::EVERYTHING),
         filter: symbols.intern(entity.text("filtername")),
         target: symbols.intern(entity.text(target)),
         amount,
         direction: direction(entity.vector(angles)),
-        wait: if entity.class == "trigger_once" { -1.0 } else { number("wait") },
+        wait: if entity.class == "trigger_once" { -1.0 } else { number(wait) },
     })
 }
 
@@ -105,6 +149,7 @@ fn read_filter(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
     let test = match entity.class.as_str() {
         "filter_activator_name" => FilterTest::Name(symbols.pattern(entity.text("filtername"))),
         "filter_activator_class" => FilterTest::Class(symbols.pattern(entity.text("filterclass"))),
+        "filter_activator_team" => FilterTest::Team(entity.number("filterteam") as u8),
         "filter_multi" => {
             let members = numbered_keys(entity, "filter").map(|(_, name)| symbols.intern(name)).collect();
             if entity.number("filtertype") == 0.0 { FilterTest::All(members) } else { FilterTest::Any(members) }
@@ -126,7 +171,9 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
     let number = |key| entity.number(key);
     Some(match entity.class.as_str() {
         "logic_auto" => Behaviour::Auto,
-        "logic_relay" => Behaviour::Relay { once: entity.has_flag(relay::ONLY_ONCE) },
+        "logic_relay" => {
+            Behaviour::Relay { once: entity.has_flag(relay::ONLY_ONCE), locks: !entity.has_flag(relay::FAST_RETRIGGER) }
+        }
         "logic_timer" => Behaviour::Timer(Timer {
             seconds: number("refiretime"),
             random: (number("userandomtime") != 0.0).then(|| (number("lowerrandombound"), number("upperrandombound"))),
@@ -154,9 +201,19 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
                 (speed_mod::SUPPRESS_USE, Buttons::USE),
                 (speed_mod::SUPPRESS_WALK, Buttons::WALK),
             ];
-            let set = flags.into_iter().filter(|(flag, _)| entity.has_flag(*flag));
-            Behaviour::SpeedMod { blocks: set.fold(Buttons::NONE, |blocks, (_, button)| blocks | button) }
+            Behaviour::SpeedMod { blocks: flagged_buttons(entity, flags) }
         }
+        "game_ui" => Behaviour::GameUi {
+            freezes: entity.has_flag(game_ui::FREEZE_PLAYER),
+            ended_by: flagged_buttons(
+                entity,
+                [(game_ui::USE_DEACTIVATES, Buttons::USE), (game_ui::JUMP_DEACTIVATES, Buttons::JUMP)],
+            ),
+        },
+        "env_entity_maker" => Behaviour::EntityMaker {
+            template: symbols.intern(entity.text("entitytemplate")),
+            spawns_at_start: entity.has_flag(entity_maker::SPAWNS_AT_START),
+        },
         "point_servercommand" => Behaviour::ServerCommand,
         _ => return None,
     })

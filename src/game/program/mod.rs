@@ -5,31 +5,44 @@ mod classes;
 mod keys;
 mod look_input;
 mod movers;
+mod name_index;
 mod output;
 mod round_timers;
 mod spawnflags;
 mod symbols;
+mod teleports;
 
 pub(super) use behaviour::*;
 pub(super) use classes::{ClassRole, class_role};
 pub(super) use look_input::LookInput;
 pub(super) use movers::{Door, Linear, Mover, MoverKind, Train, Travel};
 pub(super) use output::{Input, Key, On, Output, Target};
+pub(super) use round_timers::LONG_AFTER_A_TOUCH;
 pub(super) use symbols::{Pattern, Symbol, Symbols};
+pub(super) use teleports::{DEEPEST_PORTAL, TeleportLink, portal_parts};
 
-use crate::collision::{Bounds, Vec3};
+use crate::collision::{Bounds, Mat3, Vec3, rotation_from_angles};
 use crate::files::limits;
-use crate::map::{Entity, Map};
+use crate::map::{Entity, Map, StartIdentity, Zone};
+use name_index::NameIndex;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// An entity that does something or can be named. Its index is also that of the body that holds its solids.
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
+    pub index: u32,
     pub entity: u32,
     pub name: Symbol,
     pub class: Symbol,
     pub origin: Vec3,
     pub angles: Vec3,
+    /// That of its angles.
+    pub rotation: Mat3,
+    pub starts_enabled: bool,
+    pub starts_colliding: bool,
+    /// Its `filtername`, which counts even without a behaviour if it is a zone's trigger.
+    pub filter: Symbol,
     /// Around its parts, where the map put them.
     pub bounds: Bounds,
     pub behaviour: Behaviour,
@@ -45,27 +58,42 @@ pub(super) struct Program {
     /// Each actor's outputs in turn, then those that `AddOutput` can add.
     pub outputs: Vec<Output>,
     pub actor_of_entity: Vec<Option<u32>>,
-    /// By symbol, the actors that start with that name.
-    pub named: Vec<Vec<u32>>,
-    pub movers: Vec<u32>,
+    /// By entity. One with a behaviour counts as static.
+    pub roles: Vec<ClassRole>,
+    /// The actors by the names and by the classes that they start with.
+    pub names: NameIndex,
+    pub classes: NameIndex,
+    /// Whether any solid answers a touch or the use key.
+    pub has_responsive_solids: bool,
+    pub player_team: u8,
+    /// For the main track, and for the bonuses.
+    start_names: [StartNames; 2],
+    /// By zone.
+    pub zone_names: Vec<ZoneNames>,
     pub timers: Vec<u32>,
     /// The timed chains that are left off, worded for the user.
     pub round_timers: Vec<String>,
 }
 
-/// Where a teleport trigger leads when the map starts.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TeleportLink {
-    pub entity: u32,
-    pub bounds: Bounds,
-    /// `None` if no entity has the target's name.
-    pub destination: Option<Vec3>,
-    /// Whether it has a destination, and no filter, name or parent by which it could spare a player.
-    pub always_acts: bool,
+/// The name and class that a patch gives the player at the start of a track.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct StartNames {
+    pub name: Option<Symbol>,
+    pub class: Option<Symbol>,
 }
 
+/// The name or class that a zone tests the player for, and the one that it gives them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ZoneNames {
+    pub to_test: Symbol,
+    pub to_set: Symbol,
+}
+
+const TERRORISTS: u8 = 2;
+const COUNTER_TERRORISTS: u8 = 3;
+
 impl Program {
-    pub fn compile(map: &Map, spawns: &[Vec3]) -> Self {
+    pub fn compile(map: &Map, zones: &[Zone], spawns: &[Vec3]) -> Self {
         let mut bounds = vec![Bounds::EMPTY; map.entities.len()];
         for part in &map.parts {
             if let Some(around) = part.entity.and_then(|entity| bounds.get_mut(entity as usize)) {
@@ -73,34 +101,60 @@ impl Program {
             }
         }
         let mut program = Self::default();
-        let mut added = Vec::new();
+        let (mut added, mut role_of_class) = (Vec::new(), HashMap::new());
         for (index, entity) in map.entities.iter().enumerate() {
             let actor = program.add_actor(index as u32, entity, bounds[index], &mut added);
             program.actor_of_entity.push(actor);
+            let is_inert =
+                actor.is_none_or(|actor| matches!(program.actors[actor as usize].behaviour, Behaviour::Inert));
+            let role = *role_of_class.entry(&entity.class).or_insert_with(|| class_role(&entity.class));
+            program.roles.push(if is_inert { role } else { ClassRole::Static });
         }
         output::append_added(&mut program.outputs, added);
-        for start in [&map.main_start, &map.bonus_start] {
-            program.symbols.intern(&start.name);
-            program.symbols.intern(start.class.as_deref().unwrap_or_default());
-        }
-        program.named = vec![Vec::new(); program.symbols.len()];
-        for (index, actor) in program.actors.iter().enumerate().filter(|(_, actor)| actor.name != Symbol::NONE) {
-            program.named[actor.name.index()].push(index as u32);
-        }
+        program.name_the_player(map, zones);
+        program.names = NameIndex::new(&program.symbols, program.actors.iter().map(|actor| actor.name));
+        program.classes = NameIndex::new(&program.symbols, program.actors.iter().map(|actor| actor.class));
         program.link_parents(map);
         round_timers::mark(&mut program, map, spawns);
         program
     }
 
+    fn name_the_player(&mut self, map: &Map, zones: &[Zone]) {
+        let has = |class: &str| map.entities.iter().any(|entity| entity.class == class);
+        let has_only_terrorists = has("info_player_terrorist") && !has("info_player_counterterrorist");
+        self.player_team = if has_only_terrorists { TERRORISTS } else { COUNTER_TERRORISTS };
+        self.start_names = [&map.main_start, &map.bonus_start].map(|StartIdentity { name, class }| StartNames {
+            name: (!name.is_empty()).then(|| self.symbols.intern(name)),
+            class: class.as_ref().map(|class| self.symbols.intern(class)),
+        });
+        for rules in zones.iter().map(|zone| zone.server_rules.as_ref()) {
+            let to_test = rules.and_then(|rules| rules.name_test.as_ref()).map_or("", |test| &test.text);
+            let to_set = rules.and_then(|rules| rules.rename.as_ref()).map_or("", |rename| &rename.text);
+            self.zone_names
+                .push(ZoneNames { to_test: self.symbols.intern(to_test), to_set: self.symbols.intern(to_set) });
+        }
+    }
+
+    pub fn start_names(&self, track: u32) -> StartNames {
+        self.start_names[usize::from(track > 0)]
+    }
+
+    /// Whether CS:S would not create an entity, so that its brushes are not drawn.
+    pub fn is_absent(&self, entity: u32) -> bool {
+        self.roles.get(entity as usize) == Some(&ClassRole::NotInCss)
+    }
+
     fn add_actor(&mut self, index: u32, entity: &Entity, bounds: Bounds, added: &mut Vec<Output>) -> Option<u32> {
         let behaviour = Behaviour::read(entity, bounds, &mut self.symbols);
-        let is_attached = !entity.name().is_empty() || !entity.text("parentname").is_empty();
+        let is_attached = ["targetname", "parentname", "filtername"].iter().any(|key| !entity.text(key).is_empty());
         if matches!(behaviour, Behaviour::Inert) && !is_attached {
             return None;
         }
         let actor = self.actors.len() as u32;
         match behaviour {
-            Behaviour::Mover(_) => self.movers.push(actor),
+            Behaviour::Mover(Mover { kind: MoverKind::Door(_), .. }) | Behaviour::Breakable(_) => {
+                self.has_responsive_solids = true
+            }
             Behaviour::Timer(_) => self.timers.push(actor),
             _ => {}
         }
@@ -108,11 +162,16 @@ impl Program {
         self.outputs
             .extend(entity.keys.iter().filter_map(|(key, value)| Output::read(key, value, &mut self.symbols, added)));
         self.actors.push(Actor {
+            index: actor,
             entity: index,
             name: self.symbols.intern(entity.name()),
             class: self.symbols.intern(&entity.class),
             origin: entity.origin(),
             angles: entity.angles(),
+            rotation: rotation_from_angles(entity.angles()),
+            starts_enabled: keys::starts_enabled(entity),
+            starts_colliding: keys::starts_colliding(entity),
+            filter: self.symbols.intern(entity.text("filtername")),
             bounds,
             behaviour,
             outputs: first_output..self.outputs.len(),
@@ -142,7 +201,7 @@ impl Program {
     }
 
     pub fn first_named(&self, name: Symbol) -> Option<u32> {
-        self.named[name.index()].first().copied()
+        self.names.named(name).first().copied()
     }
 
     /// An actor, then its parent, and so on.
@@ -151,38 +210,14 @@ impl Program {
     }
 
     /// The actors that a target stands for when the map starts.
-    pub fn targets_at_start(&self, target: Target, caller: u32) -> Vec<u32> {
-        let matching = |pattern, key: fn(&Actor) -> Symbol| {
-            let all = (0..).zip(&self.actors);
-            all.filter(|(_, actor)| self.symbols.matches(pattern, key(actor)))
-                .map(|(index, _)| index)
-                .collect::<Vec<u32>>()
-        };
+    pub fn targets_at_start(&self, target: Target, caller: u32) -> &[u32] {
         match target {
-            Target::Caller => vec![caller],
-            Target::Activator | Target::Player => Vec::new(),
-            Target::Named(pattern) => {
-                let by_name = if pattern.is_prefix {
-                    matching(pattern, |actor| actor.name)
-                } else {
-                    self.named[pattern.text.index()].clone()
-                };
-                if by_name.is_empty() { matching(pattern, |actor| actor.class) } else { by_name }
-            }
+            Target::Caller => std::slice::from_ref(&self.actors[caller as usize].index),
+            Target::Activator | Target::Player => &[],
+            Target::Named(pattern) => match self.names.matching(pattern) {
+                [] => self.classes.matching(pattern),
+                by_name => by_name,
+            },
         }
-    }
-
-    pub fn teleport_links(&self) -> impl Iterator<Item = TeleportLink> + '_ {
-        self.actors.iter().filter_map(|actor| match actor.behaviour {
-            Behaviour::Trigger(Trigger {
-                effect: Effect::Teleport { .. }, target, filter, acts_on_players, ..
-            }) => {
-                let destination = self.first_named(target).map(|target| self.actors[target as usize].origin);
-                let is_plain = filter == Symbol::NONE && actor.name == Symbol::NONE && actor.parent.is_none();
-                let always_acts = destination.is_some() && acts_on_players && is_plain;
-                Some(TeleportLink { entity: actor.entity, bounds: actor.bounds, destination, always_acts })
-            }
-            _ => None,
-        })
     }
 }

@@ -1,7 +1,7 @@
 //! Reads doors, buttons, sliding and rotating brushes and trains from their keys.
 
 use super::keys::{DEFAULT_SPEED, direction, or_default};
-use super::spawnflags::{button, door, move_linear, rotating, train};
+use super::spawnflags::{button, door, move_linear, rotating, rotating_button, train};
 use super::{Symbol, Symbols};
 use crate::collision::{Bounds, Vec3};
 use crate::map::Entity;
@@ -41,11 +41,13 @@ pub struct Door {
     pub by_use: bool,
 }
 
-/// `func_movelinear`, which the map may have put part of the way along its travel.
+/// `func_movelinear` or `momentary_rot_button`, which the map may have put part of the way along its travel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Linear {
     pub closed_position: f32,
     pub open_position: f32,
+    /// A `momentary_rot_button` fires `OnFullyClosed` at the end of its travel, and `OnFullyOpen` at the start.
+    pub swaps_events: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +67,18 @@ pub enum Travel {
     Slide(Vec3),
     /// In pitch, yaw or roll; positions are degrees.
     Turn(Vec3),
+}
+
+impl Mover {
+    /// From one end of its travel to the other, or 0 if it has no ends.
+    pub fn seconds_to_travel(&self) -> f32 {
+        let length = match self.kind {
+            MoverKind::Door(door) => door.open_position,
+            MoverKind::Linear(linear) => linear.open_position - linear.closed_position,
+            MoverKind::Rotating { .. } | MoverKind::Train(_) => 0.0,
+        };
+        length.abs() / self.speed
+    }
 }
 
 impl Travel {
@@ -105,8 +119,21 @@ pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Opt
             let depth = if entity.has_flag(button::DONT_MOVE) { 0.0 } else { slide_length(entity, bounds) };
             (read_button(entity, depth), Travel::slide(entity), speed, false)
         }
+        "func_rot_button" | "momentary_rot_button" => {
+            let degrees = entity.number("distance");
+            let kind = if entity.class == "func_rot_button" {
+                read_button(entity, degrees)
+            } else {
+                read_linear(entity, degrees)
+            };
+            let travel =
+                Travel::turn(entity, rotating_button::X_AXIS, rotating_button::Y_AXIS, rotating_button::REVERSE);
+            (kind, travel, speed, entity.has_flag(rotating_button::NOT_SOLID))
+        }
         "func_movelinear" | "func_water_analog" => {
-            (read_linear(entity, bounds), Travel::slide(entity), speed, entity.has_flag(move_linear::NOT_SOLID))
+            let stated = entity.number("movedistance");
+            let length = if stated > 0.0 { stated } else { slide_length(entity, bounds) };
+            (read_linear(entity, length), Travel::slide(entity), speed, entity.has_flag(move_linear::NOT_SOLID))
         }
         "func_rotating" => (
             MoverKind::Rotating { starts_on: entity.has_flag(rotating::STARTS_ON) },
@@ -115,7 +142,7 @@ pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Opt
             entity.has_flag(rotating::NOT_SOLID),
         ),
         // Despite the names, `startspeed` is a train's top speed, and `speed` the one that it starts with.
-        "func_tracktrain" => (
+        "func_tracktrain" | "func_tanktrain" => (
             read_train(entity, symbols),
             Travel::Turn(Travel::YAW),
             or_default(entity.number("startspeed"), speed),
@@ -160,11 +187,13 @@ fn read_button(entity: &Entity, open_position: f32) -> MoverKind {
     })
 }
 
-fn read_linear(entity: &Entity, bounds: Bounds) -> MoverKind {
-    let stated = entity.number("movedistance");
-    let length = if stated > 0.0 { stated } else { slide_length(entity, bounds) };
+fn read_linear(entity: &Entity, length: f32) -> MoverKind {
     let closed_position = -length * entity.number("startposition");
-    MoverKind::Linear(Linear { closed_position, open_position: closed_position + length })
+    MoverKind::Linear(Linear {
+        closed_position,
+        open_position: closed_position + length,
+        swaps_events: entity.class == "momentary_rot_button",
+    })
 }
 
 fn read_train(entity: &Entity, symbols: &mut Symbols) -> MoverKind {

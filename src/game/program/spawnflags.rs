@@ -7,6 +7,7 @@ pub mod trigger {
     pub const PRESERVE_ANGLES: u32 = 32;
     /// `trigger_push` adds its velocity once, and is then removed.
     pub const PUSH_ONCE: u32 = 128;
+    pub const LOOK_ONCE: u32 = 128;
 }
 
 /// `func_door` and `func_door_rotating`.
@@ -29,6 +30,14 @@ pub mod button {
     pub const TOUCH_ACTIVATES: u32 = 256;
     pub const USE_ACTIVATES: u32 = 1024;
     pub const STARTS_LOCKED: u32 = 2048;
+}
+
+/// `func_rot_button` and `momentary_rot_button`. Their other flags are a button's.
+pub mod rotating_button {
+    pub const NOT_SOLID: u32 = 1;
+    pub const REVERSE: u32 = 2;
+    pub const X_AXIS: u32 = 64;
+    pub const Y_AXIS: u32 = 128;
 }
 
 pub mod move_linear {
@@ -63,6 +72,7 @@ pub mod wall_toggle {
 
 pub mod relay {
     pub const ONLY_ONCE: u32 = 1;
+    pub const FAST_RETRIGGER: u32 = 2;
 }
 
 pub mod timer {
@@ -79,4 +89,29 @@ pub mod speed_mod {
     pub const SUPPRESS_DUCK: u32 = 8;
     pub const SUPPRESS_USE: u32 = 16;
     pub const SUPPRESS_WALK: u32 = 32;
+}
+
+pub mod breakable {
+    pub const ONLY_BY_INPUT: u32 = 1;
+    pub const ON_TOUCH: u32 = 2;
+    pub const ON_PRESSURE: u32 = 4;
+}
+
+pub mod physbox {
+    /// It does not collide with players.
+    pub const DEBRIS: u32 = 16_384;
+}
+
+pub mod dynamic_prop {
+    pub const STARTS_WITHOUT_COLLISION: u32 = 256;
+}
+
+pub mod entity_maker {
+    pub const SPAWNS_AT_START: u32 = 1;
+}
+
+pub mod game_ui {
+    pub const FREEZE_PLAYER: u32 = 32;
+    pub const USE_DEACTIVATES: u32 = 128;
+    pub const JUMP_DEACTIVATES: u32 = 256;
 }

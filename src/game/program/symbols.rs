@@ -1,6 +1,6 @@
 //! Names as numbers, so that a tick compares and stores them without touching text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Symbol(pub u32);
@@ -27,11 +27,13 @@ pub struct Pattern {
 pub struct Symbols {
     texts: Vec<String>,
     numbers: HashMap<String, Symbol>,
+    /// Those that some pattern has a `*` after.
+    prefixes: HashSet<Symbol>,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { texts: Vec::new(), numbers: HashMap::new() };
+        let mut symbols = Self { texts: Vec::new(), numbers: HashMap::new(), prefixes: HashSet::new() };
         symbols.intern("");
         symbols.intern("player");
         symbols
@@ -58,7 +60,13 @@ impl Symbols {
 
     pub fn pattern(&mut self, name: &str) -> Pattern {
         let prefix = name.trim().strip_suffix('*');
-        Pattern { text: self.intern(prefix.unwrap_or(name)), is_prefix: prefix.is_some() }
+        let text = self.intern(prefix.unwrap_or(name));
+        self.prefixes.extend(prefix.map(|_| text));
+        Pattern { text, is_prefix: prefix.is_some() }
+    }
+
+    pub fn prefixes(&self) -> impl Iterator<Item = Symbol> + '_ {
+        self.prefixes.iter().copied()
     }
 
     pub fn find(&self, name: &str) -> Option<Symbol> {

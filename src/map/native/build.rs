@@ -170,14 +170,7 @@ impl Builder<'_> {
         }
         let (bounds, destination) =
             (inherited.pose.apply_to_bounds(local), zone.destination.map(|place| inherited.pose.apply(place.0)));
-        self.map.zones.push(Zone {
-            kind: zone.kind,
-            track: zone.track,
-            number: zone.number,
-            bounds,
-            target: None,
-            destination,
-        });
+        self.map.zones.push(Zone { destination, ..Zone::new(zone.kind, zone.track, zone.number, bounds) });
         Ok(())
     }
 

@@ -15,8 +15,7 @@ pub(super) enum Role {
     Marker,
 }
 
-const MARKERS: [&str; 13] = [
-    "trigger",
+const MARKERS: [&str; 12] = [
     "hint",
     "skip",
     "areaportal",
@@ -43,7 +42,9 @@ impl Role {
             tool if tool.starts_with("skybox") => Self::Sky,
             tool if tool.starts_with("nodraw") => Self::NoDraw,
             tool if MARKERS.iter().any(|marker| tool.starts_with(marker)) => Self::Marker,
-            tool if ["clip", "invisible", "blockbullets"].iter().any(|word| tool.contains(word)) => Self::Clip,
+            tool if ["clip", "trigger", "invisible", "blockbullets"].iter().any(|word| tool.contains(word)) => {
+                Self::Clip
+            }
             _ => Self::Drawn,
         }
     }

@@ -21,7 +21,8 @@ fn words(class: &str, keys: &str, outputs: &str, inputs: &[&str]) -> String {
 #[test]
 fn a_relay_passes_a_trigger_on_while_enabled_and_can_cancel_what_it_sent() {
     let relay = |keys, inputs| words("logic_relay", keys, "OnTrigger:a,Display|OnTrigger:b,Display,,0.3", inputs);
-    assert_eq!(relay("", &["Trigger", "Disable", "Trigger", "Enable", "Trigger"]), "aabb");
+    assert_eq!(relay("spawnflags=2", &["Trigger", "Disable", "Trigger", "Enable", "Trigger"]), "aabb");
+    assert_eq!(relay("", &["Trigger", "Trigger"]), "ab");
     assert_eq!(relay("spawnflags=1", &["Trigger", "Trigger"]), "ab");
     assert_eq!(relay("", &["Trigger", "CancelPending"]), "a");
 }

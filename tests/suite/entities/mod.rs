@@ -1,10 +1,12 @@
 //! Map entities, each on a small map of its own, and then on real maps.
 
+mod classes;
 mod logic;
 mod movers;
 mod outputs;
 mod real_maps;
 mod solids;
+mod teleports;
 mod triggers;
 
 /// An entity in RON. `keys` are `name=value` pairs and `outputs` are `Event:output` pairs, each split by `|`.
@@ -20,9 +22,10 @@ fn entity(class: &str, keys: &str, outputs: &str, items: &str) -> String {
     format!("Entity(class: {class:?}, keys: {{{keys}}}, outputs: [{outputs}], items: [{items}]),")
 }
 
-/// Sends inputs when the map starts: `target,input,parameter,delay`, split by `|`.
+/// Sends inputs in order when the map starts: `target,input,parameter,delay`, split by `|`.
 fn at_start(inputs: &str) -> String {
-    entity("logic_auto", "", &inputs.split('|').map(|input| format!("OnMapSpawn:{input}|")).collect::<String>(), "")
+    // An entity's outputs fire last first.
+    entity("logic_auto", "", &inputs.rsplit('|').map(|input| format!("OnMapSpawn:{input}|")).collect::<String>(), "")
 }
 
 /// A `game_text` for each word, named as it reads, so that `word,Display` shows what fired and when.

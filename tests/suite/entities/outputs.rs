@@ -14,9 +14,9 @@ fn on_touch(outputs: &str) -> String {
 }
 
 #[test]
-fn events_run_after_their_delay_in_the_order_that_they_were_sent() {
+fn events_run_after_their_delay_and_those_of_one_moment_last_first() {
     let items = texts("a b c d") + &on_touch("a,Display,,0.3|b,Display,,0.15|c,Display,,0.15|d,Display");
-    assert_eq!(Ride::standing(&items, "").wait(50).texts(), [(1, "d"), (11, "b"), (11, "c"), (21, "a")]);
+    assert_eq!(Ride::standing(&items, "").wait(50).texts(), [(1, "d"), (11, "c"), (11, "b"), (21, "a")]);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn an_output_can_name_its_own_entity_and_fire_its_user_outputs() {
             "OnStartTouch:!self,FireUser2|OnStartTouch:!caller,FireUser4|OnUser2:a,Display|OnUser4:b,Display",
             HERE,
         );
-    assert_eq!(Ride::standing(&items, "").wait(5).texts(), [(1, "a"), (1, "b")]);
+    assert_eq!(Ride::standing(&items, "").wait(5).texts(), [(1, "b"), (1, "a")]);
 }
 
 #[test]

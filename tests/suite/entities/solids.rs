@@ -27,6 +27,15 @@ fn walls_details_and_breakables_are_solid_and_illusions_are_not() {
 }
 
 #[test]
+fn monitors_are_solid_and_classes_that_css_lacks_are_not() {
+    assert!(["func_monitor", "func_reflective_glass", "func_lod"].iter().all(|class| blocks(class, "", "")));
+    assert!(!["func_respawnroom", "func_nobuild", "func_novelty"].iter().any(|class| blocks(class, "", "")));
+    assert!(
+        !blocks("func_physbox", "notsolid=1", "") && blocks("prop_dynamic", "spawnflags=256", "it,EnableCollision")
+    );
+}
+
+#[test]
 fn a_func_brush_is_solid_by_its_solidity() {
     let cases = [
         ("Solidity=0", "", true),
@@ -60,6 +69,9 @@ fn movers_are_solid_unless_flagged() {
         ("func_rotating", 64),
         ("func_movelinear", 8),
         ("func_tracktrain", 8),
+        ("func_tanktrain", 8),
+        ("func_rot_button", 1),
+        ("prop_dynamic", 256),
     ] {
         assert!(blocks(class, "", "") && !blocks(class, &format!("spawnflags={flag}"), ""), "{class}");
     }

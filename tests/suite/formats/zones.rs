@@ -53,10 +53,10 @@ fn a_zone_file_that_is_asked_for_wins_over_the_one_among_the_patches() {
     sandbox.write("patches/zones/a.json", SAMPLE);
     let options = LoadOptions { patches: Some(sandbox.path("patches")), ..Default::default() };
     assert_eq!(open_with(&map, &options).zones.len(), 4);
-    let zones = Some(sandbox.write("other.json", SAMPLE.replace("teleport", "freestyle")));
+    let zones = Some(sandbox.write("other.json", SAMPLE.replace("teleport", "easybhop")));
     let map = open_with(&map, &LoadOptions { zones, ..options });
     assert_eq!(map.zones.len(), 3);
-    assert_mentions(&map.warnings[0], &["zone 4", "freestyle"]);
+    assert_mentions(&map.warnings[0], &["zone 4", "easybhop"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod allocation;
 mod check_values;
 mod ducking;
 mod jumping;
+mod other_builds;
 mod ramp_riders;
 mod recordings;
 mod rng_fix;

@@ -2,8 +2,9 @@
 
 use crate::support::{Sandbox, corpus, rows};
 
-fn replay(case: &str, extra: &[&str]) -> String {
-    let file = |name: &str| corpus(&format!("recordings/{case}/{name}"));
+/// Runs a folder of the corpus from its `case.json`. Gives the rows, and that file.
+pub fn simulate(folder: &str, extra: &[&str]) -> (String, serde_json::Value) {
+    let file = |name: &str| corpus(&format!("{folder}/{name}"));
     let settings: serde_json::Value =
         serde_json::from_str(&std::fs::read_to_string(file("case.json")).unwrap()).unwrap();
     let vector = |key: &str| {
@@ -17,8 +18,13 @@ fn replay(case: &str, extra: &[&str]) -> String {
         .run(&arguments.iter().map(String::as_str).chain(extra.iter().copied()).collect::<Vec<_>>())
         .succeeded()
         .stdout;
+    (output, settings)
+}
 
-    let (ours, real) = (rows(&output), rows(&std::fs::read_to_string(file("run.csv")).unwrap()));
+fn replay(case: &str, extra: &[&str]) -> String {
+    let (output, settings) = simulate(&format!("recordings/{case}"), extra);
+    let (ours, real) =
+        (rows(&output), rows(&std::fs::read_to_string(corpus(&format!("recordings/{case}/run.csv"))).unwrap()));
     assert_eq!(ours.len(), real.len());
     let mut worst = 0.0_f32;
     for (ours, real) in ours.iter().zip(&real) {

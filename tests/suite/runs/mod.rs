@@ -1,8 +1,13 @@
 //! The timer, practice, records and replays.
 
+mod faults;
+mod old_records;
 mod practice;
+mod ranking;
 mod records;
 mod replays;
+mod server_zones;
+mod styles;
 mod timer;
 
 use crate::support::{FLOOR, level_of, rules_with};

@@ -51,10 +51,10 @@ fn a_damaged_record_is_set_aside_and_a_later_version_is_left_alone() {
     let sandbox = Sandbox::new();
     opened(&sandbox.path("")).add(&run("")).unwrap();
     sandbox.write("records/test/cut.json", r#"{"version": 1, "map"#);
-    sandbox.write("records/test/later.json", r#"{"version": 2}"#);
+    sandbox.write("records/test/later.json", r#"{"version": 3}"#);
     let (store, faults) = RecordStore::open(&DataFolder::at(sandbox.path("")));
     assert_eq!((store.all().len(), faults.len()), (1, 2));
-    assert!(faults[0].to_string().contains("cut.json.damaged-1") && faults[1].to_string().contains("version 2"));
+    assert!(faults[0].to_string().contains("cut.json.damaged-1") && faults[1].to_string().contains("version 3"));
     assert_eq!(
         std::fs::read_to_string(sandbox.path("records/test/cut.json.damaged-1")).unwrap(),
         r#"{"version": 1, "map"#

@@ -112,7 +112,7 @@ fn control(ui: &mut Ui, cvar: &Cvar, value: f32, slider: Option<RangeInclusive<f
         Kind::Flag => return switch(ui, value != 0.0).then_some(1.0 - value),
         Kind::Whole(low, high) => low as f32..=high as f32,
         Kind::Real(low, high) => low..=high,
-        Kind::Text => return None,
+        Kind::Text | Kind::Choice(_) => return None,
     };
     let field = egui::DragValue::new(&mut edited).range(range).speed(value.abs().max(0.1) * 0.005);
     let decimals = if matches!(cvar.kind, Kind::Whole(..)) { 0 } else { 3 };

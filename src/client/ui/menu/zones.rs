@@ -29,7 +29,7 @@ pub(super) fn draw(
         );
         section(ui, "Add a zone");
         ui.horizontal_wrapped(|ui| {
-            for kind in ZoneKind::ALL {
+            for kind in ZoneKind::DRAWN {
                 if ui.button(kind.name()).clicked() {
                     editor.begin_marking(kind, *track, &session, screen);
                 }

@@ -1,0 +1,70 @@
+//! `game_ui`: fires outputs on the player's keys.
+
+use super::{Entities, EntityRef};
+use crate::game::program::{Behaviour, On, Program};
+use crate::game::tick::Game;
+use crate::movement::{Buttons, Command};
+
+/// More than this many at once stay inactive.
+pub const MOST_ACTIVE: usize = 8;
+
+const KEY_EVENTS: [(Buttons, On, On); 4] = [
+    (Buttons::LEFT, On::PressedMoveLeft, On::UnpressedMoveLeft),
+    (Buttons::RIGHT, On::PressedMoveRight, On::UnpressedMoveRight),
+    (Buttons::FORWARD, On::PressedForward, On::UnpressedForward),
+    (Buttons::BACK, On::PressedBack, On::UnpressedBack),
+];
+/// Each event, and the keys that give it 1 and -1.
+const AXES: [(On, Buttons, Buttons); 2] =
+    [(On::XAxis, Buttons::RIGHT, Buttons::LEFT), (On::YAxis, Buttons::FORWARD, Buttons::BACK)];
+
+impl Entities {
+    pub fn is_player_frozen(&self, program: &Program) -> bool {
+        let freezes =
+            |ui: &u32| matches!(program.actors[*ui as usize].behaviour, Behaviour::GameUi { freezes: true, .. });
+        self.active_uis.iter().any(freezes)
+    }
+}
+
+impl Game<'_> {
+    pub(super) fn activate_game_ui(&mut self, ui: u32) {
+        let active = &mut self.state.entities.active_uis;
+        if !active.contains(&ui) && active.try_push(ui).is_ok() {
+            self.fire(ui, &On::PlayerOn, EntityRef::Player);
+        }
+    }
+
+    pub(super) fn deactivate_game_ui(&mut self, ui: u32) {
+        let active = &mut self.state.entities.active_uis;
+        if active.contains(&ui) {
+            active.retain(|other| *other != ui);
+            self.fire(ui, &On::PlayerOff, EntityRef::Player);
+        }
+    }
+
+    /// `before` are the buttons of the last tick.
+    pub fn run_game_uis(&mut self, Command { buttons: now, .. }: Command, before: Buttons) {
+        if self.state.entities.active_uis.is_empty() {
+            return;
+        }
+        let (pressed, released) = (now.without(before), before.without(now));
+        for ui in self.state.entities.active_uis.clone() {
+            let Behaviour::GameUi { ended_by, .. } = *self.behaviour(ui) else { continue };
+            if pressed.has(ended_by) || !self.actor(ui).exists {
+                self.deactivate_game_ui(ui);
+                continue;
+            }
+            for (key, on_press, on_release) in &KEY_EVENTS {
+                if (pressed | released).has(*key) {
+                    self.fire(ui, if pressed.has(*key) { on_press } else { on_release }, EntityRef::Player);
+                }
+            }
+            for (on, plus, minus) in &AXES {
+                let [was, is] = [before, now].map(|held| f32::from(held.has(*plus)) - f32::from(held.has(*minus)));
+                if was != is {
+                    self.fire_value(EntityRef::Actor(ui), on, EntityRef::Player, is);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The triggers that move the player: teleports with and without a landmark, and portals.
+
+use super::EntityRef;
+use crate::collision::{Pose, Vec3, rotation_from_angles};
+use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport};
+use crate::game::tick::Game;
+use crate::movement::View;
+
+/// A surface whose normal has at least this cosine with a portal's is the wall that the portal is sunk in.
+const PORTALS_WALL: f32 = 0.9;
+
+impl Game<'_> {
+    /// `origin` is where the player touched the trigger.
+    pub(super) fn teleport_to_actor(&mut self, trigger: u32, teleport: Teleport, target: u32, origin: Vec3) {
+        let is_csgo = self.state.rules.csgo_teleports;
+        let (to, landmark) = (self.frame_of(target), self.landmark_frame(trigger, teleport.landmark, origin));
+        let takes_angles =
+            if is_csgo { teleport.uses_landmark_angles } else { teleport.turns_view && landmark.is_none() };
+        let view = takes_angles.then(|| View::from_angles(self.program().actors[target as usize].angles));
+        match landmark {
+            Some(from) if is_csgo => {
+                let turn = Pose { rotation: to.rotation * from.rotation.transpose(), shift: Vec3::ZERO };
+                self.teleport(to.apply(from.undo(origin)), view.or(self.turned_view(&turn)));
+                self.state.player.velocity = turn.apply(self.state.player.velocity);
+            }
+            Some(from) => self.teleport(to.shift + (origin - from.shift), view),
+            None => self.teleport(to.shift, view),
+        }
+        if teleport.stops {
+            self.state.player.velocity = Vec3::ZERO;
+        }
+    }
+
+    pub(super) fn teleport_by_offset(&mut self, trigger: u32, offset: Vec3) {
+        let centre =
+            self.state.entities.bodies.pose(trigger).apply(self.program().actors[trigger as usize].bounds.centre());
+        self.teleport(centre + offset, None);
+        self.state.player.velocity = Vec3::ZERO;
+    }
+
+    /// Takes a player who has moved into a portal out of its partner. `half_size` is its width and height, in Y and Z.
+    pub(super) fn pass_through_portal(&mut self, portal: u32, half_size: Vec3, partner: u32) {
+        let (entrance, exit, hull) = (self.frame_of(portal), self.frame_of(partner), self.state.player.hull());
+        // In the portal's frame, X is the distance of the hull's centre in front of it.
+        let inside = entrance.undo(self.state.player.origin + hull.centre);
+        let is_within = inside.y.abs() <= half_size.y && inside.z.abs() <= half_size.z;
+        if !is_within || self.state.last_teleport == Some(self.state.tick) {
+            return;
+        }
+        let Some(velocity) = self.velocity_into_portal(&entrance, inside.x) else { return };
+        // The hull comes out at the mirrored place, or as much farther out as the partner's own wall needs.
+        let farthest = exit.rotation.x_axis.abs().dot(hull.reach) + DEEPEST_PORTAL + 1.0;
+        let mut places = (0..=farthest as u16)
+            .map(|out| exit.apply(Vec3::new((-inside.x).max(0.0) + f32::from(out), -inside.y, inside.z)) - hull.centre);
+        let Some(origin) = places.find(|&place| !self.scene().is_blocked(hull, place)) else { return };
+        let about_face = rotation_from_angles(Vec3::Y * 180.0);
+        let turn = Pose { rotation: exit.rotation * about_face * entrance.rotation.transpose(), shift: Vec3::ZERO };
+        self.teleport(origin, self.turned_view(&turn));
+        self.state.player.velocity = turn.apply(velocity);
+        self.fire(portal, &On::PlayerTeleportFromMe, EntityRef::Player);
+        self.fire(partner, &On::PlayerTeleportToMe, EntityRef::Player);
+    }
+
+    /// The player enters by crossing the portal's plane, or by meeting the wall that it is sunk in. That wall has just
+    /// stopped them, so the velocity is the one from before it.
+    fn velocity_into_portal(&self, portal: &Pose, distance: f32) -> Option<Vec3> {
+        let (player, report, normal) = (&self.state.player, &self.state.report, portal.rotation.x_axis);
+        if portal.undo(report.start_origin + player.hull().centre).x <= 0.0 {
+            return None;
+        }
+        let is_its_wall = |wall: Vec3| wall.dot(normal) >= PORTALS_WALL;
+        let bumped = report.contacts.iter().find(|contact| is_its_wall(contact.normal));
+        let stands_on_it = player.ground.is_some_and(|ground| is_its_wall(ground.normal));
+        let gap = distance - normal.abs().dot(player.hull().reach);
+        if (bumped.is_some() || stands_on_it) && gap <= DEEPEST_PORTAL {
+            let walking = bumped.map_or(player.velocity, |contact| contact.velocity - player.base_velocity);
+            return Some(report.unobstructed_velocity.unwrap_or(walking));
+        }
+        (distance <= 0.0).then_some(player.velocity)
+    }
+
+    /// `origin` is the player's, for the landmark `!activator`.
+    fn landmark_frame(&self, trigger: u32, landmark: Target, origin: Vec3) -> Option<Pose> {
+        match landmark {
+            Target::Activator | Target::Player => {
+                Some(Pose { rotation: rotation_from_angles(Vec3::Y * self.state.player.view.yaw), shift: origin })
+            }
+            Target::Caller => Some(self.frame_of(trigger)),
+            Target::Named(pattern) => self.find_actor(pattern.text).map(|landmark| self.frame_of(landmark)),
+        }
+    }
+
+    /// Where an actor is now, and which way it faces.
+    fn frame_of(&self, actor: u32) -> Pose {
+        let at_start = &self.program().actors[actor as usize];
+        self.state.entities.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
+    }
+
+    /// Nothing if there is no turn, so that the mouse is left alone.
+    fn turned_view(&self, turn: &Pose) -> Option<View> {
+        (turn.rotation != Pose::HOME.rotation).then(|| View::along(turn.apply(self.state.player.view.forward())))
+    }
+}

@@ -1,0 +1,45 @@
+//! `point_template` and `env_entity_maker`: entities that exist only once they are spawned.
+
+use super::EntityRef;
+use super::state::ActorState;
+use crate::collision::Vec3;
+use crate::game::program::{Behaviour, On, Symbol};
+use crate::game::tick::Game;
+
+impl Game<'_> {
+    pub(super) fn remove_template_members(&mut self) {
+        let program = self.program();
+        for actor in &program.actors {
+            if let Behaviour::Template { members, keeps_originals: false } = &actor.behaviour {
+                let members = members.iter().flat_map(|&member| program.names.matching(member));
+                members.for_each(|&member| self.actor(member).exists = false);
+            }
+        }
+    }
+
+    /// Each entity of a template exists at most once: spawning it again puts it back as it began, moved by `shift`.
+    pub(super) fn force_spawn(&mut self, template: u32, shift: Vec3) {
+        let program = self.program();
+        let Behaviour::Template { members, .. } = self.behaviour(template) else { return };
+        for &index in
+            members.iter().flat_map(|&member| program.names.matching(member)).filter(|&&index| index != template)
+        {
+            let actor = &program.actors[index as usize];
+            // A child goes where its parent goes.
+            let offset = if actor.parent.is_none() { shift } else { Vec3::ZERO };
+            *self.actor(index) = ActorState { exists: true, offset, ..self.level.entities.states[index as usize] };
+            self.state.entities.fired[actor.outputs.clone()].fill(0);
+            self.update_pose(index);
+            self.start_actor(index);
+        }
+        self.fire(template, &On::EntitySpawned, EntityRef::Actor(template));
+    }
+
+    /// Spawns a template so that its own origin falls on `place`.
+    pub(super) fn make_entities(&mut self, maker: u32, template: Symbol, place: Vec3) {
+        if let Some(template) = self.find_actor(template) {
+            self.force_spawn(template, place - self.position_of(template));
+            self.fire(maker, &On::EntitySpawned, EntityRef::Actor(maker));
+        }
+    }
+}
