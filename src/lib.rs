@@ -16,6 +16,9 @@
 //! # Ok::<(), wishdir::Error>(())
 //! ```
 
+// Some of what the rooms offer is used only by the client. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "client"), allow(dead_code, unused_imports))]
+
 mod api;
 
 // The rooms are public only so that the binary, tests and benchmarks can reach them. They may change in any release.
@@ -30,6 +33,8 @@ pub mod collision;
 pub mod files;
 #[doc(hidden)]
 pub mod game;
+#[doc(hidden)]
+pub mod library;
 #[doc(hidden)]
 pub mod map;
 #[doc(hidden)]

@@ -5,6 +5,7 @@
 mod cores;
 mod frame;
 mod large_map;
+mod library;
 mod loading;
 mod physics;
 mod rides;
@@ -60,8 +61,9 @@ fn main() {
     }
     let wanted = |group: &str| words.is_empty() || words.iter().any(|word| group.contains(word.as_str()));
     let corpus = std::env::var_os("WISHDIR_CORPUS").filter(|folder| !folder.is_empty());
-    let real =
-        corpus.map_or("maps/surf_sandstone.ron".into(), |folder| PathBuf::from(folder).join("maps/surf_beginner.vmf"));
+    let real = corpus
+        .as_ref()
+        .map_or("maps/surf_sandstone.ron".into(), |folder| PathBuf::from(folder).join("maps/surf_beginner.vmf"));
     let level = load(&real);
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
     let [large, tenth] = [large_map::TILES, large_map::TILES / 10].map(|tiles| large_map::write(folder.path(), tiles));
@@ -78,6 +80,9 @@ fn main() {
     }
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
+    }
+    if let Some(corpus) = corpus.filter(|_| wanted("library")) {
+        library::measure(&Path::new(&corpus).join("mirror"), &real);
     }
     if wanted("frames") {
         frames(&large, &real, folder.path());

@@ -39,6 +39,8 @@ fn as_json(level: &Level) -> serde_json::Value {
         "name": map.name,
         "format": map.format.name(),
         "tier": map.tier,
+        "author": map.author,
+        "zones_from": map.zones_from,
         "brushes": map.brush_count,
         "displacements": map.displacement_count,
         "entities": class_counts(level),
@@ -58,6 +60,8 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
     let (map, spawn) = (level.map(), level.spawn());
     let tier = map.tier.map_or(String::new(), |tier| format!(", tier {tier}"));
     writeln!(out, "{} ({}{tier})", map.name, map.format.name())?;
+    map.author.iter().try_for_each(|author| writeln!(out, "by {}", author.replace(char::is_control, " ")))?;
+    map.zones_from.iter().try_for_each(|publisher| writeln!(out, "zones from {publisher}"))?;
     if !map.description.is_empty() {
         writeln!(out, "{}", map.description)?;
     }

@@ -3,7 +3,9 @@
 mod check;
 mod completions;
 mod cvars;
+mod get;
 mod info;
+mod maps;
 mod options;
 mod output;
 #[cfg(feature = "client")]
@@ -42,6 +44,10 @@ enum Command {
     /// Play a replay
     #[cfg(feature = "client")]
     Watch(watch::Arguments),
+    /// List the installed maps and the community's
+    Maps(maps::Arguments),
+    /// Install community maps with their zones and patches
+    Get(get::Arguments),
     /// Run inputs without a window, and print a CSV row a tick
     Sim(sim::Arguments),
     /// Describe a map, and list whatever it needs and does not get
@@ -90,6 +96,8 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         None => Err(crate::Error::new("this build has no window: it was made without the `client` feature")
             .hint("`wishdir --help` lists the commands that it has".to_owned())
             .into()),
+        Some(Command::Maps(arguments)) => maps::run(arguments, context),
+        Some(Command::Get(arguments)) => get::run(arguments, context),
         Some(Command::Sim(arguments)) => sim::run(arguments, &context),
         Some(Command::Info(arguments)) => info::run(arguments, &context),
         #[cfg(feature = "client")]

@@ -21,9 +21,18 @@ pub fn with_progress<T>(title: &str, work: impl FnOnce(&Job) -> T) -> (T, bool) 
     _ = ctrlc::set_handler(
         move || if interrupted.is_stopped() { std::process::exit(INTERRUPTED) } else { interrupted.stop() },
     );
+    let result = with_bar(title, &job, work);
+    if job.is_stopped() {
+        output::tell("stopped early: this is the result so far");
+    }
+    (result, job.is_stopped())
+}
+
+/// For a job that Ctrl-C may simply end.
+pub fn with_bar<T>(title: &str, job: &Job, work: impl FnOnce(&Job) -> T) -> T {
     let (running, ended) = channel::<()>();
-    let result = std::thread::scope(|scope| {
-        let watched = &job;
+    std::thread::scope(|scope| {
+        let watched = job;
         scope.spawn(move || {
             let style =
                 ProgressStyle::with_template("{msg} [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
@@ -39,10 +48,6 @@ pub fn with_progress<T>(title: &str, work: impl FnOnce(&Job) -> T) -> (T, bool) 
             bar.finish_and_clear();
         });
         let _running = running;
-        work(&job)
-    });
-    if job.is_stopped() {
-        output::tell("stopped early: this is the result so far");
-    }
-    (result, job.is_stopped())
+        work(job)
+    })
 }

@@ -117,5 +117,11 @@ pub fn game(app: &mut App) {
 pub fn presentation(app: &mut App) {
     app.add_plugins((bevy_egui::EguiPlugin::default(), platform::presentation, play::presentation))
         .add_plugins((render::plugin, render::scene::plugin, render::sketch::plugin))
-        .add_plugins((render::zones::plugin, render::figures::plugin, editor::presentation, ui::plugin));
+        .add_plugins((
+            render::zones::plugin,
+            render::figures::plugin,
+            editor::presentation,
+            maps::picture::plugin,
+            ui::plugin,
+        ));
 }

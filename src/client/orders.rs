@@ -1,7 +1,7 @@
 //! Gives each action of the console its one handler. The match is exhaustive, so a new action needs one to compile.
 
 use super::editor::{findings, zone_editor};
-use super::maps::open;
+use super::maps::{choose, open};
 use super::play::session::Session;
 use super::play::{controls, practice};
 use super::replay::ghost;
@@ -48,7 +48,7 @@ fn handle(world: &mut World, action: Action) {
         Action::SetAngles(view) => run_in_map(world, practice::set_angles, view),
         Action::Pause => run_in_map(world, practice::toggle_pause, ()),
         Action::Tick(ticks) => run_in_map(world, practice::run_single_ticks, ticks),
-        Action::Map(map) => run(world, open::open_map, map),
+        Action::Map(map) => run(world, choose::open_map, map),
         Action::Watch(Some(file)) => run(world, open::watch_file, file),
         Action::Watch(None) => run(world, open::watch_ghost, ()),
         Action::Race(file) => run(world, ghost::race, file),

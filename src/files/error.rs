@@ -51,6 +51,12 @@ impl Error {
         file + &self.message
     }
 
+    /// Says what the fault was part of, before its own words.
+    pub(crate) fn within(mut self, what: &str) -> Self {
+        self.message = format!("{what}: {}", self.message);
+        self
+    }
+
     pub(crate) fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
         self.hint = hint.into();
         self

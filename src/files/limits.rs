@@ -96,3 +96,5 @@ pub const ROOM_MESSAGE_BYTES: usize = 4_096;
 pub const ROOM_MESSAGES_A_SECOND: u32 = 40;
 /// The silence after which either side gives a room's connection up.
 pub const ROOM_SILENCE_SECONDS: u64 = 30;
+/// One of the community's lists, or a SQL file of zones. The largest real one has 4 MiB.
+pub const LIST_BYTES: u64 = 16 * MIB;

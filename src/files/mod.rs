@@ -1,6 +1,7 @@
 //! What every room needs from files: errors that name a place, text decoding, limits and safe saves.
 
 mod error;
+mod job;
 pub mod limits;
 mod pairs;
 mod storage;
@@ -8,6 +9,7 @@ mod text;
 
 pub use error::{Error, Result};
 pub(crate) use error::{check_count, suggestion};
+pub use job::Job;
 pub(crate) use pairs::Pairs;
 pub(crate) use storage::{read_bytes, set_aside, write_atomic};
 pub use text::decode_text;

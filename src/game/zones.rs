@@ -2,7 +2,7 @@
 
 use super::program::Actor;
 use crate::collision::{Bounds, Contents, Convex, Part, Shape, Vec3};
-use crate::map::{Entity, Map, Zone, ZoneKind, ZoneTarget};
+use crate::map::{Entity, Map, Zone, ZoneKind};
 
 /// Boxes drawn on a floor can be flat, and a solid needs some thickness.
 const THINNEST_BOX: f32 = 0.125;
@@ -58,14 +58,7 @@ pub(super) fn is_plain_checkpoint(map: &Map, actor: &Actor) -> bool {
 }
 
 fn targets_of(map: &Map, zone: &Zone) -> Vec<u32> {
-    let is_target = |entity: &Entity| match &zone.target {
-        None => false,
-        Some(ZoneTarget::Name(name)) => !name.is_empty() && entity.name().eq_ignore_ascii_case(name),
-        Some(ZoneTarget::HammerId(id)) => entity.text("hammerid") == id,
-        Some(ZoneTarget::Origin(origin)) => {
-            entity.get("origin").is_some() && entity.origin().abs_diff_eq(*origin, 0.01)
-        }
-    };
+    let is_target = |entity| zone.target.as_ref().is_some_and(|target| target.names(entity));
     (0..).zip(&map.entities).filter(|(_, entity)| is_target(entity)).map(|(index, _)| index).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
-use super::{Map, Progress, SHIPPED_MAPS, Scenery, available_maps, bsp, native, patches, vmf};
+use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
@@ -18,6 +18,8 @@ pub struct LoadOptions {
     pub patches: Option<PathBuf>,
     /// The folder of installed maps, in which a map is found by its name.
     pub installed_maps: Option<PathBuf>,
+    /// The library's file of zones and cvars for every listed map, for a map that it did not install.
+    pub listed_setups: Option<PathBuf>,
     /// With these, an installed CS:S is searched too. Left out where everyone must get the same result.
     pub player_files: Option<PlayerFiles>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
@@ -56,10 +58,19 @@ pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scen
     };
     draft.map.name = name;
     draft.map.sources.splice(0..0, path);
-    patches::apply(&mut draft.map, options)?;
-    let loaded = draft.finish().map_err(|error| error.in_file(map))?;
+    let pending = patches::apply(&mut draft.map, options)?;
+    let mut loaded = draft.finish().map_err(|error| error.in_file(map))?;
+    pending.settle(&mut loaded.0);
     options.progress.reach(1.0);
     Ok(loaded)
+}
+
+/// A file that is about to be installed, with its patches applied, and the SHA-256 of the file itself.
+pub(crate) fn load_with_setup(path: &Path, setup: &ServerSetup) -> Result<(Map, [u8; 32])> {
+    let mut draft = read_file(path, &LoadOptions::default())?;
+    let digest = draft.map.digest;
+    patches::apply_setup(setup, &mut draft.map)?;
+    Ok((draft.finish()?.0, digest))
 }
 
 /// The map's name, and its file unless it is built in.
@@ -76,7 +87,8 @@ fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)
     found.map(|entry| (entry.name.clone(), entry.path.clone())).ok_or_else(|| {
         let names = || known.iter().map(|entry| entry.name.as_str());
         let some_names = || names().take(12).collect::<Vec<_>>().join(", ");
-        let hint = suggestion(&name_of(map), names()).or_else(|| Some(format!("known maps: {}", some_names())));
+        let hint = suggestion(&name_of(map), names()).unwrap_or_else(|| format!("known maps: {}", some_names()));
+        let hint = hint + "\n  `wishdir get NAME` downloads one of the community's";
         Error::new(format!("cannot find the map `{typed}`: no file or installed map has that name")).hint(hint)
     })
 }

@@ -50,6 +50,9 @@ pub struct Map {
     /// Cvars that the map or its patches set.
     pub cvars: Vec<(String, String)>,
     pub tier: Option<u8>,
+    pub author: Option<String>,
+    /// Who published its zones, if they came from the library.
+    pub zones_from: Option<String>,
     pub main_start: StartIdentity,
     pub bonus_start: StartIdentity,
     /// Brushes as the file counts them, entities' included.
@@ -64,6 +67,15 @@ pub struct Map {
     pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,
+    /// Those of the warnings that are about the player's own files, and that they can mend.
+    pub for_the_player: Vec<String>,
+}
+
+impl Map {
+    pub(super) fn tell_the_player(&mut self, warning: String) {
+        self.for_the_player.push(warning.clone());
+        self.warnings.push(warning);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

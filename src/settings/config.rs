@@ -31,7 +31,8 @@ impl Edit {
     /// Whether it lasts between runs when the player makes it. Movement rules and aids to debugging do not.
     pub fn is_kept(&self) -> bool {
         let (Self::Cvar(name, _) | Self::Reset(name)) = self else { return true };
-        !["sv_", "host_", "debug_", "developer"].iter().any(|prefix| name.starts_with(prefix))
+        *name == "sv_downloadurl"
+            || !["sv_", "host_", "debug_", "developer"].iter().any(|prefix| name.starts_with(prefix))
     }
 }
 

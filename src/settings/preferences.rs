@@ -62,5 +62,8 @@ preference_cvars! {
     debug_thirdperson: bool, Flag, "0", "Look at the player from behind";
     mat_textures: bool, Flag, "1", "Draw a map's textures; 0 draws the grid in their place, from the next load";
     mat_sun_shadows: bool, Flag, "1", "Cast the sun's shadows where a map has no baked light, from the next load";
+    net_mirror: String, Text, "", "Fetch the community's maps and lists from this address: https://HOST/PATH becomes MIRROR/HOST/PATH";
+    net_timeout: f32, Real(0.1, 3600.0), "15", "Seconds for which a host may send nothing before a download is given up";
+    sv_downloadurl: String, Text, "", "Game servers' download addresses, split by spaces, for maps that the archive lacks";
     fs_game_folders: String, Text, "", "Game folders and VPKs to search for materials and models, split by semicolons";
 }

@@ -33,17 +33,56 @@ impl DataFolder {
 
     /// Finds installed maps by name, and leaves the player's own changes out, so that everyone gets the same result.
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions { installed_maps: Some(self.maps()), ..LoadOptions::default() }
+        LoadOptions {
+            installed_maps: Some(self.maps()),
+            listed_setups: Some(self.library_setups()),
+            ..LoadOptions::default()
+        }
     }
 
     /// `options` as the game loads a map: with the player's own zones and patches.
     pub fn with_player_files(&self, options: LoadOptions) -> LoadOptions {
         let files = PlayerFiles { zones: self.zones(), patches: self.0.join("patches") };
-        LoadOptions { installed_maps: Some(self.maps()), player_files: Some(files), ..options }
+        let LoadOptions { installed_maps, listed_setups, .. } = self.load_options();
+        LoadOptions { installed_maps, listed_setups, player_files: Some(files), ..options }
     }
 
     pub fn maps(&self) -> PathBuf {
         self.0.join("maps")
+    }
+
+    pub(crate) fn installed_map(&self, name: &str) -> PathBuf {
+        self.maps().join(format!("{name}.bsp"))
+    }
+
+    /// Beside its destination, so that a rename puts it there, and with an ending that no map has.
+    pub(crate) fn unpacking_map(&self, name: &str) -> PathBuf {
+        self.maps().join(format!(".{name}.unpacking"))
+    }
+
+    pub(crate) fn partial_download(&self, name: &str) -> PathBuf {
+        self.0.join("downloads").join(format!("{name}.part"))
+    }
+
+    pub(crate) fn map_picture(&self, name: &str) -> PathBuf {
+        self.0.join("pictures").join(format!("{name}.png"))
+    }
+
+    pub(crate) fn library_index(&self) -> PathBuf {
+        self.0.join("library/index.json")
+    }
+
+    pub(crate) fn library_setups(&self) -> PathBuf {
+        self.0.join("library/setups.jsonl")
+    }
+
+    /// The last good copy of the list that its publisher keeps at `path`.
+    pub(crate) fn library_copy(&self, path: &str) -> PathBuf {
+        self.0.join("library/copies").join(path.replace('/', "-"))
+    }
+
+    pub(super) fn choices(&self) -> PathBuf {
+        self.0.join("choices.json")
     }
 
     /// Where the zone editor keeps the player's own zones for a map.
@@ -52,7 +91,7 @@ impl DataFolder {
     }
 
     /// What the map list remembers of the maps that have been opened.
-    pub fn played_maps(&self) -> PathBuf {
+    pub(super) fn played_maps(&self) -> PathBuf {
         self.0.join("played-maps.json")
     }
 

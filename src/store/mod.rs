@@ -1,8 +1,12 @@
 //! What the player keeps between launches. Only this room knows how the data folder is laid out.
 
+mod choices;
 mod folder;
 mod old_records;
+mod played;
 mod records;
 
+pub use choices::Choices;
 pub use folder::DataFolder;
+pub use played::{MapSummary, PlayedMap, PlayedMaps};
 pub use records::{Record, RecordStore};

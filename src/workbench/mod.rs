@@ -5,15 +5,14 @@
 mod check;
 mod faces;
 mod grid;
-mod job;
 mod plot;
 mod solve;
 mod steering;
 mod sweep;
 
+pub use crate::files::Job;
 pub use check::check;
 pub(crate) use check::{Finding, Severity};
-pub use job::Job;
 pub(crate) use plot::{Sample, check_plot_path, plot_run, plot_sweep};
 pub(crate) use solve::SolveOptions;
 pub use solve::solve;

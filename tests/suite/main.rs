@@ -12,6 +12,7 @@ mod fixtures;
 mod formats;
 mod fuzz;
 mod imports;
+mod library;
 mod movement;
 mod ron_maps;
 mod runs;

@@ -4,12 +4,13 @@ mod debug_player;
 mod debug_surroundings;
 pub(crate) mod debug_view;
 pub(crate) mod findings;
+pub(crate) mod guessed_zones;
 pub(crate) mod zone_editor;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((findings::plugin, zone_editor::plugin));
+    app.add_plugins((findings::plugin, guessed_zones::plugin, zone_editor::plugin));
 }
 
 pub(super) fn presentation(app: &mut App) {

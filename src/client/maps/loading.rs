@@ -179,6 +179,7 @@ impl Installer<'_, '_> {
         faults.iter().for_each(|fault| self.notices.error(fault));
         self.notices.set_lasting_error(ERROR_SUBJECT, None);
         self.config.adopt(Layer::UserMapConfig, &settings);
+        let is_reload = matches!(request.purpose, Purpose::Reload(_));
         self.loading.levels_opened += 1;
         self.loading.theme = theme;
         self.loading.options.zones = self.loading.zones_for(&request.purpose);
@@ -195,6 +196,7 @@ impl Installer<'_, '_> {
         self.loading.watch = FileWatch::start(files);
         self.report_warnings(
             level.warnings().chain(scenery.iter().flat_map(|scenery| scenery.warnings.clone())).collect(),
+            is_reload,
         );
         if let Some(scenery) = scenery {
             self.commands.queue(move |world: &mut World| scenery.show(world));
@@ -218,7 +220,7 @@ impl Installer<'_, '_> {
         self.notices.print(LineKind::Plain, &format!("Opened {}", level.map().name));
     }
 
-    fn report_warnings(&mut self, warnings: Vec<String>) {
+    fn report_warnings(&mut self, warnings: Vec<String>, is_reload: bool) {
         const PRINTED: usize = 20;
         if std::mem::replace(&mut self.loading.warnings, warnings.clone()) == warnings {
             return;
@@ -227,10 +229,9 @@ impl Installer<'_, '_> {
             .iter()
             .take(PRINTED)
             .for_each(|warning| self.notices.print(LineKind::Plain, &format!("warning: {warning}")));
-        match warnings.len() {
-            0 => {}
-            1 => self.notices.show("The map has a warning: see the console"),
-            count => self.notices.show(format!("The map has {count} warnings: see the console or `wishdir info`")),
+        // Only an author who has just saved the map is told on screen. `gaps.rs` tells a player what matters to them.
+        if is_reload && !warnings.is_empty() {
+            self.notices.show(format!("The map's warnings have changed: the console has all {}", warnings.len()));
         }
     }
 }

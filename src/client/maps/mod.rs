@@ -1,11 +1,24 @@
-//! Finding, opening and reloading maps.
+//! Finding, downloading, opening and reloading maps.
 
 pub(crate) mod catalogue;
+pub(crate) mod choices;
+pub(crate) mod choose;
+pub(crate) mod downloads;
+mod gaps;
 pub(crate) mod loading;
 pub(crate) mod open;
+pub(crate) mod picture;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((catalogue::plugin, loading::plugin, open::plugin));
+    app.add_plugins((
+        catalogue::plugin,
+        choices::plugin,
+        choose::plugin,
+        downloads::plugin,
+        gaps::plugin,
+        loading::plugin,
+        open::plugin,
+    ));
 }

@@ -1,6 +1,5 @@
-//! The handlers of `map` and `watch`. A replay of another map opens that map first.
+//! The handlers of `watch`. A replay of another map opens that map first.
 
-use super::catalogue::Catalogue;
 use super::loading::{Loading, Purpose};
 use crate::client::platform::background::Job;
 use crate::client::play::session::Session;
@@ -20,18 +19,6 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct OpeningReplay(Job<Arc<GhostRun>>);
-
-pub(crate) fn open_map(
-    In(map): In<String>,
-    (mut loading, mut raced): (ResMut<Loading>, ResMut<RacedGhost>),
-    (config, catalogue): (Res<Config>, Res<Catalogue>),
-) {
-    loading.fatal = None;
-    raced.choose_file(None);
-    let listed = catalogue.maps.iter().find(|listed| listed.name.eq_ignore_ascii_case(&map));
-    let (source, zones) = listed.map_or((map.into(), None), |map| (map.source.clone(), map.zones.clone()));
-    loading.begin(source, Purpose::Play(zones), &config);
-}
 
 pub(crate) fn watch_file(In(file): In<String>, mut opening: ResMut<OpeningReplay>) {
     opening.0 = Job::start(move || open_replay(Path::new(&file)));

@@ -58,6 +58,12 @@ impl Notices {
         self.toast(LineKind::Plain, text, NOTICE_TIME);
     }
 
+    /// A notice that stays long enough for a few sentences.
+    pub(crate) fn explain(&mut self, text: String) {
+        self.print(LineKind::Plain, &text);
+        self.toast(LineKind::Plain, text, ERROR_TIME);
+    }
+
     /// A brief notice. It replaces any other that starts with the same word.
     pub(crate) fn flash(&mut self, text: impl Into<String>) {
         let text = text.into();

@@ -11,6 +11,7 @@ mod underwater;
 mod viewer_bar;
 mod widgets;
 
+use crate::client::maps::picture;
 use crate::client::play::session::Session;
 use crate::client::screen::Activity;
 use bevy::prelude::*;
@@ -39,6 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
                 console::draw,
                 overlays::draw_notices,
             )
-                .chain(),
+                .chain()
+                .run_if(not(picture::is_being_taken)),
         );
 }

@@ -3,29 +3,38 @@
 use crate::files::{Error, Result, parse_ron};
 use crate::map::cvars::Cvars;
 use crate::map::{Map, StartIdentity};
-use crate::source::keyvalues::Document;
+use crate::source::keyvalues::{Document, Node};
 use serde::Deserialize;
 
 const VERSION: u32 = 1;
 
+/// A map's name, and the keys and values of its block.
+type Fixes = (String, Vec<(String, String)>);
+
+pub(crate) fn fixes_by_map(text: &str) -> Result<Vec<Fixes>> {
+    let document = Document::parse(text)?;
+    let pairs = |map: Node| map.pairs().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+    Ok(document.root().children().flat_map(Node::children).map(|map| (map.key().to_owned(), pairs(map))).collect())
+}
+
 pub(super) fn apply_shavit(text: &str, map: &mut Map) -> Result<()> {
-    let (document, name) = (Document::parse(text)?, map.name.clone());
-    let fixes = document.root().children().flat_map(|list| list.blocks(&name));
-    for (key, value) in fixes.flat_map(|fix| fix.pairs()) {
-        let value = value.trim().to_owned();
-        match key.to_ascii_lowercase().as_str() {
-            "shavit_zones_resettargetname_main" => map.main_start.name = value,
-            "shavit_zones_resettargetname_bonus" => map.bonus_start.name = value,
-            "shavit_zones_resetclassname_main" => map.main_start.class = Some(value).filter(|class| !class.is_empty()),
-            "shavit_zones_resetclassname_bonus" => {
-                map.bonus_start.class = Some(value).filter(|class| !class.is_empty())
-            }
-            // Every start resets the player's name anyway.
-            "shavit_zones_forcetargetnamereset" => {}
-            cvar => map.cvars.push((cvar.into(), value)),
-        }
-    }
+    let mut fixes = fixes_by_map(text)?;
+    fixes.retain(|(name, _)| name.eq_ignore_ascii_case(&map.name));
+    fixes.iter().flat_map(|(_, pairs)| pairs).for_each(|(key, value)| apply_fix(key, value, map));
     Ok(())
+}
+
+pub(super) fn apply_fix(key: &str, value: &str, map: &mut Map) {
+    let value = value.trim().to_owned();
+    match key.to_ascii_lowercase().as_str() {
+        "shavit_zones_resettargetname_main" => map.main_start.name = value,
+        "shavit_zones_resettargetname_bonus" => map.bonus_start.name = value,
+        "shavit_zones_resetclassname_main" => map.main_start.class = Some(value).filter(|class| !class.is_empty()),
+        "shavit_zones_resetclassname_bonus" => map.bonus_start.class = Some(value).filter(|class| !class.is_empty()),
+        // Every start resets the player's name anyway.
+        "shavit_zones_forcetargetnamereset" => {}
+        cvar => map.cvars.push((cvar.into(), value)),
+    }
 }
 
 #[derive(Deserialize)]

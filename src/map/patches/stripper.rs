@@ -1,101 +1,65 @@
-//! Stripper files, which remove, add and modify a map's entities as it loads.
+//! What the rules of a Stripper file do to a map's entities as it loads: remove, add and modify them.
 
-use crate::files::check_count;
-use crate::files::{Error, Result, limits, suggestion};
+use super::stripper_text::{Mode, Pair, Rule, parse};
+use crate::files::{Error, Result, check_count, limits};
 use crate::map::budget::Budget;
 use crate::map::{Entity, Map};
-use crate::source::keyvalues::{Document, Node};
 use regex::{Regex, RegexBuilder};
+use std::path::Path;
 
-const LABELS: [&str; 4] = ["remove:", "filter:", "add:", "modify:"];
-const PARTS: [&str; 4] = ["match:", "replace:", "delete:", "insert:"];
 const REGEX_BYTES: usize = 1 << 20;
-/// Keys in one block, and bytes in one line. With the limit on rules, these bound the work and the growth.
-const KEYS_PER_BLOCK: usize = 256;
-const LINE_BYTES: usize = 2048;
+/// Lines that were not understood are named up to this many.
+const FAULTS_NAMED: usize = 5;
 
-pub(super) fn apply(text: &str, map: &mut Map) -> Result<()> {
-    let text = as_keyvalues(text)?;
-    let document = Document::parse(&text)?;
-    check_count(document.root().children().count(), limits::STRIPPER_RULES, "rules")?;
-    let (mut label, mut budget) = (String::new(), Budget::default());
-    for rule in document.root().children() {
-        // A label holds for every block up to the next label.
-        if !rule.key().is_empty() {
-            label = rule.key().to_ascii_lowercase();
+/// What the plugin would skip is skipped, with a warning.
+pub(in crate::map) fn apply(text: &str, file: &Path, map: &mut Map) -> Result<()> {
+    let (rules, mut faults) = parse(text)?;
+    let mut budget = Budget::default();
+    for rule in &rules {
+        match tests(&rule.matches).and_then(|matches| Ok((matches, tests(&rule.deletions)?))) {
+            Ok((matches, deletions)) => run(rule, &matches, &deletions, &mut map.entities, &mut budget)
+                .map_err(|error| error.at_line(rule.line))?,
+            // Without one of its tests, the rule would match far more than was meant.
+            Err(fault) => faults.push(fault),
         }
-        let applied = match label.as_str() {
-            _ if rule.value().is_some() => Err(Error::new(format!("`{}` is not followed by a `{{`", rule.key()))),
-            "remove:" | "filter:" => remove(rule, &mut map.entities),
-            "add:" => Entity::from_pairs(rule.pairs()).map(|entity| map.entities.push(entity)),
-            "modify:" => modify(rule, &mut map.entities, &mut budget),
-            _ => Err(unknown(&label, LABELS)),
-        };
-        applied.map_err(|error| error.at_line(rule.line()))?;
     }
+    let more = faults.len().saturating_sub(FAULTS_NAMED);
+    map.warnings.extend(faults.into_iter().take(FAULTS_NAMED).map(|fault| fault.in_file(file).in_one_line()));
+    map.warnings.extend((more > 0).then(|| format!("{}: {more} more lines are skipped", file.display())));
     Ok(())
 }
 
-fn unknown(label: &str, known: [&str; 4]) -> Error {
-    Error::new(format!("expected one of {}, not `{label}`", known.join(" "))).hint(suggestion(label, known))
-}
-
-/// Stripper reads a line at a time. It has more kinds of comment than KeyValues, and ignores what follows a pair.
-fn as_keyvalues(text: &str) -> Result<String> {
-    let mut lines: Vec<String> = Vec::new();
-    let mut bare_label = None;
-    for (index, line) in text.lines().map(str::trim).enumerate() {
-        check_count(line.len(), LINE_BYTES, "bytes in a line").map_err(|error| error.at_line(index + 1))?;
-        check_count(index, limits::STRIPPER_RULES * 64, "lines")?;
-        let pieces = line.split('"').enumerate();
-        let mut kept = Vec::new();
-        for (position, piece) in pieces {
-            let comment = piece.find([';', '#']).filter(|_| position % 2 == 0);
-            let piece = &piece[..comment.unwrap_or(piece.len())];
-            kept.push(if position % 2 == 0 { piece.replace(',', " ") } else { piece.to_owned() });
-            if comment.is_some() {
-                break;
+fn run(
+    rule: &Rule,
+    matches: &[Test],
+    deletions: &[Test],
+    entities: &mut Vec<Entity>,
+    budget: &mut Budget,
+) -> Result<()> {
+    match rule.mode {
+        Mode::Remove => entities.retain(|entity| entity.class == "worldspawn" || !passes(entity, matches)),
+        Mode::Add if rule.insertions.is_empty() => {}
+        Mode::Add => entities.push(Entity::from_pairs(rule.insertions.iter().map(|pair| (pair.key, pair.value)))?),
+        Mode::Modify => {
+            for entity in entities.iter_mut().filter(|entity| passes(entity, matches)) {
+                entity.keys.retain(|(key, value)| !deletions.iter().any(|test| test.accepts(key, value)));
+                rule.replacements.iter().try_for_each(|pair| replace(entity, pair, budget))?;
+                rule.insertions.iter().try_for_each(|pair| insert(entity, pair, budget))?;
             }
         }
-        let line = kept.join("\"").trim().to_owned();
-        if !line.is_empty() && !line.starts_with("//") {
-            // A label with no block under it means nothing.
-            if let Some(earlier) = bare_label.take().filter(|_| line.ends_with(':') || line == "}") {
-                lines[earlier] = String::new();
-            }
-            bare_label = (line.ends_with(':') && !line.contains(' ')).then_some(index);
-        }
-        lines.push(line);
-    }
-    lines.truncate(bare_label.unwrap_or(lines.len()));
-    Ok(lines.join("\n"))
-}
-
-fn remove(rule: Node, entities: &mut Vec<Entity>) -> Result<()> {
-    let tests = tests(rule)?;
-    entities.retain(|entity| entity.class == "worldspawn" || !passes(entity, &tests));
-    Ok(())
-}
-
-fn modify(rule: Node, entities: &mut [Entity], budget: &mut Budget) -> Result<()> {
-    if let Some(stray) = rule.children().find(|part| !PARTS.iter().any(|known| part.is(known))) {
-        return Err(unknown(stray.key(), PARTS).at_line(stray.line()));
-    }
-    let tests_of = |part| rule.block(part).map_or(Ok(Vec::new()), tests);
-    let pairs_of = |part| rule.blocks(part).flat_map(Node::pairs).take(KEYS_PER_BLOCK);
-    let (matches, deletions) = (tests_of("match:")?, tests_of("delete:")?);
-    for entity in entities.iter_mut().filter(|entity| passes(entity, &matches)) {
-        for (key, value) in pairs_of("replace:") {
-            entity.keys.retain(|(own, _)| !own.eq_ignore_ascii_case(key));
-            insert(entity, key, value, budget)?;
-        }
-        entity.keys.retain(|(key, value)| !deletions.iter().any(|test| test.accepts(key, value)));
-        pairs_of("insert:").try_for_each(|(key, value)| insert(entity, key, value, budget))?;
     }
     Ok(())
 }
 
-fn insert(entity: &mut Entity, key: &str, value: &str, budget: &mut Budget) -> Result<()> {
+/// Changes only keys that the entity has.
+fn replace(entity: &mut Entity, pair: &Pair, budget: &mut Budget) -> Result<()> {
+    let before = entity.keys.len();
+    entity.keys.retain(|(key, _)| !key.eq_ignore_ascii_case(pair.key));
+    let count = before - entity.keys.len() + usize::from(pair.key.eq_ignore_ascii_case("classname"));
+    (0..count).try_for_each(|_| insert(entity, pair, budget))
+}
+
+fn insert(entity: &mut Entity, &Pair { key, value, .. }: &Pair, budget: &mut Budget) -> Result<()> {
     if key.eq_ignore_ascii_case("classname") {
         entity.class = value.trim().to_lowercase();
     } else {
@@ -124,19 +88,15 @@ impl Test<'_> {
     }
 }
 
-fn tests(block: Node<'_>) -> Result<Vec<Test<'_>>> {
-    check_count(block.children().count(), KEYS_PER_BLOCK, "keys in one block")?;
-    (block.children())
-        .map(|pair| {
-            let fault = |message: String| Error::new(message).at_line(pair.line());
-            let text = pair.value().ok_or_else(|| fault("expected a key and a value, not a block".into()))?.trim();
-            let pattern = text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-            let pattern =
-                pattern.map(|it| RegexBuilder::new(it).case_insensitive(true).size_limit(REGEX_BYTES).build());
-            let pattern = pattern.transpose().map_err(|cause| fault(format!("`{text}` cannot be used: {cause}")))?;
-            Ok(Test { key: pair.key(), text, pattern })
-        })
-        .collect()
+fn tests<'a>(pairs: &[Pair<'a>]) -> Result<Vec<Test<'a>>> {
+    let test = |&Pair { key, value, line }: &Pair<'a>| {
+        let text = value.trim();
+        let pattern = text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+        let pattern = pattern.map(|it| RegexBuilder::new(it).case_insensitive(true).size_limit(REGEX_BYTES).build());
+        let unusable = |_| Error::new(format!("the rule is skipped: `{text}` is no regular expression")).at_line(line);
+        Ok(Test { key, text, pattern: pattern.transpose().map_err(unusable)? })
+    };
+    pairs.iter().map(test).collect()
 }
 
 /// A block with no tests matches nothing.

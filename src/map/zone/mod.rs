@@ -5,6 +5,7 @@ mod stored;
 
 pub(super) use shavit::ShavitZone;
 
+use super::Entity;
 use crate::collision::{Bounds, Vec3};
 use crate::files::limits;
 use serde::{Deserialize, Serialize};
@@ -94,6 +95,16 @@ pub enum ZoneTarget {
     Origin(Vec3),
 }
 
+impl ZoneTarget {
+    pub fn names(&self, entity: &Entity) -> bool {
+        match self {
+            Self::Name(name) => !name.is_empty() && entity.name().eq_ignore_ascii_case(name),
+            Self::HammerId(id) => entity.text("hammerid") == id,
+            Self::Origin(origin) => entity.get("origin").is_some() && entity.origin().abs_diff_eq(*origin, 0.01),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredZone", into = "StoredZone")]
 pub struct Zone {
@@ -153,7 +164,7 @@ pub struct ServerRules {
 pub struct SpeedRules(pub u32);
 
 impl SpeedRules {
-    const LIMIT: u32 = 1;
+    pub(super) const LIMIT: u32 = 1;
     const STOP_HOPS: u32 = 2;
     const NO_JUMP: u32 = 4;
     const LIMIT_TO_A_THIRD: u32 = 8;

@@ -1,5 +1,6 @@
 //! The Bevy app: without a screen where that will do, and else in a real window.
 
+mod browser;
 mod desktop;
 mod faults;
 mod headless;

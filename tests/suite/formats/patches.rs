@@ -107,11 +107,34 @@ fn a_maps_own_patch_goes_over_the_timers_fixes() {
 }
 
 #[test]
-fn a_wrong_patch_is_refused_with_its_line() {
-    let stripper = |from, to| patched(&[("stripper/maps/a.cfg", &STRIPPER.replace(from, to))]).map(drop).unwrap_err();
+fn a_stripper_line_that_the_plugin_would_skip_is_skipped_and_named() {
+    let stripper =
+        |from, to| patched(&[("stripper/maps/a.cfg", &STRIPPER.replace(from, to))]).unwrap().warnings.concat();
     assert_mentions(&stripper("remove:", "remve:"), &["a.cfg:2", "did you mean `remove:`"]);
     assert_mentions(&stripper("info_player_.*", "("), &["a.cfg:4"]);
     assert_mentions(&stripper("insert:", "inert:"), &["a.cfg:20"]);
+    let teleports = |fault: &str| {
+        let folder = format!("{}/tests/fixtures/stripper/{fault}", env!("CARGO_MANIFEST_DIR"));
+        let (map, input) = (format!("{folder}/../map.vmf"), format!("{folder}/../input.csv"));
+        let rows = Sandbox::new().run(&["sim", &map, "--input", &input, "--patches", &folder]).succeeded().stdout;
+        rows.matches("teleport").count()
+    };
+    // A file starts in the mode that removes, and `replace` adds no key.
+    assert_eq!((teleports("typos"), teleports("replace")), (0, 1));
+}
+
+#[test]
+fn stripper_deletes_before_it_replaces_and_a_bad_pattern_costs_its_whole_rule() {
+    let rule = |parts: &str| format!("modify:\n{{\nmatch:\n{{\n\"classname\" \"func_wall\"\n}}\n{parts}}}\n");
+    let wall = |text: &str| patched(&[("stripper/maps/a.cfg", text)]).unwrap().entities.remove(1);
+    let both = rule("replace:\n{\n\"origin\" \"1 1 1\"\n}\ndelete:\n{\n\"origin\" \"1 1 1\"\n}\n");
+    assert_eq!(wall(&both).text("origin"), "1 1 1");
+    assert_eq!(wall("{\n\"classname\" \"func_wall\"\n\"model\" \"/(/\"\n}").class, "func_wall");
+    assert_eq!(wall("{\n\"classname\" \"func_wall\"\"\n}\n}").class, "info_player_start");
+}
+
+#[test]
+fn a_wrong_patch_is_refused_with_its_line() {
     assert_mentions(&patched(&[("a.ron", &OWN.replace("tier", "teir"))]).map(drop).unwrap_err(), &["a.ron:3", "teir"]);
     assert_mentions(&patched(&[]).map(drop).unwrap_err(), &["cannot find the folder"]);
 }

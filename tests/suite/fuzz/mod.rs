@@ -4,6 +4,7 @@
 
 mod configs;
 mod formats;
+mod library;
 mod mutate;
 mod play;
 

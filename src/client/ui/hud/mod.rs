@@ -5,6 +5,7 @@ mod motion;
 mod timer;
 
 use crate::client::editor::findings::Findings;
+use crate::client::editor::guessed_zones::GuessedZones;
 use crate::client::editor::zone_editor::ZoneEditor;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::meters::Meters;
@@ -29,6 +30,7 @@ pub(super) struct Hud<'w, 's> {
     config: Res<'w, Config>,
     screen: Screen<'w>,
     session: Res<'w, Session>,
+    guessed: Res<'w, GuessedZones>,
     meters: Res<'w, Meters>,
     viewpoint: Res<'w, Viewpoint>,
 }
@@ -89,7 +91,10 @@ pub(super) fn draw_run(
     if let Some(instruction) = editor.instruction().or_else(|| findings.caption(session)) {
         messages::banner(&canvas, &instruction);
     } else if config.hud_hints {
-        messages::hint(&canvas, &hint, session);
+        match hud.guessed.advice(session) {
+            Some(advice) => messages::banner(&canvas, &advice),
+            None => messages::hint(&canvas, &hint, session),
+        }
         messages::key_help(&canvas, session, config);
     }
 }

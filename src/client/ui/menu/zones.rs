@@ -1,6 +1,7 @@
 //! The zone editor's page.
 
 use super::page_area::PageArea;
+use crate::client::editor::guessed_zones::GuessedZones;
 use crate::client::editor::zone_editor::ZoneEditor;
 use crate::client::platform::background::Saver;
 use crate::client::platform::data_folder::DataFolder;
@@ -18,7 +19,7 @@ const MOST_TRACKS: u32 = 99;
 
 pub(super) fn draw(
     mut page: PageArea,
-    mut editor: ResMut<ZoneEditor>,
+    (mut editor, guessed): (ResMut<ZoneEditor>, Res<GuessedZones>),
     (session, saver, folder): (Res<Session>, Res<Saver>, Res<DataFolder>),
     mut track: Local<u32>,
 ) -> Result {
@@ -27,6 +28,20 @@ pub(super) fn draw(
             ui,
             "A timed track needs a start and an end. Changed zones have records of their own; the old ones are kept.",
         );
+        if editor.draft.is_none() && !guessed.zones.is_empty() {
+            card(ui, |ui| {
+                note(
+                    ui,
+                    format!(
+                        "The names of this map's triggers suggest {} zones. Look them over, then save.",
+                        guessed.zones.len()
+                    ),
+                );
+                if primary(ui, "Use the guessed zones").clicked() {
+                    editor.draft = Some([editor.zones(&session), guessed.zones.clone()].concat());
+                }
+            });
+        }
         section(ui, "Add a zone");
         ui.horizontal_wrapped(|ui| {
             for kind in ZoneKind::DRAWN {

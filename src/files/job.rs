@@ -25,13 +25,13 @@ impl Job {
         f32::from_bits(self.share_done.load(Relaxed))
     }
 
-    pub(super) fn report(&self, share_done: f32) {
+    pub(crate) fn report(&self, share_done: f32) {
         // The bits of numbers from 0 up sort as the numbers do.
         self.share_done.fetch_max(share_done.clamp(0.0, 1.0).abs().to_bits(), Relaxed);
     }
 
     /// A job that stops with this one, and whose progress is its own.
-    pub(super) fn part(&self) -> Self {
+    pub(crate) fn part(&self) -> Self {
         Self { stopped: self.stopped.clone(), share_done: Arc::default() }
     }
 }

@@ -1,0 +1,108 @@
+//! `wishdir maps`: lists the installed and the known maps, fetches the lists, and removes maps.
+
+use super::Context;
+use super::output;
+use super::progress::with_bar;
+use crate::files::{Job, Result};
+use crate::library::{self, Hosts, Index, Listing, Marks, Order, Origin, Query, list_maps, megabytes};
+use serde_json::json;
+use std::io::{self, Write};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// List only the maps whose names hold this
+    word: Option<String>,
+    /// List only the maps of this tier
+    #[arg(long, value_name = "N")]
+    tier: Option<u8>,
+    /// List only the maps that are installed
+    #[arg(long)]
+    installed: bool,
+    /// Fetch the community's lists first
+    #[arg(long)]
+    update: bool,
+    /// Remove maps that `get` installed; your records stay
+    #[arg(long, value_name = "NAME", num_args = 1.., conflicts_with_all = ["word", "tier", "installed", "update", "json"])]
+    remove: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: Context) -> output::Result {
+    let data = context.data.clone();
+    if !arguments.remove.is_empty() {
+        let remove =
+            |name: &String| library::remove(&data, name).map(|()| output::tell(format_args!("removed {name}")));
+        return Ok(arguments.remove.iter().try_for_each(remove)?);
+    }
+    let index = if arguments.update { Some(update(&context, &hosts(&context)?)?) } else { Index::open(&data)? };
+    if index.is_none() {
+        output::tell("`wishdir maps --update` fetches the lists of the community's maps");
+    }
+    let maps = list_maps(&data, index.as_ref(), context.settings.rules());
+    let (words, tier, only_installed) = (arguments.word.unwrap_or_default(), arguments.tier, arguments.installed);
+    let query = Query { words, tier, only_installed, order: Order::Name, ..Query::default() };
+    let found = query.find(&maps, &Marks::default()).into_iter().map(|index| &maps[index]);
+    if arguments.json {
+        output::print_json(&found.map(as_json).collect())
+    } else {
+        output::print(|out| write_table(out, found))
+    }
+}
+
+/// The hosts that the flags and the player's own settings give.
+pub(super) fn hosts(context: &Context) -> Result<Hosts> {
+    let mut settings = context.settings.clone();
+    // A mistake could hide the line that sets a mirror, and so send requests where the player does not want them.
+    settings.load_user_layers().1.into_iter().next().map_or(Ok(()), Err)?;
+    Hosts::new(&settings.preferences())
+}
+
+pub(super) fn update(context: &Context, hosts: &Hosts) -> Result<Index> {
+    output::tell(format_args!("fetching the lists from {}", hosts.names().join(", ")));
+    let (index, warnings) = with_bar("lists", &Job::default(), |job| library::update(&context.data, hosts, job))?;
+    warnings.iter().for_each(output::warn);
+    Ok(index)
+}
+
+fn as_json(map: &Listing) -> serde_json::Value {
+    let from = match &map.origin {
+        Origin::BuiltIn => Some("built in".to_owned()),
+        Origin::Downloaded(host) => Some(host.clone()),
+        Origin::OwnFile(path) => Some(path.display().to_string()),
+        Origin::NotInstalled => None,
+    };
+    json!({
+        "name": map.name,
+        "tier": map.tier,
+        "installed": map.is_installed(),
+        "has_zones": map.has_zones,
+        "download_bytes": map.download_bytes,
+        "author": map.author,
+        "competitive": map.is_competitive,
+        "stages": map.stages,
+        "bonuses": map.bonuses,
+        "from": from,
+        "zones_from": map.zones_from,
+    })
+}
+
+fn write_table<'a>(out: &mut impl Write, maps: impl Iterator<Item = &'a Listing>) -> io::Result<()> {
+    writeln!(out, "{:<36} {:<4} {:<9} {:<9} {:>8}  author", "name", "tier", "installed", "zones", "download")?;
+    for map in maps {
+        let tier = map.tier.map(|tier| tier.to_string()).unwrap_or_default();
+        let zones = match map.stages {
+            Some(1) => "linear".to_owned(),
+            Some(stages) => format!("{stages} stages"),
+            None => if map.has_zones { "yes" } else { "" }.to_owned(),
+        };
+        let (installed, size) = (if map.is_installed() { "yes" } else { "" }, map.download_bytes.map(megabytes));
+        // An author's name comes from a list, and must not steer the terminal.
+        let author = map.author.as_deref().unwrap_or_default().replace(char::is_control, " ");
+        let line =
+            format!("{:<36} {tier:<4} {installed:<9} {zones:<9} {:>8}  {author}", map.name, size.unwrap_or_default());
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}

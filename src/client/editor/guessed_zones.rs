@@ -1,0 +1,54 @@
+//! For a map with no timer: zones guessed from its triggers' names, which the player may confirm in the editor.
+
+use crate::client::play::session::Session;
+use crate::collision::Bounds;
+use crate::game::Level;
+use crate::map::{Format, Zone, ZoneKind, guess_zones};
+use bevy::prelude::*;
+
+/// How long after the map has started the HUD says what to do.
+const ADVICE_SECONDS: f32 = 15.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<GuessedZones>().add_systems(Update, guess.run_if(resource_exists::<Session>));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct GuessedZones {
+    /// Empty for a map that has a timer, or no telling names.
+    pub zones: Vec<Zone>,
+    lacks_timer: bool,
+    load_number: u32,
+}
+
+impl GuessedZones {
+    pub fn advice(&self, session: &Session) -> Option<String> {
+        let simulation = session.simulation();
+        let is_early = simulation.tick() as f32 * simulation.rules().movement.tick_interval < ADVICE_SECONDS;
+        let advice = if self.zones.is_empty() {
+            "This map has no timer yet. To time it, press Esc, open Zones, and mark a start and an end."
+        } else {
+            "This map has no timer yet, but its triggers suggest zones. Press Esc and open Zones to confirm them."
+        };
+        (self.lacks_timer && is_early).then(|| advice.to_owned())
+    }
+}
+
+fn guess(mut guessed: ResMut<GuessedZones>, session: Res<Session>) {
+    if guessed.load_number == session.load_number {
+        return;
+    }
+    // A RON map's author writes its zones in its file.
+    let (level, load_number) = (session.level(), session.load_number);
+    let lacks_timer = level.map().format != Format::Ron && !level.has_zone(ZoneKind::Start, 0);
+    let zones = if lacks_timer { guess_zones(&level.map().entities) } else { Vec::new() };
+    let zones = zones.into_iter().filter_map(|zone| with_its_triggers_bounds(zone, level)).collect();
+    *guessed = GuessedZones { zones, lacks_timer, load_number };
+}
+
+fn with_its_triggers_bounds(zone: Zone, level: &Level) -> Option<Zone> {
+    let is_target = |entity: u32| zone.target.iter().any(|target| target.names(&level.map().entities[entity as usize]));
+    let parts = level.world().parts().iter().filter(|part| part.entity.is_some_and(is_target));
+    let bounds = parts.map(|part| part.shape.bounds()).reduce(Bounds::union)?;
+    Some(Zone { bounds, ..zone })
+}

@@ -1,0 +1,51 @@
+//! Telling the player, once and in plain words, of what a map lacks that changes their run or its look.
+
+use super::choices::PlayerChoices;
+use crate::client::play::session::Session;
+use crate::client::shell::notices::Notices;
+use crate::game::Level;
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, tell.run_if(resource_exists::<Session>));
+}
+
+/// Worded without the map's name, so that it is said once and not once a map.
+const STOCK_TEXTURES: &str = "This map uses textures that come with Counter-Strike: Source, so stand-ins are drawn. \
+    Installing CS:S would bring the real ones; the map plays the same without.";
+
+/// `wishdir info` and the console have the rest, which is for a map's author.
+pub fn gaps_for_players(level: &Level) -> Vec<String> {
+    let (map, name) = (level.map(), level.name());
+    let unsupported = level.support().unsupported.iter().filter(|(_, listed)| listed.affects_run);
+    let unsupported: Vec<&str> = unsupported.map(|(class, _)| class.as_str()).collect();
+    let (props, brushes) = (map.missing_solid_props.values().sum::<usize>(), map.broken_brushes.len());
+    let lacks_textures = map.missing_files.iter().any(|file| file.starts_with("materials/"));
+    [
+        (!unsupported.is_empty()).then(|| {
+            format!("Part of {name} does not work here ({}), so a run may differ from a server's.", unsupported.join(", "))
+        }),
+        (props > 0).then(|| {
+            format!("{name} lacks the models of {props} of its solid props, so you pass through them. Installing CS:S may bring them.")
+        }),
+        (brushes > 0).then(|| format!("{name} has holes: {brushes} of its brushes are damaged. The console says which.")),
+        lacks_textures.then(|| STOCK_TEXTURES.to_owned()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn tell(session: Res<Session>, mut choices: PlayerChoices, mut notices: ResMut<Notices>, mut told_for: Local<u32>) {
+    if std::mem::replace(&mut *told_for, session.load_number) == session.load_number {
+        return;
+    }
+    // These the player can mend, so they are said each time.
+    session.level().map().for_the_player.iter().for_each(|fault| notices.explain(fault.clone()));
+    for gap in gaps_for_players(session.level()) {
+        if !choices.get().told.contains(&gap) {
+            notices.explain(gap.clone());
+            choices.change(move |choices| _ = choices.told.insert(gap.clone()));
+        }
+    }
+}

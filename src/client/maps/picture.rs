@@ -1,0 +1,76 @@
+//! Takes a picture of each map for the map list, the first time that it is opened.
+
+use crate::client::platform::background::Saver;
+use crate::client::platform::data_folder::DataFolder;
+use crate::client::play::session::Session;
+use crate::client::screen::{MapLoad, Screen};
+use crate::files::{Error, Result, write_atomic};
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::render::{Render, RenderApp};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const SIZE: UVec2 = UVec2::new(256, 144);
+/// Frames for which nothing may have waited for its shader, so that the whole map is in the picture.
+const SETTLED_FRAMES: u32 = 10;
+
+pub(crate) fn plugin(app: &mut App) {
+    let camera = MapPicture::default();
+    let is_compiling = camera.is_compiling.clone();
+    let watch =
+        move |cache: Res<PipelineCache>| is_compiling.store(cache.waiting_pipelines().next().is_some(), Relaxed);
+    app.sub_app_mut(RenderApp).add_systems(Render, watch);
+    app.insert_resource(camera).add_systems(Update, take.run_if(resource_exists::<Session>));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct MapPicture {
+    /// While it is true, for one frame, the HUD is left out.
+    is_taking: bool,
+    is_compiling: Arc<AtomicBool>,
+    settled_frames: u32,
+    /// The load whose map has a picture.
+    done_for: u32,
+}
+
+pub(crate) fn is_being_taken(picture: Res<MapPicture>) -> bool {
+    picture.is_taking
+}
+
+fn take(
+    (mut picture, mut commands): (ResMut<MapPicture>, Commands),
+    (session, folder): (Res<Session>, Res<DataFolder>),
+    (screen, load): (Screen, Res<State<MapLoad>>),
+) {
+    picture.is_taking = false;
+    // A frame without the HUD must not fall in a run.
+    let is_calm = screen.is_playing() && *load == MapLoad::Idle && !session.simulation().timer().is_running();
+    let is_settled = is_calm && !picture.is_compiling.load(Relaxed) && picture.done_for != session.load_number;
+    picture.settled_frames = if is_settled { picture.settled_frames + 1 } else { 0 };
+    if picture.settled_frames < SETTLED_FRAMES {
+        return;
+    }
+    picture.done_for = session.load_number;
+    let path = folder.map_picture(session.level().name());
+    if !path.exists() {
+        picture.is_taking = true;
+        commands.spawn(Screenshot::primary_window()).observe(
+            move |taken: On<ScreenshotCaptured>, saver: Res<Saver>| {
+                let (frame, path) = (taken.image.clone(), path.clone());
+                saver.save("the map's picture was", move || save(frame, &path));
+            },
+        );
+    }
+}
+
+fn save(frame: Image, path: &Path) -> Result<()> {
+    let failed = |cause: &dyn std::fmt::Display| Error::new(cause.to_string()).in_file(path);
+    let frame = frame.try_into_dynamic().map_err(|cause| failed(&cause))?;
+    let small = frame.resize_to_fill(SIZE.x, SIZE.y, image::imageops::FilterType::Triangle).to_rgb8();
+    let mut png = std::io::Cursor::new(Vec::new());
+    small.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| failed(&cause))?;
+    write_atomic(path, png.get_ref())
+}

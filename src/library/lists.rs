@@ -1,0 +1,161 @@
+//! Reading the community's lists, and merging them into what is known of each map.
+
+use super::hosts::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
+use super::index::{Build, Index, KnownMap, is_map_name};
+use crate::files::{Error, Result};
+use crate::map::{ServerSetup, Zone, ZoneKind, ZoneSet, fixes_by_map, for_each_sql_row, zones_by_map};
+use std::collections::{BTreeMap, BTreeSet};
+
+const STOCK_MAX_VELOCITY: f32 = 3500.0;
+
+pub(super) struct List {
+    pub publisher: Publisher,
+    pub path: &'static str,
+    pub read: fn(&mut Knowledge, &str) -> Result<()>,
+}
+
+/// The maps come first, and zones in order of preference. A later list's tier or speed limit wins.
+pub(super) const LISTS: [List; 7] = [
+    List { publisher: MAP_ARCHIVE, path: "69.html.csv", read: Knowledge::read_maps },
+    List { publisher: SHAVIT_TIMER, path: "sql/surfzones.sql", read: Knowledge::read_shavit_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_zones.sql", read: Knowledge::read_csgo_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_maptier.sql", read: Knowledge::read_tier_table },
+    List { publisher: SURF_ZONES, path: "README.md", read: Knowledge::read_competitive },
+    List { publisher: SURF_ZONES, path: "addons/sourcemod/configs/shavit-mapfixes.cfg", read: Knowledge::read_fixes },
+    List { publisher: SURF_ZONES, path: "addons/stripper/global_filters.cfg", read: Knowledge::read_global_filters },
+];
+
+/// All that the lists read so far say, by map name in lower case.
+#[derive(Default)]
+pub struct Knowledge {
+    maps: BTreeMap<String, KnownMap>,
+    setups: BTreeMap<String, ServerSetup>,
+    global_filters: String,
+    pub(super) warnings: Vec<String>,
+}
+
+fn no_rows(what: &str) -> Error {
+    Error::new(format!("this is not the list that was expected: it has no {what}"))
+}
+
+impl Knowledge {
+    fn setup(&mut self, name: &str) -> &mut ServerSetup {
+        let name = name.to_lowercase();
+        self.setups.entry(name.clone()).or_insert_with(|| ServerSetup { name, ..ServerSetup::default() })
+    }
+
+    /// The archive's CSV table.
+    pub fn read_maps(&mut self, text: &str) -> Result<()> {
+        let mut table = csv::ReaderBuilder::new().flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
+        let header = table.headers().cloned().unwrap_or_default();
+        let column =
+            |name| header.iter().position(|cell| cell == name).ok_or_else(|| no_rows(&format!("`{name}` column")));
+        let columns = [column("mapname")?, column("sha1")?, column("filesize")?, column("filesize_bz2")?];
+        let mut left_out = Vec::new();
+        for record in table.records().flatten() {
+            let [name, sha1, bytes, download_bytes] =
+                columns.map(|at| record.get(at).unwrap_or_default().to_lowercase());
+            let is_hash = sha1.len() == 40 && sha1.bytes().all(|digit| digit.is_ascii_hexdigit());
+            match (bytes.parse(), download_bytes.parse()) {
+                (Ok(bytes), Ok(download_bytes)) if is_hash && is_map_name(&name) => {
+                    let map = self.maps.entry(name.clone()).or_insert_with(|| KnownMap { name, ..KnownMap::default() });
+                    map.builds.push(Build { sha1, bytes, download_bytes });
+                }
+                _ => left_out.push(record.position().map_or(0, csv::Position::line)),
+            }
+        }
+        self.warnings.extend(left_out.first().map(|line| {
+            let count = left_out.len();
+            format!(
+                "{count} of the listed maps are left out for an unsafe name or a damaged row, the first on line {line}"
+            )
+        }));
+        if self.maps.is_empty() { Err(no_rows("maps")) } else { Ok(()) }
+    }
+
+    fn read_shavit_zones(&mut self, text: &str) -> Result<()> {
+        self.read_zones(text, SHAVIT_TIMER, true)
+    }
+
+    fn read_csgo_zones(&mut self, text: &str) -> Result<()> {
+        self.read_zones(text, CSGO_ZONES, false)
+    }
+
+    fn read_zones(&mut self, text: &str, publisher: Publisher, is_for_listed_build: bool) -> Result<()> {
+        for (name, read) in zones_by_map(text)? {
+            let from = publisher.name.to_owned();
+            self.setup(&name).zones.push(ZoneSet { from, is_for_listed_build, zones: read.zones, faults: read.faults });
+        }
+        Ok(())
+    }
+
+    /// SurfTimer's `ck_maptier` table.
+    pub fn read_tier_table(&mut self, text: &str) -> Result<()> {
+        let mut rows = 0;
+        for_each_sql_row(text, |row| {
+            let (Some(name), Some(tier)) = (row.get("mapname"), row.get("tier")) else { return Ok(()) };
+            let setup = self.setup(name);
+            setup.tier = tier.parse().ok().filter(|&tier| tier > 0);
+            setup.max_velocity = row.get("maxvelocity").and_then(raised_limit);
+            setup.author = row.get("mapper").map(str::trim).filter(|it| !matches!(*it, "" | "N/A")).map(Into::into);
+            rows += 1;
+            Ok(())
+        })?;
+        if rows == 0 { Err(no_rows("tiers")) } else { Ok(()) }
+    }
+
+    /// Lines of `- [x] NAME - 5 stages - maxvel: 5000`, under lines that name a tier.
+    pub fn read_competitive(&mut self, text: &str) -> Result<()> {
+        let heading = regex::Regex::new(r"^(?:<summary>|#+ *|\**)Tier ([0-9]+)").expect("the pattern is valid");
+        let (mut tier, mut rows) = (None, 0);
+        for line in text.lines() {
+            tier = heading.captures(line).map_or(tier, |found| found[1].parse::<u8>().ok());
+            let item = ["- [x] ", "- [X] ", "- [ ] "].iter().find_map(|mark| line.strip_prefix(mark));
+            let Some(name) = item.and_then(|item| item.split_whitespace().next()).filter(|_| tier.is_some()) else {
+                continue;
+            };
+            let limit = line.split_once("maxvel:").and_then(|(_, rest)| raised_limit(rest.split_whitespace().next()?));
+            let setup = self.setup(name);
+            (setup.tier, setup.max_velocity) = (tier, limit);
+            self.maps.entry(name.to_lowercase()).and_modify(|map| map.is_competitive = true);
+            rows += 1;
+        }
+        if rows == 0 { Err(no_rows("maps under a tier")) } else { Ok(()) }
+    }
+
+    fn read_fixes(&mut self, text: &str) -> Result<()> {
+        for (name, fixes) in fixes_by_map(text)? {
+            self.setup(&name).fixes.extend(fixes);
+        }
+        Ok(())
+    }
+
+    fn read_global_filters(&mut self, text: &str) -> Result<()> {
+        self.global_filters = text.to_owned();
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> (Index, Vec<ServerSetup>) {
+        for (name, map) in &mut self.maps {
+            let Some(setup) = self.setups.get(name) else { continue };
+            (map.tier, map.author) = (setup.tier, setup.author.clone());
+            if let Some(set) = setup.zones.iter().find(|set| set.can_time_a_run()) {
+                let (stages, bonuses) = stages_and_bonuses(&set.zones);
+                (map.zones_from, map.stages, map.bonuses) = (Some(set.from.clone()), Some(stages), Some(bonuses));
+            }
+        }
+        (Index::new(self.global_filters, self.maps.into_values().collect()), self.setups.into_values().collect())
+    }
+}
+
+fn raised_limit(text: &str) -> Option<f32> {
+    text.parse().ok().filter(|limit: &f32| limit.is_finite() && *limit > 0.0 && *limit != STOCK_MAX_VELOCITY)
+}
+
+pub(super) fn stages_and_bonuses(zones: &[Zone]) -> (u32, u32) {
+    let is_stage = |zone: &&Zone| zone.kind == ZoneKind::Stage && zone.track == 0 && zone.number > 1;
+    let is_bonus = |zone: &&Zone| zone.kind == ZoneKind::Start && zone.track > 0;
+    let stages: BTreeSet<u32> = zones.iter().filter(is_stage).map(|zone| zone.number).collect();
+    let bonuses: BTreeSet<u32> = zones.iter().filter(is_bonus).map(|zone| zone.track).collect();
+    (stages.len() as u32 + 1, bonuses.len() as u32)
+}

@@ -1,0 +1,67 @@
+//! The file beside a downloaded map that makes its zones and patches part of it, wherever the two are copied.
+
+use super::setup::ServerSetup;
+use crate::files::{Error, Result, read_text, write_atomic};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Installation {
+    version: u32,
+    /// Of the map's file, so that another file of the same name is not taken for it.
+    sha256: String,
+    /// The host that the map came from.
+    pub from: String,
+    /// With at most one set of zones.
+    pub setup: ServerSetup,
+    /// Why better zones were passed over.
+    pub notes: Vec<String>,
+}
+
+impl Installation {
+    pub fn new(sha256: [u8; 32], from: String, setup: ServerSetup, notes: Vec<String>) -> Self {
+        Self { version: VERSION, sha256: hex::encode(sha256), from, setup, notes }
+    }
+
+    pub fn path_beside(map: &Path) -> PathBuf {
+        map.with_added_extension("setup")
+    }
+
+    /// Nothing for a map that was not installed by the library.
+    pub fn beside(map: &Path) -> Result<Option<Self>> {
+        let path = Self::path_beside(map);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let fault = |cause: String| {
+            let hint = "`wishdir get` with the map's name writes them again".to_owned();
+            Error::new(format!("the map's zones and patches cannot be read: {cause}")).in_file(&path).hint(hint)
+        };
+        let file: serde_json::Value = serde_json::from_str(&read_text(&path)?).map_err(|it| fault(it.to_string()))?;
+        if file["version"] != VERSION {
+            return Err(fault(format!("they have version {}, and this release reads {VERSION}", file["version"])));
+        }
+        serde_json::from_value(file).map_err(|cause| fault(cause.to_string()))
+    }
+
+    pub fn save_beside(&self, map: &Path) -> Result<()> {
+        write_atomic(&Self::path_beside(map), &serde_json::to_vec(self).expect("an installation is plain data"))
+    }
+
+    pub(in crate::map) fn is_for(&self, sha256: [u8; 32]) -> bool {
+        self.sha256 == hex::encode(sha256)
+    }
+
+    /// One line on what was installed, and from where.
+    pub fn describe(&self) -> String {
+        let parts = [
+            Some(format!("from {}", self.from)),
+            self.setup.tier.map(|tier| format!("tier {tier}")),
+            Some(self.setup.zones.first().map_or("no zones".into(), |set| format!("zones from {}", set.from))),
+            self.setup.max_velocity.map(|limit| format!("sv_maxvelocity {limit}")),
+        ];
+        format!("{}: {}", self.setup.name, parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
