@@ -109,7 +109,8 @@ fn start(mut app: App) -> App {
     let world = app.world_mut();
     let image: Handle<Image> =
         world.add_asset(Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None));
-    let camera = world.query_filtered::<Entity, With<Camera>>().single(world).expect("there is one camera");
+    let camera =
+        world.query_filtered::<Entity, With<render::MainCamera>>().single(world).expect("there is one main camera");
     world.entity_mut(camera).insert((RenderTarget::Image(image.into()), Msaa::Off));
     app
 }

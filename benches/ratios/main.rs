@@ -9,6 +9,7 @@ mod library;
 mod loading;
 mod physics;
 mod rides;
+mod visibility;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -81,8 +82,13 @@ fn main() {
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
     }
-    if let Some(corpus) = corpus.filter(|_| wanted("library")) {
+    if let Some(corpus) = corpus.as_ref().filter(|_| wanted("library")) {
         library::measure(&Path::new(&corpus).join("mirror"), &real);
+    }
+    if let Some(corpus) = corpus.filter(|_| wanted("visibility"))
+        && let Err(error) = visibility::compare(corpus.as_ref())
+    {
+        println!("visibility is not measured: {error}");
     }
     if wanted("frames") {
         frames(&large, &real, folder.path());

@@ -1,15 +1,18 @@
-//! `wishdir screenshot`: draws one frame of a map.
+//! `wishdir screenshot`: draws a picture of a map.
 
 use super::Context;
 use super::options::{MapOptions, check_writable, numbers, vector};
 use super::output;
-use crate::client::render::screenshot::{Shot, draw};
-use crate::client::render::{self, axes};
+use crate::client::render::screenshot::{Offscreen, Shot, encode};
+use crate::client::render::{self, tour};
 use crate::collision::Vec3;
-use crate::files::write_atomic;
+use crate::files::{Error, write_atomic};
 use crate::game::{Level, Simulation};
 use crate::map::{self, Progress};
+use crate::movement::{Buttons, Command, View};
 use bevy::math::UVec2;
+use image::RgbImage;
+use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -28,9 +31,22 @@ pub struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size, default_value = "1280x720")]
     size: UVec2,
+    /// How long the map has been running, for what moves, scrolls or switches
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "0")]
+    seconds: f32,
+    /// Add views along the map's ramps, to make a sheet of up to this many pictures, each of --size
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64), default_value = "1")]
+    views: u32,
 }
 
+const LONGEST_SIDE: u32 = 8192;
+
 pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
+    let columns = (arguments.views as f32).sqrt().ceil() as u32;
+    if arguments.size.max_element() * columns > LONGEST_SIDE {
+        let message = format!("a sheet of {} such views is more than {LONGEST_SIDE} pixels across", arguments.views);
+        return Err(Error::new(message).hint("give a smaller --size".to_owned()).into());
+    }
     context.settings.load_user_layers().1.iter().for_each(output::warn);
     let options = context.data.with_player_files(arguments.map.load_options(&context));
     let (map, scenery) = map::load_with_scenery(&arguments.map.map, &options)?;
@@ -39,16 +55,46 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
     let preferences = settings.preferences();
     let prepared = render::prepare(&scenery, &preferences, &Progress::default());
     prepared.warnings.iter().for_each(output::warn);
-    let simulation = Simulation::new(level.clone(), settings.rules());
-    let player = simulation.player();
-    let eyes = arguments.origin.unwrap_or(player.origin) + Vec3::Z * player.eye_height();
-    let [pitch, yaw] = arguments.angles.unwrap_or([player.view.pitch, player.view.yaw]);
-    let shot = Shot { view: axes::view_transform(eyes, pitch, yaw), fov: preferences.fov, size: arguments.size };
-    Ok(write_atomic(&arguments.out, &draw(prepared, &simulation, &shot)?)?)
+    let mut simulation = Simulation::new(level.clone(), settings.rules());
+    let (player, eye_height) = (simulation.player(), simulation.player().eye_height());
+    let eyes = arguments.origin.unwrap_or(player.origin) + Vec3::Z * eye_height;
+    let view = arguments.angles.map_or(player.view, |[pitch, yaw]| View { pitch, yaw });
+    let mut shots = vec![Shot { eyes, view }];
+    shots.extend(tour::views_along_ramps(&level, &scenery, eyes, arguments.views as usize - 1));
+    // It holds the whole of the map's file, which need not stay in memory beside the textures.
+    drop(scenery);
+    for _ in 0..(arguments.seconds / simulation.rules().movement.tick_interval).round() as u32 {
+        simulation.step(Command::new(simulation.view(), Buttons::NONE));
+    }
+    let mut offscreen = Offscreen::new(arguments.size, &preferences)?;
+    offscreen.show(prepared);
+    let (count, [width, height]) = (shots.len() as u32, arguments.size.to_array());
+    let mut sheet = RgbImage::new(width * columns.min(count), height * count.div_ceil(columns));
+    for (index, shot) in (0..).zip(shots) {
+        if arguments.views > 1 {
+            let (feet, View { pitch, yaw }) = (shot.eyes - Vec3::Z * eye_height, shot.view);
+            output::print(|out| {
+                writeln!(out, "--origin {:.0},{:.0},{:.0} --angles {pitch:.0},{yaw:.0}", feet.x, feet.y, feet.z)
+            })?;
+        }
+        let picture = offscreen.draw(&simulation, &preferences, shot)?;
+        image::imageops::replace(
+            &mut sheet,
+            &picture,
+            (index % columns * width).into(),
+            (index / columns * height).into(),
+        );
+    }
+    Ok(write_atomic(&arguments.out, &encode(&sheet)?)?)
+}
+
+fn seconds(text: &str) -> Result<f32, String> {
+    const LONGEST: f32 = 3600.0;
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=LONGEST).contains(seconds));
+    seconds.ok_or(format!("expected seconds from 0 to {LONGEST}"))
 }
 
 fn size(text: &str) -> Result<UVec2, String> {
-    const LONGEST_SIDE: u32 = 8192;
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     let size =
         text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));

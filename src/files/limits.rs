@@ -46,6 +46,18 @@ pub const ASSET_BYTES: u64 = 128 * MIB;
 pub const TEXTURE_BYTES: u64 = 768 * MIB;
 /// Pixels along one side of a texture.
 pub const TEXTURE_SIDE: usize = 8_192;
+/// Frames of one animated texture. Later ones are not shown.
+pub const TEXTURE_FRAMES: usize = 256;
+/// All the sounds of one map. Those past it are not played.
+pub const SOUND_BYTES: u64 = 256 * MIB;
+/// Lights of one compiled map, by which its props are lit. Source's compiler stops at 8,192.
+pub const LAMPS: usize = 16_384;
+/// Cubemaps of one compiled map. Source's compiler stops at 1,024.
+pub const CUBEMAPS: usize = 4_096;
+/// Clusters of one compiled map's visibility data.
+pub const CLUSTERS: usize = 65_536;
+/// Vertices of props with baked light, each prop counted. Props past it take the ambient light.
+pub const LIT_PROP_VERTICES: usize = 30_000_000;
 /// Files in one map's pack or one VPK.
 pub const ARCHIVE_FILES: usize = 500_000;
 /// Zones in one zone file, and so the highest track or stage number.

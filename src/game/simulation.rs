@@ -1,10 +1,11 @@
 //! One player on one map: the state of a game, and all that can be asked of it or done to it.
 
-use super::entities::Entities;
+use super::entities::{Entities, Looks};
 use super::tick::Game;
 use super::zone_effects::ZoneEffects;
 use super::{Event, Level, Placement, Timer, spawn};
 use crate::collision::{Neighbourhood, Pose, Scene, Vec3};
+use crate::map::Appearance;
 use crate::movement::{Command, Mode, Player, Report, View};
 use crate::settings::Rules;
 use arrayvec::ArrayVec;
@@ -184,6 +185,15 @@ impl Simulation {
             Some(actor) => entities.is_drawn(program, actor).then(|| entities.bodies.pose(actor)),
             None => Some(Pose::HOME),
         }
+    }
+
+    /// How an entity looks and sounds now. Nothing for one that the map's logic cannot reach.
+    pub fn entity_appearance(&self, entity: u32) -> Option<Appearance> {
+        self.state.entities.appearance(&self.level.program, entity)
+    }
+
+    pub fn looks(&self) -> &Looks {
+        &self.state.entities.looks
     }
 
     /// Takes the values of the cvars that differ between `old` and `new`, and leaves what the map has set otherwise.

@@ -2,11 +2,11 @@
 
 use super::budget::Budget;
 use super::props::{self, Placed};
-use super::{Entity, Face, Format, Map, Material, Scenery, scenery};
+use super::{Appearance, Entity, Face, Format, Map, Scenery, scenery};
 use crate::collision::{Bounds, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
 use crate::files::check_count;
 use crate::files::{Result, limits};
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 /// The solids and faces that an entity names with `"model" "*N"`.
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl Draft {
     pub fn finish(mut self) -> Result<(Map, Scenery)> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
-        let (mut budget, mut recoloured) = (Budget::default(), HashMap::new());
+        let (mut budget, covers) = (Budget::default(), window_covers(&self.map.entities));
         budget.add_parts(&self.map.parts)?;
         for index in 0..self.map.entities.len() {
             let entity = &self.map.entities[index];
@@ -71,9 +71,11 @@ impl Draft {
             };
             budget.add_parts(&model.parts)?;
             model.faces.iter().try_for_each(|face| budget.add_face(face))?;
-            check_count(self.scenery.materials.len(), limits::MATERIALS, "materials")?;
-            place(model, index, &mut self.map, &mut self.scenery, &mut recoloured);
+            let is_drawn = can_be_seen(entity) && !covers.contains(&entity.name().to_lowercase());
+            place(model, index, is_drawn, &mut self.map, &mut self.scenery);
         }
+        self.scenery.appearances = self.map.entities.iter().map(Appearance::of).collect();
+        scenery::add_decoration(&mut self.scenery, &mut self.map);
         if self.map.format != Format::Ron {
             let sky_room = scenery::describe(&mut self.scenery, &self.map.entities, self.sky_room);
             props::add(&mut self.map, &mut self.scenery, self.static_props, sky_room, &mut budget)?;
@@ -87,29 +89,20 @@ pub(super) fn pose_of(entity: &Entity) -> Pose {
     Pose { rotation: rotation_from_angles(entity.angles()), shift: entity.origin() }
 }
 
-/// The colour and alpha that an entity is drawn with.
-pub(super) fn render_colour_of(entity: &Entity) -> [u8; 4] {
-    const NORMAL: i32 = 0;
-    const NOT_DRAWN: i32 = 10;
-    let alpha = match entity.number("rendermode") as i32 {
-        NORMAL => u8::MAX,
-        NOT_DRAWN => 0,
-        _ => entity.get("renderamt").map_or(u8::MAX, |_| entity.number("renderamt") as u8),
-    };
-    // Old maps give black where they mean no colour.
-    let colour = Some(entity.vector("rendercolor")).filter(|colour| colour.max_element() > 0.0);
-    let [red, green, blue] = colour.map_or([u8::MAX; 3], |colour| colour.to_array().map(|part| part as u8));
-    [red, green, blue, alpha]
+/// Whether the map ever shows an entity. One with a name may be faded in later.
+pub(super) fn can_be_seen(entity: &Entity) -> bool {
+    let is_volume = VOLUMES.iter().any(|class| entity.class.starts_with(class));
+    !is_volume && (Appearance::of(entity).opacity() > 0 || !entity.name().is_empty())
 }
 
-/// `recoloured` holds the copies of materials that entities have recoloured, by the original and the render_colour.
-fn place(
-    model: &BrushModel,
-    index: usize,
-    map: &mut Map,
-    scenery: &mut Scenery,
-    recoloured: &mut HashMap<(u32, [u8; 4]), u32>,
-) {
+/// The names, in lower case, of the brushes that hide what a `func_areaportalwindow` closes off from afar. No window
+/// is ever closed here.
+fn window_covers(entities: &[Entity]) -> HashSet<String> {
+    let windows = entities.iter().filter(|entity| entity.class == "func_areaportalwindow");
+    windows.map(|window| window.text("target").to_lowercase()).filter(|name| !name.is_empty()).collect()
+}
+
+fn place(model: &BrushModel, index: usize, is_drawn: bool, map: &mut Map, scenery: &mut Scenery) {
     let (entity, owner) = (&map.entities[index], Some(index as u32));
     let back = model.home.rotation.transpose();
     let motion = Some(pose_of(entity))
@@ -121,21 +114,11 @@ fn place(
             Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),
         }
     }
-    let render_colour = render_colour_of(entity);
-    let is_seen = !VOLUMES.iter().any(|class| entity.class.starts_with(class)) && render_colour[3] > 0;
-    if !is_seen || entity.origin().abs().max_element() > limits::COORDINATE {
+    if !is_drawn || entity.origin().abs().max_element() > limits::COORDINATE {
         return;
     }
     for face in &model.faces {
         let mut face = Face { entity: owner, ..face.clone() };
-        if render_colour != [u8::MAX; 4] {
-            let materials = &mut scenery.materials;
-            face.material = *recoloured.entry((face.material, render_colour)).or_insert_with(|| {
-                materials
-                    .push(Material { render_colour: Some(render_colour), ..materials[face.material as usize].clone() });
-                materials.len() as u32 - 1
-            });
-        }
         if let Some(motion) = &motion {
             for vertex in &mut face.vertices {
                 (vertex.position, vertex.normal) = (motion.apply(vertex.position), motion.rotation * vertex.normal);

@@ -1,8 +1,8 @@
 //! Props: where a map places its models, and the solids that those give it.
 
 use super::budget::Budget;
-use super::draft::{pose_of, render_colour_of};
-use super::{Entity, Map, Prop, Scenery};
+use super::draft::{can_be_seen, pose_of};
+use super::{Appearance, Entity, Map, Prop, Scenery};
 use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
 use crate::files::check_count;
 use crate::files::{Result, limits};
@@ -53,7 +53,10 @@ pub(super) fn add(
     }
     check_count(placed.len(), limits::PROPS, "props")?;
     for it in placed.iter_mut().filter(|it| sky_room.is_some_and(|room| room.contains(it.prop.pose.shift))) {
-        (it.prop.in_sky_3d, it.solidity) = (true, Solidity::None);
+        it.prop.in_sky_3d = true;
+        if scenery.sky_3d.is_some_and(|sky| !sky.is_played) {
+            it.solidity = Solidity::None;
+        }
     }
     let mut users: BTreeMap<(&str, Solidity), Vec<(&Prop, u32)>> = BTreeMap::new();
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
@@ -71,7 +74,7 @@ pub(super) fn add(
         add_parts(map, &props, &pieces, solidity);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
-    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| render_colour_of(&map.entities[it as usize])[3] > 0);
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it as usize]));
     scenery.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }
@@ -88,6 +91,9 @@ fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
             pose: pose_of(entity),
             scale: scale.unwrap_or(1.0),
             skin: entity.number("skin") as usize,
+            tint: if is_static { Appearance::of(entity).colour } else { [u8::MAX; 3] },
+            lighting_origin: None,
+            vertex_light: None,
             entity: (!is_static).then_some(index),
             in_sky_3d: false,
         },

@@ -62,6 +62,15 @@ preference_cvars! {
     debug_thirdperson: bool, Flag, "0", "Look at the player from behind";
     mat_textures: bool, Flag, "1", "Draw a map's textures; 0 draws the grid in their place, from the next load";
     mat_sun_shadows: bool, Flag, "1", "Cast the sun's shadows where a map has no baked light, from the next load";
+    mat_standins: bool, Flag, "1", "Draw brick, wood, rock and the like in place of missing textures; 0 draws the grid";
+    mat_brightness: f32, Real(0.5, 2.0), "1", "Above 1 lifts the shadows, and below 1 deepens them";
+    mat_fullbright: bool, Flag, "0", "Draw everything fully lit";
+    mat_lowdetail: bool, Flag, "0", "Go without reflections, refraction, bump and detail maps, shadows and most particles";
+    fog_enable: bool, Flag, "1", "Draw the map's fog";
+    r_novis: bool, Flag, "0", "Also draw what the map's visibility data says cannot be seen";
+    cl_showtriggers: bool, Flag, "0", "Show triggers: teleports in red, pushes in green and the rest in orange";
+    cl_showclips: bool, Flag, "0", "Show invisible walls, in purple";
+    snd_mapvolume: f32, Real(0.0, 1.0), "0.5", "Loudness of the map's own sounds and music, within volume";
     net_mirror: String, Text, "", "Fetch the community's maps and lists from this address: https://HOST/PATH becomes MIRROR/HOST/PATH";
     net_timeout: f32, Real(0.1, 3600.0), "15", "Seconds for which a host may send nothing before a download is given up";
     sv_downloadurl: String, Text, "", "Game servers' download addresses, split by spaces, for maps that the archive lacks";

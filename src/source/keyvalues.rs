@@ -51,7 +51,8 @@ impl<'a> Document<'a> {
             return Err(Error::new(format!("the text is over the limit of {} MiB", limits::TEXT_FILE_BYTES >> 20)));
         }
         let mut document = Self { text, records: vec![Record { key: Span::default(), value: None, line: 1, next: 0 }] };
-        let mut lexer = Lexer { text: text.as_bytes(), at: 0, line: 1, first_long_quote: None };
+        let mut lexer =
+            Lexer { text: text.as_bytes(), at: 0, line: 1, first_long_quote: None, failed_condition: false };
         let mut open = Vec::new();
         let fault = loop {
             match document.read_node(&mut lexer, &mut open) {
@@ -77,6 +78,10 @@ impl<'a> Document<'a> {
     /// Reads a pair, or the start or end of a block. False at the end of the text.
     fn read_node(&mut self, lexer: &mut Lexer, open: &mut Vec<usize>) -> Result<bool> {
         let token = lexer.next()?;
+        // What a platform condition rules out loses its key, so that nothing finds it.
+        if let (true, Some(pair @ Record { value: Some(_), .. })) = (lexer.take_failure(), self.records.last_mut()) {
+            pair.key = Span::default();
+        }
         let line = lexer.line;
         let fault = |message: String| Err(Error::new(message).at_line(line as usize));
         let (key, value) = match (token, open.last()) {
@@ -99,6 +104,7 @@ impl<'a> Document<'a> {
                 Token::End => return fault(format!("the file is cut off after `{}`", self.excerpt(key))),
             },
         };
+        let key = if lexer.take_failure() { Span::default() } else { key };
         if value.is_none() {
             open.push(self.records.len());
         }
@@ -174,6 +180,8 @@ struct Lexer<'a> {
     line: u32,
     /// A quote may span lines, but the first that does is the likely cause of a later fault.
     first_long_quote: Option<u32>,
+    /// Whether a platform condition that does not hold came before the last token.
+    failed_condition: bool,
 }
 
 impl Lexer<'_> {
@@ -186,9 +194,11 @@ impl Lexer<'_> {
                     self.line += u32::from(*byte == b'\n');
                     self.at += 1;
                 }
-                // A comment, or a platform condition such as `[$WIN32]`.
                 [b'/', b'/', ..] => drop(self.take_until(|byte| byte == b'\n')),
-                [b'[', b'$' | b'!', ..] => drop(self.take_bracketed()),
+                [b'[', b'$' | b'!', ..] => {
+                    let Span { start, end } = self.take_bracketed();
+                    self.failed_condition = !holds_on_windows(&self.text[start as usize..end as usize]);
+                }
                 [b'[', ..] => return Ok(Token::Word(self.take_bracketed())),
                 [brace @ (b'{' | b'}'), ..] => {
                     self.at += 1;
@@ -198,6 +208,10 @@ impl Lexer<'_> {
                 _ => return Ok(Token::Word(self.take_until(|byte| matches!(byte, 0..=b' ' | b'"' | b'{' | b'}')))),
             }
         }
+    }
+
+    fn take_failure(&mut self) -> bool {
+        std::mem::take(&mut self.failed_condition)
     }
 
     fn take_until(&mut self, stops: impl Fn(u8) -> bool) -> Span {
@@ -230,6 +244,15 @@ impl Lexer<'_> {
             }
         }
     }
+}
+
+/// Whether a platform condition such as `[$WIN32 || !$X360]` holds where maps are made and played.
+fn holds_on_windows(condition: &[u8]) -> bool {
+    let holds = |term: &str| {
+        let name = term.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
+        term.contains('!') != ["win32", "windows"].iter().any(|ours| name.eq_ignore_ascii_case(ours))
+    };
+    String::from_utf8_lossy(condition).split("||").any(|choice| choice.split("&&").all(holds))
 }
 
 /// The numbers of a value such as `(1 2 3) (4 5 6)` or `[1 0 0 8] 0.25`. A word that is no finite number gives nothing.

@@ -1,12 +1,13 @@
-//! Valve's models at their finest detail and in their rest pose: the `.mdl`, its vertices (`.vvd`) and its
+//! Valve's models at their finest detail and in the first frame of their first sequence: the `.mdl`, its vertices (`.vvd`) and its
 //! triangles (`.vtx`).
 
 use super::mdl_layout::{LONGEST_LIST, List, mdl, vtx, vvd};
+use super::mdl_pose::first_pose;
 use super::vmt::material_path;
 use super::{Bytes, SearchPath};
 use crate::collision::{Bounds, Vec3};
 use crate::files::{Error, Result, decode_text, limits};
-use bevy::math::Vec2;
+use bevy::math::{Affine3A, Vec2};
 use std::collections::HashMap;
 
 #[derive(Debug)]
@@ -15,6 +16,10 @@ pub struct Model {
     /// Paths under `materials/`.
     pub materials: Vec<String>,
     skins: Vec<Vec<usize>>,
+    /// A file of baked light has the checksum of the model that it was made for.
+    pub checksum: usize,
+    /// Where the map's light is sampled for it.
+    pub lighting_origin: Vec3,
 }
 
 #[derive(Debug, Default)]
@@ -32,6 +37,9 @@ pub struct ModelVertex {
     pub normal: Vec3,
     /// In shares of the texture.
     pub uv: Vec2,
+    /// Where baked light has its colour: the group of strips, counted over the whole model, and the place within it.
+    pub strip_group: u32,
+    pub corner: u32,
 }
 
 impl Model {
@@ -49,10 +57,16 @@ impl Model {
             if !mdl.0.starts_with(b"IDST") || !(44..=49).contains(&mdl.u32(mdl::VERSION)?) {
                 return Err(Error::new("it is not a model of version 44 to 49"));
             }
-            let meshes = meshes(mdl, &vertices(Bytes(&vvd))?, Bytes(&vtx), most_triangles)?;
-            Ok(Some(Self { meshes, materials: materials(mdl, files)?, skins: skins(mdl)? }))
+            let mut reader = MeshReader { bones: first_pose(mdl)?, triangles_left: most_triangles, strip_groups: 0 };
+            let meshes = reader.meshes(mdl, &vertices(Bytes(&vvd))?, Bytes(&vtx))?;
+            let (checksum, lighting_origin) = (mdl.u32(mdl::CHECKSUM)?, mdl.vec3(mdl::LIGHTING_ORIGIN)?);
+            Ok(Some(Self { meshes, materials: materials(mdl, files)?, skins: skins(mdl)?, checksum, lighting_origin }))
         };
         parse().map_err(|error| error.in_file(path))
+    }
+
+    pub fn skin_count(&self) -> usize {
+        self.skins.len().max(1)
     }
 
     /// The index among `materials` of a mesh's material.
@@ -102,61 +116,81 @@ fn vertices(file: Bytes<'_>) -> Result<Vec<Bytes<'_>>> {
     Ok(vertices)
 }
 
-/// Each body part shows its first choice of model.
-fn meshes(mdl: Bytes, vertices: &[Bytes], vtx: Bytes, mut triangles_left: usize) -> Result<Vec<ModelMesh>> {
-    /// What a mesh counts for at the least, so that a file of empty ones is past the limit too.
-    const LEAST_TRIANGLES: usize = 64;
-    let mut meshes = Vec::new();
-    for (part, strip_part) in mdl::BODY_PARTS.read(mdl)?.into_iter().zip(vtx::BODY_PARTS.read(vtx)?) {
-        let (models, strip_models) = (mdl::MODELS.read(part)?, vtx::MODELS.read(strip_part)?);
-        let Some((&model, &strip_model)) = models.first().zip(strip_models.first()) else { continue };
-        let Some(&finest) = vtx::LEVELS_OF_DETAIL.read(strip_model)?.first() else { continue };
-        for (record, strips) in mdl::MESHES.read(model)?.into_iter().zip(vtx::MESHES.read(finest)?) {
-            let first = model.u32(mdl::MODEL_VERTEX_BYTES)? / vvd::VERTEX_SIZE + record.u32(mdl::MESH_FIRST_VERTEX)?;
-            let own = vertices.get(first..).unwrap_or_default();
-            let read = |groups: List| mesh(&groups.read(strips)?, own, triangles_left);
-            let mesh = if mdl.u32(mdl::VERSION)? == 49 {
-                read(vtx::LONG_STRIP_GROUPS).or_else(|_| read(vtx::STRIP_GROUPS))?
-            } else {
-                read(vtx::STRIP_GROUPS)?
-            };
-            triangles_left = triangles_left.saturating_sub(mesh.triangles.len().max(LEAST_TRIANGLES));
-            let slot = record.u32(mdl::MESH_SLOT)?;
-            meshes.extend((!mesh.triangles.is_empty()).then_some(ModelMesh { slot, ..mesh }));
-        }
-    }
-    Ok(meshes)
+struct MeshReader {
+    /// How each bone moves its vertices. Empty for a model that was compiled in its pose.
+    bones: Vec<Affine3A>,
+    triangles_left: usize,
+    /// How many groups of strips at the finest detail have been passed.
+    strip_groups: usize,
 }
 
-fn mesh(groups: &[Bytes], vertices: &[Bytes], triangles_left: usize) -> Result<ModelMesh> {
-    let (mut mesh, mut renumbered) = (ModelMesh::default(), HashMap::new());
-    for group in groups {
-        let corners = group.slice(group.u32(vtx::CORNERS)?, group.u32(vtx::CORNER_COUNT)? * vtx::CORNER_SIZE)?;
-        let count = group.u32(vtx::INDEX_COUNT)? / 3;
-        if mesh.triangles.len() + count >= triangles_left {
-            let limit = limits::MODEL_TRIANGLES;
-            return Err(Error::new(format!("the map's models are past the limit of {limit} triangles")));
+impl MeshReader {
+    /// Each body part shows its first choice of model.
+    fn meshes(&mut self, mdl: Bytes, vertices: &[Bytes], vtx: Bytes) -> Result<Vec<ModelMesh>> {
+        /// What a mesh counts for at the least, so that a file of empty ones is past the limit too.
+        const LEAST_TRIANGLES: usize = 64;
+        let mut meshes = Vec::new();
+        for (part, strip_part) in mdl::BODY_PARTS.read(mdl)?.into_iter().zip(vtx::BODY_PARTS.read(vtx)?) {
+            let (models, strip_models) = (mdl::MODELS.read(part)?, vtx::MODELS.read(strip_part)?);
+            let Some((&model, &strip_model)) = models.first().zip(strip_models.first()) else { continue };
+            let Some(&finest) = vtx::LEVELS_OF_DETAIL.read(strip_model)?.first() else { continue };
+            let model_start = model.u32(mdl::MODEL_VERTEX_BYTES)? / vvd::VERTEX_SIZE;
+            for (record, strips) in mdl::MESHES.read(model)?.into_iter().zip(vtx::MESHES.read(finest)?) {
+                let own = vertices.get(model_start + record.u32(mdl::MESH_FIRST_VERTEX)?..).unwrap_or_default();
+                let read = |groups: List| self.mesh(&groups.read(strips)?, own);
+                let mesh = if mdl.u32(mdl::VERSION)? == 49 {
+                    read(vtx::LONG_STRIP_GROUPS).or_else(|_| read(vtx::STRIP_GROUPS))?
+                } else {
+                    read(vtx::STRIP_GROUPS)?
+                };
+                self.strip_groups += vtx::STRIP_GROUPS.read(strips)?.len();
+                self.triangles_left = self.triangles_left.saturating_sub(mesh.triangles.len().max(LEAST_TRIANGLES));
+                let slot = record.u32(mdl::MESH_SLOT)?;
+                meshes.extend((!mesh.triangles.is_empty()).then_some(ModelMesh { slot, ..mesh }));
+            }
         }
-        for triangle in group.records(group.u32(vtx::INDICES)?, count, 3 * vtx::INDEX_SIZE)? {
-            let mut corner = |number: usize| -> Result<u32> {
-                let corner = triangle.u16(number * vtx::INDEX_SIZE)?;
-                let index = corners.u16(corner * vtx::CORNER_SIZE + vtx::CORNER_VERTEX)?;
-                if let Some(&known) = renumbered.get(&index) {
-                    return Ok(known);
-                }
-                mesh.vertices.push(vertex(vertices.get(index).copied().unwrap_or(Bytes(&[])))?);
-                Ok(*renumbered.entry(index).or_insert(mesh.vertices.len() as u32 - 1))
-            };
-            // The file's triangles run clockwise.
-            let triangle = [corner(0)?, corner(2)?, corner(1)?];
-            mesh.triangles.push(triangle);
-        }
+        Ok(meshes)
     }
-    Ok(mesh)
-}
 
-fn vertex(record: Bytes) -> Result<ModelVertex> {
-    let uv = vvd::UV.map(|at| record.f32(at).unwrap_or(0.0)).into();
-    let normal = record.vec3(vvd::NORMAL).unwrap_or_default().normalize_or(Vec3::Z);
-    Ok(ModelVertex { position: record.vec3(vvd::POSITION)?, normal, uv })
+    fn mesh(&self, groups: &[Bytes], vertices: &[Bytes]) -> Result<ModelMesh> {
+        let mut mesh = ModelMesh::default();
+        for (strip_group, group) in (self.strip_groups as u32..).zip(groups) {
+            let corners = group.slice(group.u32(vtx::CORNERS)?, group.u32(vtx::CORNER_COUNT)? * vtx::CORNER_SIZE)?;
+            let (count, mut renumbered) = (group.u32(vtx::INDEX_COUNT)? / 3, HashMap::new());
+            if mesh.triangles.len() + count >= self.triangles_left {
+                let limit = limits::MODEL_TRIANGLES;
+                return Err(Error::new(format!("the map's models are past the limit of {limit} triangles")));
+            }
+            for triangle in group.records(group.u32(vtx::INDICES)?, count, 3 * vtx::INDEX_SIZE)? {
+                let mut corner = |number: usize| -> Result<u32> {
+                    let corner = triangle.u16(number * vtx::INDEX_SIZE)?;
+                    if let Some(&known) = renumbered.get(&corner) {
+                        return Ok(known);
+                    }
+                    let record = vertices.get(corners.u16(corner * vtx::CORNER_SIZE + vtx::CORNER_VERTEX)?);
+                    let vertex = self.vertex(record.copied().unwrap_or(Bytes(&[])))?;
+                    mesh.vertices.push(ModelVertex { strip_group, corner: corner as u32, ..vertex });
+                    Ok(*renumbered.entry(corner).or_insert(mesh.vertices.len() as u32 - 1))
+                };
+                // The file's triangles run clockwise.
+                let triangle = [corner(0)?, corner(2)?, corner(1)?];
+                mesh.triangles.push(triangle);
+            }
+        }
+        Ok(mesh)
+    }
+
+    fn vertex(&self, record: Bytes) -> Result<ModelVertex> {
+        let uv = vvd::UV.map(|at| record.f32(at).unwrap_or(0.0)).into();
+        let at_rest = (record.vec3(vvd::POSITION)?, record.vec3(vvd::NORMAL).unwrap_or_default());
+        let mut posed = None;
+        for (weight, bone) in vvd::WEIGHTS.into_iter().zip(vvd::BONES).take(record.u8(vvd::BONE_COUNT)?.into()) {
+            let Some(bone) = self.bones.get(usize::from(record.u8(bone)?)) else { continue };
+            let ((position, normal), weight) = (posed.get_or_insert((Vec3::ZERO, Vec3::ZERO)), record.f32(weight)?);
+            *position += bone.transform_point3(at_rest.0) * weight;
+            *normal += bone.transform_vector3(at_rest.1) * weight;
+        }
+        let (position, normal) = posed.filter(|(position, _)| position.is_finite()).unwrap_or(at_rest);
+        Ok(ModelVertex { position, normal: normal.normalize_or(Vec3::Z), uv, strip_group: 0, corner: 0 })
+    }
 }

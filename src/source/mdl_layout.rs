@@ -19,6 +19,12 @@ impl List {
         Self { item_size, ..self }
     }
 
+    /// One item of a list that may be long.
+    pub fn item(self, record: Bytes<'_>, index: usize) -> Result<Option<Bytes<'_>>> {
+        let offset = record.u32(self.offset)? + index * self.item_size;
+        (index < record.u32(self.count)?).then(|| record.from(offset)).transpose()
+    }
+
     /// Each item runs on to the end of the file, because its own lists are found from it.
     pub fn read(self, record: Bytes<'_>) -> Result<Vec<Bytes<'_>>> {
         let (count, offset) = (record.u32(self.count)?, record.u32(self.offset)?);
@@ -33,7 +39,15 @@ pub mod mdl {
     use super::List;
 
     pub const VERSION: usize = 4;
+    pub const CHECKSUM: usize = 8;
+    pub const LIGHTING_ORIGIN: usize = 92;
     pub const HULL: [usize; 2] = [104, 116];
+    pub const FLAGS: usize = 152;
+    pub const BONES: List = List { count: 156, offset: 160, item_size: 216 };
+    pub const ANIMATIONS: List = List { count: 180, offset: 184, item_size: 100 };
+    pub const SEQUENCES: List = List { count: 188, offset: 192, item_size: 212 };
+    /// Of a sequence: the offset of the numbers of its animations.
+    pub const SEQUENCE_ANIMATIONS: usize = 60;
     pub const MATERIALS: List = List { count: 204, offset: 208, item_size: 64 };
     pub const MATERIAL_NAME: usize = 0;
     pub const FOLDERS: List = List { count: 212, offset: 216, item_size: 4 };
@@ -51,6 +65,35 @@ pub mod mdl {
     pub const MESH_FIRST_VERTEX: usize = 12;
 }
 
+pub mod bone {
+    pub const PARENT: usize = 4;
+    pub const POSITION: usize = 32;
+    pub const ROTATION: [usize; 4] = [44, 48, 52, 56];
+    pub const ANGLES: usize = 60;
+    /// What one step of an animated value stands for.
+    pub const POSITION_STEP: usize = 72;
+    pub const ANGLE_STEP: usize = 84;
+    /// Three rows of four numbers.
+    pub const BONE_FROM_MODEL: usize = 96;
+}
+
+pub mod animation {
+    pub const FLAGS: usize = 12;
+    /// Not 0 where the frames are in a file of their own.
+    pub const BLOCK: usize = 52;
+    pub const TRACKS: usize = 56;
+    /// A long animation is cut into sections, each with a block and tracks of its own.
+    pub const SECTIONS: usize = 80;
+    pub const FRAMES_IN_A_SECTION: usize = 84;
+    pub const SECTION_BLOCK: usize = 0;
+    pub const SECTION_TRACKS: usize = 4;
+
+    pub const TRACK_BONE: usize = 0;
+    pub const TRACK_FLAGS: usize = 1;
+    pub const NEXT_TRACK: usize = 2;
+    pub const TRACK_VALUES: usize = 4;
+}
+
 pub mod vvd {
     pub const VERTEX_COUNT: usize = 16;
     pub const RUN_COUNT: usize = 48;
@@ -62,6 +105,9 @@ pub mod vvd {
     pub const RUN_LENGTH: usize = 8;
 
     pub const VERTEX_SIZE: usize = 48;
+    pub const WEIGHTS: [usize; 3] = [0, 4, 8];
+    pub const BONES: [usize; 3] = [12, 13, 14];
+    pub const BONE_COUNT: usize = 15;
     pub const POSITION: usize = 16;
     pub const NORMAL: usize = 28;
     pub const UV: [usize; 2] = [40, 44];

@@ -4,9 +4,11 @@ mod bytes;
 pub(crate) mod keyvalues;
 pub mod mdl;
 mod mdl_layout;
+mod mdl_pose;
 pub(crate) mod phy;
 mod pixels;
 mod search;
+pub mod vhv;
 pub mod vmt;
 pub mod vtf;
 

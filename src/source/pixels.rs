@@ -71,8 +71,6 @@ fn blue_screen([red, green, blue]: [u8; 3]) -> [u8; 4] {
 
 /// Linear light as a half-precision float, clipped to an sRGB byte.
 fn from_half(bytes: &[u8]) -> u8 {
-    let bits = u32::from(u16::from_le_bytes([bytes[0], bytes[1]]) & 0x7fff);
-    // Shifted into a single float's fields, its exponent is too small by 127 - 15.
-    let linear = f32::from_bits(bits << 13) * 2f32.powi(112);
+    let linear = half::f16::from_le_bytes([bytes[0], bytes[1]]).to_f32();
     (linear.powf(1.0 / 2.2) * 255.0) as u8
 }

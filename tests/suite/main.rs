@@ -16,5 +16,7 @@ mod library;
 mod movement;
 mod ron_maps;
 mod runs;
+#[cfg(feature = "client")]
+mod scenery;
 mod support;
 mod workbench;

@@ -3,7 +3,8 @@
 use super::axes::to_bevy;
 use super::edges::Seams;
 use super::lightmaps::Slot;
-use super::material::{EDGES, SHARES, TINT, UVS};
+use super::material::{AVERAGE, EDGES, LIGHT, SHARES, UVS};
+use super::patterns::Pattern;
 use crate::collision::Bounds;
 use crate::map::{Face, Material};
 use bevy::asset::RenderAssetUsages;
@@ -16,9 +17,34 @@ use bevy::prelude::*;
 pub struct Piece<'a> {
     pub face: &'a Face,
     pub material: &'a Material,
+    pub pattern: Option<Pattern>,
     pub slot: Option<Slot>,
     /// Turns the face's texels into shares of its texture.
     pub texel_scale: Vec2,
+    /// The clusters that it lies in. Nothing if it is drawn from everywhere.
+    pub clusters: Option<&'a [u32]>,
+}
+
+impl<'a> Piece<'a> {
+    /// One whose texels are shares of its texture already, and that has no lightmap.
+    pub fn plain(face: &'a Face, material: &'a Material) -> Self {
+        Self { face, material, pattern: None, slot: None, texel_scale: Vec2::ONE, clusters: None }
+    }
+
+    /// A stored colour counts for half, which leaves ramps some of the theme's. A map's own choice counts in full.
+    fn average(&self) -> [f32; 4] {
+        let ([red, green, blue], weight) = match self.material.tint {
+            Some(tint) => (tint, if self.material.name.is_empty() { 1.0 } else { 0.5 }),
+            None => (self.pattern.map_or([0.0; 3], Pattern::usual_colour), 0.0),
+        };
+        [red, green, blue, weight]
+    }
+}
+
+pub struct Geometry {
+    pub mesh: Mesh,
+    pub bounds: Aabb,
+    pub triangles: usize,
 }
 
 /// Halves the pieces along their longest axis until each region holds at most `most_triangles`.
@@ -33,37 +59,40 @@ pub fn regions<'a, 'b>(pieces: &'b mut [Piece<'a>], most_triangles: usize) -> Ve
     [regions(low, most_triangles), regions(high, most_triangles)].concat()
 }
 
-pub fn mesh(pieces: &[Piece], seams: &Seams) -> (Mesh, Aabb) {
+pub fn geometry(pieces: &[Piece], seams: &Seams) -> Geometry {
     let vertices = || pieces.iter().flat_map(|piece| piece.face.vertices.iter().map(move |vertex| (piece, vertex)));
     let positions: Vec<Vec3> = vertices().map(|(_, vertex)| to_bevy(vertex.position)).collect();
     let normals: Vec<Vec3> = vertices().map(|(_, vertex)| to_bevy(vertex.normal)).collect();
     let uvs = vertices().map(|(piece, vertex)| {
-        let light = piece.slot.map_or(Vec2::ZERO, |slot| slot.uv(vertex.luxel));
+        let light = piece.slot.map_or(Vec2::ZERO, |slot| slot.place_of(vertex.luxel));
         (vertex.texel * piece.texel_scale).extend(light.x).extend(light.y)
     });
     let edges: Vec<[f32; 4]> = pieces.iter().flat_map(|piece| seams.distances(piece.face)).collect();
-    let bytes = |shares: [f32; 4]| shares.map(|share| (share * 255.0).round() as u8);
-    let tints = vertices().map(|(piece, _)| bytes(tint(piece.material)));
-    let shares = vertices().map(|(piece, vertex)| bytes([vertex.blend, f32::from(piece.material.glows), 0.0, 0.0]));
+    let byte = |share: f32| (share * 255.0).round() as u8;
+    let averages = vertices().map(|(piece, _)| piece.average().map(byte));
+    let shares = vertices().map(|(piece, vertex)| {
+        [byte(vertex.blend), byte(piece.material.glows.into()), piece.pattern.map_or(0, |it| it as u8 + 1), 0]
+    });
+    let light = vertices().zip(0..).map(|((piece, _), number)| piece.slot.map_or([number, 0], |slot| slot.words()));
     let (mut indices, mut first) = (Vec::new(), 0);
     for Piece { face, .. } in pieces {
         indices.extend(face.triangles.iter().flatten().map(|corner| first + corner));
         first += face.vertices.len() as u32;
     }
-    let bounds = Aabb::enclosing(&positions).unwrap_or_default();
+    let (bounds, triangles) = (Aabb::enclosing(&positions).unwrap_or_default(), indices.len() / 3);
     let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
         .with_inserted_attribute(UVS, uvs.collect::<Vec<_>>())
         .with_inserted_attribute(EDGES, edges)
-        .with_inserted_attribute(TINT, VertexAttributeValues::Unorm8x4(tints.collect()))
+        .with_inserted_attribute(AVERAGE, VertexAttributeValues::Unorm8x4(averages.collect()))
         .with_inserted_attribute(SHARES, VertexAttributeValues::Unorm8x4(shares.collect()))
+        .with_inserted_attribute(LIGHT, VertexAttributeValues::Uint32x2(light.collect()))
         .with_inserted_indices(Indices::U32(indices));
-    (mesh, bounds)
+    Geometry { mesh, bounds, triangles }
 }
 
-/// The colour of a missing texture counts for half, which leaves ramps some of the theme's colour.
-fn tint(material: &Material) -> [f32; 4] {
-    let weight = if material.name.is_empty() { 1.0 } else { 0.5 };
-    material.tint.map_or([0.0; 4], |[red, green, blue]| [red, green, blue, weight])
+/// A mesh that only the shader gives a shape and a colour.
+pub fn bare_geometry(face: &Face) -> Geometry {
+    geometry(&[Piece::plain(face, &Material::default())], &Seams::default())
 }

@@ -10,6 +10,8 @@ use std::hash::BuildHasher;
 const SMOOTH: f32 = 0.906;
 /// The distance given to an edge that is not drawn.
 const FAR_AWAY: f32 = 1.0e5;
+/// How far the normal of a face that can be surfed rises.
+const RAMP_RISES: std::ops::Range<f32> = 0.02..0.7;
 const EDGES_A_BUCKET: usize = 8;
 
 /// A hash of one of an edge's ends, of whether it leaves that end, and of its direction.
@@ -44,7 +46,7 @@ impl Seams {
 
     /// For each vertex, its distances to the face's four longest sharp edges.
     pub fn distances(&self, face: &Face) -> impl Iterator<Item = [f32; 4]> {
-        let mut edges: Vec<_> = outline(face).filter(|edge| face.lightmap.is_none() && self.is_sharp(edge)).collect();
+        let mut edges: Vec<_> = outline(face).filter(|edge| self.marks(face) && self.is_sharp(edge)).collect();
         edges.dedup_by_key(|(ends, _)| direction(*ends));
         edges.sort_by(|([a, b], _), ([c, d], _)| c.distance_squared(*d).total_cmp(&a.distance_squared(*b)));
         let lines: [_; 4] = std::array::from_fn(|index| {
@@ -52,6 +54,12 @@ impl Seams {
         });
         (face.vertices.iter())
             .map(move |vertex| lines.map(|line| line.map_or(FAR_AWAY, |(on, inward)| inward.dot(vertex.position - on))))
+    }
+
+    /// Baked light shows a face's edges by itself, but a ramp's must never be in doubt.
+    fn marks(&self, face: &Face) -> bool {
+        let is_sloped = face.vertices.first().is_some_and(|vertex| RAMP_RISES.contains(&vertex.normal.z));
+        !self.edges.is_empty() && (face.lightmap.is_none() || is_sloped)
     }
 
     /// Whether no face carries the surface on along half of the edge or more.

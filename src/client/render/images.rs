@@ -1,10 +1,13 @@
 //! Turns pixels into images for the GPU.
 
-use crate::source::vtf::{Encoding, Texture};
+use super::library::Usage;
+use crate::source::vtf::{Encoding, Layers, Texture};
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::{
+    Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
+};
 
 /// An image that repeats and is filtered, and that leaves main memory once it is on the GPU.
 pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: Vec<u8>) -> Image {
@@ -15,18 +18,30 @@ pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: V
     Image { data: Some(data), sampler: ImageSampler::Descriptor(sampler), ..blank }
 }
 
-pub fn from_texture(texture: Texture, gpu_takes_dxt: bool) -> Image {
+/// A cubemap, or else an array of its frames.
+pub fn from_texture(texture: Texture, usage: Usage, gpu_takes_dxt: bool) -> Image {
     /// Keeps a ramp sharp when it is seen almost edge on, as a surfer sees it.
     const ANISOTROPY: u16 = 8;
     let texture = if gpu_takes_dxt { texture } else { texture.decompressed() };
     let format = match texture.encoding {
-        Encoding::Rgba => TextureFormat::Rgba8UnormSrgb,
-        Encoding::Dxt1 => TextureFormat::Bc1RgbaUnormSrgb,
-        Encoding::Dxt3 => TextureFormat::Bc2RgbaUnormSrgb,
-        Encoding::Dxt5 => TextureFormat::Bc3RgbaUnormSrgb,
+        Encoding::Rgba => TextureFormat::Rgba8Unorm,
+        Encoding::Dxt1 => TextureFormat::Bc1RgbaUnorm,
+        Encoding::Dxt3 => TextureFormat::Bc2RgbaUnorm,
+        Encoding::Dxt5 => TextureFormat::Bc3RgbaUnorm,
     };
-    let mut image = image([texture.size[0], texture.size[1], 1], format, texture.data);
+    let format = if usage.is_colour { format.add_srgb_suffix() } else { format };
+    let mut image = image([texture.size[0], texture.size[1], texture.layers], format, texture.data);
     image.texture_descriptor.mip_level_count = texture.levels as u32;
-    image.sampler.get_or_init_descriptor().set_anisotropic_filter(ANISOTROPY);
+    let is_cube = usage.layers == Layers::CubeFaces;
+    let dimension = Some(if is_cube { TextureViewDimension::Cube } else { TextureViewDimension::D2Array });
+    image.texture_view_descriptor = Some(TextureViewDescriptor { dimension, ..default() });
+    let sampler = image.sampler.get_or_init_descriptor();
+    let address_mode = |is_clamped| if is_clamped { ImageAddressMode::ClampToEdge } else { ImageAddressMode::Repeat };
+    [sampler.address_mode_u, sampler.address_mode_v] = texture.is_clamped.map(address_mode);
+    if texture.is_point_sampled {
+        sampler.mag_filter = ImageFilterMode::Nearest;
+    } else {
+        sampler.set_anisotropic_filter(ANISOTROPY);
+    }
     image
 }

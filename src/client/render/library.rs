@@ -1,103 +1,190 @@
 //! Loads the materials of one map, and each of their textures once. A damaged file costs only itself.
 
-use super::material_file::{Blend, MaterialFile};
+use super::material::Family;
+use super::material_file::{MaterialFile, NEAREST_CUBEMAP, Textures};
+use super::patterns::Pattern;
+use super::{proxies, stand_ins};
 use crate::files::{Error, Result, limits};
 use crate::map::Material;
 use crate::source::SearchPath;
 use crate::source::vmt::{Vmt, material_path};
-use crate::source::vtf::Texture;
+use crate::source::vtf::{Layers, Texture};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// How a material is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
+    /// Its family is the grid's if it names a base texture that could not be loaded.
     pub file: MaterialFile,
-    /// Indices into the library's textures. Without the first, the grid is drawn.
-    pub textures: [Option<usize>; 2],
+    /// Indices into the library's textures.
+    pub textures: Textures<Option<usize>>,
+    /// What stands in for its texture, if not the grid.
+    pub pattern: Option<Pattern>,
 }
 
+impl Surface {
+    pub fn reflects_nearest_cubemap(&self) -> bool {
+        self.file.textures.cubemap.as_deref() == Some(NEAREST_CUBEMAP)
+    }
+}
+
+/// How a texture's file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Usage {
+    pub layers: Layers,
+    /// Whether its bytes are colours in sRGB, and not plain numbers.
+    pub is_colour: bool,
+}
+
+impl Usage {
+    pub const CUBEMAP: Self = Self { layers: Layers::CubeFaces, is_colour: true };
+    pub const NUMBERS: Self = Self { layers: Layers::First, is_colour: false };
+    const COLOURS: Self = Self { layers: Layers::First, is_colour: true };
+
+    fn with_frames(self, has_frames: bool) -> Self {
+        Self { layers: if has_frames { Layers::Frames } else { self.layers }, ..self }
+    }
+}
+
+type Request = (String, Usage);
+
+#[derive(Default)]
 pub struct Library {
     files: SearchPath,
-    indices: HashMap<String, Option<usize>>,
+    /// Whether a cubemap's HDR file is taken where there is one.
+    pub prefers_hdr: bool,
+    indices: HashMap<Request, Option<usize>>,
     bytes: u64,
-    pub textures: Vec<Texture>,
+    /// Textures other than base ones that were not found. Without the game most maps lack many.
+    missing: BTreeSet<String>,
+    proxies_not_run: BTreeSet<String>,
+    pub textures: Vec<(Texture, Usage)>,
     pub warnings: Vec<String>,
 }
 
 impl Library {
     pub fn new(files: SearchPath) -> Self {
-        Self { files, indices: HashMap::new(), bytes: 0, textures: Vec::new(), warnings: Vec::new() }
+        Self { files, ..Self::default() }
     }
 
     /// A surface for each of `materials`.
     pub fn surfaces(&mut self, materials: &[Material]) -> Vec<Surface> {
         let files: Vec<MaterialFile> = materials.iter().map(|material| self.material(material)).collect();
-        let names = files.iter().filter(|file| file.blend != Blend::Water).flat_map(|file| &file.textures).flatten();
-        self.load_textures(names.map(|name| material_path(name, "vtf")).collect());
-        let index = |name: &Option<String>| *self.indices.get(&material_path(name.as_ref()?, "vtf"))?;
-        files.into_iter().map(|file| Surface { textures: file.textures.each_ref().map(index), file }).collect()
+        let requests: Vec<[Option<Request>; 7]> = files.iter().map(|file| self.requests(file)).collect();
+        self.load(requests.iter().flatten().flatten().cloned().collect());
+        let surface = |((mut file, requests), material): ((MaterialFile, [Option<Request>; 7]), &Material)| {
+            let [base, second, bump, detail, envmap_mask, mask, cubemap] = requests.map(|it| self.indices[&it?]);
+            if file.textures.base.is_some() && base.is_none() {
+                file.family = Family::Grid;
+            }
+            let pattern = stand_ins::pattern_for(material, &file.surface_property);
+            Surface { file, textures: Textures { base, second, bump, detail, envmap_mask, mask, cubemap }, pattern }
+        };
+        files.into_iter().zip(requests).zip(materials).map(surface).collect()
+    }
+
+    /// The index of a cubemap's texture.
+    pub fn cubemap(&mut self, name: &str) -> Option<usize> {
+        let request = self.optional(self.cubemap_path(name), Usage::CUBEMAP)?;
+        self.load(vec![request.clone()]);
+        self.indices[&request]
     }
 
     /// The picture of an unlit material such as a side of the sky, uncompressed.
     pub fn picture(&mut self, material: &str) -> Option<Texture> {
         let vmt = self.or_warn(Vmt::find(material, &self.files))??;
-        let [name, _] = MaterialFile::of(&vmt).textures;
-        self.or_warn(self.texture(&material_path(&name?, "vtf"))).map(Texture::decompressed)
+        let path = material_path(&MaterialFile::of(&vmt).textures.base?, "vtf");
+        self.or_warn(self.texture(&(path, Usage::COLOURS))).map(Texture::decompressed)
+    }
+
+    /// Adds a texture that was made and not loaded.
+    pub fn add(&mut self, texture: Texture, usage: Usage) -> usize {
+        self.bytes += texture.data.len() as u64;
+        self.textures.push((texture, usage));
+        self.textures.len() - 1
+    }
+
+    /// One warning for each kind of thing that materials had to do without.
+    pub fn summaries(&self) -> impl Iterator<Item = String> {
+        const NAMED: usize = 4;
+        let kinds = [
+            ("materials are drawn without textures that are not found", &self.missing),
+            ("these proxies of materials are not run", &self.proxies_not_run),
+        ];
+        kinds.into_iter().filter(|(_, names)| !names.is_empty()).map(|(what, names)| {
+            let some: Vec<&str> = names.iter().take(NAMED).map(String::as_str).collect();
+            let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+            format!("{what}: {}{more}", some.join(", "))
+        })
     }
 
     fn material(&mut self, material: &Material) -> MaterialFile {
         let found = if material.name.is_empty() { Ok(None) } else { Vmt::find(&material.name, &self.files) };
-        let mut file = self.or_warn(found).flatten().map_or_else(|| stand_in(material), |vmt| MaterialFile::of(&vmt));
-        for (part, render_colour) in file.colour.iter_mut().zip(material.render_colour.into_iter().flatten()) {
-            *part *= f32::from(render_colour) / 255.0;
-        }
-        if file.colour[3] < 1.0 && file.blend == Blend::Opaque {
-            file.blend = Blend::Translucent;
-        }
-        file
+        let Some(vmt) = self.or_warn(found).flatten() else { return stand_ins::file_for(material) };
+        self.proxies_not_run.extend(proxies::not_run(&vmt).map(str::to_owned));
+        MaterialFile::of(&vmt)
     }
 
-    fn load_textures(&mut self, mut paths: Vec<String>) {
+    /// In the order of the fields of `Textures`.
+    fn requests(&mut self, file: &MaterialFile) -> [Option<Request>; 7] {
+        /// The one way of blending a detail texture that takes it as colours.
+        const ADDED_DETAIL: u32 = 1;
+        let Textures { base, second, bump, detail, envmap_mask, mask, cubemap } = &file.textures;
+        // A render target holds a camera's picture, and has no file.
+        let path =
+            |name: &Option<String>| Some(material_path(name.as_ref().filter(|it| !it.starts_with("_rt_"))?, "vtf"));
+        let cubemap = cubemap.as_ref().filter(|name| *name != NEAREST_CUBEMAP).map(|name| self.cubemap_path(name));
+        let mut optional = |path: Option<String>, usage| self.optional(path?, usage);
+        [
+            path(base).map(|path| (path, Usage::COLOURS.with_frames(file.has_frames))),
+            optional(path(second), Usage::COLOURS),
+            optional(path(bump), Usage::NUMBERS.with_frames(file.uniform.frame_rates.y > 0.0)),
+            optional(path(detail), Usage { is_colour: file.uniform.detail_mode == ADDED_DETAIL, ..Usage::NUMBERS }),
+            optional(path(envmap_mask), Usage::NUMBERS),
+            optional(path(mask), Usage::NUMBERS),
+            optional(cubemap, Usage::CUBEMAP),
+        ]
+    }
+
+    fn optional(&mut self, path: String, usage: Usage) -> Option<Request> {
+        if self.files.has(&path) {
+            return Some((path, usage));
+        }
+        self.missing.insert(path);
+        None
+    }
+
+    fn cubemap_path(&self, name: &str) -> String {
+        let [plain, hdr] = ["vtf", "hdr.vtf"].map(|extension| material_path(name, extension));
+        if self.files.has(&hdr) && (self.prefers_hdr || !self.files.has(&plain)) { hdr } else { plain }
+    }
+
+    fn load(&mut self, mut requests: Vec<Request>) {
         // Few at a time, so that the limit is held before much more than it is in memory.
         const BATCH: usize = 4;
-        paths.retain(|path| !self.indices.contains_key(path) && self.indices.insert(path.clone(), None).is_none());
-        for batch in paths.chunks(BATCH) {
-            let textures: Vec<_> = batch.par_iter().map(|path| self.texture(path)).collect();
-            for (path, texture) in batch.iter().zip(textures) {
-                let Some(texture) = self.or_warn(texture) else { continue };
-                self.bytes += texture.data.len() as u64;
-                self.indices.insert(path.clone(), Some(self.textures.len()));
-                self.textures.push(texture);
+        requests.retain(|request| {
+            !self.indices.contains_key(request) && self.indices.insert(request.clone(), None).is_none()
+        });
+        for batch in requests.chunks(BATCH) {
+            let textures: Vec<_> = batch.par_iter().map(|request| self.texture(request)).collect();
+            for (request, texture) in batch.iter().zip(textures) {
+                let index = self.or_warn(texture).map(|texture| self.add(texture, request.1));
+                self.indices.insert(request.clone(), index);
             }
         }
     }
 
-    fn texture(&self, path: &str) -> Result<Texture> {
+    fn texture(&self, (path, usage): &Request) -> Result<Texture> {
         let bytes = if self.bytes < limits::TEXTURE_BYTES {
             self.files.read(path).unwrap_or_else(|| Err(Error::new("it was not found")))
         } else {
             Err(Error::new(format!("the map's textures are past the limit of {} MiB", limits::TEXTURE_BYTES >> 20)))
         };
-        bytes.and_then(|bytes| Texture::parse(&bytes)).map_err(|error| error.in_file(path))
+        bytes.and_then(|bytes| Texture::parse_layers(&bytes, usage.layers)).map_err(|error| error.in_file(path))
     }
 
     fn or_warn<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.warnings.push(format!("a file is not drawn: {}", error.in_one_line()))).ok()
-    }
-}
-
-/// What to draw for a material that is not found: the grid, which one can see through if the real one allows that.
-fn stand_in(material: &Material) -> MaterialFile {
-    const SEE_THROUGH: f32 = 0.3;
-    let name = material.name.as_str();
-    let is_glass = name.starts_with("glass/") || ["fence", "grate", "ladder"].iter().any(|word| name.contains(word));
-    if material.is_water {
-        let [red, green, blue] = material.tint.filter(|_| name.is_empty()).unwrap_or(MaterialFile::WATER);
-        MaterialFile { colour: [red, green, blue, 1.0], blend: Blend::Water, is_two_sided: true, ..Default::default() }
-    } else if material.is_translucent || is_glass {
-        MaterialFile { colour: [1.0, 1.0, 1.0, SEE_THROUGH], blend: Blend::Translucent, ..Default::default() }
-    } else {
-        MaterialFile { colour: [1.0; 4], ..Default::default() }
     }
 }

@@ -1,184 +1,135 @@
-//! The one material that all of a map is drawn with, in a few styles. Its shader is assets/world.wgsl.
+//! The one Bevy material that all of a map is drawn with, and the pipelines that it needs.
 
-use super::axes::to_bevy;
-use crate::map::{Colour, Fog, Theme};
-use bevy::asset::uuid_handle;
+use super::shader::SHADER;
+use super::uniforms::{MaterialUniform, SceneUniform};
 use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, VertexFormat};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, ColorWrites, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+    AsBindGroup, BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, Face, RenderPipelineDescriptor,
+    SpecializedMeshPipelineError,
 };
+use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
-const SHADER: Handle<Shader> = uuid_handle!("6f1d3c52-9a47-4be0-8c35-2d7e51a0b9c4");
-
-/// The place in the texture, then the place in the lightmap.
+/// The place in the texture, then the place on the lightmap's page.
 pub const UVS: MeshVertexAttribute = MeshVertexAttribute::new("Uvs", 0x5715_0001, VertexFormat::Float32x4);
 /// The distances to up to four edges of the face.
 pub const EDGES: MeshVertexAttribute = MeshVertexAttribute::new("Edges", 0x5715_0002, VertexFormat::Float32x4);
-/// The grid's colour in sRGB, and how much it counts against the theme's.
-pub const TINT: MeshVertexAttribute = MeshVertexAttribute::new("Tint", 0x5715_0003, VertexFormat::Unorm8x4);
-/// The share of the second texture, and the glow.
+/// The material's average colour in sRGB, and how much it counts against the theme's.
+pub const AVERAGE: MeshVertexAttribute = MeshVertexAttribute::new("Average", 0x5715_0003, VertexFormat::Unorm8x4);
+/// The share of the second texture, the glow, and one more than the number of the stand-in's pattern.
 pub const SHARES: MeshVertexAttribute = MeshVertexAttribute::new("Shares", 0x5715_0004, VertexFormat::Unorm8x4);
+/// For a face, its light styles and the layout of its lightmap. For a model, the vertex's own number.
+pub const LIGHT: MeshVertexAttribute = MeshVertexAttribute::new("Light", 0x5715_0005, VertexFormat::Uint32x2);
 
-pub fn add_shader(app: &mut App) {
-    let shader = Shader::from_wgsl(include_str!("../../../assets/world.wgsl"), "world.wgsl");
-    app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is always a valid id");
-}
-
-/// What is drawn.
+/// The part of the shader that draws it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Family {
+    /// The grid, or a stand-in.
     #[default]
     Grid,
-    Texture,
-    TwoTextures,
+    Textured,
     Water,
-    /// A face through which the sky is seen.
+    Refract,
+    Sprite,
+    Beam,
+    Particles,
+    /// A face on which the sky is painted.
     SkyFace,
+    /// A face that only hides the map behind it, so that the 3D sky shows, which is drawn first.
+    SkyOpening,
     /// The sky wherever nothing else was drawn.
     SkyDome,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Opacity {
+pub enum Blending {
     #[default]
     Opaque,
     Cutout,
     Translucent,
     Additive,
+    /// It multiplies what lies behind it.
+    Modulate,
+}
+
+impl Blending {
+    pub fn is_see_through(self) -> bool {
+        !matches!(self, Self::Opaque | Self::Cutout)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Light {
     #[default]
+    Unlit,
     Sun,
     SunAndShadows,
-    Baked,
-    Unlit,
-}
-
-/// A 3D sky must show through the sky's faces, while they hide the rest of the map. So it is drawn first, then the
-/// depth of those faces, then the map. Only Bevy's sorted phase keeps an order, and the last two go there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Layer {
-    #[default]
-    Only,
-    Sky3d,
-    BeforeSky3d,
+    Lightmap,
+    /// Baked for each vertex, or else an ambient cube.
+    Prop,
 }
 
 /// All that needs a pipeline of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PipelineKey {
     pub family: Family,
-    pub opacity: Opacity,
+    pub blending: Blending,
     pub light: Light,
-    pub layer: Layer,
     pub is_two_sided: bool,
-    pub has_sky_box: bool,
-}
-
-impl PipelineKey {
-    pub fn is_see_through(self) -> bool {
-        self.opacity >= Opacity::Translucent
-    }
-}
-
-/// What all of a map's materials share. Colours are linear.
-#[derive(Clone, Debug, Default, ShaderType)]
-pub struct Scene {
-    pub shadow_from_world: Mat4,
-    zenith: Vec3,
-    clouds: f32,
-    horizon: Vec3,
-    stars: f32,
-    nadir: Vec3,
-    haze_distance: f32,
-    sun: Vec3,
-    grid_glow: f32,
-    sun_direction: Vec3,
-    pub shadow_texel: f32,
-    ramp: Vec3,
-    pub slope_tint: f32,
-    floor: Vec3,
-    wall: Vec3,
-    grid: Vec3,
-}
-
-impl Scene {
-    pub fn of(theme: &Theme) -> Self {
-        Self {
-            zenith: linear(theme.zenith),
-            clouds: theme.clouds,
-            horizon: linear(theme.horizon),
-            stars: theme.stars,
-            nadir: linear(theme.nadir),
-            haze_distance: theme.haze_distance.max(1.0),
-            sun: linear(theme.sun),
-            grid_glow: theme.grid_glow,
-            sun_direction: to_bevy(theme.sun_direction.into()).normalize_or(Vec3::Y),
-            ramp: linear(theme.ramp),
-            floor: linear(theme.floor),
-            wall: linear(theme.wall),
-            grid: linear(theme.grid),
-            ..default()
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, ShaderType)]
-pub struct MaterialUniform {
-    colour: Vec4,
-    fog_colour: Vec3,
-    /// 0 where the theme's haze stands in for fog.
-    most_fog: f32,
-    fog_range: Vec2,
-    cutoff: f32,
-}
-
-impl MaterialUniform {
-    pub fn new([red, green, blue, alpha]: [f32; 4], cutoff: f32, fog: Option<Fog>) -> Self {
-        let fog = fog.unwrap_or(Fog { colour: [0.0; 3], start: 0.0, end: 1.0, most: 0.0 });
-        Self {
-            colour: linear([red, green, blue]).extend(alpha),
-            fog_colour: linear(fog.colour),
-            most_fog: fog.most,
-            fog_range: Vec2::new(fog.start, fog.end.max(fog.start + 1.0)),
-            cutoff,
-        }
-    }
-}
-
-fn linear(colour: Colour) -> Vec3 {
-    colour.map(Srgba::gamma_function).into()
+    /// Whether it lies on another surface, and must win over it.
+    pub is_laid_on: bool,
+    /// Whether it has more textures than its base. Most have not, and get a shorter shader.
+    pub is_rich: bool,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 #[bind_group_data(PipelineKey)]
 pub struct WorldMaterial {
     pub pipeline: PipelineKey,
+    /// Whether the sky's openings must be drawn before it.
+    pub follows_sky_openings: bool,
+    /// Whether it reads the picture behind it.
+    pub refracts: bool,
+    /// Of what is laid on a surface, a higher one lies on top.
+    pub order: u8,
     #[uniform(0)]
-    pub scene: Scene,
+    pub scene: SceneUniform,
     #[uniform(1)]
     pub uniform: MaterialUniform,
-    #[texture(2)]
-    #[sampler(3)]
+    #[storage(2, read_only)]
+    pub frame: Handle<ShaderBuffer>,
+    #[storage(3, read_only)]
+    pub instances: Handle<ShaderBuffer>,
+    #[storage(4, read_only)]
+    pub appearances: Handle<ShaderBuffer>,
+    #[storage(5, read_only)]
+    pub vertex_light: Handle<ShaderBuffer>,
+    #[texture(6, dimension = "2d_array")]
+    #[sampler(7)]
     pub base: Option<Handle<Image>>,
-    #[texture(4)]
+    #[texture(8, dimension = "2d_array")]
     pub second: Option<Handle<Image>>,
-    #[texture(5)]
+    #[texture(9, dimension = "2d_array")]
+    pub bump: Option<Handle<Image>>,
+    #[texture(10, dimension = "2d_array")]
+    pub detail: Option<Handle<Image>>,
+    #[texture(11, dimension = "2d_array")]
+    pub envmap_mask: Option<Handle<Image>>,
+    #[texture(12, dimension = "2d_array")]
+    pub mask: Option<Handle<Image>>,
+    #[texture(13, dimension = "cube")]
+    pub cubemap: Option<Handle<Image>>,
+    #[texture(14)]
     pub lightmap: Option<Handle<Image>>,
-    #[texture(6, sample_type = "depth")]
-    #[sampler(7, sampler_type = "comparison")]
+    #[texture(15, sample_type = "depth")]
+    #[sampler(16, sampler_type = "comparison")]
     pub shadows: Handle<Image>,
-    /// Its sampler also serves the lightmap and the sky box.
-    #[texture(8)]
-    #[sampler(9)]
+    /// Its sampler also serves every texture that does not share the base's.
+    #[texture(17)]
+    #[sampler(18)]
     pub noise: Handle<Image>,
-    #[texture(10, dimension = "cube")]
-    pub sky_box: Option<Handle<Image>>,
 }
 
 impl From<&WorldMaterial> for PipelineKey {
@@ -196,25 +147,29 @@ impl Material for WorldMaterial {
         SHADER.into()
     }
 
+    /// This only chooses Bevy's phase: opaque, masked, refracting or sorted, which are drawn in that order.
     fn alpha_mode(&self) -> AlphaMode {
+        const AFTER_OPAQUE: AlphaMode = AlphaMode::Mask(0.5);
         match self.pipeline {
-            // Masked things are drawn after opaque ones, so the sky is only worked out where it shows.
-            PipelineKey { family: Family::SkyDome, .. } => AlphaMode::Mask(0.5),
-            pipeline if pipeline.is_see_through() || pipeline.layer == Layer::BeforeSky3d => AlphaMode::Premultiplied,
-            PipelineKey { opacity: Opacity::Cutout, .. } => AlphaMode::Mask(0.5),
+            _ if self.refracts => AlphaMode::Opaque,
+            PipelineKey { blending, is_laid_on, .. } if blending.is_see_through() || is_laid_on => AlphaMode::Blend,
+            PipelineKey { family: Family::SkyOpening, .. } => AlphaMode::Opaque,
+            PipelineKey { family: Family::SkyDome, .. } | PipelineKey { blending: Blending::Cutout, .. } => {
+                AFTER_OPAQUE
+            }
+            _ if self.follows_sky_openings => AFTER_OPAQUE,
             _ => AlphaMode::Opaque,
         }
     }
 
+    fn reads_view_transmission_texture(&self) -> bool {
+        self.refracts
+    }
+
     /// Only moves things within the sorted phase, where the lowest is drawn first.
     fn depth_bias(&self) -> f32 {
-        const ONE_STEP: f32 = -1.0e7;
-        match self.pipeline {
-            PipelineKey { layer: Layer::Sky3d, .. } => 3.0 * ONE_STEP,
-            PipelineKey { family: Family::SkyFace, .. } => 2.0 * ONE_STEP,
-            pipeline if pipeline.is_see_through() => 0.0,
-            _ => ONE_STEP,
-        }
+        const ONE_STEP: f32 = 1.0e7;
+        if self.pipeline.is_laid_on { (f32::from(self.order) - f32::from(u8::MAX) - 1.0) * ONE_STEP } else { 0.0 }
     }
 
     fn enable_prepass() -> bool {
@@ -232,21 +187,22 @@ impl Material for WorldMaterial {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let pipeline = key.bind_group_data;
-        let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, UVS, EDGES, TINT, SHARES];
+        let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, UVS, EDGES, AVERAGE, SHARES, LIGHT];
         let located: Vec<_> = attributes.iter().zip(0..).map(|(item, at)| item.at_shader_location(at)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
         descriptor.primitive.cull_mode = (!pipeline.is_two_sided).then_some(Face::Back);
         if let Some(depth) = &mut descriptor.depth_stencil {
-            depth.depth_write_enabled = Some(!pipeline.is_see_through());
+            depth.depth_write_enabled = Some(!pipeline.blending.is_see_through() && !pipeline.is_laid_on);
+            depth.bias.slope_scale = pipeline.is_laid_on.into();
         }
         let Some(fragment) = &mut descriptor.fragment else { return Ok(()) };
-        for name in shader_switches(pipeline) {
+        for name in shader_definitions(pipeline) {
             descriptor.vertex.shader_defs.push(name.clone().into());
             fragment.shader_defs.push(name.into());
         }
-        for target in fragment.targets.iter_mut().flatten().filter(|_| !pipeline.is_see_through()) {
-            target.blend = None;
-            if (pipeline.family, pipeline.layer) == (Family::SkyFace, Layer::BeforeSky3d) {
+        for target in fragment.targets.iter_mut().flatten() {
+            target.blend = blend_state(pipeline.blending);
+            if pipeline.family == Family::SkyOpening {
                 target.write_mask = ColorWrites::empty();
             }
         }
@@ -254,13 +210,23 @@ impl Material for WorldMaterial {
     }
 }
 
+fn blend_state(blending: Blending) -> Option<BlendState> {
+    const TWICE_THE_PRODUCT: BlendComponent =
+        BlendComponent { src_factor: BlendFactor::Dst, dst_factor: BlendFactor::Src, operation: BlendOperation::Add };
+    match blending {
+        Blending::Opaque | Blending::Cutout => None,
+        Blending::Translucent | Blending::Additive => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blending::Modulate => Some(BlendState { color: TWICE_THE_PRODUCT, alpha: BlendComponent::OVER }),
+    }
+}
+
 /// The names that the shader tests with `#ifdef`, such as `Family_Grid`.
-fn shader_switches(PipelineKey { family, opacity, light, layer, has_sky_box, .. }: PipelineKey) -> [String; 5] {
+fn shader_definitions(PipelineKey { family, blending, light, is_laid_on, is_rich, .. }: PipelineKey) -> [String; 5] {
     [
         format!("Family_{family:?}"),
-        format!("Opacity_{opacity:?}"),
+        format!("Blending_{blending:?}"),
         format!("Light_{light:?}"),
-        format!("Layer_{layer:?}"),
-        format!("SkyBox_{has_sky_box}"),
+        format!("LaidOn_{is_laid_on}"),
+        format!("Rich_{is_rich}"),
     ]
 }

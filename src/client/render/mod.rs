@@ -1,61 +1,69 @@
-//! Draws a map. `prepare` does the heavy work on any thread, and `PreparedWorld::show` puts the result in the app.
+//! Draws a map. `prepare` does the heavy work on any thread, `PreparedWorld::show` puts the result in the app, and
+//! `DrawnMap::follow` brings it up to date with a simulation each frame.
 
+mod atmosphere;
 pub mod axes;
 mod batches;
 mod camera;
+mod culling;
+mod draw_list;
+mod drawn_map;
 mod edges;
+mod effects;
+mod entities;
+mod face_search;
+mod faces;
 pub(crate) mod figures;
 mod images;
 pub mod library;
 mod lightmaps;
-mod material;
+pub mod material;
 pub mod material_file;
+mod noise;
+mod overlays;
+pub mod patterns;
 mod prepare;
+mod prop_light;
 mod props;
+mod proxies;
 pub(crate) mod scene;
-pub(crate) mod screenshot;
+pub mod screenshot;
+mod shader;
 mod shadows;
 mod show;
 pub(crate) mod sketch;
 mod sky;
+pub mod sounds;
+mod stand_ins;
+mod surfaces;
+pub mod tour;
+mod uniforms;
+mod volumes;
 pub(crate) mod zones;
 
-pub use camera::{camera, projection};
+pub use camera::{MainCamera, camera, projection};
 pub use prepare::{PreparedWorld, prepare};
 
+use bevy::camera::CameraUpdateSystems;
+use bevy::camera::visibility::VisibilitySystems;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
-use material::WorldMaterial;
 
 pub fn plugin(app: &mut App) {
-    material::add_shader(app);
-    app.add_plugins(MaterialPlugin::<WorldMaterial>::default()).init_resource::<SlopeTint>();
-    app.add_systems(Startup, skip_light_clustering);
-    app.add_systems(PostUpdate, apply_slope_tint.run_if(resource_changed::<SlopeTint>));
+    shader::add_shader(app);
+    app.add_plugins(MaterialPlugin::<material::WorldMaterial>::default())
+        .init_resource::<culling::Culling>()
+        .init_resource::<entities::EntityLooks>()
+        .init_resource::<volumes::ShownVolumes>()
+        .init_resource::<sounds::MapSounds>()
+        .add_systems(Startup, skip_light_clustering)
+        .add_systems(PostUpdate, camera::pair_cameras.before(CameraUpdateSystems).before(TransformSystems::Propagate))
+        .add_systems(PostUpdate, culling::cull.before(VisibilitySystems::VisibilityPropagate));
 }
-
-/// On all that is drawn of the map's entity with this index. Its `Transform` is the entity's pose relative to where
-/// the map starts it (see `axes::pose_transform`), and its `Visibility` hides it.
-#[derive(Component, Clone, Copy, Debug)]
-pub struct MapEntity(pub u32);
-
-/// Whether faces are tinted by what they are to a player: green to surf, blue to stand on, red for walls.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub struct SlopeTint(pub bool);
 
 /// No Bevy light is used, and the GPU's passes that sort lights fail on a camera without clusters.
 fn skip_light_clustering(settings: Option<ResMut<GlobalClusterSettings>>) {
     if let Some(mut settings) = settings {
         settings.gpu_clustering = None;
-    }
-}
-
-fn apply_slope_tint(tint: Res<SlopeTint>, mut materials: ResMut<Assets<WorldMaterial>>) {
-    let wanted = f32::from(tint.0);
-    let stale = materials.iter().filter(|(_, material)| material.scene.slope_tint != wanted);
-    for id in stale.map(|(id, _)| id).collect::<Vec<_>>() {
-        if let Some(mut material) = materials.get_mut(id) {
-            material.scene.slope_tint = wanted;
-        }
     }
 }

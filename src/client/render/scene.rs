@@ -1,76 +1,45 @@
-//! Keeps the drawn world in step with the game: the camera, and the map's entities that move or vanish.
+//! Keeps the window's camera, map and map sounds in step with the game.
 
-use super::axes::{pose_transform, view_transform};
-use super::{MapEntity, SlopeTint};
+use super::axes::view_transform;
+use super::camera::{MainCamera, camera, projection};
+use super::drawn_map::{DrawnMap, Moment};
+use super::sounds::Speakers;
 use crate::client::play::camera::Viewpoint;
 use crate::client::play::session::Session;
 use crate::client::play::tick::{Clock, tick_share};
-use crate::client::schedule::{AfterTick, FrameSet};
+use crate::client::schedule::FrameSet;
 use crate::client::shell::config::Config;
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
-
-/// An entity that moves further in a tick has been teleported, and is not slid there.
-const LONGEST_SLIDE: f32 = 128.0;
+use bevy_egui::{EguiPostUpdateSet, EguiStartupSet};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, spawn_camera.before(bevy_egui::EguiStartupSet::InitContexts))
-        .add_systems(FixedUpdate, remember_poses.in_set(AfterTick))
+    // Otherwise a glyph that egui has just drawn into its texture reaches the GPU a frame after the text that needs it.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
+        .add_systems(PreStartup, spawn_camera.before(EguiStartupSet::InitContexts))
         .add_systems(Update, follow_settings.run_if(resource_changed::<Config>))
-        .add_systems(Update, (aim_camera, pose_entities).after(FrameSet::Camera).run_if(resource_exists::<Session>));
+        .add_systems(Update, (aim_camera, follow_map).after(FrameSet::Camera).run_if(resource_exists::<Session>));
 }
 
 fn spawn_camera(mut commands: Commands, config: Res<Config>) {
-    commands.spawn(super::camera(config.fov));
+    commands.spawn(camera(config.fov));
 }
 
-fn follow_settings(config: Res<Config>, mut camera: Single<(&mut Projection, &mut Msaa)>, mut tint: ResMut<SlopeTint>) {
-    *camera.0 = super::projection(config.fov);
+fn follow_settings(config: Res<Config>, mut camera: Single<(&mut Projection, &mut Msaa), With<MainCamera>>) {
+    *camera.0 = projection(config.fov);
     camera.1.set_if_neq(if config.mat_antialias > 1 { Msaa::Sample4 } else { Msaa::Off });
-    tint.set_if_neq(SlopeTint(config.debug_view && config.debug_slopes));
 }
 
-fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With<Camera3d>>) {
+fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With<MainCamera>>) {
     **camera = view_transform(viewpoint.position, viewpoint.view.pitch, viewpoint.view.yaw);
 }
 
-/// On an entity that has moved: where it was after each of the last two ticks.
-#[derive(Component)]
-struct Moving([Transform; 2]);
-
-fn remember_poses(
-    session: Res<Session>,
-    mut entities: Query<(Entity, &MapEntity, Option<&mut Moving>)>,
-    mut commands: Commands,
-) {
-    for (entity, index, moving) in &mut entities {
-        let Some(pose) = session.simulation().entity_pose(index.0) else { continue };
-        match moving {
-            Some(mut moving) => moving.0 = [moving.0[1], pose_transform(&pose)],
-            None if pose != crate::collision::Pose::HOME => {
-                commands.entity(entity).insert(Moving([pose_transform(&pose); 2]));
-            }
-            None => {}
-        }
-    }
-}
-
-fn pose_entities(
-    mut entities: Query<(&MapEntity, Option<&Moving>, &mut Transform, &mut Visibility)>,
+fn follow_map(
+    (mut map, mut speakers): (DrawnMap, Speakers),
     (session, clock, fixed): (Res<Session>, Res<Clock>, Res<Time<Fixed>>),
+    (config, viewpoint, time): (Res<Config>, Res<Viewpoint>, Res<Time>),
 ) {
-    let share = tick_share(&clock, &fixed);
-    for (index, moving, mut transform, mut visibility) in &mut entities {
-        let pose = session.simulation().entity_pose(index.0);
-        visibility.set_if_neq(if pose.is_some() { Visibility::Visible } else { Visibility::Hidden });
-        let Some(now) = pose.as_ref().map(pose_transform) else { continue };
-        transform.set_if_neq(match moving {
-            Some(Moving([before, last]))
-                if *last == now && before.translation.distance(now.translation) < LONGEST_SLIDE =>
-            {
-                Transform::from_translation(before.translation.lerp(now.translation, share))
-                    .with_rotation(before.rotation.slerp(now.rotation, share))
-            }
-            _ => now,
-        });
-    }
+    let (simulation, tick_share) = (session.simulation(), tick_share(&clock, &fixed));
+    map.follow(simulation, &config, Moment { tick_share, seconds: time.elapsed_secs_wrapped() });
+    speakers.follow(simulation, viewpoint.position, config.volume * config.snd_mapvolume);
 }

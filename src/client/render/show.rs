@@ -1,59 +1,175 @@
 //! Puts a prepared map in the app, in place of the one before.
 
-use super::material::WorldMaterial;
-use super::{MapEntity, PreparedWorld, SlopeTint, images};
+use super::axes::to_bevy;
+use super::camera::{SKY_LAYER, sky_camera};
+use super::culling::{Cullable, Culling};
+use super::draw_list::{Draw, DrawList};
+use super::drawn_map::ShownAtmosphere;
+use super::entities::{BeamEnds, EntityLooks, MapEntity, OwnMaterial, shader_appearance};
+use super::images;
+use super::material::{Family, WorldMaterial};
+use super::prepare::{Pictures, PreparedWorld};
+use super::surfaces::{Layer, MaterialKey};
+use super::uniforms::FrameUniform;
+use super::volumes::{ShownVolumes, Volume};
+use crate::map::Appearance;
+use crate::map::scenery::Sky3d;
+use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoAutoAabb;
 use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use std::collections::BTreeMap;
+use bevy::render::render_resource::ShaderType;
+use bevy::render::storage::ShaderBuffer;
+use std::collections::{BTreeMap, HashMap};
 
 /// On each root entity of the map being shown.
 #[derive(Component)]
 struct Shown;
 
+/// On each mesh of the map: how many it has.
+#[derive(Component, Clone, Copy)]
+pub struct Triangles(pub usize);
+
 impl PreparedWorld {
     /// From a system, call it as `commands.queue(move |world: &mut World| prepared.show(world))`.
-    pub fn show(mut self, world: &mut World) {
-        for old in world.query_filtered::<Entity, With<Shown>>().iter(world).collect::<Vec<_>>() {
+    pub fn show(self, world: &mut World) {
+        let Self { mut list, pictures, atmosphere, space, appearances, texture_toggles, sounds, .. } = self;
+        for old in world.query_filtered::<Entity, Or<(With<Shown>, With<Volume>)>>().iter(world).collect::<Vec<_>>() {
             world.despawn(old);
         }
-        let batches = std::mem::take(&mut self.batches);
-        let materials = self.add_materials(world);
-        let mut parents = BTreeMap::new();
-        for batch in batches {
-            let mesh = Mesh3d(world.add_asset(batch.mesh));
-            let drawn = (mesh, MeshMaterial3d(materials[&batch.key].clone()), batch.bounds, NoAutoAabb);
-            for (transform, owner) in batch.places {
-                let Some(owner) = owner else {
-                    world.spawn((drawn.clone(), transform, Shown));
-                    continue;
-                };
-                let spawn_parent =
-                    || world.spawn((MapEntity(owner), Transform::IDENTITY, Visibility::Visible, Shown)).id();
-                let parent = *parents.entry(owner).or_insert_with(spawn_parent);
-                world.spawn((drawn.clone(), transform, ChildOf(parent)));
+        let blank = add_buffers(world, &mut list, &appearances, atmosphere.sky_3d.is_some());
+        let (blank, materials) = add_materials(world, pictures, blank);
+        let sky_root = atmosphere.sky_3d.map(|sky| spawn_sky_root(world, sky));
+        let mut spawner = Spawner {
+            world,
+            appearances,
+            sky_root,
+            toggles: texture_toggles.into_iter().collect(),
+            parents: default(),
+        };
+        spawner.spawn_all(list, &materials);
+        world.insert_resource(ShownAtmosphere { atmosphere, buffer: blank.frame.clone() });
+        world.insert_resource(EntityLooks { buffer: blank.appearances.clone(), ..default() });
+        world.insert_resource(ShownVolumes::none(blank));
+        world.insert_resource(Culling::of(space));
+        sounds.replace_in(world);
+    }
+}
+
+/// A material that has only the buffers.
+fn add_buffers(world: &mut World, list: &mut DrawList, appearances: &[Appearance], has_sky_3d: bool) -> WorldMaterial {
+    let fixed = |buffer: ShaderBuffer| ShaderBuffer { asset_usage: RenderAssetUsages::RENDER_WORLD, ..buffer };
+    let of_bytes = |bytes: Vec<u8>| ShaderBuffer { data: Some(bytes), ..default() };
+    let records = [Appearance::default()].into_iter().chain(appearances.iter().copied());
+    WorldMaterial {
+        follows_sky_openings: has_sky_3d,
+        frame: world.add_asset(of_bytes(vec![0; FrameUniform::min_size().get() as usize])),
+        appearances: world.add_asset(of_bytes(records.flat_map(|start| shader_appearance(start, 0)).collect())),
+        instances: world.add_asset(fixed(std::mem::take(&mut list.instances).into())),
+        vertex_light: world.add_asset(fixed(of_bytes(std::mem::take(&mut list.vertex_light).into_flattened()))),
+        ..default()
+    }
+}
+
+type Materials = BTreeMap<MaterialKey, Handle<WorldMaterial>>;
+
+/// Also gives `blank` with all that the materials share.
+fn add_materials(world: &mut World, pictures: Pictures, blank: WorldMaterial) -> (WorldMaterial, Materials) {
+    let support = world.get_resource::<CompressedImageFormatSupport>();
+    let takes_dxt = support.is_some_and(|support| support.0.contains(CompressedImageFormats::BC));
+    let mut add = |image: Image| world.add_asset(image);
+    let textures =
+        pictures.textures.into_iter().map(|(texture, usage)| images::from_texture(texture, usage, takes_dxt));
+    let textures: Vec<_> = textures.map(&mut add).collect();
+    let lightmaps: Vec<_> = pictures.lightmaps.into_iter().map(&mut add).collect();
+    let blank =
+        WorldMaterial { scene: pictures.scene, shadows: add(pictures.shadows), noise: add(pictures.noise), ..blank };
+    let texture = |index: Option<usize>| index.map(|index| textures[index].clone());
+    let materials = pictures.materials.into_iter().map(|(key, (uniform, own))| {
+        let in_world = key.layer == Layer::World;
+        let material = WorldMaterial {
+            pipeline: key.pipeline,
+            follows_sky_openings: blank.follows_sky_openings && in_world,
+            refracts: matches!(key.pipeline.family, Family::Water | Family::Refract) && in_world,
+            order: key.order,
+            uniform,
+            base: texture(own.base),
+            second: texture(own.second),
+            bump: texture(own.bump),
+            detail: texture(own.detail),
+            envmap_mask: texture(own.envmap_mask),
+            mask: texture(own.mask),
+            cubemap: texture(own.cubemap),
+            lightmap: key.lightmap.map(|page| lightmaps[page].clone()),
+            ..blank.clone()
+        };
+        (key, world.add_asset(material))
+    });
+    let materials = materials.collect();
+    (blank, materials)
+}
+
+/// The parent of the 3D sky, which enlarges it about the world's origin.
+fn spawn_sky_root(world: &mut World, sky: Sky3d) -> Entity {
+    world.spawn((sky_camera(), Shown));
+    let enlarged = Transform::from_translation(-to_bevy(sky.origin) * sky.scale).with_scale(Vec3::splat(sky.scale));
+    world.spawn((enlarged, Visibility::Visible, Shown)).id()
+}
+
+struct Spawner<'a> {
+    world: &'a mut World,
+    appearances: Vec<Appearance>,
+    sky_root: Option<Entity>,
+    toggles: HashMap<u32, u32>,
+    parents: BTreeMap<(u32, Layer), Entity>,
+}
+
+impl Spawner<'_> {
+    fn spawn_all(&mut self, list: DrawList, materials: &Materials) {
+        let meshes: Vec<_> = (list.meshes.into_iter())
+            .map(|geometry| {
+                (Mesh3d(self.world.add_asset(geometry.mesh)), geometry.bounds, Triangles(geometry.triangles))
+            })
+            .collect();
+        for Draw { mesh, material, instance, transform, bounds, entity, clusters, skin, beam_ends } in list.draws {
+            let (layer, material, (mesh, own_bounds, triangles)) =
+                (material.layer, &materials[&material], meshes[mesh].clone());
+            let parent = entity.map(|entity| self.parent_for(entity, layer)).or(self.root_of(layer));
+            let drawn = (mesh, MeshMaterial3d(material.clone()), MeshTag(instance), triangles);
+            let mut spawned = self.world.spawn((drawn, transform, bounds.unwrap_or(own_bounds), NoAutoAabb));
+            match parent {
+                Some(parent) => spawned.insert(ChildOf(parent)),
+                None => spawned.insert(Shown),
+            };
+            if layer == Layer::Sky3d {
+                spawned.insert(SKY_LAYER);
+            }
+            if entity.is_some() || clusters.is_some() {
+                spawned.insert(Cullable { clusters, skin, entity_skin: 0 });
+            }
+            if entity.is_some() {
+                spawned.insert(OwnMaterial(material.clone()));
+            }
+            if let Some((owner, ends)) = entity.zip(beam_ends) {
+                spawned.insert(BeamEnds { owner, ends });
             }
         }
     }
 
-    fn add_materials(mut self, world: &mut World) -> BTreeMap<super::prepare::MaterialKey, Handle<WorldMaterial>> {
-        let support = world.get_resource::<CompressedImageFormatSupport>();
-        let takes_dxt = support.is_some_and(|support| support.0.contains(CompressedImageFormats::BC));
-        self.scene.slope_tint = f32::from(world.resource::<SlopeTint>().0);
-        let mut add = |image: Image| world.add_asset(image);
-        let textures: Vec<_> =
-            self.textures.into_iter().map(|texture| add(images::from_texture(texture, takes_dxt))).collect();
-        let lightmaps: Vec<_> = self.lightmaps.into_iter().map(&mut add).collect();
-        let (shadows, noise, sky_box) = (add(self.shadows), add(self.noise), self.sky_box.map(add));
-        let shared = WorldMaterial { scene: self.scene, shadows, noise, sky_box, ..default() };
-        (self.material_keys.into_iter())
-            .map(|(key, (uniform, indices))| {
-                let [base, second] = indices.map(|index| Some(textures[index?].clone()));
-                let lightmap = key.lightmap.map(|page| lightmaps[page].clone());
-                let material =
-                    WorldMaterial { pipeline: key.pipeline, uniform, base, second, lightmap, ..shared.clone() };
-                (key, world.add_asset(material))
-            })
-            .collect()
+    fn root_of(&self, layer: Layer) -> Option<Entity> {
+        self.sky_root.filter(|_| layer == Layer::Sky3d)
+    }
+
+    fn parent_for(&mut self, entity: u32, layer: Layer) -> Entity {
+        let root = self.root_of(layer);
+        *self.parents.entry((entity, layer)).or_insert_with(|| {
+            let start = self.appearances[entity as usize];
+            let mut parent = self.world.spawn(MapEntity::new(entity, start, self.toggles.get(&entity).copied()));
+            match root {
+                Some(root) => parent.insert(ChildOf(root)).id(),
+                None => parent.insert(Shown).id(),
+            }
+        })
     }
 }

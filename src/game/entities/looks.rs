@@ -1,8 +1,8 @@
 //! How the map's logic has left its looks and sounds. Nothing else in the game reads this.
 
-use super::EntityRef;
 use super::queue::Delivery;
-use crate::game::program::{LookInput, Program};
+use super::{Entities, EntityRef};
+use crate::game::program::{Behaviour, LookInput, Program};
 use crate::game::tick::Game;
 use crate::map::{Appearance, Map, RenderMode};
 
@@ -12,7 +12,7 @@ const USUAL_EXPOSURE: [f32; 2] = [0.5, 2.0];
 #[derive(Clone, Debug)]
 pub struct Looks {
     /// By actor.
-    pub(in crate::game) appearances: Vec<Appearance>,
+    appearances: Vec<Appearance>,
     /// The entity whose fog the player has been given in place of the map's first.
     pub fog_controller: Option<u32>,
     /// The least and the most.
@@ -23,6 +23,19 @@ impl Looks {
     pub(super) fn at_start(program: &Program, map: &Map) -> Self {
         let appearances = program.actors.iter().map(|actor| Appearance::of(&map.entities[actor.entity as usize]));
         Self { appearances: appearances.collect(), fog_controller: None, exposure: USUAL_EXPOSURE }
+    }
+}
+
+impl Entities {
+    /// A trigger is switched off while it is disabled.
+    pub fn appearance(&self, program: &Program, entity: u32) -> Option<Appearance> {
+        let actor = program.actor_of_entity.get(entity as usize).copied()?? as usize;
+        let is_trigger = matches!(program.actors[actor].behaviour, Behaviour::Trigger(_));
+        let appearance = self.looks.appearances[actor];
+        Some(Appearance {
+            switch: is_trigger.then_some(self.states[actor].enabled).or(appearance.switch),
+            ..appearance
+        })
     }
 }
 

@@ -10,6 +10,7 @@ use crate::files::{Error, Result, limits};
 use crate::map::displacement::Displacement;
 use crate::map::{Face, Lightmap, Vertex};
 use crate::source::Bytes;
+use arrayvec::ArrayVec;
 use bevy::math::Vec2;
 
 /// Set where a displacement's spare field holds its flags.
@@ -26,6 +27,9 @@ pub struct Faces<'a> {
     pub displacements: Table<'a>,
     points: Table<'a>,
     pub lighting: Vec<u8>,
+    pub is_hdr: bool,
+    /// The bytes a sample that CS:GO adds after each light style, for its sun.
+    sun_bytes: usize,
 }
 
 impl<'a> Faces<'a> {
@@ -35,17 +39,18 @@ impl<'a> Faces<'a> {
         let lighting = lumps.table(if is_hdr { Lump::HdrLighting } else { Lump::Lighting }, 1)?;
         check_count(lighting.len() >> 20, (limits::UNPACKED_LUMP_BYTES >> 20) as usize, "MiB of lighting")?;
         let faces = if is_hdr && lumps.has(Lump::HdrFaces) { Lump::HdrFaces } else { Lump::Faces };
-        let layout = lumps.header.layout;
+        let (layout, has_lamps) = (lumps.header.layout, lumps.has(Lump::Lamps) || lumps.has(Lump::HdrLamps));
         Ok(Self {
             layout,
+            is_hdr,
+            sun_bytes: sun_bytes(lumps),
             table: lumps.table(faces, layout.face.size)?,
             face_edges: lumps.table(Lump::FaceEdges, NUMBER_SIZE)?,
             edges: lumps.table(Lump::Edges, layout.edge.size)?,
             vertices: lumps.table(Lump::Vertices, POINT_SIZE)?,
             displacements: lumps.table(Lump::Displacements, layout.displacement.size)?,
             points: lumps.table(Lump::DisplacementPoints, displacement_point::SIZE)?,
-            // A map compiled without any light is all black, and the game draws it unlit.
-            lighting: if lighting.bytes.iter().all(|&byte| byte == 0) { Vec::new() } else { lighting.bytes.into() },
+            lighting: if is_unlit(&lighting.bytes, has_lamps) { Vec::new() } else { lighting.bytes.into() },
         })
     }
 
@@ -56,7 +61,11 @@ impl<'a> Faces<'a> {
             return Ok((Face::default(), false, None));
         };
         let normal = planes.get(layout.face.plane.read(record)?)?.vec3(plane::NORMAL)?;
-        let flat = Face { lightmap: self.lightmap(record)?, ..self.polygon(record, normal, &mapping)? };
+        let flat = Face {
+            id: index as u32,
+            lightmap: self.lightmap(record, &mapping)?,
+            ..self.polygon(record, normal, &mapping)?
+        };
         let Some(number) = layout.face.displacement.read_optional(record)? else {
             // Water is drawn from both sides, so the copy that faces down is not needed.
             let is_underside = textures.materials[mapping.material as usize].is_water && normal.z < -0.5;
@@ -95,12 +104,19 @@ impl<'a> Faces<'a> {
         Ok(Face::polygon(mapping.material, vertices))
     }
 
-    /// The first of the face's lightmaps: that of the lights that are never switched.
-    fn lightmap(&self, record: Bytes) -> Result<Option<Lightmap>> {
-        let (offset, last) = (record.u32(self.layout.face.lighting)?, self.layout.face.last_luxel);
-        let size = [record.u32(last)? + 1, record.u32(last + NUMBER_SIZE)? + 1];
-        let end = offset.saturating_add(size[0].saturating_mul(Lightmap::SAMPLE_SIZE * size[1]));
-        Ok((end <= self.lighting.len()).then_some(Lightmap { offset, size }))
+    /// Light styles that the lump is too short for are left out.
+    fn lightmap(&self, record: Bytes, mapping: &Mapping) -> Result<Option<Lightmap>> {
+        const BUMP_LIT_PICTURES: usize = 4;
+        let layout = &self.layout.face;
+        let offset = record.u32(layout.lighting)?;
+        let size = [record.u32(layout.last_luxel)? + 1, record.u32(layout.last_luxel + NUMBER_SIZE)? + 1];
+        let pictures_a_style = if mapping.is_bump_lit { BUMP_LIT_PICTURES } else { 1 };
+        let bytes_at = |bytes_a_sample: usize| size[0].saturating_mul(size[1]).saturating_mul(bytes_a_sample);
+        let style_stride = bytes_at(pictures_a_style * Lightmap::SAMPLE_SIZE + self.sun_bytes);
+        let stored = self.lighting.len().saturating_sub(offset) / style_stride;
+        let styles = record.array::<4>(layout.light_styles)?.into_iter().take(stored);
+        let styles: ArrayVec<_, _> = styles.take_while(|&style| usize::from(style) < Lightmap::STYLES).collect();
+        Ok((!styles.is_empty()).then_some(Lightmap { offset, size, styles, pictures_a_style, style_stride }))
     }
 
     fn displacement(&self, info: Bytes, side: usize) -> Result<Displacement> {
@@ -111,6 +127,21 @@ impl<'a> Faces<'a> {
         let flags = Some(info.u32(layout.flags)?).filter(|flags| flags & HAS_FLAGS != 0).unwrap_or(0) as u32;
         Ok(Displacement { start: info.vec3(layout.start)?, side, points, flags })
     }
+}
+
+/// A map compiled without any lamp is black but for faces with a least light of their own, and the game draws it unlit.
+fn is_unlit(lighting: &[u8], has_lamps: bool) -> bool {
+    const BLACK: f32 = 0.002;
+    let samples = lighting.as_chunks().0;
+    let lit = || samples.iter().filter(|&&sample| Lightmap::decode(sample).max_element() > BLACK).count();
+    lighting.iter().all(|&byte| byte == 0) || !has_lamps && 10 * lit() < samples.len()
+}
+
+fn sun_bytes(lumps: &mut Lumps) -> usize {
+    const ONE_BYTE: usize = 0x4;
+    const FOUR_BYTES: usize = 0x10;
+    let flags = lumps.table(Lump::MapFlags, NUMBER_SIZE).and_then(|flags| flags.get(0)?.u32(0)).unwrap_or(0);
+    if flags & FOUR_BYTES != 0 { 4 } else { usize::from(flags & ONE_BYTE != 0) }
 }
 
 fn luxel(record: Bytes, at: usize) -> Result<Vec2> {

@@ -39,6 +39,8 @@ pub struct Layout {
     pub leaf_brush: LeafBrushLayout,
     pub brush_side: BrushSideLayout,
     pub displacement: DisplacementLayout,
+    pub overlay: OverlayLayout,
+    pub ambient_run: AmbientRunLayout,
 }
 
 pub struct FaceLayout {
@@ -48,6 +50,8 @@ pub struct FaceLayout {
     pub edge_count: Field,
     pub mapping: Field,
     pub displacement: Field,
+    /// Four bytes, of which 255 ends the list.
+    pub light_styles: usize,
     pub lighting: usize,
     /// Two numbers: the luxel of its lightmap's corner.
     pub first_luxel: usize,
@@ -69,6 +73,7 @@ pub struct NodeLayout {
 
 pub struct LeafLayout {
     pub size: usize,
+    pub cluster: Field,
     /// Shared with flags, from which `area_mask` parts it.
     pub area: Field,
     pub area_mask: usize,
@@ -76,6 +81,7 @@ pub struct LeafLayout {
     pub read_corner: fn(Bytes, usize) -> Result<Vec3>,
     pub first_brush: Field,
     pub brush_count: Field,
+    pub ambient_cube: Option<usize>,
 }
 
 pub struct LeafBrushLayout {
@@ -99,6 +105,25 @@ pub struct DisplacementLayout {
     pub contents: usize,
 }
 
+pub struct OverlayLayout {
+    pub size: usize,
+    pub mapping: Field,
+    pub face_count_and_order: usize,
+    pub faces: usize,
+    /// Four numbers: the start and end of U, then of V.
+    pub uv_range: usize,
+    pub corners: usize,
+    pub origin: usize,
+    pub normal: usize,
+}
+
+/// Which of the ambient samples are a leaf's.
+pub struct AmbientRunLayout {
+    pub size: usize,
+    pub count: Field,
+    pub first: Field,
+}
+
 const VERSIONS_20_AND_21: Layout = Layout {
     face: FaceLayout {
         size: 56,
@@ -107,6 +132,7 @@ const VERSIONS_20_AND_21: Layout = Layout {
         edge_count: Field::U16(8),
         mapping: Field::U16(10),
         displacement: Field::U16(12),
+        light_styles: 16,
         lighting: 20,
         first_luxel: 28,
         last_luxel: 36,
@@ -115,20 +141,34 @@ const VERSIONS_20_AND_21: Layout = Layout {
     node: NodeLayout { size: 32, plane: 0, children: [4, 8] },
     leaf: LeafLayout {
         size: 32,
+        cluster: Field::U16(4),
         area: Field::U16(6),
         area_mask: 0x1ff,
         corners: [8, 14],
         read_corner: corner_of_shorts,
         first_brush: Field::U16(24),
         brush_count: Field::U16(26),
+        ambient_cube: None,
     },
     leaf_brush: LeafBrushLayout { size: 2, brush: Field::U16(0) },
     brush_side: BrushSideLayout { size: 8, plane: Field::U16(0), mapping: Field::U16(2), is_bevel: 6 },
     displacement: DisplacementLayout { size: 176, start: 0, first_point: 12, power: 20, flags: 24, contents: 32 },
+    overlay: OverlayLayout {
+        size: 352,
+        mapping: Field::U16(4),
+        face_count_and_order: 6,
+        faces: 8,
+        uv_range: 264,
+        corners: 280,
+        origin: 328,
+        normal: 340,
+    },
+    ambient_run: AmbientRunLayout { size: 4, count: Field::U16(0), first: Field::U16(2) },
 };
 
 /// Its leaves end in their ambient light.
-const VERSION_19: Layout = Layout { leaf: LeafLayout { size: 56, ..VERSIONS_20_AND_21.leaf }, ..VERSIONS_20_AND_21 };
+const VERSION_19: Layout =
+    Layout { leaf: LeafLayout { size: 56, ambient_cube: Some(30), ..VERSIONS_20_AND_21.leaf }, ..VERSIONS_20_AND_21 };
 
 /// Strata Source's, which Momentum Mod uses: indices have 32 bits, and bounds are floats.
 const VERSION_25: Layout = Layout {
@@ -139,6 +179,7 @@ const VERSION_25: Layout = Layout {
         edge_count: Field::U32(12),
         mapping: Field::U32(16),
         displacement: Field::U32(20),
+        light_styles: 28,
         lighting: 32,
         first_luxel: 40,
         last_luxel: 48,
@@ -147,16 +188,29 @@ const VERSION_25: Layout = Layout {
     node: NodeLayout { size: 48, ..VERSIONS_20_AND_21.node },
     leaf: LeafLayout {
         size: 56,
+        cluster: Field::U32(4),
         area: Field::U32(8),
         area_mask: 0x1_ffff,
         corners: [12, 24],
         read_corner: |record, at| record.vec3(at),
         first_brush: Field::U32(44),
         brush_count: Field::U32(48),
+        ambient_cube: None,
     },
     leaf_brush: LeafBrushLayout { size: 4, brush: Field::U32(0) },
     brush_side: BrushSideLayout { size: 16, plane: Field::U32(0), mapping: Field::U32(4), is_bevel: 12 },
     displacement: DisplacementLayout { size: 232, ..VERSIONS_20_AND_21.displacement },
+    overlay: OverlayLayout {
+        size: 356,
+        mapping: Field::U32(4),
+        face_count_and_order: 8,
+        faces: 12,
+        uv_range: 268,
+        corners: 284,
+        origin: 332,
+        normal: 344,
+    },
+    ambient_run: AmbientRunLayout { size: 8, count: Field::U32(0), first: Field::U32(4) },
 };
 
 impl Layout {
@@ -218,6 +272,39 @@ pub mod displacement_point {
     pub const DIRECTION: usize = 0;
     pub const DISTANCE: usize = 12;
     pub const BLEND: usize = 16;
+}
+
+/// Valve's `worldlight`.
+pub mod lamp {
+    pub const SIZE: usize = 88;
+    pub const ORIGIN: usize = 0;
+    pub const INTENSITY: usize = 12;
+    pub const DIRECTION: usize = 24;
+    /// From version 1 of the lump, a vector comes here and moves the rest along.
+    pub const SHADOW_OFFSET_SIZE: usize = 12;
+    pub const KIND: usize = 40;
+    pub const STYLE: usize = 44;
+    pub const CONE: usize = 48;
+    pub const REACH: usize = 60;
+    pub const FALLOFF: usize = 64;
+    pub const FLAGS: usize = 76;
+}
+
+pub mod ambient {
+    pub const SIZE: usize = 28;
+    pub const CUBE_SIZE: usize = 24;
+    pub const PLACE_IN_LEAF: usize = 24;
+}
+
+pub mod cubemap {
+    pub const SIZE: usize = 16;
+    pub const ORIGIN: usize = 0;
+}
+
+/// The lump starts with the number of clusters, and then for each the offsets of what it sees and what it hears.
+pub mod visibility {
+    pub const ENTRIES: usize = 4;
+    pub const ENTRY_SIZE: usize = 8;
 }
 
 /// The size of a record that is one number, or one point.

@@ -40,6 +40,7 @@ pub enum Lump {
     Planes = 1,
     Textures = 2,
     Vertices = 3,
+    Visibility = 4,
     Nodes = 5,
     TextureAxes = 6,
     Faces = 7,
@@ -48,6 +49,7 @@ pub enum Lump {
     Edges = 12,
     FaceEdges = 13,
     Models = 14,
+    Lamps = 15,
     LeafBrushes = 17,
     Brushes = 18,
     BrushSides = 19,
@@ -55,10 +57,18 @@ pub enum Lump {
     DisplacementPoints = 33,
     Game = 35,
     Pack = 40,
+    Cubemaps = 42,
     Names = 43,
     NameOffsets = 44,
+    Overlays = 45,
+    HdrAmbientRuns = 51,
+    AmbientRuns = 52,
     HdrLighting = 53,
+    HdrLamps = 54,
+    HdrAmbientLight = 55,
+    AmbientLight = 56,
     HdrFaces = 58,
+    MapFlags = 59,
 }
 
 pub struct Header {
@@ -93,6 +103,10 @@ impl Header {
 
     pub fn range(&self, lump: Lump) -> Range<usize> {
         self.entries[lump as usize].0.clone()
+    }
+
+    pub fn version(&self, lump: Lump) -> usize {
+        self.entries[lump as usize].1
     }
 }
 

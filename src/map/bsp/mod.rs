@@ -5,13 +5,17 @@ pub(super) mod download;
 mod entities;
 mod faces;
 mod layout;
+mod lighting;
 mod lumps;
+mod overlays;
 mod static_props;
 mod textures;
 mod tree;
 
 use super::budget::Budget;
+use super::catalogue::name_of;
 use super::draft::{BrushModel, Draft};
+use super::scenery::Space;
 use super::{Format, LoadOptions, Map, Scenery, friction};
 use crate::collision::{Part, Pose};
 use crate::files::check_count;
@@ -49,11 +53,12 @@ pub(super) fn parse(mut file: Vec<u8>, path: &Path, options: &LoadOptions) -> Re
         None
     });
     let files = SearchPath::new(pack, path, options.games(), &mut map.warnings);
-    let (digest, draft) = rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, options));
+    let (digest, draft) =
+        rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, path, options));
     draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
 }
 
-fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOptions) -> Result<Draft> {
+fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options: &LoadOptions) -> Result<Draft> {
     map.entities = entities::read(&lumps.table(Lump::Entities, 1)?.bytes, &mut map.warnings)
         .map_err(|error| in_lump(Lump::Entities, &error))?;
     let static_props = static_props::read(lumps, &mut map.warnings).map_err(|error| in_lump(Lump::Game, &error))?;
@@ -81,9 +86,46 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, options: &LoadOption
     let world = models.remove(0);
     map.parts = world.parts;
     (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
-    let (materials, lighting) = (textures.materials, faces.lighting);
-    let scenery = Scenery { materials, lighting, faces: world.faces, files, ..Scenery::default() };
+    let mut scenery = Scenery { faces: world.faces, files, ..Scenery::default() };
+    (scenery.lighting.samples, scenery.lighting.is_hdr) = (faces.lighting, faces.is_hdr);
+    let space = tree.space(model_table.get(0)?, &planes);
+    add_extras(lumps, space, &textures, &name_of(path).to_lowercase(), &mut scenery, &mut map.warnings);
+    scenery.materials = textures.materials;
     Ok(Draft { map, scenery, models, static_props, sky_room })
+}
+
+/// Adds what only makes the map look better or draw faster. Each part that is damaged costs only itself.
+fn add_extras(
+    lumps: &mut Lumps,
+    space: Result<Space>,
+    textures: &Textures,
+    map_name: &str,
+    scenery: &mut Scenery,
+    warnings: &mut Vec<String>,
+) {
+    let is_hdr = scenery.lighting.is_hdr;
+    let mut overlays = Vec::new();
+    let outcomes = [
+        ("leaves", space.map(|space| scenery.space = space)),
+        ("visibility data", tree::add_visibility(lumps, &mut scenery.space)),
+        ("ambient light samples", lighting::add_ambient_light(lumps, is_hdr, &mut scenery.space.leaves)),
+        ("lights", lighting::lamps(lumps, is_hdr).map(|lamps| scenery.lighting.lamps = lamps)),
+        (
+            "cubemaps",
+            lighting::cubemaps(lumps, &textures.materials, map_name).map(|all| scenery.lighting.cubemaps = all),
+        ),
+        ("overlays", overlays::read(lumps, textures).map(|read| overlays = read)),
+    ];
+    for (part, outcome) in outcomes {
+        warnings
+            .extend(outcome.err().map(|error| format!("the map is drawn without its {part}: {}", error.in_one_line())));
+    }
+    for (number, overlay) in overlays.into_iter().enumerate() {
+        match overlay {
+            Ok(overlay) => scenery.overlays.push(overlay),
+            Err(error) => warnings.push(format!("overlay {number} is not drawn: {}", error.in_one_line())),
+        }
+    }
 }
 
 /// A brush that is in no model's leaves lies outside the map, and the engine never meets it.

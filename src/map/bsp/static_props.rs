@@ -17,6 +17,10 @@ const SCALED_RECORD: usize = 80;
 const FIRST_WITH_SCALE: usize = 11;
 /// From this version on, a leaf's index has four bytes and not two.
 const FIRST_WITH_WIDE_LEAVES: usize = 12;
+/// Team Fortress 2's records of versions 7 and 10 have this size, and flags where other games have the tint.
+const UNTINTED_RECORD: usize = 72;
+const HAS_LIGHTING_ORIGIN: u8 = 0x2;
+const NO_VERTEX_LIGHT: u8 = 0x40;
 
 /// An entry of the game lump's own table of contents.
 mod entry {
@@ -31,7 +35,10 @@ mod field {
     pub const ANGLES: usize = 12;
     pub const MODEL: usize = 24;
     pub const SOLID: usize = 30;
+    pub const FLAGS: usize = 31;
     pub const SKIN: usize = 32;
+    pub const LIGHTING_ORIGIN: usize = 44;
+    pub const TINT: usize = 64;
     pub const SCALE: usize = 76;
 }
 
@@ -68,7 +75,9 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
     if size < SMALLEST_RECORD {
         return Err(Error::new("its list of props is cut off"));
     }
-    let prop = |record: Bytes| {
+    let has_tint = version >= 7 && !matches!((version, size), (7 | 10, UNTINTED_RECORD));
+    let prop = |(number, record): (usize, Bytes)| {
+        let flags = record.u8(field::FLAGS)?;
         let name = names.slice(record.u16(field::MODEL)? * NAME_SIZE, NAME_SIZE)?.name(0)?;
         let prop = Prop {
             model: asset_name(&decode_text(name)),
@@ -78,10 +87,13 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
             },
             scale: if version >= FIRST_WITH_SCALE && size >= SCALED_RECORD { record.f32(field::SCALE)? } else { 1.0 },
             skin: record.u32(field::SKIN)?,
+            tint: record.array(field::TINT).ok().filter(|_| has_tint).unwrap_or([u8::MAX; 3]),
+            lighting_origin: record.vec3(field::LIGHTING_ORIGIN).ok().filter(|_| flags & HAS_LIGHTING_ORIGIN != 0),
+            vertex_light: (flags & NO_VERTEX_LIGHT == 0).then_some(number),
             entity: None,
             in_sky_3d: false,
         };
         Ok(Placed { prop, solidity: Solidity::of(record.u8(field::SOLID)?.into()) })
     };
-    props.records(NUMBER_SIZE, count, size)?.map(prop).collect()
+    props.records(NUMBER_SIZE, count, size)?.enumerate().map(prop).collect()
 }

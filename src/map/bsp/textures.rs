@@ -18,12 +18,14 @@ const TRIGGER: usize = 0x40;
 const NO_DRAW: usize = 0x80;
 const HINT: usize = 0x100;
 const SKIP: usize = 0x200;
+const BUMP_LIT: usize = 0x800;
 const UNSEEN: usize = TRIGGER | NO_DRAW | HINT | SKIP;
 
 #[derive(Clone, Copy)]
 pub struct Mapping {
     pub material: u32,
     pub is_drawn: bool,
+    pub is_bump_lit: bool,
     texels: [Vec4; 2],
     luxels: [Vec4; 2],
 }
@@ -73,15 +75,20 @@ impl<'a> Textures<'a> {
         // A face with no area may have been given axes that are no numbers.
         let axis =
             |at: usize| record.vec3(at).and_then(|it| Ok(it.extend(record.f32(at + POINT_SIZE)?))).unwrap_or_default();
-        let (material, is_drawn) = (record.u32(mapping::MATERIAL)?, record.u32(mapping::FLAGS)? & UNSEEN == 0);
+        let (material, flags) = (record.u32(mapping::MATERIAL)?, record.u32(mapping::FLAGS)?);
+        let (is_drawn, is_bump_lit) = (flags & UNSEEN == 0, flags & BUMP_LIT != 0);
         let (texels, luxels) = (mapping::TEXEL_AXES.map(axis), mapping::LUXEL_AXES.map(axis));
-        Ok((material < self.materials.len()).then_some(Mapping { material: material as u32, is_drawn, texels, luxels }))
+        Ok((material < self.materials.len()).then_some(Mapping {
+            material: material as u32,
+            is_drawn,
+            is_bump_lit,
+            texels,
+            luxels,
+        }))
     }
 }
 
-/// A texture's average reflectivity as a colour. A flat colour looks duller than the texture did, so it is lifted.
+/// A texture's average reflectivity, which is linear, as a colour.
 fn tint(reflectivity: Vec3) -> Colour {
-    const DARKEST: f32 = 0.16;
-    let lifted = |linear: f32| DARKEST + (1.0 - DARKEST) * linear.clamp(0.0, 1.0).powf(1.0 / 2.2);
-    reflectivity.to_array().map(lifted)
+    reflectivity.to_array().map(|linear| linear.clamp(0.0, 1.0).powf(1.0 / 2.2))
 }

@@ -1,10 +1,13 @@
-//! The tree that splits a compiled map into leaves. It says which brushes a model has, and where the 3D sky is.
+//! The tree that splits a compiled map into leaves. It says which brushes a model has, where the 3D sky is, and
+//! what can be seen from where.
 
 use super::brushes::read_plane;
-use super::layout::{Layout, model};
+use super::layout::{Layout, model, visibility};
+use super::lighting::ambient_cube;
 use super::lumps::{Lump, Lumps, Table};
 use crate::collision::{Bounds, Vec3};
-use crate::files::{Error, Result};
+use crate::files::{Error, Result, check_count, limits};
+use crate::map::scenery::{AmbientSample, Child, Leaf, Node, Space};
 use crate::source::Bytes;
 
 pub struct Tree<'a> {
@@ -68,10 +71,35 @@ impl<'a> Tree<'a> {
         let area = area_of(self.leaf_at(point, planes)?)?;
         let mut bounds = Bounds::EMPTY;
         for leaf in self.leaves.iter().filter(|&leaf| area != 0 && area_of(leaf) == Ok(area)) {
-            let [low, high] = layout.corners.map(|at| (layout.read_corner)(leaf, at));
-            bounds = bounds.union(Bounds::between(low?, high?));
+            bounds = bounds.union(self.bounds_of(leaf)?);
         }
         Ok(Some(bounds).filter(|bounds| !bounds.is_empty()))
+    }
+
+    /// The world's part of the tree, whose root `world` names. It has no visibility yet.
+    pub fn space(&self, world: Bytes, planes: &Table) -> Result<Space> {
+        let child = |number: i32| as_leaf(number).map_or(Child::Node(number as usize), Child::Leaf);
+        let node = |record: Bytes| {
+            let [front, back] = self.layout.node.children.map(|at| record.i32(at).map(child));
+            Ok(Node { plane: read_plane(planes.get(record.u32(self.layout.node.plane)?)?)?, children: [front?, back?] })
+        };
+        let leaf = |record: Bytes| {
+            let (layout, bounds) = (&self.layout.leaf, self.bounds_of(record)?);
+            let cube = layout.ambient_cube.map(|at| ambient_cube(record.from(at)?)).transpose()?;
+            let ambient = cube.map(|cube| AmbientSample { position: bounds.centre(), cube }).into_iter().collect();
+            Ok(Leaf { cluster: layout.cluster.read_optional(record)?.map(|cluster| cluster as u32), bounds, ambient })
+        };
+        Ok(Space {
+            root: Some(child(world.i32(model::ROOT_NODE)?)),
+            nodes: self.nodes.iter().map(node).collect::<Result<_>>()?,
+            leaves: self.leaves.iter().map(leaf).collect::<Result<_>>()?,
+            ..Space::default()
+        })
+    }
+
+    fn bounds_of(&self, leaf: Bytes) -> Result<Bounds> {
+        let [low, high] = self.layout.leaf.corners.map(|at| (self.layout.leaf.read_corner)(leaf, at));
+        Ok(Bounds::between(low?, high?))
     }
 
     fn leaf_at(&self, point: Vec3, planes: &Table) -> Result<Bytes<'_>> {
@@ -86,4 +114,14 @@ impl<'a> Tree<'a> {
         }
         Err(tangled())
     }
+}
+
+pub fn add_visibility(lumps: &mut Lumps, space: &mut Space) -> Result<()> {
+    let lump = lumps.table(Lump::Visibility, 1)?.bytes;
+    let count = if lump.is_empty() { 0 } else { Bytes(&lump).u32(0)? };
+    check_count(count, limits::CLUSTERS, "clusters")?;
+    let entries = Bytes(&lump).records(visibility::ENTRIES, count, visibility::ENTRY_SIZE)?;
+    space.rows = entries.map(|entry| entry.u32(0)).collect::<Result<_>>()?;
+    space.visibility = lump.into_owned();
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! What a Source map's entities and names say about its scenery: the sun, the sky, fog and the 3D sky.
 
+use super::effects::EffectShape;
 use super::{Colour, Face, Fog, Scenery, Sky3d, Theme};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
 use crate::map::Entity;
@@ -28,20 +29,20 @@ pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>
     scenery.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
     scenery.theme = theme_of_sky(&scenery.sky);
     scenery.theme.sun_direction = first("light_environment").map_or(scenery.theme.sun_direction, towards_sun);
-    scenery.fog = first("env_fog_controller").and_then(fog);
+    scenery.fogs = fogs(entities);
     for material in scenery.materials.iter_mut().filter(|material| material.tint.is_none()) {
         material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
     }
     let camera = first("sky_camera")?;
     let room = room.or_else(|| sky_room_around(camera.origin(), scenery))?.grown(Vec3::splat(2.0));
     let holds_a_spawn = entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()));
-    (!holds_a_spawn).then_some(room).inspect(|room| set_sky_3d(scenery, camera, room))
+    (!holds_a_spawn).then_some(room).inspect(|room| set_sky_3d(scenery, camera, room, is_teleported_to(room, entities)))
 }
 
 /// The sky that stands in for one whose pictures are missing.
 fn theme_of_sky(name: &str) -> Theme {
     let is_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
-    let day = Theme { wall: [0.60, 0.63, 0.69], haze_distance: 30_000.0, ..Theme::default() };
+    let day = Theme { wall: [0.60, 0.63, 0.69], haze_distance: f32::INFINITY, ..Theme::default() };
     if is_any(&["night", "space", "star", "borealis", "black"]) {
         let (zenith, horizon, nadir) = ([0.02, 0.03, 0.10], [0.12, 0.17, 0.32], [0.03, 0.04, 0.10]);
         Theme { zenith, horizon, nadir, sun: [0.62, 0.68, 0.85], clouds: 0.15, stars: 1.0, ..day }
@@ -62,17 +63,33 @@ fn towards_sun(light: &Entity) -> [f32; 3] {
     rotation_from_angles(view).x_axis.into()
 }
 
-fn fog(entity: &Entity) -> Option<Fog> {
-    (entity.number("fogenable") != 0.0).then(|| Fog {
+/// The last controller with the master flag comes first, or else the first one.
+fn fogs(entities: &[Entity]) -> Vec<(u32, Fog)> {
+    const MASTER: u32 = 1;
+    let mut controllers: Vec<_> = (0..).zip(entities).filter(|(_, it)| it.class == "env_fog_controller").collect();
+    if let Some(master) = controllers.iter().rposition(|(_, controller)| controller.has_flag(MASTER)) {
+        controllers.swap(0, master);
+    }
+    controllers.into_iter().map(|(index, controller)| (index, fog(controller))).collect()
+}
+
+fn fog(entity: &Entity) -> Fog {
+    Fog {
         colour: (entity.vector("fogcolor") / 255.0).clamp(Vec3::ZERO, Vec3::ONE).into(),
         start: entity.number("fogstart"),
         end: entity.number("fogend"),
         most: entity.get("fogmaxdensity").map_or(1.0, |_| entity.number("fogmaxdensity").clamp(0.0, 1.0)),
-    })
+    }
 }
 
-fn bounds_of(face: &Face) -> Bounds {
-    Bounds::around(face.vertices.iter().map(|vertex| vertex.position))
+fn is_teleported_to(room: &Bounds, entities: &[Entity]) -> bool {
+    let teleports = entities.iter().filter(|it| it.class.starts_with("trigger_") && it.class.contains("teleport"));
+    let targets: BTreeSet<String> = teleports.map(|teleport| teleport.text("target").to_lowercase()).collect();
+    let is_destination = |entity: &Entity| {
+        let is_target = !entity.name().is_empty() && targets.contains(&entity.name().to_lowercase());
+        is_target || matches!(entity.class.as_str(), "point_teleport" | "linked_portal_door")
+    };
+    entities.iter().any(|entity| room.contains(entity.origin()) && is_destination(entity))
 }
 
 /// A source map has no areas yet. Its 3D sky's room ends at the nearest sky faces along each axis.
@@ -82,7 +99,7 @@ fn sky_room_around(camera: Vec3, scenery: &Scenery) -> Option<Bounds> {
     let reach = |direction: Vec3| {
         let ray = Bounds::between(camera, camera + direction * crate::files::limits::COORDINATE);
         let facing = skies.iter().filter(|face| face.vertices[0].normal.dot(direction) < -0.99);
-        let crossed = facing.map(|face| bounds_of(face)).filter(|bounds| bounds.overlaps(&ray));
+        let crossed = facing.map(|face| face.bounds()).filter(|bounds| bounds.overlaps(&ray));
         crossed.map(|bounds| (bounds.centre() - camera).dot(direction)).reduce(f32::min)
     };
     let up = reach(Vec3::Z)?;
@@ -91,20 +108,32 @@ fn sky_room_around(camera: Vec3, scenery: &Scenery) -> Option<Bounds> {
     Some(Bounds { min: camera - below, max: camera + Vec3::new(reach(Vec3::X)?, reach(Vec3::Y)?, up) })
 }
 
-fn set_sky_3d(scenery: &mut Scenery, camera: &Entity, room: &Bounds) {
+fn set_sky_3d(scenery: &mut Scenery, camera: &Entity, room: &Bounds, is_played: bool) {
     const USUAL_SCALE: f32 = 16.0;
-    scenery.faces.iter_mut().for_each(|face| face.in_sky_3d = room.contains(bounds_of(face).centre()));
+    scenery.faces.iter_mut().for_each(|face| face.in_sky_3d = room.contains(face.bounds().centre()));
+    scenery.effects.iter_mut().for_each(|effect| effect.in_sky_3d = room.contains(effect.origin));
+    let fog = (camera.number("fogenable") != 0.0).then(|| fog(camera));
     let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
-    scenery.sky_3d = Some(Sky3d { origin: camera.origin(), scale, fog: fog(camera) });
+    scenery.sky_3d = Some(Sky3d { origin: camera.origin(), scale, fog, is_played });
 }
 
 pub fn missing_files(scenery: &Scenery) -> Vec<String> {
-    let drawn: BTreeSet<u32> = scenery.faces.iter().map(|face| face.material).collect();
+    let of_effects = scenery.effects.iter().filter_map(|effect| match effect.shape {
+        EffectShape::Sprite { material, .. } | EffectShape::Beam { material, .. } => Some(material),
+        _ => None,
+    });
+    let laid_on = scenery.overlays.iter().map(|it| it.material).chain(scenery.decals.iter().map(|it| it.material));
+    let drawn: BTreeSet<u32> =
+        scenery.faces.iter().map(|face| face.material).chain(laid_on).chain(of_effects).collect();
     let materials = drawn.into_iter().map(|index| &scenery.materials[index as usize]).filter(|it| !it.is_sky());
     let sky = (!scenery.sky.is_empty()).then(|| format!("skybox/{}up", scenery.sky));
     let materials = materials.map(|material| material.name.clone()).chain(sky);
     let materials = materials.filter_map(|name| Vmt::missing_file(&name, &scenery.files));
-    let models: BTreeSet<&String> = scenery.props.iter().map(|prop| &prop.model).collect();
-    let models = models.into_iter().filter(|model| !scenery.files.has(model)).cloned();
-    materials.chain(models).collect::<BTreeSet<_>>().into_iter().collect()
+    let sounds = scenery.sounds.iter().map(|sound| &sound.path);
+    let others: BTreeSet<&String> = scenery.props.iter().map(|prop| &prop.model).chain(sounds).collect();
+    materials
+        .chain(others.into_iter().filter(|path| !scenery.files.has(path)).cloned())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }

@@ -1,10 +1,25 @@
 //! What a map looks like. A `Level` holds none of it.
 
+mod decoration;
 mod describe;
+mod effects;
+mod light;
+mod overlay;
+mod sound;
+mod space;
 
+pub(super) use decoration::add_decoration;
 pub(super) use describe::{describe, missing_files};
+pub use effects::{BeamEnd, Effect, EffectShape, Glow, ParticleKind, Particles};
+pub use light::{
+    AmbientCube, AmbientSample, Lamp, LampKind, LightSwitch, Lighting, Lightmap, pattern_brightness, standard_pattern,
+};
+pub use overlay::{Decal, Overlay};
+pub use sound::Sound;
+pub use space::{Child, Leaf, Node, Space, VisibleSet};
 
-use crate::collision::{Convex, Pose, Vec3};
+use super::Appearance;
+use crate::collision::{Bounds, Convex, Pose, Vec3};
 use crate::source::SearchPath;
 use bevy::math::Vec2;
 use serde::Deserialize;
@@ -60,15 +75,13 @@ impl Default for Theme {
 pub struct Material {
     /// The path under `materials/`, in lower case and without its extension. Empty for the plain grid.
     pub name: String,
-    /// The grid's colour where there is no texture. Without one, the theme colours each face by its slope.
+    /// Its average colour, for where it has no texture. Without one, the theme colours each face by its slope.
     pub tint: Option<Colour>,
     /// Drawn at full brightness, whatever the light.
     pub glows: bool,
     pub is_water: bool,
     /// The map's compiler found that it can be seen through.
     pub is_translucent: bool,
-    /// Multiplies its colour and alpha, where an entity asks for that.
-    pub render_colour: Option<[u8; 4]>,
 }
 
 impl Material {
@@ -95,6 +108,8 @@ pub struct Vertex {
 /// A drawn piece of surface, in world space: a convex polygon, or a displacement.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Face {
+    /// The number by which overlays name it.
+    pub id: u32,
     pub material: u32,
     /// The index of the entity that moves or hides it.
     pub entity: Option<u32>,
@@ -106,17 +121,6 @@ pub struct Face {
     pub in_sky_3d: bool,
 }
 
-/// A face's baked light: rows of samples in the scenery's `lighting`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lightmap {
-    pub offset: usize,
-    pub size: [usize; 2],
-}
-
-impl Lightmap {
-    pub const SAMPLE_SIZE: usize = 4;
-}
-
 /// A model placed in the map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prop {
@@ -125,6 +129,12 @@ pub struct Prop {
     pub pose: Pose,
     pub scale: f32,
     pub skin: usize,
+    /// In sRGB. An entity's tint is in its appearance.
+    pub tint: [u8; 3],
+    /// Where the map's light is sampled for it, if not where its model says.
+    pub lighting_origin: Option<Vec3>,
+    /// The number of the file that may hold its baked light.
+    pub vertex_light: Option<usize>,
     /// The index of the entity that moves or hides it.
     pub entity: Option<u32>,
     pub in_sky_3d: bool,
@@ -145,9 +155,15 @@ pub struct Sky3d {
     pub origin: Vec3,
     pub scale: f32,
     pub fog: Option<Fog>,
+    /// Whether a teleport leads into its room, which is then drawn at its own size too.
+    pub is_played: bool,
 }
 
 impl Face {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.vertices.iter().map(|vertex| vertex.position))
+    }
+
     /// A convex polygon whose corners run counter-clockwise.
     pub(super) fn polygon(material: u32, vertices: Vec<Vertex>) -> Self {
         let triangles = (2..vertices.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
@@ -160,12 +176,21 @@ pub struct Scenery {
     pub theme: Theme,
     pub materials: Vec<Material>,
     pub faces: Vec<Face>,
-    /// Samples of four bytes: red, green, blue and a power of two that they share. 255 at power 0 is full light.
-    pub lighting: Vec<u8>,
+    pub lighting: Lighting,
+    pub space: Space,
     pub props: Vec<Prop>,
+    pub overlays: Vec<Overlay>,
+    pub decals: Vec<Decal>,
+    pub effects: Vec<Effect>,
+    pub sounds: Vec<Sound>,
+    /// How each of the map's entities starts, by its index.
+    pub appearances: Vec<Appearance>,
+    /// Each entity whose texture is switched, with the `env_texturetoggle` that does it.
+    pub texture_toggles: Vec<(u32, u32)>,
     /// The name that the six pictures of the sky start with.
     pub sky: String,
-    pub fog: Option<Fog>,
+    /// The fog of each controller, with its entity. The first is the one that a player starts with.
+    pub fogs: Vec<(u32, Fog)>,
     pub sky_3d: Option<Sky3d>,
     /// Where its materials and models are.
     pub files: SearchPath,

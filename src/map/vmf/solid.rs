@@ -80,7 +80,8 @@ fn flat_face(side: Node, normal: Vec3, polygon: &[Vec3], placement: &Placement) 
         let texel = axes.map(|(direction, shift)| (direction.dot(position.as_dvec3()) + shift) as f32);
         Vertex { position, normal, texel: texel.into(), ..Vertex::default() }
     };
-    Face::polygon(0, polygon.iter().map(vertex).collect())
+    let id = side.get("id").and_then(|id| id.parse().ok()).unwrap_or(0);
+    Face { id, ..Face::polygon(0, polygon.iter().map(vertex).collect()) }
 }
 
 fn displacement(block: Node, normal: Vec3, placement: &Placement) -> Result<Displacement, String> {

@@ -107,6 +107,35 @@ pub fn wedge() -> Files {
     files.into_iter().chain(flat_material("models/test/skin", [0, 0, 200])).collect()
 }
 
+/// The wedge on one bone, which its one sequence turns a quarter about Z and raises by 8.
+pub fn posed_wedge() -> Files {
+    let mut files = wedge();
+    let identity = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+    let bone = Record::new(216).ints(4, &[-1]).floats(56, &[1.0]).floats(96, &identity);
+    let (animation, sequence) = (Record::new(100).ints(56, &[100 + 214]), Record::new(214).ints(60, &[212]));
+    // A rotation in 48 bits whose Z is the root of one half, and a position in half floats.
+    let track = Record::new(16).bytes(1, &[0x1 | 0x2]).shorts(4, &[32_768, 32_768, 16_384 + 11_585, 0, 0, 0x4800]);
+    let mdl = Record(files[0].1.clone()).ints(156, &[1, 700]).ints(180, &[1, 916, 1, 1016]);
+    files[0].1 = [bone, animation, sequence, track].into_iter().fold(mdl, Record::then).0;
+    let weigh = |vvd: Record, vertex: usize| vvd.floats(64 + 48 * vertex, &[1.0]).bytes(64 + 48 * vertex + 15, &[1]);
+    files[1].1 = (0..4).fold(Record(files[1].1.clone()), weigh).0;
+    files
+}
+
+/// Baked light of one colour for the wedge.
+pub fn vhv([red, green, blue]: [u8; 3]) -> Vec<u8> {
+    Record::new(68).ints(0, &[2, 0, 4, 4, 4, 1]).ints(40, &[0, 4, 68]).then(Record([blue, green, red, 255].repeat(4))).0
+}
+
+/// Sixteen samples of 8 bits, with or without a point to loop from.
+pub fn wav(loops: bool) -> Vec<u8> {
+    let format =
+        Record::new(24).bytes(0, b"fmt ").ints(4, &[16]).shorts(8, &[1, 1]).ints(12, &[11_025; 2]).shorts(20, &[1, 8]);
+    let samples = Record::new(24).bytes(0, b"data").ints(4, &[16]).bytes(8, &[200; 16]);
+    let cue = Record::new(36).bytes(0, if loops { b"cue " } else { b"junk" }).ints(4, &[28, 1]);
+    Record::new(12).bytes(0, b"RIFF").ints(4, &[88]).bytes(8, b"WAVE").then(format).then(samples).then(cue).0
+}
+
 /// The five bytes of properties, and the stream.
 pub fn lzma(bytes: &[u8]) -> ([u8; 5], Vec<u8>) {
     let options = lzma_rust2::LzmaOptions { dict_size: 1 << 16, ..lzma_rust2::LzmaOptions::with_preset(0) };

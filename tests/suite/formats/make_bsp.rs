@@ -6,10 +6,19 @@ use std::io::Write;
 
 pub const SOLID: i32 = 1;
 pub const ENTITIES: usize = 0;
+pub const PLANES: usize = 1;
+pub const VISIBILITY: usize = 4;
 pub const NODES: usize = 5;
 pub const LIGHTING: usize = 8;
+pub const LEAVES: usize = 10;
+pub const LAMPS: usize = 15;
 pub const BRUSHES: usize = 18;
 pub const PACK: usize = 40;
+pub const CUBEMAPS: usize = 42;
+pub const OVERLAYS: usize = 45;
+pub const AMBIENT_RUNS: usize = 52;
+pub const AMBIENT_LIGHT: usize = 56;
+pub const BUMP_LIT: i32 = 0x800;
 const GAME: usize = 35;
 
 #[derive(Clone)]
@@ -20,12 +29,21 @@ pub struct Bsp {
     props: Vec<u8>,
     first_brush: usize,
     first_face: usize,
+    /// The light styles of the faces that are added next, and where their samples start.
+    light: ([u8; 4], usize),
 }
 
 impl Bsp {
     /// A map whose faces all have the material `TEST/FLOOR`, with a reflectivity that is mostly red.
     pub fn new() -> Self {
-        let mut bsp = Self { version: 20, lumps: BTreeMap::new(), props: vec![0; 12], first_brush: 0, first_face: 0 };
+        let mut bsp = Self {
+            version: 20,
+            lumps: BTreeMap::new(),
+            props: vec![0; 12],
+            first_brush: 0,
+            first_face: 0,
+            light: ([0, 255, 255, 255], 1),
+        };
         bsp.add(2, Record::new(32).floats(0, &[0.5, 0.05, 0.05]).ints(16, &[64, 64]));
         bsp.add(6, Record::new(72).floats(0, &[1.0]).floats(20, &[1.0]));
         bsp.lumps.extend([(43, b"TEST/FLOOR\0".to_vec()), (44, vec![0; 4]), (12, vec![0; 4])]);
@@ -53,6 +71,23 @@ impl Bsp {
         self
     }
 
+    /// The material of the faces that are added next. Two pixels of its texture are 100 units.
+    pub fn material(mut self, name: &str, flags: i32) -> Self {
+        let number = self.add(44, Record::new(4).ints(0, &[self.lumps[&43].len() as i32]));
+        self.lumps.entry(43).or_default().extend(name.bytes().chain([0]));
+        let material = self.add(2, Record::new(32).floats(0, &[0.5, 0.05, 0.05]).ints(12, &[number as i32]));
+        self.add(6, Record::new(72).floats(0, &[0.02]).floats(20, &[-0.02]).ints(64, &[flags, material as i32]));
+        self
+    }
+
+    /// The light of the faces that are added next: for each style one sample, or four if they are bump-lit.
+    pub fn light(mut self, styles: &[u8], samples: &[[u8; 4]]) -> Self {
+        let lighting = self.lumps.entry(LIGHTING).or_default();
+        self.light = (std::array::from_fn(|at| styles.get(at).copied().unwrap_or(255)), lighting.len());
+        lighting.extend(samples.as_flattened());
+        self
+    }
+
     /// A box, with its top drawn.
     pub fn brush(mut self, min: [f32; 3], max: [f32; 3], contents: i32) -> Self {
         let first_side = self.count(19, 8);
@@ -66,7 +101,7 @@ impl Bsp {
         self.face(min, max, 0xffff)
     }
 
-    /// A level face whose lightmap is one sample, at the lighting lump's second byte.
+    /// A level face whose lightmap is one sample, by default at the lighting lump's second byte.
     fn face(mut self, [x0, y0, _]: [f32; 3], [x1, y1, z]: [f32; 3], displacement: usize) -> Self {
         let plane = self.add(1, Record::new(20).floats(8, &[1.0, z]));
         let corners =
@@ -76,10 +111,9 @@ impl Bsp {
             let edge = self.add(12, Record::new(4).shorts(0, &[corners[(side + 1) % 4], corners[side]]));
             self.add(13, Record::new(4).ints(0, &[-(edge as i32)]));
         }
-        self.add(
-            7,
-            Record::new(56).shorts(0, &[plane]).ints(4, &[first_edge]).shorts(8, &[4, 0, displacement]).ints(20, &[1]),
-        );
+        let (mapping, (styles, samples)) = (self.count(6, 72) - 1, self.light);
+        let face = Record::new(56).shorts(0, &[plane]).ints(4, &[first_edge]).shorts(8, &[4, mapping, displacement]);
+        self.add(7, face.bytes(16, &styles).ints(20, &[samples as i32]));
         self
     }
 
@@ -149,6 +183,18 @@ pub fn sample() -> Bsp {
         .entity(&[("classname", "info_player_start"), ("origin", "-200 0 1")]);
     bsp.lumps.insert(LIGHTING, vec![0, 255, 255, 255, 0]);
     bsp
+}
+
+/// A point light that fades with the square of the distance.
+pub fn lamp(origin: [f32; 3], intensity: [f32; 3]) -> Vec<u8> {
+    Record::new(88).floats(0, &origin).floats(12, &intensity).ints(40, &[1]).floats(72, &[1.0]).0
+}
+
+/// A level overlay, 200 along X and 40 along Y, with the whole of its texture on it.
+pub fn overlay(mapping: usize, faces: &[i32], [x, y]: [f32; 2]) -> Vec<u8> {
+    let corners = [-100.0, -20.0, 1.0, -100.0, 20.0, 0.0, 100.0, 20.0, 0.0, 100.0, -20.0, 0.0];
+    let record = Record::new(352).shorts(4, &[mapping, faces.len()]).ints(8, faces).floats(264, &[0.0, 1.0, 0.0, 1.0]);
+    record.floats(280, &corners).floats(328, &[x, y, 0.0, 0.0, 0.0, 1.0]).0
 }
 
 pub fn bzip2(bytes: &[u8]) -> Vec<u8> {

@@ -5,7 +5,8 @@ use super::make_bsp::sample;
 use super::{assert_mentions, open, open_bytes};
 use crate::support::corpus;
 use wishdir::client::render::library::Library;
-use wishdir::client::render::material_file::{Blend, MaterialFile};
+use wishdir::client::render::material::Blending;
+use wishdir::client::render::material_file::MaterialFile;
 use wishdir::map::Material;
 
 fn material(files: &[(&str, &str)]) -> (MaterialFile, Vec<String>) {
@@ -19,19 +20,24 @@ fn material(files: &[(&str, &str)]) -> (MaterialFile, Vec<String>) {
 #[test]
 fn a_materials_keys_say_how_it_is_drawn() {
     let own = |text| material(&[("test/floor", text)]).0;
-    assert_eq!(own("LightmappedGeneric { $translucent 1 }").blend, Blend::Translucent);
-    assert_eq!(own("LightmappedGeneric { $alphatest 1 $alphatestreference .25").blend, Blend::Cutout(0.25));
-    assert_eq!(own("Water { \"$fogcolor\" \"{0 51 255}\" }").colour, [0.0, 0.2, 1.0, 1.0]);
+    assert_eq!(own("LightmappedGeneric { $translucent 1 }").blending, Blending::Translucent);
+    let cutout = own("LightmappedGeneric { $alphatest 1 $alphatestreference .25");
+    assert_eq!((cutout.blending, cutout.uniform.cutoff), (Blending::Cutout, 0.25));
+    let water = own("Water { \"$fogcolor\" \"{0 51 255}\" }").uniform.colour;
+    assert!(water.abs_diff_eq([0.0, (0.255f32 / 1.055).powf(2.4), 1.0, 1.0].into(), 1e-5), "{water}");
     assert!(own("UnlitGeneric\n{\n$color [1 0 0] [$WIN32]\n}\n}").is_unlit);
     let blended = own("WorldVertexTransition { $BaseTexture a // grass\n $basetexture2 b Proxies { } }");
-    assert_eq!(blended.textures, [Some("a".into()), Some("b".into())]);
+    assert_eq!([blended.textures.base, blended.textures.second], [Some("a".into()), Some("b".into())]);
 }
 
 #[test]
 fn a_patch_changes_the_material_that_it_includes_but_cannot_include_itself() {
     let patch = "patch { include \"materials\\Base.vmt\" replace { $basetexture new } insert { $additive 1 } }";
     let (file, _) = material(&[("test/floor", patch), ("base", "UnlitGeneric { $basetexture old $nocull 1 }")]);
-    assert_eq!((file.textures[0].as_deref(), file.blend, file.is_two_sided), (Some("new"), Blend::Additive, true));
+    assert_eq!(
+        (file.textures.base.as_deref(), file.blending, file.is_two_sided),
+        (Some("new"), Blending::Additive, true)
+    );
     let (_, warnings) = material(&[("test/floor", "patch { include materials/test/floor.vmt }")]);
     assert_mentions(&warnings[0], &["floor.vmt", "by itself"]);
 }
@@ -43,7 +49,7 @@ fn a_damaged_texture_costs_only_itself() {
     let mut library = Library::new(open_bytes(sample().pack(&files, false).bytes()).scenery.files);
     let surfaces =
         library.surfaces(&["broken", "sound"].map(|name| Material { name: name.into(), ..Default::default() }));
-    assert_eq!([surfaces[0].textures[0], surfaces[1].textures[0]], [None, Some(0)]);
+    assert_eq!([surfaces[0].textures.base, surfaces[1].textures.base], [None, Some(0)]);
     assert_mentions(&library.warnings[0], &["broken.vtf", "cut off"]);
 }
 
@@ -71,6 +77,6 @@ fn an_entity_can_recolour_its_brushes_fade_them_or_hide_them() {
     };
     let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).scenery;
     assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4]);
-    let faded = &Library::new(look.files).surfaces(&look.materials)[look.faces[3].material as usize];
-    assert_eq!((faded.file.colour, faded.file.blend), ([1.0, 0.0, 0.2, 0.4], Blend::Translucent));
+    let faded = look.appearances[4];
+    assert_eq!((faded.colour, faded.opacity()), ([255, 0, 51], 102));
 }

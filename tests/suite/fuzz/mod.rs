@@ -7,6 +7,8 @@ mod formats;
 mod library;
 mod mutate;
 mod play;
+#[cfg(feature = "client")]
+mod scenery;
 
 use crate::support::usage_of;
 use proptest::prelude::*;

@@ -1,0 +1,76 @@
+//! Gathers what a map's entities add to its scenery: overlays, decals, effects, sounds and switched lights.
+
+use super::effects::{BeamEnd, Effect, Surroundings};
+use super::overlay::{Decal, Overlay};
+use super::sound::Sound;
+use super::{Material, Scenery, light};
+use crate::collision::Bounds;
+use crate::files::limits;
+use crate::map::Map;
+use crate::source::vmt::material_name;
+use std::collections::HashMap;
+
+struct Lookup<'a> {
+    materials: &'a mut Vec<Material>,
+    material_indices: HashMap<String, u32>,
+    /// The first entity of each name, in lower case.
+    names: HashMap<String, BeamEnd>,
+    volumes: HashMap<u32, Bounds>,
+}
+
+impl Surroundings for Lookup<'_> {
+    fn material(&mut self, name: &str) -> u32 {
+        *self.material_indices.entry(material_name(name)).or_insert_with_key(|name| {
+            self.materials.push(Material { name: name.clone(), ..Material::default() });
+            self.materials.len() as u32 - 1
+        })
+    }
+
+    fn named(&self, name: &str) -> Option<BeamEnd> {
+        self.names.get(&name.to_lowercase()).copied()
+    }
+
+    fn bounds_of(&self, entity: u32) -> Option<Bounds> {
+        self.volumes.get(&entity).copied()
+    }
+}
+
+pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
+    let (mut names, mut volumes) = (HashMap::new(), HashMap::new());
+    for (entity, index) in map.entities.iter().zip(0..).filter(|(entity, _)| !entity.name().is_empty()) {
+        names.entry(entity.name().to_lowercase()).or_insert(BeamEnd { entity: index, position: entity.origin() });
+    }
+    for (entity, part) in map.parts.iter().filter_map(|part| Some((part.entity?, part))) {
+        let bounds = volumes.entry(entity).or_insert(Bounds::EMPTY);
+        *bounds = part.shape.bounds().union(*bounds);
+    }
+    let mut lookup = Lookup { materials: &mut scenery.materials, material_indices: HashMap::new(), names, volumes };
+    for (entity, index) in map.entities.iter().zip(0..) {
+        if lookup.materials.len() >= limits::MATERIALS {
+            let limit = limits::MATERIALS;
+            return map
+                .warnings
+                .push(format!("some decoration is left out: it is past the limit of {limit} materials"));
+        }
+        if entity.origin().abs().max_element() > limits::COORDINATE {
+            continue;
+        }
+        match entity.class.as_str() {
+            "info_overlay" => scenery.overlays.push(Overlay::of(entity, lookup.material(entity.text("material")))),
+            "infodecal" => {
+                let material = lookup.material(entity.text("texture"));
+                scenery.decals.push(Decal { material, origin: entity.origin(), entity: index });
+            }
+            "env_texturetoggle" => {
+                scenery
+                    .texture_toggles
+                    .extend(lookup.named(entity.text("target")).map(|target| (target.entity, index)));
+            }
+            _ => {
+                scenery.effects.extend(Effect::of(entity, index, &mut lookup));
+                scenery.sounds.extend(Sound::of(entity, index));
+                scenery.lighting.switches.extend(light::switch_of(entity, index));
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! How a map is drawn and heard. Each picture is of a small map, and its pixels are checked against arithmetic.
+
+mod decoration;
+mod entities;
+mod light;
+mod materials;
+mod props;
+mod rig;
+mod settings;
+mod sound;
+mod visibility;

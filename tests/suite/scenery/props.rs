@@ -1,0 +1,79 @@
+//! The light, tint and pose of models.
+
+use super::light::{LIT_GREY, power};
+use super::rig::*;
+use crate::formats::make_assets::{Record, posed_wedge, vhv, vtf, wedge};
+use crate::formats::make_bsp::{AMBIENT_LIGHT, Bsp, CUBEMAPS, LAMPS, SOLID, lamp};
+use wishdir::collision::Vec3;
+use wishdir::map::{LoadOptions, load_with_scenery};
+use wishdir::source::mdl::Model;
+
+const WEDGE: &str = "models/test/wedge.mdl";
+/// Over the wedge's slope, which faces -Y and up, half each.
+const ON_WEDGE: [f32; 2] = [60.0, 30.0];
+
+fn rig() -> Rig {
+    let rig = Rig::new();
+    rig.add(wedge());
+    rig.material("models/test/skin", "VertexLitGeneric { $basetexture grey }");
+    rig.material("lit", LIT_GREY);
+    rig
+}
+
+/// A floor in a quarter of full light. The ambient light is a quarter from above and an eighth from the sides.
+fn lit_room() -> Bsp {
+    let floor = Bsp::new().material("lit", 0).light(&[0], &[power(-2)]).brush([-200.0; 3], [200.0, 200.0, 0.0], SOLID);
+    let mut bsp = floor.model();
+    let [side, top] = [32, 64].map(|byte| [byte, byte, byte, (-8i8).cast_unsigned()]);
+    bsp.lumps.insert(AMBIENT_LIGHT, [side, side, side, side, top, side].concat().repeat(2));
+    bsp.prop(WEDGE, [0.0; 3], [0.0; 3], 0)
+}
+
+#[test]
+fn a_prop_takes_its_baked_light_and_matches_the_floor_beside_it() {
+    let rig = rig();
+    // A stored byte is half the light with a gamma of 2.2.
+    let stored = (0.25f32.powf(1.0 / 2.2) / 2.0 * 255.0).round() as u8;
+    let picture = rig.look_down(lit_room().pack(&[("sp_0.vhv".into(), vhv([stored, stored, 0]))], false).bytes(), &[]);
+    let [shade, ..] = times(GREY, 0.25);
+    picture.shows([-100.0, 30.0], [shade; 3]);
+    picture.shows(ON_WEDGE, [shade, shade, 0]);
+}
+
+#[test]
+fn a_prop_whose_baked_light_is_damaged_takes_the_ambient_light_and_the_lamps_that_reach_it() {
+    let (rig, mut bsp) = (rig(), lit_room().pack(&[("sp_0.vhv".into(), vhv([9; 3])[..70].to_vec())], false));
+    // The model is lit at its origin. The red lamp is 100 above that, and the green one is behind the floor's top.
+    let lamps = [lamp([0.0, 0.0, 100.0], [5000.0, 0.0, 0.0]), lamp([0.0, 0.0, -100.0], [0.0, 5000.0, 0.0])];
+    bsp.lumps.insert(LAMPS, lamps.concat());
+    let picture = rig.look_down(bsp.bytes(), &[]);
+    let ambient = (0.25 + 0.125) / 2.0;
+    let [[red, ..], [shade, ..]] = [ambient + 0.5 / 2.0, ambient].map(|light| times(GREY, light));
+    picture.shows(ON_WEDGE, [red, shade, shade]);
+    assert!(picture.warnings.contains("sp_0.vhv"), "{}", picture.warnings);
+}
+
+#[test]
+fn a_prop_is_tinted_and_reflects_the_nearest_cubemap() {
+    let rig = rig();
+    rig.material("models/test/skin", "UnlitGeneric { $basetexture grey $envmap env_cubemap }");
+    let all_round = |colour| Record(vtf(5, 0, 1, &[&opaque(colour).repeat(6)])).ints(20, &[0x4000]).0;
+    rig.texture("maps/rig/c0_0_90", all_round(BLUE));
+    rig.texture("maps/rig/c-900_0_0", all_round(GREEN));
+    let prop = [("classname", "prop_dynamic"), ("model", WEDGE), ("rendercolor", "255 0 0")];
+    let mut bsp = compiled_tile(Bsp::new(), 0).model().entity(&prop);
+    bsp.lumps.insert(CUBEMAPS, Record::new(32).ints(0, &[-900, 0, 0, 0, 0, 0, 90]).0);
+    rig.look_down(bsp.bytes(), &[]).shows(ON_WEDGE, [200, 0, 200]);
+}
+
+#[test]
+fn a_model_with_bones_stands_in_the_first_frame_of_its_first_sequence() {
+    let rig = rig();
+    rig.add(posed_wedge());
+    let files = load_with_scenery(&rig.0.write("a.bsp", lit_room().bytes()), &LoadOptions::default()).unwrap().1.files;
+    let model = Model::load(WEDGE, &files, 1000).unwrap().unwrap();
+    // Its one bone is turned a quarter about Z, and raised by 8.
+    for corner in [[0.0, 0.0, 8.0], [0.0, 128.0, 8.0], [-64.0, 0.0, 72.0], [-64.0, 128.0, 72.0]].map(Vec3::from) {
+        assert!(model.meshes[0].vertices.iter().any(|vertex| vertex.position.distance(corner) < 0.1), "{model:?}");
+    }
+}

@@ -1,0 +1,166 @@
+//! Tiles of 100 units on a floor, and a camera 400 units above them, from where a pixel is 5 units.
+
+use crate::formats::make_assets::{Files, Record, vtf};
+use crate::formats::make_bsp::{Bsp, SOLID};
+use crate::formats::make_vmf::{solid, world};
+use crate::support::Sandbox;
+use image::RgbImage;
+
+pub const POINT_SAMPLED: i32 = 0x1;
+pub const CLAMPED: i32 = 0x4 | 0x8;
+pub const BLACK: [u8; 3] = [0; 3];
+pub const RED: [u8; 3] = [200, 0, 0];
+pub const GREEN: [u8; 3] = [0, 200, 0];
+pub const BLUE: [u8; 3] = [0, 0, 200];
+pub const GREY: [u8; 3] = [200; 3];
+
+/// The light of an sRGB byte, from 0 to 1.
+pub fn light(byte: u8) -> f32 {
+    let share = f32::from(byte) / 255.0;
+    if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn byte(light: f32) -> u8 {
+    let share = if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    (share * 255.0).round() as u8
+}
+
+/// A colour with its light multiplied.
+pub fn times(colour: [u8; 3], factor: f32) -> [u8; 3] {
+    colour.map(|part| byte(light(part) * factor))
+}
+
+/// A square texture of these pixels, row by row.
+pub fn texture(pixels: &[[u8; 4]], flags: i32) -> Vec<u8> {
+    Record(vtf(2, 0, pixels.len().isqrt(), &[pixels.as_flattened()])).ints(20, &[flags]).0
+}
+
+pub fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
+    [red, green, blue, 255]
+}
+
+/// One pixel a frame.
+pub fn frames(colours: &[[u8; 3]]) -> Vec<u8> {
+    let pixels: Vec<u8> = colours.iter().flat_map(|&colour| opaque(colour)).collect();
+    Record(vtf(2, 0, 1, &[&pixels])).shorts(24, &[colours.len()]).0
+}
+
+/// Its +Z face, which a floor reflects, has a colour, and the rest are red. In version 7.2 a sphere map follows them.
+pub fn cubemap(up: [u8; 3]) -> Vec<u8> {
+    let level = |pixels| [RED, RED, RED, RED, up, RED, RED].map(|face| opaque(face).repeat(pixels)).concat();
+    Record(vtf(2, 0, 2, &[&level(4), &level(1)])).ints(20, &[0x4000]).0
+}
+
+/// The textures that most tests use. `halves` is red on its left and green on its right.
+pub fn textures() -> Files {
+    let plain = [("red", RED), ("green", GREEN), ("blue", BLUE), ("grey", GREY), ("half", [128; 3]), ("black", BLACK)];
+    let mut files: Vec<_> = plain.map(|(name, colour)| (name, texture(&[opaque(colour)], 0))).into();
+    files.push(("halves", texture(&[RED, GREEN, RED, GREEN].map(opaque), POINT_SAMPLED)));
+    let vmt = |name: &str| (format!("materials/{name}.vmt"), format!("UnlitGeneric {{ $basetexture {name} }}").into());
+    files.into_iter().flat_map(|(name, bytes)| [vmt(name), (format!("materials/{name}.vtf"), bytes)]).collect()
+}
+
+/// The corners of a tile. They are numbered from the picture's left, in one row just above its middle.
+pub fn tile_corners(tile: usize, top: i32) -> [[i32; 3]; 2] {
+    let left = tile as i32 * 100 - 400;
+    [[left, 0, top - 1], [left + 100, 100, top]]
+}
+
+/// The middle of a tile.
+pub fn middle(tile: usize) -> [f32; 2] {
+    [tile as f32 * 100.0 - 350.0, 50.0]
+}
+
+/// A texture of two pixels a side covers it once.
+pub fn tile(number: usize, material: &str) -> String {
+    let [min, max] = tile_corners(number, 0);
+    solid(1, min, max, material).replace("0.25", "50")
+}
+
+/// A blue floor just under the tiles.
+pub fn ground() -> String {
+    solid(2, [-500, -400, -20], [500, 400, -4], "blue")
+}
+
+/// A compiled tile, with the material and the light that were last chosen.
+pub fn compiled_tile(bsp: Bsp, number: usize) -> Bsp {
+    let [min, max] = tile_corners(number, 0).map(|corner| corner.map(|at| at as f32));
+    bsp.brush(min, max, SOLID)
+}
+
+pub struct Rig(pub Sandbox);
+
+impl Rig {
+    pub fn new() -> Self {
+        let rig = Self(Sandbox::new());
+        rig.add(textures());
+        rig
+    }
+
+    pub fn add(&self, files: Files) {
+        files.iter().for_each(|(path, bytes)| _ = self.0.write(path, bytes));
+    }
+
+    pub fn material(&self, name: &str, text: &str) {
+        self.0.write(&format!("materials/{name}.vmt"), text);
+    }
+
+    pub fn texture(&self, name: &str, bytes: Vec<u8>) {
+        self.0.write(&format!("materials/{name}.vtf"), bytes);
+    }
+
+    /// Tiles on the ground, each with a material of this text.
+    pub fn tiles(&self, materials: &[&str]) -> String {
+        let tiles = materials.iter().enumerate().map(|(number, text)| {
+            self.material(&format!("tile{number}"), text);
+            tile(number, &format!("tile{number}"))
+        });
+        world(&(tiles.collect::<String>() + &ground()))
+    }
+
+    /// From above, with +X to the right and +Y at the top.
+    pub fn look_down(&self, map: impl AsRef<[u8]>, flags: &[&str]) -> Picture {
+        self.look(map, &[&["--origin", "0,0,336", "--angles", "90,90"], flags].concat())
+    }
+
+    pub fn look(&self, map: impl AsRef<[u8]>, flags: &[&str]) -> Picture {
+        self.0.write("rig.map", map);
+        let usual = ["screenshot", "rig.map", "--out", "shot.png", "--size", "160x120", "--set", "mat_antialias=0"];
+        let warnings = self.0.run(&[&usual, flags].concat()).succeeded().stderr;
+        Picture { pixels: image::open(self.0.path("shot.png")).unwrap().to_rgb8(), warnings }
+    }
+}
+
+pub struct Picture {
+    pub pixels: RgbImage,
+    pub warnings: String,
+}
+
+impl Picture {
+    /// The colour over a place on the floor.
+    pub fn at(&self, [x, y]: [f32; 2]) -> [u8; 3] {
+        self.pixels.get_pixel((80.0 + x / 5.0) as u32, (60.0 - y / 5.0) as u32).0
+    }
+
+    #[track_caller]
+    pub fn shows(&self, place: [f32; 2], expected: [u8; 3]) {
+        let seen = self.at(place);
+        let is_near = seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 4);
+        assert!(is_near, "{seen:?} and not {expected:?} at {place:?}\n{}", self.warnings);
+    }
+
+    #[track_caller]
+    pub fn shows_tiles(&self, expected: &[[u8; 3]]) {
+        for (tile, &colour) in expected.iter().enumerate() {
+            self.shows(middle(tile), colour);
+        }
+    }
+
+    /// The colours of a tile's left half and its right half.
+    #[track_caller]
+    pub fn shows_halves(&self, tile: usize, [left, right]: [[u8; 3]; 2]) {
+        let [x, y] = middle(tile);
+        self.shows([x - 25.0, y], left);
+        self.shows([x + 25.0, y], right);
+    }
+}

@@ -1,0 +1,80 @@
+//! The map's own sounds. No device is needed: these look at what Bevy is asked to play.
+
+use crate::formats::make_assets::wav;
+use crate::formats::make_vmf::{entity, world};
+use crate::support::{Sandbox, corpus};
+use bevy::audio::{AudioSource, PlaybackMode, PlaybackSettings};
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::{Assets, Vec3, World};
+use std::path::Path;
+use wishdir::client::render::sounds::{MapSounds, Speakers};
+use wishdir::map::{LoadOptions, load_with_scenery};
+use wishdir::{Command, Level, Rules, Simulation};
+
+struct Listener {
+    world: World,
+    simulation: Simulation,
+    warnings: Vec<String>,
+}
+
+impl Listener {
+    fn on(map: &Path) -> Self {
+        let (map, scenery) = load_with_scenery(map, &LoadOptions::default()).unwrap();
+        let (mut world, mut warnings) = (World::new(), Vec::new());
+        world.init_resource::<Assets<AudioSource>>();
+        MapSounds::load(&scenery, &mut warnings).replace_in(&mut world);
+        Self { world, simulation: Simulation::new(Level::new(map), Rules::default()), warnings }
+    }
+
+    /// The volume and speed of each sound, and whether it loops, after so many more ticks. The setting is one half.
+    fn hears(&mut self, ticks: usize, ears: Vec3) -> Vec<(f32, f32, bool)> {
+        (0..ticks).for_each(|_| self.simulation.step(Command::default()));
+        let simulation = self.simulation.clone();
+        self.world.run_system_once(move |mut speakers: Speakers| speakers.follow(&simulation, ears, 0.5)).unwrap();
+        let mut playing = self.world.query::<&PlaybackSettings>();
+        let heard = |it: &PlaybackSettings| (it.volume.to_linear(), it.speed, matches!(it.mode, PlaybackMode::Loop));
+        playing.iter(&self.world).map(heard).collect()
+    }
+}
+
+fn sound(keys: &[(&str, &str)]) -> String {
+    entity("ambient_generic", keys, "")
+}
+
+#[test]
+fn a_looping_sound_fades_with_distance_and_a_damaged_one_costs_only_itself() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sound/hum.wav", wav(true));
+    sandbox.write("sound/broken.wav", &wav(true)[..30]);
+    let hum = sound(&[("message", ")HUM.wav"), ("health", "5"), ("radius", "1000"), ("pitch", "150")]);
+    let mut listener = Listener::on(&sandbox.write("a.vmf", world("") + &sound(&[("message", "broken.wav")]) + &hum));
+    assert_eq!(listener.hears(0, Vec3::X * 50.0), [(0.25, 1.5, true)]);
+    assert_eq!(listener.hears(0, Vec3::X * 400.0), [(0.25 / 4.0, 1.5, true)]);
+    assert!(matches!(&listener.warnings[..], [only] if only.contains("broken.wav")), "{:?}", listener.warnings);
+}
+
+#[test]
+fn the_maps_logic_starts_turns_down_and_stops_music_that_is_heard_everywhere() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sound/song.wav", wav(false));
+    let song = sound(&[("message", "song.wav"), ("health", "10"), ("spawnflags", "49"), ("targetname", "song")]);
+    let outputs = ["song,PlaySound,,0.1,-1", "song,Volume,5,0.25,-1", "song,StopSound,,0.4,-1"];
+    let logic = entity("logic_auto", &outputs.map(|output| ("OnMapSpawn", output)), "");
+    let mut listener = Listener::on(&sandbox.write("a.vmf", world("") + &song + &logic));
+    let heard = [0, 10, 10, 10].map(|ticks| listener.hears(ticks, Vec3::X * 9000.0));
+    assert_eq!(heard, [vec![], vec![(0.5, 1.0, false)], vec![(0.25, 1.0, false)], vec![]]);
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn the_packed_mp3_and_wav_files_of_real_maps_can_be_played() {
+    for map in ["modern/surf_kitsune_mom.bsp", "mirror/main.fastdl.me/maps/surf_110b_austinpowers.bsp.bz2"] {
+        let (_, scenery) = load_with_scenery(corpus(map).as_ref(), &LoadOptions::default()).unwrap();
+        let mut warnings = Vec::new();
+        MapSounds::load(&scenery, &mut warnings);
+        assert!(
+            scenery.sounds.iter().any(|sound| scenery.files.has(&sound.path)) && warnings.is_empty(),
+            "{warnings:?}"
+        );
+    }
+}
