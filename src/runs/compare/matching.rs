@@ -16,6 +16,8 @@ const LEEWAY: usize = 12;
 /// Runs are of one route if they are this near for this share of the way.
 const SAME_ROUTE: f32 = 1024.0;
 const SHARE_OF_ROUTE: f32 = 0.25;
+/// Further apart than this, they have taken different ways.
+const SAME_WAY: f32 = 384.0;
 
 /// One of my samples, and their run at that place.
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +49,16 @@ pub fn pair_up([mine, theirs]: &[Motion; 2]) -> Result<Vec<Pair>> {
     let (mine, theirs) = (&mine.samples, &theirs.samples);
     let places = |samples: &[Sample]| samples.iter().map(|sample| place(sample.origin)).collect::<Vec<_>>();
     let (my_places, their_places) = (places(mine), places(theirs));
-    let mut pairs = Vec::with_capacity(mine.len());
-    let (mut reached, mut near) = ((0, 0.0), 0);
-    for (index, matches) in warp(&my_places, &their_places).into_iter().enumerate() {
-        let (at, distance) = nearest(theirs, &their_places, matches, my_places[index]);
-        near += usize::from(distance < SAME_ROUTE);
+    let matches = warp(&my_places, &their_places).into_iter().zip(my_places);
+    let mut nearest: Vec<_> = matches.map(|(matches, place)| nearest(theirs, &their_places, matches, place)).collect();
+    let near = nearest.iter().filter(|(_, distance)| *distance < SAME_ROUTE).count();
+    if (near as f32) < SHARE_OF_ROUTE * mine.len() as f32 {
+        return Err(Error::new("the runs do not follow one route").hint("are they of the same map?".to_owned()));
+    }
+    match_forks_by_share(&mut nearest, mine, theirs);
+
+    let (mut pairs, mut reached) = (Vec::with_capacity(mine.len()), (0, 0.0));
+    for (index, (at, _)) in nearest.into_iter().enumerate() {
         let before = reached.0;
         reached = match index {
             0 => (0, 0.0),
@@ -67,14 +74,38 @@ pub fn pair_up([mine, theirs]: &[Motion; 2]) -> Result<Vec<Pair>> {
             has_jump_cut: passed.any(|sample| Footing::is_a_jump_cut(sample.footing)),
         });
     }
-    if (near as f32) < SHARE_OF_ROUTE * mine.len() as f32 {
-        return Err(Error::new("the runs do not follow one route").hint("are they of the same map?".to_owned()));
-    }
     Ok(pairs)
 }
 
-/// The sample, and the share of the tick after it, at which their line is nearest to `place`, around `matches`.
-fn nearest(theirs: &[Sample], places: &[Vec3], matches: Range<usize>, place: Vec3) -> ((usize, f32), f32) {
+/// One of their samples and a share of the tick after it, and its distance from a place of mine.
+type Nearest = ((usize, f32), f32);
+
+/// Where the runs take different ways, as on a stage with two exits, the nearest place means nothing. There each
+/// share of my way is matched with the same share of theirs.
+fn match_forks_by_share(nearest: &mut [Nearest], mine: &[Sample], theirs: &[Sample]) {
+    let apart: Vec<bool> = nearest.iter().map(|(_, distance)| *distance > SAME_WAY).collect();
+    let mut end = 0;
+    for same in apart.chunk_by(|a, b| a == b) {
+        let fork = end..end + same.len();
+        end = fork.end;
+        let (parted, met) = (fork.start.saturating_sub(1), fork.end.min(mine.len() - 1));
+        let (first, last) = (nearest[parted].0.0, if met == fork.end { nearest[met].0.0 } else { theirs.len() - 1 });
+        let my_length = mine[met].distance - mine[parted].distance;
+        if !same[0] || last <= first || my_length < SAME_WAY {
+            continue;
+        }
+        for index in fork {
+            let share = (mine[index].distance - mine[parted].distance) / my_length;
+            let wanted = theirs[first].distance + share * (theirs[last].distance - theirs[first].distance);
+            let tick = first + theirs[first + 1..last].partition_point(|sample| sample.distance < wanted);
+            let step = theirs[tick + 1].distance - theirs[tick].distance;
+            nearest[index].0 = (tick, if step > 0.0 { ((wanted - theirs[tick].distance) / step).min(1.0) } else { 0.0 });
+        }
+    }
+}
+
+/// Where their line is nearest to `place`, around `matches`.
+fn nearest(theirs: &[Sample], places: &[Vec3], matches: Range<usize>, place: Vec3) -> Nearest {
     let samples = matches.clone().map(|tick| ((tick, 0.0), places[tick].distance(place)));
     let moves = (matches.start.saturating_sub(1)..matches.end.min(theirs.len() - 1))
         .filter(|tick| !theirs[tick + 1].footing.is_a_jump_cut())

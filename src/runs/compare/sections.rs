@@ -122,7 +122,7 @@ fn stretches(pairs: &[Pair]) -> Vec<Stretch> {
             // The quicker run sets the length, so that a pause stays in one piece.
             let goes_on = |last: &&mut Stretch| {
                 let is_long = seconds(last.steps.clone()).iter().all(|seconds| *seconds > LONGEST_SECONDS);
-                let is_cut = pairs[step + 1].has_jump_cut && last.steps.len() > 1 && !follows_a_cut(pairs, step);
+                let is_cut = begins_a_leg(pairs, step) && last.steps.len() > 1;
                 let is_over = !is_brief && is_long && kind != SectionKind::Ramp;
                 (is_brief || last.kind == kind) && (kind == SectionKind::Retry || !(is_cut || is_over))
             };
@@ -135,10 +135,12 @@ fn stretches(pairs: &[Pair]) -> Vec<Stretch> {
     stretches
 }
 
-/// Whether the other run took its teleport just before, since the two seldom fall in one step.
-fn follows_a_cut(pairs: &[Pair], step: usize) -> bool {
-    let since = pairs[step].runs[0].seconds - SHORTEST_SECONDS;
-    pairs[..=step].iter().rev().take_while(|pair| pair.runs[0].seconds > since).any(|pair| pair.has_jump_cut)
+/// Whether a step is a teleport into another part of the course. The two runs' teleports seldom fall in one step, so
+/// only the first counts, and one that is the finish itself does not.
+fn begins_a_leg(pairs: &[Pair], step: usize) -> bool {
+    let is_near = |pair: &&Pair| (pair.runs[0].seconds - pairs[step].runs[0].seconds).abs() < SHORTEST_SECONDS;
+    let follows_another = || pairs[..=step].iter().rev().take_while(is_near).any(|pair| pair.has_jump_cut);
+    pairs[step + 1].has_jump_cut && !follows_another() && pairs.last().filter(is_near).is_none()
 }
 
 fn kind_of(from: &Pair, to: &Pair) -> SectionKind {
@@ -225,6 +227,7 @@ impl Names {
         self.ramps += u32::from(kind == SectionKind::Ramp);
         let part = match (kind, self.ramps) {
             (SectionKind::Ramp, ramp) => format!("ramp {ramp}"),
+            (SectionKind::Flight, 0) if pairs[1].has_jump_cut => "arrival".to_owned(),
             (SectionKind::Flight, 0) => "first flight".to_owned(),
             (SectionKind::Flight, ramp) => format!("flight after ramp {ramp}"),
             (SectionKind::Ground, 0) => "run-up".to_owned(),
