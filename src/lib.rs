@@ -23,6 +23,8 @@ mod api;
 
 // The rooms are public only so that the binary, tests and benchmarks can reach them. They may change in any release.
 #[doc(hidden)]
+pub mod board;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 #[cfg(feature = "client")]

@@ -2,11 +2,14 @@
 //!
 //! With `WISHDIR_CORPUS` it measures on surf_beginner, and otherwise on a shipped map.
 
+mod board;
+mod comparison;
 mod cores;
 mod frame;
 mod large_map;
 mod library;
 mod loading;
+mod long_ramp;
 mod physics;
 mod rides;
 mod visibility;
@@ -89,6 +92,12 @@ fn main() {
         && let Err(error) = visibility::compare(corpus.as_ref())
     {
         println!("visibility is not measured: {error}");
+    }
+    if wanted("compare") {
+        comparison::measure(folder.path());
+    }
+    if wanted("board") {
+        board::measure(folder.path());
     }
     if wanted("frames") {
         frames(&large, &real, folder.path());

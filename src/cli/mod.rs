@@ -1,11 +1,14 @@
 //! The command line: a file a subcommand.
 
+mod board;
 mod check;
+mod compare;
 mod completions;
 mod cvars;
 mod get;
 mod info;
 mod maps;
+mod moderate;
 mod options;
 mod output;
 #[cfg(feature = "client")]
@@ -13,8 +16,10 @@ mod play;
 mod progress;
 #[cfg(feature = "client")]
 mod screenshot;
+mod serve;
 mod sim;
 mod solve;
+mod submit;
 mod sweep;
 mod verify;
 #[cfg(feature = "client")]
@@ -59,12 +64,22 @@ enum Command {
     Cvars(cvars::Arguments),
     /// Simulate a replay again, and say whether it holds
     Verify(verify::Arguments),
+    /// Say where one run loses time to another, and why
+    Compare(compare::Arguments),
     /// Find faults in a map; the status is 1 if one is an error
     Check(check::Arguments),
     /// Have the bot search for a run; the status is 1 if it finds none
     Solve(solve::Arguments),
     /// Run inputs under each value of one or two cvars, and print a CSV row for each
     Sweep(sweep::Arguments),
+    /// Host boards and rooms for friends
+    Serve(serve::Arguments),
+    /// Send a run to a server; the status is 1 if it is refused
+    Submit(submit::Arguments),
+    /// Print one of a server's boards
+    Board(board::Arguments),
+    /// Take a run or a player off the boards that you host
+    Moderate(moderate::Arguments),
     /// Print the completion script for a shell
     Completions(completions::Arguments),
 }
@@ -104,9 +119,14 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Screenshot(arguments)) => screenshot::run(arguments, context),
         Some(Command::Cvars(arguments)) => cvars::run(arguments, context),
         Some(Command::Verify(arguments)) => verify::run(arguments, &context),
+        Some(Command::Compare(arguments)) => compare::run(arguments, &context),
         Some(Command::Check(arguments)) => check::run(arguments, &context),
         Some(Command::Solve(arguments)) => solve::run(arguments, &context),
         Some(Command::Sweep(arguments)) => sweep::run(arguments, &context),
+        Some(Command::Serve(arguments)) => serve::run(arguments, &context),
+        Some(Command::Submit(arguments)) => submit::run(arguments, &context),
+        Some(Command::Board(arguments)) => board::run(arguments, &context),
+        Some(Command::Moderate(arguments)) => moderate::run(arguments, &context),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     }
 }

@@ -17,6 +17,7 @@ pub use index::Index;
 pub(crate) use install::{install, installation, remove, resolve_name};
 pub use listing::{Listing, Origin, list_maps};
 pub use lists::Knowledge;
+pub(crate) use network::web_client;
 pub use search::{Layout, Marks, Order, Query};
 pub(crate) use update::update;
 

@@ -70,16 +70,8 @@ impl Network {
     /// With a `mirror` that is not empty, `https://HOST/PATH` is fetched from `MIRROR/HOST/PATH`.
     pub fn new(mirror: &str, patience: Duration) -> Result<Self> {
         let mirror = Some(mirror.trim()).filter(|text| !text.is_empty()).map(|text| web_address("net_mirror", text));
-        #[expect(deprecated, reason = "the other provider needs CMake to build, and all that is fetched is public")]
-        let tls =
-            TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("wishdir/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // They are followed here, so that they go through the mirror too.
-            .max_redirects(0)
-            .timeout_global(Some(LONGEST_REQUEST));
+        // Redirects are followed here, so that they go through the mirror too.
+        let config = web_client().timeout_global(Some(LONGEST_REQUEST));
         Ok(Self { agent: config.build().into(), mirror: mirror.transpose()?, patience })
     }
 
@@ -207,4 +199,16 @@ impl Answer<'_> {
             }
         }
     }
+}
+
+/// What every request of the game's has in common. It follows no redirect, and takes no status for an error.
+pub fn web_client() -> ureq::config::ConfigBuilder<ureq::typestate::AgentScope> {
+    #[expect(deprecated, reason = "the other provider needs CMake to build, and nothing secret is ever sent")]
+    let tls =
+        TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    ureq::Agent::config_builder()
+        .tls_config(tls.build())
+        .user_agent(concat!("wishdir/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        .max_redirects(0)
 }

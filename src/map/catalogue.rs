@@ -26,7 +26,7 @@ pub fn available_maps(installed: Option<&Path>) -> Vec<MapEntry> {
     by_name.into_values().collect()
 }
 
-fn maps_in(folder: &Path) -> Vec<MapEntry> {
+pub fn maps_in(folder: &Path) -> Vec<MapEntry> {
     let paths = folder::entries(folder).into_iter();
     let mut ranked: Vec<_> =
         paths.filter(|path| path.is_file()).filter_map(|path| Some((ending_of(&path)?, path))).collect();

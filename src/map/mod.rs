@@ -25,7 +25,7 @@ mod zone;
 mod zone_file;
 
 pub use appearance::{Appearance, RenderMode};
-pub(crate) use catalogue::{MapEntry, available_maps};
+pub(crate) use catalogue::{MapEntry, available_maps, maps_in};
 pub use community::{Installation, ServerSetup};
 pub(crate) use community::{StripperFile, ZoneSet};
 pub use entity::Entity;

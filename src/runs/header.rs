@@ -135,6 +135,11 @@ impl Header {
         Err(Error::new(format!("the replay is damaged: {fault}")))
     }
 
+    /// As it was before it was first saved.
+    pub(crate) fn without_inputs_digest(self) -> Self {
+        Self { inputs_digest: String::new(), ..self }
+    }
+
     pub fn is_for(&self, level: &Level) -> bool {
         self.map_digest == hex::encode(level.digest())
     }

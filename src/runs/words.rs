@@ -1,15 +1,41 @@
-//! How a course is put to a person.
+//! How a course and a date are put to a person.
 
 use super::Course;
+use crate::game::Level;
 
 impl Course {
+    /// Each track of a level, followed by its stages if it has several.
+    pub(crate) fn all_of(level: &Level) -> Vec<Self> {
+        let courses_of = |track| {
+            let stages = level.stages(track).filter(move |_| level.stages(track).nth(1).is_some());
+            [None].into_iter().chain(stages.map(Some)).map(move |stage| Self { track, stage })
+        };
+        level.tracks().flat_map(courses_of).collect()
+    }
+
+    /// As a heading or a label.
+    pub(crate) fn title(self) -> String {
+        match self {
+            Self { track: 0, stage: None } => "Main".to_owned(),
+            Self { track, stage: None } => format!("Bonus {track}"),
+            Self { track: 0, stage: Some(stage) } => format!("Stage {stage}"),
+            Self { track, stage: Some(stage) } => format!("Bonus {track}, stage {stage}"),
+        }
+    }
+
     /// As part of a sentence.
     pub(crate) fn in_words(self) -> String {
-        match self {
-            Self { track: 0, stage: None } => "the main track".to_owned(),
-            Self { track, stage: None } => format!("bonus {track}"),
-            Self { track: 0, stage: Some(stage) } => format!("stage {stage}"),
-            Self { track, stage: Some(stage) } => format!("stage {stage} of bonus {track}"),
-        }
+        if self == Self::default() { "the main track".to_owned() } else { self.title().to_lowercase() }
+    }
+}
+
+/// How long ago a moment was, given in seconds since 1970.
+pub(crate) fn ago(moment: u64) -> String {
+    let seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(moment);
+    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
+    match units.into_iter().map(|(length, unit)| (seconds / length, unit)).find(|(count, _)| *count > 0) {
+        Some((1, unit)) => format!("1 {unit} ago"),
+        Some((count, unit)) => format!("{count} {unit}s ago"),
+        None => "just now".into(),
     }
 }

@@ -51,6 +51,8 @@ preference_cvars! {
     cl_showzones: bool, Flag, "1", "Draw the timer's zones";
     cl_ghost: bool, Flag, "1", "Race a ghost: your best, or else the map's own replay";
     cl_ghost_line: bool, Flag, "1", "Draw the line that the ghost took";
+    name: String, Text, "", "Your name on a server; left empty, one is made from your key";
+    net_server: String, Text, "", "The server that gets your bests, and on which you meet others; empty for none";
     host_timescale: f32, Real(0.01, 10.0), "1", "Speed of time; anything but 1 makes the run practice";
     developer: u32, Whole(0, 4), "0", "Above 0, print each jump, landing, teleport and timer event in the console";
     debug_view: bool, Flag, "0", "Show the debug view, with the parts that the other debug_ cvars choose";

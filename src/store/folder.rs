@@ -95,6 +95,26 @@ impl DataFolder {
         self.0.join("played-maps.json")
     }
 
+    /// The key pair by which servers know the player.
+    pub fn player_key(&self) -> PathBuf {
+        self.0.join("board").join("key.json")
+    }
+
+    /// Runs that wait to be sent to a server.
+    pub(crate) fn outbox(&self) -> PathBuf {
+        self.0.join("board").join("outbox")
+    }
+
+    /// Runs fetched from servers. It can be deleted.
+    pub(crate) fn downloaded_runs(&self) -> PathBuf {
+        self.0.join("board").join("downloads")
+    }
+
+    /// Where `serve` keeps its boards unless told otherwise.
+    pub(crate) fn board_database(&self) -> PathBuf {
+        self.0.join("board").join("board.sqlite")
+    }
+
     pub(super) fn records(&self) -> PathBuf {
         self.0.join("records")
     }

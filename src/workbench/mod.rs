@@ -13,7 +13,7 @@ mod sweep;
 pub use crate::files::Job;
 pub use check::check;
 pub(crate) use check::{Finding, Severity};
-pub(crate) use plot::{Sample, check_plot_path, plot_run, plot_sweep};
+pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_run, plot_sweep};
 pub(crate) use solve::SolveOptions;
 pub use solve::solve;
 pub use sweep::{Source, sweep};

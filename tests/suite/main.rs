@@ -1,6 +1,7 @@
 //! Every test, in one binary, a module a topic.
 
 mod api;
+mod board;
 #[cfg(feature = "client")]
 mod client;
 mod command_line;

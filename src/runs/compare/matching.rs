@@ -99,7 +99,8 @@ fn match_forks_by_share(nearest: &mut [Nearest], mine: &[Sample], theirs: &[Samp
             let wanted = theirs[first].distance + share * (theirs[last].distance - theirs[first].distance);
             let tick = first + theirs[first + 1..last].partition_point(|sample| sample.distance < wanted);
             let step = theirs[tick + 1].distance - theirs[tick].distance;
-            nearest[index].0 = (tick, if step > 0.0 { ((wanted - theirs[tick].distance) / step).min(1.0) } else { 0.0 });
+            nearest[index].0 =
+                (tick, if step > 0.0 { ((wanted - theirs[tick].distance) / step).min(1.0) } else { 0.0 });
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Pictures of runs and sweeps, as PNG or SVG by the file's extension.
 
+mod comparison;
 mod run;
 mod sweep;
 
+pub use comparison::plot_comparison;
 pub use run::{Sample, plot_run};
 pub use sweep::plot_sweep;
 

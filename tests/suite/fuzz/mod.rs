@@ -2,10 +2,12 @@
 //!
 //! To add a parser, call `fuzz` from a test. `WISHDIR_FUZZ_ROUNDS` sets the mutations a sample.
 
+mod board;
 mod configs;
 mod formats;
 mod library;
 mod mutate;
+mod other_games;
 mod play;
 #[cfg(feature = "client")]
 mod scenery;

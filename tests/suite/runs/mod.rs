@@ -1,7 +1,9 @@
 //! The timer, practice, records and replays.
 
+mod comparison;
 mod faults;
 mod old_records;
+pub mod other_games;
 mod practice;
 mod ranking;
 mod records;

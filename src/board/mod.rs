@@ -1,0 +1,8 @@
+//! Shared boards and rooms: what a player and a server say to each other, the server, and the player's side.
+
+mod client;
+pub mod protocol;
+mod server;
+
+pub use client::{Identity, Outbox, Player, Remote, RoomEvent, RoomLink, Roster, Setback, Sighting};
+pub(crate) use server::{Removal, ServeOptions, moderate, serve};

@@ -1,0 +1,108 @@
+//! The JSON interface, which docs/board-api.md describes.
+
+use super::refusal::{Answer, Refusal, log};
+use super::site::Site;
+use super::throttle::Caller;
+use super::visit::visit;
+use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Signed, escaped, printable};
+use crate::files::limits;
+use crate::runs::format_time;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use percent_encoding::percent_decode;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub type Shared = State<Arc<Site>>;
+
+pub fn routes() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/maps", get(async |site: Shared| site.map_summaries().await.map(Json)))
+        .route("/maps/{map}", get(board))
+        .route("/maps/{map}/boards", get(boards))
+        .route("/players/{player}", get(player))
+        .route("/records", get(async |site: Shared| Answer::Ok(Json(site.database.latest_records().await?))))
+        .route("/runs", post(submit))
+        .route("/runs/{run}/replay", get(replay))
+        .route("/rooms/{map}", get(room))
+        .fallback(async || Refusal::NotFound("such path".to_owned()))
+}
+
+pub fn board_query(query: Result<Query<BoardQuery>, QueryRejection>) -> Answer<BoardQuery> {
+    query.map(|query| query.0).map_err(|cause| Refusal::BadRequest(cause.body_text()))
+}
+
+async fn board(
+    site: Shared,
+    Path(map): Path<String>,
+    query: Result<Query<BoardQuery>, QueryRejection>,
+) -> Answer<Json<BoardPage>> {
+    site.board_page(&map, &board_query(query)?).await.map(Json)
+}
+
+async fn boards(site: Shared, Path(map): Path<String>) -> Answer<impl IntoResponse> {
+    Ok(Json(site.database.boards_of(&site.maps.find(&map)?.name).await?))
+}
+
+async fn player(site: Shared, Path(player): Path<String>) -> Answer<impl IntoResponse> {
+    site.player_page(&player).await.map(Json)
+}
+
+async fn replay(site: Shared, Path(run): Path<String>) -> Answer<impl IntoResponse> {
+    let found = site.database.replay(&printable(&run)).await?;
+    let (map, bytes) = found.ok_or_else(|| Refusal::NotFound(format!("run {run:?}")))?;
+    let file = format!("attachment; filename=\"{}-{}.replay\"", escaped(&map), escaped(&run));
+    Ok(([(header::CONTENT_DISPOSITION, file)], bytes))
+}
+
+async fn submit(
+    site: Shared,
+    caller: Extension<Arc<Caller>>,
+    headers: HeaderMap,
+    body: Body,
+) -> Answer<Json<Accepted>> {
+    let bytes = upload(&caller, body).await?;
+    let [name, key, signature] = Signed::HEADERS.map(|name| {
+        let text = headers.get(name).and_then(|value| percent_decode(value.as_bytes()).decode_utf8().ok());
+        text.map(String::from).ok_or_else(|| Refusal::BadRequest(format!("the header {name} is missing or not UTF-8")))
+    });
+    let signed = Signed { name: name?, key: key?, signature: signature? };
+    let (player, name) = Site::recognise(&signed, Claim::Run(&bytes))?;
+    let run = site.judge.prove(&site.maps, bytes).await?;
+    let accepted = site.database.add(&player, name, run).await?;
+    let Accepted { run, time, board, .. } = &accepted;
+    log(format_args!("run {run}: {name:?} took {} on {}, {}", format_time(*time), board.map, board.course.in_words()));
+    Ok(Json(accepted))
+}
+
+async fn upload(caller: &Caller, body: Body) -> Answer<Bytes> {
+    if body.size_hint().lower() > limits::SUBMITTED_BYTES as u64 {
+        return Err(Refusal::TooLarge);
+    }
+    caller.count_run()?;
+    let read = async {
+        let _turn = caller.uploads.acquire().await;
+        axum::body::to_bytes(body, limits::SUBMITTED_BYTES).await.map_err(|_| Refusal::TooLarge)
+    };
+    tokio::time::timeout(Duration::from_secs(limits::UPLOAD_SECONDS), read).await.map_err(|_| Refusal::TooSlow)?
+}
+
+async fn room(
+    State(site): Shared,
+    caller: Extension<Arc<Caller>>,
+    Path(map): Path<String>,
+    upgrade: WebSocketUpgrade,
+) -> Answer<Response> {
+    caller.count_run()?;
+    let (seat, bytes) = (caller.take_room_seat()?, limits::ROOM_MESSAGE_BYTES);
+    let upgrade = upgrade.read_buffer_size(bytes).max_frame_size(bytes).max_message_size(bytes);
+    Ok(upgrade.on_upgrade(async move |socket| {
+        visit(&site, &map, socket).await;
+        drop(seat);
+    }))
+}

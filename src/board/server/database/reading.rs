@@ -1,0 +1,171 @@
+//! Reading boards, players and replays. Each query walks an index, so none grows with the number of runs.
+
+use super::Database;
+use crate::board::protocol::{Board, Entry, PlayerPage, Standing, folded_name};
+use crate::runs::Course;
+use sqlx::any::AnyRow;
+use sqlx::{AnyExecutor, Result, Row};
+use std::collections::HashMap;
+
+/// How many places are shown on each side of a player's own.
+const NEIGHBOURS: u32 = 3;
+const BESTS_OF_A_PLAYER: i64 = 500;
+const LATEST_RECORDS: i64 = 30;
+
+/// Puts a statement together from text and the named parts that several share, at compile time.
+macro_rules! sql {
+    // What `board` and `entry` read, of the tables `boards`, `best` and `players`.
+    (@ board) => { "boards.id AS board_id, map, track, stage, cvars, edition, boards.players" };
+    (@ entry) => { "players.name, best.player, best.seconds, best.microseconds_since_1970" };
+    (@ bests) => { " FROM bests best JOIN players ON players.id = best.player " };
+    // Of two equal times, the earlier is ahead.
+    (@ place) => { "(best.band, best.seconds, best.microseconds_since_1970, best.run)" };
+    (@ place_of_player) => {
+        "(SELECT band, seconds, microseconds_since_1970, run FROM bests WHERE board = $1 AND player = $2)"
+    };
+    (@ best_first) => { " ORDER BY best.band, best.seconds, best.microseconds_since_1970, best.run " };
+    (@ worst_first) => { " ORDER BY best.band DESC, best.seconds DESC, best.microseconds_since_1970 DESC, best.run DESC " };
+    (@ rank) => {
+        "CAST((SELECT COALESCE(SUM(bands.players), 0) FROM bands WHERE bands.board = best.board AND bands.band < best.band)
+            + (SELECT COUNT(*) FROM bests other WHERE other.board = best.board AND other.band = best.band
+                AND (other.seconds, other.microseconds_since_1970, other.run)
+                    <= (best.seconds, best.microseconds_since_1970, best.run)) AS BIGINT) AS rank"
+    };
+    (@ $text:literal) => { $text };
+    ($($part:tt)+) => { concat!($(sql!(@ $part)),+) };
+}
+
+fn board(row: &AnyRow) -> Result<Board> {
+    let number = |column| row.try_get::<i64, _>(column);
+    let stage = Some(number("stage")? as u32).filter(|stage| *stage > 0);
+    Ok(Board {
+        id: row.try_get("board_id")?,
+        map: row.try_get("map")?,
+        course: Course { track: number("track")? as u32, stage },
+        cvars: serde_json::from_str(row.try_get("cvars")?).map_err(|cause| sqlx::Error::Decode(cause.into()))?,
+        edition: row.try_get("edition")?,
+        players: number("players")? as u64,
+    })
+}
+
+fn entry(row: &AnyRow, rank: u64) -> Result<Entry> {
+    Ok(Entry {
+        rank,
+        player: row.try_get("name")?,
+        player_id: row.try_get("player")?,
+        time: row.try_get("seconds")?,
+        run: row.try_get("run")?,
+        date: row.try_get::<i64, _>("microseconds_since_1970")? as u64 / 1_000_000,
+    })
+}
+
+fn standing(row: &AnyRow) -> Result<Standing> {
+    Ok(Standing { board: board(row)?, entry: entry(row, row.try_get::<i64, _>("rank")? as u64)? })
+}
+
+/// A player's best on a board, with its rank.
+pub async fn standing_of(from: impl AnyExecutor<'_>, board: &str, player: &str) -> Result<Option<Standing>> {
+    let query = sqlx::query(sql!("SELECT best.run, " entry ", " board ", " rank bests
+        "JOIN boards ON boards.id = best.board WHERE best.board = $1 AND best.player = $2"));
+    query.bind(board).bind(player).fetch_optional(from).await?.as_ref().map(standing).transpose()
+}
+
+impl Database {
+    pub async fn board(&self, id: &str) -> Result<Option<Board>> {
+        let query = sqlx::query(sql!("SELECT " board " FROM boards WHERE id = $1"));
+        query.bind(id).fetch_optional(&self.readers).await?.as_ref().map(board).transpose()
+    }
+
+    /// Those of a map that anyone is on.
+    pub async fn boards_of(&self, map: &str) -> Result<Vec<Board>> {
+        let query = sqlx::query(sql!("SELECT " board " FROM boards WHERE map = $1 AND players > 0
+            ORDER BY track, stage, cvars"));
+        query.bind(map).fetch_all(&self.readers).await?.iter().map(board).collect()
+    }
+
+    /// The number of bests on each map.
+    pub async fn times_by_map(&self) -> Result<HashMap<String, i64>> {
+        let query = sqlx::query_as("SELECT map, CAST(SUM(players) AS BIGINT) FROM boards GROUP BY map");
+        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+    }
+
+    /// The top of a board, or the places below a player's.
+    pub async fn places(&self, board: &str, after: Option<&str>, most: u32) -> Result<Vec<Entry>> {
+        match after {
+            Some(player) => match standing_of(&self.readers, board, player).await? {
+                Some(Standing { entry, .. }) => self.below(board, &entry, most).await,
+                None => Ok(Vec::new()),
+            },
+            None => {
+                let query =
+                    sqlx::query(sql!("SELECT best.run, " entry bests "WHERE best.board = $1" best_first "LIMIT $2"));
+                let rows = query.bind(board).bind(i64::from(most)).fetch_all(&self.readers).await?;
+                rows.iter().zip(1..).map(|(row, rank)| entry(row, rank)).collect()
+            }
+        }
+    }
+
+    pub async fn around(&self, board: &str, player: &str) -> Result<Vec<Entry>> {
+        let Some(Standing { entry: own, .. }) = standing_of(&self.readers, board, player).await? else {
+            return Ok(Vec::new());
+        };
+        let query = sqlx::query(sql!("SELECT best.run, " entry bests
+            "WHERE best.board = $1 AND " place " < " place_of_player worst_first "LIMIT $3"));
+        let above = query.bind(board).bind(player).bind(i64::from(NEIGHBOURS)).fetch_all(&self.readers).await?;
+        let mut places =
+            above.iter().zip((1..own.rank).rev()).map(|(row, rank)| entry(row, rank)).collect::<Result<Vec<_>>>()?;
+        places.reverse();
+        let below = self.below(board, &own, NEIGHBOURS).await?;
+        Ok(places.into_iter().chain([own]).chain(below).collect())
+    }
+
+    async fn below(&self, board: &str, above: &Entry, most: u32) -> Result<Vec<Entry>> {
+        let query = sqlx::query(sql!("SELECT best.run, " entry bests
+            "WHERE best.board = $1 AND " place " > " place_of_player best_first "LIMIT $3"));
+        let rows = query.bind(board).bind(&above.player_id).bind(i64::from(most)).fetch_all(&self.readers).await?;
+        rows.iter().zip(above.rank + 1..).map(|(row, rank)| entry(row, rank)).collect()
+    }
+
+    /// The id and name of the player with this id or name.
+    pub(super) async fn find_player(&self, id_or_name: &str) -> Result<Option<(String, String)>> {
+        let query = sqlx::query_as(
+            "SELECT id, name FROM players WHERE folded_name IS NOT NULL AND (id = $1 OR folded_name = $1)",
+        );
+        query.bind(folded_name(id_or_name)).fetch_optional(&self.readers).await
+    }
+
+    pub async fn player(&self, id_or_name: &str) -> Result<Option<PlayerPage>> {
+        let Some((player_id, player)) = self.find_player(id_or_name).await? else { return Ok(None) };
+        let query = sqlx::query(sql!("SELECT best.run, " entry ", " board ", " rank bests
+            "JOIN boards ON boards.id = best.board WHERE best.player = $1
+            ORDER BY best.microseconds_since_1970 DESC LIMIT $2"));
+        let rows = query.bind(&player_id).bind(BESTS_OF_A_PLAYER).fetch_all(&self.readers).await?;
+        Ok(Some(PlayerPage { player, player_id, bests: rows.iter().map(standing).collect::<Result<_>>()? }))
+    }
+
+    /// The last runs that took a first place, newest first.
+    pub async fn latest_records(&self) -> Result<Vec<Standing>> {
+        let query = sqlx::query(sql!("SELECT records.run, " entry ", " board ", CAST(1 AS BIGINT) AS rank
+            FROM records JOIN runs best ON best.id = records.run
+            JOIN players ON players.id = best.player JOIN boards ON boards.id = best.board
+            WHERE best.removed = 0 ORDER BY records.microseconds_since_1970 DESC LIMIT $1"));
+        query.bind(LATEST_RECORDS).fetch_all(&self.readers).await?.iter().map(standing).collect()
+    }
+
+    /// A run's map and its replay.
+    pub async fn replay(&self, run: &str) -> Result<Option<(String, Vec<u8>)>> {
+        let query = sqlx::query_as(
+            "SELECT map, replay FROM runs JOIN boards ON boards.id = runs.board WHERE runs.id = $1 AND removed = 0",
+        );
+        query.bind(run).fetch_optional(&self.readers).await
+    }
+
+    pub async fn is_removed(&self, player: &str) -> Result<bool> {
+        is_removed(&self.readers, player).await
+    }
+}
+
+pub async fn is_removed(from: impl AnyExecutor<'_>, player: &str) -> Result<bool> {
+    let query = sqlx::query("SELECT id FROM players WHERE id = $1 AND removed = 1");
+    Ok(query.bind(player).fetch_optional(from).await?.is_some())
+}

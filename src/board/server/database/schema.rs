@@ -1,0 +1,74 @@
+//! The tables, as a list of migrations. A released one never changes, not even by a space: add the next.
+
+use sqlx::SqlStr;
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+
+const MIGRATIONS: &[(&str, &str)] = &[(
+    "players, boards and runs",
+    "
+CREATE TABLE players (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    folded_name TEXT UNIQUE,
+    removed BIGINT NOT NULL DEFAULT 0
+);
+CREATE TABLE boards (
+    id TEXT PRIMARY KEY,
+    map TEXT NOT NULL,
+    track BIGINT NOT NULL,
+    stage BIGINT NOT NULL,
+    cvars TEXT NOT NULL,
+    edition TEXT NOT NULL,
+    players BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX boards_of_a_map ON boards (map);
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    board TEXT NOT NULL REFERENCES boards (id),
+    player TEXT NOT NULL REFERENCES players (id),
+    seconds DOUBLE PRECISION NOT NULL,
+    microseconds_since_1970 BIGINT NOT NULL,
+    removed BIGINT NOT NULL DEFAULT 0,
+    landmark DOUBLE PRECISION NOT NULL,
+    trace BYTEA NOT NULL,
+    replay BYTEA NOT NULL
+);
+CREATE INDEX runs_by_landmark ON runs (board, landmark);
+CREATE INDEX runs_of_a_player ON runs (player, board, seconds);
+CREATE TABLE bests (
+    player TEXT NOT NULL,
+    board TEXT NOT NULL,
+    band BIGINT NOT NULL,
+    seconds DOUBLE PRECISION NOT NULL,
+    microseconds_since_1970 BIGINT NOT NULL,
+    run TEXT NOT NULL,
+    PRIMARY KEY (player, board)
+);
+CREATE INDEX bests_in_order ON bests (board, band, seconds, microseconds_since_1970, run);
+CREATE TABLE bands (
+    board TEXT NOT NULL,
+    band BIGINT NOT NULL,
+    players BIGINT NOT NULL,
+    PRIMARY KEY (board, band)
+);
+CREATE TABLE records (
+    microseconds_since_1970 BIGINT NOT NULL,
+    run TEXT NOT NULL REFERENCES runs (id),
+    PRIMARY KEY (microseconds_since_1970, run)
+);
+",
+)];
+
+pub fn migrator() -> Migrator {
+    let migration = |(version, &(description, sql)): (i64, &(&'static str, &'static str))| {
+        Migration::new(version, description.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+    };
+    Migrator::with_migrations((1..).zip(MIGRATIONS).map(migration).collect())
+}
+
+/// Times fall into bands, 256 to each doubling, and `bands` counts the bests in each. A rank is then a sum of a few
+/// hundred counts and a count within one band, however long the board is.
+pub fn band_of(seconds: f64) -> i64 {
+    const BITS_KEPT: u32 = 8;
+    (seconds.to_bits() >> (f64::MANTISSA_DIGITS - 1 - BITS_KEPT)).cast_signed()
+}

@@ -1,0 +1,163 @@
+//! Taking in a run that has been proved, in one transaction that is on the disk before the player is answered.
+
+use super::Database;
+use super::reading::{is_removed, standing_of};
+use super::schema::band_of;
+use crate::board::protocol::{Accepted, Board, Standing, folded_name, short_id};
+use crate::board::server::refusal::{Answer, Refusal};
+use crate::board::server::trace::{LANDMARK_LEEWAY, follows, landmarks, trace_of};
+use crate::runs::Ghost;
+use sqlx::AnyConnection;
+use std::time::UNIX_EPOCH;
+
+/// A ranked run, with nothing in it but what the server's own simulation gave.
+pub struct ProvedRun {
+    pub board: Board,
+    pub seconds: f64,
+    pub ghost: Ghost,
+    pub replay: Vec<u8>,
+}
+
+/// A run as the table of bests holds it: its id, its time, and when it was sent.
+pub(super) type Best = (String, f64, i64);
+
+impl Database {
+    /// Gives a player a name, unless it is another's or the player has been removed.
+    pub async fn greet(&self, player: &str, name: &str) -> Answer<()> {
+        claim_name(&mut *self.writers.acquire().await?, player, name).await
+    }
+
+    /// Sending a run again changes nothing, and gets the same answer.
+    pub async fn add(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Accepted> {
+        let (board, trace) = (&run.board, trace_of(&run.ghost, run.seconds));
+        let id = short_id(&(&board.id, player, run.seconds, &trace));
+        let mut transaction = self.writers.begin().await?;
+        lock(&mut transaction, board).await?;
+        claim_name(&mut transaction, player, name).await?;
+
+        if is_new(&mut transaction, &id, player, &run).await? {
+            let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
+            let insert = sqlx::query(
+                "INSERT INTO runs (id, board, player, seconds, microseconds_since_1970, landmark, trace, replay)
+                VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            );
+            let insert = insert.bind(&id).bind(&board.id).bind(player).bind(run.seconds).bind(now);
+            let insert = insert.bind(landmarks(&run.ghost, run.seconds)[0]).bind(trace).bind(run.replay);
+            insert.execute(&mut *transaction).await?;
+            let old = best_seconds(&mut transaction, &board.id, player).await?;
+            if old.is_none_or(|old| run.seconds < old) {
+                set_best(&mut transaction, &board.id, player, old, Some((id.clone(), run.seconds, now))).await?;
+            }
+        }
+        let standing = standing_of(&mut *transaction, &board.id, player).await?;
+        let Standing { board, entry: best } = standing.ok_or(sqlx::Error::RowNotFound)?;
+        if best.rank == 1 && best.run == id {
+            let record = sqlx::query(
+                "INSERT INTO records (microseconds_since_1970, run)
+                SELECT microseconds_since_1970, id FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
+            );
+            record.bind(&id).execute(&mut *transaction).await?;
+        }
+        transaction.commit().await?;
+        Ok(Accepted { run: id, time: run.seconds, board, best })
+    }
+}
+
+async fn lock(database: &mut AnyConnection, board: &Board) -> sqlx::Result<()> {
+    let upsert = sqlx::query(
+        "INSERT INTO boards (id, map, track, stage, cvars, edition) VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT (id) DO UPDATE SET players = boards.players",
+    );
+    let (track, stage) = (i64::from(board.course.track), i64::from(board.course.stage.unwrap_or(0)));
+    let cvars = serde_json::json!(board.cvars).to_string();
+    let upsert = upsert.bind(&board.id).bind(&board.map).bind(track).bind(stage).bind(cvars).bind(&board.edition);
+    upsert.execute(database).await.map(drop)
+}
+
+async fn claim_name(database: &mut AnyConnection, player: &str, name: &str) -> Answer<()> {
+    const RENAME: &str = "UPDATE players SET name = $2, folded_name = $3 WHERE id = $1 AND removed = 0";
+    const ENROL: &str = "INSERT INTO players (id, name, folded_name) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+    // The last is for a new player whom another connection has enrolled between the first two.
+    for statement in [RENAME, ENROL, RENAME] {
+        match sqlx::query(statement).bind(player).bind(name).bind(folded_name(name)).execute(&mut *database).await {
+            Ok(done) if done.rows_affected() == 0 => {}
+            Ok(_) => return Ok(()),
+            Err(sqlx::Error::Database(cause)) if cause.is_unique_violation() => {
+                return Err(Refusal::NameTaken(name.to_owned()));
+            }
+            Err(cause) => return Err(cause.into()),
+        }
+    }
+    let is_removed = is_removed(database, player).await?;
+    Err(if is_removed { Refusal::Removed("this player") } else { Refusal::NameTaken(name.to_owned()) })
+}
+
+/// Whether the board lacks this run. A copy of another player's run, or of a removed one, is refused.
+async fn is_new(database: &mut AnyConnection, id: &str, player: &str, run: &ProvedRun) -> Answer<bool> {
+    macro_rules! near {
+        ($landmark:literal) => {
+            concat!(
+                "SELECT runs.id, player, name, runs.removed, seconds, trace FROM runs JOIN players ON players.id = player
+                WHERE board = $1 AND landmark BETWEEN ", $landmark, " - $2 AND ", $landmark, " + $2"
+            )
+        };
+    }
+    let query = sqlx::query_as(concat!(near!("$3"), " UNION ALL ", near!("$4"), " UNION ALL ", near!("$5")));
+    let [own, shorter, longer] = landmarks(&run.ghost, run.seconds);
+    let query = query.bind(&run.board.id).bind(LANDMARK_LEEWAY).bind(own).bind(shorter).bind(longer);
+    let lookalikes: Vec<(String, String, String, i64, f64, Vec<u8>)> = query.fetch_all(database).await?;
+    if lookalikes.iter().any(|(other, _, _, removed, ..)| other == id && *removed == 0) {
+        return Ok(false);
+    }
+    for (_, owner, name, removed, seconds, trace) in lookalikes {
+        match follows(&run.ghost, &trace, seconds) {
+            true if removed != 0 => return Err(Refusal::Removed("this run")),
+            true if owner != player => return Err(Refusal::Stolen(name)),
+            _ => {}
+        }
+    }
+    Ok(true)
+}
+
+pub(super) async fn best_seconds(database: &mut AnyConnection, board: &str, player: &str) -> sqlx::Result<Option<f64>> {
+    let query = sqlx::query_scalar("SELECT seconds FROM bests WHERE board = $1 AND player = $2");
+    query.bind(board).bind(player).fetch_optional(database).await
+}
+
+/// Replaces a player's best, whose time was `old`, and keeps the counts of the bands and the board in step.
+pub(super) async fn set_best(
+    database: &mut AnyConnection,
+    board: &str,
+    player: &str,
+    old: Option<f64>,
+    new: Option<Best>,
+) -> sqlx::Result<()> {
+    let (old_band, new_band) = (old.map(band_of), new.as_ref().map(|(_, seconds, _)| band_of(*seconds)));
+    let write = match new {
+        Some((run, seconds, sent)) => sqlx::query(
+            "INSERT INTO bests (run, seconds, microseconds_since_1970, band, board, player) VALUES ($1, $2, $3, $4, $5, $6)
+            ON CONFLICT (player, board) DO UPDATE SET run = $1, seconds = $2, microseconds_since_1970 = $3, band = $4",
+        )
+        .bind(run)
+        .bind(seconds)
+        .bind(sent)
+        .bind(band_of(seconds)),
+        None => sqlx::query("DELETE FROM bests WHERE board = $1 AND player = $2"),
+    };
+    write.bind(board).bind(player).execute(&mut *database).await?;
+
+    for (band, change) in [(old_band, -1_i64), (new_band, 1)].into_iter().filter(|_| old_band != new_band) {
+        let Some(band) = band else { continue };
+        let count = sqlx::query(
+            "INSERT INTO bands (board, band, players) VALUES ($1, $2, $3)
+            ON CONFLICT (board, band) DO UPDATE SET players = bands.players + $3",
+        );
+        count.bind(board).bind(band).bind(change).execute(&mut *database).await?;
+    }
+    let joined = i64::from(new_band.is_some()) - i64::from(old_band.is_some());
+    if joined != 0 {
+        let count = sqlx::query("UPDATE boards SET players = players + $2 WHERE id = $1");
+        count.bind(board).bind(joined).execute(database).await?;
+    }
+    Ok(())
+}

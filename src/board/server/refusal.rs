@@ -1,0 +1,100 @@
+//! Each way in which the server says no, with its status, its word for programs and its reason for people.
+
+use crate::board::protocol::{Refused, printable};
+use crate::files::limits;
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+
+pub type Answer<T> = Result<T, Refusal>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    BadRequest(String),
+    #[error("{0}")]
+    BadName(String),
+    #[error("the signature is not this key's for this name and what was sent")]
+    Signature,
+    #[error("the host has removed {0}")]
+    Removed(&'static str),
+    #[error("this server has no {0}")]
+    NotFound(String),
+    #[error("the name {0:?} belongs to another player here: set the cvar `name` to another")]
+    NameTaken(String),
+    #[error("the replay is a copy of a run that another player, {0:?}, has already sent")]
+    Stolen(String),
+    #[error("the replay is larger than the limit of {} MiB", limits::SUBMITTED_BYTES >> 20)]
+    TooLarge,
+    #[error("the replay is longer than the limit of {} ticks", limits::SUBMITTED_TICKS)]
+    TooLong,
+    #[error("the replay took longer than the limit of {} s to arrive", limits::UPLOAD_SECONDS)]
+    TooSlow,
+    #[error("the replay does not hold: {0}")]
+    Invalid(String),
+    #[error("the run is not ranked: {0}")]
+    Unranked(String),
+    #[error("this address is past the limit of {0}")]
+    TooOften(String),
+    #[error("the server is busy: {0}")]
+    Busy(&'static str),
+    /// Its cause is for the host alone.
+    #[error("the server has a fault, which its log tells")]
+    Fault(String),
+}
+
+impl Refusal {
+    pub fn status_and_word(&self) -> (StatusCode, &'static str) {
+        match self {
+            Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad_request"),
+            Self::BadName(_) => (StatusCode::BAD_REQUEST, "bad_name"),
+            Self::Signature => (StatusCode::FORBIDDEN, "signature"),
+            Self::Removed(_) => (StatusCode::FORBIDDEN, "removed"),
+            Self::NotFound(_) => (StatusCode::NOT_FOUND, "not_found"),
+            Self::NameTaken(_) => (StatusCode::CONFLICT, "name_taken"),
+            Self::Stolen(_) => (StatusCode::CONFLICT, "stolen"),
+            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
+            Self::TooLong => (StatusCode::PAYLOAD_TOO_LARGE, "too_long"),
+            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too_slow"),
+            Self::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid"),
+            Self::Unranked(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unranked"),
+            Self::TooOften(_) => (StatusCode::TOO_MANY_REQUESTS, "too_often"),
+            Self::Busy(_) => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Fault(_) => (StatusCode::INTERNAL_SERVER_ERROR, "fault"),
+        }
+    }
+
+    /// The reason as the player gets it. A fault's cause goes to the log on the way.
+    pub fn told(&self) -> String {
+        if let Self::Fault(cause) = self {
+            log(format_args!("error: {cause}"));
+        }
+        printable(&self.to_string())
+    }
+}
+
+/// Writes a line for the host on standard error.
+pub fn log(line: std::fmt::Arguments) {
+    use std::io::Write;
+    // With standard error closed there is nobody left to tell.
+    _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+impl From<sqlx::Error> for Refusal {
+    fn from(cause: sqlx::Error) -> Self {
+        Self::Fault(format!("the database failed: {cause}"))
+    }
+}
+
+impl From<tokio::task::JoinError> for Refusal {
+    fn from(cause: tokio::task::JoinError) -> Self {
+        Self::Fault(cause.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let (status, word) = self.status_and_word();
+        (status, Json(Refused { refused: word.to_owned(), reason: self.told() })).into_response()
+    }
+}

@@ -1,0 +1,86 @@
+//! All that a running server has, and the questions that its JSON and its pages both ask.
+
+use super::database::Database;
+use super::judge::Judge;
+use super::maps::Maps;
+use super::refusal::{Answer, Refusal};
+use super::rooms::Rooms;
+use super::throttle::Throttle;
+use crate::board::protocol::{
+    Board, BoardPage, BoardQuery, Claim, MapSummary, PlayerPage, Signed, checked_name, edition_of, printable,
+};
+use crate::files::limits;
+use crate::runs::{Course, RecordKey};
+use crate::settings::Rules;
+
+pub const USUAL_PLACES: u32 = 50;
+
+pub struct Site {
+    pub maps: Maps,
+    pub database: Database,
+    pub judge: Judge,
+    pub rooms: Rooms,
+    pub throttle: Throttle,
+    pub behind_proxy: bool,
+}
+
+impl Site {
+    /// The id and name of whoever signed a claim.
+    pub fn recognise<'a>(signed: &'a Signed, claim: Claim) -> Answer<(String, &'a str)> {
+        let name = checked_name(&signed.name).map_err(|fault| Refusal::BadName(fault.to_string()))?;
+        Ok((signed.player_id(claim).ok_or(Refusal::Signature)?, name))
+    }
+
+    pub async fn map_summaries(&self) -> Answer<Vec<MapSummary>> {
+        let times = self.database.times_by_map().await?;
+        let summary = |name: &str| MapSummary {
+            name: name.to_owned(),
+            times: times.get(name).map_or(0, |times| *times as u64),
+            online: self.rooms.names_on(name).len(),
+        };
+        Ok(self.maps.names().map(summary).collect())
+    }
+
+    pub async fn board_page(&self, map: &str, query: &BoardQuery) -> Answer<BoardPage> {
+        let map = self.maps.find(map)?;
+        let outline = self.maps.outline(map).await?;
+        let course = Course { track: query.track.unwrap_or(0), stage: query.stage };
+        if !outline.courses.contains(&course) {
+            return Err(Refusal::NotFound(format!("such course of {}: {}", map.name, course.in_words())));
+        }
+        let key = match query.rules.as_deref().filter(|rules| !rules.is_empty()) {
+            Some(rules) => RecordKey::new(&self.maps.level(map).await?, parse_rules(rules)?),
+            None => outline.key.clone(),
+        };
+        let empty = Board::empty(&map.name, &key, course);
+        // PostgreSQL refuses a NUL in text, and no id has one.
+        let [id, after, around] = [&query.board, &query.after, &query.around].map(|id| id.as_deref().map(printable));
+        let id = id.unwrap_or_else(|| empty.id.clone());
+        let board = match self.database.board(&id).await? {
+            Some(board) if board.map.eq_ignore_ascii_case(&map.name) => board,
+            None if id == empty.id => empty,
+            _ => return Err(Refusal::NotFound(format!("board {id:?} of {}", map.name))),
+        };
+        let most = query.limit.unwrap_or(USUAL_PLACES).min(limits::BOARD_PLACES);
+        let runs = self.database.places(&id, after.as_deref(), most).await?;
+        let around = match around {
+            Some(player) => self.database.around(&id, &player).await?,
+            None => Vec::new(),
+        };
+        Ok(BoardPage { board, edition: edition_of(&outline.key), runs, around })
+    }
+
+    pub async fn player_page(&self, id_or_name: &str) -> Answer<PlayerPage> {
+        let page = self.database.player(&printable(id_or_name)).await?;
+        page.ok_or_else(|| Refusal::NotFound(format!("player {id_or_name:?}")))
+    }
+}
+
+fn parse_rules(pairs: &str) -> Answer<Rules> {
+    let mut rules = Rules::default();
+    for pair in pairs.split(',') {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        rules.set(name.trim(), value).map_err(|fault| Refusal::BadRequest(fault.in_one_line()))?;
+    }
+    Ok(rules)
+}

@@ -1,0 +1,57 @@
+//! `wishdir serve`: hosts boards and rooms.
+
+use super::Context;
+use super::output;
+use crate::board::{ServeOptions, serve};
+use crate::files::limits;
+use crate::map::LoadOptions;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The address and port; 0.0.0.0:27080 lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:27080")]
+    listen: String,
+    /// A folder of maps to serve beside the shipped and installed ones
+    #[arg(long, value_name = "FOLDER")]
+    maps: Option<PathBuf>,
+    /// A folder of server patches and zones for the maps
+    #[arg(long, value_name = "FOLDER")]
+    patches: Option<PathBuf>,
+    #[command(flatten)]
+    database: DatabaseOption,
+    /// How many runs one address may send in a minute; it may make 25 times as many requests
+    #[arg(long, value_name = "N", default_value_t = limits::RUNS_A_MINUTE, value_parser = clap::value_parser!(u32).range(1..))]
+    rate: u32,
+    /// Take each caller's address from the X-Forwarded-For header, which the proxy must set
+    #[arg(long)]
+    behind_proxy: bool,
+}
+
+#[derive(clap::Args)]
+pub struct DatabaseOption {
+    /// A postgres:// URL, or an SQLite file or sqlite: URL [default: board/board.sqlite in the data folder]
+    #[arg(long, global = true, value_name = "URL")]
+    database: Option<String>,
+}
+
+impl DatabaseOption {
+    pub fn address(self, context: &Context) -> String {
+        self.database.unwrap_or_else(|| context.data.board_database().to_string_lossy().into_owned())
+    }
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let options = ServeOptions {
+        listen: arguments.listen,
+        maps: arguments.maps,
+        load: LoadOptions { patches: arguments.patches, ..context.load_options() },
+        database: arguments.database.address(context),
+        runs_a_minute: arguments.rate,
+        behind_proxy: arguments.behind_proxy,
+    };
+    // The server goes on whether or not anyone reads this.
+    let announce = |address, maps| _ = output::print(|out| writeln!(out, "serving {maps} maps at http://{address}"));
+    Ok(serve(options, announce)?)
+}

@@ -1,0 +1,30 @@
+//! Boards and rooms, on real servers that the tests start on loopback.
+
+mod limits;
+mod pages;
+mod proof;
+mod ranks;
+mod rooms;
+mod server;
+
+pub use server::{Server, Storage, player, run_at};
+
+/// Makes each function of a [`Storage`] into two tests, one for each kind of database.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {
+            $(#[test]
+            fn $test() {
+                super::$test(super::Storage::sqlite());
+            })*
+        }
+        mod postgres {
+            $(#[test]
+            #[ignore = "needs WISHDIR_POSTGRES"]
+            fn $test() {
+                super::$test(super::Storage::postgres());
+            })*
+        }
+    };
+}
+use on_both_databases;
