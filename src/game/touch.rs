@@ -5,6 +5,7 @@ use super::entities::{Entities, TouchedTriggers};
 use super::simulation::State;
 use super::tick::Game;
 use crate::collision::{Contents, Scene, Span, Vec3};
+use crate::map::{Zone, ZoneKind};
 use crate::movement::GROUND_PROBE;
 use arrayvec::ArrayVec;
 
@@ -46,9 +47,9 @@ impl Game<'_> {
                 Some(actor) if span.ends_inside || level.program.is_portal(actor) => triggers.add(actor),
                 Some(_) => {}
                 None => {
-                    // A zone that has let the player in keeps them, even if it renames them.
                     let zone = world.part_of(solid).id;
-                    if effects.inside.contains(&zone) || admits_player(level, entities, zone, solid) {
+                    let is_kept = effects.inside.contains(&zone) && keeps_who_entered(&level.zones()[zone as usize]);
+                    if is_kept || admits_player(level, entities, zone, solid) {
                         add_span(zones, zone, span);
                     }
                 }
@@ -75,6 +76,12 @@ impl Game<'_> {
             from = to;
         }
     }
+}
+
+/// A new name must not start the clock, nor put the player out of the very zone that gave it.
+fn keeps_who_entered(zone: &Zone) -> bool {
+    matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage)
+        || zone.server_rules.as_ref().is_some_and(|rules| rules.rename.is_some())
 }
 
 /// Whether the player passes a zone's name test, and the filter of the trigger that `solid` was copied from.

@@ -41,6 +41,19 @@ fn a_version_1_record_is_still_the_best_on_its_map() {
 }
 
 #[test]
+fn a_version_2_replay_and_record_open() {
+    let fixture = |name| format!("{}/tests/fixtures/v2/{name}", env!("CARGO_MANIFEST_DIR"));
+    let (sandbox, map) = (Sandbox::new(), crate::support::fixture("map.ron"));
+    let verdict = sandbox.run(&["verify", &fixture("run.replay"), "--map", &map, "--json"]).succeeded().json();
+    assert_near(verdict["time"].as_f64().unwrap(), RUN_SECONDS, 1e-3);
+    sandbox.write("records/map/first.json", std::fs::read(fixture("record.json")).unwrap());
+    // If this fails, the digest of a map as played has changed, and every player's bests are hidden.
+    let key = wishdir::runs::RecordKey::new(&wishdir::load_level(map).unwrap(), Default::default());
+    let (store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+    assert_near(store.best(&key, Default::default()).unwrap().outcome.seconds, RUN_SECONDS, 1e-3);
+}
+
+#[test]
 fn a_version_1_config_opens() {
     let cvars = Sandbox::new().run(&["cvars", "--json", "--config", &fixture("config.ron")]).succeeded().json();
     let value = |name| &cvars.as_array().unwrap().iter().find(|cvar| cvar["name"] == name).unwrap()["value"];

@@ -56,7 +56,7 @@ const ROLES: [(ClassRole, &str); 12] = [
     (
         ClassRole::Harmless,
         "func_areaportal func_areaportalwindow func_occluder func_viscluster func_detail_blocker func_nav_blocker \
-         info_node info_node_hint ai_changetarget tar_config tar_min tar_max",
+         info_node info_node_hint point_devshot_camera ai_changetarget tar_config tar_min tar_max",
     ),
     // Weapons, pickups, scores and the rules of a round, none of which a timer's server has.
     (

@@ -150,8 +150,12 @@ impl Builder<'_> {
             ZoneKind::Checkpoint if zone.number == 0 => {
                 return Err(Error::new("a checkpoint zone needs a `number` of 1 or more"));
             }
-            ZoneKind::Teleport if zone.destination.is_none() => {
-                return Err(Error::new("a teleport zone needs a `destination`"));
+            ZoneKind::Teleport | ZoneKind::CustomSpawn if zone.destination.is_none() => {
+                return Err(Error::new(format!("a {} zone needs a `destination`", zone.kind.name())));
+            }
+            kind if kind.has_value() != zone.value.is_some() => {
+                let need = if kind.has_value() { "needs a" } else { "takes no" };
+                return Err(Error::new(format!("a {} zone {need} `value`", kind.name())));
             }
             ZoneKind::Start | ZoneKind::Stage => {
                 // A destination entity gives the zone its facing, and a name that teleports can target.
@@ -170,7 +174,8 @@ impl Builder<'_> {
         }
         let (bounds, destination) =
             (inherited.pose.apply_to_bounds(local), zone.destination.map(|place| inherited.pose.apply(place.0)));
-        self.map.zones.push(Zone { destination, ..Zone::new(zone.kind, zone.track, zone.number, bounds) });
+        let value = zone.value.map_or(0.0, |value| value.0);
+        self.map.zones.push(Zone { destination, value, ..Zone::new(zone.kind, zone.track, zone.number, bounds) });
         Ok(())
     }
 

@@ -213,6 +213,8 @@ pub struct Zone {
     pub track: u32,
     #[serde(default)]
     pub number: u32,
+    /// The speed limit, air acceleration, gravity or speed modifier, for a kind that has one.
+    pub value: Option<Number>,
     pub destination: Option<Triple>,
     #[serde(default)]
     pub yaw: Number,

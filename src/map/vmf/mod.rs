@@ -20,7 +20,7 @@ use sha2::{Digest, Sha256};
 use solid::Solid;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use tools::Role;
+use tools::{Role, Roles};
 
 pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Draft> {
     let progress = &options.progress;
@@ -33,6 +33,7 @@ pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Dr
     let mut draft = Draft::default();
     draft.scenery.files = SearchPath::new(None, &path, options.games(), &mut draft.map.warnings);
     let mut reader = Reader {
+        roles: Roles::new(&draft.scenery.files),
         draft,
         digest: Sha256::new_with_prefix(text),
         materials: HashMap::new(),
@@ -54,6 +55,7 @@ pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Dr
 struct Reader<'a> {
     draft: Draft,
     digest: Sha256,
+    roles: Roles,
     /// Each one's index and friction, by name.
     materials: HashMap<String, (u32, f32)>,
     /// If there are any, what touches none of them is left out.
@@ -148,7 +150,8 @@ impl Reader<'_> {
         check_count(self.draft.map.brush_count + solids.len(), limits::BRUSHES, "brushes")?;
         let mut model = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
         for batch in solids.chunks(BATCH) {
-            let read: Vec<_> = batch.par_iter().with_min_len(16).map(|&block| solid::read(block, placement)).collect();
+            let read: Vec<_> =
+                batch.par_iter().with_min_len(16).map(|&block| solid::read(block, placement, &self.roles)).collect();
             for (block, solid) in batch.iter().zip(read) {
                 match solid {
                     Ok(solid) if self.is_in_cordon(&solid.bounds) => self.add_solid(solid, &mut model)?,
@@ -173,7 +176,7 @@ impl Reader<'_> {
         let mut top = (f32::MIN, Part::ORDINARY_FRICTION);
         for (name, face) in solid.faces {
             let (material, friction) = *self.materials.entry(name).or_insert_with_key(|name| {
-                let is_water = Role::of(name) == Role::Water;
+                let is_water = self.roles.of(name) == Role::Water;
                 scenery.materials.push(Material { name: name.clone(), is_water, ..Material::default() });
                 (scenery.materials.len() as u32 - 1, friction::of(name, &scenery.files))
             });

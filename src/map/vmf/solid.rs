@@ -1,7 +1,7 @@
 //! One `solid` block: its collision, and its drawn faces.
 
 use super::instance::Placement;
-use super::tools::{self, Role};
+use super::tools::{self, Role, Roles};
 use crate::collision::{Bounds, Contents, Convex, Part, Plane, Shape, ShapeError, Vec3};
 use crate::files::limits;
 use crate::map::displacement::Displacement;
@@ -18,23 +18,23 @@ pub(super) struct Solid {
     pub displacements: usize,
 }
 
-pub(super) fn read(solid: Node, placement: &Placement) -> Result<Solid, BrokenBrush> {
+pub(super) fn read(solid: Node, placement: &Placement, roles: &Roles) -> Result<Solid, BrokenBrush> {
     let id = solid.get("id").and_then(|id| id.parse().ok()).unwrap_or(0);
-    build(solid, id, placement).map_err(|cause| {
+    build(solid, id, placement, roles).map_err(|cause| {
         let points = solid.blocks("side").filter_map(|side| plane_points(side, placement)).flatten();
         let position = Bounds::around(points.map(|point| point.as_vec3())).centre();
         BrokenBrush { id, position: if position.is_finite() { position } else { Vec3::ZERO }, cause }
     })
 }
 
-fn build(solid: Node, id: u32, placement: &Placement) -> Result<Solid, String> {
+fn build(solid: Node, id: u32, placement: &Placement, roles: &Roles) -> Result<Solid, String> {
     let sides: Vec<Node> = solid.blocks("side").take(limits::FACES_PER_BRUSH + 1).collect();
     let planes = sides.iter().map(|&side| plane(side, placement)).collect::<Result<_, _>>()?;
     let convex = Convex::new(planes).map_err(|cause: ShapeError| cause.to_string())?;
     let materials: Vec<String> = (sides.iter())
         .map(|side| asset_name(&placement.substitute(side.get("material").unwrap_or_default())))
         .collect();
-    let roles: Vec<Role> = materials.iter().map(|material| Role::of(material)).collect();
+    let roles: Vec<Role> = materials.iter().map(|material| roles.of(material)).collect();
     let contents = tools::contents(&roles);
     let displacements = sides.iter().filter(|side| side.block("dispinfo").is_some()).count();
     let mut built = Solid { parts: Vec::new(), faces: Vec::new(), bounds: convex.bounds, displacements };
@@ -42,7 +42,7 @@ fn build(solid: Node, id: u32, placement: &Placement) -> Result<Solid, String> {
         let (side, normal, polygon) = (sides[index], convex.faces[index].normal, &convex.polygons[index]);
         let is_drawn = match roles[index] {
             Role::Water => normal.z > 0.0,
-            role => matches!(role, Role::Drawn | Role::Sky) && contents != Contents::WATER,
+            role => matches!(role, Role::Drawn | Role::Passable | Role::Sky) && contents != Contents::WATER,
         };
         if let Some(block) = side.block("dispinfo") {
             let displacement = displacement(block, normal, placement)?;

@@ -1,7 +1,7 @@
 //! The rarer classes, and which classes are called harmless.
 
 use super::{AHEAD, AWAY, HERE, at_start, entity, texts};
-use crate::support::{Ride, Sandbox, assert_near, corpus, level_of, v};
+use crate::support::{FAR_BOX, Ride, Sandbox, assert_near, corpus, level_of, v};
 use wishdir::map::{Entity, Map};
 use wishdir::{Buttons, Level};
 
@@ -13,7 +13,7 @@ fn affecting(level: &Level) -> Vec<&str> {
 #[test]
 fn a_class_that_nobody_has_judged_is_not_called_decoration() {
     let items = ["env_sprite", "env_novelty", "light_bridge", "func_regenerate"].map(|class| entity(class, "", "", ""));
-    assert_eq!(affecting(&level_of(&items.concat())), ["env_novelty", "light_bridge"]);
+    assert_eq!(affecting(&level_of(&(items.concat() + FAR_BOX))), ["env_novelty", "light_bridge"]);
 }
 
 #[test]

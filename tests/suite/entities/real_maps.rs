@@ -1,7 +1,7 @@
 //! The entities of real maps, through `wishdir sim`. Places and speeds are those that the maps' own entities state.
 
 use crate::support::{Row, Sandbox, assert_near, corpus, rows, v};
-use wishdir::collision::Vec3;
+use wishdir::collision::{Shape, Vec3};
 
 fn sim(map: &str, origin: Vec3, input: &str, extra: &[&str]) -> Vec<Row> {
     let sandbox = Sandbox::new();
@@ -104,4 +104,19 @@ fn nothing_that_the_surf_maps_lack_affects_a_run() {
         let info = Sandbox::new().run(&["info", &corpus(&format!("maps/{map}")), "--json"]).succeeded().json();
         assert_eq!(info["affects_run"], serde_json::json!([]), "{map}");
     }
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn the_terrain_of_a_compiled_map_is_solid_from_above() {
+    let level = wishdir::load_level(corpus("maps/de_chakalaka.bsp")).unwrap();
+    let meshes = level
+        .world()
+        .parts()
+        .iter()
+        .filter_map(|part| if let Shape::Mesh(mesh) = &part.shape { Some(mesh) } else { None });
+    let triangles = meshes.flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)));
+    let floors = triangles.filter(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero().z > 0.7);
+    // The file has seven displacements of 512 triangles on faces that look up, and six on faces that look down.
+    assert_eq!(floors.count(), 7 * 512);
 }

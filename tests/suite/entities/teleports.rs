@@ -1,7 +1,7 @@
 //! Landmarks in both games, and portals.
 
 use super::{AHEAD, AWAY, at_start, entity};
-use crate::support::{FLOOR, Ride, assert_near, corpus, level_of, v};
+use crate::support::{FAR_BOX, FLOOR, Ride, assert_near, corpus, level_of, v};
 use wishdir::Buttons;
 
 /// Flies into `items` along +X at 1,000 u/s, and stops on the tick of the teleport.
@@ -38,6 +38,7 @@ fn portals(keys: &str) -> String {
     let door = |keys: &str| entity("linked_portal_door", &format!("width=64|height=64|startactive=1|{keys}"), "", "");
     door(&format!("targetname=in|partnername=out|origin=100 0 64|angles=0 180 0|{keys}"))
         + &door("targetname=out|partnername=in|origin=0 5000 64|angles=0 90 0")
+        + FAR_BOX
 }
 
 #[test]

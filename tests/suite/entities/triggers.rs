@@ -79,6 +79,8 @@ fn pushes_carry_the_player_add_up_and_become_their_own_speed_on_leaving() {
 fn an_upward_push_lifts_the_player_off_the_ground_and_accelerates_them() {
     let mut ride = Ride::standing(&entity("trigger_push", "speed=20000|pushdir=-90 0 0", "", HERE), "");
     assert_eq!((ride.wait(1).origin.z, ride.on_ground()), (1.031_25, false));
+    // Within 2 of the floor the ground is found again, so it takes a second lift to leave it.
+    assert_eq!(ride.wait(1).origin.z, 2.031_25);
     assert_near(ride.wait(1).velocity.z, 20_000.0 * 0.015 - 12.0, 1e-2);
 }
 

@@ -11,7 +11,10 @@ fn tool_materials_decide_what_stops_the_player_and_what_is_drawn() {
     let clip = Contents::SOLID.with(Contents::CLIP);
     let mut cases = vec![(STONE, Contents::SOLID, 6), ("nature/water_wasteland", Contents::WATER, 1)];
     cases.push(("tools/toolsinvisibleladder", clip.with(Contents::LADDER), 0));
-    cases.extend(["tools/toolsclip", "TOOLS/TOOLSPLAYERCLIP", "tools\\toolsnodraw"].map(|name| (name, clip, 0)));
+    cases.extend(
+        ["tools/toolsclip", "TOOLS/TOOLSPLAYERCLIP", "tools\\toolsnodraw", "tools/toolstrigger"]
+            .map(|name| (name, clip, 0)),
+    );
     let markers = ["tools/toolshint", "tools/toolsskip", "tools/toolsnpcclip", "tools/toolsblock_los"];
     cases.extend(markers.map(|name| (name, Contents::NONE, 0)));
     for (material, contents, faces) in cases {
@@ -163,4 +166,20 @@ fn a_map_past_a_limit_is_refused_by_name() {
         sandbox.write(&format!("{level}.vmf"), world("") + &next.repeat(10));
     }
     sandbox.run(&["info", "0.vmf"]).refused(&["instances", "16384"]);
+}
+
+#[test]
+fn a_material_that_the_map_brings_is_judged_by_its_keys_and_a_missing_one_by_its_name() {
+    let contents = |name: &str, keys: Option<&str>| {
+        let sandbox = Sandbox::new();
+        keys.map(|keys| sandbox.write(&format!("materials/{name}.vmt"), format!("LightmappedGeneric {{ {keys} }}")));
+        let map = sandbox.write("a.vmf", world(&solid(2, [0, 0, 0], [64, 64, 64], name)));
+        open(map).parts[0].contents
+    };
+    assert_eq!(
+        [contents("waterfall_rock", None), contents("waterfall_rock", Some(""))],
+        [Contents::WATER, Contents::SOLID]
+    );
+    assert_eq!(contents("goo", Some(r#""%compileWater" 1"#)), Contents::WATER);
+    assert_eq!(contents("glow", Some(r#""%compilenonsolid" 1"#)), Contents::NONE);
 }

@@ -62,3 +62,13 @@ fn mutated_records() {
         RecordStore::open(&DataFolder::at(sandbox.path(""))).1.is_empty()
     });
 }
+
+#[test]
+fn mutated_keys_of_old_records() {
+    fuzz("carried", std::fs::read(crate::support::fixture("first.carried")).unwrap(), |bytes| {
+        let sandbox = Sandbox::new();
+        sandbox.write("records/map/first.json", sample("records/map/first.json"));
+        sandbox.write("records/map/first.carried", bytes);
+        !RecordStore::open(&DataFolder::at(sandbox.path(""))).0.all()[0].is_under_older_rules()
+    });
+}

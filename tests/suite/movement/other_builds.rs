@@ -1,6 +1,6 @@
 //! Today's CS:S, the stock game and CS:GO: the cvars in which they differ from the defaults.
 
-use crate::support::{Ride, Sandbox, assert_near, corpus, rows, rules_with, v};
+use crate::support::{FAR_BOX, Ride, Sandbox, assert_near, corpus, rows, rules_with, v};
 use wishdir::Buttons;
 
 #[test]
@@ -61,7 +61,7 @@ fn csgos_hull_is_taller_and_an_air_duck_lifts_it_by_9() {
         ["", CSGO].map(|cvars| Ride::standing(beam, cvars).hold(80, Buttons::FORWARD).origin.x > 120.0),
         [true, false]
     );
-    let mut ride = Ride::flying("", &format!("{CSGO} sv_gravity=0"), v(0.0, 0.0, 0.0), v(0.0, 0.0, 0.0));
+    let mut ride = Ride::flying(FAR_BOX, &format!("{CSGO} sv_gravity=0"), v(0.0, 0.0, 0.0), v(0.0, 0.0, 0.0));
     assert_eq!((ride.hold(1, Buttons::DUCK).origin.z, ride.eye_height()), (9.0, 46.0));
 }
 

@@ -80,9 +80,14 @@ fn piece(build: Build, a: Section, b: Section, random: &mut Random) -> Shape {
                     .lerp(a[1].lerp(b[1], (index % 5) as f32 / 4.0), (index / 5) as f32 / 4.0)
             };
             let cells = (0..20).filter(|cell| cell % 5 != 4);
+            // A displacement is solid only from its front, which has to be the side that is ridden.
+            let faces_up = (b[0] - a[0]).cross(a[1] - a[0]).z > 0.0;
+            let facing_up = |[first, second, third]: [u32; 3]| {
+                if faces_up { [first, second, third] } else { [first, third, second] }
+            };
             Shape::Mesh(TriangleMesh {
                 vertices: (0..25).map(grid).collect(),
-                triangles: cells.flat_map(|at| [[at, at + 1, at + 6], [at, at + 6, at + 5]]).collect(),
+                triangles: cells.flat_map(|at| [[at, at + 1, at + 6], [at, at + 6, at + 5]]).map(facing_up).collect(),
             })
         }
     }

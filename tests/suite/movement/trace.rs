@@ -14,7 +14,7 @@ fn point(random: &mut Random, reach: f32) -> Vec3 {
     Vec3::from_array(std::array::from_fn(|_| random.between(-reach, reach)))
 }
 
-/// Boxes, hulls of random points, and loose triangles.
+/// Boxes, hulls of random points, and loose triangles. Each of those faces both ways, as Rapier's do.
 fn rubble(random: &mut Random) -> World {
     let part = |id: u32| {
         let centre = point(random, 1500.0);
@@ -22,7 +22,10 @@ fn rubble(random: &mut Random) -> World {
         let shape = match id % 3 {
             0 => Shape::Convex(Convex::from_bounds(Bounds::around(corners)).unwrap()),
             1 => Shape::Convex(Convex::from_points(&corners).unwrap()),
-            _ => Shape::Mesh(TriangleMesh { vertices: corners, triangles: vec![[0, 1, 2], [2, 1, 3]] }),
+            _ => Shape::Mesh(TriangleMesh {
+                vertices: corners,
+                triangles: vec![[0, 1, 2], [2, 1, 3], [2, 1, 0], [3, 1, 2]],
+            }),
         };
         Part::solid(id, shape)
     };

@@ -1,7 +1,7 @@
 //! Styles: which keys work in the air.
 
 use super::server_zones::{level_with, zone};
-use crate::support::{Ride, assert_near, rules_with, v};
+use crate::support::{FAR_BOX, Ride, assert_near, rules_with, v};
 use wishdir::Buttons;
 use wishdir::runs::RecordKey;
 
@@ -45,7 +45,7 @@ fn the_start_zone_frees_the_choice_and_a_freestyle_zone_the_keys() {
 fn backwards_moves_only_while_the_view_is_against_the_velocity() {
     // The cosine of 143° is -0.799, and that of 144° is -0.809.
     let moves = |yaw| {
-        let mut ride = Ride::flying("", "sv_style=backwards", v(0.0, 0.0, 900.0), v(500.0, 0.0, 0.0));
+        let mut ride = Ride::flying(FAR_BOX, "sv_style=backwards", v(0.0, 0.0, 900.0), v(500.0, 0.0, 0.0));
         ride.view.yaw = yaw;
         ride.hold(1, D).velocity.y != 0.0 || ride.hold(1, A).velocity.y != 0.0
     };
@@ -55,7 +55,7 @@ fn backwards_moves_only_while_the_view_is_against_the_velocity() {
 #[test]
 fn key_rules_do_not_hold_on_the_ground_and_low_gravity_is_six_tenths() {
     assert_near(Ride::standing("", "sv_style=sideways").wait(1).hold(1, A).velocity.y, 19.5, 1e-3);
-    let mut falling = Ride::flying("", "sv_style=low_gravity", v(0.0, 0.0, 900.0), v(0.0, 0.0, 0.0));
+    let mut falling = Ride::flying(FAR_BOX, "sv_style=low_gravity", v(0.0, 0.0, 900.0), v(0.0, 0.0, 0.0));
     assert_near(falling.wait(10).velocity.z, -10.0 * 12.0 * 0.6, 1e-3);
 }
 

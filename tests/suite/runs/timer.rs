@@ -130,3 +130,9 @@ fn another_zone_met_in_the_same_tick_does_not_cost_the_finish() {
     let bonus = "Zone(kind: Start, track: 1, from: (1499.9, -200, 0), to: (1700, 200, 100)),";
     assert!(finish_of(Ride::standing(&format!("{bonus}{STAGED}"), "").hold(500, Buttons::FORWARD)).unwrap().1);
 }
+
+#[test]
+fn a_ron_zone_of_a_kind_with_a_value_acts_by_it() {
+    let limit = "Zone(kind: CustomSpeedLimit, value: 100, from: (-900, -50, 0), to: (900, 50, 50)),";
+    assert_near(Ride::standing(limit, "").hold(50, Buttons::FORWARD).speed(), 100.0, 1e-3);
+}

@@ -4,7 +4,7 @@ mod allocator;
 mod ride;
 
 pub use allocator::usage_of;
-pub use ride::{FLOOR, Ride, Row, assert_near, level_of, map_text, rows, rules_with, v};
+pub use ride::{FAR_BOX, FLOOR, Ride, Row, assert_near, level_of, map_text, rows, rules_with, v};
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -10,6 +10,9 @@ use wishdir::{Buttons, Command, Event, Level, Rules, Simulation, View};
 /// A floor whose top is z = 0.
 pub const FLOOR: &str = "Box(from: (-20000, -20000, -64), to: (20000, 20000, 0)),";
 
+/// For a test in mid-air, because a map must have a shape.
+pub const FAR_BOX: &str = "Box(from: (-9000, -9000, -9000), to: (-8999, -8999, -8999)),";
+
 pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }
