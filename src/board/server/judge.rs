@@ -6,7 +6,7 @@ use super::refusal::{Answer, Refusal};
 use crate::board::protocol::Board;
 use crate::files::{Error, limits};
 use crate::game::Level;
-use crate::runs::{Replay, verify};
+use crate::runs::{Header, Replay, SHIPPED_REPLAYS, verify};
 use axum::body::Bytes;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
@@ -39,7 +39,7 @@ impl Judge {
         if header.ticks > limits::SUBMITTED_TICKS {
             return Err(Refusal::TooLong);
         }
-        if header.by_bot {
+        if header.by_bot || is_shipped(&header) {
             return Err(Refusal::Unranked("it is the bot's, from `wishdir solve`".to_owned()));
         }
         let map = maps.find(&header.map)?;
@@ -50,6 +50,13 @@ impl Judge {
         let turn = lane.workers.clone().acquire_owned().await;
         tokio::task::spawn_blocking(move || (prove(&name, level, &bytes), turn).0).await?
     }
+}
+
+/// Everyone has the bot's runs of the shipped maps, so they are known by their times too, with or without the mark.
+fn is_shipped(header: &Header) -> bool {
+    let seconds = |header: &Header| header.outcome.as_ref().map(|outcome| outcome.seconds);
+    let of_this_map = SHIPPED_REPLAYS.iter().filter(|(map, _)| map.eq_ignore_ascii_case(&header.map));
+    of_this_map.flat_map(|(_, bytes)| Replay::header_of(bytes)).any(|bots| seconds(&bots) == seconds(header))
 }
 
 fn invalid(error: Error) -> Refusal {

@@ -51,8 +51,9 @@ fn a_forged_start_and_other_cvars_zones_or_maps_are_refused_with_the_reason() {
     let storage = Storage::sqlite();
     let server = storage.serve(&[]);
     let nearer_end = map_text(&format!("{FLOOR}{}", ZONES.replace("1000", "900")));
-    let cases: [(&str, &[&str], &str); 5] = [
-        (&line_text(), &["--origin", "190,0,50", "--velocity", "350,0,0"], "start"),
+    let cases: [(&str, &[&str], &str); 6] = [
+        (&line_text(), &["--origin", "190,0,50"], "neither at the start"),
+        (&line_text(), &["--origin", "190,0,50", "--velocity", "350,0,0"], "not at rest"),
         (&line_text(), &["--set", "sv_runspeed=300"], "sv_runspeed"),
         (&line_text(), &["--zones", "zones.json"], "zones"),
         (&nearer_end, &[], "map"),
@@ -79,6 +80,8 @@ fn a_preset_has_a_board_of_its_own() {
 #[test]
 fn an_edited_time_or_input_and_the_bots_run_are_refused() {
     let storage = Storage::sqlite();
+    let pad = format!("Box(from: (-200, -200, -64), to: (1100, 200, 0)), {}", ZONES.replace("9000", "200"));
+    storage.sandbox.write("served/pad.ron", map_text(&pad));
     let (server, ada) = (storage.serve(&[]), player(1, "Ada"));
     let mut edited = run_at(0.0);
     edited.header.outcome.as_mut().unwrap().seconds -= 0.5;
@@ -87,8 +90,11 @@ fn an_edited_time_or_input_and_the_bots_run_are_refused() {
     edited.commands[100].forward_move = 0.0;
     assert!(server.refusal(&edited, &ada).reason.contains("inputs"));
 
-    storage.sandbox.run(&["solve", "served/line.ron", "--out", "bot.replay"]).succeeded();
+    storage.sandbox.run(&["solve", "served/pad.ron", "--out", "bot.replay"]).succeeded();
     storage.sandbox.run(&["submit", "bot.replay", "--server", server.url()]).refused(&["bot's", "solve"]);
+    let mut unmarked = Replay::from_bytes(wishdir::runs::SHIPPED_REPLAYS[0].1).unwrap();
+    unmarked.header.by_bot = false;
+    assert!(server.refusal(&unmarked, &ada).reason.contains("bot's"));
     let mut renamed = run_at(0.0);
     renamed.header.map = "../served/line.ron".into();
     assert_eq!(server.refusal(&renamed, &ada).refused, "not_found");
