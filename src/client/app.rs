@@ -6,7 +6,7 @@ use super::platform::{gpu, window};
 use super::play::records::Records;
 use super::replay::ghost_run::GhostRun;
 use super::screen::{Menu, Page};
-use super::shell::commands::Order;
+use super::shell::commands::{Order, Waits};
 use super::shell::config::Config;
 use super::shell::notices::{LineKind, Notices};
 use super::{editor, maps, orders, platform, play, render, replay, schedule, screen, ui};
@@ -41,7 +41,7 @@ pub fn run(launch: Launch) -> Result<()> {
     let fatal = launch.begin(&mut app, true);
     let window = window::primary_window(app.world().resource());
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
         .set(LogPlugin { level: bevy::log::Level::ERROR, filter: "bevy_winit=off".into(), ..default() })
         // It draws a frame behind.
@@ -109,6 +109,7 @@ impl Launch {
 /// Input, ticks, loading and records.
 pub fn game(app: &mut App) {
     app.add_message::<Order>()
+        .init_resource::<Waits>()
         .add_plugins((schedule::plugin, screen::plugin, orders::plugin, platform::plugin))
         .add_plugins((play::plugin, replay::plugin, maps::plugin, editor::plugin));
 }

@@ -1,19 +1,27 @@
 //! Gives each action of the console its one handler. The match is exhaustive, so a new action needs one to compile.
 
-use super::editor::{findings, zone_editor};
+use super::editor::findings;
+use super::editor::zone_editor::{self, ZoneEditor};
 use super::maps::{choose, open};
 use super::play::session::Session;
-use super::play::{controls, practice};
-use super::replay::ghost;
-use super::schedule::FrameSet;
+use super::play::{controls, positions, practice};
+use super::replay::viewer::{self, Viewer};
+use super::replay::{bot, ghost, review};
+use super::schedule::{BetweenTicks, FrameSet};
 use super::screen::{self, Page};
 use super::shell::commands::Order;
 use super::shell::notices;
-use crate::settings::Action;
+use super::ui::screenshot;
+use crate::settings::{Action, ViewerAction};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunFixedMainLoop, run_orders.in_set(FrameSet::Orders));
+    app.add_systems(RunFixedMainLoop, run_orders.in_set(FrameSet::Orders))
+        // What follows a `wait` must reach the very next tick, however many the frame has.
+        .add_systems(
+            FixedUpdate,
+            run_orders.after(BetweenTicks).run_if(|orders: Res<Messages<Order>>| !orders.is_empty()),
+        );
 }
 
 /// Runs the orders in the order given. Each handler, and then the frame's ticks, see the states as they were left.
@@ -22,10 +30,29 @@ fn run_orders(world: &mut World) {
     // A handler may give further orders.
     while !world.resource::<Messages<Order>>().is_empty() {
         for Order(action) in world.resource_mut::<Messages<Order>>().drain().collect::<Vec<_>>() {
-            handle(world, action);
+            match as_the_screen_takes_it(world, action) {
+                action if would_lose_zones(world, &action) => run(world, zone_editor::ask_before, action),
+                action => handle(world, action),
+            }
             world.run_schedule(StateTransition);
         }
     }
+}
+
+/// While a replay is watched, the commands for time and for saving a position act on that run.
+fn as_the_screen_takes_it(world: &World, action: Action) -> Action {
+    match action {
+        _ if !world.contains_resource::<Viewer>() => action,
+        Action::Pause => Action::Viewer(ViewerAction::TogglePause),
+        Action::Tick(ticks) => Action::Viewer(ViewerAction::StepTicks(ticks.try_into().unwrap_or(i32::MAX))),
+        Action::SavePosition => Action::Viewer(ViewerAction::SavePosition),
+        action => action,
+    }
+}
+
+fn would_lose_zones(world: &World, action: &Action) -> bool {
+    matches!(action, Action::Map(_) | Action::Watch(Some(_)) | Action::Quit)
+        && world.resource::<ZoneEditor>().draft.is_some()
 }
 
 fn handle(world: &mut World, action: Action) {
@@ -36,12 +63,15 @@ fn handle(world: &mut World, action: Action) {
         Action::StageBack => run_in_map(world, practice::back_to_stage_start, ()),
         Action::GoToStage(stage) => run_in_map(world, practice::go_to_stage, stage),
         Action::GoToTrack(track) => run_in_map(world, practice::go_to_track, track),
-        Action::SetStart => run_in_map(world, practice::set_own_start, ()),
-        Action::ClearStart => run_in_map(world, practice::clear_own_start, ()),
+        Action::GoToEnd => run_in_map(world, practice::go_to_end, ()),
+        Action::Repeat(repeats) => run_in_map(world, practice::set_repeat, repeats),
+        Action::SetStart => run_in_map(world, positions::set_own_start, ()),
+        Action::ClearStart => run_in_map(world, positions::clear_own_start, ()),
         Action::Noclip => run_in_map(world, practice::toggle_noclip, ()),
-        Action::SavePosition => run_in_map(world, practice::save_position, ()),
-        Action::LoadPosition(number) => run_in_map(world, practice::load_position, number),
-        Action::StepPosition(steps) => run_in_map(world, practice::step_through_positions, steps),
+        Action::SavePosition => run_in_map(world, positions::save_position, ()),
+        Action::LoadPosition(number) => run_in_map(world, positions::load_position, number),
+        Action::StepPosition(steps) => run_in_map(world, positions::step_through_positions, steps),
+        Action::ClearPositions => run_in_map(world, positions::clear_positions, ()),
         Action::Rewind { seconds } => run_in_map(world, practice::rewind, seconds),
         Action::GetPos => run_in_map(world, practice::print_position, ()),
         Action::SetPos(origin) => run_in_map(world, practice::set_position, origin),
@@ -52,11 +82,17 @@ fn handle(world: &mut World, action: Action) {
         Action::Watch(Some(file)) => run(world, open::watch_file, file),
         Action::Watch(None) => run(world, open::watch_ghost, ()),
         Action::Race(file) => run(world, ghost::race, file),
+        Action::RaceBot => run_in_map(world, bot::race_bot, ()),
+        Action::PractisePlace { seconds } => run_in_map(world, review::practise_place, seconds),
+        Action::Viewer(action) if world.contains_resource::<Viewer>() => run(world, viewer::control, action),
+        Action::Viewer(_) => {}
+        Action::Screenshot => run_in_map(world, screenshot::take_screenshot, ()),
         Action::MarkZoneCorner => run_in_map(world, zone_editor::mark_corner, ()),
         Action::Check => run_in_map(world, findings::check_map, ()),
         Action::StepFinding(steps) => run_in_map(world, findings::step_through_findings, steps),
         Action::OpenMaps => run(world, screen::open_page, Page::Maps),
         Action::OpenRecords => run(world, screen::open_page, Page::Records),
+        Action::OpenReview => run_in_map(world, screen::open_page, Page::Review),
         Action::OpenSettings => run(world, screen::open_page, Page::Settings),
         Action::OpenZones => run(world, screen::open_page, Page::Zones),
         Action::ToggleConsole => run(world, screen::toggle_console, ()),

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 pub(super) fn plugin(app: &mut App) {
     let before_ticks = (FrameSet::Input, FrameSet::Rules, FrameSet::Orders, FrameSet::Plan).chain();
     app.configure_sets(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
-        .configure_sets(FixedUpdate, AfterTick.in_set(Tick));
+        .configure_sets(FixedUpdate, (AfterTick, BetweenTicks).chain().in_set(Tick));
 }
 
 /// The parts of a frame, in order. All but the last come before the frame's ticks.
@@ -30,3 +30,7 @@ pub(crate) struct Tick;
 /// Systems that see each tick's state and events, once.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterTick;
+
+/// Systems that give orders or move the player once every other has seen the tick.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BetweenTicks;

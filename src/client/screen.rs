@@ -19,6 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Page {
     Maps,
     Practice,
+    Review,
     Records,
     Settings,
     Keys,
@@ -57,6 +58,8 @@ pub(crate) enum Awaiting {
     KeyFor(&'static str),
     /// A click that marks a corner of a new zone.
     ZoneCorner,
+    /// The answer to whether unsaved zones are to be saved.
+    ZonesAnswer,
 }
 
 /// Whether the loading screen is up. A reload happens without it.
@@ -159,7 +162,7 @@ impl Screen<'_> {
     /// Closes whatever is on top, or else opens the menu.
     pub fn escape(&mut self) {
         match self.awaiting.get() {
-            Awaiting::KeyFor(_) => self.awaiting.set(Awaiting::Nothing),
+            Awaiting::KeyFor(_) | Awaiting::ZonesAnswer => self.awaiting.set(Awaiting::Nothing),
             _ if self.has_console() => self.toggle_console(),
             Awaiting::ZoneCorner => {
                 self.awaiting.set(Awaiting::Nothing);

@@ -32,3 +32,9 @@ pub(crate) fn practice_reason(practice: Practice) -> &'static str {
         Practice::TooLong => "the run is too long to record",
     }
 }
+
+/// A run's title within a sentence: "your best", but a file's name as it is.
+pub(crate) fn in_a_sentence(title: &str) -> String {
+    let is_ours = ["Your ", "The ", "A "].iter().any(|start| title.starts_with(start));
+    if is_ours { title.to_lowercase() } else { title.to_owned() }
+}

@@ -110,3 +110,13 @@ pub const ROOM_MESSAGES_A_SECOND: u32 = 40;
 pub const ROOM_SILENCE_SECONDS: u64 = 30;
 /// One of the community's lists, or a SQL file of zones. The largest real one has 4 MiB.
 pub const LIST_BYTES: u64 = 16 * MIB;
+/// Bytes of commands that one `wait` may leave to be run later.
+pub const WAITING_BYTES: usize = 256 << 10;
+/// Lines and binds that may be in a `wait` at once.
+pub const WAITING_SCRIPTS: usize = 64;
+/// Saved positions of one map. Past it, the oldest is forgotten.
+pub const SAVED_POSITIONS: usize = 1_000;
+/// The file of one map's saved positions.
+pub const PRACTICE_FILE_BYTES: u64 = 16 * MIB;
+/// Copies of the whole game that are kept for one purpose: saved positions, rewinding, or seeking in a replay.
+pub const SIMULATION_COPIES_BYTES: usize = 64 << 20;

@@ -118,6 +118,13 @@ impl Command {
         }
     }
 
+    /// The same command with more move, as the mouse gives under `+strafe`. It never asks for more than a key does.
+    #[doc(hidden)]
+    pub fn moved_by(self, forward: f32, side: f32) -> Self {
+        let add = |to: f32, more: f32| (to + more).clamp(-KEY_MOVE, KEY_MOVE);
+        Self { forward_move: add(self.forward_move, forward), side_move: add(self.side_move, side), ..self }
+    }
+
     /// The same command with its pitch in range, and 0 for whatever is not a number.
     pub(crate) fn sanitised(self) -> Self {
         const LARGEST: f32 = 1e9;

@@ -1,10 +1,12 @@
 //! A player's time on a map: the simulation, its recording, and the ways to practise.
 
-use super::{Outcome, RecordKey, Recorder, Replay};
+use super::positions::Positions;
+use super::{Outcome, Position, RecordKey, Recorder, Replay};
 use crate::collision::Vec3;
 use crate::files::{Error, Result};
-use crate::game::{Level, Phase, Placement, Simulation, Start};
-use crate::movement::{Command, Mode};
+use crate::game::{Event, Level, Phase, Placement, Simulation, Start};
+use crate::map::ZoneKind;
+use crate::movement::{Buttons, Command, Mode};
 use crate::settings::Rules;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -12,7 +14,8 @@ use std::sync::Arc;
 /// Rewinding goes back to a copy of the simulation. One is kept this often, for this long.
 const SECONDS_BETWEEN_SNAPSHOTS: f32 = 0.25;
 const SNAPSHOTS: usize = 240;
-const MOST_SAVED_POSITIONS: usize = 1000;
+/// A run that is given up sooner than this is not worth a replay.
+const SHORTEST_KEPT_SECONDS: f64 = 2.0;
 
 /// Why a run sets no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +48,12 @@ pub struct Attempt {
     practice: Option<Practice>,
     /// The player's own start position on each track.
     own_starts: BTreeMap<u32, Placement>,
-    saved: Vec<Simulation>,
-    selected: usize,
+    positions: Positions,
     snapshots: VecDeque<Simulation>,
     restarts: u64,
+    /// The tick at which the clock of the run being recorded started, and how long that run has lasted.
+    recorded_run: Option<(f64, f64)>,
+    ended_run: Option<Replay>,
 }
 
 impl Attempt {
@@ -60,10 +65,11 @@ impl Attempt {
             rules,
             practice: None,
             own_starts: BTreeMap::new(),
-            saved: Vec::new(),
-            selected: 0,
+            positions: Positions::default(),
             snapshots: VecDeque::new(),
             restarts: 0,
+            recorded_run: None,
+            ended_run: None,
         }
     }
 
@@ -93,16 +99,54 @@ impl Attempt {
         }
         self.recorder.record(command, &self.simulation);
         let outcomes = self.simulation.events().iter().filter_map(|event| self.recorder.outcome_of(event));
-        outcomes
+        let finished: Vec<_> = outcomes
             .map(|outcome| FinishedRun {
                 key: self.key.clone(),
                 replay: self.recorder.replay(Some(outcome.clone())),
                 outcome,
             })
-            .collect()
+            .collect();
+        self.follow_run(&finished);
+        finished
+    }
+
+    /// The replay of the run that last ended, finished or not, once.
+    pub fn take_ended_run(&mut self) -> Option<Replay> {
+        self.ended_run.take()
+    }
+
+    /// Ends the run being recorded short of its finish, as leaving the map does.
+    pub fn abandon_run(&mut self) {
+        let Some((clock_start, _)) = self.recorded_run.take().filter(|(_, seconds)| *seconds >= SHORTEST_KEPT_SECONDS)
+        else {
+            return;
+        };
+        let mut replay = self.recorder.replay(None);
+        replay.frames.drain(..(clock_start as usize).saturating_sub(1));
+        (replay.header.clock_start, replay.header.frames) = (clock_start, replay.frames.len());
+        self.ended_run = Some(replay);
+    }
+
+    fn follow_run(&mut self, finished: &[FinishedRun]) {
+        let timer = *self.simulation.timer();
+        // A run that began at a later stage is for that stage.
+        if let Some(run) = finished.iter().find(|run| run.outcome.course.stage.is_none() || !timer.complete) {
+            (self.recorded_run, self.ended_run) = (None, Some(run.replay.clone()));
+            return;
+        }
+        let has_started = self.simulation.events().contains(&Event::Start);
+        if has_started || !timer.is_running() {
+            self.abandon_run();
+        }
+        if timer.is_running() && (has_started || self.recorded_run.is_some()) {
+            let seconds = self.simulation.run_seconds();
+            let ticks = seconds / f64::from(self.simulation.rules().movement.tick_interval);
+            self.recorded_run = Some((self.simulation.tick() as f64 - ticks, seconds));
+        }
     }
 
     pub fn mark_practice(&mut self, reason: Practice) {
+        self.abandon_run();
         if self.practice != Some(Practice::LoadedPosition) {
             self.practice = Some(reason);
         }
@@ -126,14 +170,35 @@ impl Attempt {
         Ok(())
     }
 
+    /// Stands the player in the track's end zone, with the clock stopped.
+    pub fn go_to_end(&mut self) -> Result<()> {
+        let (level, track) = (self.level().clone(), self.simulation.timer().track);
+        let end = level.zones().iter().find(|zone| zone.kind == ZoneKind::End && zone.track == track);
+        let origin = end.ok_or_else(|| Error::new("this track has no end zone"))?.bounds.floor_centre();
+        let placement = Placement { origin, view: self.simulation.view() };
+        self.start_at(track, 1, Some(placement));
+        self.set_position(placement);
+        Ok(())
+    }
+
     /// Makes restarts of this track begin where the player stands now.
-    pub fn set_own_start(&mut self) -> Result<()> {
-        let (player, timer) = (self.simulation.player(), self.simulation.timer());
-        if timer.phase != Phase::Waiting || timer.stage != 1 || !player.on_ground() || player.ducked {
+    pub fn set_own_start(&mut self) -> Result<Placement> {
+        if !stands_in_a_start(&self.simulation) {
             return Err(Error::new("stand in a start zone to set your start position"));
         }
-        self.own_starts.insert(timer.track, Placement { origin: player.origin, view: player.view });
-        Ok(())
+        let placement = Placement { origin: self.simulation.player().origin, view: self.simulation.view() };
+        self.own_starts.insert(self.simulation.timer().track, placement);
+        Ok(placement)
+    }
+
+    /// Takes up a start position from an earlier launch, unless a player can no longer stand there in the start zone.
+    pub fn restore_own_start(&mut self, track: u32, placement: Placement) -> bool {
+        let start = Start { track, placement: Some(placement), ..Start::default() };
+        let mut trial = Simulation::starting(self.level().clone(), self.rules, start);
+        trial.step(Command::new(placement.view, Buttons::NONE));
+        let fits = stands_in_a_start(&trial) && trial.timer().track == track;
+        self.own_starts.extend(fits.then_some((track, placement)));
+        fits
     }
 
     pub fn clear_own_start(&mut self) {
@@ -155,32 +220,26 @@ impl Attempt {
 
     /// Saves the whole state of the game. Returns its number, from 1.
     pub fn save_position(&mut self) -> usize {
-        if self.saved.len() == MOST_SAVED_POSITIONS {
-            self.saved.remove(0);
-        }
-        self.saved.push(self.simulation.clone());
-        self.selected = self.saved.len();
-        self.selected
+        self.add_position(self.simulation.clone().into())
+    }
+
+    /// Adds a position from an earlier launch or from a replay. Returns its number.
+    pub fn add_position(&mut self, position: Position) -> usize {
+        self.positions.add(position)
+    }
+
+    pub fn clear_positions(&mut self) {
+        self.positions = Positions::default();
     }
 
     /// The number of the selected saved position, and how many there are.
     pub fn saved_positions(&self) -> (usize, usize) {
-        (self.selected, self.saved.len())
+        self.positions.selected_and_count()
     }
 
     /// Loads a saved position by number, or else the selected one.
     pub fn load_position(&mut self, number: Option<usize>) -> Result<()> {
-        let number = number.unwrap_or(self.selected);
-        let Some(saved) = number.checked_sub(1).and_then(|index| self.saved.get(index)) else {
-            let message = if self.saved.is_empty() {
-                "no position is saved".to_owned()
-            } else {
-                format!("there is no saved position {number}")
-            };
-            return Err(Error::new(message));
-        };
-        self.simulation.clone_from(saved);
-        self.selected = number;
+        self.simulation = self.positions.load(number, self.simulation.level(), self.rules)?;
         self.snapshots.clear();
         self.mark_practice(Practice::LoadedPosition);
         Ok(())
@@ -188,7 +247,8 @@ impl Attempt {
 
     /// Loads the saved position `steps` after the selected one, or before it, as far as there are any.
     pub fn step_through_positions(&mut self, steps: isize) -> Result<()> {
-        self.load_position(Some(self.selected.saturating_add_signed(steps).min(self.saved.len()).max(1)))
+        let (selected, count) = self.saved_positions();
+        self.load_position(Some(selected.saturating_add_signed(steps).min(count).max(1)))
     }
 
     pub fn rewind(&mut self, seconds: f32) {
@@ -213,7 +273,7 @@ impl Attempt {
             self.mark_practice(Practice::ChangedCvar);
             let level = self.level().clone();
             let (old, new) = (level.rules_at_start(old), level.rules_at_start(rules));
-            let all = self.saved.iter_mut().chain(&mut self.snapshots).chain([&mut self.simulation]);
+            let all = self.positions.whole_games().chain(&mut self.snapshots).chain([&mut self.simulation]);
             all.for_each(|simulation| simulation.change_rules(&old, &new));
         }
     }
@@ -221,11 +281,12 @@ impl Attempt {
     /// Carries the player and their saved positions over to a new version of the map.
     pub fn reload(&mut self, level: Arc<Level>) {
         self.key = RecordKey::new(&level, self.rules);
-        for simulation in self.saved.iter_mut().chain([&mut self.simulation]) {
-            *simulation = simulation.moved_to(level.clone(), self.rules);
-        }
+        self.simulation = self.simulation.moved_to(level, self.rules);
+        self.positions.forget_whole_games();
         self.snapshots.clear();
-        self.own_starts.clear();
+        for (track, placement) in std::mem::take(&mut self.own_starts) {
+            self.restore_own_start(track, placement);
+        }
         self.mark_practice(Practice::ChangedMap);
     }
 
@@ -234,6 +295,7 @@ impl Attempt {
     }
 
     fn start_at(&mut self, track: u32, stage: u32, placement: Option<Placement>) {
+        self.abandon_run();
         self.restarts += 1;
         let placement = placement.or(self.own_starts.get(&track).copied().filter(|_| stage == 1));
         let start = Start { track, stage, placement, seed: self.restarts, ..Start::default() };
@@ -260,10 +322,15 @@ impl Attempt {
     fn take_snapshot(&mut self) {
         let every = (SECONDS_BETWEEN_SNAPSHOTS / self.simulation.rules().movement.tick_interval) as u64;
         if self.simulation.tick().is_multiple_of(every.max(1)) {
-            if self.snapshots.len() == SNAPSHOTS {
+            if self.snapshots.len() >= SNAPSHOTS.min(self.simulation.copies_allowed()) {
                 self.snapshots.pop_front();
             }
             self.snapshots.push_back(self.simulation.clone());
         }
     }
+}
+
+fn stands_in_a_start(simulation: &Simulation) -> bool {
+    let (player, timer) = (simulation.player(), simulation.timer());
+    timer.phase == Phase::Waiting && timer.stage == 1 && player.on_ground() && !player.ducked
 }

@@ -7,7 +7,6 @@ use crate::map::{self, LoadOptions, Map, StartIdentity, Zone};
 use crate::movement::View;
 use crate::settings::{RuleChange, Rules};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -84,9 +83,7 @@ impl Header {
         Self {
             map: map.name.clone(),
             map_path: path.filter(|_| {
-                !map::SHIPPED_MAPS
-                    .iter()
-                    .any(|(name, text)| *name == map.name && map.digest[..] == Sha256::digest(text)[..])
+                !map::SHIPPED_MAPS.iter().any(|(name, text)| *name == map.name && map.digest == map::ron_digest(text))
             }),
             map_digest: hex::encode(level.digest()),
             physics: PHYSICS_REVISION,

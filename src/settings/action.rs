@@ -17,10 +17,12 @@ pub enum Control {
     Use,
     TurnLeft,
     TurnRight,
+    /// The mouse and the turn keys move the player, and leave the view alone.
+    Strafe,
 }
 
 impl Control {
-    pub(super) const NAMES: [(&str, Self); 10] = [
+    pub(super) const NAMES: [(&str, Self); 11] = [
         ("forward", Self::Forward),
         ("back", Self::Back),
         ("moveleft", Self::MoveLeft),
@@ -31,7 +33,25 @@ impl Control {
         ("use", Self::Use),
         ("left", Self::TurnLeft),
         ("right", Self::TurnRight),
+        ("strafe", Self::Strafe),
     ];
+}
+
+/// What a key of the replay viewer does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ViewerAction {
+    TogglePause,
+    Seek {
+        seconds: f64,
+    },
+    StepTicks(i32),
+    StepStage(isize),
+    ChangeSpeed(isize),
+    NextCamera,
+    SavePosition,
+    /// Saves the position on screen, and loads it.
+    Practise,
+    Leave,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +66,9 @@ pub enum Action {
     GoToStage(u32),
     /// 0 for the main track, N for bonus N.
     GoToTrack(u32),
+    GoToEnd,
+    /// Whether finishing a stage goes back to its start. Without a value, the other way.
+    Repeat(Option<bool>),
     SetStart,
     ClearStart,
     Noclip,
@@ -53,6 +76,7 @@ pub enum Action {
     /// Counted from 1. Without a number, the one last saved or loaded.
     LoadPosition(Option<u32>),
     StepPosition(isize),
+    ClearPositions,
     Rewind {
         seconds: f32,
     },
@@ -66,11 +90,20 @@ pub enum Action {
     Watch(Option<String>),
     /// Without a file, back to the player's best.
     Race(Option<String>),
+    /// Races the bot, which first searches for a run if it has none.
+    RaceBot,
+    /// Practises from just before this time of the run under review.
+    PractisePlace {
+        seconds: f64,
+    },
+    Viewer(ViewerAction),
+    Screenshot,
     MarkZoneCorner,
     Check,
     StepFinding(isize),
     OpenMaps,
     OpenRecords,
+    OpenReview,
     OpenSettings,
     OpenZones,
     ToggleConsole,

@@ -26,6 +26,7 @@ pub(super) enum Meaning {
 #[derive(Clone, Copy)]
 pub(super) enum Word {
     Bind,
+    BindToggle,
     Unbind,
     UnbindAll,
     Alias,
@@ -33,6 +34,7 @@ pub(super) enum Word {
     Toggle,
     Increment,
     Reset,
+    Wait,
     Echo,
     Say,
     Help,
@@ -54,12 +56,16 @@ commands! {
     ["sm_stage", "sm_s"] "N", "Go to a stage; its clock waits until you leave" => Game(|words| whole(words.first()?).map(Action::GoToStage));
     ["sm_bonus", "sm_b"] "[N]", "Go to a bonus" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::GoToTrack));
     ["sm_main", "sm_m"] "", "Go to the main track" => Game(|_| Some(Action::GoToTrack(0)));
+    ["sm_end"] "", "Go to the end zone, with the clock stopped" => Game(|_| Some(Action::GoToEnd));
+    ["sm_repeat"] "[0|1]", "Go back to a stage's start each time you finish it, or stop" => Game(repeat);
+    ["sm_normal", "sm_n"] "", "Leave practice and any style, and restart" => Short("host_timescale 1; sm_repeat 0; sm_style normal");
     ["sm_setstart", "sm_ss", "sm_startpos"] "", "Restart from where you stand in the start zone" => Game(|_| Some(Action::SetStart));
     ["sm_clearstart", "sm_deletesetstart"] "", "Restart from the map's own start" => Game(|_| Some(Action::ClearStart));
     ["sm_saveloc", "sm_save", "sm_cp"] "", "Save your position, velocity, view and the map's state" => Game(|_| Some(Action::SavePosition));
     ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(|words| words.first().map_or(Some(None), |word| whole(word).map(Some)).map(Action::LoadPosition));
     ["sm_telenext"] "", "Load the next saved position" => Game(|_| Some(Action::StepPosition(1)));
     ["sm_teleprev"] "", "Load the previous saved position" => Game(|_| Some(Action::StepPosition(-1)));
+    ["sm_clearsavelocs"] "", "Forget this map's saved positions" => Game(|_| Some(Action::ClearPositions));
     ["sm_rewind"] "[SECONDS]", "Go back in time, by 2 seconds unless told" => Game(rewind);
     ["noclip", "sm_noclip", "sm_nc"] "", "Fly through walls, or stop" => Game(|_| Some(Action::Noclip));
     ["getpos", "getpos_exact"] "", "Print the commands that return here" => Game(|_| Some(Action::GetPos));
@@ -68,6 +74,8 @@ commands! {
     ["map", "sm_map", "changelevel"] "MAP", "Open a map by name or path" => Game(|words| rest(words).map(Action::Map));
     ["watch", "sm_replay"] "[REPLAY]", "Watch a replay file, or the ghost" => Game(|words| Some(Action::Watch(rest(words))));
     ["race"] "[REPLAY]", "Race a replay file as the ghost, or your best again" => Game(|words| Some(Action::Race(rest(words))));
+    ["sm_bot"] "", "Race the bot, which first searches for a run if it has none" => Game(|_| Some(Action::RaceBot));
+    ["sm_review", "sm_compare"] "", "Show where your last run lost time" => Game(|_| Some(Action::OpenReview));
     ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::OpenMaps));
     ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
     ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::OpenSettings));
@@ -81,6 +89,8 @@ commands! {
     ["sm_backwards", "sm_bw"] "", "Restart backwards: keys work only while you face away from your motion" => Short("sm_style backwards");
     ["sm_lowgravity", "sm_lg", "sm_lowgrav"] "", "Restart in low gravity" => Short("sm_style low_gravity");
     ["sm_ghost"] "", "Show or hide the ghost" => Short("toggle cl_ghost");
+    ["sm_showtriggers", "sm_st"] "", "Show or hide the map's triggers" => Short("toggle cl_showtriggers");
+    ["sm_showclips"] "", "Show or hide invisible walls" => Short("toggle cl_showclips");
     ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");
     ["firstperson"] "", "Look through the player's eyes" => Short("debug_thirdperson 0");
     ["pause", "sm_pause"] "", "Stop or start time" => Game(|_| Some(Action::Pause));
@@ -88,17 +98,20 @@ commands! {
     ["check"] "", "Search the map for faults, and show them" => Game(|_| Some(Action::Check));
     ["check_next"] "", "Visit the next fault" => Game(|_| Some(Action::StepFinding(1)));
     ["check_prev"] "", "Visit the previous fault" => Game(|_| Some(Action::StepFinding(-1)));
+    ["screenshot", "jpeg"] "", "Save a picture of the window in the data folder" => Game(|_| Some(Action::Screenshot));
     ["toggleconsole"] "", "Open or close the console" => Game(|_| Some(Action::ToggleConsole));
     ["clear"] "", "Empty the console" => Game(|_| Some(Action::ClearConsole));
     ["quit", "exit"] "", "Leave the game" => Game(|_| Some(Action::Quit));
     ["bind"] "KEY [COMMANDS]", "Set or show what a key does" => Meaning::Word(Word::Bind);
+    ["bindtoggle"] "KEY CVAR", "Make a key flip a cvar" => Meaning::Word(Word::BindToggle);
     ["unbind"] "KEY", "Make a key do nothing" => Meaning::Word(Word::Unbind);
-    ["unbindall"] "", "Make every key do nothing" => Meaning::Word(Word::UnbindAll);
+    ["unbindall"] "", "Forget your binds; the game's own keys stay" => Meaning::Word(Word::UnbindAll);
     ["alias"] "[NAME [COMMANDS]]", "Name some commands, or list the names" => Meaning::Word(Word::Alias);
     ["exec"] "FILE", "Run a .cfg or RON config, or a preset" => Meaning::Word(Word::Exec);
     ["toggle"] "CVAR [VALUES]", "Flip a cvar, or step it through values" => Meaning::Word(Word::Toggle);
     ["incrementvar"] "CVAR MIN MAX STEP", "Add to a cvar, wrapping at the ends" => Meaning::Word(Word::Increment);
     ["reset"] "CVAR", "Take back what the console or the menu set" => Meaning::Word(Word::Reset);
+    ["wait"] "[TICKS]", "Run the commands after it a tick later" => Meaning::Word(Word::Wait);
     ["echo"] "TEXT", "Print text" => Meaning::Word(Word::Echo);
     ["say", "say_team"] "!COMMAND", "Run a timer command as in chat: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
     ["help", "find", "sm_help"] "[WORD]", "List the commands, or the commands and cvars that mention a word" => Meaning::Word(Word::Help);
@@ -119,6 +132,14 @@ fn coordinate(word: &str) -> Option<f32> {
 fn rewind(words: &[&str]) -> Option<Action> {
     let seconds = words.first().map_or(Some(2.0), |word| coordinate(word))?;
     (seconds > 0.0).then_some(Action::Rewind { seconds })
+}
+
+fn repeat(words: &[&str]) -> Option<Action> {
+    match words {
+        [] => Some(Action::Repeat(None)),
+        [flag @ ("0" | "1")] => Some(Action::Repeat(Some(*flag == "1"))),
+        _ => None,
+    }
 }
 
 fn set_position(words: &[&str]) -> Option<Action> {

@@ -24,14 +24,16 @@ pub enum Edit {
     Reset(&'static str),
     /// With no commands, the key does nothing, whatever lower layers bind it to.
     Bind(Key, String),
+    /// Takes a key's bind out of the layer, so that the one below shows.
+    ResetBind(Key),
     Alias(String, String),
 }
 
 impl Edit {
-    /// Whether it lasts between runs when the player makes it. Movement rules and aids to debugging do not.
+    /// Whether it lasts between runs when the player makes it. Movement rules but the style, and aids to debugging, do not.
     pub fn is_kept(&self) -> bool {
         let (Self::Cvar(name, _) | Self::Reset(name)) = self else { return true };
-        *name == "sv_downloadurl"
+        matches!(*name, "sv_downloadurl" | "sv_style")
             || !["sv_", "host_", "debug_", "developer"].iter().any(|prefix| name.starts_with(prefix))
     }
 }
@@ -101,6 +103,7 @@ pub fn save_edits(path: &Path, edits: &[Edit]) -> Result<()> {
             Edit::Cvar(name, number) => cvars.insert((*name).to_owned(), number.to_string()),
             Edit::Reset(name) => cvars.remove(*name),
             Edit::Bind(key, commands) => binds.insert(quoted(key.name()), quoted(commands)),
+            Edit::ResetBind(key) => binds.remove(&quoted(key.name())),
             Edit::Alias(name, commands) => aliases.insert(quoted(name), quoted(commands)),
         };
     }

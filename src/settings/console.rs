@@ -1,54 +1,12 @@
 //! Runs Source's console language: lines become changed settings, text, and actions for the game.
 
 use super::commands::{ConsoleCommand, Meaning, Word, help, known_names};
-use super::script::statements;
+use super::script::{Statement, statements};
 use super::sources::ConfigFile;
-use super::{Action, Control, Cvar, Edit, Key, Layer, Settings, Value, config, find_cvar};
+use super::wait::Waiting;
+use super::{Action, Control, Cvar, Edit, Effects, Key, Layer, Settings, Value, config, find_cvar};
 use crate::files::{Error, Result, limits, suggestion};
 use std::path::{Path, PathBuf};
-
-/// What came of running some commands. A mistake costs only its own command, as in Source.
-#[derive(Debug, Default)]
-pub struct Effects {
-    /// Already made in the settings.
-    pub edits: Vec<Edit>,
-    pub actions: Vec<Action>,
-    pub output: Vec<String>,
-    pub errors: Vec<Error>,
-    /// Commands that mean nothing here, each once.
-    pub skipped: Vec<String>,
-    /// The files that were read, or that would have been had they existed.
-    pub files: Vec<PathBuf>,
-}
-
-impl Effects {
-    /// One notice for all the commands that mean nothing here. Near misses come first, with what was likely meant.
-    pub fn skipped_notice(&self, settings: &Settings) -> Option<String> {
-        const LISTED: usize = 24;
-        const SLIPS_OF_THE_HAND: usize = 2;
-        const SHORTEST_TELLING_NAME: usize = 8;
-        let known = known_names(settings);
-        let meant = |name: &str| {
-            let near = |known: &&String| {
-                name.len().abs_diff(known.len()) <= SLIPS_OF_THE_HAND
-                    && strsim::osa_distance(name, known) <= SLIPS_OF_THE_HAND
-            };
-            known.iter().find(near).filter(|_| name.len() >= SHORTEST_TELLING_NAME)
-        };
-        let mut names: Vec<_> = self.skipped.iter().map(|name| (meant(name), name)).collect();
-        names.sort_by_key(|(meant, _)| meant.is_none());
-        let listed = names.iter().take(LISTED).map(|(meant, name)| match meant {
-            Some(meant) => format!("{name} (did you mean `{meant}`?)"),
-            None => (*name).clone(),
-        });
-        let listed = listed.chain((names.len() > LISTED).then(|| "and more".into())).collect::<Vec<_>>().join(", ");
-        match names.len() {
-            0 => None,
-            1 => Some(format!("skipped 1 command that means nothing here: {listed}")),
-            count => Some(format!("skipped {count} commands that mean nothing here: {listed}")),
-        }
-    }
-}
 
 impl Settings {
     /// Runs a line typed into the console, where an unknown command is a mistake.
@@ -69,6 +27,16 @@ impl Settings {
         let mut run = Run::new(self, Layer::Console);
         run.key = Some(key);
         run.script(&bound, None);
+        run.effects
+    }
+
+    /// Runs the commands that followed a `wait`.
+    pub fn resume(&mut self, waiting: Waiting) -> Effects {
+        let mut run = Run::new(self, Layer::Console);
+        run.folder = waiting.folder;
+        let statement =
+            |words| Statement { line: 0, words: Vec::from_iter(<[String]>::iter(words).map(String::as_str)) };
+        run.statements(waiting.commands.iter().map(Vec::as_slice).map(statement).collect(), None);
         run.effects
     }
 
@@ -102,9 +70,17 @@ impl<'a> Run<'a> {
     }
 
     fn script(&mut self, text: &str, file: Option<&Path>) {
-        for statement in statements(text) {
+        self.statements(statements(text), file);
+    }
+
+    fn statements(&mut self, statements: Vec<Statement<'_>>, file: Option<&Path>) {
+        for statement in statements {
             let known_errors = self.effects.errors.len();
-            if let Err(error) = self.command(&statement.words) {
+            let result = match &mut self.effects.waiting {
+                Some(waiting) => waiting.push(&statement.words).inspect_err(|_| self.budget = 0),
+                None => self.command(&statement.words),
+            };
+            if let Err(error) = result {
                 self.effects.errors.push(error);
             }
             if let Some(file) = file {
@@ -113,6 +89,7 @@ impl<'a> Run<'a> {
                 }
             }
             if self.budget == 0 || self.effects.errors.len() >= limits::SCRIPT_ERRORS {
+                self.effects.waiting = None;
                 return;
             }
         }
@@ -223,6 +200,7 @@ impl<'a> Run<'a> {
         match (word, arguments) {
             (Word::Bind, [key]) => return Some(self.show_bind(key)),
             (Word::Bind, [key, commands @ ..]) => return Some(self.bind(key, commands.join(" "))),
+            (Word::BindToggle, [key, cvar]) => return Some(self.bind(key, format!("toggle {cvar}"))),
             (Word::Unbind, [key]) => return Some(self.bind(key, String::new())),
             (Word::Exec, [_, ..]) => return Some(self.exec(&arguments.join(" "))),
             (Word::Toggle, [name, values @ ..]) => return Some(self.on_cvar(name, |now| toggled(now, values))),
@@ -238,6 +216,8 @@ impl<'a> Run<'a> {
                 self.effects.output.extend(self.settings.aliases().map(|(name, text)| format!("{name}: {text}")));
             }
             (Word::Alias, [name, commands @ ..]) => self.edit(Edit::Alias(name.to_lowercase(), commands.join(" "))),
+            (Word::Wait, []) => self.wait(1),
+            (Word::Wait, [ticks]) => self.wait(ticks.parse().ok()?),
             (Word::Echo, _) => self.effects.output.push(arguments.join(" ")),
             (Word::Help, _) => {
                 let lines = help(self.settings, arguments.first().copied());
@@ -274,7 +254,14 @@ impl<'a> Run<'a> {
 
     fn unbind_all(&mut self) {
         for key in self.settings.keys_to_unbind(self.layer) {
-            self.edit(Edit::Bind(key, String::new()));
+            self.edit(Edit::ResetBind(key));
+        }
+    }
+
+    /// A file that is loaded as a layer only sets things, and so has nothing to wait for.
+    fn wait(&mut self, ticks: u32) {
+        if self.layer == Layer::Console && ticks > 0 {
+            self.effects.waiting = Some(Waiting::new(ticks, self.folder.clone()));
         }
     }
 

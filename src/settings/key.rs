@@ -44,6 +44,11 @@ impl Key {
         GAMEPAD_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
     }
 
+    /// Whether menus take it for clicking or scrolling.
+    pub fn is_for_pointing(self) -> bool {
+        matches!(self, Self::LEFT_CLICK | Self::WHEEL_UP | Self::WHEEL_DOWN)
+    }
+
     pub fn name(self) -> &'static str {
         self.0
     }

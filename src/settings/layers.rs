@@ -1,6 +1,7 @@
 //! Every cvar, bind and alias, from layers in which the later wins.
 
 use super::cvar::{Cvar, Slot, Value, all_cvars, find_cvar};
+use super::meaning::does_something;
 use super::rules::RULE_CVARS;
 use super::sources::ConfigFile;
 use super::{Edit, Key, Preferences, RuleChange, Rules};
@@ -15,6 +16,8 @@ pub enum Layer {
     Defaults,
     UserConfig,
     Autoexec,
+    /// The preset that `cl_preset` names.
+    Preset,
     /// Only a mirror for the player to see: the simulation applies the map's cvars itself.
     Map,
     UserMapConfig,
@@ -29,6 +32,7 @@ impl fmt::Display for Layer {
             Self::Defaults => "the default config",
             Self::UserConfig => "your saved settings",
             Self::Autoexec => "your autoexec.cfg",
+            Self::Preset => "your preset",
             Self::Map => "the map",
             Self::UserMapConfig => "your config for this map",
             Self::ConfigFlag => "--config",
@@ -108,6 +112,7 @@ impl Settings {
             }
             Edit::Reset(name) => drop(find_cvar(name).map(|cvar| self.values.of(cvar.holder().name).remove(&layer))),
             Edit::Bind(key, commands) => drop(self.binds.of(*key).insert(layer, commands.clone())),
+            Edit::ResetBind(key) => drop(self.binds.of(*key).remove(&layer)),
             Edit::Alias(name, commands) => drop(self.aliases.of(name.clone()).insert(layer, commands.clone())),
         }
     }
@@ -124,6 +129,7 @@ impl Settings {
             Edit::Cvar(name, value) => (*name, hider(self.values.of(name), Some(value))),
             Edit::Reset(name) => (*name, hider(self.values.of(name), None).and(None)),
             Edit::Bind(key, commands) => (key.name(), hider(self.binds.of(*key), Some(commands))),
+            Edit::ResetBind(key) => (key.name(), hider(self.binds.of(*key), None).and(None)),
             Edit::Alias(name, commands) => (name.as_str(), hider(self.aliases.of(name.clone()), Some(commands))),
         };
         let hider = hider?;
@@ -158,18 +164,34 @@ impl Settings {
         }
     }
 
-    /// The commands that a key runs. So that `unbindall` cannot lock the console, its key opens it unless bound.
+    /// A cvar's value if only some of the layers counted.
+    pub fn get_among(&self, cvar: &Cvar, counts: impl Fn(Layer) -> bool) -> Value {
+        let top = self.values.0.get(cvar.name).into_iter().flatten().rfind(|(layer, _)| counts(**layer));
+        top.map_or_else(|| cvar.default_value(), |(_, value)| value.clone())
+    }
+
+    /// The commands that a key runs. A bind that means nothing here, such as CS:S's `+reload` on R, does not hide the
+    /// one below it. So that the console cannot be locked, its key opens it unless bound.
     pub fn bind(&self, key: Key) -> Option<&str> {
-        let bound = self.binds.top(&key).map(|(_, commands)| commands.as_str()).filter(|commands| !commands.is_empty());
+        let layers = || self.binds.0.get(&key).into_iter().flat_map(|layers| layers.values().rev().map(String::as_str));
+        let in_force = layers().find(|commands| commands.is_empty() || does_something(self, commands));
+        let bound = in_force.or(layers().next()).filter(|commands| !commands.is_empty());
         bound.or((key == Key::BACKQUOTE).then_some("toggleconsole"))
     }
 
-    /// The keys that `unbindall` must silence in a layer.
+    /// The keys that run exactly `commands`.
+    pub fn keys_for(&self, commands: &str) -> impl Iterator<Item = Key> {
+        let is_candidate = move |key: &Key| {
+            *key == Key::BACKQUOTE
+                || self.binds.0.get(key).is_some_and(|layers| layers.values().any(|text| text == commands))
+        };
+        Key::all().filter(is_candidate).filter(move |&key| self.bind(key) == Some(commands))
+    }
+
+    /// The keys that `unbindall` forgets in a layer. The console's binds are kept with the player's saved settings.
     pub(super) fn keys_to_unbind(&self, layer: Layer) -> Vec<Key> {
-        // The default binds may be loaded later than a higher layer, so a file's `unbindall` covers every key.
-        let in_use =
-            |key: &Key| layer != Layer::Console || self.binds.top(key).is_some_and(|(_, text)| !text.is_empty());
-        Key::all().filter(in_use).collect()
+        let is_own = |of: &Layer| *of == layer || (layer == Layer::Console && *of == Layer::UserConfig);
+        self.binds.0.iter().filter(|(_, layers)| layers.keys().any(is_own)).map(|(key, _)| *key).collect()
     }
 
     pub(super) fn alias(&self, name: &str) -> Option<&str> {

@@ -47,3 +47,12 @@ fn word_length(text: &str) -> usize {
     };
     text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
+
+/// The same commands in one line, without their comments, for text that is pasted into the console.
+pub fn in_one_line(text: &str) -> String {
+    let quoted = |word: &&str| {
+        if word.is_empty() || word_length(word) < word.len() { format!("\"{word}\"") } else { (*word).to_owned() }
+    };
+    let written = |statement: &Statement<'_>| statement.words.iter().map(quoted).collect::<Vec<_>>().join(" ");
+    statements(text).iter().map(written).collect::<Vec<_>>().join("; ")
+}

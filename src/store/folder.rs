@@ -1,8 +1,15 @@
 //! The player's data folder, and the place of each thing in it.
 
 use crate::map::{LoadOptions, PlayerFiles, zone_file_in};
+use crate::runs::RecordKey;
 use crate::settings::{Settings, user_config_path};
-use std::path::PathBuf;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A temporary file this old belongs to a save that a kill cut short.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
+const RECENT_RUNS: &str = "recent";
 
 /// The folder of the player's configs, records, zones and installed maps. It is made when first written to.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +122,42 @@ impl DataFolder {
         self.0.join("board").join("board.sqlite")
     }
 
+    /// Where the bot's run of a track is kept once found. Other rules or another version of the map have their own.
+    pub fn bot_run(&self, map: &str, key: &RecordKey, track: u32) -> PathBuf {
+        /// Enough of the digest to tell a player's handful of keys apart.
+        const DIGEST_BYTES: usize = 8;
+        let digest = Sha256::digest(serde_json::to_vec(key).expect("a key is plain data"));
+        self.0
+            .join("bot-runs")
+            .join(file_name_for(map))
+            .join(format!("{track}-{}.replay", hex::encode(&digest[..DIGEST_BYTES])))
+    }
+
+    /// The first name that no screenshot of the map has yet.
+    pub fn next_screenshot(&self, map: &str) -> PathBuf {
+        let numbered = |number: u32| self.0.join("screenshots").join(format!("{}-{number:04}.png", file_name_for(map)));
+        (1..).map(numbered).find(|path| !path.exists()).expect("a folder holds fewer files than there are numbers")
+    }
+
+    /// Whether a file is one of the replays that the game keeps of the player's runs.
+    pub fn holds_own_run(&self, path: &Path) -> bool {
+        let is_in = |folder: PathBuf| {
+            path.canonicalize()
+                .ok()
+                .zip(folder.canonicalize().ok())
+                .is_some_and(|(path, folder)| path.starts_with(folder))
+        };
+        is_in(self.records()) || is_in(self.0.join(RECENT_RUNS))
+    }
+
+    pub(super) fn practice(&self, map: &str) -> PathBuf {
+        self.0.join("practice").join(format!("{}.json", file_name_for(map)))
+    }
+
+    pub(super) fn recent_runs(&self, map: &str) -> PathBuf {
+        self.0.join(RECENT_RUNS).join(file_name_for(map))
+    }
+
     pub(super) fn records(&self) -> PathBuf {
         self.0.join("records")
     }
@@ -122,4 +165,23 @@ impl DataFolder {
     fn zones(&self) -> PathBuf {
         self.0.join("zones")
     }
+}
+
+/// A map's name as the name of a file or folder, whatever it holds.
+pub(super) fn file_name_for(map: &str) -> String {
+    let name: String =
+        map.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' }).collect();
+    if name.is_empty() { "_".into() } else { name }
+}
+
+/// Deletes the temporary files of saves that a kill cut short.
+pub(super) fn remove_abandoned_saves(folder: &Path) {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| is_abandoned(path)).for_each(|path| _ = std::fs::remove_file(path));
+}
+
+fn is_abandoned(path: &Path) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".saving-"))
+        && age().is_some_and(|age| age > ABANDONED_AFTER)
 }

@@ -4,9 +4,13 @@ mod choices;
 mod folder;
 mod old_records;
 mod played;
+mod practice;
+mod recent;
 mod records;
 
 pub use choices::Choices;
 pub use folder::DataFolder;
 pub use played::{MapSummary, PlayedMap, PlayedMaps};
+pub use practice::KeptPractice;
+pub use recent::RecentRun;
 pub use records::{Record, RecordStore};

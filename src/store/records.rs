@@ -2,6 +2,7 @@
 //! nor a second copy of the game can lose one.
 
 use super::DataFolder;
+use super::folder::{file_name_for, remove_abandoned_saves};
 use super::old_records::carried_key;
 use crate::files::{Error, Result, read_text, set_aside, write_atomic};
 use crate::runs::{Course, FinishedRun, Outcome, PHYSICS_REVISION, RecordKey};
@@ -9,12 +10,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 /// Version 1 has the same fields, but no physics revision in its key.
 const VERSION: u32 = 2;
-/// A temporary file this old belongs to a save that a kill cut short.
-const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -67,10 +66,9 @@ impl RecordStore {
     }
 
     fn read_folder(&mut self, folder: &Path, known: &HashSet<PathBuf>, faults: &mut Vec<Error>) {
+        remove_abandoned_saves(folder);
         for path in list(folder, faults) {
-            if is_abandoned(&path) {
-                _ = std::fs::remove_file(path);
-            } else if path.extension().is_some_and(|extension| extension == "json") && !known.contains(&path) {
+            if path.extension().is_some_and(|extension| extension == "json") && !known.contains(&path) {
                 match read_record(&path) {
                     Ok(record) => self.records.push(record),
                     Err(fault) => faults.push(fault),
@@ -80,9 +78,7 @@ impl RecordStore {
     }
 
     fn folder_of(&self, map: &str) -> PathBuf {
-        let name: String =
-            map.chars().map(|letter| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' }).collect();
-        self.folder.join(if name.is_empty() { "_" } else { &name })
+        self.folder.join(file_name_for(map))
     }
 
     pub fn all(&self) -> &[Record] {
@@ -122,12 +118,6 @@ impl RecordStore {
             if is_best { run.replay.save(&replay).map(|()| record.replay = Some(replay)) } else { Ok(()) };
         write_atomic(&path, &serde_json::to_vec_pretty(record).expect("a record is plain data")).and(replay_saved)
     }
-}
-
-fn is_abandoned(path: &Path) -> bool {
-    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".saving-"))
-        && age().is_some_and(|age| age > ABANDONED_AFTER)
 }
 
 fn list(folder: &Path, faults: &mut Vec<Error>) -> Vec<PathBuf> {

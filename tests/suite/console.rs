@@ -125,3 +125,58 @@ fn a_surfers_autoexec_gives_their_sensitivity_and_null_strafing() {
     assert_eq!(settings.run_key(key("d"), true).actions, [Action::Release(left, None), Action::Press(right, None)]);
     assert_eq!(settings.run_key(key("d"), false).actions, [Action::Release(right, None), Action::Press(left, None)]);
 }
+
+/// The default binds, with a config over them.
+fn with_config(text: &str) -> Settings {
+    let (mut settings, sandbox) = (Settings::default(), Sandbox::new());
+    settings.apply_config(Layer::ConfigFlag, &sandbox.write("mine.cfg", text)).unwrap();
+    settings.apply_config(Layer::Defaults, Path::new("binds")).unwrap();
+    settings
+}
+
+#[test]
+fn neither_unbindall_nor_a_bind_that_means_nothing_here_takes_away_the_games_keys() {
+    let meaningless =
+        ["+reload", "say gg", "say !give", "incrementvar cl_righthand 0 1 1", "+attack; wait", "ak", "loop"];
+    for commands in meaningless {
+        let settings =
+            with_config(&format!("unbindall\nalias ak \"buy ak47\"; alias loop loop\nbind r \"{commands}\""));
+        assert_eq!(
+            (settings.bind(key("r")), settings.bind(key("w"))),
+            (Some("sm_restart"), Some("+forward")),
+            "{commands}"
+        );
+    }
+    for commands in ["+attack; +use", "say !back", "toggle hud_keys", "fov 100", "hop"] {
+        let settings = with_config(&format!("bind r \"{commands}\"; alias hop \"slot1; +jump\""));
+        assert_eq!(settings.bind(key("r")), Some(commands));
+    }
+    let settings = with_config("bind k noclip; unbindall; unbind r");
+    assert_eq!((settings.bind(key("k")), settings.bind(key("r"))), (None, None));
+}
+
+#[test]
+fn bindtoggle_makes_a_key_flip_a_cvar() {
+    let mut settings = after("bindtoggle k hud_keys");
+    let mut press = |()| {
+        settings.run_key(key("k"), true);
+        settings.preferences().hud_keys
+    };
+    assert_eq!([(); 2].map(&mut press), [false, true]);
+}
+
+#[test]
+fn wait_leaves_the_rest_of_its_alias_and_of_the_line_for_later_but_does_nothing_in_a_loaded_file() {
+    let mut settings = after("alias slow \"echo a; wait 5; echo b\"");
+    let first = settings.run_line("slow; echo c");
+    let waiting = first.waiting.unwrap();
+    assert_eq!((first.output, waiting.ticks), (vec!["a".to_owned()], 5));
+    assert_eq!(settings.resume(waiting).output, ["b", "c"]);
+    assert_eq!(with_config("wait; fov 100").preferences().fov, 100.0);
+}
+
+#[test]
+fn pasted_lines_do_in_one_line_what_they_did_in_their_file() {
+    let pasted = "// Mine\r\nbind k \"+jump; +duck\" // both\r\n\r\nalias none \"\"\nfov 100\n";
+    assert_eq!(after(&wishdir::settings::in_one_line(pasted)), after(pasted));
+}

@@ -77,3 +77,17 @@ fn version_1_zones_and_patches_open() {
         .json();
     assert_eq!([&info["tier"], &info["cvars"]["sv_maxvelocity"]], [&json!(3), &json!("5000")]);
 }
+
+#[test]
+fn version_1_saved_positions_open_and_the_run_goes_on_from_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/practice/map.json", std::fs::read(fixture("practice/map.json")).unwrap());
+    let kept = wishdir::store::KeptPractice::read(&sandbox.data(), "map").unwrap();
+    assert_eq!(kept.starts().map(|(track, start)| (track, start.view.yaw)).collect::<Vec<_>>(), [(0, 90.0)]);
+    let level = wishdir::load_level(fixture("map.ron")).unwrap();
+    let mut simulation = wishdir::Simulation::resumed(level, Default::default(), &kept.positions[0]);
+    assert_eq!(simulation.saved_state().origin, [600.0, 0.0, 40.0]);
+    simulation.step(wishdir::Command::new(simulation.view(), wishdir::Buttons::DUCK));
+    assert_near(simulation.run_seconds(), 1.515, 1e-6);
+    assert_near(simulation.velocity()[2], -100.0 - 0.5 * 800.0 * 0.015, 1e-3);
+}

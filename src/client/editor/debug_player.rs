@@ -5,7 +5,7 @@ use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
 use crate::client::play::session::Session;
 use crate::client::render::axes::to_bevy;
-use crate::client::render::sketch::{LINE_DEPTH_BIAS, box_edges, ring, speed_colour};
+use crate::client::render::sketch::{box_edges, ring, speed_colour};
 use crate::client::schedule::AfterTick;
 use crate::client::shell::config::Config;
 use crate::movement::{Command, Contact, GROUND_PROBE, Surface};
@@ -21,10 +21,7 @@ const DIRECTION_LENGTH: f32 = 40.0;
 const MOST_PATH_TICKS: u32 = 1_000;
 
 pub(super) fn plugin(app: &mut App) {
-    let config =
-        GizmoConfig { line: GizmoLineConfig { width: 2.5, ..default() }, depth_bias: LINE_DEPTH_BIAS, ..default() };
     app.init_resource::<Trail>()
-        .insert_gizmo_config(DefaultGizmoConfigGroup, config)
         .add_systems(FixedUpdate, record.in_set(AfterTick))
         .add_systems(Update, (draw_body, draw_trail, draw_path).run_if(is_on).in_set(DebugView));
 }

@@ -9,10 +9,12 @@ use crate::client::play::session::Session;
 use crate::client::render::zones::ZonePreview;
 use crate::client::schedule::FrameSet;
 use crate::client::screen::{Awaiting, Page, Screen};
+use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::collision::Bounds;
 use crate::map::{Zone, ZoneKind, save_zones};
+use crate::settings::Action;
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -49,6 +51,10 @@ pub(crate) struct ZoneEditor {
     saved: Arc<OnceLock<PathBuf>>,
     /// The map that the draft is for.
     map: PathBuf,
+    /// The order that would lose the draft, while the player is asked about it or it is being saved.
+    pub held_order: Option<Action>,
+    /// The player answered that the draft is to be saved, and `held_order` then followed.
+    pub leaves_once_saved: bool,
 }
 
 impl ZoneEditor {
@@ -137,6 +143,13 @@ pub(crate) fn mark_corner(
     }
 }
 
+/// Holds back an order that would lose the draft, and asks the player.
+pub(crate) fn ask_before(In(order): In<Action>, mut editor: ResMut<ZoneEditor>, mut screen: Screen) {
+    editor.held_order = Some(order);
+    screen.open(Page::Zones);
+    screen.awaiting.set(Awaiting::ZonesAnswer);
+}
+
 fn stop_marking(mut editor: ResMut<ZoneEditor>) {
     editor.marking = None;
 }
@@ -148,10 +161,13 @@ fn show_preview(editor: Res<ZoneEditor>, session: Res<Session>, mut preview: Res
 fn reload_once_saved(
     (mut editor, mut loading, mut notices): (ResMut<ZoneEditor>, ResMut<Loading>, ResMut<Notices>),
     (session, config): (Res<Session>, Res<Config>),
+    mut orders: MessageWriter<Order>,
 ) {
     if let Some(path) = editor.saved.get().cloned() {
         notices.show(format!("Zones saved to {}", path.display()));
         (editor.draft, editor.saved, loading.options.zones) = default();
         loading.begin(session.source.clone(), Purpose::Reload(FileStamps::default()), &config);
+        orders
+            .write_batch(editor.held_order.take().filter(|_| std::mem::take(&mut editor.leaves_once_saved)).map(Order));
     }
 }

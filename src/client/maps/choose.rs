@@ -3,6 +3,8 @@
 use super::catalogue::Catalogue;
 use super::loading::{Loading, Purpose};
 use crate::client::platform::background::Job;
+use crate::client::play::session::Session;
+use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::RacedGhost;
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Shell;
@@ -67,7 +69,8 @@ fn matches<'a>(catalogue: &'a Catalogue, typed: &str) -> Vec<&'a Listing> {
 
 fn open_wanted(
     (mut search, catalogue): (ResMut<MapSearch>, Res<Catalogue>),
-    (mut loading, mut raced): (ResMut<Loading>, ResMut<RacedGhost>),
+    (mut loading, mut raced, mut bot): (ResMut<Loading>, ResMut<RacedGhost>, ResMut<Bot>),
+    session: Option<ResMut<Session>>,
     (mut screen, mut shell): (Screen, Shell),
 ) {
     let Some(typed) = search.wanted.take_if(|typed| catalogue.is_fresh() || is_path(typed)) else { return };
@@ -89,6 +92,7 @@ fn open_wanted(
     };
     search.query.words.clear();
     loading.fatal = None;
-    raced.choose_file(None);
+    raced.race(None, &mut bot);
+    session.into_iter().for_each(|mut session| session.attempt.abandon_run());
     loading.begin(source, Purpose::Play(zones), &shell.config);
 }

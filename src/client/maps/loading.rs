@@ -1,11 +1,13 @@
 //! Opens maps on another thread, and reloads the open one in place when one of its files is saved.
 
 use crate::client::platform::background::{FileStamps, FileWatch, Job, discard};
+use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::controls::Controls;
+use crate::client::play::positions::restore_practice;
 use crate::client::play::session::{Relocated, Session};
 use crate::client::render::{self, PreparedWorld};
 use crate::client::replay::ghost_run::GhostRun;
-use crate::client::replay::viewer::start_watching;
+use crate::client::replay::viewer::Viewer;
 use crate::client::screen::{Activity, MapLoad, Page, Screen, StateSwitch};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
@@ -14,6 +16,7 @@ use crate::game::Level;
 use crate::map::{self, LoadOptions, Progress, Scenery, Theme};
 use crate::runs::Attempt;
 use crate::settings::{Layer, Settings};
+use crate::store::KeptPractice;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::path::{Path, PathBuf};
@@ -142,6 +145,7 @@ struct Installer<'w, 's> {
     session: Option<ResMut<'w, Session>>,
     config: ResMut<'w, Config>,
     controls: ResMut<'w, Controls>,
+    folder: Res<'w, DataFolder>,
     screen: Screen<'w>,
     notices: ResMut<'w, Notices>,
     commands: Commands<'w, 's>,
@@ -204,14 +208,18 @@ impl Installer<'_, '_> {
     }
 
     fn open(&mut self, request: Request, level: &Arc<Level>) {
-        let session =
-            Session::new(Attempt::new(level.clone(), self.config.rules), request.map, self.loading.levels_opened);
+        let mut attempt = Attempt::new(level.clone(), self.config.rules);
+        match KeptPractice::read(&self.folder, &level.map().name) {
+            Ok(kept) => restore_practice(&mut attempt, kept, &mut self.notices),
+            Err(error) => self.notices.error(&error),
+        }
+        let session = Session::new(attempt, request.map, self.loading.levels_opened);
         self.controls.snap(session.simulation().view());
         self.commands.insert_resource(session);
         self.commands.trigger(Relocated);
         self.loading.warnings.clear();
         match request.purpose {
-            Purpose::Watch(run) => start_watching(run, &mut self.screen, &mut self.commands),
+            Purpose::Watch(run) => Viewer::new(run).open(&mut self.screen, &mut self.commands),
             _ => self.screen.activity.set(Activity::Surfing),
         }
         if self.session.is_some() {

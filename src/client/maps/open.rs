@@ -2,15 +2,15 @@
 
 use super::loading::{Loading, Purpose};
 use crate::client::platform::background::Job;
+use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::session::Session;
-use crate::client::replay::ghost::RacedGhost;
-use crate::client::replay::ghost_run::{GhostRun, open_replay};
-use crate::client::replay::viewer::start_watching;
+use crate::client::replay::ghost::{RacedGhost, RunSource};
+use crate::client::replay::ghost_run::GhostRun;
+use crate::client::replay::viewer::Viewer;
 use crate::client::screen::Screen;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use bevy::prelude::*;
-use std::path::Path;
 use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
@@ -20,8 +20,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(crate) struct OpeningReplay(Job<Arc<GhostRun>>);
 
-pub(crate) fn watch_file(In(file): In<String>, mut opening: ResMut<OpeningReplay>) {
-    opening.0 = Job::start(move || open_replay(Path::new(&file)));
+pub(crate) fn watch_file(In(file): In<String>, mut opening: ResMut<OpeningReplay>, folder: Res<DataFolder>) {
+    let source = RunSource::of_file(file.into(), &folder);
+    opening.0 = Job::start(move || source.load());
 }
 
 pub(crate) fn watch_ghost(
@@ -55,5 +56,5 @@ fn watch_once_read(
 fn watch_here(run: Arc<GhostRun>, notices: &mut Notices, screen: &mut Screen, commands: &mut Commands) {
     screen.resume();
     notices.print(LineKind::Plain, &format!("Watching: {}", run.title));
-    start_watching(run, screen, commands);
+    Viewer::new(run).open(screen, commands);
 }

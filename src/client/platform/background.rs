@@ -5,7 +5,7 @@ use crate::files::{Error, Result};
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
@@ -74,6 +74,17 @@ impl Saver {
         if let Some(Err(refused)) = self.worker.as_ref().map(|(queue, _)| queue.send(Box::new(save))) {
             refused.0();
         }
+    }
+
+    /// Is set once every save that has been asked for until now is done. A job that reads their files waits on it.
+    pub fn saves_so_far(&self) -> Arc<OnceLock<()>> {
+        let done = Arc::new(OnceLock::new());
+        let signal = done.clone();
+        self.save("nothing was", move || {
+            signal.get_or_init(|| ());
+            Ok(())
+        });
+        done
     }
 
     fn failures(&self) -> Vec<Error> {

@@ -16,8 +16,24 @@ const SAVE_DELAY: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LiveFiles>()
+        .add_systems(First, load_preset)
         .add_systems(PreUpdate, reload_changed_files)
         .add_systems(Last, save_kept_edits.after(bevy::window::ExitSystems));
+}
+
+/// Keeps the preset's layer filled from the preset that `cl_preset` names.
+fn load_preset(mut config: ResMut<Config>, mut notices: ResMut<Notices>, mut loaded: Local<String>) {
+    if config.cl_preset == *loaded {
+        return;
+    }
+    loaded.clone_from(&config.cl_preset);
+    let (mut fresh, name) = (config.settings.clone(), loaded.trim());
+    fresh.clear(Layer::Preset);
+    let outcome = if name.is_empty() { Ok(Vec::new()) } else { fresh.apply_config(Layer::Preset, name.as_ref()) };
+    notices.set_lasting_error(&Layer::Preset.to_string(), outcome.as_ref().err());
+    if outcome.is_ok() {
+        config.adopt(Layer::Preset, &fresh);
+    }
 }
 
 fn save_kept_edits(

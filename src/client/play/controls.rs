@@ -13,6 +13,8 @@ pub struct Controls {
     view: View,
     /// What the mouse has turned since, which no tick has had yet.
     turned: View,
+    /// What the mouse has moved under `+strafe` since the last tick: to the right, and forward.
+    strafed: Vec2,
     /// The ticks still to run this frame, which share that turn.
     pub(crate) ticks_left: u32,
 }
@@ -27,7 +29,7 @@ fn button(control: Control) -> Buttons {
         Control::Duck => Buttons::DUCK,
         Control::Speed => Buttons::WALK,
         Control::Use => Buttons::USE,
-        Control::TurnLeft | Control::TurnRight => Buttons::NONE,
+        Control::TurnLeft | Control::TurnRight | Control::Strafe => Buttons::NONE,
     }
 }
 
@@ -38,7 +40,7 @@ impl Controls {
     }
 
     pub(crate) fn forget_taps(&mut self) {
-        self.tapped = Buttons::NONE;
+        (self.tapped, self.strafed) = (Buttons::NONE, Vec2::ZERO);
     }
 
     pub(crate) fn tap(&mut self, buttons: Buttons) {
@@ -47,6 +49,10 @@ impl Controls {
 
     pub(crate) fn move_mouse(&mut self, counts: Vec2, preferences: &Preferences) {
         let counts = counts * preferences.sensitivity;
+        if self.holds(Control::Strafe) {
+            self.strafed += counts * Vec2::new(preferences.m_side, -preferences.m_forward);
+            return;
+        }
         self.turned.yaw -= counts.x * preferences.m_yaw;
         let pitch = self.view.pitch + self.turned.pitch + counts.y * preferences.m_pitch;
         self.turned.pitch = pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH) - self.view.pitch;
@@ -64,12 +70,21 @@ impl Controls {
     }
 
     pub(crate) fn buttons(&self) -> Buttons {
-        self.held.iter().fold(self.tapped, |buttons, &(control, _)| buttons | button(control))
+        let pressed = |control| match control {
+            Control::TurnLeft if self.holds(Control::Strafe) => Buttons::LEFT,
+            Control::TurnRight if self.holds(Control::Strafe) => Buttons::RIGHT,
+            control => button(control),
+        };
+        self.held.iter().fold(self.tapped, |buttons, &(control, _)| buttons | pressed(control))
+    }
+
+    fn holds(&self, control: Control) -> bool {
+        self.held.iter().any(|&(held, _)| held == control)
     }
 
     /// Degrees a second to the left, from `+left` and `+right`.
     fn key_turn(&self, preferences: &Preferences) -> f32 {
-        let holds = |control| self.held.iter().any(|&(held, _)| held == control);
+        let holds = |control| self.holds(control) && !self.holds(Control::Strafe);
         let scale = if holds(Control::Speed) { preferences.cl_anglespeedkey } else { 1.0 };
         (f32::from(holds(Control::TurnLeft)) - f32::from(holds(Control::TurnRight))) * preferences.cl_yawspeed * scale
     }
@@ -81,7 +96,9 @@ impl Controls {
         self.view.pitch += share.pitch;
         self.view.yaw = wrapped(self.view.yaw + (share.yaw + self.key_turn(preferences) * tick_interval));
         self.ticks_left = self.ticks_left.saturating_sub(1);
-        let command = Command::new(self.view, self.buttons());
+        let strafed = self.strafed / ticks;
+        self.strafed -= strafed;
+        let command = Command::new(self.view, self.buttons()).moved_by(strafed.y, strafed.x);
         self.tapped = Buttons::NONE;
         command
     }

@@ -1,11 +1,12 @@
 //! Keyboard and mouse, read in the order in which they happened, before the frame's ticks.
 
 use super::controls::Controls;
+use super::viewer_keys::viewer_action;
 use crate::client::platform::window::MouseEcho;
 use crate::client::schedule::FrameSet;
 use crate::client::screen::{Awaiting, Focus, Page, Screen};
 use crate::client::shell::commands::Shell;
-use crate::settings::{Action, Edit, Key};
+use crate::settings::{Action, Edit, Key, ViewerAction};
 use bevy::ecs::system::SystemParam;
 use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
@@ -57,6 +58,7 @@ fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
                     .for_each(|key| reader.key(key, input.state.is_pressed()));
             }
             WindowEvent::MouseWheel(wheel) if !reader.is_echo(&mut last_scroll, wheel.y) => reader.scroll(wheel),
+            WindowEvent::WindowCloseRequested(_) => reader.shell.order(Action::Quit),
             WindowEvent::WindowFocused(focus) => reader.focus(focus.focused),
             WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { path_buf, .. }) => {
                 reader.shell.order(action_for_dropped(path_buf));
@@ -95,9 +97,19 @@ impl Reader<'_> {
         }
     }
 
-    /// Picks up a control whose key was already down when the menu closed.
+    fn viewer_action(&self, key: Key) -> Option<ViewerAction> {
+        viewer_action(key).filter(|_| self.screen.is_watching() && self.screen.is_playing())
+    }
+
+    /// A held key goes on seeking in the viewer. In the game, a control whose key was down as the menu closed is picked up.
     fn repeat(&mut self, key: Key) {
-        if self.screen.is_playing() && self.shell.config.settings.bind(key).is_some_and(|bind| bind.starts_with('+')) {
+        if let Some(action) = self.viewer_action(key) {
+            if matches!(action, ViewerAction::Seek { .. } | ViewerAction::StepTicks(_)) {
+                self.shell.order(Action::Viewer(action));
+            }
+        } else if self.screen.is_playing()
+            && self.shell.config.settings.bind(key).is_some_and(|bind| bind.starts_with('+'))
+        {
             self.key(key, true);
         }
     }
@@ -115,6 +127,8 @@ impl Reader<'_> {
             }
         } else if key == Key::ESCAPE {
             self.screen.escape();
+        } else if let Some(action) = self.viewer_action(key) {
+            self.shell.order(Action::Viewer(action));
         } else if let Awaiting::KeyFor(commands) = self.screen.awaiting.get() {
             self.screen.awaiting.set(Awaiting::Nothing);
             self.shell.edit(Edit::Bind(key, commands.to_owned()));
@@ -128,12 +142,17 @@ impl Reader<'_> {
         }
     }
 
-    /// The keys that open the console and the records also close them.
+    /// The keys that open the console, the records and the review also close them.
     fn key_in_menu(&mut self, key: Key) {
-        match self.shell.config.settings.bind(key) {
-            Some("toggleconsole") => self.screen.toggle_console(),
-            Some("sm_records") if self.screen.page() == Some(Page::Records) && !self.screen.has_console() => {
-                self.screen.resume()
+        let page = self.screen.page().filter(|_| !self.screen.has_console());
+        match (self.shell.config.settings.bind(key), page) {
+            (Some("toggleconsole"), _) => self.screen.toggle_console(),
+            (Some("sm_records"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => self.screen.resume(),
+            (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),
+            // The review opens by itself, so it must not swallow the key with which the player goes again.
+            (Some(commands), Some(Page::Review)) if !commands.starts_with('+') && !key.is_for_pointing() => {
+                self.devices.down.push(key);
+                self.shell.key(key, true);
             }
             _ => {}
         }
@@ -159,5 +178,9 @@ fn release_controls(mut controls: ResMut<Controls>) {
 
 fn action_for_dropped(path: &Path) -> Action {
     let file = path.to_string_lossy().into_owned();
-    if file.to_ascii_lowercase().ends_with(".replay") { Action::Watch(Some(file)) } else { Action::Map(file) }
+    if [".replay", ".mrf", ".rec"].iter().any(|ending| file.to_ascii_lowercase().ends_with(ending)) {
+        Action::Watch(Some(file))
+    } else {
+        Action::Map(file)
+    }
 }

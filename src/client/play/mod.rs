@@ -2,20 +2,29 @@
 
 pub mod camera;
 pub mod controls;
+pub(crate) mod guard;
 mod input;
 mod key_names;
 pub mod meters;
+pub(crate) mod positions;
 pub(crate) mod practice;
+pub(crate) mod recent;
 pub mod records;
 mod rules;
 pub mod session;
 mod sound;
+pub(crate) mod splits;
+pub mod targets;
 pub(crate) mod tick;
+mod viewer_keys;
+mod waits;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin));
+    app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin))
+        .add_plugins((guard::plugin, practice::plugin, recent::plugin, splits::plugin, waits::plugin))
+        .init_resource::<targets::Targets>();
 }
 
 pub(super) fn presentation(app: &mut App) {

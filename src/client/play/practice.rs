@@ -1,28 +1,50 @@
-//! The handlers that move the player outside a tick: restarts, stages, saved positions, noclip and rewinding.
+//! The handlers that move the player outside a tick: restarts, stages, noclip and rewinding.
 
 use super::controls::Controls;
+use super::guard::RestartGuard;
 use super::session::{Relocated, Session};
-use crate::client::screen::{Activity, StateSwitch};
+use crate::client::schedule::BetweenTicks;
+use crate::client::screen::{Activity, Page, Screen};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::Result;
-use crate::game::Placement;
+use crate::game::{Event, Placement};
 use crate::movement::{Buttons, View};
 use crate::runs::{Attempt, Practice};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        FixedUpdate,
+        repeat_stage
+            .in_set(BetweenTicks)
+            .run_if(|session: Option<Res<Session>>| session.is_some_and(|session| session.repeats)),
+    );
+}
+
 /// Moves the player by command, and takes the view and the camera along.
 #[derive(SystemParam)]
 pub(crate) struct Teleporter<'w, 's> {
-    session: ResMut<'w, Session>,
+    pub session: ResMut<'w, Session>,
     controls: ResMut<'w, Controls>,
-    notices: ResMut<'w, Notices>,
-    activity: StateSwitch<'w, Activity>,
+    pub notices: ResMut<'w, Notices>,
+    pub screen: Screen<'w>,
+    guard: ResMut<'w, RestartGuard>,
+    config: Res<'w, Config>,
     commands: Commands<'w, 's>,
 }
 
 impl Teleporter<'_, '_> {
+    /// Whether an order that ends the run is to be followed. On a long run, a key must be pressed a second time.
+    pub fn may_end_run(&mut self) -> bool {
+        let is_allowed = !self.screen.is_playing() || self.guard.allows(&self.session, &self.config);
+        if !is_allowed {
+            self.notices.flash("Press it again to give up this run");
+        }
+        is_allowed
+    }
+
     pub fn teleport(&mut self, change: impl FnOnce(&mut Attempt)) {
         change(&mut self.session.attempt);
         self.follow_player();
@@ -41,13 +63,19 @@ impl Teleporter<'_, '_> {
     fn follow_player(&mut self) {
         self.session.before = *self.session.simulation().player();
         self.controls.snap(self.session.before.view);
-        self.activity.set(Activity::Surfing);
+        self.session.awaits_key = false;
+        self.screen.activity.set(Activity::Surfing);
+        if self.screen.page() == Some(Page::Review) {
+            self.screen.resume();
+        }
         self.commands.trigger(Relocated);
     }
 }
 
 pub(crate) fn restart(mut player: Teleporter) {
-    player.teleport(Attempt::restart);
+    if player.may_end_run() {
+        player.teleport(Attempt::restart);
+    }
 }
 
 /// This one is a button of the next tick's command, so that replays hold it.
@@ -56,45 +84,52 @@ pub(crate) fn back_to_stage_start(mut controls: ResMut<Controls>) {
 }
 
 pub(crate) fn go_to_track(In(track): In<u32>, mut player: Teleporter) {
-    player.try_teleport(|attempt| attempt.go_to(track, 1));
-}
-
-pub(crate) fn go_to_stage(In(stage): In<u32>, mut player: Teleporter) {
-    player.try_teleport(|attempt| attempt.go_to(attempt.simulation().timer().track, stage));
-}
-
-pub(crate) fn set_own_start(mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
-    match session.attempt.set_own_start() {
-        Ok(()) => notices.show("Restarts now begin here"),
-        Err(error) => notices.show(error.to_string()),
+    if player.may_end_run() {
+        player.try_teleport(|attempt| attempt.go_to(track, 1));
     }
 }
 
-pub(crate) fn clear_own_start(mut session: ResMut<Session>) {
-    session.attempt.clear_own_start();
+pub(crate) fn go_to_stage(In(stage): In<u32>, mut player: Teleporter) {
+    if player.may_end_run() {
+        player.try_teleport(|attempt| attempt.go_to(attempt.simulation().timer().track, stage));
+    }
 }
 
-pub(crate) fn toggle_noclip(mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
-    notices.flash(if session.attempt.toggle_noclip() { "Noclip on" } else { "Noclip off" });
+pub(crate) fn go_to_end(mut player: Teleporter) {
+    if player.may_end_run() {
+        player.try_teleport(Attempt::go_to_end);
+    }
 }
 
-pub(crate) fn save_position(mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
-    notices.flash(format!("Position {} saved", session.attempt.save_position()));
+pub(crate) fn set_repeat(In(repeats): In<Option<bool>>, mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
+    let repeats = repeats.unwrap_or(!session.repeats);
+    if std::mem::replace(&mut session.repeats, repeats) != repeats {
+        notices.flash(if repeats { "Repeat on: each finish goes back to the stage's start" } else { "Repeat off" });
+    }
 }
 
-pub(crate) fn load_position(In(number): In<Option<u32>>, mut player: Teleporter) {
-    player.try_teleport(|attempt| attempt.load_position(number.map(|number| number as usize)));
+fn repeat_stage(mut player: Teleporter) {
+    let finished = player.session.simulation().events().iter().find_map(|event| match *event {
+        Event::StageFinished(split) => Some((split.track, split.number)),
+        Event::Finish { split, complete: true } => Some((split.track, 1)),
+        _ => None,
+    });
+    if let Some((track, stage)) = finished {
+        player.try_teleport(|attempt| attempt.go_to(track, stage));
+    }
 }
 
-pub(crate) fn step_through_positions(In(steps): In<isize>, mut player: Teleporter) {
-    if player.try_teleport(|attempt| attempt.step_through_positions(steps)) {
-        let (selected, count) = player.session.attempt.saved_positions();
-        player.notices.flash(format!("Position {selected} of {count}"));
+pub(crate) fn toggle_noclip(mut player: Teleporter) {
+    if player.may_end_run() {
+        let is_on = player.session.attempt.toggle_noclip();
+        player.notices.flash(if is_on { "Noclip on" } else { "Noclip off" });
     }
 }
 
 pub(crate) fn rewind(In(seconds): In<f32>, mut player: Teleporter) {
-    player.teleport(|attempt| attempt.rewind(seconds));
+    if player.may_end_run() {
+        player.teleport(|attempt| attempt.rewind(seconds));
+    }
 }
 
 pub(crate) fn print_position(
@@ -105,8 +140,8 @@ pub(crate) fn print_position(
     notices.print(LineKind::Plain, &format!("setpos {x} {y} {z};setang {pitch} {yaw} 0"));
 }
 
-pub(crate) fn set_position(In(origin): In<Vec3>, mut player: Teleporter, config: Res<Config>) {
-    let view = player.controls.view(0.0, &config);
+pub(crate) fn set_position(In(origin): In<Vec3>, mut player: Teleporter) {
+    let view = player.controls.view(0.0, &player.config);
     player.teleport(|attempt| attempt.set_position(Placement { origin, view }));
 }
 

@@ -2,7 +2,7 @@
 
 use crate::game::{Level, Simulation};
 use crate::movement::Player;
-use crate::runs::Attempt;
+use crate::runs::{Attempt, Course};
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,6 +20,10 @@ pub struct Session {
     pub(crate) paused: bool,
     /// Single ticks that are still to be run while paused.
     pub(crate) ticks_owed: u32,
+    /// Time stands still until a movement key is pressed, so that a click in a menu can drop the player in mid-flight.
+    pub(crate) awaits_key: bool,
+    /// Whether finishing a stage goes back to its start.
+    pub(crate) repeats: bool,
 }
 
 /// The player was put somewhere by a command, and not by a tick.
@@ -28,7 +32,16 @@ pub(crate) struct Relocated;
 
 impl Session {
     pub(crate) fn new(attempt: Attempt, source: PathBuf, load_number: u32) -> Self {
-        Self { before: *attempt.simulation().player(), attempt, source, load_number, paused: false, ticks_owed: 0 }
+        Self {
+            before: *attempt.simulation().player(),
+            attempt,
+            source,
+            load_number,
+            paused: false,
+            ticks_owed: 0,
+            awaits_key: false,
+            repeats: false,
+        }
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -37,6 +50,12 @@ impl Session {
 
     pub fn level(&self) -> &Arc<Level> {
         self.simulation().level()
+    }
+
+    /// The course that the player is on. A run that began at a later stage is for that stage.
+    pub fn course(&self) -> Course {
+        let timer = self.simulation().timer();
+        Course { track: timer.track, stage: (!timer.complete).then_some(timer.stage) }
     }
 
     pub fn is_practice(&self) -> bool {

@@ -7,6 +7,7 @@ use crate::client::screen::{MapLoad, Screen};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::game::Event;
+use crate::movement::Buttons;
 use crate::runs::{FinishedRun, Practice};
 use bevy::prelude::*;
 
@@ -40,10 +41,12 @@ fn is_due(clock: Res<Clock>, session: Option<Res<Session>>) -> bool {
 fn plan_ticks(
     (mut controls, mut clock): (ResMut<Controls>, ResMut<Clock>),
     (mut fixed, mut game_time): (ResMut<Time<Fixed>>, ResMut<Time<Virtual>>),
-    (session, config, map_load): (Res<Session>, Res<Config>, Res<State<MapLoad>>),
+    (mut session, config, map_load): (ResMut<Session>, Res<Config>, Res<State<MapLoad>>),
     screen: Screen,
 ) {
-    clock.is_running = screen.is_playing() && !session.paused && !screen.is_watching() && *map_load == MapLoad::Idle;
+    session.awaits_key &= controls.buttons() == Buttons::NONE;
+    let is_held = session.paused || session.awaits_key;
+    clock.is_running = screen.is_playing() && !is_held && !screen.is_watching() && *map_load == MapLoad::Idle;
     game_time.set_relative_speed(config.host_timescale);
     fixed.set_timestep_seconds(session.simulation().rules().movement.tick_interval.into());
     let ticks = (fixed.overstep() + game_time.delta()).as_nanos() / fixed.timestep().as_nanos();

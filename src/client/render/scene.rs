@@ -6,7 +6,7 @@ use super::drawn_map::{DrawnMap, Moment};
 use super::sounds::Speakers;
 use crate::client::play::camera::Viewpoint;
 use crate::client::play::session::Session;
-use crate::client::play::tick::{Clock, tick_share};
+use crate::client::replay::on_screen::OnScreen;
 use crate::client::schedule::FrameSet;
 use crate::client::shell::config::Config;
 use bevy::asset::AssetEventSystems;
@@ -36,10 +36,10 @@ fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With
 
 fn follow_map(
     (mut map, mut speakers): (DrawnMap, Speakers),
-    (session, clock, fixed): (Res<Session>, Res<Clock>, Res<Time<Fixed>>),
+    on_screen: OnScreen,
     (config, viewpoint, time): (Res<Config>, Res<Viewpoint>, Res<Time>),
 ) {
-    let (simulation, tick_share) = (session.simulation(), tick_share(&clock, &fixed));
+    let (simulation, tick_share) = (on_screen.simulation(), on_screen.tick_share());
     map.follow(simulation, &config, Moment { tick_share, seconds: time.elapsed_secs_wrapped() });
     speakers.follow(simulation, viewpoint.position, config.volume * config.snd_mapvolume);
 }

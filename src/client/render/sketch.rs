@@ -8,11 +8,14 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
 /// Pulls lines towards the eye, so that those on a surface are not lost in it.
-pub(crate) const LINE_DEPTH_BIAS: f32 = -0.002;
+const LINE_DEPTH_BIAS: f32 = -0.002;
 /// The speed that the last colour of the scale stands for.
 const FASTEST_COLOUR: f32 = 3_000.0;
 
 pub(crate) fn plugin(app: &mut App) {
+    let config =
+        GizmoConfig { line: GizmoLineConfig { width: 2.5, ..default() }, depth_bias: LINE_DEPTH_BIAS, ..default() };
+    app.insert_gizmo_config(DefaultGizmoConfigGroup, config);
     app.add_systems(PreStartup, |mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>| {
         let material = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, fog_enabled: false, ..default() };
         commands.insert_resource(SketchMaterial(materials.add(material)));
@@ -76,6 +79,7 @@ pub(crate) struct Sketches<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
     lines: ResMut<'w, Assets<GizmoAsset>>,
     material: Res<'w, SketchMaterial>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
 }
 
 impl Sketches<'_, '_> {
@@ -98,6 +102,12 @@ impl Sketches<'_, '_> {
 
     pub fn hide(&mut self, shown: &mut Option<Entity>) {
         shown.take().into_iter().for_each(|entity| self.commands.entity(entity).despawn());
+    }
+
+    /// A copy of the material that sketches share, for one whose opacity is to change.
+    pub fn material_to_fade(&mut self) -> MeshMaterial3d<StandardMaterial> {
+        let copy = self.materials.get(&self.material.0).cloned().unwrap_or_default();
+        MeshMaterial3d(self.materials.add(copy))
     }
 
     /// Adds to the entity of a shown sketch.

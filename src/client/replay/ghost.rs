@@ -1,10 +1,13 @@
-//! The ghost that the player races: a replay of their choice, or else their best, or else the map's own.
+//! The ghost that the player races: a run of their choice, or else their best, or else the bot's.
 
-use super::ghost_run::GhostRun;
+use super::bot::Bot;
+use super::ghost_run::{GhostRun, open_replay};
 use crate::client::platform::background::Job;
+use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::camera::Surfer;
-use crate::client::play::records::Records;
+use crate::client::play::records::{Records, YOUR_BEST};
 use crate::client::play::session::Session;
+use crate::client::play::targets::{RacedTimes, Targets};
 use crate::client::play::tick::{Clock, tick_share};
 use crate::client::schedule::FrameSet;
 use crate::client::screen::Activity;
@@ -12,21 +15,59 @@ use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::Result;
 use crate::game::Level;
-use crate::runs::{Course, Ghost, format_time, shipped_replay};
+use crate::runs::{Course, RecordKey, format_time};
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (choose, advance).chain().before(FrameSet::Camera);
+    let systems = (choose, take_loaded, advance).chain().in_set(GhostSet).before(FrameSet::Camera);
     app.init_resource::<RacedGhost>().add_systems(Update, systems.run_if(resource_exists::<Session>));
 }
 
-#[derive(Clone, PartialEq)]
-enum Source {
-    Chosen(PathBuf),
-    Best(PathBuf),
-    Shipped { track: u32 },
+/// The systems that choose and move the ghost.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct GhostSet;
+
+/// Where a run to race or to compare with comes from.
+#[derive(Clone)]
+pub(crate) enum RunSource {
+    /// With what to call it, if not after its file.
+    File(PathBuf, Option<String>),
+    Loaded(Arc<GhostRun>),
+}
+
+impl PartialEq for RunSource {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(a, _), Self::File(b, _)) => a == b,
+            (Self::Loaded(a), Self::Loaded(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl RunSource {
+    /// May read a file, so it is for a job.
+    pub fn load(&self) -> Result<Arc<GhostRun>> {
+        match self {
+            Self::File(path, Some(title)) => GhostRun::open(path, title),
+            Self::File(path, None) => open_replay(path),
+            Self::Loaded(run) => Ok(run.clone()),
+        }
+    }
+
+    /// A file, which is named as the player's own if the game recorded it.
+    pub fn of_file(path: PathBuf, folder: &DataFolder) -> Self {
+        let title = folder.holds_own_run(&path).then(|| "Your run".into());
+        Self::File(path, title)
+    }
+
+    /// The replay of the player's best on a course, under the rules in force.
+    pub fn of_best(course: Course, session: &Session, records: &Records) -> Option<Self> {
+        let path = records.store.best(session.attempt.key(), course)?.replay.clone()?;
+        Some(Self::File(path, Some(YOUR_BEST.into())))
+    }
 }
 
 #[derive(Resource, Default)]
@@ -34,70 +75,105 @@ pub struct RacedGhost {
     pub run: Option<Arc<GhostRun>>,
     /// Where the ghost is this frame, if it is to be seen.
     pub(crate) now: Option<Surfer>,
-    chosen: Option<PathBuf>,
-    /// What the run was, or is being, loaded from, and for which level.
-    source: Option<(u32, Source)>,
-    /// What the choice depended on, so that it is made again only when one of them changes.
-    chosen_for: Option<(u32, Course, usize, crate::runs::RecordKey)>,
-    loading: Job<Option<Arc<GhostRun>>>,
+    chosen: Option<RunSource>,
+    /// The player's best, and what it was looked up for, so that the records are searched only when that changes.
+    best: Option<RunSource>,
+    best_for: Option<(Course, usize, RecordKey)>,
+    /// What `run` was, or is being, loaded from, and for which loading of a level.
+    source: Option<(u32, RunSource)>,
+    loading: Job<(Arc<GhostRun>, RacedTimes)>,
 }
 
 impl RacedGhost {
-    /// Races a replay file, or without one the player's best again.
-    pub(crate) fn choose_file(&mut self, file: Option<PathBuf>) {
-        (self.chosen, self.chosen_for) = (file, None);
+    /// Races a run, or without one the player's best again.
+    pub(crate) fn race(&mut self, source: Option<RunSource>, bot: &mut Bot) {
+        (self.chosen, bot.is_chosen) = (source, false);
+    }
+
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.chosen.is_some()
+    }
+
+    /// The ghost, and the player's time on the clock that it runs by, while the two race.
+    pub(crate) fn race_clock(&self, session: &Session) -> Option<(&Arc<GhostRun>, f64)> {
+        let (simulation, timer) = (session.simulation(), session.simulation().timer());
+        let run = self.run.as_ref().filter(|run| timer.is_running() && run.ghost.course.track == timer.track)?;
+        let seconds = match run.ghost.course.stage {
+            Some(stage) => simulation.stage_seconds().filter(|_| stage == timer.stage)?,
+            None => Some(simulation.run_seconds()).filter(|_| timer.complete)?,
+        };
+        Some((run, seconds))
     }
 }
 
-pub(crate) fn race(In(file): In<Option<String>>, mut raced: ResMut<RacedGhost>) {
-    raced.choose_file(file.map(PathBuf::from));
+pub(crate) fn race(
+    In(file): In<Option<String>>,
+    mut raced: ResMut<RacedGhost>,
+    mut bot: ResMut<Bot>,
+    folder: Res<DataFolder>,
+) {
+    raced.race(file.map(|file| RunSource::of_file(file.into(), &folder)), &mut bot);
 }
 
-fn load(source: &Source, level: &Level) -> Result<Option<Arc<GhostRun>>> {
-    Ok(match source {
-        Source::Chosen(path) => {
-            Some(GhostRun::new(Ghost::load(path)?, &path.file_stem().unwrap_or_default().to_string_lossy()))
-        }
-        Source::Best(path) => Some(GhostRun::new(Ghost::load(path)?, "Your best")),
-        Source::Shipped { track } => {
-            shipped_replay(level, *track).map(|replay| GhostRun::new(replay.ghost(), "The bot"))
-        }
-    })
-}
-
-fn choose(mut raced: ResMut<RacedGhost>, session: Res<Session>, records: Res<Records>, mut notices: ResMut<Notices>) {
-    let (timer, key) = (session.simulation().timer(), session.attempt.key());
-    // A run that began at a later stage races that stage's best.
-    let course = Course { track: timer.track, stage: (!timer.complete).then_some(timer.stage) };
-    let count = records.store.all().len();
-    let is_current =
-        |(load, of, known, under): &_| (*load, *of, *known, under) == (session.load_number, course, count, key);
-    if !raced.chosen_for.as_ref().is_some_and(is_current) {
-        raced.chosen_for = Some((session.load_number, course, count, key.clone()));
-        let best = records.store.best(key, course).and_then(|best| best.replay.clone()).map(Source::Best);
-        let source =
-            raced.chosen.clone().map(Source::Chosen).or(best).unwrap_or(Source::Shipped { track: course.track });
-        if raced.source.replace((session.load_number, source.clone())) != Some((session.load_number, source.clone())) {
-            let level = session.level().clone();
-            (raced.run, raced.loading) = (None, Job::start(move || load(&source, &level)));
-        }
+fn choose(
+    mut raced: ResMut<RacedGhost>,
+    mut targets: ResMut<Targets>,
+    (session, records, bot): (Res<Session>, Res<Records>, Res<Bot>),
+) {
+    let (course, revision, key) = (session.course(), records.revision, session.attempt.key());
+    if raced.best_for.as_ref().is_none_or(|(of, known, under)| (*of, *known, under) != (course, revision, key)) {
+        (raced.best, raced.best_for) =
+            (RunSource::of_best(course, &session, &records), Some((course, revision, key.clone())));
     }
+    let bots = bot.run.clone().map(RunSource::Loaded);
+    let wanted =
+        bots.as_ref().filter(|_| bot.is_chosen).or(raced.chosen.as_ref()).or(raced.best.as_ref()).or(bots.as_ref());
+    if raced.source.as_ref().map(|(load, source)| (*load, source)) != wanted.map(|source| (session.load_number, source))
+    {
+        let (wanted, level) = (wanted.cloned(), session.level().clone());
+        raced.loading = wanted.clone().map_or_else(Job::default, |source| Job::start(move || load(&source, &level)));
+        (raced.run, raced.source, targets.raced) = (None, wanted.map(|source| (session.load_number, source)), None);
+    }
+}
+
+fn load(source: &RunSource, level: &Level) -> Result<(Arc<GhostRun>, RacedTimes)> {
+    let run = source.load()?;
+    let speed_at = |seconds: f64| run.at(seconds).velocity.truncate().length();
+    let finish =
+        run.ghost.seconds.map(|seconds| (seconds, run.outcome().map_or(speed_at(seconds), |outcome| outcome.speed)));
+    // The start zone's limit cuts the speed at the end of the tick on which the clock starts.
+    let start_speed = speed_at(run.ghost.tick_interval);
+    let times = RacedTimes {
+        title: run.title.clone(),
+        course: run.ghost.course,
+        splits: run.splits(level),
+        finish,
+        start_speed,
+    };
+    Ok((run, times))
+}
+
+fn take_loaded(
+    mut raced: ResMut<RacedGhost>,
+    mut targets: ResMut<Targets>,
+    mut notices: ResMut<Notices>,
+    session: Res<Session>,
+) {
     match raced.loading.take() {
-        Some(Ok(run)) => {
-            if let Some(run) = &run {
-                let time = run.ghost.seconds.map(format_time).unwrap_or_default();
-                let is_elsewhere = raced.chosen.is_some() && !run.is_on(session.level());
-                let warning = if is_elsewhere { ", which is not this map" } else { "" };
-                let text = format!("Ghost: {}, {time} on {}{warning}", run.title, run.ghost.map);
-                if raced.chosen.is_some() { notices.show(text) } else { notices.print(LineKind::Plain, &text) }
+        Some(Ok((run, times))) => {
+            let time = run.ghost.seconds.map_or("unfinished".into(), format_time);
+            let warning = if raced.is_chosen() && !run.is_on(session.level()) { ", which is not this map" } else { "" };
+            let text = format!("Ghost: {}, {time} on {}{warning}", run.title, run.ghost.map);
+            if raced.is_chosen() {
+                notices.show(text)
+            } else {
+                notices.print(LineKind::Plain, &text)
             }
-            raced.run = run;
+            (raced.run, targets.raced) = (Some(run), Some(times));
         }
         Some(Err(error)) => {
             notices.error(&error);
-            if raced.chosen.take().is_some() {
-                raced.chosen_for = None;
-            }
+            raced.chosen = None;
         }
         None => {}
     }
@@ -108,15 +184,8 @@ fn advance(
     (session, config, activity): (Res<Session>, Res<Config>, Res<State<Activity>>),
     (clock, fixed): (Res<Clock>, Res<Time<Fixed>>),
 ) {
-    let simulation = session.simulation();
-    let timer = simulation.timer();
-    let is_racing = config.cl_ghost && *activity == Activity::Surfing && timer.is_running();
-    raced.now = raced.run.as_ref().filter(|run| is_racing && run.ghost.course.track == timer.track).and_then(|run| {
-        let seconds = match run.ghost.course.stage {
-            Some(stage) => simulation.stage_seconds().filter(|_| stage == timer.stage)?,
-            None => Some(simulation.run_seconds()).filter(|_| timer.complete)?,
-        };
-        // The player is drawn part of a tick behind the clock, and so must the ghost be.
-        Some(run.at(seconds - f64::from(1.0 - tick_share(&clock, &fixed)) * fixed.timestep().as_secs_f64()))
-    });
+    // The player is drawn part of a tick behind the clock, and so must the ghost be.
+    let lag = f64::from(1.0 - tick_share(&clock, &fixed)) * fixed.timestep().as_secs_f64();
+    let race = raced.race_clock(&session).filter(|_| config.cl_ghost && *activity == Activity::Surfing);
+    raced.now = race.map(|(run, seconds)| run.at(seconds - lag));
 }

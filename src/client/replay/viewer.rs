@@ -1,23 +1,31 @@
-//! Watching a replay: its clock, its keys, and the free camera. The player's own run waits meanwhile.
+//! Watching a replay: its clock, its controls, and the free camera. The player's own run waits meanwhile.
 
 use super::ghost_run::GhostRun;
+use super::playback::Playback;
+use crate::client::platform::background::Job;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
+use crate::client::play::positions::PracticeFile;
+use crate::client::play::practice::Teleporter;
 use crate::client::play::session::Session;
 use crate::client::schedule::FrameSet;
-use crate::client::screen::{Activity, Screen, StateSwitch, ViewerCamera};
+use crate::client::screen::{Activity, Page, Screen, StateSwitch, ViewerCamera};
 use crate::client::shell::config::Config;
 use crate::movement::Command;
+use crate::settings::ViewerAction;
 use bevy::prelude::*;
 use std::sync::Arc;
 
 const SPEEDS: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const SEEK_SECONDS: f64 = 2.0;
 /// The free camera flies this many times as fast as a held key asks.
 const FLIGHT_SCALE: f32 = 4.0;
+/// Going back a stage within this long of its start goes to the one before, as skipping back a song does.
+const STAGE_BACK_GRACE: f64 = 1.0;
+/// A time that is this near a whole frame is that frame, whatever rounding did to it.
+const FRAME_ROUNDING: f64 = 1e-6;
 
 pub(super) fn plugin(app: &mut App) {
-    let watching = ((follow_keys, advance).chain().before(FrameSet::Camera), follow_replay.in_set(FrameSet::Camera));
+    let watching = ((simulate, advance).chain().before(FrameSet::Camera), follow_replay.in_set(FrameSet::Camera));
     app.add_systems(Update, watching.run_if(in_state(Activity::Watching)))
         .add_systems(OnExit(Activity::Watching), close);
 }
@@ -25,76 +33,140 @@ pub(super) fn plugin(app: &mut App) {
 /// Exists while the activity is `Watching`.
 #[derive(Resource)]
 pub struct Viewer {
-    pub(crate) run: Arc<GhostRun>,
+    pub playback: Playback,
     /// On the run's clock.
     pub seconds: f64,
     pub(crate) speed: f32,
     pub(crate) paused: bool,
-    pub(crate) is_advancing: bool,
-    pub(crate) free_position: Vec3,
+    /// Whether leaving goes back to the review, from which it was opened.
+    returns_to_review: bool,
+    is_advancing: bool,
+    free_position: Vec3,
+    /// The loading of the level that the run is simulated on, and the job that does so.
+    simulated_on: Option<u32>,
+    simulating: Job<Playback>,
 }
 
 impl Viewer {
     pub(crate) fn new(run: Arc<GhostRun>) -> Self {
-        let seconds = run.ghost.span().0;
-        Self { run, seconds, speed: 1.0, paused: false, is_advancing: false, free_position: Vec3::ZERO }
+        Self {
+            seconds: run.ghost.span().0,
+            playback: Playback::of_positions(run),
+            speed: 1.0,
+            paused: false,
+            returns_to_review: false,
+            is_advancing: false,
+            free_position: Vec3::ZERO,
+            simulated_on: None,
+            simulating: default(),
+        }
     }
 
-    pub(crate) fn seek(&mut self, seconds: f64) {
-        let (first, last) = self.run.ghost.span();
+    /// A viewer that starts at a place of the review.
+    pub(crate) fn from_review(run: Arc<GhostRun>, seconds: f64) -> Self {
+        let mut viewer = Self { returns_to_review: true, ..Self::new(run) };
+        viewer.seek(seconds);
+        viewer
+    }
+
+    /// Opens it. Its run must be of the open map.
+    pub(crate) fn open(self, screen: &mut Screen, commands: &mut Commands) {
+        commands.insert_resource(self);
+        screen.activity.set(Activity::Watching);
+    }
+
+    /// Whether the splits, doors and meters are there yet.
+    pub fn is_ready(&self) -> bool {
+        self.simulated_on.is_some() && !self.simulating.is_running()
+    }
+
+    /// The frame that the picture leads up to.
+    pub(crate) fn frame(&self) -> usize {
+        (self.playback.run.frame_at(self.seconds) - FRAME_ROUNDING).ceil() as usize
+    }
+
+    pub(crate) fn tick_share(&self) -> f32 {
+        (self.playback.run.frame_at(self.seconds) + 1.0 - self.frame() as f64).min(1.0) as f32
+    }
+
+    fn seek(&mut self, seconds: f64) {
+        let (first, last) = self.playback.run.ghost.span();
         self.seconds = seconds.min(last).max(first);
     }
 
     /// Playing on from the end starts again.
-    pub(crate) fn toggle_pause(&mut self) {
-        let (first, last) = self.run.ghost.span();
+    fn toggle_pause(&mut self) {
+        let (first, last) = self.playback.run.ghost.span();
         self.paused ^= true;
         if !self.paused && self.seconds >= last {
             self.seconds = first;
         }
     }
 
-    pub(crate) fn change_speed(&mut self, steps: isize) {
+    fn step_ticks(&mut self, ticks: i32) {
+        self.paused = true;
+        self.seek(self.playback.run.seconds_at(self.playback.run.frame_at(self.seconds).round() + f64::from(ticks)));
+    }
+
+    /// Goes to the next stage or checkpoint, or the one before. The run's start and end count as such.
+    fn step_stage(&mut self, steps: isize) {
+        let (splits, (first, last)) = (&self.playback.splits, self.playback.run.ghost.span());
+        let marks = splits.stages.iter().chain(&splits.checkpoints).map(|split| split.seconds);
+        self.seek(if steps > 0 {
+            marks.filter(|&mark| mark > self.seconds).fold(last, f64::min)
+        } else {
+            marks.filter(|&mark| mark < self.seconds - STAGE_BACK_GRACE).fold(first, f64::max)
+        });
+    }
+
+    fn change_speed(&mut self, steps: isize) {
         let now = SPEEDS.iter().position(|&speed| speed == self.speed).unwrap_or_default();
         self.speed = SPEEDS[now.saturating_add_signed(steps).min(SPEEDS.len() - 1)];
     }
 }
 
-/// Opens the viewer on a run of the open map.
-pub(crate) fn start_watching(run: Arc<GhostRun>, screen: &mut Screen, commands: &mut Commands) {
-    commands.insert_resource(Viewer::new(run));
-    screen.activity.set(Activity::Watching);
-}
-
-pub(crate) fn next_camera(camera: &mut StateSwitch<ViewerCamera>) {
-    camera.set(match camera.get() {
-        ViewerCamera::FirstPerson => ViewerCamera::Chase,
-        ViewerCamera::Chase => ViewerCamera::Free,
-        ViewerCamera::Free => ViewerCamera::FirstPerson,
-    });
-}
-
-fn follow_keys(
+pub(crate) fn control(
+    In(action): In<ViewerAction>,
     mut viewer: ResMut<Viewer>,
-    keys: Res<ButtonInput<KeyCode>>,
-    mut screen: Screen,
     mut camera: StateSwitch<ViewerCamera>,
+    (mut player, file, config): (Teleporter, PracticeFile, Res<Config>),
 ) {
-    if !screen.is_playing() {
-        return;
-    }
-    for key in keys.get_just_pressed() {
-        let now = viewer.seconds;
-        match key {
-            KeyCode::Space => viewer.toggle_pause(),
-            KeyCode::ArrowLeft => viewer.seek(now - SEEK_SECONDS),
-            KeyCode::ArrowRight => viewer.seek(now + SEEK_SECONDS),
-            KeyCode::ArrowUp => viewer.change_speed(1),
-            KeyCode::ArrowDown => viewer.change_speed(-1),
-            KeyCode::KeyC => next_camera(&mut camera),
-            KeyCode::Backspace => screen.activity.set(Activity::Surfing),
-            _ => {}
+    let now = viewer.seconds;
+    match action {
+        ViewerAction::TogglePause => viewer.toggle_pause(),
+        ViewerAction::Seek { seconds } => viewer.seek(now + seconds),
+        ViewerAction::StepTicks(ticks) => viewer.step_ticks(ticks),
+        ViewerAction::StepStage(steps) => viewer.step_stage(steps),
+        ViewerAction::ChangeSpeed(steps) => viewer.change_speed(steps),
+        ViewerAction::NextCamera => camera.set(match camera.get() {
+            ViewerCamera::FirstPerson => ViewerCamera::Chase,
+            ViewerCamera::Chase => ViewerCamera::Free,
+            ViewerCamera::Free => ViewerCamera::FirstPerson,
+        }),
+        ViewerAction::SavePosition => {
+            let position = viewer.playback.position_at(now, player.session.level(), config.rules);
+            file.save(position, &mut player.session, &mut player.notices);
         }
+        ViewerAction::Practise => {
+            file.practise(viewer.playback.position_at(now, player.session.level(), config.rules), &mut player)
+        }
+        ViewerAction::Leave => {
+            player.screen.activity.set(Activity::Surfing);
+            if viewer.returns_to_review {
+                player.screen.open(Page::Review);
+            }
+        }
+    }
+}
+
+fn simulate(mut viewer: ResMut<Viewer>, session: Res<Session>) {
+    if viewer.simulated_on.replace(session.load_number) != Some(session.load_number) {
+        let (run, level) = (viewer.playback.run.clone(), session.level().clone());
+        viewer.playback = Playback::of_positions(run.clone());
+        viewer.simulating = Job::start(move || Ok(Playback::new(run, &level)));
+    }
+    if let Some(Ok(playback)) = viewer.simulating.take() {
+        viewer.playback = playback;
     }
 }
 
@@ -112,6 +184,8 @@ fn advance(
         viewer.seek(wanted);
         viewer.paused = viewer.seconds < wanted;
     }
+    let frame = viewer.frame();
+    viewer.playback.seek(frame);
     if *camera == ViewerCamera::Free {
         let Command { view, forward_move, side_move, .. } = controls.take_command(elapsed, &config);
         viewer.free_position +=
@@ -127,7 +201,7 @@ fn follow_replay(
     (viewer, camera): (Res<Viewer>, Res<State<ViewerCamera>>),
     (session, controls, config): (Res<Session>, Res<Controls>, Res<Config>),
 ) {
-    *surfer = Surfer { is_moving: viewer.is_advancing, ..viewer.run.at(viewer.seconds) };
+    *surfer = Surfer { is_moving: viewer.is_advancing, ..viewer.playback.run.at(viewer.seconds) };
     *viewpoint = match **camera {
         ViewerCamera::FirstPerson => Viewpoint::of(&surfer),
         ViewerCamera::Chase => Viewpoint::behind(&surfer, session.simulation()),

@@ -2,7 +2,8 @@
 
 use super::config::Config;
 use super::notices::{LineKind, Notices};
-use crate::settings::{Action, Edit, Effects, Key, Layer};
+use crate::files::{Error, limits};
+use crate::settings::{Action, Edit, Effects, Key, Layer, Waiting};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::time::Instant;
@@ -11,12 +12,23 @@ use std::time::Instant;
 #[derive(Message)]
 pub struct Order(pub Action);
 
+/// The commands that are to run once their `wait` is over, in the order in which they began.
+#[derive(Resource, Default)]
+pub(crate) struct Waits(Vec<Waiting>);
+
+impl Waits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 /// The one way to run commands and change settings.
 #[derive(SystemParam)]
 pub struct Shell<'w> {
     pub(crate) config: ResMut<'w, Config>,
     pub(crate) notices: ResMut<'w, Notices>,
     orders: MessageWriter<'w, Order>,
+    waits: ResMut<'w, Waits>,
 }
 
 impl Shell<'_> {
@@ -32,9 +44,28 @@ impl Shell<'_> {
         for edit in &effects.edits {
             if let Edit::Cvar(name, value) = edit {
                 self.notices.flash(format!("{name} {value}"));
+                // A style is chosen, where other cvars on keys are only switched for the moment.
+                if *name == "sv_style" {
+                    self.keep(edit);
+                }
             }
         }
         self.carry_out(effects);
+    }
+
+    /// Counts a tick off each `wait`, and runs what follows those that are over.
+    pub(crate) fn count_down_waits(&mut self) {
+        for mut waiting in std::mem::take(&mut self.waits.0) {
+            waiting.ticks -= 1;
+            if waiting.ticks > 0 {
+                self.waits.0.push(waiting);
+                continue;
+            }
+            let mut effects = self.config.bypass_change_detection().settings.resume(waiting);
+            // A loop would name the same skipped commands on every tick.
+            effects.skipped.clear();
+            self.carry_out(effects);
+        }
     }
 
     pub(crate) fn order(&mut self, action: Action) {
@@ -68,6 +99,12 @@ impl Shell<'_> {
             self.notices.print(LineKind::Plain, line);
         }
         effects.errors.iter().for_each(|error| self.notices.error(error));
+        if effects.waiting.is_some() && self.waits.0.len() >= limits::WAITING_SCRIPTS {
+            self.notices
+                .error(&Error::new(format!("more than {} commands are in a `wait` at once", limits::WAITING_SCRIPTS)));
+        } else {
+            self.waits.0.extend(effects.waiting);
+        }
         self.orders.write_batch(effects.actions.into_iter().map(Order));
     }
 }

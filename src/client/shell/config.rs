@@ -35,6 +35,6 @@ impl Config {
 
     /// The first key that runs exactly `commands`.
     pub(crate) fn key_for(&self, commands: &str) -> Option<Key> {
-        Key::all().find(|&key| self.settings.bind(key) == Some(commands))
+        self.settings.keys_for(commands).next()
     }
 }

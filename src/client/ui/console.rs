@@ -5,7 +5,7 @@ use crate::client::maps::catalogue::Catalogue;
 use crate::client::screen::Screen;
 use crate::client::shell::commands::Shell;
 use crate::client::shell::notices::{LineKind, Notices};
-use crate::settings::completions;
+use crate::settings::{completions, in_one_line};
 use bevy::prelude::{Local, Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
@@ -81,11 +81,21 @@ fn log(ui: &mut Ui, notices: &Notices, height: f32) {
     });
 }
 
+/// The prompt is one line, so lines pasted from a config become commands split by semicolons.
+fn join_pasted_lines(event: &mut egui::Event) {
+    if let egui::Event::Paste(text) = event
+        && text.contains('\n')
+    {
+        *text = in_one_line(text);
+    }
+}
+
 impl Prompt {
     fn edit(&mut self, ui: &mut Ui, shell: &mut Shell, catalogue: &Catalogue) {
         let id = egui::Id::new("prompt");
         let pressed = |ui: &Ui, key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter].map(|key| pressed(ui, key));
+        ui.input_mut(|input| input.events.iter_mut().for_each(join_pasted_lines));
         ui.memory_mut(|memory| memory.request_focus(id));
         let field = TextEdit::singleline(&mut self.line).id(id).lock_focus(true).font(TextStyle::Monospace);
         let hint = "Type a command, or `help`. Tab completes; Up and Down recall.";

@@ -38,7 +38,7 @@ pub(super) fn draw(
     let keys = [("pause", "pause"), ("tick", "one tick"), ("toggle debug_thirdperson", "third person")];
     let keys = keys.into_iter().filter_map(|(commands, what)| Some(format!("[{}] {what}", config.key_for(commands)?)));
     let text = format!("{}\n\n{}", tick_table(session.simulation()), keys.collect::<Vec<_>>().join("   "));
-    canvas.text_panel(pos2(MARGIN, 146.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
+    canvas.text_panel(pos2(MARGIN, 156.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
     if config.debug_view {
         legend(&canvas);
         if let Some(face) = aimed_face(session.simulation(), &viewpoint) {

@@ -1,11 +1,14 @@
 //! Everything drawn flat on the screen, with egui.
 
 mod console;
+mod crosshair;
 mod debug_panel;
 mod hud;
 mod menu;
 mod overlays;
 mod paint;
+mod rule_names;
+pub(crate) mod screenshot;
 mod theme;
 mod underwater;
 mod viewer_bar;
@@ -20,12 +23,12 @@ use bevy_egui::{EguiPreUpdateSet, EguiPrimaryContextPass};
 pub(crate) fn plugin(app: &mut App) {
     let in_a_map = (
         underwater::draw,
-        hud::draw,
         hud::draw_run.run_if(in_state(Activity::Surfing)),
         debug_panel::draw.run_if(in_state(Activity::Surfing)),
+        hud::draw_replay.run_if(in_state(Activity::Watching)),
         viewer_bar::draw.run_if(in_state(Activity::Watching)),
     );
-    app.add_plugins((hud::plugin, menu::plugin))
+    app.add_plugins((hud::plugin, menu::plugin, screenshot::plugin))
         .add_systems(
             PreUpdate,
             theme::install.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput),

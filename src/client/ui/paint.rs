@@ -2,7 +2,7 @@
 
 use super::theme::{CORNER, PANEL, bold};
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2, Rect, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2, Rect, Vec2, vec2};
 
 /// The gap between the screen's edge and whatever sits in a corner.
 pub const MARGIN: f32 = 18.0;
@@ -32,12 +32,14 @@ impl Canvas {
         self.painter.text(at, align, text, font, colour)
     }
 
-    /// Text that stands on the world itself, with a dark edge.
+    /// Text that stands on the world itself, with a black edge that sets it off from any background.
     pub fn outlined(&self, at: Pos2, align: Align2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
+        let edge = (font.size / 16.0).max(1.0);
         let galley = self.painter.layout_no_wrap(text.to_string(), font, Color32::PLACEHOLDER);
         let rect = align.anchor_size(at, galley.size());
-        for offset in [vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(0.0, -1.0), vec2(0.0, 1.0), vec2(1.0, 2.0)] {
-            self.painter.galley(rect.min + offset, galley.clone(), Color32::from_black_alpha(150));
+        for eighth in 0..8_u8 {
+            let offset = Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * edge;
+            self.painter.galley(rect.min + offset, galley.clone(), Color32::BLACK);
         }
         self.painter.galley(rect.min, galley, colour);
         rect

@@ -1,6 +1,7 @@
 //! The look of every menu and of the HUD: fonts, colours, and a scale that follows the window.
 
 use crate::client::shell::config::Config;
+use crate::runs::Medal;
 use bevy::prelude::{Local, Res, Single, Window};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, vec2};
@@ -20,9 +21,24 @@ pub const CARD: Color32 = Color32::from_rgb(24, 36, 56);
 pub const RAISED: Color32 = Color32::from_rgb(38, 55, 82);
 /// Behind the HUD's text, which must be read against any sky. It is nearly opaque, because blending in linear light lets a bright sky through.
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(7, 11, 20, 238);
+pub const SILVER: Color32 = Color32::from_rgb(204, 214, 226);
+pub const BRONZE: Color32 = Color32::from_rgb(222, 146, 92);
 pub const CORNER: u8 = 6;
 
 static BOLD: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("bold".into()));
+
+/// Green for time won, and red for time lost.
+pub fn gap_colour(seconds_behind: f64) -> Color32 {
+    if seconds_behind <= 0.0 { GOOD } else { BAD }
+}
+
+pub fn medal_colour(medal: Medal) -> Color32 {
+    match medal {
+        Medal::Gold => GOLD,
+        Medal::Silver => SILVER,
+        Medal::Bronze => BRONZE,
+    }
+}
 
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, BOLD.clone())

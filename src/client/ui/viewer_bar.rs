@@ -1,77 +1,101 @@
 //! The replay viewer's controls, along the bottom of the screen.
 
-use super::paint::MARGIN;
-use super::theme::{CORNER, DIM, PANEL, bold, plain};
-use crate::client::replay::viewer::{Viewer, next_camera};
-use crate::client::screen::{Activity, Screen, StateSwitch, ViewerCamera};
+use super::paint::{Canvas, MARGIN};
+use super::theme::{ACCENT, CORNER, DIM, GOLD, PANEL, RAISED, TEXT, bold};
+use crate::client::replay::viewer::Viewer;
+use crate::client::screen::{Screen, ViewerCamera};
+use crate::client::shell::commands::Shell;
 use crate::client::words::{clock_text, course_name};
-use bevy::prelude::{ResMut, Result};
+use crate::settings::{Action, ViewerAction};
+use bevy::prelude::{Res, ResMut, Result, State};
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align, Align2, Layout, RichText, Sense, Ui};
+use bevy_egui::egui::{self, Align, Align2, Layout, Rect, RichText, Sense, Ui, vec2};
 
-const WIDTH: f32 = 860.0;
+const WIDTH: f32 = 990.0;
+const HEIGHT: f32 = 84.0;
+/// What the HUD leaves free for the bar.
+pub(super) const VIEWER_BAR_ROOM: f32 = HEIGHT + 8.0;
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
     mut viewer: ResMut<Viewer>,
-    mut screen: Screen,
-    mut camera: StateSwitch<ViewerCamera>,
+    mut shell: Shell,
+    screen: Screen,
+    camera: Res<State<ViewerCamera>>,
 ) -> Result {
     if screen.page().is_some() {
         return Ok(());
     }
+    let context = contexts.ctx_mut()?;
+    let run = &viewer.playback.run;
+    let time = run.ghost.seconds.map_or("unfinished".into(), clock_text);
+    let title = format!("{}  ·  {time}  ·  {}  ·  {}", run.title, run.ghost.map, course_name(run.ghost.course));
     let area = egui::Area::new("viewer".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]).fade_in(false);
-    area.interactable(camera.get() != ViewerCamera::Free).show(contexts.ctx_mut()?, |ui| {
-        egui::Frame::new().fill(PANEL).corner_radius(CORNER).inner_margin(12).show(ui, |ui| {
-            ui.set_width(WIDTH);
-            ui.horizontal(|ui| timeline(ui, &mut viewer));
-            ui.horizontal(|ui| {
-                buttons(ui, &mut viewer, &mut camera);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if button(ui, "Leave", "Backspace") {
-                        screen.activity.set(Activity::Surfing);
-                    }
-                    let run = &viewer.run;
-                    let title = format!("{}  ·  {}  ·  {}", run.title, run.ghost.map, course_name(run.ghost.course));
-                    ui.add(egui::Label::new(RichText::new(title).font(plain(14.0)).color(DIM)).truncate());
-                });
-            });
-        });
+    area.interactable(*camera != ViewerCamera::Free).show(context, |ui| {
+        egui::Frame::new().fill(PANEL).corner_radius(CORNER).inner_margin(egui::Margin::symmetric(12, 8)).show(
+            ui,
+            |ui| {
+                ui.set_width(WIDTH);
+                ui.spacing_mut().item_spacing = vec2(5.0, 4.0);
+                ui.spacing_mut().button_padding.x = 8.0;
+                timeline(ui, &mut viewer);
+                ui.horizontal(|ui| buttons(ui, &viewer, **camera, &mut shell));
+            },
+        );
     });
+    if let Some(canvas) = Canvas::new(&mut contexts, egui::Order::Background).filter(|_| shell.config.cl_drawhud) {
+        canvas.outlined(egui::pos2(MARGIN, MARGIN - 4.0), Align2::LEFT_TOP, title, bold(20.0), TEXT);
+    }
     Ok(())
 }
 
-/// A button that never takes the keyboard's focus, because Space and the arrows belong to the viewer.
-fn button(ui: &mut Ui, text: &str, key: &str) -> bool {
-    ui.add(egui::Button::new(text).shortcut_text(RichText::new(key).small()).sense(Sense::CLICK)).clicked()
-}
-
+/// A bar to click or drag, with a numbered mark at each stage and a small one at each checkpoint.
 fn timeline(ui: &mut Ui, viewer: &mut Viewer) {
-    let (first, last) = viewer.run.ghost.span();
-    let total = viewer.run.ghost.seconds.unwrap_or(last);
-    ui.add_sized([96.0, 26.0], egui::Label::new(RichText::new(clock_text(viewer.seconds.min(total))).font(bold(20.0))));
-    ui.spacing_mut().slider_width = WIDTH - 200.0;
-    ui.add(egui::Slider::new(&mut viewer.seconds, first..=last).show_value(false).smart_aim(false)).surrender_focus();
-    ui.weak(clock_text(total));
+    let (area, response) = ui.allocate_exact_size(vec2(WIDTH, 34.0), Sense::CLICK | Sense::DRAG);
+    let (first, last) = viewer.playback.run.ghost.span();
+    let length = (last - first).max(f64::EPSILON);
+    let bar = Rect::from_center_size(area.center() + vec2(0.0, 7.0), vec2(WIDTH - 16.0, 6.0));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        viewer.seconds = first + length * f64::from(egui::remap_clamp(pointer.x, bar.x_range(), 0.0..=1.0));
+    }
+    let (painter, at) = (ui.painter(), |seconds: f64| bar.lerp_inside([((seconds - first) / length) as f32, 0.5]));
+    painter.rect_filled(bar, 3, RAISED);
+    painter.rect_filled(bar.with_max_x(at(viewer.seconds).x), 3, ACCENT);
+    for split in &viewer.playback.splits.checkpoints {
+        painter.rect_filled(Rect::from_center_size(at(split.seconds), vec2(2.0, 10.0)), 0, DIM);
+    }
+    for split in &viewer.playback.splits.stages {
+        painter.rect_filled(Rect::from_center_size(at(split.seconds), vec2(2.0, 14.0)), 0, GOLD);
+        painter.text(at(split.seconds) - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, split.number, bold(12.0), GOLD);
+    }
+    painter.circle_filled(at(viewer.seconds), 7.0, TEXT);
 }
 
-fn buttons(ui: &mut Ui, viewer: &mut Viewer, camera: &mut StateSwitch<ViewerCamera>) {
-    if button(ui, if viewer.paused { "Play" } else { "Pause" }, "Space") {
-        viewer.toggle_pause();
-    }
-    if button(ui, "Slower", "Down") {
-        viewer.change_speed(-1);
-    }
-    ui.add_sized([44.0, 26.0], egui::Label::new(format!("×{}", viewer.speed)));
-    if button(ui, "Faster", "Up") {
-        viewer.change_speed(1);
-    }
-    let name = match camera.get() {
-        ViewerCamera::FirstPerson => "First person",
-        ViewerCamera::Chase => "Chase",
-        ViewerCamera::Free => "Free camera",
+fn buttons(ui: &mut Ui, viewer: &Viewer, camera: ViewerCamera, shell: &mut Shell) {
+    let save_key = shell.config.key_for("sm_saveloc").map_or("", |key| key.name());
+    let mut button = |ui: &mut Ui, text: &str, key: &str, action| {
+        // It never takes the keyboard's focus, because Space and the arrows belong to the viewer.
+        let button = egui::Button::new(RichText::new(text).size(14.0))
+            .shortcut_text(RichText::new(key).size(12.0))
+            .sense(Sense::CLICK);
+        if ui.add(button).clicked() {
+            shell.order(Action::Viewer(action));
+        }
     };
-    if button(ui, name, "C") {
-        next_camera(camera);
-    }
+    let camera = match camera {
+        ViewerCamera::FirstPerson => "Eyes",
+        ViewerCamera::Chase => "Chase",
+        ViewerCamera::Free => "Free",
+    };
+    button(ui, if viewer.paused { "Play" } else { "Pause" }, "Space", ViewerAction::TogglePause);
+    button(ui, "−1 tick", ",", ViewerAction::StepTicks(-1));
+    button(ui, "+1 tick", ".", ViewerAction::StepTicks(1));
+    button(ui, "Slower", "Down", ViewerAction::ChangeSpeed(-1));
+    button(ui, "Faster", "Up", ViewerAction::ChangeSpeed(1));
+    button(ui, camera, "C", ViewerAction::NextCamera);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        button(ui, "Leave", "Backspace", ViewerAction::Leave);
+        button(ui, "Practise here", "Enter", ViewerAction::Practise);
+        button(ui, "Save position", save_key, ViewerAction::SavePosition);
+    });
 }

@@ -1,11 +1,15 @@
 //! The small pieces that menus are made of.
 
 use super::theme::{ACCENT, CARD, CORNER, DARK, DIM, bold, plain};
-use bevy_egui::egui::{self, Align, Layout, Response, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Align, Align2, Color32, FontId, Layout, Response, RichText, Ui, vec2};
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(10.0);
-    ui.label(RichText::new(title.to_uppercase()).font(bold(13.0)).color(ACCENT).extra_letter_spacing(1.5));
+    ui.label(section_title(title));
+}
+
+fn section_title(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).font(bold(13.0)).color(ACCENT).extra_letter_spacing(1.5)
 }
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -45,6 +49,28 @@ pub fn switch(ui: &mut Ui, on: bool) -> bool {
     let knob = egui::pos2(egui::lerp(rect.left() + 11.0..=rect.right() - 11.0, slid), rect.center().y);
     ui.painter().circle_filled(knob, 8.0, if on { DARK } else { DIM });
     response.clicked()
+}
+
+/// A button for a row of a list.
+pub fn small(ui: &mut Ui, text: &str) -> Response {
+    ui.add(egui::Button::new(RichText::new(text).size(14.0)))
+}
+
+/// One of a row of choices. Gives whether it was clicked.
+pub fn choice(ui: &mut Ui, text: &str, is_chosen: bool) -> bool {
+    if is_chosen { primary(ui, text) } else { ui.button(text) }.clicked()
+}
+
+/// Text in a column of a fixed width, set against its right edge.
+pub fn cell(ui: &mut Ui, width: f32, text: impl ToString, font: FontId, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, 22.0), egui::Sense::hover());
+    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, text, font, colour);
+}
+
+/// A section that is closed until it is clicked.
+pub fn folded(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(6.0);
+    egui::CollapsingHeader::new(section_title(title)).show_unindented(ui, contents);
 }
 
 pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -13,10 +13,12 @@ use std::time::{Duration, Instant};
 use wishdir::client::app::{self, Launch};
 use wishdir::client::play::session::Session;
 use wishdir::client::schedule::AfterTick;
-use wishdir::client::shell::commands::Shell;
+use wishdir::client::screen::Menu;
+use wishdir::client::shell::commands::{Order, Shell};
 use wishdir::client::shell::notices::Notices;
 use wishdir::map::LoadOptions;
 use wishdir::movement::Player;
+use wishdir::settings::Action;
 
 pub const TICK: Duration = Duration::from_millis(15);
 /// Only a test that has failed waits this long.
@@ -107,9 +109,24 @@ impl Game {
         self.send(MouseMotion { delta: Vec2::new(x, y) });
     }
 
-    pub fn console(&mut self, line: &'static str) {
-        self.0.world_mut().run_system_once(move |mut shell: Shell| shell.type_line(line)).unwrap();
+    pub fn console(&mut self, line: &str) {
+        let line = line.to_owned();
+        self.0.world_mut().run_system_once(move |mut shell: Shell| shell.type_line(&line)).unwrap();
         self.frame(Duration::ZERO);
+    }
+
+    /// Does what a button of a menu does.
+    pub fn order(&mut self, action: Action) {
+        self.0.world_mut().write_message(Order(action));
+        self.frame(Duration::ZERO);
+    }
+
+    pub fn menu(&self) -> Menu {
+        **self.get::<State<Menu>>()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.get::<Session>().simulation().run_seconds()
     }
 
     pub fn get<R: Resource>(&self) -> &R {

@@ -6,8 +6,12 @@ mod faults;
 mod headless;
 mod input;
 mod live;
+mod practice;
+mod racing;
+mod real_configs;
 mod runs;
 mod sound;
+mod viewer;
 mod window;
 
 /// A pad with the start zone. Ahead is a ramp over a pit that sends the player back; behind are stage 2 and the end.

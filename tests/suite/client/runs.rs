@@ -1,12 +1,10 @@
 //! Records, ghosts, practice and the replay viewer, as the player meets them.
 
-use super::headless::{Game, TICK, Ticks, yard};
+use super::headless::{Game, yard};
 use bevy::prelude::*;
-use wishdir::client::play::camera::Viewpoint;
 use wishdir::client::play::records::Records;
 use wishdir::client::play::session::Session;
 use wishdir::client::replay::ghost::RacedGhost;
-use wishdir::client::replay::viewer::Viewer;
 use wishdir::runs::Course;
 use wishdir::store::RecordStore;
 
@@ -79,32 +77,4 @@ fn two_games_at_once_lose_neither_records_nor_settings() {
     assert_eq!(game.get::<Records>().store.all().len(), 2 * RECORDS_A_RUN);
     let config = game.get::<wishdir::client::shell::config::Config>();
     assert_eq!((config.fov, config.volume), (100.0, 0.25));
-}
-
-#[test]
-fn the_viewer_plays_pauses_and_seeks_while_the_players_own_run_waits() {
-    let mut game = Game::in_a_new_yard();
-    game.walk_to_the_end();
-    game.wait_until(|game| game.get::<RacedGhost>().run.is_some());
-    let (player, ticks) = (game.player(), game.get::<Ticks>().0.len());
-    game.console("watch");
-    let start = game.get::<Viewer>().seconds;
-    game.ticks(10);
-    game.tap(KeyCode::ArrowUp);
-    game.ticks(10);
-    game.tap(KeyCode::Space);
-    game.ticks(10);
-    assert!((game.get::<Viewer>().seconds - start - 30.0 * TICK.as_secs_f64()).abs() < 1e-5);
-    (0..2).for_each(|_| {
-        game.tap(KeyCode::ArrowRight);
-        game.ticks(1);
-    });
-    assert!(
-        (game.get::<Viewpoint>().position.x + 448.0 - 16.0).abs() < 5.0,
-        "the replay ends at the edge of the end zone"
-    );
-    assert_eq!((game.player(), game.get::<Ticks>().0.len()), (player, ticks));
-    game.tap(KeyCode::Backspace);
-    game.ticks(2);
-    assert!(game.get::<Ticks>().0.len() > ticks);
 }

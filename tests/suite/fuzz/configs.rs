@@ -15,6 +15,7 @@ const CFG: &str = r#"unbindall // A comment
 sv_gravity "600"; incrementvar volume 0 1 0.1; exec stock
 alias +hop "+jump; alias again +hop"; alias -hop -jump; alias again ""
 bind x "+hop; again; setpos 1 -2 3.5"; bind MOUSE4 "toggle cl_yawspeed 70 140"
+bind k "+strafe; wait 2; again"; bindtoggle j hud_keys
 echo "café; ok"; say !s 2; rate 100000
 "#;
 
@@ -26,7 +27,7 @@ fn no_mutation_of_a_config_panics_when_it_is_read_or_its_keys_are_pressed() {
             let mut settings = Settings::default();
             let loaded = settings.apply_config(Layer::ConfigFlag, &sandbox.write(name, bytes));
             for key in Key::all() {
-                settings.run_key(key, true);
+                settings.run_key(key, true).waiting.map(|waiting| settings.resume(waiting));
                 settings.run_key(key, false);
             }
             loaded.inspect_err(|error| assert!(error.to_string().contains(name), "{error}")).is_ok()

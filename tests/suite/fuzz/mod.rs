@@ -9,6 +9,7 @@ mod library;
 mod mutate;
 mod other_games;
 mod play;
+mod practice;
 #[cfg(feature = "client")]
 mod scenery;
 

@@ -130,3 +130,47 @@ fn a_reloaded_map_keeps_the_player_and_their_saved_positions_and_lifts_them_out_
     let after = attempt.simulation().player();
     assert_eq!((after.origin, after.velocity), (before.origin + v(0.0, 0.0, 300.0), before.velocity));
 }
+
+#[test]
+fn saved_positions_on_a_map_of_many_entities_stay_within_the_memory_limit_and_all_still_load() {
+    let level = level_of(&format!("{FLOOR}{STAGED}{}", r#"Entity(class: "logic_relay", name: "r"),"#.repeat(5_000)));
+    let (mut attempt, usage) = crate::support::usage_of(|| {
+        let mut attempt = Attempt::new(level, Rules::default());
+        for x in 0..400_u16 {
+            attempt.set_position(wishdir::game::Placement { origin: v(x.into(), 0.0, 50.0), view: View::default() });
+            attempt.save_position();
+        }
+        attempt
+    });
+    assert!(usage.peak < wishdir::files::limits::SIMULATION_COPIES_BYTES as isize, "{} MiB", usage.peak >> 20);
+    let places =
+        [1, 400].map(|number| attempt.load_position(Some(number)).map(|()| attempt.simulation().origin()[0]).unwrap());
+    assert_eq!(places, [0.0, 399.0]);
+}
+
+#[test]
+fn a_position_kept_between_launches_has_the_name_that_the_map_gave_the_player() {
+    let namer = r#"Entity(class: "trigger_once", outputs: [("OnTrigger", "!activator,AddOutput,targetname passed")], items: [Box(from: (250, -50, 0), to: (260, 50, 100))]),"#;
+    let level = level_of(&format!("{FLOOR}{STAGED}{namer}"));
+    let mut attempt = Attempt::new(level.clone(), Rules::default());
+    hold(&mut attempt, 200, Buttons::FORWARD);
+    let saved = attempt.simulation().saved_state();
+    assert_eq!((saved.identity.clone().unwrap().0, saved.stage), ("passed".into(), 2));
+    let resumed = wishdir::Simulation::resumed(level, Rules::default(), &saved).saved_state();
+    assert_eq!((resumed.identity, resumed.stage, resumed.complete), (saved.identity, 2, true));
+}
+
+#[test]
+fn a_runs_positions_alone_give_the_splits_that_its_timer_gave() {
+    let mut attempt = attempt("");
+    let run = finish(&mut attempt).unwrap();
+    let splits = wishdir::runs::Splits::of(&run.replay.ghost(), attempt.simulation().level());
+    assert_eq!((splits.stages.len(), splits.checkpoints.len()), (2, 1));
+    for (found, timed) in
+        splits.stages.iter().chain(&splits.checkpoints).zip(run.outcome.stages.iter().chain(&run.outcome.checkpoints))
+    {
+        assert_eq!(found.number, timed.number);
+        assert_near(found.seconds, timed.seconds, 1e-6);
+        assert_near(found.speed, 260.0, 0.1);
+    }
+}

@@ -60,3 +60,9 @@ pub(super) fn key_help(canvas: &Canvas, session: &Session, config: &Config) {
         canvas.text(start + vec2(key_width, 0.0), Align2::LEFT_BOTTOM, what, plain(14.0), TEXT);
     }
 }
+
+/// Shown while time waits for the player's first key.
+pub(super) fn how_to_go(config: &Config) -> String {
+    let again = config.key_for("sm_tele").map(|key| format!(" {key} brings you back here.")).unwrap_or_default();
+    format!("Press a movement key to go.{again}")
+}

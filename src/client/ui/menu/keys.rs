@@ -31,6 +31,8 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
             ("Restart", "sm_restart"),
             ("Back to the stage's start", "sm_back"),
             ("Ghost on or off", "sm_ghost"),
+            ("Race the bot", "sm_bot"),
+            ("Repeat the stage", "sm_repeat"),
             ("Save position", "sm_saveloc"),
             ("Load position", "sm_tele"),
             ("Previous position", "sm_teleprev"),
@@ -46,6 +48,8 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
             ("Console", "toggleconsole"),
             ("Maps", "sm_maps"),
             ("Records", "sm_records"),
+            ("Last run", "sm_review"),
+            ("Screenshot", "screenshot"),
             ("Full screen", "toggle mat_fullscreen"),
         ],
     ),
@@ -94,7 +98,7 @@ fn action_row(ui: &mut Ui, shell: &mut Shell, screen: &mut Screen, (label, comma
         if ui.add(egui::Button::new("Add").frame_when_inactive(false)).clicked() {
             screen.awaiting.set(Awaiting::KeyFor(commands));
         }
-        let keys: Vec<_> = Key::all().filter(|&key| shell.config.settings.bind(key) == Some(commands)).collect();
+        let keys: Vec<_> = shell.config.settings.keys_for(commands).collect();
         keys.into_iter().rev().for_each(|key| key_cap(ui, shell, key));
     });
 }

@@ -3,9 +3,14 @@
 mod findings;
 mod keys;
 mod maps;
+mod medals;
 mod page_area;
 mod practice;
 mod records;
+mod review;
+mod review_chart;
+mod rules;
+mod setting_rows;
 mod settings;
 pub(super) mod sidebar;
 mod zones;
@@ -19,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     let pages = (
         practice::draw.run_if(is_open(Page::Practice)),
         maps::draw.run_if(is_open(Page::Maps)),
+        review::draw.run_if(is_open(Page::Review)),
         records::draw.run_if(is_open(Page::Records)),
         settings::draw.run_if(is_open(Page::Settings)),
         keys::draw.run_if(is_open(Page::Keys)),

@@ -22,12 +22,12 @@ impl PageArea<'_, '_> {
         let context = self.contexts.ctx_mut()?;
         let room = context.content_rect().with_min_x(SIDEBAR_WIDTH).shrink(PAGE_MARGIN);
         let size = vec2(room.width().min(WIDEST_PAGE), room.height()).max(egui::Vec2::splat(100.0));
-        let area = egui::Area::new(egui::Id::new(("page", self.menu.get())));
-        area.fixed_pos(room.min).constrain(false).fade_in(false).show(context, |ui| {
+        // egui hides an area for the frame in which it first measures it, so every page is drawn in the same one.
+        egui::Area::new("page".into()).fixed_pos(room.min).constrain(false).fade_in(false).show(context, |ui| {
             ui.set_min_size(size);
             ui.set_max_size(size);
             ui.heading(title);
-            contents(ui, &mut self.screen);
+            ui.push_id(self.menu.get(), |ui| contents(ui, &mut self.screen));
         });
         Ok(())
     }

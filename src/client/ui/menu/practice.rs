@@ -1,16 +1,24 @@
 //! The pause page: where the run stands, and the ways to start again or practise.
 
 use super::page_area::PageArea;
+use crate::client::play::guard::RestartGuard;
 use crate::client::play::session::Session;
+use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::RacedGhost;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{GOLD, bold};
 use crate::client::ui::widgets::{card, note, primary, scrolled, section};
-use crate::client::words::{clock_text, practice_reason, track_name};
-use bevy::prelude::{Res, Result};
+use crate::client::words::{clock_text, in_a_sentence, practice_reason, track_name};
+use crate::map::ZoneKind;
+use bevy::prelude::{Res, ResMut, Result};
 use bevy_egui::egui::{self, RichText, Ui};
 
-pub(super) fn draw(mut page: PageArea, mut shell: Shell, session: Res<Session>, raced: Res<RacedGhost>) -> Result {
+pub(super) fn draw(
+    mut page: PageArea,
+    mut shell: Shell,
+    (session, raced): (Res<Session>, Res<RacedGhost>),
+    (mut bot, mut guard): (ResMut<Bot>, ResMut<RestartGuard>),
+) -> Result {
     page.show(&session.level().map().name, |ui, screen| {
         let mut buttons = Buttons { shell: &shell, chosen: None };
         scrolled(ui, |ui| {
@@ -25,15 +33,14 @@ pub(super) fn draw(mut page: PageArea, mut shell: Shell, session: Res<Session>, 
                     }
                     buttons.add(ui, "Restart", "sm_restart");
                     buttons.add(ui, "Back to the stage's start", "sm_back");
-                    if let Some(run) = &raced.run {
-                        buttons.add(ui, &format!("Watch {}", run.title.to_lowercase()), "watch");
-                    }
                 });
             });
             places(ui, &mut buttons, &session);
+            ghost(ui, &mut buttons, &raced, &mut bot);
             aids(ui, &mut buttons, &session);
         });
         if let Some(commands) = buttons.chosen {
+            guard.confirm(&session);
             shell.type_line(&commands);
             screen.resume();
         }
@@ -69,7 +76,7 @@ fn standing(ui: &mut Ui, session: &Session) {
 
 fn places(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
     let (level, track) = (session.level(), session.simulation().timer().track);
-    if level.tracks().nth(1).is_none() && level.stages(track).nth(1).is_none() {
+    if !level.has_zone(ZoneKind::End, track) && level.tracks().nth(1).is_none() {
         return;
     }
     section(ui, "Go to");
@@ -79,12 +86,40 @@ fn places(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
             .stages(track)
             .skip(1)
             .for_each(|stage| buttons.add(ui, &format!("Stage {stage}"), &format!("sm_stage {stage}")));
+        buttons.add(ui, "The end", "sm_end");
+    });
+}
+
+fn ghost(ui: &mut Ui, buttons: &mut Buttons, raced: &RacedGhost, bot: &mut Bot) {
+    section(ui, "Ghost");
+    ui.horizontal_wrapped(|ui| {
+        if let Some(run) = &raced.run {
+            buttons.add(ui, &format!("Watch {}", in_a_sentence(&run.title)), "watch");
+        }
+        if raced.is_chosen() || bot.is_chosen {
+            buttons.add(ui, "Race your best", "race");
+        }
+        match bot.progress() {
+            Some(share) => {
+                ui.weak(format!("The bot is searching: {:.0}%", share * 100.0));
+                if ui.button("Stop").clicked() {
+                    bot.stop_searching();
+                }
+            }
+            None if bot.is_chosen => {}
+            None => {
+                buttons.add(ui, if bot.is_for_these_rules { "Race the bot" } else { "Ask the bot for a run" }, "sm_bot")
+            }
+        }
     });
 }
 
 fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
     section(ui, "Practice");
-    note(ui, "Loading a position, rewinding, noclip and slow motion set no record until you restart.");
+    note(
+        ui,
+        "Loading a position, rewinding, noclip and slow motion set no record until you restart. Positions are kept with the map.",
+    );
     ui.horizontal_wrapped(|ui| {
         buttons.add(ui, "Save position", "sm_saveloc");
         let (selected, count) = session.attempt.saved_positions();
@@ -92,6 +127,7 @@ fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
             buttons.add(ui, &format!("Load {selected} of {count}"), "sm_tele");
             buttons.add(ui, "Previous", "sm_teleprev");
             buttons.add(ui, "Next", "sm_telenext");
+            buttons.add(ui, "Forget all", "sm_clearsavelocs");
         }
         buttons.add(ui, "Rewind", "sm_rewind");
         buttons.add(ui, "Noclip", "noclip");
@@ -100,6 +136,7 @@ fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
         for (label, scale) in [("Full speed", 1.0), ("Half speed", 0.5), ("Quarter speed", 0.25)] {
             buttons.add(ui, label, &format!("host_timescale {scale}"));
         }
+        buttons.add(ui, if session.repeats { "Stop repeating" } else { "Repeat the stage" }, "sm_repeat");
     });
     section(ui, "Start position");
     ui.horizontal_wrapped(|ui| {

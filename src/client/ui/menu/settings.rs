@@ -1,129 +1,234 @@
-//! The settings page. Each control takes its kind, range and help from the cvar table.
+//! The settings page.
 
 use super::page_area::PageArea;
+use super::rules::{advanced, preset_and_style};
+use super::setting_rows::{cvar_row, set_cvar};
+use crate::client::platform::background::Job;
 use crate::client::shell::commands::Shell;
+use crate::client::ui::crosshair::{crosshair_colour, draw_crosshair};
+use crate::client::ui::theme::CORNER;
 use crate::client::ui::widgets::{card, note, row, scrolled, section, switch};
-use crate::settings::{Cvar, Edit, Kind, Layer, Value, all_cvars, find_cvar};
-use bevy::prelude::Result;
-use bevy_egui::egui::{self, Ui};
+use crate::files::Error;
+use bevy::prelude::{Local, Query, Result};
+use bevy::window::Monitor;
+use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-/// A cvar, its label, and the part of its range that a slider covers. Any value can still be typed.
-type Setting = (&'static str, &'static str, Option<RangeInclusive<f32>>);
+enum Row {
+    /// A cvar and its label, with a switch for a flag or a field for a number.
+    Plain(&'static str, &'static str),
+    Slider(&'static str, &'static str, RangeInclusive<f32>),
+    Special(fn(&mut Ui, &mut Shell, &mut PageState)),
+}
 
-const GROUPS: [(&str, &[Setting]); 4] = [
+use Row::{Plain, Slider, Special};
+
+const GROUPS: &[(&str, &[Row])] = &[
     (
         "Mouse and view",
         &[
-            ("sensitivity", "Sensitivity, as in CS:S", Some(0.1..=10.0)),
-            ("fov", "Field of view", Some(60.0..=130.0)),
-            ("cl_yawspeed", "Turn bind speed", Some(30.0..=400.0)),
+            Slider("sensitivity", "Sensitivity, as in CS:S", 0.1..=10.0),
+            Special(inverted_mouse),
+            Slider("fov", "Field of view", 60.0..=130.0),
+            Slider("cl_yawspeed", "Turn bind speed", 30.0..=400.0),
         ],
     ),
     (
         "Screen",
         &[
-            ("mat_fullscreen", "Full screen", None),
-            ("mat_vsync", "Vsync", None),
-            ("fps_max", "Frame limit (0 for none)", Some(0.0..=1000.0)),
-            ("hud_scale", "Size of the HUD and menus", None),
+            Plain("mat_fullscreen", "Full screen"),
+            Special(resolution),
+            Special(anti_aliasing),
+            Plain("mat_vsync", "Vsync"),
+            Slider("fps_max", "Frame limit (0 for none)", 0.0..=1000.0),
+            Slider("mat_brightness", "Brightness", 0.5..=2.0),
+            Plain("mat_lowdetail", "Low detail, for a slow GPU"),
+            Plain("fog_enable", "Fog"),
+            Plain("hud_scale", "Size of the HUD and menus"),
         ],
     ),
-    ("Sound", &[("volume", "Volume", Some(0.0..=1.0)), ("snd_wind", "Wind and ramps", Some(0.0..=1.0))]),
+    (
+        "Sound",
+        &[
+            Slider("volume", "Volume", 0.0..=1.0),
+            Slider("snd_wind", "Wind and ramps", 0.0..=1.0),
+            Slider("snd_mapvolume", "The map's own sounds", 0.0..=1.0),
+        ],
+    ),
+    (
+        "Crosshair",
+        &[
+            Plain("crosshair", "Shown"),
+            Plain("cl_crosshairdot", "Dot"),
+            Slider("cl_crosshairsize", "Length", 0.0..=20.0),
+            Slider("cl_crosshairthickness", "Thickness", 0.5..=4.0),
+            Special(crosshair_colour_row),
+        ],
+    ),
     (
         "HUD",
         &[
-            ("crosshair", "Crosshair", None),
-            ("hud_speed", "Speed", None),
-            ("hud_timer", "Clock", None),
-            ("hud_stage", "Map and stage", None),
-            ("hud_splits", "Splits", None),
-            ("hud_keys", "Held keys", None),
-            ("hud_strafe", "Strafe sync and gain", None),
-            ("hud_landing", "Landing cost", None),
-            ("hud_hints", "Hints", None),
-            ("cl_showzones", "Zones", None),
-            ("cl_ghost", "Ghost", None),
-            ("cl_ghost_line", "The ghost's line", None),
+            Plain("hud_speed", "Speed"),
+            Plain("hud_timer", "Clock"),
+            Plain("hud_stage", "Map and stage"),
+            Plain("hud_splits", "Splits and start speed"),
+            Plain("hud_gap", "Live gap to the ghost"),
+            Plain("hud_keys", "Held keys"),
+            Plain("hud_strafe", "Strafe sync and gain"),
+            Plain("hud_trainer", "Strafe trainer"),
+            Plain("hud_landing", "Landing cost"),
+            Plain("hud_hints", "Hints"),
+            Plain("cl_showzones", "Zones"),
+            Plain("cl_showtriggers", "Triggers"),
+            Plain("cl_showclips", "Invisible walls"),
         ],
     ),
+    (
+        "Runs",
+        &[
+            Plain("cl_ghost", "Ghost"),
+            Plain("cl_ghost_line", "The ghost's line"),
+            Plain("cl_review", "Show where the time went after each finish"),
+            Slider("cl_restart_guard", "Ask twice before ending a run of this many seconds", 0.0..=300.0),
+        ],
+    ),
+    ("Counter-Strike: Source", &[Special(game_folder)]),
 ];
 
-pub(super) fn draw(mut page: PageArea, mut shell: Shell) -> Result {
+const WINDOW_SIZES: [(u32, u32); 9] = [
+    (1024, 768),
+    (1280, 720),
+    (1280, 960),
+    (1600, 900),
+    (1920, 1080),
+    (2560, 1080),
+    (2560, 1440),
+    (3440, 1440),
+    (3840, 2160),
+];
+
+#[derive(Default)]
+pub(super) struct PageState {
+    /// The size of the largest monitor, if the system tells it.
+    largest_monitor: Option<(u32, u32)>,
+    /// The folder as it is being typed, which is set once the field is left.
+    typed_folder: Option<String>,
+    folder_dialog: Job<Option<PathBuf>>,
+}
+
+pub(super) fn draw(
+    mut page: PageArea,
+    mut shell: Shell,
+    monitors: Query<&Monitor>,
+    mut state: Local<PageState>,
+) -> Result {
+    state.largest_monitor = monitors.iter().map(|monitor| (monitor.physical_width, monitor.physical_height)).max();
     page.show("Settings", |ui, _| {
         scrolled(ui, |ui| {
-            for (title, settings) in GROUPS {
+            preset_and_style(ui, &mut shell);
+            for (title, rows) in GROUPS {
                 section(ui, title);
-                card(ui, |ui| settings.iter().for_each(|setting| setting_row(ui, &mut shell, setting)));
+                card(ui, |ui| {
+                    for row in *rows {
+                        match row {
+                            Plain(cvar, label) => cvar_row(ui, &mut shell, cvar, label, None),
+                            Slider(cvar, label, range) => cvar_row(ui, &mut shell, cvar, label, Some(range.clone())),
+                            Special(draw) => draw(ui, &mut shell, &mut state),
+                        }
+                    }
+                });
             }
-            section(ui, "Movement");
-            note(ui, "These last until you quit. Each set of values has records of its own.");
-            ui.horizontal(|ui| presets(ui, &mut shell));
-            card(ui, |ui| {
-                for cvar in all_cvars().filter(|cvar| cvar.is_rule()) {
-                    setting_row(ui, &mut shell, &(cvar.name, cvar.name, None));
-                }
-            });
+            advanced(ui, &mut shell);
         });
     })
 }
 
-fn presets(ui: &mut Ui, shell: &mut Shell) {
-    let presets = [
-        ("Default", None),
-        ("Competitive", Some("competitive")),
-        ("100 tick", Some("100tick")),
-        ("Stock CS:S", Some("stock")),
-    ];
-    for (label, preset) in presets {
-        if ui.button(label).clicked() {
-            all_cvars().filter(|cvar| cvar.is_rule()).for_each(|cvar| shell.edit(Edit::Reset(cvar.name)));
-            preset.into_iter().for_each(|preset| shell.type_line(&format!("exec {preset}")));
+fn inverted_mouse(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+    let pitch = shell.config.m_pitch;
+    row(ui, "Inverted mouse", |ui| {
+        if switch(ui, pitch < 0.0) {
+            set_cvar(shell, "m_pitch", -pitch);
         }
-    }
+    });
 }
 
-fn setting_row(ui: &mut Ui, shell: &mut Shell, (name, label, slider): &Setting) {
-    let Ok(cvar) = find_cvar(name) else { return };
-    let (Value::Number(value), layer) = shell.config.settings.get(cvar) else { return };
-    let controls = |ui: &mut Ui| {
-        if let Some(Ok(value)) = control(ui, cvar, value, slider.clone()).map(|value| cvar.parse(&value.to_string())) {
-            shell.edit(Edit::Cvar(cvar.name, value));
+fn anti_aliasing(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+    const SAMPLES: u32 = 4;
+    let is_on = shell.config.mat_antialias > 1;
+    row(ui, "Anti-aliasing", |ui| {
+        if switch(ui, is_on) {
+            set_cvar(shell, "mat_antialias", if is_on { 0 } else { SAMPLES });
         }
-        match layer {
-            None | Some(Layer::Defaults) => {}
-            Some(Layer::UserConfig | Layer::Console) if ui.small_button("Reset").clicked() => {
-                shell.edit(Edit::Reset(cvar.name))
+    });
+}
+
+fn resolution(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
+    let (now, name) =
+        ((shell.config.mat_width, shell.config.mat_height), |(width, height)| format!("{width} × {height}"));
+    let fits =
+        |size: &(u32, u32)| state.largest_monitor.is_none_or(|monitor| size.0 <= monitor.0 && size.1 <= monitor.1);
+    row(ui, "Resolution", |ui| {
+        if shell.config.mat_fullscreen {
+            ui.weak("the screen's own, while it is filled");
+            return;
+        }
+        egui::ComboBox::from_id_salt("resolution").selected_text(name(now)).height(f32::INFINITY).show_ui(ui, |ui| {
+            for size in WINDOW_SIZES.into_iter().filter(fits) {
+                if ui.selectable_label(size == now, name(size)).clicked() {
+                    set_cvar(shell, "mat_width", size.0);
+                    set_cvar(shell, "mat_height", size.1);
+                }
             }
-            Some(Layer::UserConfig | Layer::Console) => {}
-            Some(layer) => drop(ui.weak(format!("set by {layer}"))),
-        }
-        if cvar.is_rule() {
-            ui.add(egui::Label::new(egui::RichText::new(cvar.help).small().weak()).truncate());
-        }
-    };
-    row(ui, *label, controls).on_hover_text(format!("{}\n{}", cvar.name, cvar.help));
+        });
+    });
 }
 
-/// Gives the new value if the player changed it.
-fn control(ui: &mut Ui, cvar: &Cvar, value: f32, slider: Option<RangeInclusive<f32>>) -> Option<f32> {
-    let mut edited = value;
-    let range = match cvar.kind {
-        Kind::Flag => return switch(ui, value != 0.0).then_some(1.0 - value),
-        Kind::Whole(low, high) => low as f32..=high as f32,
-        Kind::Real(low, high) => low..=high,
-        Kind::Text | Kind::Choice(_) => return None,
-    };
-    let field = egui::DragValue::new(&mut edited).range(range).speed(value.abs().max(0.1) * 0.005);
-    let decimals = if matches!(cvar.kind, Kind::Whole(..)) { 0 } else { 3 };
-    let field = field
-        .max_decimals(decimals)
-        .update_while_editing(false)
-        .custom_formatter(|value, _| (value as f32).to_string());
-    let mut changed = ui.add(field).changed();
-    if let Some(range) = slider {
-        let slider = egui::Slider::new(&mut edited, range).show_value(false).clamping(egui::SliderClamping::Edits);
-        changed |= ui.add(slider).changed();
+fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+    /// The value of `cl_crosshaircolor` that stands for the player's own colour.
+    const OWN_COLOUR: u32 = 5;
+    let mut colour = crosshair_colour(&shell.config);
+    row(ui, "Colour", |ui| {
+        if ui.color_edit_button_srgb(&mut colour).changed() {
+            set_cvar(shell, "cl_crosshaircolor", OWN_COLOUR);
+            for (cvar, part) in
+                ["cl_crosshaircolor_r", "cl_crosshaircolor_g", "cl_crosshaircolor_b"].into_iter().zip(colour)
+            {
+                set_cvar(shell, cvar, part);
+            }
+        }
+        for background in [Color32::WHITE, Color32::BLACK] {
+            let (sample, _) = ui.allocate_exact_size(vec2(56.0, 40.0), Sense::hover());
+            ui.painter().rect_filled(sample, CORNER, background);
+            draw_crosshair(&ui.painter_at(sample), sample.center(), &shell.config);
+        }
+    });
+}
+
+fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
+    note(
+        ui,
+        "Maps take their stock textures and models from the game, which is looked for in Steam. If yours is elsewhere, name its cstrike folder. It is used from the next map on.",
+    );
+    let mut text = state.typed_folder.take().unwrap_or_else(|| shell.config.fs_game_folders.clone());
+    let mut chosen = state.folder_dialog.take().and_then(|folder| Some(folder.ok()??.to_string_lossy().into_owned()));
+    row(ui, "Folder", |ui| {
+        if ui.add_enabled(!state.folder_dialog.is_running(), egui::Button::new("Browse")).clicked() {
+            state.folder_dialog =
+                Job::start(|| Ok(rfd::FileDialog::new().set_title("The cstrike folder").pick_folder()));
+        }
+        let field = ui.add(egui::TextEdit::singleline(&mut text).margin(6).desired_width(f32::INFINITY));
+        if field.lost_focus() {
+            // Windows copies a path within quotes.
+            chosen = Some(text.trim().trim_matches('"').to_owned());
+        } else if field.has_focus() {
+            state.typed_folder = Some(text);
+        }
+    });
+    let Some(folders) = chosen else { return };
+    for missing in folders.split(';').map(str::trim).filter(|folder| !folder.is_empty() && !Path::new(folder).exists())
+    {
+        shell.notices.error(&Error::new("there is no such folder").in_file(missing));
     }
-    (changed && edited != value).then_some(edited)
+    set_cvar(shell, "fs_game_folders", folders);
 }

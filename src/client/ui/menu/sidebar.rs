@@ -2,16 +2,19 @@
 
 use crate::client::play::session::Session;
 use crate::client::screen::{Page, Screen};
+use crate::client::shell::commands::Order;
 use crate::client::ui::theme::{ACCENT, DARK, DIM, TEXT, bold, plain};
-use bevy::prelude::{AppExit, MessageWriter, Res, Result};
+use crate::settings::Action;
+use bevy::prelude::{MessageWriter, Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Ui, pos2, vec2};
 
 pub(super) const SIDEBAR_WIDTH: f32 = 250.0;
 
 /// Each page, its name, and whether it needs an open map.
-const PAGES: [(Page, &str, bool); 7] = [
+const PAGES: &[(Page, &str, bool)] = &[
     (Page::Practice, "This run", true),
+    (Page::Review, "Last run", true),
     (Page::Maps, "Maps", false),
     (Page::Records, "Records", true),
     (Page::Settings, "Settings", false),
@@ -28,7 +31,7 @@ pub(crate) fn draw(
     mut contexts: EguiContexts,
     mut screen: Screen,
     session: Option<Res<Session>>,
-    mut exit: MessageWriter<AppExit>,
+    mut orders: MessageWriter<Order>,
 ) -> Result {
     let Some(open) = screen.page() else { return Ok(()) };
     let context = contexts.ctx_mut()?;
@@ -44,14 +47,14 @@ pub(crate) fn draw(
             screen.resume();
         }
         ui.add_space(16.0);
-        for (page, name, _) in PAGES.into_iter().filter(|&(page, ..)| can_open(page, session.is_some())) {
+        for (page, name, _) in PAGES.iter().copied().filter(|&(page, ..)| can_open(page, session.is_some())) {
             if entry(ui, name, page == open) {
                 screen.open(page);
             }
         }
         ui.add_space(16.0);
         if entry(ui, "Quit", false) {
-            exit.write(AppExit::Success);
+            orders.write(Order(Action::Quit));
         }
     });
     Ok(())

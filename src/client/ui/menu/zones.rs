@@ -7,13 +7,15 @@ use crate::client::platform::background::Saver;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::session::Session;
 use crate::client::render::zones::zone_colour;
-use crate::client::ui::theme::bold;
+use crate::client::screen::Awaiting;
+use crate::client::shell::commands::Order;
+use crate::client::ui::theme::{TEXT, bold};
 use crate::client::ui::widgets::{card, note, primary, row, scrolled, section};
 use crate::collision::Vec3;
 use crate::files::limits::COORDINATE;
 use crate::map::{Zone, ZoneKind};
-use bevy::prelude::{ColorToPacked, Local, Res, ResMut, Result};
-use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
+use bevy::prelude::{ColorToPacked, Local, MessageWriter, Res, ResMut, Result};
+use bevy_egui::egui::{self, Color32, DragValue, RichText, Ui};
 
 const MOST_TRACKS: u32 = 99;
 
@@ -21,6 +23,7 @@ pub(super) fn draw(
     mut page: PageArea,
     (mut editor, guessed): (ResMut<ZoneEditor>, Res<GuessedZones>),
     (session, saver, folder): (Res<Session>, Res<Saver>, Res<DataFolder>),
+    mut orders: MessageWriter<Order>,
     mut track: Local<u32>,
 ) -> Result {
     page.show("Zones", |ui, screen| {
@@ -55,6 +58,7 @@ pub(super) fn draw(
         ui.add_enabled_ui(editor.draft.is_some(), |ui| {
             ui.horizontal(|ui| {
                 if primary(ui, "Save").clicked() {
+                    editor.leaves_once_saved = false;
                     editor.save(&session, &saver, &folder);
                 }
                 if ui.button("Discard changes").clicked() {
@@ -62,6 +66,21 @@ pub(super) fn draw(
                 }
             });
         });
+        if screen.awaiting.get() == Awaiting::ZonesAnswer {
+            match ask_about_the_draft(ui) {
+                Some(Answer::Save) => {
+                    editor.leaves_once_saved = true;
+                    editor.save(&session, &saver, &folder);
+                }
+                Some(Answer::Discard) => {
+                    editor.draft = None;
+                    orders.write_batch(editor.held_order.take().map(Order));
+                }
+                Some(Answer::Stay) => {}
+                None => return,
+            }
+            screen.awaiting.set(Awaiting::Nothing);
+        }
         let before = editor.zones(&session);
         let mut zones = before.clone();
         let feet = session.simulation().player().origin;
@@ -70,6 +89,29 @@ pub(super) fn draw(
             editor.draft = Some(zones);
         }
     })
+}
+
+enum Answer {
+    Save,
+    Discard,
+    Stay,
+}
+
+fn ask_about_the_draft(ui: &Ui) -> Option<Answer> {
+    let question = egui::Modal::new("unsaved zones".into()).frame(egui::Frame::popup(ui.style()).inner_margin(28));
+    let contents = |ui: &mut Ui| {
+        ui.label(RichText::new("Save your changes to the zones?").font(bold(22.0)).color(TEXT));
+        note(ui, "They are lost if you leave the map without saving.");
+        let buttons = |ui: &mut Ui| {
+            [
+                (primary(ui, "Save"), Answer::Save),
+                (ui.button("Discard"), Answer::Discard),
+                (ui.button("Stay here"), Answer::Stay),
+            ]
+        };
+        ui.horizontal(buttons).inner.into_iter().find_map(|(button, answer)| button.clicked().then_some(answer))
+    };
+    question.show(ui.ctx(), contents).inner
 }
 
 fn track_field(ui: &mut Ui, track: &mut u32) {

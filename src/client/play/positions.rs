@@ -1,0 +1,95 @@
+//! The handlers of saved positions and of the player's own start. Each change also goes to the map's file.
+
+use super::practice::Teleporter;
+use super::session::Session;
+use crate::client::platform::background::Saver;
+use crate::client::platform::data_folder::DataFolder;
+use crate::client::shell::notices::{LineKind, Notices};
+use crate::client::words::track_name;
+use crate::runs::{Attempt, Position};
+use crate::store::KeptPractice;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+#[derive(SystemParam)]
+pub(crate) struct PracticeFile<'w> {
+    saver: Res<'w, Saver>,
+    folder: Res<'w, DataFolder>,
+}
+
+impl PracticeFile<'_> {
+    fn update(&self, session: &Session, change: impl FnOnce(&mut KeptPractice) + Send + 'static) {
+        let (data, map) = (self.folder.0.clone(), session.level().map().name.clone());
+        self.saver.save("your positions were", move || KeptPractice::update(&data, &map, change));
+    }
+
+    /// Makes `position` the newest saved one, now and for later launches.
+    pub fn save(&self, position: Position, session: &mut Session, notices: &mut Notices) {
+        let state = position.state.clone();
+        self.update(session, move |kept| kept.positions.push(state));
+        notices.flash(format!("Position {} saved", session.attempt.add_position(position)));
+    }
+
+    /// Saves a position and loads it. Time then waits for the player's first key.
+    pub fn practise(&self, position: Position, player: &mut Teleporter) {
+        self.save(position, &mut player.session, &mut player.notices);
+        player.try_teleport(|attempt| attempt.load_position(None));
+        player.session.awaits_key = true;
+        player.screen.resume();
+    }
+}
+
+/// Gives a new attempt what earlier launches kept of its map.
+pub(crate) fn restore_practice(attempt: &mut Attempt, kept: KeptPractice, notices: &mut Notices) {
+    for (track, placement) in kept.starts() {
+        if !attempt.restore_own_start(track, placement) {
+            notices.show(format!("Your start position on {} is no longer in the start zone", track_name(track)));
+        } else if track == 0 {
+            attempt.restart();
+        }
+    }
+    if !kept.positions.is_empty() {
+        notices.print(LineKind::Plain, &format!("Saved positions on this map: {}", kept.positions.len()));
+    }
+    kept.positions.into_iter().for_each(|state| _ = attempt.add_position(state.into()));
+}
+
+pub(crate) fn save_position(mut session: ResMut<Session>, mut notices: ResMut<Notices>, file: PracticeFile) {
+    file.save(session.simulation().clone().into(), &mut session, &mut notices);
+}
+
+pub(crate) fn load_position(In(number): In<Option<u32>>, mut player: Teleporter) {
+    if player.may_end_run() {
+        player.try_teleport(|attempt| attempt.load_position(number.map(|number| number as usize)));
+    }
+}
+
+pub(crate) fn step_through_positions(In(steps): In<isize>, mut player: Teleporter) {
+    if player.may_end_run() && player.try_teleport(|attempt| attempt.step_through_positions(steps)) {
+        let (selected, count) = player.session.attempt.saved_positions();
+        player.notices.flash(format!("Position {selected} of {count}"));
+    }
+}
+
+pub(crate) fn clear_positions(mut session: ResMut<Session>, mut notices: ResMut<Notices>, file: PracticeFile) {
+    session.attempt.clear_positions();
+    file.update(&session, |kept| kept.positions.clear());
+    notices.flash("Positions forgotten");
+}
+
+pub(crate) fn set_own_start(mut session: ResMut<Session>, mut notices: ResMut<Notices>, file: PracticeFile) {
+    let track = session.course().track;
+    match session.attempt.set_own_start() {
+        Ok(placement) => {
+            file.update(&session, move |kept| kept.set_start(track, Some(placement)));
+            notices.show("Restarts now begin here");
+        }
+        Err(error) => notices.show(error.to_string()),
+    }
+}
+
+pub(crate) fn clear_own_start(mut session: ResMut<Session>, file: PracticeFile) {
+    let track = session.course().track;
+    session.attempt.clear_own_start();
+    file.update(&session, move |kept| kept.set_start(track, None));
+}

@@ -1,0 +1,43 @@
+//! The part of the settings page that chooses the rules: a preset, a style, and under "advanced" every movement cvar.
+
+use super::setting_rows::{cvar_row, set_cvar};
+use crate::client::shell::commands::Shell;
+use crate::client::ui::rule_names::{is_movement_rule, preset_choices, preset_in_force};
+use crate::client::ui::widgets::{card, choice, folded, note, section};
+use crate::movement::Style;
+use crate::settings::{Edit, all_cvars};
+use bevy_egui::egui::Ui;
+
+pub(super) fn preset_and_style(ui: &mut Ui, shell: &mut Shell) {
+    section(ui, "Rules");
+    card(ui, |ui| {
+        let in_force = preset_in_force(&shell.config).map(str::to_owned);
+        ui.horizontal_wrapped(|ui| {
+            for (name, title) in preset_choices() {
+                if choice(ui, title, in_force.as_deref() == Some(name)) {
+                    let others = all_cvars().filter(|cvar| is_movement_rule(cvar));
+                    others.for_each(|cvar| shell.edit(Edit::Reset(cvar.name)));
+                    set_cvar(shell, "cl_preset", name);
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            for style in Style::ALL {
+                if choice(ui, style.title(), shell.config.rules.style == style) {
+                    set_cvar(shell, "sv_style", style.name());
+                }
+            }
+        });
+        let own = if in_force.is_none() { " Some cvars differ from the preset's: see Advanced." } else { "" };
+        note(ui, format!("The preset and style are kept, and each has records of its own.{own}"));
+    });
+}
+
+pub(super) fn advanced(ui: &mut Ui, shell: &mut Shell) {
+    folded(ui, "Advanced", |ui| {
+        note(ui, "Single movement cvars last until you quit. Each set of values has records of its own.");
+        card(ui, |ui| {
+            all_cvars().filter(|cvar| cvar.is_rule()).for_each(|cvar| cvar_row(ui, shell, cvar.name, cvar.name, None))
+        });
+    });
+}

@@ -1,0 +1,60 @@
+//! The rows of the settings page. A cvar's control takes its kind, range and help from the cvar table.
+
+use crate::client::shell::commands::Shell;
+use crate::client::ui::widgets::{row, switch};
+use crate::settings::{Cvar, Edit, Kind, Layer, Value, find_cvar};
+use bevy_egui::egui::{self, Ui};
+use std::ops::RangeInclusive;
+
+/// Sets a cvar as the player's own, if the value is one that it takes.
+pub(super) fn set_cvar(shell: &mut Shell, name: &str, value: impl ToString) {
+    if let Ok(edit) = find_cvar(name).and_then(|cvar| Ok(Edit::Cvar(cvar.name, cvar.parse(&value.to_string())?))) {
+        shell.edit(edit);
+    }
+}
+
+/// A row for a flag or a number. A slider covers only its part of the range: any value can still be typed.
+pub(super) fn cvar_row(ui: &mut Ui, shell: &mut Shell, name: &str, label: &str, slider: Option<RangeInclusive<f32>>) {
+    let Ok(cvar) = find_cvar(name) else { return };
+    let (Value::Number(value), layer) = shell.config.settings.get(cvar) else { return };
+    let controls = |ui: &mut Ui| {
+        if let Some(value) = control(ui, cvar, value, slider) {
+            set_cvar(shell, name, value);
+        }
+        match layer {
+            None | Some(Layer::Defaults) => {}
+            Some(Layer::UserConfig | Layer::Console) if ui.small_button("Reset").clicked() => {
+                shell.edit(Edit::Reset(cvar.name))
+            }
+            Some(Layer::UserConfig | Layer::Console) => {}
+            Some(layer) => drop(ui.weak(format!("set by {layer}"))),
+        }
+        if cvar.is_rule() {
+            ui.add(egui::Label::new(egui::RichText::new(cvar.help).small().weak()).truncate());
+        }
+    };
+    row(ui, label, controls).on_hover_text(format!("{}\n{}", cvar.name, cvar.help));
+}
+
+/// Gives the new value if the player changed it.
+fn control(ui: &mut Ui, cvar: &Cvar, value: f32, slider: Option<RangeInclusive<f32>>) -> Option<f32> {
+    let mut edited = value;
+    let range = match cvar.kind {
+        Kind::Flag => return switch(ui, value != 0.0).then_some(1.0 - value),
+        Kind::Whole(low, high) => low as f32..=high as f32,
+        Kind::Real(low, high) => low..=high,
+        Kind::Text | Kind::Choice(_) => return None,
+    };
+    let field = egui::DragValue::new(&mut edited).range(range).speed(value.abs().max(0.1) * 0.005);
+    let decimals = if matches!(cvar.kind, Kind::Whole(..)) { 0 } else { 3 };
+    let field = field
+        .max_decimals(decimals)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| (value as f32).to_string());
+    let mut changed = ui.add(field).changed();
+    if let Some(range) = slider {
+        let slider = egui::Slider::new(&mut edited, range).show_value(false).clamping(egui::SliderClamping::Edits);
+        changed |= ui.add(slider).changed();
+    }
+    (changed && edited != value).then_some(edited)
+}

@@ -1,0 +1,45 @@
+//! Tells the commands that do something here from those that only CS:S knows, without running them.
+
+use super::commands::{ConsoleCommand, Meaning, Word};
+use super::script::statements;
+use super::{Control, Settings, all_cvars};
+use std::collections::BTreeSet;
+
+/// Whether any of `commands`, or of the aliases that they call, does something in this game.
+pub(super) fn does_something(settings: &Settings, commands: &str) -> bool {
+    let (mut unread, mut called) = (vec![commands], BTreeSet::new());
+    while let Some(text) = unread.pop() {
+        for statement in statements(text) {
+            let name = called_name(&statement.words);
+            match settings.alias(&name) {
+                Some(text) => unread.extend(called.insert(name).then_some(text)),
+                None if is_known(&name, &statement.words[1..]) => return true,
+                None => {}
+            }
+        }
+    }
+    false
+}
+
+/// The name of the command that a statement runs, which for `say !r` is `sm_r`.
+fn called_name(words: &[&str]) -> String {
+    let name = words[0].to_lowercase();
+    let is_say = matches!(ConsoleCommand::find(&name).map(|command| command.meaning), Some(Meaning::Word(Word::Say)));
+    let chat =
+        words.get(1).filter(|_| is_say).and_then(|text| text.split_whitespace().next()?.strip_prefix(['!', '/']));
+    chat.map_or(name, |chat| format!("sm_{}", chat.to_lowercase()))
+}
+
+fn is_known(name: &str, arguments: &[&str]) -> bool {
+    let is_cvar = |name: &str| all_cvars().any(|cvar| cvar.name.eq_ignore_ascii_case(name));
+    if let Some(control) = name.strip_prefix(['+', '-']) {
+        return Control::NAMES.iter().any(|(known, _)| *known == control);
+    }
+    match ConsoleCommand::find(name).map(|command| command.meaning) {
+        // There is nobody to chat to.
+        Some(Meaning::Word(Word::Say | Word::Wait)) => false,
+        Some(Meaning::Word(Word::Toggle | Word::Increment)) => arguments.first().is_some_and(|name| is_cvar(name)),
+        Some(_) => true,
+        None => is_cvar(name),
+    }
+}
