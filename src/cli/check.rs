@@ -5,9 +5,12 @@ use super::options::{MapOptions, numbers};
 use super::output::{self, json_numbers};
 use super::progress::with_progress;
 use crate::collision::{Bounds, Vec3};
-use crate::workbench::{Finding, Severity, check, format_place};
+use crate::map::Map;
+use crate::runs::Ghost;
+use crate::workbench::{CheckOptions, CheckReport, Finding, Severity, accept_line, check_with, format_place};
 use serde_json::json;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,6 +19,12 @@ pub struct Arguments {
     /// Check only within the box between two corners
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = region, allow_hyphen_values = true)]
     region: Option<Bounds>,
+    /// Check only the line of this run
+    #[arg(long, value_name = "REPLAY")]
+    along: Option<PathBuf>,
+    /// Also list the seams that no run would meet, as warnings
+    #[arg(long)]
+    all: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -28,16 +37,28 @@ fn region(text: &str) -> Result<Bounds, String> {
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let level = arguments.map.load(context)?;
-    let (findings, stopped) =
-        with_progress("checking", |job| check(&level, context.settings.rules(), arguments.region, job));
+    let along = arguments.along.as_deref().map(Ghost::load).transpose()?;
+    if let Some(ghost) = along.as_ref().filter(|ghost| !ghost.map.eq_ignore_ascii_case(&level.map().name)) {
+        output::warn(format_args!("the replay was recorded on another map: {}", ghost.map));
+    }
+    let options =
+        CheckOptions { region: arguments.region, along: along.map(|it| it.frames), lists_every_seam: arguments.all };
+    let (report, stopped) =
+        with_progress("checking", |job| check_with(&level, context.settings.rules(), &options, job));
+    let report = report?;
     let printed = if arguments.json {
-        output::print_json(
-            &json!({ "findings": findings.iter().map(as_json).collect::<Vec<_>>(), "complete": !stopped }),
-        )
+        let others = report.other_seams;
+        output::print_json(&json!({
+            "findings": report.findings.iter().map(as_json).collect::<Vec<_>>(),
+            "other_seams":
+                { "wrong_way": others.wrong_way, "off_the_route": others.off_the_route, "unreachable": others.unreachable },
+            "accepted": report.accepted,
+            "complete": !stopped,
+        }))
     } else {
-        output::print(|out| describe(out, &findings))
+        output::print(|out| describe(out, &report, level.map(), arguments.all))
     };
-    output::conclude(printed, !stopped && findings.iter().all(|finding| finding.severity != Severity::Error))
+    output::conclude(printed, !stopped && report.findings.iter().all(|finding| finding.severity != Severity::Error))
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {
@@ -48,11 +69,13 @@ fn as_json(finding: &Finding) -> serde_json::Value {
         "position": vector(finding.position),
         "message": finding.message,
         "brushes": finding.brushes,
+        "harm": json_numbers([finding.harm])[0],
         "rider": finding.rider.map(|rider| json!({ "origin": vector(rider.origin), "velocity": vector(rider.velocity) })),
     })
 }
 
-fn describe(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
+fn describe(out: &mut impl Write, report: &CheckReport, map: &Map, lists_all: bool) -> io::Result<()> {
+    let findings = &report.findings;
     for finding in findings {
         writeln!(
             out,
@@ -64,9 +87,38 @@ fn describe(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
         )?;
     }
     let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     match findings.len() {
-        0 => writeln!(out, "no faults found"),
-        all => writeln!(out, "\n{}, {}", counted(errors, "error"), counted(all - errors, "warning")),
+        0 => writeln!(out, "no faults found")?,
+        all => writeln!(out, "\n{}, {}", counted(errors, "error"), counted(all - errors, "warning"))?,
     }
+    let others = report.other_seams;
+    let reasons = [
+        (others.wrong_way, "met only against the course"),
+        (others.off_the_route, "off the route"),
+        (others.unreachable, "where no player gets"),
+    ];
+    let total: usize = reasons.iter().map(|(count, _)| count).sum();
+    if total > 0 && !lists_all {
+        let reasons: Vec<String> =
+            reasons.iter().filter(|it| it.0 > 0).map(|(count, why)| format!("{count} {why}")).collect();
+        writeln!(out, "{} that no run would meet, which --all lists: {}", counted(total, "seam"), reasons.join(", "))?;
+    }
+    match findings.first() {
+        _ if report.accepted > 0 => {
+            writeln!(out, "{} accepted in {}.accepted", counted(report.accepted, "finding"), map.name)
+        }
+        Some(first) if errors > 0 && !map.sources.is_empty() => {
+            writeln!(
+                out,
+                "to accept a finding, save this as {}.accepted beside the map: {}",
+                map.name,
+                accept_line(first)
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -34,6 +34,10 @@ fn as_json(level: &Level) -> serde_json::Value {
         let (min, max) = (json_numbers(zone.bounds.min.to_array()), json_numbers(zone.bounds.max.to_array()));
         json!({ "type": zone.kind.name(), "track": zone.track, "number": zone.number, "min": min, "max": max })
     });
+    let ramps = map.ramps.iter().map(|ramp| {
+        let [yaw, pitch] = [0, 1].map(|index| json_numbers([ramp.end_yaw, ramp.end_pitch])[index].clone());
+        json!({ "line": ramp.line, "name": ramp.name, "end": json_numbers(ramp.end.to_array()), "yaw": yaw, "pitch": pitch })
+    });
     let unsupported = || support.unsupported.iter();
     json!({
         "name": map.name,
@@ -46,6 +50,7 @@ fn as_json(level: &Level) -> serde_json::Value {
         "entities": class_counts(level),
         "spawn": { "origin": json_numbers(spawn.origin.to_array()), "angles": json_numbers([spawn.view.pitch, spawn.view.yaw, 0.0]) },
         "zones": zones.collect::<Vec<_>>(),
+        "ramps": ramps.collect::<Vec<_>>(),
         "cvars": map.cvars.iter().cloned().collect::<BTreeMap<_, _>>(),
         "unsupported": unsupported().map(|(class, listed)| (class, listed.count)).collect::<BTreeMap<_, _>>(),
         "affects_run": unsupported().filter(|(_, listed)| listed.affects_run).map(|(class, _)| class).collect::<Vec<_>>(),
@@ -81,6 +86,13 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
     });
     let decoration = level.support().unsupported.iter().filter(|(_, listed)| !listed.affects_run);
     section(out, "zones", zones)?;
+    let ramps = map.ramps.iter().map(|ramp| {
+        let name = ramp.name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+        let ([x, y, z], yaw, pitch) =
+            (((ramp.end * 100.0).round() / 100.0 + 0.0).to_array(), ramp.end_yaw, ramp.end_pitch);
+        format!("line {}{name} ends at {x},{y},{z}, with yaw {yaw} and pitch {pitch}", ramp.line)
+    });
+    section(out, "ramps", ramps)?;
     section(out, "cvars", map.cvars.iter().map(|(name, value)| format!("{name} {value}")))?;
     section(out, "entities", class_counts(level).iter().map(|(class, count)| format!("{count:>5} {class}")))?;
     section(

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod completions;
 mod cvars;
+mod export;
 mod get;
 mod info;
 mod maps;
@@ -14,6 +15,7 @@ mod output;
 #[cfg(feature = "client")]
 mod play;
 mod progress;
+mod rate;
 #[cfg(feature = "client")]
 mod screenshot;
 mod serve;
@@ -70,6 +72,10 @@ enum Command {
     Check(check::Arguments),
     /// Have the bot search for a run; the status is 1 if it finds none
     Solve(solve::Arguments),
+    /// Estimate how hard a map is for a person, with simulated riders
+    Rate(rate::Arguments),
+    /// Write a RON map, or only its ramps, as a VMF for Hammer
+    Export(export::Arguments),
     /// Run inputs under each value of one or two cvars, and print a CSV row for each
     Sweep(sweep::Arguments),
     /// Host boards and rooms for friends
@@ -122,6 +128,8 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Compare(arguments)) => compare::run(arguments, &context),
         Some(Command::Check(arguments)) => check::run(arguments, &context),
         Some(Command::Solve(arguments)) => solve::run(arguments, &context),
+        Some(Command::Rate(arguments)) => rate::run(arguments, &context),
+        Some(Command::Export(arguments)) => export::run(arguments, &context),
         Some(Command::Sweep(arguments)) => sweep::run(arguments, &context),
         Some(Command::Serve(arguments)) => serve::run(arguments, &context),
         Some(Command::Submit(arguments)) => submit::run(arguments, &context),

@@ -5,7 +5,7 @@ use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
 use crate::files::{check_count, limits};
 use crate::game::{Event, Simulation};
-use crate::runs::{Recorder, Script};
+use crate::runs::{Recorder, Script, TickCounter};
 use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -37,9 +37,10 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut printed = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
     printed = printed.and_then(|()| out.flush());
+    let mut counter = TickCounter::new(simulation.rules().movement.tick_interval);
     // Gives whether there is any use in going on: files are still written when the reader of the rows has gone.
     let mut answer = |script: &Script| {
-        for command in script.ticks() {
+        for command in script.ticks_by(&mut counter) {
             if printed.is_err() && recorder.is_none() && samples.is_none() {
                 return Ok(false);
             }

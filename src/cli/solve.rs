@@ -1,13 +1,14 @@
 //! `wishdir solve`: has the bot search for a run.
 
 use super::Context;
-use super::options::{MapOptions, check_writable};
+use super::options::{MapOptions, check_writable, vector};
 use super::output;
 use super::progress::with_progress;
+use crate::collision::Vec3;
 use crate::files::Error;
-use crate::runs::{Course, format_time};
-use crate::workbench::{SolveOptions, format_place, solve};
-use std::io::Write;
+use crate::runs::{Course, Ghost, Outcome, Replay, format_time};
+use crate::workbench::{Guidance, Solution, SolveOptions, format_place, solve_with};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -18,6 +19,12 @@ pub struct Arguments {
     /// Where to save the run
     #[arg(long, value_name = "REPLAY")]
     out: PathBuf,
+    /// Start from this run: keep its inputs for as long as they work, and search near its line
+    #[arg(long, value_name = "REPLAY")]
+    from: Option<PathBuf>,
+    /// Pass through this place; may be repeated, in the order of the run
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    via: Vec<Vec3>,
     #[command(flatten)]
     bot: BotOptions,
 }
@@ -48,7 +55,7 @@ pub struct BotOptions {
     improve: bool,
 }
 
-fn positive(text: &str) -> Result<f32, String> {
+pub(super) fn positive(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()
         .filter(|number| *number > 0.0 && *number <= 1e6)
@@ -72,8 +79,8 @@ impl BotOptions {
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let level = arguments.map.load(context)?;
     check_writable(&arguments.out, &level.map().sources)?;
-    let solution =
-        with_progress("searching", |job| solve(&level, context.settings.rules(), &arguments.bot.options(), job)).0;
+    let (rules, options, guidance) = (context.settings.rules(), arguments.bot.options(), guidance(&arguments)?);
+    let solution = with_progress("searching", |job| solve_with(&level, rules, &options, &guidance, job)).0;
     let solution = solution.map_err(|error| error.in_file(&arguments.map.map))?;
     let searched = format!("{:.1} million ticks searched", solution.ticks_simulated as f64 / 1e6);
     let Some(outcome) = &solution.replay.header.outcome else {
@@ -87,10 +94,41 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
             format_place(solution.reached),
             format_place(solution.last_foothold),
         );
-        return Err(Error::new(message).hint(format!("its best try is in {}", partial.display())).into());
+        return Err(Error::new(message)
+            .hint(format!("its best try is in {}, which --from takes up again", partial.display()))
+            .into());
     };
     solution.replay.save(&arguments.out)?;
     output::print(|out| {
-        writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display())
+        writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display())?;
+        describe(out, outcome, &solution)
     })
+}
+
+/// Any replay gives a line to keep near. One of Wishdir's own also gives its inputs.
+fn guidance(arguments: &Arguments) -> Result<Guidance, Error> {
+    let mut guidance = Guidance { waypoints: arguments.via.clone(), ..Guidance::default() };
+    if let Some(path) = &arguments.from {
+        guidance.line = Ghost::load(path)?.frames.iter().map(|frame| frame.origin).collect();
+        guidance.inputs = Replay::load(path).ok().map(|replay| (replay.header.start(), replay.commands));
+    }
+    Ok(guidance)
+}
+
+fn describe(out: &mut impl Write, outcome: &Outcome, solution: &Solution) -> io::Result<()> {
+    let stages = outcome.stages.iter().map(|split| ("stage", split));
+    let mut splits: Vec<_> = stages.chain(outcome.checkpoints.iter().map(|split| ("checkpoint", split))).collect();
+    splits.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
+    for (kind, split) in splits {
+        writeln!(out, "  {kind} {} at {}, {:.0} u/s", split.number, format_time(split.seconds), split.speed)?;
+    }
+    for number in &solution.skipped.checkpoints {
+        writeln!(out, "skipped checkpoint {number}")?;
+    }
+    let is_staged = !outcome.stages.is_empty();
+    for ramp in &solution.skipped.ramps {
+        let stage = if is_staged { format!(" in stage {}", ramp.stage) } else { String::new() };
+        writeln!(out, "skipped the ramp at {} (brush {}){stage}", format_place(ramp.position), ramp.brush)?;
+    }
+    Ok(())
 }

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Also draw the figures, as PNG or SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// Give the plot a logarithmic axis for the first cvar
+    #[arg(long, requires = "plot")]
+    log: bool,
     /// Have the bot find a run for each value, in place of the inputs
     #[arg(long)]
     solve: bool,
@@ -37,6 +40,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         return Err(Error::new("--vary takes one cvar, or two different ones").into());
     }
     arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
+    if let Some(value) = variations[0].values.iter().find(|value| arguments.log && **value <= 0.0) {
+        return Err(Error::new(format!("--log needs values above 0, and `{}` has {value}", variations[0].cvar)).into());
+    }
     let (level, rules, source) = if arguments.solve {
         (arguments.map.load(context)?, context.settings.rules(), Source::Bot(arguments.bot.options()))
     } else {
@@ -47,10 +53,17 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
     };
     arguments.plot.iter().try_for_each(|path| check_writable(path, &arguments.input.files_read(&level)))?;
+    let varies_the_tick = variations.iter().any(|variation| variation.cvar == "sv_tick_interval");
+    if varies_the_tick && matches!(&source, Source::Inputs(script, _) if script.counts_in_ticks()) {
+        output::warn(
+            "the inputs count in ticks, so each tick interval gets another run: \
+             a table with `seconds` for `ticks` and `turn_rate` for `turn` gives them all the same one",
+        );
+    }
     let (rows, stopped) = with_progress("sweeping", |job| sweep(&level, rules, &source, &variations, job));
     let rows = rows?;
     let printed = output::print(|out| write_table(out, &variations, &rows));
-    arguments.plot.iter().try_for_each(|path| plot_sweep(&variations, &rows, path))?;
+    arguments.plot.iter().try_for_each(|path| plot_sweep(&variations, &rows, arguments.log, path))?;
     output::conclude(printed, !stopped)
 }
 
@@ -58,7 +71,7 @@ fn write_table(out: &mut impl Write, variations: &[Variation], rows: &[SweepRow]
     variations.iter().try_for_each(|variation| write!(out, "{},", variation.cvar))?;
     writeln!(out, "time,top_speed,final_speed,distance,finished,left_path_at")?;
     for row in rows {
-        row.values.iter().try_for_each(|value| write!(out, "{value},"))?;
+        variations.iter().zip(&row.values).try_for_each(|(it, &value)| write!(out, "{},", it.text_of(value)))?;
         write!(
             out,
             "{:.4},{},{},{:.2},{},",

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Where two files have one name, the earlier ending wins: a compiled map has the lighting that its source lacks.
-const ENDINGS: [&str; 4] = [".ron", ".bsp", ".bsp.bz2", ".vmf"];
+const ENDINGS: [&str; 5] = [".ron", ".bsp", ".bsp.bz2", ".vmf", ".map"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapEntry {

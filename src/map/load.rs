@@ -3,7 +3,7 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
-use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, vmf};
+use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
 use std::io::Cursor;
@@ -101,6 +101,7 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
             drop(bytes);
             vmf::parse(&text, path, options)
         }
+        Sniffed::Map(text) => quake::parse(&text, path, options),
         Sniffed::Bsp => bsp::parse(bytes, path, options),
         Sniffed::Bzip2 => bsp::parse(bsp::download::unpack(Cursor::new(bytes), &options.progress)?, path, options),
     }

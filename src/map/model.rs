@@ -1,7 +1,7 @@
 //! What is played of a map, once loaded.
 
 use super::{Entity, Zone};
-use crate::collision::Part;
+use crate::collision::{Part, Vec3};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -11,6 +11,8 @@ pub enum Format {
     Ron,
     Vmf,
     Bsp,
+    /// TrenchBroom's and J.A.C.K.'s.
+    Map,
 }
 
 impl Format {
@@ -19,6 +21,7 @@ impl Format {
             Self::Ron => "ron",
             Self::Vmf => "vmf",
             Self::Bsp => "bsp",
+            Self::Map => "map",
         }
     }
 }
@@ -55,6 +58,8 @@ pub struct Map {
     pub zones_from: Option<String>,
     pub main_start: StartIdentity,
     pub bonus_start: StartIdentity,
+    /// The `Ramp` items of a RON map.
+    pub ramps: Vec<RampShape>,
     /// Brushes as the file counts them, entities' included.
     pub brush_count: usize,
     pub displacement_count: usize,
@@ -82,6 +87,20 @@ impl Map {
 pub struct BrokenBrush {
     pub id: u32,
     /// Roughly where it is.
-    pub position: crate::collision::Vec3,
+    pub position: Vec3,
     pub cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RampShape {
+    pub line: u32,
+    pub name: Option<String>,
+    /// Upright triangles, the ridge's corner first. A piece lies between each two.
+    pub sections: Vec<[Vec3; 3]>,
+    /// Each piece that could be built, with its index among the map's parts.
+    pub parts: Vec<(usize, usize)>,
+    /// Where its ridge ends, and how it heads there.
+    pub end: Vec3,
+    pub end_yaw: f32,
+    pub end_pitch: f32,
 }

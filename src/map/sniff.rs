@@ -5,12 +5,12 @@ use crate::files::{Error, Result, decode_text};
 pub(super) enum Sniffed {
     Ron(String),
     Vmf(String),
+    Map(String),
     Bsp,
     Bzip2,
 }
 
-const FORMATS: &str =
-    "Wishdir opens Source maps (.bsp of versions 19 to 21 and 25, .bsp.bz2, .vmf) and its own .ron maps";
+const FORMATS: &str = "Wishdir opens Source maps (.bsp of versions 19 to 21 and 25, .bsp.bz2, .vmf), TrenchBroom's .map and its own .ron maps";
 
 /// Files that get mistaken for maps, by their first bytes.
 const STRANGERS: &[(&[u8], &str)] = &[
@@ -66,7 +66,7 @@ fn sniff_text(text: String) -> Result<Sniffed> {
     } else if is_ron_name || rest.trim_start().starts_with('(') || first.starts_with("#!") || first.starts_with("/*") {
         Ok(Sniffed::Ron(text))
     } else if first.starts_with('{') && text.contains("\"worldspawn\"") {
-        Err(stranger("the source of a Quake or CS 1.6 map"))
+        Ok(Sniffed::Map(text))
     } else {
         Err(Error::new("this file is not a map").hint(FORMATS.to_owned()))
     }

@@ -4,10 +4,12 @@ use super::Replay;
 use super::replay::MAGIC;
 use crate::files::{Error, Result, check_count, decode_text, limits, read_bytes, suggestion};
 use crate::movement::{Buttons, Command, View};
+use crate::settings::Rules;
+use std::borrow::BorrowMut;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-const COLUMNS: [&str; 7] = ["ticks", "yaw", "pitch", "turn", "keys", "forwardmove", "sidemove"];
+const COLUMNS: [&str; 9] = ["ticks", "yaw", "pitch", "turn", "keys", "forwardmove", "sidemove", "seconds", "turn_rate"];
 const KEYS: [(&str, Buttons); 9] = [
     ("forward", Buttons::FORWARD),
     ("back", Buttons::BACK),
@@ -25,12 +27,57 @@ const HEADER_SEARCH: usize = 50;
 const LONGEST_LINE: usize = 1 << 16;
 const LARGEST_VALUE: f32 = 1e6;
 
+/// The limit on a table's length counts a second as this many ticks.
+const TICKS_A_SECOND: f32 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Length {
+    Ticks(u32),
+    Seconds(f32),
+}
+
+impl Length {
+    fn ticks_for_the_limit(self) -> usize {
+        match self {
+            Self::Ticks(ticks) => ticks as usize,
+            Self::Seconds(seconds) => (seconds * TICKS_A_SECOND).ceil() as usize,
+        }
+    }
+}
+
+/// Turns seconds into ticks. What rounding takes from one row goes to the next, so that the error never adds up.
+#[derive(Clone, Copy, Debug)]
+pub struct TickCounter {
+    tick_interval: f32,
+    seconds_owed: f64,
+}
+
+impl TickCounter {
+    pub fn new(tick_interval: f32) -> Self {
+        Self { tick_interval, seconds_owed: 0.0 }
+    }
+
+    fn ticks(&mut self, length: Length) -> u32 {
+        let seconds = match length {
+            Length::Ticks(ticks) => return ticks,
+            Length::Seconds(seconds) => seconds,
+        };
+        self.seconds_owed += f64::from(seconds);
+        // However short a row is, its keys are pressed.
+        let ticks = ((self.seconds_owed / f64::from(self.tick_interval)).round() as u32).max(u32::from(seconds > 0.0));
+        self.seconds_owed -= f64::from(ticks) * f64::from(self.tick_interval);
+        ticks
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Row {
-    ticks: u32,
+    length: Length,
     yaw: Option<f32>,
     pitch: Option<f32>,
+    /// In degrees a tick, and in degrees a second.
     turn: f32,
+    turn_rate: f32,
     buttons: Buttons,
     forward_move: Option<f32>,
     side_move: Option<f32>,
@@ -83,7 +130,7 @@ impl Script {
                 record.position().map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
             let blank_lines = || table.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
             let row = columns.read(&record).map_err(|error| error.at_line(header_line + line + blank_lines()))?;
-            ticks += row.map_or(0, |row| row.ticks as usize);
+            ticks += row.map_or(0, |row| row.length.ticks_for_the_limit());
             if ticks.max(rows.len()) > limits::REPLAY_TICKS {
                 let message = format!("the table is longer than the limit of {} ticks", limits::REPLAY_TICKS);
                 return Err(Error::new(message).at_line(header_line + line + blank_lines()));
@@ -128,7 +175,11 @@ impl Script {
             let (columns, _) = table.insert((Columns::find(&header, delimiter)?, delimiter));
             script.warnings = columns.near_misses(&header);
         }
-        check_count(script.rows.iter().map(|row| row.ticks as usize).sum(), limits::REPLAY_TICKS, "ticks in a row")?;
+        check_count(
+            script.rows.iter().map(|row| row.length.ticks_for_the_limit()).sum(),
+            limits::REPLAY_TICKS,
+            "ticks in a row",
+        )?;
         Ok(script)
     }
 
@@ -138,10 +189,11 @@ impl Script {
 
     pub fn of_commands(commands: &[Command]) -> Self {
         let row = |command: &Command| Row {
-            ticks: 1,
+            length: Length::Ticks(1),
             yaw: Some(command.view.yaw),
             pitch: Some(command.view.pitch),
             turn: 0.0,
+            turn_rate: 0.0,
             buttons: command.buttons,
             forward_move: Some(command.forward_move),
             side_move: Some(command.side_move),
@@ -150,14 +202,31 @@ impl Script {
     }
 
     /// For each tick, a function from the view as it is, which a teleport may have turned, to the command.
+    /// Seconds count at the default tick interval.
     pub fn ticks(&self) -> impl Iterator<Item = impl Fn(View) -> Command> + '_ {
-        self.rows.iter().flat_map(|&row| {
-            (0..row.ticks).map(move |tick| {
+        self.ticks_by(TickCounter::new(Rules::default().movement.tick_interval))
+    }
+
+    /// Whether another tick interval would make it another run.
+    pub(crate) fn counts_in_ticks(&self) -> bool {
+        self.rows.iter().any(|row| row.turn != 0.0 || matches!(row.length, Length::Ticks(2..)))
+            || self.rows.iter().all(|row| matches!(row.length, Length::Ticks(_)))
+    }
+
+    /// As [`ticks`](Self::ticks), at the counter's tick interval.
+    pub(crate) fn ticks_by(
+        &self,
+        mut counter: impl BorrowMut<TickCounter>,
+    ) -> impl Iterator<Item = impl Fn(View) -> Command> {
+        self.rows.iter().flat_map(move |&row| {
+            let counter = counter.borrow_mut();
+            let turn = row.turn + row.turn_rate * counter.tick_interval;
+            (0..counter.ticks(row.length)).map(move |tick| {
                 move |view: View| {
                     let set = |angle: Option<f32>| angle.filter(|_| tick == 0);
                     let view = View {
                         pitch: set(row.pitch).unwrap_or(view.pitch),
-                        yaw: set(row.yaw).unwrap_or(view.yaw) + row.turn,
+                        yaw: set(row.yaw).unwrap_or(view.yaw) + turn,
                     };
                     let keyed = Command::new(view, row.buttons);
                     Command {
@@ -204,14 +273,14 @@ fn no_header() -> Error {
 
 struct Columns {
     /// Where each of [`COLUMNS`] is.
-    places: [Option<usize>; 7],
+    places: [Option<usize>; COLUMNS.len()],
     count: usize,
     decimal_commas: bool,
 }
 
 impl Columns {
     fn find(header: &csv::StringRecord, delimiter: u8) -> Result<Self> {
-        let mut places = [None; 7];
+        let mut places = [None; COLUMNS.len()];
         for (place, cell) in header.iter().enumerate() {
             let column = COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(unquoted(cell)));
             if column.is_some_and(|column| places[column].replace(place).is_some()) {
@@ -237,8 +306,9 @@ impl Columns {
     }
 
     fn read(&self, record: &csv::StringRecord) -> Result<Option<Row>> {
-        // A row of empty cells is a tick with no keys, unless a `ticks` column would have said so.
-        if record.iter().all(str::is_empty) && (self.places[0].is_some() || record.len() < self.count) {
+        // A row of empty cells is a tick with no keys, unless a `ticks` or `seconds` column would have said so.
+        let has_lengths = self.places[0].or(self.places[7]).is_some();
+        if record.iter().all(str::is_empty) && (has_lengths || record.len() < self.count) {
             return Ok(None);
         }
         if record.iter().skip(self.count).any(|cell| !cell.is_empty()) {
@@ -249,11 +319,16 @@ impl Columns {
         }
         let cell = |column: usize| self.places[column].and_then(|place| record.get(place)).map_or("", unquoted);
         let number = |column: usize| self.number(COLUMNS[column], cell(column));
+        let seconds = if cell(0).is_empty() { number(7)? } else { None };
+        if let Some(seconds) = seconds.filter(|seconds| *seconds < 0.0) {
+            return Err(Error::new(format!("`seconds` must be 0 or more, not `{seconds}`")));
+        }
         Ok(Some(Row {
-            ticks: read_ticks(cell(0))?,
+            length: seconds.map_or_else(|| read_ticks(cell(0)).map(Length::Ticks), |it| Ok(Length::Seconds(it)))?,
             yaw: number(1)?,
             pitch: number(2)?,
             turn: number(3)?.unwrap_or(0.0),
+            turn_rate: number(8)?.unwrap_or(0.0),
             buttons: cell(4)
                 .split_whitespace()
                 .map(read_key)

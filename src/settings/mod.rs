@@ -1,6 +1,7 @@
 //! The cvar table, and the configs, console language and binds that set it.
 
 mod action;
+mod changes;
 mod commands;
 mod config;
 mod console;

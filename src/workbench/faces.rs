@@ -44,13 +44,32 @@ pub fn solid_faces(level: &Level) -> impl Iterator<Item = Face<'_>> {
     level.world().parts().iter().filter(|part| part.contents.has(Contents::SOLID)).flat_map(faces_of)
 }
 
-pub fn ramps_in<'a>(level: &'a Level, parameters: &Parameters, region: Bounds) -> Vec<Face<'a>> {
-    /// A seam on the region's edge is met from just outside it.
-    const APPROACH: Vec3 = Vec3::splat(64.0);
-    let is_wanted = |face: &Face| Bounds::around(face.corners.iter().copied()).overlaps(&region.grown(APPROACH));
-    solid_faces(level)
-        .filter(|face| parameters.surface(face.plane.normal) == Surface::Ramp && is_wanted(face))
-        .collect()
+/// The surfable faces, a list for each ramp: faces that touch, and those that touch them in turn.
+pub fn ramps<'a>(level: &'a Level, parameters: &Parameters) -> Vec<Vec<Face<'a>>> {
+    const TOUCHING: Vec3 = Vec3::splat(2.0);
+    let is_ramp = |face: &Face| parameters.surface(face.plane.normal) == Surface::Ramp;
+    let mut faces: Vec<Face> = solid_faces(level).filter(is_ramp).collect();
+    let bounds_of = |face: &Face| face.bounds().grown(TOUCHING);
+    faces.sort_by(|a, b| bounds_of(a).min.x.total_cmp(&bounds_of(b).min.x));
+    let bounds: Vec<Bounds> = faces.iter().map(bounds_of).collect();
+    let mut leaders: Vec<usize> = (0..faces.len()).collect();
+    let leader_of = |leaders: &mut [usize], mut face: usize| {
+        while leaders[face] != face {
+            (leaders[face], face) = (leaders[leaders[face]], leaders[face]);
+        }
+        face
+    };
+    for (face, own) in bounds.iter().enumerate() {
+        let later = bounds.iter().enumerate().skip(face + 1).take_while(|(_, other)| other.min.x <= own.max.x);
+        for (other, _) in later.filter(|(_, other)| other.overlaps(own)) {
+            let (kept, joined) = (leader_of(&mut leaders, face), leader_of(&mut leaders, other));
+            leaders[joined] = kept;
+        }
+    }
+    let mut groups: Vec<Vec<Face>> = faces.iter().map(|_| Vec::new()).collect();
+    faces.into_iter().enumerate().for_each(|(index, face)| groups[leader_of(&mut leaders, index)].push(face));
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
 /// From a standing player's origin to the corner of their hull that touches a plane.
@@ -67,6 +86,16 @@ impl Face<'_> {
         self.corners.iter().sum::<Vec3>() / self.corners.len() as f32
     }
 
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.corners.iter().copied())
+    }
+
+    /// How far outside the face's edges a point is, within its plane. Negative inside.
+    pub fn distance_outside(&self, point: Vec3) -> f32 {
+        let beyond = |(a, b): (Vec3, Vec3)| (b - a).cross(self.plane.normal).normalize_or_zero().dot(point - a);
+        self.edges().map(beyond).fold(f32::MIN, f32::max)
+    }
+
     pub fn area(&self) -> f32 {
         self.edges().map(|(a, b)| (a - self.corners[0]).cross(b - self.corners[0]).length()).sum::<f32>() / 2.0
     }
@@ -76,14 +105,17 @@ impl Face<'_> {
         point + self.plane.normal * START_GAP - touching_corner(self.plane.normal)
     }
 
-    /// The point nearest to `point` on the edges over which a rider with `velocity` would come onto the face.
-    pub fn nearest_entry(&self, point: Vec3, velocity: Vec3) -> Option<Vec3> {
+    /// The point nearest to `point` on the edges over which a rider with `velocity` would come onto the face,
+    /// and the direction in which that edge faces.
+    pub fn nearest_entry(&self, point: Vec3, velocity: Vec3) -> Option<(Vec3, Vec3)> {
         /// An edge met at less than about 15° is the ramp's side, not a seam across it.
         const GLANCING: f32 = 0.25;
         let inward = |(a, b): &(Vec3, Vec3)| self.plane.normal.cross(*b - *a).normalize_or_zero();
         let entries = self.edges().filter(|edge| inward(edge).dot(velocity) > GLANCING * velocity.length());
-        let nearest = entries.map(|(a, b)| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)));
-        nearest.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+        let nearest = entries.map(|(a, b)| {
+            (a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)), -inward(&(a, b)))
+        });
+        nearest.min_by(|a, b| a.0.distance(point).total_cmp(&b.0.distance(point)))
     }
 
     /// Parallel lanes, both ways, `tilt` degrees from level within the face and about `spacing` apart.

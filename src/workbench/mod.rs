@@ -3,19 +3,23 @@
 //! Work is spread over every core, and gathered in a fixed order, so that the number of cores changes no result.
 
 mod check;
+mod export;
 mod faces;
-mod grid;
+mod navigation;
 mod plot;
+mod rate;
 mod solve;
 mod steering;
 mod sweep;
 
 pub use crate::files::Job;
 pub use check::check;
-pub(crate) use check::{Finding, Severity};
-pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_run, plot_sweep};
-pub(crate) use solve::SolveOptions;
+pub(crate) use check::{CheckOptions, CheckReport, Finding, Severity, accept_line, check_with};
+pub(crate) use export::export;
+pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_rating, plot_run, plot_sweep};
+pub(crate) use rate::{Rating, rate};
 pub use solve::solve;
+pub(crate) use solve::{Guidance, Solution, SolveOptions, solve_with};
 pub use sweep::{Source, sweep};
 pub(crate) use sweep::{SweepRow, Variation};
 

@@ -1,7 +1,7 @@
 //! How a simulated surfer holds the mouse and the strafe keys.
 
 use crate::collision::Vec3;
-use crate::movement::Buttons;
+use crate::movement::{Buttons, turn_between};
 
 /// The yaw of a vector, in degrees.
 pub fn heading(vector: Vec3) -> f32 {
@@ -11,4 +11,9 @@ pub fn heading(vector: Vec3) -> f32 {
 /// The strafe key that pushes towards `side`, for a player who looks along `velocity`.
 pub fn key_towards(velocity: Vec3, side: Vec3) -> Buttons {
     if velocity.cross(side).z > 0.0 { Buttons::LEFT } else { Buttons::RIGHT }
+}
+
+/// The yaw after turning from one towards another by at most `most` degrees.
+pub fn turned_towards(from: f32, to: f32, most: f32) -> f32 {
+    turn_between(0.0, from + turn_between(from, to).clamp(-most, most))
 }

@@ -4,14 +4,14 @@ use super::{Job, SolveOptions, solve};
 use crate::collision::Vec3;
 use crate::files::{Error, Result};
 use crate::game::{Event, Level, Simulation, Start};
-use crate::runs::Script;
+use crate::runs::{Script, TickCounter};
 use crate::settings::{RuleChange, Rules};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const MOST_RUNS: usize = 10_000;
-/// A run this far from the first value's, on the same tick, has left its path.
+/// A run this far from the first value's, at the same time, has left its path.
 const OFF_THE_PATH: f32 = 1.0;
 
 /// A cvar and the values to try.
@@ -19,6 +19,8 @@ const OFF_THE_PATH: f32 = 1.0;
 pub struct Variation {
     pub cvar: &'static str,
     pub values: Vec<f32>,
+    /// Each value as it is typed. That of a cvar that takes words is the word.
+    texts: Vec<String>,
 }
 
 /// Where each run's inputs come from.
@@ -41,6 +43,22 @@ pub struct SweepRow {
     pub left_path_at: Option<u64>,
 }
 
+/// Where a run was at its start and after each tick.
+#[derive(Default)]
+struct Path {
+    origins: Vec<Vec3>,
+    tick_interval: f32,
+}
+
+impl Path {
+    /// Where it was at the time of a tick of another run, whose ticks may be longer or shorter.
+    fn at(&self, tick: u64, tick_interval: f32) -> Option<Vec3> {
+        let own_tick = tick as f64 * (f64::from(tick_interval) / f64::from(self.tick_interval));
+        let [before, after] = [own_tick.floor(), own_tick.ceil()].map(|tick| self.origins.get(tick as usize));
+        Some(before?.lerp(*after?, own_tick.fract() as f32))
+    }
+}
+
 impl Variation {
     /// Reads values split by commas. Each may be a range, `FROM..TO:STEP`, or `FROM..TO` for eleven values.
     pub fn parse(name: &str, list: &str) -> Result<Self> {
@@ -51,7 +69,16 @@ impl Variation {
             let texts = if words.len() == 1 { vec![entry.to_owned()] } else { range(entry, &words)? };
             values.extend(texts.iter().map(|text| checked(text)).collect::<Result<Vec<_>>>()?);
         }
-        Ok(Self { cvar: values[0].name(), values: values.iter().map(RuleChange::number).collect() })
+        Ok(Self {
+            cvar: values[0].name(),
+            values: values.iter().map(RuleChange::number).collect(),
+            texts: values.iter().map(|change| change.value().to_string()).collect(),
+        })
+    }
+
+    /// One of its values as it is typed.
+    pub fn text_of(&self, value: f32) -> &str {
+        self.values.iter().position(|known| *known == value).map_or("", |index| &self.texts[index])
     }
 }
 
@@ -91,12 +118,12 @@ pub fn sweep(
             .collect()
     });
     let done = AtomicUsize::new(0);
-    let run = |values: &Vec<f32>, first_path: &[Vec3]| -> Result<Option<(SweepRow, Vec<Vec3>)>> {
+    let run = |values: &Vec<f32>, first_path: &Path| -> Result<Option<(SweepRow, Path)>> {
         let mut rules = rules;
         variations
             .iter()
             .zip(values)
-            .try_for_each(|(variation, value)| rules.set(variation.cvar, &value.to_string()))?;
+            .try_for_each(|(variation, value)| rules.set(variation.cvar, variation.text_of(*value)))?;
         let (row, path) = match source {
             Source::Inputs(script, start) => {
                 measure(Simulation::starting(level.clone(), rules, *start), script, first_path, job)
@@ -119,7 +146,7 @@ pub fn sweep(
         job.report((done.fetch_add(1, Relaxed) + 1) as f32 / combinations.len() as f32);
         Ok((!job.is_stopped()).then(|| (SweepRow { values: values.clone(), ..row }, path)))
     };
-    let Some((first, first_path)) = run(&combinations[0], &[])? else { return Ok(Vec::new()) };
+    let Some((first, first_path)) = run(&combinations[0], &Path::default())? else { return Ok(Vec::new()) };
     let row = |values| {
         if job.is_stopped() { None } else { run(values, &first_path).map(|run| run.map(|(row, _)| row)).transpose() }
     };
@@ -132,9 +159,10 @@ pub fn sweep(
 }
 
 /// Runs the inputs until they end or the run finishes.
-fn measure(mut simulation: Simulation, script: &Script, first_path: &[Vec3], job: &Job) -> (SweepRow, Vec<Vec3>) {
-    let (mut row, mut path) = (SweepRow::default(), Vec::new());
-    for command in script.ticks().take_while(|_| !job.is_stopped()) {
+fn measure(mut simulation: Simulation, script: &Script, first_path: &Path, job: &Job) -> (SweepRow, Path) {
+    let tick_interval = simulation.rules().movement.tick_interval;
+    let (mut row, mut path) = (SweepRow::default(), Path { origins: vec![simulation.player().origin], tick_interval });
+    for command in script.ticks_by(TickCounter::new(tick_interval)).take_while(|_| !job.is_stopped()) {
         let before = simulation.player().origin;
         simulation.step(command(simulation.view()));
         let player = simulation.player();
@@ -143,10 +171,13 @@ fn measure(mut simulation: Simulation, script: &Script, first_path: &[Vec3], job
         if !simulation.teleported() {
             row.distance += f64::from(before.distance(player.origin));
         }
-        if first_path.get(path.len()).is_some_and(|first| first.distance(player.origin) > OFF_THE_PATH) {
+        if first_path
+            .at(simulation.tick(), tick_interval)
+            .is_some_and(|first| first.distance(player.origin) > OFF_THE_PATH)
+        {
             row.left_path_at.get_or_insert(simulation.tick());
         }
-        path.push(player.origin);
+        path.origins.push(player.origin);
         if simulation.events().iter().any(|event| matches!(event, Event::Finish { complete: true, .. })) {
             (row.finished, row.seconds) = (true, simulation.run_seconds());
             break;

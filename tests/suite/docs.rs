@@ -32,12 +32,12 @@ fn run_examples(name: &str) -> usize {
 
 #[test]
 fn the_mappers_page_goes_from_an_empty_file_to_a_checked_and_solved_ramp() {
-    assert_eq!(run_examples("docs/mapping.md"), 5);
+    assert_eq!(run_examples("docs/mapping.md"), 8);
 }
 
 #[test]
 fn the_tuners_examples_run() {
-    assert_eq!(run_examples("docs/tuning.md"), 5);
+    assert_eq!(run_examples("docs/tuning.md"), 6);
 }
 
 #[test]

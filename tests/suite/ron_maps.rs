@@ -116,3 +116,39 @@ fn a_maps_cvars_are_written_as_a_configs_are() {
     }
     assert!(open("(sv_gravity: NaN)").err().unwrap().to_string().contains("NaN"));
 }
+
+#[test]
+fn a_ramp_without_a_place_carries_on_from_another_and_info_says_where_each_ends() {
+    let sandbox = Sandbox::new();
+    let items = r#"Ramp(name: "first", at: (0, 0, 0), length: 1000, height: 400, pitch: 30, sides: Left),
+        Ramp(length: 3141.6, pitch: 0, turn: 90),
+        Group(at: (5, 5, 5), yaw: 45, items: [Ramp(offset: (100, 10, -50), length: 500)]),
+        Ramp(after: "first", length: 1000),"#;
+    sandbox.write("map.ron", map_text(items));
+    let info = sandbox.run(&["info", "map.ron", "--json"]).succeeded().json();
+    // 1,000 × cos 30° = 866, and then a quarter circle of radius 2,000.
+    let ends = [
+        (866.0, 0.0, -500.0, 0.0),
+        (2866.0, 2000.0, -500.0, 90.0),
+        (2856.0, 2600.0, -550.0, 90.0),
+        (1732.0, 0.0, -1000.0, 0.0),
+    ];
+    for (index, (x, y, z, yaw)) in ends.into_iter().enumerate() {
+        let end = Vec3::from_array(serde_json::from_value(info["ramps"][index]["end"].clone()).unwrap());
+        assert!(end.abs_diff_eq(v(x, y, z), 0.5) && info["ramps"][index]["yaw"] == yaw, "{}", info["ramps"][index]);
+    }
+    assert!(
+        sandbox
+            .run(&["info", "map.ron"])
+            .stdout
+            .contains("line 1 (first) ends at 866.03,0,-500, with yaw 0 and pitch 30")
+    );
+    for (ramp, cause) in [
+        (items.replace(r#"after: "first""#, r#"after: "frist""#), "did you mean `first`"),
+        (items.replace("after:", "at: (0, 0, 0), after:"), "either `at` or `after`"),
+        (items.replace("at: (0, 0, 0), ", ""), "the first ramp needs `at`"),
+    ] {
+        sandbox.write("map.ron", map_text(&ramp));
+        sandbox.run(&["info", "map.ron"]).refused(&[cause]);
+    }
+}

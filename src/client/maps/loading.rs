@@ -193,7 +193,7 @@ impl Installer<'_, '_> {
                 files = files.since(before);
                 session.attempt.reload(level.clone());
                 (session.load_number, session.before) = (self.loading.levels_opened, *session.simulation().player());
-                self.notices.show(format!("Reloaded {}", level.map().name));
+                self.notices.show(format!("Reloaded {} from {}", level.map().name, files.newest()));
             }
             _ => self.open(request, &level),
         }

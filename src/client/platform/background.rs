@@ -129,6 +129,12 @@ impl FileStamps {
         self
     }
 
+    /// The name of the file that was saved last.
+    pub fn newest(&self) -> String {
+        let path = self.0.iter().max_by_key(|(_, stamp)| *stamp).map(|(path, _)| path);
+        path.and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     pub fn again(&self) -> Self {
         Self::of(self.0.iter().map(|(path, _)| path.clone()))
     }

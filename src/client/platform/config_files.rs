@@ -110,6 +110,7 @@ fn reload_changed_files(mut live: ResMut<LiveFiles>, mut config: ResMut<Config>,
             (live.reading, live.saves_before) = (read_again(config.settings.clone(), layer, reading.files), all_saved);
             continue;
         }
+        let file = reading.files.newest();
         (live.paths, live.watch) = (files_of(&reading.settings, layer), FileWatch::start(reading.files));
         notices.set_lasting_error(&layer.to_string(), reading.outcome.as_ref().err());
         let Ok(output) = reading.outcome else { continue };
@@ -117,7 +118,7 @@ fn reload_changed_files(mut live: ResMut<LiveFiles>, mut config: ResMut<Config>,
         let before = config.settings.clone();
         let overridden = config.adopt(layer, &reading.settings);
         if layer != Layer::UserConfig || !before.has_same_values(&config.settings) {
-            notices.show(format!("Reloaded {layer}"));
+            notices.show(format!("Reloaded {layer} from {file}: {}", config.settings.changes_since(&before)));
         }
         overridden.into_iter().for_each(|notice| notices.show(notice));
     }

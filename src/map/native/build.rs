@@ -1,33 +1,47 @@
 //! Turns a RON map's items into parts, faces, entities and zones.
 
-use super::ramp;
+use super::ramp::RampEnd;
 use super::schema::{self, Appearance, Brush, Group, ITEM_NAMES, Item, Substance, Triple};
+use super::{key_text, start_name};
 use crate::collision::{Bounds, Contents, Convex, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles};
 use crate::files::{Error, Result, limits};
 use crate::map::{BrokenBrush, Entity, Map, Material, Scenery, Zone, ZoneKind};
 use regex::Regex;
+use std::collections::BTreeMap;
 
 /// What an item takes from the groups and the entity around it.
 #[derive(Clone, Copy)]
-struct Inherited {
-    pose: Pose,
-    yaw: f32,
+pub(super) struct Inherited {
+    pub pose: Pose,
+    pub yaw: f32,
     appearance: Appearance,
     entity: Option<u32>,
 }
 
-struct Builder<'a> {
-    map: &'a mut Map,
+pub(super) struct Builder<'a> {
+    pub map: &'a mut Map,
     scenery: &'a mut Scenery,
     /// The line of each item, in the order in which they are visited. A shape's line is its id.
     lines: Vec<u32>,
     next_item: usize,
     work: usize,
+    /// Where the last ramp ended, and each one with a name, in the map's own frame.
+    pub last_ramp: Option<RampEnd>,
+    pub named_ramps: BTreeMap<String, RampEnd>,
 }
 
 pub fn add_items(map: &mut Map, scenery: &mut Scenery, items: &[Item], text: &str) -> Result<()> {
     let inherited = Inherited { pose: Pose::HOME, yaw: 0.0, appearance: Appearance::default(), entity: None };
-    Builder { map, scenery, lines: item_lines(text), next_item: 0, work: 0 }.add_all(items, inherited)
+    Builder {
+        map,
+        scenery,
+        lines: item_lines(text),
+        next_item: 0,
+        work: 0,
+        last_ramp: None,
+        named_ramps: BTreeMap::new(),
+    }
+    .add_all(items, inherited)
 }
 
 /// The parser keeps no line numbers, so the items are found again in the text, outside its strings and comments.
@@ -43,11 +57,6 @@ fn item_lines(text: &str) -> Vec<u32> {
             line
         })
         .collect()
-}
-
-/// A vector as an entity's key holds it.
-fn key_text(vector: Vec3) -> String {
-    format!("{} {} {}", vector.x, vector.y, vector.z)
 }
 
 impl Builder<'_> {
@@ -74,7 +83,7 @@ impl Builder<'_> {
     }
 
     /// Copies repeat an item's text too, so long text counts as many items.
-    fn count_text<'t>(&mut self, texts: impl IntoIterator<Item = &'t String>) -> Result<()> {
+    pub fn count_text<'t>(&mut self, texts: impl IntoIterator<Item = &'t String>) -> Result<()> {
         const BYTES_AN_ITEM: usize = 256;
         self.count_work(texts.into_iter().map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_AN_ITEM)
     }
@@ -86,9 +95,7 @@ impl Builder<'_> {
             Item::Box(block) => {
                 self.add_box((block.from, block.to), with_appearance(block.appearance(inherited.appearance)), line)
             }
-            Item::Ramp(ramp) => ramp::pieces(ramp)?.iter().try_for_each(|corners| {
-                self.add_hull(corners, with_appearance(ramp.appearance(inherited.appearance)), line)
-            }),
+            Item::Ramp(ramp) => self.add_ramp(ramp, with_appearance(ramp.appearance(inherited.appearance)), line),
             Item::Brush(brush) => self.add_brush(brush, with_appearance(brush.appearance(inherited.appearance)), line),
             Item::Group(group) => self.add_group(group, inherited),
             Item::Zone(zone) => self.add_zone(zone, inherited, line),
@@ -160,12 +167,7 @@ impl Builder<'_> {
             ZoneKind::Start | ZoneKind::Stage => {
                 // A destination entity gives the zone its facing, and a name that teleports can target.
                 let place = zone.destination.map_or(local.floor_centre() + Vec3::Z, |place| place.0);
-                let track = if zone.track == 0 { String::new() } else { format!("bonus{}_", zone.track) };
-                let name = if zone.kind == ZoneKind::Start {
-                    format!("{track}start")
-                } else {
-                    format!("{track}stage{}", zone.number)
-                };
+                let name = start_name(zone.kind, zone.track, zone.number);
                 self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, inherited, line)
                     .keys
                     .push(("targetname".into(), name));
@@ -256,7 +258,7 @@ impl Builder<'_> {
         self.add_convex(Convex::new(planes.to_vec()), inherited.pose.apply(bounds.centre()), inherited, line)
     }
 
-    fn add_hull(&mut self, corners: &[Vec3], inherited: Inherited, line: u32) -> Result<()> {
+    pub fn add_hull(&mut self, corners: &[Vec3], inherited: Inherited, line: u32) -> Result<()> {
         self.count_work(1)?;
         let corners: Vec<Vec3> = corners.iter().map(|&corner| inherited.pose.apply(corner)).collect();
         self.add_convex(Convex::from_points(&corners), corners[0], inherited, line)

@@ -1,10 +1,12 @@
 //! The RON map format, made for writing by hand. docs/mapping.md describes it.
 
 mod build;
+mod chain;
 mod ramp;
 mod schema;
 
-use super::{Entity, Format, Map, Scenery};
+use super::{Entity, Format, Map, Scenery, ZoneKind};
+use crate::collision::Vec3;
 use crate::files::{Error, Result, limits, parse_ron};
 use schema::{MapFile, VersionOnly};
 
@@ -38,6 +40,17 @@ pub(super) fn parse(text: &str) -> Result<(Map, Scenery)> {
         return Err(Error::new("the map has no shapes").hint("add a `Box` or a `Ramp` to its `items`".to_owned()));
     }
     Ok((map, scenery))
+}
+
+/// A vector as an entity's key holds it.
+pub fn key_text(vector: Vec3) -> String {
+    format!("{} {} {}", vector.x, vector.y, vector.z)
+}
+
+/// The name by which a teleport targets a start or stage zone.
+pub fn start_name(kind: ZoneKind, track: u32, number: u32) -> String {
+    let track = if track == 0 { String::new() } else { format!("bonus{track}_") };
+    if kind == ZoneKind::Start { format!("{track}start") } else { format!("{track}stage{number}") }
 }
 
 fn check_version(version: u32) -> Result<()> {

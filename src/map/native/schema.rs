@@ -133,15 +133,18 @@ with_appearance! {
         to: Triple,
     }
     Ramp {
-        at: Triple,
+        name: Option<String>,
+        at: Option<Triple>,
+        after: Option<String>,
+        offset: Option<Triple>,
         length: Number,
-        height: Number,
+        height: Option<Number>,
         angle: Option<Number>,
-        #[serde(default)] yaw: Number,
-        #[serde(default)] pitch: Number,
+        yaw: Option<Number>,
+        pitch: Option<Number>,
         #[serde(default)] turn: Number,
         #[serde(default)] bend: Number,
-        #[serde(default)] sides: Sides,
+        sides: Option<Sides>,
         pieces: Option<u32>,
     }
     Brush {

@@ -1,19 +1,21 @@
 //! Drops riders off every ramp and start, and finds where no trigger brings them back.
 
+use super::course::Course;
 use super::{Finding, FindingKind, Rider};
 use crate::collision::{Bounds, Contents, Neighbourhood, Vec3, sin_cos_degrees};
 use crate::game::{Level, Placement, Simulation, Start};
 use crate::movement::{Buttons, Command, STANDING_HULL, View, WaterLevel};
 use crate::settings::Rules;
 use crate::workbench::faces::{Face, Lane};
-use crate::workbench::grid::{Climb, Grid};
-use crate::workbench::solve::teleports;
+use crate::workbench::navigation::{Relevance, Volume};
 use crate::workbench::{Job, format_place};
 use rayon::prelude::*;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 /// A rider who has lost the ramp is slow, and one who misses a flick is not much faster.
 const SPEEDS: [f32; 3] = [50.0, 400.0, 900.0];
+const RIDER_SPACING: f32 = 256.0;
 const RUN_OFF_DIRECTIONS: u16 = 16;
 const LONGEST_FALL_SECONDS: f32 = 20.0;
 /// A floor this far below where a rider left their last surface is a pit, unless there is a way out of it.
@@ -28,9 +30,9 @@ struct Fall {
     floor: Option<u32>,
 }
 
-pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<Finding> {
-    let off_ramps = ramps.iter().flat_map(|face| {
-        let lanes = face.lanes(0.0, 256.0, 2);
+pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], course: &Course, job: &Job) -> Vec<Finding> {
+    let off_ramps = ramps.iter().flatten().flat_map(|face| {
+        let lanes = face.lanes(0.0, RIDER_SPACING, 2);
         let riders = move |lane: Lane| {
             SPEEDS.map(|speed| {
                 (
@@ -48,19 +50,25 @@ pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Face], job: &Job) -> Vec<
         .tracks()
         .flat_map(|track| level.stages(track).filter_map(move |stage| level.start_of(track, stage)))
         .collect();
-    let off_starts = starts.iter().flat_map(|start| {
+    let off_starts = starts.iter().filter(|start| course.passes(Bounds::around([start.origin]))).flat_map(|start| {
         (0..RUN_OFF_DIRECTIONS).map(|turn| {
             let yaw = f32::from(turn) * 360.0 / f32::from(RUN_OFF_DIRECTIONS);
             let (sin, cos) = sin_cos_degrees(yaw);
             (Rider { origin: start.origin, velocity: Vec3::new(cos, sin, 0.0) * rules.movement.run_speed }, Some(yaw))
         })
     });
+    // A curve or a displacement has hundreds of small faces, whose riders would all take the same fall.
+    let mut taken = HashSet::new();
+    let off_ramps = off_ramps.filter(|(rider, _)| {
+        let cell = (rider.origin / RIDER_SPACING).floor().as_ivec3();
+        taken.insert((cell, rider.velocity.length().round() as u32, rider.velocity.x > 0.0, rider.velocity.y > 0.0))
+    });
     let riders: Vec<_> = off_ramps.chain(off_starts).collect();
     let riders = riders.par_iter().filter(|_| !job.is_stopped());
     let mut falls: Vec<Fall> =
         riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect();
     if !falls.is_empty() && !job.is_stopped() {
-        keep_those_that_strand_a_player(level, &starts, &mut falls);
+        keep_those_that_strand_a_player(level, course, &mut falls);
         return group(falls).iter().map(|falls| describe(falls)).collect();
     }
     Vec::new()
@@ -109,28 +117,18 @@ fn fall(level: &Arc<Level>, rules: Rules, rider: Rider, runs_along: Option<f32>)
 }
 
 /// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
-fn keep_those_that_strand_a_player(level: &Level, starts: &[Placement], falls: &mut Vec<Fall>) {
-    let grid = Grid::new(level, false);
-    let entrances = starts
-        .iter()
-        .map(|start| start.origin)
-        .chain(teleports(level).map(|(_, to)| to))
-        .map(|origin| STANDING_HULL.at(origin));
+fn keep_those_that_strand_a_player(level: &Level, course: &Course, falls: &mut Vec<Fall>) {
     let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
-    // Raised by a cell, so that the flood does not begin below an exit.
-    let raised = |exit: Bounds| {
-        Bounds::between(exit.min + Vec3::Z * grid.cell(), exit.max.with_z(exit.max.z.max(exit.min.z + grid.cell())))
-    };
-    let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out)).map(|part| part.shape.bounds());
-    let (entrances, exits): (Vec<Bounds>, Vec<Bounds>) = (entrances.collect(), exits.map(raised).collect());
-    // The second flood runs backwards from the exits, so going up stands for a player dropping down.
-    let (playable, escapable) = rayon::join(
-        || grid.flood(entrances, &[], Climb { up: Some(5), down: Some(5) }),
-        || grid.flood(exits, &[], Climb { up: Some(5), down: None }),
-    );
-    let middle = |origin: Vec3| origin + STANDING_HULL.centre;
+    let exits = level.world().parts().iter().filter(|part| part.contents.has(ways_out));
+    let exits: Vec<Volume> = exits.map(Volume::of_part).collect();
+    let stages: Vec<_> = course.stages.par_iter().map(|(_, stage)| (stage, stage.map.downhill_to(&exits))).collect();
+    let near = &mut Neighbourhood::default();
     falls.retain(|fall| {
-        playable.reaches(middle(fall.rider.origin)) && (fall.floor.is_none() || !escapable.reaches(middle(fall.end)))
+        stages.iter().any(|(stage, can_leave)| {
+            let (grid, lift) = (&stage.map.grid, stage.map.grid.links.hull.centre);
+            stage.relevance(near, fall.rider.origin + lift, None) != Relevance::Unreachable
+                && (fall.floor.is_none() || grid.locate(near, fall.end + lift).is_some_and(|cell| !can_leave[cell]))
+        })
     });
 }
 

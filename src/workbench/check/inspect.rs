@@ -5,13 +5,15 @@ use crate::collision::{Contents, Hull, Neighbourhood, Vec3};
 use crate::game::Level;
 use crate::map::{Zone, ZoneKind};
 use crate::movement::{Parameters, STANDING_HULL};
-use crate::workbench::faces::solid_faces;
+use crate::workbench::faces::{Face, faces_of, solid_faces};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A slope whose normal is within this of the limit was probably meant to be surfed. It takes in 45°.
 const JUST_WALKABLE: f32 = 0.02;
 /// A smaller slope is trim, and no ramp.
 const SMALLEST_RAMP_AREA: f32 = 128.0 * 128.0;
+/// A slope that rises by less is a chamfer, however long it is.
+const LOWEST_RAMP: f32 = 96.0;
 /// The game frees a player who is no deeper in solid than this, so the hull tested is that much smaller.
 const TOLERATED_DEPTH: f32 = 0.125;
 
@@ -37,6 +39,7 @@ fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
     let limit = parameters.standable_normal;
     let near = &mut Neighbourhood::default();
     let slopes = solid_faces(level).filter(|face| (limit..limit + JUST_WALKABLE).contains(&face.plane.normal.z));
+    let slopes = slopes.filter(|face| !is_chamfer(face));
     let mut by_brush = BTreeMap::new();
     for face in
         slopes.filter(|face| !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(face.centre())))
@@ -55,6 +58,17 @@ fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
             Finding { brushes: vec![id], ..Finding::new(FindingKind::WalkableRamp, position, message) }
         })
         .collect()
+}
+
+/// Whether a slope only takes the edge off a block: it is low, or smaller than both the top and the side that it joins.
+fn is_chamfer(slope: &Face) -> bool {
+    /// The cosine of the angle within which two faces face the same way.
+    const SAME_WAY: f32 = 0.99;
+    let has_larger_face = |normal: Vec3| {
+        faces_of(slope.part).iter().any(|face| face.plane.normal.dot(normal) > SAME_WAY && face.area() > slope.area())
+    };
+    let outward = slope.plane.normal.with_z(0.0).normalize_or_zero();
+    slope.bounds().size().z < LOWEST_RAMP || has_larger_face(Vec3::Z) && has_larger_face(outward)
 }
 
 fn brushes_around(level: &Level, origin: Vec3) -> Vec<u32> {

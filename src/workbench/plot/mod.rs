@@ -1,15 +1,18 @@
 //! Pictures of runs and sweeps, as PNG or SVG by the file's extension.
 
 mod comparison;
+mod rating;
 mod run;
 mod sweep;
 
 pub use comparison::plot_comparison;
+pub use rating::plot_rating;
 pub use run::{Sample, plot_run};
 pub use sweep::plot_sweep;
 
 use crate::files::{Error, Result, write_atomic};
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::coord::types::RangedCoordf32;
 use plotters::prelude::*;
 use std::ops::Range;
@@ -17,9 +20,10 @@ use std::path::Path;
 
 const SIZE: (u32, u32) = (1400, 900);
 const FONT: &str = "sans-serif";
+const LINE: RGBColor = RGBColor(30, 90, 200);
 
 type DrawResult<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-type Chart<'a, Backend> = ChartContext<'a, Backend, Cartesian2d<RangedCoordf32, RangedCoordf32>>;
+type Chart<'a, Backend, X = RangedCoordf32> = ChartContext<'a, Backend, Cartesian2d<X, RangedCoordf32>>;
 
 trait Plot {
     fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult;
@@ -73,12 +77,17 @@ fn range_of(values: impl Iterator<Item = f32>) -> Range<f32> {
     low - room..high + room
 }
 
-fn chart<'a, Backend: DrawingBackend<ErrorType: 'static>>(
+/// `x` is a plain range or a logarithmic one.
+fn chart<
+    'a,
+    Backend: DrawingBackend<ErrorType: 'static>,
+    X: AsRangedCoord<Value = f32, CoordDescType: ValueFormatter<f32>>,
+>(
     area: &'a DrawingArea<Backend, Shift>,
     title: &str,
-    (x_name, x): (&str, Range<f32>),
+    (x_name, x): (&str, X),
     (y_name, y): (&str, Range<f32>),
-) -> DrawResult<Chart<'a, Backend>> {
+) -> DrawResult<Chart<'a, Backend, X::CoordDescType>> {
     let mut builder = ChartBuilder::on(area);
     let mut chart = builder
         .caption(title, (FONT, 24))
@@ -91,6 +100,15 @@ fn chart<'a, Backend: DrawingBackend<ErrorType: 'static>>(
     mesh.x_desc(x_name).y_desc(y_name).label_style((FONT, 17)).x_label_formatter(&plain).y_label_formatter(&plain);
     mesh.x_labels(8).y_labels(8).light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.1)).draw()?;
     Ok(chart)
+}
+
+fn legend<'a, Backend: DrawingBackend<ErrorType: 'static> + 'a, X: Ranged>(
+    chart: &mut Chart<'a, Backend, X>,
+    position: SeriesLabelPosition,
+) -> DrawResult {
+    let mut labels = chart.configure_series_labels();
+    labels.position(position).label_font((FONT, 17)).background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.3));
+    Ok(labels.draw()?)
 }
 
 /// A line as separate strokes. Joined, a thick line throws a long spike at each sharp corner.

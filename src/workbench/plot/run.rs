@@ -1,11 +1,11 @@
 //! A run from above, with its speed and height over time.
 
-use super::{DrawResult, Plot, chart, range_of, save, strokes};
+use super::{Chart, DrawResult, LINE, Plot, chart, legend, range_of, save, strokes};
 use crate::collision::{Bounds, Contents, Vec3};
 use crate::files::Result;
 use crate::game::{Level, Simulation};
 use crate::map::ZoneKind;
-use crate::movement::{Parameters, Surface};
+use crate::movement::{Parameters, Step, Surface};
 use crate::workbench::faces::{Face, faces_of};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -17,7 +17,10 @@ const MOST_POINTS: usize = 20_000;
 const SURROUNDINGS: Vec3 = Vec3::new(400.0, 400.0, 200.0);
 const RAMP: RGBColor = RGBColor(178, 214, 232);
 const FLOOR: RGBColor = RGBColor(226, 223, 214);
-const LINE: RGBColor = RGBColor(30, 90, 200);
+const TELEPORT: RGBColor = RGBColor(150, 40, 190);
+const BOOST: RGBColor = RGBColor(255, 130, 0);
+/// A launch is told from a zone's speed limit by gaining at least this much.
+const LEAST_LAUNCH: f32 = 50.0;
 
 /// A title, a unit, and what to draw over time.
 type Panel = (&'static str, &'static str, fn(&Sample) -> f32);
@@ -25,33 +28,43 @@ type Panel = (&'static str, &'static str, fn(&Sample) -> f32);
 /// One tick of a run.
 #[derive(Clone, Copy)]
 pub struct Sample {
-    seconds: f32,
-    origin: Vec3,
-    speed: f32,
-    teleported: bool,
+    pub(super) seconds: f32,
+    pub(super) origin: Vec3,
+    pub(super) speed: f32,
+    pub(super) teleported: bool,
+    /// Whether the map pushed or launched the player.
+    pub(super) boosted: bool,
 }
 
 impl Sample {
     pub fn of(simulation: &Simulation) -> Self {
+        let (player, steps) = (simulation.player(), &simulation.report().steps);
+        let is_launched =
+            steps.last().is_some_and(|(_, moved)| player.velocity.length() > moved.length() + LEAST_LAUNCH);
+        let is_pushed = player.base_velocity != Vec3::ZERO || steps.iter().any(|(step, _)| *step == Step::BaseVelocity);
         Self {
             seconds: simulation.tick() as f32 * simulation.rules().movement.tick_interval,
             origin: simulation.player().origin,
             speed: simulation.player().speed(),
             teleported: simulation.teleported(),
+            boosted: is_pushed || is_launched && !simulation.teleported(),
         }
     }
 }
 
-struct RunPlot<'a> {
-    level: &'a Level,
-    parameters: &'a Parameters,
-    samples: Vec<Sample>,
+pub(super) struct RunPlot<'a> {
+    pub level: &'a Level,
+    pub parameters: &'a Parameters,
+    pub samples: Vec<Sample>,
 }
 
 pub fn plot_run(level: &Level, parameters: &Parameters, samples: &[Sample], path: &Path) -> Result<()> {
     let thinned = samples.chunks(samples.len().div_ceil(MOST_POINTS).max(1));
-    let samples = thinned
-        .map(|chunk| Sample { teleported: chunk.iter().any(|sample| sample.teleported), ..chunk[chunk.len() - 1] });
+    let samples = thinned.map(|chunk| Sample {
+        teleported: chunk.iter().any(|sample| sample.teleported),
+        boosted: chunk.iter().any(|sample| sample.boosted),
+        ..chunk[chunk.len() - 1]
+    });
     save(&RunPlot { level, parameters, samples: samples.collect() }, path)
 }
 
@@ -59,12 +72,19 @@ impl Plot for RunPlot<'_> {
     fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
         area.fill(&WHITE)?;
         let (left, right) = area.split_horizontally(860);
-        self.draw_from_above(&left)?;
+        let title = format!("{} from above: blue is still, red is {:.0} u/s", self.level.map().name, self.top_speed());
+        self.draw_from_above(&left, &title)?;
         let panels: [Panel; 2] =
             [("Speed", "units a second", |sample| sample.speed), ("Height", "z", |sample| sample.origin.z)];
         for (area, (title, unit, value)) in right.split_evenly((2, 1)).iter().zip(panels) {
             let seconds = range_of(self.samples.iter().map(|sample| sample.seconds));
-            let mut chart = chart(area, title, ("seconds", seconds), (unit, range_of(self.samples.iter().map(value))))?;
+            let values = range_of(self.samples.iter().map(value));
+            let mut chart = chart(area, title, ("seconds", seconds), (unit, values.clone()))?;
+            let across = |sample: &Sample, colour: RGBColor| {
+                PathElement::new([(sample.seconds, values.start), (sample.seconds, values.end)], colour.mix(0.6))
+            };
+            chart.draw_series(self.samples.iter().filter(|it| it.teleported).map(|it| across(it, TELEPORT)))?;
+            chart.draw_series(self.samples.iter().filter(|it| it.boosted).map(|it| across(it, BOOST)))?;
             chart.draw_series(strokes(
                 self.samples.iter().map(|sample| (sample.seconds, value(sample))),
                 LINE.stroke_width(2),
@@ -75,18 +95,22 @@ impl Plot for RunPlot<'_> {
 }
 
 impl RunPlot<'_> {
-    fn draw_from_above<Backend: DrawingBackend<ErrorType: 'static>>(
+    fn top_speed(&self) -> f32 {
+        self.samples.iter().map(|sample| sample.speed).fold(1.0, f32::max)
+    }
+
+    pub fn draw_from_above<'a, Backend: DrawingBackend<ErrorType: 'static>>(
         &self,
-        area: &DrawingArea<Backend, Shift>,
-    ) -> DrawResult {
+        area: &'a DrawingArea<Backend, Shift>,
+        title: &str,
+    ) -> DrawResult<Chart<'a, Backend>> {
         /// The chart's width over its height, so that a unit is as long either way.
         const ASPECT: f32 = 752.0 / 786.0;
         let run = Bounds::around(self.samples.iter().map(|sample| sample.origin)).grown(SURROUNDINGS);
         let reach = (run.size().x / ASPECT).max(run.size().y) / 2.0;
         let shown = Bounds::around([run.centre()]).grown(Vec3::new(reach * ASPECT, reach, run.size().z / 2.0));
-        let top_speed = self.samples.iter().map(|sample| sample.speed).fold(1.0, f32::max);
-        let title = format!("{} from above: blue is still, red is {top_speed:.0} u/s", self.level.map().name);
-        let mut chart = chart(area, &title, ("x", shown.min.x..shown.max.x), ("y", shown.min.y..shown.max.y))?;
+        let top_speed = self.top_speed();
+        let mut chart = chart(area, title, ("x", shown.min.x..shown.max.x), ("y", shown.min.y..shown.max.y))?;
 
         let flat = |point: &Vec3| (point.x, point.y);
         for (corners, colour) in self.surfaces_in(shown) {
@@ -112,7 +136,32 @@ impl RunPlot<'_> {
             PathElement::new([flat(&pair[0].origin), flat(&pair[1].origin)], HSLColor(hue, 0.9, 0.42).stroke_width(3))
         }))?;
         chart.draw_series(self.samples.first().map(|first| Circle::new(flat(&first.origin), 5, BLACK.filled())))?;
-        Ok(())
+        self.mark_teleports_and_boosts(&mut chart)?;
+        Ok(chart)
+    }
+
+    fn mark_teleports_and_boosts<'a, Backend: DrawingBackend<ErrorType: 'static> + 'a>(
+        &self,
+        chart: &mut Chart<'a, Backend>,
+    ) -> DrawResult {
+        let flat = |sample: &Sample| (sample.origin.x, sample.origin.y);
+        let jumps: Vec<_> =
+            self.samples.windows(2).filter(|it| it[1].teleported).map(|it| [flat(&it[0]), flat(&it[1])]).collect();
+        let boosts: Vec<_> = self.samples.iter().filter(|sample| sample.boosted).map(flat).collect();
+        if !jumps.is_empty() {
+            chart.draw_series(jumps.iter().map(|&ends| PathElement::new(ends, TELEPORT.mix(0.35))))?;
+            chart
+                .draw_series(jumps.as_flattened().iter().map(|&end| Circle::new(end, 6, TELEPORT.stroke_width(2))))?
+                .label("teleport")
+                .legend(|(x, y)| Circle::new((x + 8, y), 6, TELEPORT.stroke_width(2)));
+        }
+        if !boosts.is_empty() {
+            chart
+                .draw_series(boosts.iter().map(|&place| TriangleMarker::new(place, 9, BOOST.filled())))?
+                .label("boost")
+                .legend(|(x, y)| TriangleMarker::new((x + 8, y), 9, BOOST.filled()));
+        }
+        if jumps.is_empty() && boosts.is_empty() { Ok(()) } else { legend(chart, SeriesLabelPosition::UpperRight) }
     }
 
     /// The floors and ramps at the run's heights, lowest first. Roofs and sky would hide them, so they are left out.

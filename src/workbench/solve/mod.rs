@@ -1,32 +1,38 @@
 //! The bot: a search for a run, with a player's inputs and no knowledge of any particular map.
 //!
-//! Each stage is a beam search over short manoeuvres, drawn on by the distance to the next zone
-//! through open space. A search that dies out is tried again with a wider beam.
+//! A course is cut into legs. Each is a beam search over short manoeuvres, drawn on by the distance to its goal.
+//! A search that dies out is taken up again from an earlier ramp, with other weights and a wider beam.
 
 mod beam;
+mod leg;
 mod manoeuvre;
+mod memory;
+mod pace;
+mod route;
+mod search;
 mod selection;
+mod skipped;
 
-use super::Job;
-use super::grid::{Climb, Grid, Shortcut};
-use crate::collision::{Bounds, Vec3};
+pub use skipped::Skipped;
+
+use super::navigation::{Field, Links, Stage, Volume, goal_zones};
+use super::{Job, format_place};
+use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::files::{Error, Result};
 use crate::game::{Level, Simulation, Start};
 use crate::map::ZoneKind;
-use crate::movement::STANDING_HULL;
+use crate::movement::Command;
 use crate::runs::{Course, Recorder, Replay};
 use crate::settings::Rules;
-use beam::{Route, StageSearch};
+use leg::{Goal, Leg};
+use route::Route;
+use search::Search;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const FIRST_BEAM: usize = 256;
-const WIDEST_BEAM: usize = 16_384;
-/// How many manoeuvres back a near miss is taken up again.
-const REWINDS: [usize; 2] = [40, 20];
-const NEAR_THE_START: f32 = 384.0;
-/// The flood runs from the goal backwards, so its way up is the player's way down, which is nearly free.
-const TOWARDS_THE_GOAL: Climb = Climb { up: Some(1), down: Some(15) };
+/// A waypoint is passed by coming this near it along each axis.
+const WAYPOINT_REACH: f32 = 192.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct SolveOptions {
@@ -71,6 +77,20 @@ pub struct Solution {
     /// The share of that stage's way that it covered.
     pub share_of_stage: f32,
     pub ticks_simulated: u64,
+    pub skipped: Skipped,
+}
+
+/// What the user knows about the way.
+#[derive(Clone, Debug, Default)]
+pub struct Guidance {
+    /// Places to pass, in order.
+    pub waypoints: Vec<Vec3>,
+    /// The positions of a run to keep near.
+    pub line: Vec<Vec3>,
+    /// A run's start and inputs, which are taken over for as long as they work.
+    pub inputs: Option<(Start, Vec<Command>)>,
+    /// Draw even the first search's weights at random, so that each seed finds another line.
+    pub draws_weights: bool,
 }
 
 /// What is left to spend on a search.
@@ -79,6 +99,8 @@ struct Budget<'a> {
     deadline: Option<Instant>,
     tick_limit: u64,
     ticks: u64,
+    /// The leg being searched, and how many there are.
+    leg: (usize, usize),
 }
 
 impl Budget<'_> {
@@ -87,74 +109,134 @@ impl Budget<'_> {
             || self.ticks >= self.tick_limit
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
+
+    /// The first leg, out of the start zone, takes no time worth showing.
+    fn report(&self, share_of_leg: f32) {
+        if let (leg @ 1.., legs) = self.leg {
+            self.job.report(((leg - 1) as f32 + share_of_leg) / (legs - 1) as f32);
+        }
+    }
 }
 
 pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job) -> Result<Solution> {
-    let deadline = options.time_limit.map(|limit| Instant::now() + limit);
-    let mut budget = Budget { job, deadline, tick_limit: options.tick_limit.unwrap_or(u64::MAX), ticks: 0 };
-    let stages = stages_to_run(level, options.course)?;
-    let start = Start { track: options.course.track, stage: stages[0], seed: options.seed, ..Start::default() };
-    let first = Route::new(Simulation::starting(level.clone(), rules, start));
-
-    let grid = Grid::new(level, true);
-    let searches: Vec<StageSearch> = (stages.iter().enumerate())
-        .map(|(index, &stage)| {
-            // A teleport back to the stage's start is a fall, and no way on.
-            let home = level.start_of(start.track, stage).map(|home| home.origin);
-            let onward = teleports(level).filter(|(_, to)| home.is_none_or(|home| home.distance(*to) > NEAR_THE_START));
-            let widened = |bounds: Bounds| bounds.grown(STANDING_HULL.reach);
-            let backwards: Vec<Shortcut> =
-                onward.map(|(from, to)| Shortcut { from: STANDING_HULL.at(to), to: widened(from) }).collect();
-            let field = grid.flood(
-                goal_zones(level, start.track, stage).into_iter().map(widened),
-                &backwards,
-                TOWARDS_THE_GOAL,
-            );
-            let shares = (index as f32 / stages.len() as f32, 1.0 / stages.len() as f32);
-            StageSearch { stage, field, options, shares }
-        })
-        .collect();
-
-    let mut best = run_stages(&searches, &first, FIRST_BEAM, &mut budget);
-    let mut width = FIRST_BEAM;
-    while options.improve && width < WIDEST_BEAM && !budget.is_spent() {
-        width *= 2;
-        let other = run_stages(&searches, &first, width, &mut budget);
-        if other.is_faster_than(&best) {
-            best = other;
-        }
-    }
-    Ok(best.into_solution(Recorder::new(level, rules, start), &first, options, budget.ticks))
+    solve_with(level, rules, options, &Guidance::default(), job)
 }
 
-/// Returns the finishing route, or the one that got farthest on the first stage that failed.
-fn run_stages(searches: &[StageSearch], first: &Route, narrowest: usize, budget: &mut Budget) -> Route {
-    let mut routes = vec![first.clone()];
-    for search in searches {
-        routes = routes.into_iter().map(Route::beginning_a_stage).collect();
-        let mut farthest = routes[0].clone();
-        let mut attempt = 0;
-        routes = loop {
-            let width = narrowest.saturating_mul(1 << (attempt / 4).min(16)).min(WIDEST_BEAM);
-            let mut arrivals = search.search(&routes, width, attempt, budget, &mut farthest);
-            // A near miss often needs only a better last few seconds, on which the whole beam can then be spent.
-            for manoeuvres in REWINDS {
-                if let Some(earlier) =
-                    farthest.rewound(manoeuvres, first, search.options).filter(|_| arrivals.is_empty() && attempt > 0)
-                {
-                    arrivals = search.search(&[earlier], width, attempt, budget, &mut farthest);
-                }
-            }
-            if !arrivals.is_empty() {
-                break arrivals;
-            }
-            if budget.is_spent() {
-                return farthest;
-            }
-            attempt += 1;
-        };
+pub fn solve_with(
+    level: &Arc<Level>,
+    rules: Rules,
+    options: &SolveOptions,
+    guidance: &Guidance,
+    job: &Job,
+) -> Result<Solution> {
+    let began = Instant::now();
+    let stages = map_stages(level, rules, options.course, job)?;
+    let time_limit = options.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
+    solve_stages(level, rules, &stages, &SolveOptions { time_limit, ..*options }, guidance, job)
+}
+
+/// The space and distances of each stage of a course.
+pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: &Job) -> Result<Vec<Stage>> {
+    let numbers = stages_to_run(level, course)?;
+    let links = Arc::new(Links::new(level, rules, course.track));
+    Ok(numbers.into_iter().map(|number| Stage::new(&links, rules.movement, course.track, number, job)).collect())
+}
+
+pub(super) fn solve_stages(
+    level: &Arc<Level>,
+    rules: Rules,
+    stages: &[Stage],
+    options: &SolveOptions,
+    guidance: &Guidance,
+    job: &Job,
+) -> Result<Solution> {
+    let deadline = options.time_limit.map(|limit| Instant::now() + limit);
+    let tick_limit = options.tick_limit.unwrap_or(u64::MAX);
+    let mut budget = Budget { job, deadline, tick_limit, ticks: 0, leg: (0, 0) };
+    let own_start =
+        Start { track: options.course.track, stage: stages[0].number, seed: options.seed, ..Start::default() };
+    let inputs =
+        guidance.inputs.as_ref().filter(|(start, _)| (start.track, start.stage) == (own_start.track, own_start.stage));
+    let start = inputs.map_or(own_start, |(start, _)| *start);
+
+    let guides = guided_fields(stages, guidance)?;
+    let legs = legs(stages, &guides, start.track);
+    let first = Route::new(Simulation::starting(level.clone(), rules, start));
+    let mut search = Search::new(&legs, first, options.turn_rate, options.seed);
+    inputs.into_iter().for_each(|(_, commands)| search.follow(commands));
+    search.find(guidance.draws_weights, &mut budget);
+    if options.improve {
+        search.improve(&mut budget);
     }
-    routes.swap_remove(0)
+
+    let (route, share_of_stage) = search.farthest();
+    let mut recorder = Recorder::new(level, rules, start);
+    let (mut simulation, mut touched) = (Simulation::starting(level.clone(), rules, start), BTreeSet::new());
+    for command in route.commands() {
+        simulation.step(command);
+        recorder.record(command, &simulation);
+        touched.extend(simulation.report().contacts.iter().map(|contact| contact.solid));
+    }
+    // A linear track's only stage is the whole track, and has no outcome of its own.
+    let outcomes =
+        || search.finish().into_iter().flat_map(|_| simulation.events()).filter_map(|it| recorder.outcome_of(it));
+    let outcome = outcomes().find(|outcome| outcome.course == options.course).or_else(|| outcomes().next());
+    let skipped = outcome.as_ref().map(|outcome| skipped::find(level, &rules.movement, stages, outcome, &touched));
+    let mut replay = recorder.replay(outcome);
+    replay.header.by_bot = true;
+    Ok(Solution {
+        replay,
+        stage: simulation.timer().stage,
+        reached: simulation.player().origin,
+        last_foothold: route.last_foothold,
+        share_of_stage,
+        ticks_simulated: budget.ticks,
+        skipped: skipped.unwrap_or_default(),
+    })
+}
+
+/// The fields that guidance adds to a stage's own.
+#[derive(Default)]
+struct GuidedFields {
+    waypoints: Vec<(Bounds, [Field; leg::GUIDES])>,
+    along_the_line: Option<Field>,
+}
+
+fn guided_fields(stages: &[Stage], guidance: &Guidance) -> Result<Vec<GuidedFields>> {
+    let near = &mut Neighbourhood::default();
+    let mut guides: Vec<GuidedFields> = stages.iter().map(|_| GuidedFields::default()).collect();
+    let lift = stages[0].map.grid.links.hull.centre;
+    for (Stage { map, prices, .. }, guide) in stages.iter().zip(&mut guides) {
+        let line: Vec<usize> =
+            guidance.line.iter().filter_map(|&origin| map.grid.locate(near, origin + lift)).collect();
+        guide.along_the_line = (!line.is_empty()).then(|| Field::to_goal(map, &map.goals, &map.along(line, prices)));
+    }
+    let mut earliest = 0;
+    for &waypoint in &guidance.waypoints {
+        let bounds = Bounds::around([waypoint]).grown(Vec3::splat(WAYPOINT_REACH));
+        // Stages may share their space, so the waypoint goes to the one that it takes least out of its way.
+        let detour = |index: usize| Some((stages[index].detour_through(&Volume::of_bounds(bounds))?, index));
+        let Some((_, index)) = (earliest..stages.len()).filter_map(detour).min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return Err(Error::new(format!("a player cannot get to the waypoint {}", format_place(waypoint)))
+                .hint("give places in open air, in the order of the run".to_owned()));
+        };
+        let Stage { map, prices, .. } = &stages[index];
+        let fields = [prices, &map.along_ramps(prices)].map(|it| Field::to_goal(map, &[Volume::of_bounds(bounds)], it));
+        guides[index].waypoints.push((bounds, fields));
+        earliest = index;
+    }
+    Ok(guides)
+}
+
+fn legs<'a>(stages: &'a [Stage], guides: &'a [GuidedFields], track: u32) -> Vec<Leg<'a>> {
+    let mut legs = Vec::new();
+    for (stage, guide) in stages.iter().zip(guides) {
+        let leg = |goal, fields| Leg { stage, track, goal, fields };
+        legs.extend(guide.waypoints.iter().map(|(bounds, fields)| leg(Goal::Waypoint(*bounds), fields.each_ref())));
+        legs.push(leg(Goal::EndOfStage, [&stage.direct, guide.along_the_line.as_ref().unwrap_or(&stage.by_ramps)]));
+    }
+    legs.insert(0, Leg { goal: Goal::LeaveTheStart, ..legs[0] });
+    legs
 }
 
 fn stages_to_run(level: &Level, Course { track, stage }: Course) -> Result<Vec<u32>> {
@@ -170,29 +252,9 @@ fn stages_to_run(level: &Level, Course { track, stage }: Course) -> Result<Vec<u
             stage.unwrap_or(0),
             level.stages(track).last().unwrap_or(1)
         ))),
-        Some(&last) if goal_zones(level, track, last).is_empty() => {
+        Some(&last) if goal_zones(level, track, last).next().is_none() => {
             Err(Error::new("the map has no end zone, so there is no run to find").hint(hint()))
         }
         Some(_) => Ok(stages),
     }
-}
-
-/// The zones that end a stage: the next stage's, or else the track's end.
-fn goal_zones(level: &Level, track: u32, stage: u32) -> Vec<Bounds> {
-    let next = level.stages(track).find(|&later| later > stage);
-    let ends_it = |kind, number| next.map_or(kind == ZoneKind::End, |next| kind == ZoneKind::Stage && number == next);
-    level
-        .zones()
-        .iter()
-        .filter(|zone| zone.track == track && ends_it(zone.kind, zone.number))
-        .map(|zone| zone.bounds)
-        .collect()
-}
-
-/// Each teleport trigger and teleport zone, and where it leads.
-pub(super) fn teleports(level: &Level) -> impl Iterator<Item = (Bounds, Vec3)> + '_ {
-    let zones =
-        level.zones().iter().filter(|zone| zone.kind == ZoneKind::Teleport).map(|zone| (zone.bounds, zone.destination));
-    let links = level.teleport_links().map(|link| (link.bounds, link.destination)).chain(zones);
-    links.filter(|(from, _)| !from.is_empty()).filter_map(|(from, to)| Some((from, to?)))
 }

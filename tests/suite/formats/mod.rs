@@ -12,6 +12,7 @@ pub mod make_vmf;
 mod materials;
 pub mod patches;
 mod props;
+pub mod quake;
 pub mod saved_by_people;
 mod vmf;
 pub mod zones;

@@ -118,3 +118,22 @@ fn damaged_archives_never_crash_the_game() {
         });
     }
 }
+
+#[test]
+fn damaged_trenchbroom_maps_never_crash_the_game() {
+    fuzz_file("TrenchBroom", "a.map", crate::formats::quake::sample(true), plays);
+}
+
+#[test]
+fn a_damaged_list_of_accepted_findings_never_crashes_the_check() {
+    let sandbox = Sandbox::new();
+    let level = wishdir::load_level(sandbox.write("a.ron", crate::support::map_text(crate::support::FLOOR))).unwrap();
+    // The file is read first, so a stopped job has no other work to do.
+    let job = wishdir::workbench::Job::default();
+    job.stop();
+    fuzz("accepted", std::fs::read(crate::support::fixture("map.accepted")).unwrap(), |bytes| {
+        sandbox.write("a.accepted", bytes);
+        let findings = wishdir::workbench::check(&level, Default::default(), None, &job);
+        findings.iter().all(|finding| finding.kind.name() != "accept_file")
+    });
+}

@@ -13,7 +13,7 @@ fn check(sandbox: &Sandbox, map: &str, extra: &[&str]) -> Vec<Value> {
     findings
 }
 
-fn findings_in(items: &str, extra: &[&str]) -> Vec<Value> {
+pub fn findings_in(items: &str, extra: &[&str]) -> Vec<Value> {
     let sandbox = Sandbox::new();
     sandbox.write("map.ron", map_text(items));
     check(&sandbox, "map.ron", extra)
@@ -33,7 +33,7 @@ fn only(items: &str, kind: &str, from: Vec3, to: Vec3) -> Value {
 }
 
 /// Raising a 60° ramp by twice the lip moves its face out by the lip.
-fn with_lip(lip: f32) -> String {
+pub fn with_lip(lip: f32) -> String {
     CLEAN.replace("(1024, -160, -32)", &format!("(1024, -160, {})", -32.0 + 2.0 * lip))
 }
 

@@ -1,6 +1,9 @@
 //! `check`, `solve`, `sweep` and the plots.
 
 mod check;
+mod export;
+mod rate;
+mod route;
 mod solve;
 mod sweep;
 

@@ -10,7 +10,8 @@ fn the_bot_finishes_every_shipped_map_with_a_replay_that_verifies() {
     for (name, _) in SHIPPED_MAPS {
         let sandbox = Sandbox::new();
         sandbox.run(&["solve", name, "--out", "bot.replay", "--work", "60"]).succeeded();
-        assert_eq!(sandbox.run(&["verify", "bot.replay", "--json"]).succeeded().json()["finished"], true, "{name}");
+        let verdict = sandbox.run(&["verify", "bot.replay", "--json"]).succeeded().json();
+        assert!(verdict["finished"] == true && verdict["by_bot"] == true, "{name}: {verdict}");
     }
 }
 
@@ -94,4 +95,87 @@ fn the_bot_runs_surf_beginner_and_the_timer_times_its_seven_stages() {
     assert_eq!(stages.iter().map(|split| split.number).collect::<Vec<_>>(), [2, 3, 4, 5, 6, 7]);
     let run = rows(&sandbox.run(&["sim", &map, "--input", "bot.replay"]).succeeded().stdout);
     assert_eq!(["stage", "finish"].map(|word| run.iter().filter(|row| row.has_event(word)).count()), [6, 1]);
+}
+
+fn solved(items: &str, extra: &[&str]) -> (Sandbox, crate::support::Outcome) {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.ron", map_text(items));
+    let outcome = sandbox.run(&[&["solve", "map.ron", "--out", "bot.replay", "--work", "10"], extra].concat());
+    (sandbox, outcome)
+}
+
+fn has_event(sandbox: &Sandbox, word: &str) -> bool {
+    rows(&sandbox.run(&["sim", "map.ron", "--input", "bot.replay"]).stdout).iter().any(|row| row.has_event(word))
+}
+
+/// A start on a floor, and an end on a ledge 1,500 above it.
+const LEDGE: &str =
+    "Box(from: (-1500, -300, -32), to: (1200, 300, 0)), Zone(kind: Start, from: (-100, -99, 0), to: (100, 99, 99)),
+    Box(from: (1000, -300, 0), to: (1200, 300, 1500)), Zone(kind: End, from: (1000, -300, 1500), to: (1200, 300, 1600)),
+    Zone(kind: Respawn, from: (-9000, -9000, -900), to: (9000, 9000, -300)),";
+
+#[test]
+fn a_pit_under_the_end_is_not_most_of_the_way() {
+    let message = solved(LEDGE, &[]).1.refused(&["no run found"]).stderr;
+    let percent: f32 = message.split("the bot got ").nth(1).unwrap().split('%').next().unwrap().parse().unwrap();
+    assert!(percent < 35.0, "{message}");
+}
+
+#[test]
+fn the_bot_goes_away_from_the_end_to_take_a_teleport_or_a_booster() {
+    let teleport = r#"Entity(class: "info_teleport_destination", name: "top", at: (1100, 0, 1700)),
+        Entity(class: "trigger_multiple", outputs: [("OnStartTouch", "!activator,AddOutput,origin 1100 0 1700")], items: [
+            Box(from: (-1400, -50, 0), to: (-1380, 50, 99)),
+        ]),"#;
+    let (sandbox, outcome) = solved(&format!("{LEDGE}{teleport}"), &[]);
+    outcome.succeeded();
+    assert!(has_event(&sandbox, "teleport"));
+    let booster = "Booster(from: (-700, -50, 0), to: (-600, 50, 30), velocity: (700, 0, 1800)),";
+    solved(&format!("{LEDGE}{booster}"), &[]).1.succeeded();
+}
+
+#[test]
+fn the_bot_presses_a_button_and_waits_for_its_door() {
+    let room = r#"Box(from: (-200, -150, -32), to: (1200, 150, 0)), Box(from: (-200, -150, 200), to: (1200, 150, 232)),
+        Box(from: (-200, -182, 0), to: (1200, -150, 200)), Box(from: (-200, 150, 0), to: (1200, 182, 200)),
+        Box(from: (-232, -150, 0), to: (-200, 150, 200)), Box(from: (1200, -150, 0), to: (1232, 150, 200)),
+        Zone(kind: Start, from: (-100, -99, 0), to: (100, 99, 99)), Zone(kind: End, from: (1000, -150, 0), to: (1200, 150, 99)),
+        Entity(class: "func_door", name: "gate", keys: {"movedir": "-90 0 0", "speed": "60", "wait": "-1"}, items: [
+            Box(from: (600, -150, 0), to: (616, 150, 200)),
+        ]),
+        Entity(class: "func_button", keys: {"spawnflags": "1025"}, outputs: [("OnPressed", "gate,Open")], items: [
+            Box(from: (560, 146, 50), to: (570, 150, 60)),
+        ]),"#;
+    solved(room, &[]).1.succeeded();
+}
+
+#[test]
+fn the_bot_prints_its_splits_and_what_it_skipped_and_a_waypoint_makes_it_go_round() {
+    let extra = "Zone(kind: Checkpoint, number: 1, from: (1000, -900, -1100), to: (1032, 1500, 300)),
+        Box(from: (-512, 192, -32), to: (-300, 900, 0)), Zone(kind: Checkpoint, number: 2, from: (-512, 500, 0), to: (-300, 900, 200)),
+        Ramp(at: (1500, -900, -700), length: 500, height: 300),";
+    let items = format!("{CLEAN}{extra}");
+    let direct = solved(&items, &[]).1.succeeded().stdout;
+    for line in ["  checkpoint 1 at ", "skipped checkpoint 2\n", "(brush 11)\n"] {
+        assert!(direct.contains(line), "no `{line}` in: {direct}");
+    }
+    let round = solved(&items, &["--via", "-400,800,30"]).1.succeeded().stdout;
+    assert!(round.contains("  checkpoint 2 at ") && !round.contains("skipped checkpoint 2"), "{round}");
+    solved(&items, &["--via", "0,0,9000"]).1.refused(&["waypoint 0,0,9000"]);
+}
+
+#[test]
+fn from_a_replay_the_bot_keeps_what_works_and_searches_on() {
+    let (sandbox, outcome) = solved(CLEAN, &[]);
+    outcome.succeeded();
+    let commands = |file| Replay::load(&sandbox.path(file)).unwrap().commands;
+    let again = |map, work| {
+        sandbox.run(&["solve", map, "--from", "bot.replay", "--out", "again.replay", "--work", work]).succeeded()
+    };
+    again("map.ron", "0.000001");
+    assert_eq!(commands("again.replay"), commands("bot.replay"));
+    sandbox.write("longer.ron", map_text(&CLEAN.replace("kind: End, from: (2100,", "kind: End, from: (2800,")));
+    again("longer.ron", "10");
+    assert!(commands("again.replay").len() > commands("bot.replay").len());
+    assert_eq!(commands("again.replay")[..20], commands("bot.replay")[..20]);
 }

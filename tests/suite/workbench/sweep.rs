@@ -38,6 +38,12 @@ fn ranges_and_two_cvars_give_every_combination_in_order() {
 }
 
 #[test]
+fn a_cvar_that_takes_words_is_swept_by_them() {
+    let table = sweep(&track(), &["--vary", "sv_style=normal,sideways"]);
+    assert_eq!([table[0].text("sv_style"), table[1].text("sv_style")], ["normal", "sideways"]);
+}
+
+#[test]
 fn bad_values_are_refused_by_name() {
     let sandbox = track();
     for (vary, cause) in [
@@ -85,4 +91,45 @@ fn plots_are_drawn_as_png_and_svg() {
     let at_top_speed = picture.pixels().filter(|pixel| pixel[0] > 180 && pixel[1] < 30 && pixel[2] < 30).count();
     assert!(at_top_speed > 500, "{at_top_speed} red pixels");
     sandbox.run(&["sim", "track.ron", "--input", "run.csv", "--plot", "run.gif"]).refused(&[".png or .svg"]);
+}
+
+#[test]
+fn a_table_in_seconds_is_the_same_run_at_every_tick_rate() {
+    let sandbox = track();
+    let vary = ["--vary", "sv_tick_interval=0.015,0.01,0.005"];
+    assert!(
+        sandbox.run(&[&["sweep", "track.ron", "--input", "run.csv"], &vary[..]].concat()).stderr.contains("`seconds`")
+    );
+    // Thirty rows of 0.05 s, which is no whole number of ticks of 0.015.
+    sandbox.write("run.csv", format!("seconds,turn_rate,keys\n{}", "0.05,60,forward\n".repeat(30)));
+    for row in sweep(&sandbox, &vary) {
+        assert_near(row.number("time"), 1.5, 1e-4);
+    }
+    let turned =
+        rows(&sandbox.run(&["sim", "track.ron", "--input", "run.csv", "--set", "sv_tick_interval=0.01"]).stdout);
+    assert_eq!(turned.len(), 150);
+    assert_near(turned[149].number("yaw"), 90.0, 0.01);
+    sandbox.write("run.csv", "seconds,keys\n0.001,jump\n-1,\n");
+    sandbox.run(&["sim", "track.ron", "--input", "run.csv"]).refused(&["`seconds`", "run.csv:3"]);
+}
+
+#[test]
+fn a_plot_takes_a_log_axis_and_shows_teleports_and_boosts() {
+    let sandbox = track();
+    sweep(&sandbox, &["--vary", "sv_airaccelerate=1,10,100,1000", "--plot", "log.svg", "--log"]);
+    let svg = std::fs::read_to_string(sandbox.path("log.svg")).unwrap();
+    let dots = regex::Regex::new(r#"<circle cx="(\d+)""#).unwrap();
+    let x: Vec<f32> = dots.captures_iter(&svg).take(4).map(|found| found[1].parse().unwrap()).collect();
+    assert_near(x[1] - x[0], x[3] - x[2], 1.0);
+    let zero = ["sweep", "track.ron", "--input", "run.csv", "--vary", "sv_gravity=0,1", "--plot", "log.svg", "--log"];
+    sandbox.run(&zero).refused(&["above 0"]);
+
+    let items = r#"Spawn(at: (0, 0, 1)), Booster(from: (200, -99, 0), to: (250, 99, 99), velocity: (300, 0, 0)),
+        Zone(kind: Teleport, from: (600, -99, 0), to: (650, 99, 99), destination: (0, 900, 1)),"#;
+    sandbox.write("trip.ron", map_text(&format!("{FLOOR}{items}")));
+    for (map, has_both) in [("trip.ron", true), ("track.ron", false)] {
+        sandbox.run(&["sim", map, "--input", "run.csv", "--plot", "run.svg"]).succeeded();
+        let svg = std::fs::read_to_string(sandbox.path("run.svg")).unwrap();
+        assert_eq!([svg.contains("teleport"), svg.contains("boost")], [has_both; 2]);
+    }
 }

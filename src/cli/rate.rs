@@ -1,0 +1,116 @@
+//! `wishdir rate`: estimates how hard a map is for a person.
+
+use super::Context;
+use super::options::{MapOptions, check_writable};
+use super::output::{self, json_numbers};
+use super::progress::with_progress;
+use super::solve::positive;
+use crate::runs::Course;
+use crate::workbench::{Rating, check_plot_path, format_place, plot_rating, rate};
+use serde_json::{Value, json};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapOptions,
+    /// Do the work that takes two cores at most about this long; more gives a steadier figure
+    #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = positive, allow_hyphen_values = true)]
+    seconds: f32,
+    /// Rate only this stage
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
+    /// Rate this bonus, and not the main track
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    bonus: u32,
+    /// The seed of the bot's search and of the riders' faults
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Also draw where riders fall and what each gap needs, as PNG or SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    let (level, rules) = (arguments.map.load(context)?, context.settings.rules());
+    arguments.plot.iter().try_for_each(|path| check_plot_path(path).and(check_writable(path, &level.map().sources)))?;
+    let course = Course { track: arguments.bonus, stage: arguments.stage };
+    let rating = with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.seed, job)).0;
+    let rating = rating.map_err(|error| error.in_file(&arguments.map.map))?;
+    let printed = if arguments.json {
+        output::print_json(&as_json(&rating))
+    } else {
+        output::print(|out| describe(out, &level.map().name, &rating))
+    };
+    arguments.plot.iter().try_for_each(|path| plot_rating(&level, &rules.movement, &rating, path))?;
+    printed
+}
+
+fn number(value: f32) -> Value {
+    json_numbers([value])[0].take()
+}
+
+fn as_json(rating: &Rating) -> Value {
+    let skills = rating.skills.iter().map(|result| {
+        let skill = result.skill;
+        json!({
+            "skill": skill.name,
+            "aim_noise": number(skill.aim_noise),
+            "delay": number(skill.delay),
+            "turn_rate": number(skill.turn_rate),
+            "finished": number(result.finished),
+        })
+    });
+    let hard_spots = rating.hard_spots.iter().map(|spot| {
+        json!({ "position": json_numbers(spot.position.into()), "stage": spot.stage, "seconds": number(spot.seconds), "share": number(spot.share) })
+    });
+    let gaps = rating.gaps.iter().map(|gap| {
+        json!({
+            "from": json_numbers(gap.from.into()),
+            "to": json_numbers(gap.to.into()),
+            "stage": gap.stage,
+            "speed": number(gap.speed),
+            "least_speed": number(gap.least_speed),
+        })
+    });
+    json!({
+        "method": "an estimate by simulated riders",
+        "difficulty": number(rating.difficulty),
+        "riders": rating.riders,
+        "skills": skills.collect::<Value>(),
+        "hard_spots": hard_spots.collect::<Value>(),
+        "gaps": gaps.collect::<Value>(),
+    })
+}
+
+fn describe(out: &mut impl Write, name: &str, rating: &Rating) -> io::Result<()> {
+    writeln!(out, "{name}: difficulty {:.1}, an estimate by simulated riders", rating.difficulty)?;
+    writeln!(out, "\nfinish without a fall, of {} riders each:", rating.riders)?;
+    for result in &rating.skills {
+        writeln!(out, "  {:>5.1}% {}", result.finished * 100.0, result.skill.name)?;
+    }
+    if !rating.hard_spots.is_empty() {
+        writeln!(out, "\nhard spots, by the last foothold before a fall:")?;
+    }
+    for spot in &rating.hard_spots {
+        writeln!(
+            out,
+            "  {:>5.1}% fall at {} in stage {}",
+            spot.share * 100.0,
+            format_place(spot.position),
+            spot.stage
+        )?;
+    }
+    if !rating.gaps.is_empty() {
+        writeln!(out, "\ngaps:")?;
+    }
+    for gap in &rating.gaps {
+        let (from, to) = (format_place(gap.from), format_place(gap.to));
+        writeln!(out, "  {from} to {to} needs {:.0} u/s, and the line has {:.0}", gap.least_speed, gap.speed)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! The `.map` files of TrenchBroom and J.A.C.K.
+//!
+//! A VMF holds the same brushes and entities in another syntax, so a `.map` is rewritten as one, line for line, and read
+//! by that loader. Only the names of tools and classes differ.
+
+use super::draft::Draft;
+use super::{Format, LoadOptions, vmf};
+use crate::collision::Bounds;
+use crate::files::{Error, Result};
+use bevy::math::{DVec2, DVec3};
+use quake_map::{Brush, Surface, TextParseError};
+use sha2::{Digest, Sha256};
+use std::ffi::CString;
+use std::path::Path;
+
+/// Tool textures, by their name without its folder, and Source's for each.
+const TOOLS: [(&[&str], &str); 6] = [
+    (&["clip", "playerclip", "player_clip"], "tools/toolsplayerclip"),
+    (&["trigger", "aaatrigger", "tool_trigger"], "tools/toolstrigger"),
+    (&["nodraw", "null", "caulk", "skip"], "tools/toolsnodraw"),
+    (&["hint", "hintskip"], "tools/toolshint"),
+    (&["ladder"], "tools/toolsinvisibleladder"),
+    (&["sky", "skybox", "sky1", "sky4"], "tools/toolsskybox"),
+];
+
+/// Classes of the Quake family and of its editors, and Source's for each.
+const CLASSES: [(&[&str], &str); 3] = [
+    (&["func_group", "func_detail_wall", "func_detail_fence"], "func_detail"),
+    (&["func_detail_illusionary"], "func_illusionary"),
+    (&["info_player_deathmatch", "info_player_coop", "spawn_player"], "info_player_start"),
+];
+
+pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Draft> {
+    let map = quake_map::parse(&mut text.as_bytes()).map_err(|fault| error_of(fault, text))?;
+    let mut out = Rewriter { vmf: String::new(), line: 1, openings: opening_lines(text).into_iter() };
+    for entity in &map.entities {
+        out.add_entity(entity);
+    }
+    let mut draft = vmf::parse(&out.vmf, path, options)?;
+    (draft.map.format, draft.map.digest) = (Format::Map, Sha256::digest(text).into());
+    Ok(draft)
+}
+
+fn error_of(fault: TextParseError, text: &str) -> Error {
+    let (TextParseError::Lexer(fault) | TextParseError::Parser(fault)) = &fault else {
+        return Error::new(fault.to_string());
+    };
+    let Some(line) = fault.line_number else {
+        return Error::new("the map ends inside an entity")
+            .at_line(text.lines().count())
+            .hint("is the file cut off?".to_owned());
+    };
+    let is_quake_3 = fault.message.contains("patchDef") || fault.message.contains("brushDef");
+    let hint = is_quake_3
+        .then(|| "Quake III's patches and brush primitives are not read: save it in the Valve format".to_owned());
+    Error::new(format!("the map cannot be read: {}", fault.message)).at_line(line.get() as usize).hint(hint)
+}
+
+/// The parser keeps no line numbers, so the `{` of each entity and brush is found again in the text.
+fn opening_lines(text: &str) -> Vec<usize> {
+    let count = |line: &str| {
+        let code = line.split('"').step_by(2).flat_map(str::split_whitespace);
+        code.take_while(|word| !word.starts_with("//")).filter(|word| *word == "{").count()
+    };
+    (1..).zip(text.lines()).flat_map(|(number, line)| std::iter::repeat_n(number, count(line))).collect()
+}
+
+struct Rewriter {
+    vmf: String,
+    line: usize,
+    openings: std::vec::IntoIter<usize>,
+}
+
+impl Rewriter {
+    /// Writes on a line of the original, so that the loader's messages name the right place.
+    fn write_at(&mut self, line: usize, text: &str) {
+        self.vmf.extend(std::iter::repeat_n('\n', line.saturating_sub(self.line)));
+        self.vmf.push_str(text);
+        self.line = self.line.max(line);
+    }
+
+    fn add_entity(&mut self, entity: &quake_map::Entity) {
+        let line = self.openings.next().unwrap_or(self.line);
+        let brushes: Vec<(usize, &Brush)> =
+            entity.brushes.iter().map(|it| (self.openings.next().unwrap_or(line), it)).collect();
+        let mut keys = source_keys(entity);
+        let value = |key: &str| keys.iter().find(|(name, _)| name == key).map_or("", |(_, value)| value);
+        if value("_tb_layer_omit_from_export") == "1" {
+            return;
+        }
+        let block = if value("classname") == "worldspawn" { "world" } else { "entity" };
+        // A brush with the `origin` texture only marks the point that its entity turns about.
+        let is_origin =
+            |brush: &Brush| !brush.is_empty() && brush.iter().all(|side| base_name(&side.texture) == "origin");
+        if let Some((_, brush)) = brushes.iter().find(|(_, brush)| is_origin(brush)) {
+            let points = brush.iter().flat_map(|side| side.half_space).map(|point| DVec3::from(point).as_vec3());
+            let centre = Bounds::around(points).centre();
+            keys.push(("origin".into(), format!("{} {} {}", centre.x, centre.y, centre.z)));
+        }
+        let pairs: String = keys.iter().map(|(key, value)| format!("\"{key}\" \"{value}\" ")).collect();
+        self.write_at(line, &format!("{block} {{ \"id\" \"{line}\" {pairs}"));
+        for (line, brush) in brushes.into_iter().filter(|(_, brush)| !is_origin(brush)) {
+            self.write_at(line, &format!("solid {{ \"id\" \"{line}\" "));
+            brush.iter().zip(line + 1..).for_each(|(side, line)| self.write_at(line, &side_block(side)));
+            self.vmf.push_str("} ");
+        }
+        self.vmf.push_str("} ");
+    }
+}
+
+fn plain(text: &CString) -> String {
+    text.to_string_lossy().replace(['"', '\n'], " ")
+}
+
+fn base_name(texture: &CString) -> String {
+    plain(texture).rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase()
+}
+
+fn renamed(table: &[(&[&str], &'static str)], name: &str) -> Option<&'static str> {
+    table.iter().find(|(names, _)| names.contains(&name)).map(|(_, source_name)| *source_name)
+}
+
+fn source_keys(entity: &quake_map::Entity) -> Vec<(String, String)> {
+    let mut keys = Vec::new();
+    for (key, value) in entity.edict.iter().map(|(key, value)| (plain(key), plain(value))) {
+        keys.push(match key.to_ascii_lowercase().as_str() {
+            "classname" => {
+                let class = value.trim().to_ascii_lowercase();
+                ("classname".into(), renamed(&CLASSES, &class).map_or(class, str::to_owned))
+            }
+            "angle" => ("angles".into(), format!("0 {value} 0")),
+            // These editors allow a key only once, so further outputs of an event are `OnTrigger#2` and so on.
+            _ => (key.split('#').next().unwrap_or_default().to_owned(), value),
+        });
+    }
+    let is_trigger = keys.iter().any(|(key, value)| key == "classname" && value.starts_with("trigger_"));
+    if is_trigger && !keys.iter().any(|(key, value)| key.eq_ignore_ascii_case("spawnflags") && value != "0") {
+        // Quake's triggers act on players without being told to.
+        keys.push(("spawnflags".into(), "1".into()));
+    }
+    keys
+}
+
+fn side_block(side: &Surface) -> String {
+    let name = base_name(&side.texture);
+    let material = match renamed(&TOOLS, &name) {
+        Some(tool) => tool.to_owned(),
+        None if name.starts_with(['*', '!']) => "dev/dev_water2".to_owned(),
+        None => plain(&side.texture),
+    };
+    let plane = side.half_space.map(|[x, y, z]| format!("({x} {y} {z})")).join(" ");
+    let axes = side.alignment.axes.unwrap_or_else(|| standard_axes(side));
+    let [u, v] = [0, 1].map(|axis| {
+        let ([x, y, z], alignment) = (axes[axis], &side.alignment);
+        format!("[{x} {y} {z} {}] {}", alignment.offset[axis], alignment.scale[axis])
+    });
+    format!("side {{ \"plane\" \"{plane}\" \"material\" \"{material}\" \"uaxis\" \"{u}\" \"vaxis\" \"{v}\" }} ")
+}
+
+/// The older format lays a texture on the axis plane that the face is nearest to, and turns it there.
+fn standard_axes(side: &Surface) -> [[f64; 3]; 2] {
+    let [a, b, c] = side.half_space.map(DVec3::from);
+    let (across, up) = match (a - b).cross(c - b).abs() {
+        normal if normal.z >= normal.x.max(normal.y) => (DVec3::X, DVec3::Y),
+        normal if normal.x >= normal.y => (DVec3::Y, DVec3::Z),
+        _ => (DVec3::X, DVec3::Z),
+    };
+    let turn = DVec2::from_angle(side.alignment.rotation.to_radians());
+    [DVec2::X, DVec2::NEG_Y].map(|axis| turn.rotate(axis)).map(|axis| (across * axis.x + up * axis.y).into())
+}

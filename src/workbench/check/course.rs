@@ -1,0 +1,76 @@
+//! The way that the check takes a run to go: by the map's own stages, or along one given run.
+
+use super::{Finding, FindingKind, Severity};
+use crate::collision::{Bounds, Neighbourhood, Vec3};
+use crate::game::Level;
+use crate::runs::Frame;
+use crate::settings::Rules;
+use crate::workbench::Job;
+use crate::workbench::navigation::{Links, Relevance, Stage};
+use std::sync::Arc;
+
+/// A rider this near a given run is on its line.
+const ON_THE_LINE: f32 = 96.0;
+/// Ramps and faults this near it are looked at.
+const BESIDE_THE_LINE: Vec3 = Vec3::splat(192.0);
+
+pub struct Course {
+    /// Each with its track.
+    pub stages: Vec<(u32, Stage)>,
+    /// Each tick of the given run: where it was, and how it moved.
+    line: Option<Vec<(Vec3, Vec3)>>,
+}
+
+impl Course {
+    pub fn new(level: &Arc<Level>, rules: Rules, along: Option<&[Frame]>, job: &Job) -> Self {
+        let mut stages = Vec::new();
+        for track in level.tracks() {
+            let links = Arc::new(Links::new(level, rules, track));
+            let numbers = level.stages(track).take_while(|_| !job.is_stopped());
+            stages.extend(numbers.map(|number| (track, Stage::new(&links, rules.movement, track, number, job))));
+        }
+        let line = along.map(|frames| {
+            let moves = frames.windows(2).filter(|pair| !pair[0].teleports_to(&pair[1]));
+            moves.map(|pair| (pair[0].origin, pair[1].origin - pair[0].origin)).collect()
+        });
+        Self { stages, line }
+    }
+
+    /// Whether the given run comes near a box. Without one, the whole map counts.
+    pub fn passes(&self, bounds: Bounds) -> bool {
+        let around = bounds.grown(BESIDE_THE_LINE);
+        self.line.as_ref().is_none_or(|line| line.iter().any(|&(origin, _)| around.contains(origin)))
+    }
+
+    pub fn relevance(&self, near: &mut Neighbourhood, origin: Vec3, velocity: Vec3) -> Relevance {
+        let Some(line) = &self.line else {
+            let by_stage = self
+                .stages
+                .iter()
+                .map(|(_, stage)| stage.relevance(near, origin + stage.map.grid.links.hull.centre, Some(velocity)));
+            return by_stage.max().unwrap_or(Relevance::Unreachable);
+        };
+        let beside = line.iter().filter(|(other, _)| other.distance_squared(origin) <= ON_THE_LINE * ON_THE_LINE);
+        let agrees = |step: Vec3| step.truncate().dot(velocity.truncate()) > 0.0;
+        let each = beside.map(|&(_, step)| if agrees(step) { Relevance::OnTheRoute } else { Relevance::WrongWay });
+        each.max().unwrap_or(Relevance::OffTheRoute)
+    }
+
+    pub fn unreachable_stages(&self) -> Vec<Finding> {
+        let finding = |(track, stage): &(u32, Stage)| {
+            let goal = stage.map.goals.first().filter(|_| !stage.can_be_finished)?;
+            let level = &stage.map.grid.links.level;
+            let next = level.stages(*track).find(|&later| later > stage.number);
+            let name = next.map_or("the end".to_owned(), |next| format!("stage {next}"));
+            let name = if *track == 0 { name } else { format!("{name} of bonus {track}") };
+            let from = if stage.number == 1 { "the start".to_owned() } else { format!("stage {}", stage.number) };
+            let (severity, cause) = match stage.map.at_start(&stage.direct) {
+                None => (Severity::Error, "no open space or teleport leads there"),
+                Some(_) => (Severity::Warning, "every way there climbs higher than a player can get"),
+            };
+            let message = format!("{name} cannot be reached from {from}: {cause}");
+            Some(Finding { severity, ..Finding::new(FindingKind::UnreachableStage, goal.bounds.centre(), message) })
+        };
+        self.stages.iter().filter_map(finding).collect()
+    }
+}

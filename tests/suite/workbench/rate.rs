@@ -1,0 +1,64 @@
+//! `rate`. Its work is set by `--seconds` and not by the clock, so a slow machine changes no result.
+
+use crate::support::{Sandbox, map_text};
+use serde_json::Value;
+
+fn rating(sandbox: &Sandbox, map: &str, seconds: &str, extra: &[&str]) -> Value {
+    sandbox.run(&[&["rate", map, "--json", "--seconds", seconds], extra].concat()).succeeded().json()
+}
+
+fn difficulty(sandbox: &Sandbox, map: &str, seconds: &str) -> f64 {
+    rating(sandbox, map, seconds, &[])["difficulty"].as_f64().unwrap()
+}
+
+/// Three ramps, each `side` to the left of the last, and then a wide floor.
+fn course(height: i32, gap: i32, side: i32, turn: i32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let items = format!(
+        "Box(from: (-512, -192, -32), to: (0, 192, 0)), Zone(kind: Start, from: (-512, -192, 0), to: (0, 192, 128)),
+        Ramp(at: (16, -100, 0), length: 2400, height: {height}, pitch: 14),
+        Ramp(offset: ({gap}, {side}, -450), length: 2000, pitch: 8, turn: {turn}),
+        Ramp(offset: ({gap}, -{side}, -450), length: 2000, pitch: 8, turn: -{turn}),
+        Group(at: ({}, 0, -3100), items: [
+            Box(from: (0, -3000, -32), to: (3000, 4000, 0)), Zone(kind: End, from: (0, -3000, 0), to: (3000, 4000, 2000)),
+        ]),
+        Zone(kind: Respawn, from: (-9000, -9000, -3600), to: (19000, 9000, -3200)),",
+        6400 + 2 * gap
+    );
+    sandbox.write("map.ron", map_text(&items));
+    sandbox
+}
+
+#[test]
+fn smaller_ramps_and_longer_gaps_make_a_course_harder() {
+    for (side, turn) in [(0, 0), (350, 0), (200, 30)] {
+        let [easy, small, far] = [(800, 300), (250, 300), (800, 1500)]
+            .map(|(height, gap)| difficulty(&course(height, gap, side, turn), "map.ron", "10"));
+        assert!(0.0 < easy && easy < small && easy < far, "side {side}, turn {turn}: {easy}, {small}, {far}");
+    }
+}
+
+#[test]
+fn the_shipped_maps_are_rated_in_the_order_of_their_tiers() {
+    let [basics, daybreak, sandstone, afterglow] = ["surf_basics", "surf_daybreak", "surf_sandstone", "surf_afterglow"]
+        .map(|map| difficulty(&Sandbox::new(), map, "30"));
+    assert!(basics.max(daybreak) < sandstone && sandstone < afterglow, "{basics} {daybreak} {sandstone} {afterglow}");
+}
+
+#[test]
+fn a_rating_says_who_finishes_where_they_fall_and_what_each_gap_needs() {
+    let sandbox = course(400, 1200, 0, 0);
+    let rating = rating(&sandbox, "map.ron", "10", &["--plot", "rate.svg"]);
+    let number = |value: &Value| value.as_f64().unwrap();
+    assert!(number(&rating["skills"][0]["finished"]) < number(&rating["skills"][3]["finished"]), "{rating:#}");
+    assert!((0.0..8900.0).contains(&number(&rating["hard_spots"][0]["position"][0])), "{rating:#}");
+    // The first gap is 1,200 long, and the foot of the next ramp at most 450 + 400 + 281 lower: 1.7 s of falling.
+    let gap = rating["gaps"].as_array().unwrap().iter().find(|gap| number(&gap["to"][0]) > 3400.0).unwrap();
+    assert!((400.0..=number(&gap["speed"])).contains(&number(&gap["least_speed"])), "{gap}");
+    assert!(std::fs::read_to_string(sandbox.path("rate.svg")).unwrap().contains("estimated by simulated riders"));
+}
+
+#[test]
+fn a_map_that_the_bot_cannot_finish_gets_no_rating() {
+    course(400, 9000, 0, 0).run(&["rate", "map.ron", "--seconds", "2"]).refused(&["no line", "map.ron"]);
+}
