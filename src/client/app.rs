@@ -9,7 +9,7 @@ use super::screen::{Menu, Page};
 use super::shell::commands::{Order, Waits};
 use super::shell::config::Config;
 use super::shell::notices::{LineKind, Notices};
-use super::{editor, maps, orders, platform, play, render, replay, schedule, screen, ui};
+use super::{editor, maps, online, orders, platform, play, render, replay, schedule, screen, ui};
 use crate::files::{Error, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
@@ -111,7 +111,7 @@ pub fn game(app: &mut App) {
     app.add_message::<Order>()
         .init_resource::<Waits>()
         .add_plugins((schedule::plugin, screen::plugin, orders::plugin, platform::plugin))
-        .add_plugins((play::plugin, replay::plugin, maps::plugin, editor::plugin));
+        .add_plugins((play::plugin, replay::plugin, maps::plugin, online::plugin, editor::plugin));
 }
 
 /// All that is seen and heard.

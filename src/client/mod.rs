@@ -19,6 +19,8 @@ pub mod render;
 
 pub mod maps;
 
+pub mod online;
+
 mod editor;
 
 mod ui;

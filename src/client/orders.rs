@@ -3,6 +3,7 @@
 use super::editor::findings;
 use super::editor::zone_editor::{self, ZoneEditor};
 use super::maps::{choose, open};
+use super::online::{room, spectate};
 use super::play::session::Session;
 use super::play::{controls, positions, practice};
 use super::replay::viewer::{self, Viewer};
@@ -93,6 +94,10 @@ fn handle(world: &mut World, action: Action) {
         Action::OpenMaps => run(world, screen::open_page, Page::Maps),
         Action::OpenRecords => run(world, screen::open_page, Page::Records),
         Action::OpenReview => run_in_map(world, screen::open_page, Page::Review),
+        Action::OpenOnline => run(world, screen::open_page, Page::Online),
+        Action::OpenChat => run(world, screen::open_chat, ()),
+        Action::Say(text) => run(world, room::say, text),
+        Action::Spectate(name) => run_in_map(world, spectate::spectate, name),
         Action::OpenSettings => run(world, screen::open_page, Page::Settings),
         Action::OpenZones => run(world, screen::open_page, Page::Zones),
         Action::ToggleConsole => run(world, screen::toggle_console, ()),

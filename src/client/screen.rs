@@ -21,6 +21,7 @@ pub enum Page {
     Practice,
     Review,
     Records,
+    Online,
     Settings,
     Keys,
     Zones,
@@ -40,6 +41,8 @@ pub(crate) enum Console {
     #[default]
     Closed,
     Open,
+    /// Only a line of chat is being typed.
+    Chat,
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,6 +79,8 @@ pub(crate) enum Activity {
     Surfing,
     /// The replay viewer is open, and the player's own run waits.
     Watching,
+    /// The camera follows another player of the room, and the player's own run waits.
+    Spectating,
 }
 
 #[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -130,6 +135,10 @@ impl Screen<'_> {
         self.console.get() == Console::Open
     }
 
+    pub fn has_chat(&self) -> bool {
+        self.console.get() == Console::Chat
+    }
+
     pub fn is_away(&self) -> bool {
         self.focus.get() == Focus::AnotherWindow
     }
@@ -140,7 +149,7 @@ impl Screen<'_> {
 
     /// Whether keys and mouse drive the player. Time stands still while they do not.
     pub fn is_playing(&self) -> bool {
-        self.page().is_none() && !self.has_console() && !self.is_away()
+        self.page().is_none() && self.console.get() == Console::Closed && !self.is_away()
     }
 
     /// Opens a page, and closes the console that would cover it.
@@ -163,7 +172,7 @@ impl Screen<'_> {
     pub fn escape(&mut self) {
         match self.awaiting.get() {
             Awaiting::KeyFor(_) | Awaiting::ZonesAnswer => self.awaiting.set(Awaiting::Nothing),
-            _ if self.has_console() => self.toggle_console(),
+            _ if self.console.get() != Console::Closed => self.console.set(Console::Closed),
             Awaiting::ZoneCorner => {
                 self.awaiting.set(Awaiting::Nothing);
                 self.open(Page::Zones);
@@ -176,6 +185,11 @@ impl Screen<'_> {
 
 pub(crate) fn open_page(In(page): In<Page>, mut screen: Screen) {
     screen.open(page);
+}
+
+pub(crate) fn open_chat(mut screen: Screen) {
+    screen.resume();
+    screen.console.set(Console::Chat);
 }
 
 pub(crate) fn toggle_console(mut screen: Screen) {

@@ -19,7 +19,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub(super) fn of(player: &Player) -> Self {
+    pub(crate) fn of(player: &Player) -> Self {
         Self { origin: player.origin, eye_height: player.eye_height(), view: player.view, buttons: player.held }
     }
 

@@ -104,6 +104,12 @@ pub enum Action {
     OpenMaps,
     OpenRecords,
     OpenReview,
+    OpenOnline,
+    OpenChat,
+    /// Sends a line to the room.
+    Say(String),
+    /// Without a name, the next player of the room.
+    Spectate(Option<String>),
     OpenSettings,
     OpenZones,
     ToggleConsole,

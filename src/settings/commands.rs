@@ -78,6 +78,9 @@ commands! {
     ["sm_review", "sm_compare"] "", "Show where your last run lost time" => Game(|_| Some(Action::OpenReview));
     ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::OpenMaps));
     ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
+    ["sm_online"] "", "Choose a server, and see who is on the map" => Game(|_| Some(Action::OpenOnline));
+    ["sm_spec", "sm_spectate"] "[NAME]", "Spectate a player of the room, or the next one" => Game(|words| Some(Action::Spectate(rest(words))));
+    ["messagemode", "messagemode2"] "", "Type a line of chat" => Game(|_| Some(Action::OpenChat));
     ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::OpenSettings));
     ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::OpenZones));
     ["zone_mark"] "", "Put a corner of the new zone where you aim" => Game(|_| Some(Action::MarkZoneCorner));
@@ -113,7 +116,7 @@ commands! {
     ["reset"] "CVAR", "Take back what the console or the menu set" => Meaning::Word(Word::Reset);
     ["wait"] "[TICKS]", "Run the commands after it a tick later" => Meaning::Word(Word::Wait);
     ["echo"] "TEXT", "Print text" => Meaning::Word(Word::Echo);
-    ["say", "say_team"] "!COMMAND", "Run a timer command as in chat: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
+    ["say", "say_team"] "TEXT", "Chat to the room, or run a timer command: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
     ["help", "find", "sm_help"] "[WORD]", "List the commands, or the commands and cvars that mention a word" => Meaning::Word(Word::Help);
 }
 

@@ -292,7 +292,7 @@ impl<'a> Run<'a> {
         match text.trim().strip_prefix(['!', '/']) {
             Some(chat) => self.command(&format!("sm_{chat}").split_whitespace().collect::<Vec<_>>()),
             None => {
-                self.effects.output.push(text.to_owned());
+                self.effects.actions.push(Action::Say(text.to_owned()));
                 Ok(())
             }
         }

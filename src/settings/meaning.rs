@@ -36,7 +36,7 @@ fn is_known(name: &str, arguments: &[&str]) -> bool {
         return Control::NAMES.iter().any(|(known, _)| *known == control);
     }
     match ConsoleCommand::find(name).map(|command| command.meaning) {
-        // There is nobody to chat to.
+        // A line of chat is not worth one of the game's own keys.
         Some(Meaning::Word(Word::Say | Word::Wait)) => false,
         Some(Meaning::Word(Word::Toggle | Word::Increment)) => arguments.first().is_some_and(|name| is_cvar(name)),
         Some(_) => true,

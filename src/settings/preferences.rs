@@ -62,6 +62,7 @@ preference_cvars! {
     cl_showzones: bool, Flag, "1", "Draw the timer's zones";
     cl_ghost: bool, Flag, "1", "Race a ghost: your best, or else the map's own replay";
     cl_ghost_line: bool, Flag, "1", "Draw the line that the ghost took";
+    cl_others: bool, Flag, "1", "Draw the other players of the room";
     name: String, Text, "", "Your name on a server; left empty, one is made from your key";
     net_server: String, Text, "", "The server that gets your bests, and on which you meet others; empty for none";
     cl_review: bool, Flag, "1", "Open the page that says where the time went after each finish";

@@ -146,6 +146,7 @@ impl Reader<'_> {
     fn key_in_menu(&mut self, key: Key) {
         let page = self.screen.page().filter(|_| !self.screen.has_console());
         match (self.shell.config.settings.bind(key), page) {
+            _ if self.screen.has_chat() => {}
             (Some("toggleconsole"), _) => self.screen.toggle_console(),
             (Some("sm_records"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => self.screen.resume(),
             (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),

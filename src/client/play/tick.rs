@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use super::session::Session;
 use crate::client::schedule::{AfterTick, FrameSet, Tick};
-use crate::client::screen::{MapLoad, Screen};
+use crate::client::screen::{Activity, MapLoad, Screen};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::game::Event;
@@ -46,7 +46,8 @@ fn plan_ticks(
 ) {
     session.awaits_key &= controls.buttons() == Buttons::NONE;
     let is_held = session.paused || session.awaits_key;
-    clock.is_running = screen.is_playing() && !is_held && !screen.is_watching() && *map_load == MapLoad::Idle;
+    let is_surfing = screen.activity.get() == Activity::Surfing;
+    clock.is_running = screen.is_playing() && !is_held && is_surfing && *map_load == MapLoad::Idle;
     game_time.set_relative_speed(config.host_timescale);
     fixed.set_timestep_seconds(session.simulation().rules().movement.tick_interval.into());
     let ticks = (fixed.overstep() + game_time.delta()).as_nanos() / fixed.timestep().as_nanos();

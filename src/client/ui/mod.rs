@@ -1,5 +1,6 @@
 //! Everything drawn flat on the screen, with egui.
 
+mod chat;
 mod console;
 mod crosshair;
 mod debug_panel;
@@ -27,6 +28,8 @@ pub(crate) fn plugin(app: &mut App) {
         debug_panel::draw.run_if(in_state(Activity::Surfing)),
         hud::draw_replay.run_if(in_state(Activity::Watching)),
         viewer_bar::draw.run_if(in_state(Activity::Watching)),
+        chat::draw_spectating,
+        chat::draw,
     );
     app.add_plugins((hud::plugin, menu::plugin, screenshot::plugin))
         .add_systems(

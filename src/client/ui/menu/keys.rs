@@ -47,6 +47,7 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("Console", "toggleconsole"),
             ("Maps", "sm_maps"),
+            ("Chat", "messagemode"),
             ("Records", "sm_records"),
             ("Last run", "sm_review"),
             ("Screenshot", "screenshot"),

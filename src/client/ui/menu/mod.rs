@@ -4,12 +4,14 @@ mod findings;
 mod keys;
 mod maps;
 mod medals;
+mod online;
 mod page_area;
 mod practice;
 mod records;
 mod review;
 mod review_chart;
 mod rules;
+mod server_board;
 mod setting_rows;
 mod settings;
 pub(super) mod sidebar;
@@ -26,6 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         maps::draw.run_if(is_open(Page::Maps)),
         review::draw.run_if(is_open(Page::Review)),
         records::draw.run_if(is_open(Page::Records)),
+        online::draw.run_if(is_open(Page::Online)),
         settings::draw.run_if(is_open(Page::Settings)),
         keys::draw.run_if(is_open(Page::Keys)),
         zones::draw.run_if(is_open(Page::Zones)),

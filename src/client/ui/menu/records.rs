@@ -2,6 +2,7 @@
 
 use super::medals::medal_row;
 use super::page_area::PageArea;
+use super::server_board::ServerBoard;
 use crate::client::play::recent::RecentRuns;
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
@@ -47,7 +48,7 @@ struct Lists<'a> {
 }
 
 pub(super) fn draw(
-    (mut page, mut shell): (PageArea, Shell),
+    (mut page, mut shell, mut server): (PageArea, Shell, ServerBoard),
     (session, records, recent, targets): (Res<Session>, Res<Records>, Res<RecentRuns>, Res<Targets>),
     (raced, bot, mut review): (Res<RacedGhost>, Res<Bot>, ResMut<Review>),
     mut opened: Local<BTreeMap<u32, usize>>,
@@ -64,6 +65,7 @@ pub(super) fn draw(
                 let best = records.best(&session, session.course().track, None).map(|best| best.seconds);
                 card(ui, |ui| medal_row(ui, basis, best));
             }
+            server.show(ui, &session, &records);
             if courses.is_empty() {
                 card(ui, |ui| ui.label("No times yet. Leave the green zone and reach the red one to set your first."));
             }

@@ -17,6 +17,7 @@ const PAGES: &[(Page, &str, bool)] = &[
     (Page::Review, "Last run", true),
     (Page::Maps, "Maps", false),
     (Page::Records, "Records", true),
+    (Page::Online, "Online", false),
     (Page::Settings, "Settings", false),
     (Page::Keys, "Keys", false),
     (Page::Zones, "Zones", true),

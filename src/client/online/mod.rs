@@ -1,0 +1,13 @@
+//! The game on a server: sending bests, its boards, and the room of the open map. No frame ever waits for it.
+
+pub mod connection;
+pub mod room;
+mod sending;
+pub mod spectate;
+pub mod standings;
+
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((connection::plugin, standings::plugin, sending::plugin, room::plugin, spectate::plugin));
+}

@@ -1,0 +1,145 @@
+//! The room of the open map: showing the player to the others, the others to the player, and chat.
+
+use super::connection::Connection;
+use crate::board::protocol::{POSE_INTERVAL, Pose, ToPlayer, ToServer, checked_chat, printable};
+use crate::board::{RoomEvent, RoomLink, Roster};
+use crate::client::play::camera::Surfer;
+use crate::client::play::session::Session;
+use crate::client::schedule::FrameSet;
+use crate::client::screen::Activity;
+use crate::client::shell::notices::{LineKind, Notices};
+use crate::runs::Frame;
+use bevy::prelude::*;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const LINES_KEPT: usize = 50;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = ((enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera), show_self.after(FrameSet::Camera));
+    app.init_resource::<Room>().add_systems(Update, systems.run_if(resource_exists::<Session>));
+}
+
+/// The systems that bring the room up to date.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct RoomSet;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Presence {
+    #[default]
+    Offline,
+    Joining,
+    Inside,
+    /// With the cause.
+    Outside(String),
+}
+
+pub struct ChatLine {
+    /// The room's own lines have none.
+    pub speaker: Option<String>,
+    pub text: String,
+    pub at: Instant,
+}
+
+#[derive(Resource, Default)]
+pub struct Room {
+    pub presence: Presence,
+    pub roster: Roster,
+    pub chat: VecDeque<ChatLine>,
+    /// With the name of its map.
+    link: Option<(RoomLink, String)>,
+}
+
+impl Room {
+    /// Text from the room only ever comes here, and is never handed to the console's parser.
+    fn write(&mut self, speaker: Option<&str>, text: &str, notices: &mut Notices) {
+        let (speaker, text) = (speaker.map(printable), printable(text));
+        let label = speaker.as_ref().map_or("[room]".into(), |speaker| format!("[chat] {speaker}:"));
+        notices.print(LineKind::Plain, &format!("{label} {text}"));
+        self.chat.push_back(ChatLine { speaker, text, at: Instant::now() });
+        self.chat.drain(..self.chat.len().saturating_sub(LINES_KEPT));
+    }
+
+    fn leave(&mut self, cause: &str, notices: &mut Notices) {
+        let outside = Presence::Outside(printable(cause));
+        self.roster = Roster::default();
+        if !matches!(std::mem::replace(&mut self.presence, outside), Presence::Outside(_)) {
+            self.write(None, &format!("You are not in the room: {cause}"), notices);
+        }
+    }
+
+    fn hear(&mut self, message: ToPlayer, now: f64, notices: &mut Notices) {
+        match message {
+            ToPlayer::Welcome { others, .. } => {
+                (self.presence, self.roster) = (Presence::Inside, Roster::default());
+                others.iter().for_each(|other| self.roster.add(other));
+                let names: Vec<&str> = self.roster.names().map(|(_, name)| name).collect();
+                let company = if names.is_empty() { "alone".into() } else { format!("with {}", names.join(", ")) };
+                self.write(None, &format!("You are online, {company}"), notices);
+            }
+            ToPlayer::Joined(member) => {
+                self.roster.add(&member);
+                self.write(None, &format!("{} joined", member.name), notices);
+            }
+            ToPlayer::Left(id) => {
+                if let Some(name) = self.roster.remove(id) {
+                    self.write(None, &format!("{name} left"), notices);
+                }
+            }
+            ToPlayer::Poses(poses) => poses.into_iter().for_each(|(id, pose)| self.roster.observe(id, pose, now)),
+            ToPlayer::Chat { name, text } => self.write(Some(&name), &text, notices),
+            ToPlayer::Notice(text) if self.presence == Presence::Inside => self.write(None, &text, notices),
+            ToPlayer::Notice(cause) | ToPlayer::Refused(cause) => self.leave(&cause, notices),
+            ToPlayer::Challenge(_) => {}
+        }
+    }
+}
+
+pub(crate) fn say(In(text): In<String>, room: Res<Room>, mut notices: ResMut<Notices>) {
+    match (checked_chat(&text), room.link.as_ref().filter(|_| room.presence == Presence::Inside)) {
+        (Ok(text), Some((link, _))) => link.send(ToServer::Chat(text.to_owned())),
+        (Ok(text), None) => notices.print(LineKind::Plain, &format!("You are in no room, so nobody hears: {text}")),
+        (Err(fault), _) => notices.show(fault.in_one_line()),
+    }
+}
+
+fn enter(mut room: ResMut<Room>, connection: Option<Res<Connection>>, session: Res<Session>) {
+    let map = &session.level().map().name;
+    let link = match connection {
+        Some(connection) if connection.is_changed() || room.link.as_ref().is_none_or(|(_, of)| of != map) => {
+            Some((RoomLink::join(&connection.remote, map, connection.player.clone()), map.clone()))
+        }
+        None if room.link.is_some() => None,
+        _ => return,
+    };
+    room.presence = if link.is_some() { Presence::Joining } else { Presence::Offline };
+    (room.link, room.roster) = (link, Roster::default());
+}
+
+fn listen(mut room: ResMut<Room>, mut notices: ResMut<Notices>, time: Res<Time<Real>>) {
+    /// So that a server which floods the line cannot hold a frame.
+    const EVENTS_A_FRAME: usize = 64;
+    for _ in 0..EVENTS_A_FRAME {
+        match room.link.as_ref().and_then(|(link, _)| link.next_event()) {
+            Some(RoomEvent::Heard(message)) => room.hear(message, time.elapsed_secs_f64(), &mut notices),
+            Some(RoomEvent::Dropped(cause)) => room.leave(&cause, &mut notices),
+            None => break,
+        }
+    }
+}
+
+fn show_self(
+    (room, session, surfer): (Res<Room>, Res<Session>, Res<Surfer>),
+    (activity, time): (Res<State<Activity>>, Res<Time<Real>>),
+    mut due: Local<Duration>,
+) {
+    let Some((link, _)) = room.link.as_ref().filter(|_| time.elapsed() >= *due) else { return };
+    *due = (*due + POSE_INTERVAL).max(time.elapsed());
+    let Surfer { origin, eye_height, view, buttons, .. } = *surfer;
+    let frame = match **activity {
+        Activity::Surfing => Frame { origin, eye_height, view, buttons },
+        // The camera is on someone else.
+        _ => Frame::of(session.simulation().player()),
+    };
+    link.send(ToServer::Pose(Pose { milliseconds: time.elapsed().as_millis() as u64, frame }));
+}
