@@ -56,9 +56,12 @@ impl GhostRun {
 
     /// The splits that its timer gave, or else those that its positions give on this level.
     pub(crate) fn splits(&self, level: &Level) -> Splits {
-        let stored =
-            |outcome: &Outcome| Splits { stages: outcome.stages.clone(), checkpoints: outcome.checkpoints.clone() };
-        self.outcome().map_or_else(|| Splits::of(&self.ghost, level), stored)
+        // Earlier releases stored no speed for a stage that ended in a teleport.
+        let stored = self.outcome().filter(|outcome| outcome.stages.iter().all(|split| split.speed > 0.0));
+        match stored {
+            Some(outcome) => Splits { stages: outcome.stages.clone(), checkpoints: outcome.checkpoints.clone() },
+            None => Splits::of(&self.ghost, level),
+        }
     }
 
     /// Which frame, with its fraction, shows a time on the run's clock.

@@ -9,12 +9,13 @@ use crate::client::play::practice::Teleporter;
 use crate::client::play::recent::RunEnded;
 use crate::client::play::session::{Relocated, Session};
 use crate::client::schedule::AfterTick;
-use crate::client::screen::{Page, Screen};
+use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::files::Result;
 use crate::game::{Event, Level};
 use crate::runs::{Comparison, compare};
+use crate::settings::Action;
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -116,7 +117,12 @@ fn take_result(
     }
 }
 
-fn open_after_the_finish(mut review: ResMut<Review>, session: Res<Session>, config: Res<Config>, mut screen: Screen) {
+fn open_after_the_finish(
+    mut review: ResMut<Review>,
+    session: Res<Session>,
+    config: Res<Config>,
+    mut orders: MessageWriter<Order>,
+) {
     let simulation = session.simulation();
     if simulation.events().iter().any(|event| matches!(event, Event::Finish { complete: true, .. })) {
         review.opens_in = (config.cl_review && !session.is_practice()).then_some(SECONDS_BEFORE_OPENING);
@@ -125,6 +131,6 @@ fn open_after_the_finish(mut review: ResMut<Review>, session: Res<Session>, conf
     let seconds_left = review.opens_in.filter(|_| !simulation.timer().is_running());
     review.opens_in = seconds_left.map(|seconds| seconds - simulation.rules().movement.tick_interval);
     if review.opens_in.take_if(|seconds| *seconds <= 0.0).is_some() {
-        screen.open(Page::Review);
+        orders.write(Order(Action::OpenReview));
     }
 }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Saved>().add_observer(save).add_systems(Update, report);
+    app.init_resource::<Saved>().add_systems(Update, report);
 }
 
 /// The pictures that have been written, and that the player has not been told of.
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Saved(Arc<Mutex<Vec<PathBuf>>>);
 
 pub(crate) fn take_screenshot(mut commands: Commands) {
-    commands.spawn(Screenshot::primary_window());
+    commands.spawn(Screenshot::primary_window()).observe(save);
 }
 
 fn save(

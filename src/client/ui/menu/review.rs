@@ -14,7 +14,7 @@ use crate::client::replay::viewer::Viewer;
 use crate::client::shell::commands::Shell;
 use crate::client::shell::config::Config;
 use crate::client::ui::theme::{GOOD, bold, gap_colour};
-use crate::client::ui::widgets::{card, folded, note, primary, row, scrolled, section, small};
+use crate::client::ui::widgets::{card, folded, note, primary, row, scrolled, small};
 use crate::client::words::{clock_text, course_name, difference, in_a_sentence};
 use crate::runs::{Comparison, Section};
 use crate::settings::Action;
@@ -63,8 +63,8 @@ pub(super) fn draw(
                 Some((_, Err(error))) => note(ui, format!("The runs cannot be compared: {error}")),
                 None => note(ui, "There was no ghost to race. Choose a run below to see where this one loses time."),
             }
-            section(ui, "Compare with");
             ui.horizontal(|ui| {
+                ui.weak("Compare with");
                 let best = records
                     .best(&session, course.track, course.stage)
                     .filter(|best| Some(best.seconds) != mine.ghost.seconds);

@@ -5,7 +5,7 @@ use crate::client::words::difference;
 use crate::runs::{Comparison, CurvePoint};
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-const HEIGHT: f32 = 196.0;
+const HEIGHT: f32 = 186.0;
 /// The room on the left for the scales' numbers.
 const SCALE_WIDTH: f32 = 62.0;
 /// The speed's scale ends at a multiple of this.
@@ -75,7 +75,7 @@ pub(super) fn chart(ui: &mut Ui, comparison: &Comparison, their_title: &str) -> 
         let band = Rect::from_x_y_ranges(speed.x(section.distance[0])..=speed.x(section.distance[1]), plot.y_range())
             .expand2(vec2(1.0, 0.0));
         painter.add(Shape::rect_filled(band, 0, BAD.gamma_multiply(0.14)));
-        rank_disc(painter, pos2(band.center().x, upper.bottom() - 8.0), rank + 1);
+        rank_disc(painter, pos2(band.center().x.max(plot.left() + 9.0), upper.bottom() - 8.0), rank + 1);
     }
     speed.rule(painter, 0.0, "0".into());
     speed.rule(painter, speed.values.max, format!("{} u/s", speed.values.max));
