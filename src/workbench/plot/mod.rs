@@ -56,11 +56,13 @@ fn render(picture: &impl Plot, as_svg: bool) -> DrawResult<Vec<u8>> {
         picture.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area())?;
         return Ok(text.into_bytes());
     }
-    let mut pixels = image::RgbImage::new(SIZE.0, SIZE.1);
+    let mut pixels = vec![0; (SIZE.0 * SIZE.1 * 3) as usize];
     picture.draw(&BitMapBackend::with_buffer(&mut pixels, SIZE).into_drawing_area())?;
-    let mut png = std::io::Cursor::new(Vec::new());
-    pixels.write_to(&mut png, image::ImageFormat::Png)?;
-    Ok(png.into_inner())
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, SIZE.0, SIZE.1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header()?.write_image_data(&pixels)?;
+    Ok(file)
 }
 
 /// A range that holds every value with a little room, and is never too narrow to label.
