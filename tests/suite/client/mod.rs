@@ -13,7 +13,6 @@ mod real_configs;
 mod runs;
 mod sound;
 mod viewer;
-mod window;
 
 /// A pad with the start zone. Ahead is a ramp over a pit that sends the player back; behind are stage 2 and the end.
 const YARD: &str = "(version: 1, items: [

@@ -1,8 +1,8 @@
 //! The real window, driven with keyboard and mouse. Each test waits for what the game says, never for a time.
 
-use super::YARD;
-use super::desktop::Desktop;
-use super::headless::yard;
+use super::Desktop;
+use crate::client::YARD;
+use crate::client::headless::yard;
 use crate::support::{Sandbox, corpus};
 
 #[test]
@@ -39,7 +39,7 @@ fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_ti
     let (desktop, sandbox) = (Desktop::new(), Sandbox::new());
     sandbox.write("data/maps/my_yard.ron", YARD);
     sandbox.write("data/autoexec.cfg", "bind f7 watch");
-    let choose = |window: &mut super::desktop::Window| {
+    let choose = |window: &mut super::Window| {
         window.wait_for("maps listed");
         window.xdotool("key m y underscore Return");
         window.wait_for("Opened my_yard");
@@ -66,7 +66,7 @@ fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_ti
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and WISHDIR_CORPUS"]
-fn a_surfers_own_binds_and_aliases_drive_surf_beginner() {
+fn a_surfers_own_binds_and_aliases_drive_surf_beginner_of_the_corpus() {
     let [map, zones, config] = ["maps/surf_beginner.vmf", "zones/surf_beginner.json", "cfg/autoexec.cfg"].map(corpus);
     let (desktop, sandbox) = (Desktop::new(), Sandbox::new());
     let mut window = desktop.start(&sandbox, &["play", &map, "--zones", &zones, "--config", &config]);

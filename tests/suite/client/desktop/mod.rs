@@ -1,5 +1,7 @@
 //! A private X server with the real game on it, driven by xdotool and heard through its standard error.
 
+mod play;
+
 use super::headless::PATIENCE;
 use crate::support::Sandbox;
 use std::io::{BufRead, BufReader};
