@@ -20,7 +20,7 @@ pub fn read_any_zones(path: &Path, map: &str, warnings: &mut Vec<String>) -> Res
     let start = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or("[");
     let (zones, faults) = if start.starts_with(['[', '{']) {
         return parse_zone_list(&text, path, warnings);
-    } else if start.trim_start_matches('"').to_lowercase().starts_with("zones") {
+    } else if start.starts_with('"') || start.to_lowercase().starts_with("zones") {
         influx::zones(&text)
     } else {
         from_tables(&text, map)
