@@ -9,7 +9,8 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Body {
     pub present: bool,
-    pub moved: bool,
+    /// Its place among the moved bodies, if it is one.
+    pub slot: Option<u32>,
     velocity: Vec3,
     /// The velocity of its surface, if it is a conveyor.
     conveyor_velocity: Vec3,
@@ -41,7 +42,7 @@ impl Bodies {
             }
         }
         let states =
-            vec![Body { present: true, moved: false, velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }; count];
+            vec![Body { present: true, slot: None, velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }; count];
         Self { states, moved: Vec::new(), members: members.into() }
     }
 
@@ -76,8 +77,7 @@ impl Bodies {
 
     #[inline]
     pub(super) fn moved_body(&self, body: u32) -> Option<&MovedBody> {
-        let slot = || self.moved.binary_search_by_key(&body, |moved| moved.body).ok();
-        self.states[body as usize].moved.then(slot).flatten().map(|slot| &self.moved[slot])
+        self.states[body as usize].slot.map(|slot| &self.moved[slot as usize])
     }
 
     /// A quick test that errs towards yes: whether a hull at `origin` overlaps any of a body's solids.
@@ -90,7 +90,7 @@ impl Bodies {
     /// A solid's faces where they are now, without its bevels.
     pub fn faces_of<'a>(&self, world: &'a World, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
         let solid = &world.solids[solid as usize];
-        let pose = solid.body.filter(|&body| self.states[body as usize].moved).map(|body| self.pose(body));
+        let pose = solid.body.and_then(|body| self.moved_body(body)).map(|moved| moved.pose);
         (0..solid.face_count as usize).map(move |index| {
             let plane = world.plane(solid, index);
             pose.map_or(plane, |pose| pose.apply_to_plane(plane))
@@ -98,15 +98,22 @@ impl Bodies {
     }
 
     pub fn set_pose(&mut self, body: u32, pose: Pose) {
-        let slot = self.moved.binary_search_by_key(&body, |moved| moved.body);
-        self.states[body as usize].moved = pose != Pose::HOME;
         let unmoved = self.members[body as usize].0;
         let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) }.into();
-        match (slot, pose == Pose::HOME) {
-            (Ok(slot), true) => drop(self.moved.remove(slot)),
-            (Ok(slot), false) => self.moved[slot] = MovedBody { body, pose, bounds },
-            (Err(slot), false) => self.moved.insert(slot, MovedBody { body, pose, bounds }),
-            (Err(_), true) => {}
+        match (self.states[body as usize].slot, pose == Pose::HOME) {
+            (Some(slot), true) => {
+                self.moved.swap_remove(slot as usize);
+                self.states[body as usize].slot = None;
+                if let Some(swapped) = self.moved.get(slot as usize) {
+                    self.states[swapped.body as usize].slot = Some(slot);
+                }
+            }
+            (Some(slot), false) => self.moved[slot as usize] = MovedBody { body, pose, bounds },
+            (None, false) => {
+                self.states[body as usize].slot = Some(self.moved.len() as u32);
+                self.moved.push(MovedBody { body, pose, bounds });
+            }
+            (None, true) => {}
         }
     }
 }

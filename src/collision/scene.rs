@@ -231,7 +231,7 @@ type Test<'a> = dyn FnMut(u32, &Solid, &Sweep, Option<&Pose>) + 'a;
 #[inline]
 fn is_present_and_unmoved(solid: &Solid, bodies: &Bodies, mask: Contents) -> bool {
     let state = solid.body.map(|body| &bodies.states[body as usize]);
-    solid.contents.has(mask) && state.is_none_or(|state| state.present && !state.moved)
+    solid.contents.has(mask) && state.is_none_or(|state| state.present && state.slot.is_none())
 }
 
 #[inline(always)]

@@ -114,3 +114,16 @@ fn nothing_tunnels_through_a_wall_one_unit_thick_at_the_top_speed() {
         }
     }
 }
+
+#[test]
+fn each_body_keeps_its_own_pose_as_others_move_and_return() {
+    use wishdir::collision::Pose;
+    let (random, mut poses) = (&mut Random::new(5), [Pose::HOME; 8]);
+    let mut bodies = Bodies::new(&rubble(random), poses.len());
+    for _ in 0..500 {
+        let body = random.below(poses.len());
+        poses[body] = Pose { shift: point(random, 100.0) * random.below(2) as f32, ..Pose::HOME };
+        bodies.set_pose(body as u32, poses[body]);
+        assert_eq!(std::array::from_fn(|body| bodies.pose(body as u32)), poses);
+    }
+}
