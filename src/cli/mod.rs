@@ -31,6 +31,8 @@ use crate::store::DataFolder;
 use clap::{Parser, Subcommand};
 use options::{ConfigOptions, Context};
 use output::Failure;
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 /// Surf with Counter-Strike: Source movement. With no command, opens the game.
@@ -92,7 +94,7 @@ enum Command {
 
 /// Runs the program. The status is 0 for success, 1 for bad input or a failed check, and 2 for a wrong call.
 pub fn run() -> ExitCode {
-    let Cli { command, config } = Cli::parse();
+    let Cli { command, config } = Cli::parse_from(arguments());
     match dispatch(command, &config) {
         // The reader has what it wanted, as with `wishdir sim … | head`.
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
@@ -102,6 +104,20 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A file that is dropped on the program's icon arrives as its only argument, and is played or watched.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if let [_, only] = &arguments[..]
+        && let file = Path::new(only)
+        && cfg!(feature = "client")
+        && file.extension().is_some()
+        && file.is_file()
+    {
+        arguments.insert(1, if crate::runs::has_replay_ending(file) { "watch" } else { "play" }.into());
+    }
+    arguments
 }
 
 fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result {

@@ -48,3 +48,8 @@ pub fn format_time(seconds: f64) -> String {
         (hours, minutes, seconds, millis) => format!("{sign}{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
     }
 }
+
+/// Whether a dropped file is named as this game's replays are, or another timer's.
+pub(crate) fn has_replay_ending(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|ending| ["replay", "mrf", "rec"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+}

@@ -150,3 +150,20 @@ fn a_column_that_is_nearly_a_known_one_is_pointed_out() {
     assert!(warnings.contains("`keys`?") && warnings.contains("`yaw`?") && !warnings.contains("notes"), "{warnings}");
     assert_eq!(sim(sim(INPUT, &[]).stdout, &[]).succeeded().stderr, "");
 }
+
+#[test]
+#[cfg(feature = "client")]
+fn a_file_dropped_on_the_program_is_opened_as_a_map_or_a_replay() {
+    let sandbox = Sandbox::new();
+    for (file, command) in [("my map.bsp", "play"), ("run.REPLAY", "watch")] {
+        sandbox.write(file, "neither");
+        let refusal = |arguments: &[&str]| {
+            let output =
+                sandbox.command(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+            (output.status.code(), String::from_utf8(output.stderr).unwrap())
+        };
+        let dropped = refusal(&[file]);
+        assert!(dropped.0 == Some(1) && dropped.1.contains(file), "{dropped:?}");
+        assert_eq!(dropped, refusal(&[command, file]));
+    }
+}

@@ -1,4 +1,4 @@
-//! Turns Bevy's panics over a missing display or GPU into errors.
+//! Turns Bevy's panics at start-up, such as over a missing display or GPU, into errors.
 
 use crate::files::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
@@ -10,13 +10,17 @@ pub fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
     let built = panic::catch_unwind(AssertUnwindSafe(build));
     panic::set_hook(usual_hook);
     built.map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");
         if let Some(library) = message.split_whitespace().find(|word| word.starts_with("lib") && word.contains(".so")) {
             return Error::new(format!("cannot open a window: the system library {library} is missing"));
         }
         if message.contains("event loop") {
             let hint = "run it on a desktop, or under `xvfb-run`; all commands but `play` and `watch` need no display";
             return Error::new("cannot open a window: no display was found").hint(hint.to_owned());
+        }
+        if !["GPU", "wgpu", "RequestDeviceError"].iter().any(|word| message.contains(word)) {
+            return Error::new(format!("cannot start: {message}"));
         }
         let hint = "install your card's Vulkan driver, or a software one such as mesa-vulkan-drivers";
         Error::new("cannot draw: no usable GPU was found").hint(hint.to_owned())

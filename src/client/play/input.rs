@@ -179,9 +179,5 @@ fn release_controls(mut controls: ResMut<Controls>) {
 
 fn action_for_dropped(path: &Path) -> Action {
     let file = path.to_string_lossy().into_owned();
-    if [".replay", ".mrf", ".rec"].iter().any(|ending| file.to_ascii_lowercase().ends_with(ending)) {
-        Action::Watch(Some(file))
-    } else {
-        Action::Map(file)
-    }
+    if crate::runs::has_replay_ending(path) { Action::Watch(Some(file)) } else { Action::Map(file) }
 }
