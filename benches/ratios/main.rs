@@ -5,6 +5,7 @@
 mod board;
 mod comparison;
 mod cores;
+mod entities;
 mod frame;
 mod large_map;
 mod library;
@@ -12,6 +13,7 @@ mod loading;
 mod long_ramp;
 mod physics;
 mod rides;
+mod unpacking;
 mod visibility;
 
 use std::path::{Path, PathBuf};
@@ -84,6 +86,13 @@ fn main() {
     }
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
+    }
+    if wanted("entities") {
+        entities::measure(folder.path());
+    }
+    if let Some(corpus) = corpus.as_ref().filter(|_| wanted("unpacking")) {
+        let map = Path::new(corpus).join("mirror/main.fastdl.me/maps/surf_legends.bsp.bz2");
+        unpacking::compare(&map, folder.path()).expect("the corpus has the map");
     }
     if let Some(corpus) = corpus.as_ref().filter(|_| wanted("library")) {
         library::measure(&Path::new(&corpus).join("mirror"), &real);

@@ -6,6 +6,8 @@ const MIB: u64 = 1 << 20;
 pub const TEXT_FILE_BYTES: u64 = 256 * MIB;
 /// A compiled map, before and after unpacking.
 pub const MAP_FILE_BYTES: u64 = 1024 * MIB;
+/// The unpacked copies of `.bsp.bz2` files, together. Past it, those unused for longest are removed.
+pub const UNPACKED_MAPS_BYTES: u64 = 2048 * MIB;
 /// A RON map, which takes far more memory than its text.
 pub const RON_MAP_BYTES: u64 = 32 * MIB;
 /// Items of a RON map, with every copy and ramp piece. A brush of many sides counts as several.

@@ -3,6 +3,7 @@
 use super::catalogue::name_of;
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
+use super::unpacked::UnpackedCopy;
 use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
@@ -19,6 +20,8 @@ pub struct LoadOptions {
     pub installed_maps: Option<PathBuf>,
     /// The library's file of zones and cvars for every listed map, for a map that it did not install.
     pub listed_setups: Option<PathBuf>,
+    /// The folder in which a `.bsp.bz2` is kept unpacked.
+    pub unpacked_maps: Option<PathBuf>,
     /// With these, an installed CS:S is searched too. Left out where everyone must get the same result.
     pub player_files: Option<PlayerFiles>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
@@ -93,6 +96,13 @@ fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)
 }
 
 fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
+    let copy = options.unpacked_maps.as_ref().and_then(|folder| UnpackedCopy::of(path, folder));
+    if let Some((bytes, digest)) = copy.as_ref().and_then(UnpackedCopy::read)
+        && let Ok(draft) = bsp::parse(bytes, path, options)
+        && draft.map.digest == digest
+    {
+        return Ok(draft);
+    }
     let bytes = read_bytes(path, limits::MAP_FILE_BYTES)?;
     options.progress.reach(0.02);
     match sniff(&bytes)? {
@@ -103,7 +113,13 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
         }
         Sniffed::Map(text) => quake::parse(&text, path, options),
         Sniffed::Bsp => bsp::parse(bytes, path, options),
-        Sniffed::Bzip2 => bsp::parse(bsp::download::unpack(Cursor::new(bytes), &options.progress)?, path, options),
+        Sniffed::Bzip2 => {
+            let mut unpacked = bsp::download::unpack(Cursor::new(bytes), &options.progress)?;
+            if let Some(copy) = copy {
+                copy.keep(&mut unpacked);
+            }
+            bsp::parse(unpacked, path, options)
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub mod scenery;
 mod shipped;
 mod sniff;
 mod timer_files;
+mod unpacked;
 mod vmf;
 mod zone;
 mod zone_file;

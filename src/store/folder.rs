@@ -43,6 +43,7 @@ impl DataFolder {
         LoadOptions {
             installed_maps: Some(self.maps()),
             listed_setups: Some(self.library_setups()),
+            unpacked_maps: Some(self.0.join("unpacked")),
             ..LoadOptions::default()
         }
     }
@@ -50,8 +51,8 @@ impl DataFolder {
     /// `options` as the game loads a map: with the player's own zones and patches.
     pub fn with_player_files(&self, options: LoadOptions) -> LoadOptions {
         let files = PlayerFiles { zones: self.zones(), patches: self.0.join("patches") };
-        let LoadOptions { installed_maps, listed_setups, .. } = self.load_options();
-        LoadOptions { installed_maps, listed_setups, player_files: Some(files), ..options }
+        let LoadOptions { installed_maps, listed_setups, unpacked_maps, .. } = self.load_options();
+        LoadOptions { installed_maps, listed_setups, unpacked_maps, player_files: Some(files), ..options }
     }
 
     pub fn maps(&self) -> PathBuf {

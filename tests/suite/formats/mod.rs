@@ -14,6 +14,7 @@ pub mod patches;
 mod props;
 pub mod quake;
 pub mod saved_by_people;
+mod unpacked;
 mod vmf;
 pub mod zones;
 
