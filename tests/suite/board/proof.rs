@@ -51,19 +51,21 @@ fn a_forged_start_and_other_cvars_zones_or_maps_are_refused_with_the_reason() {
     let storage = Storage::sqlite();
     let server = storage.serve(&[]);
     let nearer_end = map_text(&format!("{FLOOR}{}", ZONES.replace("1000", "900")));
-    let cases: [(&str, &[&str], &str); 6] = [
+    let cases: [(&str, &[&str], &str); 5] = [
         (&line_text(), &["--origin", "190,0,50"], "neither at the start"),
         (&line_text(), &["--origin", "190,0,50", "--velocity", "350,0,0"], "not at rest"),
         (&line_text(), &["--set", "sv_runspeed=300"], "sv_runspeed"),
         (&line_text(), &["--zones", "zones.json"], "zones"),
         (&nearer_end, &[], "map"),
-        (&line_text(), &["--set", "sv_runspeed=20"], "finish"),
     ];
     for (map, flags, reason) in cases {
         let outcome = recorded(map, flags).run(&["submit", "run.replay", "--server", server.url(), "--json"]);
         let answer = outcome.refused(&["run.replay", "refused"]).json();
         assert!(answer["reason"].as_str().unwrap().contains(reason), "{flags:?}: {answer}");
     }
+    storage.sandbox.write("short.csv", "ticks,keys\n100,forward\n");
+    storage.sandbox.run(&["sim", "served/line.ron", "--input", "short.csv", "--record", "short.replay"]).succeeded();
+    storage.sandbox.run(&["submit", "short.replay", "--server", server.url()]).refused(&["does not finish"]);
     assert_eq!(server.json("/maps/line/boards"), serde_json::json!([]));
 }
 
