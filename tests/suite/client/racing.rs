@@ -144,7 +144,13 @@ fn the_speed_on_leaving_the_start_is_shown_and_the_ideal_turn_is_the_one_that_a_
 
 #[test]
 fn the_bot_finds_a_ghost_in_the_background_and_it_is_there_at_the_next_launch() {
-    let sandbox = yard();
+    const SHORT_WALK: &str = "(version: 1, items: [
+        Box(from: (-128, -128, -16), to: (512, 128, 0)),
+        Zone(kind: Start, from: (-128, -128, 0), to: (64, 128, 128)),
+        Zone(kind: End, from: (192, -128, 0), to: (512, 128, 128)),
+    ])";
+    let sandbox = Sandbox::new();
+    sandbox.write("yard.ron", SHORT_WALK);
     let mut game = Game::open(&sandbox);
     game.console("!bot");
     game.wait_until(|game| game.get::<RacedGhost>().run.is_some());
