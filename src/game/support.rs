@@ -1,6 +1,7 @@
 //! What a map needs and does not get.
 
 use super::program::{Behaviour, ClassRole, Input, On, Program, Target};
+use crate::map::scenery::is_shown;
 use crate::map::{Entity, Map};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -44,7 +45,9 @@ const COSMETIC: &[&str] = &[
 impl Support {
     pub(super) fn survey(map: &Map, program: &Program) -> Self {
         let mut unsupported = BTreeMap::<String, Unsupported>::new();
-        for (entity, &role) in map.entities.iter().zip(&program.roles).filter(|(_, role)| **role != ClassRole::Static) {
+        let lacks_support =
+            |(entity, role): &(&Entity, &ClassRole)| **role != ClassRole::Static && !is_shown(&entity.class);
+        for (entity, &role) in map.entities.iter().zip(&program.roles).filter(lacks_support) {
             let listed = unsupported.entry(entity.class.clone()).or_default();
             listed.count += 1;
             listed.affects_run |= match role {

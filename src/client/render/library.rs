@@ -169,6 +169,10 @@ impl Library {
         for batch in requests.chunks(BATCH) {
             let textures: Vec<_> = batch.par_iter().map(|request| self.texture(request)).collect();
             for (request, texture) in batch.iter().zip(textures) {
+                if texture.as_ref().is_ok_and(|texture| texture.layers == limits::TEXTURE_FRAMES) {
+                    let (path, limit) = (&request.0, limits::TEXTURE_FRAMES);
+                    self.warnings.push(format!("{path} shows no more frames than the limit of {limit}"));
+                }
                 let index = self.or_warn(texture).map(|texture| self.add(texture, request.1));
                 self.indices.insert(request.clone(), index);
             }

@@ -1,9 +1,11 @@
 //! Smooth noise that tiles, for clouds, ripples and stand-in textures.
 
 use bevy::prelude::*;
+use std::sync::LazyLock;
 
 /// The most cells along a side.
 const KNOTS: usize = 128;
+pub const CLOUDS_SIDE: usize = 256;
 
 pub struct Noise(Vec<f32>);
 
@@ -29,7 +31,9 @@ impl Noise {
 }
 
 /// The bytes of a square picture with other noise in each channel.
-pub fn clouds(side: usize) -> Vec<u8> {
+pub static CLOUDS: LazyLock<Vec<u8>> = LazyLock::new(|| clouds(CLOUDS_SIDE));
+
+fn clouds(side: usize) -> Vec<u8> {
     const COARSEST_CELLS: usize = 8;
     const OCTAVES: u32 = 5;
     let channels = [7, 8, 9, 10].map(Noise::new);

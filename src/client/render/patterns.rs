@@ -4,7 +4,6 @@ use super::noise::Noise;
 use crate::map::scenery::Colour;
 use crate::source::vtf::{Encoding, Texture};
 use bevy::prelude::*;
-use rayon::prelude::*;
 use std::sync::LazyLock;
 
 /// In pixels, which for what people build are also units.
@@ -136,7 +135,7 @@ pub fn texture() -> Texture {
         encoding: Encoding::Rgba,
         levels: SIDE.ilog2() as usize + 1,
         layers: Pattern::ALL.len(),
-        data: Pattern::ALL.into_par_iter().flat_map_iter(layer).collect(),
+        data: Pattern::ALL.into_iter().flat_map(layer).collect(),
         is_point_sampled: false,
         is_clamped: [false; 2],
     });

@@ -25,8 +25,6 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use std::collections::BTreeMap;
 
-const NOISE_SIDE: usize = 256;
-
 pub struct PreparedWorld {
     /// Damaged or missing files, worded for the user.
     pub warnings: Vec<String>,
@@ -78,7 +76,7 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress
     }
     let mut scene = SceneUniform::of(&scenery.theme);
     (scene.shadow_from_world, scene.shadow_texel) = (shadows.shadow_from_world, shadows.texel);
-    let noise = image([NOISE_SIDE, NOISE_SIDE, 1], TextureFormat::Rgba8Unorm, noise::clouds(NOISE_SIDE));
+    let noise = image([noise::CLOUDS_SIDE, noise::CLOUDS_SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone());
     let sounds = MapSounds::load(scenery, &mut warnings);
     warnings.extend(library.summaries().filter(|_| preferences.mat_textures));
     warnings.append(&mut library.warnings);

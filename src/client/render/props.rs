@@ -70,12 +70,16 @@ struct Surroundings {
 pub fn add(list: &mut DrawList, used: &UsedModel, surfaces: &Surfaces, lamps: &Lamps, warnings: &mut Vec<String>) {
     /// So that little baked light waits in memory, and the limit on it is held.
     const PROPS_AT_ONCE: usize = 256;
+    const NO_ROOM: &str = "the baked light of some props is left out";
     let (model, scenery) = (&used.model, surfaces.scenery);
     let own_bounds = Bounds::around(model.meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position));
     let vertex_count = model.meshes.iter().map(|mesh| mesh.vertices.len()).sum::<usize>();
     let mut meshes = HashMap::new();
     for props in used.props.chunks(PROPS_AT_ONCE) {
         let has_room = list.vertex_light.len() + vertex_count * props.len() <= limits::LIT_PROP_VERTICES;
+        if !has_room && !warnings.last().is_some_and(|last| last.starts_with(NO_ROOM)) {
+            warnings.push(format!("{NO_ROOM}: it is past the limit of {} vertices", limits::LIT_PROP_VERTICES));
+        }
         let survey = |prop: &&Prop| {
             let place = |point: Vec3| prop.pose.apply(point * prop.scale);
             let bounds = Bounds::around(own_bounds.corners().map(place));

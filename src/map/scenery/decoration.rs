@@ -10,6 +10,15 @@ use crate::map::Map;
 use crate::source::vmt::material_name;
 use std::collections::HashMap;
 
+/// The classes that are only seen or heard, and whose work is done here.
+const SHOWN: &str = "light light_spot info_overlay infodecal env_sprite env_sprite_oriented env_glow env_lightglow \
+    env_beam env_laser point_spotlight env_fire env_steam env_smokestack env_spark env_embers env_bubbles \
+    func_dustmotes func_dustcloud func_smokevolume env_texturetoggle env_tonemap_controller ambient_generic";
+
+pub fn is_shown(class: &str) -> bool {
+    SHOWN.split(' ').any(|shown| shown == class)
+}
+
 struct Lookup<'a> {
     materials: &'a mut Vec<Material>,
     material_indices: HashMap<String, u32>,

@@ -9,6 +9,7 @@ mod sound;
 mod space;
 
 pub(super) use decoration::add_decoration;
+pub(crate) use decoration::is_shown;
 pub(super) use describe::{describe, missing_files};
 pub use effects::{BeamEnd, Effect, EffectShape, Glow, ParticleKind, Particles};
 pub use light::{

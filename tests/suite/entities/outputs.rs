@@ -202,7 +202,7 @@ fn an_output_loop_with_no_delay_is_cut_off_with_a_warning() {
 fn info_tells_what_could_affect_a_run_from_decoration() {
     let items = [
         FLOOR.into(),
-        entity("env_sprite", "", "", ""),
+        entity("env_spritetrail", "", "", ""),
         entity("trigger_wind", "", "", AHEAD),
         entity("logic_script", "targetname=s", "", ""),
         on_touch("s,RunScriptCode|!activator,SetParent,s"),
@@ -210,7 +210,7 @@ fn info_tells_what_could_affect_a_run_from_decoration() {
     let sandbox = Sandbox::new();
     sandbox.write("odd.ron", map_text(&items.concat()));
     let info = sandbox.run(&["info", "odd.ron", "--json"]).succeeded().json();
-    assert_eq!(info["unsupported"], serde_json::json!({ "env_sprite": 1, "trigger_wind": 1, "logic_script": 1 }));
+    assert_eq!(info["unsupported"], serde_json::json!({ "env_spritetrail": 1, "trigger_wind": 1, "logic_script": 1 }));
     assert_eq!(info["affects_run"], serde_json::json!(["logic_script", "trigger_wind"]));
     assert!(info["warnings"].to_string().contains("SetParent"));
 }

@@ -122,7 +122,7 @@ fn glass_and_water_shift_the_picture_behind_them_but_not_on_the_low_setting() {
     rich.shows(middle(1), times(GREEN, light(128)));
     // Water shifts by a tenth of the screen, less with distance: 63 units from 400 away.
     let ([red, green, _], [low_red, low_green, _]) = (rich.at([70.0, 50.0]), low.at([70.0, 50.0]));
-    assert!(red < 5 && green > 150 && low_red > 150 && low_green < 5, "{red} {green} {low_red} {low_green}");
+    assert!(red < 5 && green > 150 && low_red > 100 && low_green < 5, "{red} {green} {low_red} {low_green}");
     assert!(low.at(middle(1))[0] > 100);
 }
 

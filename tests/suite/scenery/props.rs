@@ -26,7 +26,7 @@ fn lit_room() -> Bsp {
     let mut bsp = floor.model();
     let [side, top] = [32, 64].map(|byte| [byte, byte, byte, (-8i8).cast_unsigned()]);
     bsp.lumps.insert(AMBIENT_LIGHT, [side, side, side, side, top, side].concat().repeat(2));
-    bsp.prop(WEDGE, [0.0; 3], [0.0; 3], 0)
+    bsp.prop(WEDGE, [0.0, 0.0, 8.0], [0.0; 3], 0)
 }
 
 #[test]
@@ -43,8 +43,8 @@ fn a_prop_takes_its_baked_light_and_matches_the_floor_beside_it() {
 #[test]
 fn a_prop_whose_baked_light_is_damaged_takes_the_ambient_light_and_the_lamps_that_reach_it() {
     let (rig, mut bsp) = (rig(), lit_room().pack(&[("sp_0.vhv".into(), vhv([9; 3])[..70].to_vec())], false));
-    // The model is lit at its origin. The red lamp is 100 above that, and the green one is behind the floor's top.
-    let lamps = [lamp([0.0, 0.0, 100.0], [5000.0, 0.0, 0.0]), lamp([0.0, 0.0, -100.0], [0.0, 5000.0, 0.0])];
+    // The model is lit at its origin. The red lamp is 100 above that, and the green one is under the floor.
+    let lamps = [lamp([0.0, 0.0, 108.0], [5000.0, 0.0, 0.0]), lamp([0.0, -100.0, -50.0], [0.0, 5000.0, 0.0])];
     bsp.lumps.insert(LAMPS, lamps.concat());
     let picture = rig.look_down(bsp.bytes(), &[]);
     let ambient = (0.25 + 0.125) / 2.0;

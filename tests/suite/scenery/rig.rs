@@ -48,7 +48,7 @@ pub fn frames(colours: &[[u8; 3]]) -> Vec<u8> {
 /// Its +Z face, which a floor reflects, has a colour, and the rest are red. In version 7.2 a sphere map follows them.
 pub fn cubemap(up: [u8; 3]) -> Vec<u8> {
     let level = |pixels| [RED, RED, RED, RED, up, RED, RED].map(|face| opaque(face).repeat(pixels)).concat();
-    Record(vtf(2, 0, 2, &[&level(4), &level(1)])).ints(20, &[0x4000]).0
+    Record(vtf(2, 0, 16, &[&level(16 * 16), &level(8 * 8)])).ints(20, &[0x4000]).0
 }
 
 /// The textures that most tests use. `halves` is red on its left and green on its right.
@@ -126,7 +126,8 @@ impl Rig {
     pub fn look(&self, map: impl AsRef<[u8]>, flags: &[&str]) -> Picture {
         self.0.write("rig.map", map);
         let usual = ["screenshot", "rig.map", "--out", "shot.png", "--size", "160x120", "--set", "mat_antialias=0"];
-        let warnings = self.0.run(&[&usual, flags].concat()).succeeded().stderr;
+        // No test here looks at the sun's shadows, which are the slowest part of a load.
+        let warnings = self.0.run(&[&usual[..], &["--set", "mat_sun_shadows=0"], flags].concat()).succeeded().stderr;
         Picture { pixels: image::open(self.0.path("shot.png")).unwrap().to_rgb8(), warnings }
     }
 }
