@@ -40,7 +40,8 @@ pub fn from_texture(texture: Texture, usage: Usage, gpu_takes_dxt: bool) -> Imag
     [sampler.address_mode_u, sampler.address_mode_v] = texture.is_clamped.map(address_mode);
     if texture.is_point_sampled {
         sampler.mag_filter = ImageFilterMode::Nearest;
-    } else {
+    } else if texture.levels > 1 {
+        // Without mipmaps a software driver would add up every texel that a far pixel covers.
         sampler.set_anisotropic_filter(ANISOTROPY);
     }
     image

@@ -4,7 +4,8 @@ use super::light::{LIT_GREY, power};
 use super::rig::*;
 use crate::formats::make_assets::{Record, posed_wedge, vhv, vtf, wedge};
 use crate::formats::make_bsp::{AMBIENT_LIGHT, Bsp, CUBEMAPS, LAMPS, SOLID, lamp};
-use wishdir::collision::Vec3;
+use crate::support::corpus;
+use wishdir::collision::{Bounds, Vec3};
 use wishdir::map::{LoadOptions, load_with_scenery};
 use wishdir::source::mdl::Model;
 
@@ -75,5 +76,21 @@ fn a_model_with_bones_stands_in_the_first_frame_of_its_first_sequence() {
     // Its one bone is turned a quarter about Z, and raised by 8.
     for corner in [[0.0, 0.0, 8.0], [0.0, 128.0, 8.0], [-64.0, 0.0, 72.0], [-64.0, 128.0, 72.0]].map(Vec3::from) {
         assert!(model.meshes[0].vertices.iter().any(|vertex| vertex.position.distance(corner) < 0.1), "{model:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn real_models_with_bones_fill_the_hulls_that_their_compiler_worked_out() {
+    const HULL: usize = 104;
+    let map = corpus("mirror/main.fastdl.me/maps/surf_japan_reloaded.bsp.bz2");
+    let files = load_with_scenery(map.as_ref(), &LoadOptions::default()).unwrap().1.files;
+    for name in ["maind", "thorax", "piedg"] {
+        let path = format!("models/props/debris/skeleton/skel_{name}.mdl");
+        let hull: [f32; 6] = bytemuck::pod_read_unaligned(&files.read(&path).unwrap().unwrap()[HULL..][..24]);
+        let model = Model::load(&path, &files, usize::MAX).unwrap().unwrap();
+        let drawn = Bounds::around(model.meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position));
+        let fits = |corner: Vec3, at: usize| corner.abs_diff_eq(Vec3::from_slice(&hull[at..]), 0.7);
+        assert!(fits(drawn.min, 0) && fits(drawn.max, 3), "{name}: {drawn:?} in {hull:?}");
     }
 }
