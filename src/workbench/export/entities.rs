@@ -30,6 +30,7 @@ impl Exporter<'_> {
             }
         }
         self.map.zones.iter().for_each(|zone| self.add_zone(zone));
+        self.add_last_net();
         let (spawn, yaw) = (key_text(self.spawn()), key_text(Vec3::Y * (self.spawn.view.yaw + self.fit.yaw)));
         for class in ["info_player_counterterrorist", "info_player_terrorist"] {
             self.add_point(Entity::new(class, &[("origin", &spawn), ("angles", &yaw)]));
@@ -185,6 +186,19 @@ impl Exporter<'_> {
     fn starts(&self) -> BTreeSet<String> {
         let zones = self.map.zones.iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage));
         zones.map(|zone| start_name(zone.kind, zone.track, zone.number)).collect()
+    }
+
+    /// A player whom no zone has named is turned away by every stage's filter, so the sky box's floor sends them to the start.
+    fn add_last_net(&mut self) {
+        const DEPTH: f32 = 64.0;
+        let (starts, room) = (self.starts(), self.fit.room);
+        let has_filters = starts.len() > 1 && self.map.zones.iter().any(|zone| zone.kind == ZoneKind::Respawn);
+        if let Some(start) = starts.get("start").or(starts.first()).filter(|_| has_filters) {
+            let stop = self.stop_box_to(start);
+            let net = super::block(Bounds { max: room.max.with_z(room.min.z + DEPTH), ..room }, Paint::Trigger);
+            let teleport = Entity::new("trigger_teleport", &[("target", &stop), ("spawnflags", PLAYERS)]);
+            self.document.entities.push((teleport, net.into_iter().collect()));
+        }
     }
 
     /// A teleport for each stage, which takes only the players whom that stage's zone has named.
