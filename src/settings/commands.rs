@@ -57,7 +57,7 @@ commands! {
     ["sm_bonus", "sm_b"] "[N]", "Go to a bonus" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::GoToTrack));
     ["sm_main", "sm_m"] "", "Go to the main track" => Game(|_| Some(Action::GoToTrack(0)));
     ["sm_end"] "", "Go to the end zone, with the clock stopped" => Game(|_| Some(Action::GoToEnd));
-    ["sm_repeat"] "[0|1]", "Go back to a stage's start each time you finish it, or stop" => Game(repeat);
+    ["sm_repeat"] "[0 or 1]", "Go back to a stage's start each time you finish it, or stop" => Game(repeat);
     ["sm_normal", "sm_n"] "", "Leave practice and any style, and restart" => Short("host_timescale 1; sm_repeat 0; sm_style normal");
     ["sm_setstart", "sm_ss", "sm_startpos"] "", "Restart from where you stand in the start zone" => Game(|_| Some(Action::SetStart));
     ["sm_clearstart", "sm_deletesetstart"] "", "Restart from the map's own start" => Game(|_| Some(Action::ClearStart));
