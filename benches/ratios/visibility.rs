@@ -11,7 +11,7 @@ use wishdir::runs::Ghost;
 use wishdir::settings::Settings;
 use wishdir::{Error, Rules, Simulation};
 
-const VIEWS: usize = 24;
+const VIEWS: usize = 16;
 const SIZE: UVec2 = UVec2::new(160, 90);
 const EYE_HEIGHT: f32 = 64.0;
 

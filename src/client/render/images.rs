@@ -3,11 +3,15 @@
 use super::library::Usage;
 use crate::source::vtf::{Encoding, Layers, Texture};
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::image::{
+    CompressedImageFormatSupport, CompressedImageFormats, ImageAddressMode, ImageFilterMode, ImageSampler,
+    ImageSamplerDescriptor,
+};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
+use bevy::render::renderer::RenderAdapterInfo;
 
 /// An image that repeats and is filtered, and that leaves main memory once it is on the GPU.
 pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: Vec<u8>) -> Image {
@@ -18,11 +22,31 @@ pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: V
     Image { data: Some(data), sampler: ImageSampler::Descriptor(sampler), ..blank }
 }
 
+/// What the GPU can do with a texture.
+#[derive(Clone, Copy)]
+pub struct GpuAbilities {
+    takes_dxt: bool,
+    /// A software driver adds up every texel under a far pixel for this, which can take seconds a frame.
+    filters_anisotropically: bool,
+}
+
+impl GpuAbilities {
+    pub fn of(world: &World) -> Self {
+        let formats = world.get_resource::<CompressedImageFormatSupport>();
+        let adapter = world.get_resource::<RenderAdapterInfo>();
+        Self {
+            takes_dxt: formats.is_some_and(|support| support.0.contains(CompressedImageFormats::BC)),
+            // Bevy does not export the type of `device_type`.
+            filters_anisotropically: adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) != "Cpu"),
+        }
+    }
+}
+
 /// A cubemap, or else an array of its frames.
-pub fn from_texture(texture: Texture, usage: Usage, gpu_takes_dxt: bool) -> Image {
+pub fn from_texture(texture: Texture, usage: Usage, gpu: GpuAbilities) -> Image {
     /// Keeps a ramp sharp when it is seen almost edge on, as a surfer sees it.
     const ANISOTROPY: u16 = 8;
-    let texture = if gpu_takes_dxt { texture } else { texture.decompressed() };
+    let texture = if gpu.takes_dxt { texture } else { texture.decompressed() };
     let format = match texture.encoding {
         Encoding::Rgba => TextureFormat::Rgba8Unorm,
         Encoding::Dxt1 => TextureFormat::Bc1RgbaUnorm,
@@ -40,8 +64,7 @@ pub fn from_texture(texture: Texture, usage: Usage, gpu_takes_dxt: bool) -> Imag
     [sampler.address_mode_u, sampler.address_mode_v] = texture.is_clamped.map(address_mode);
     if texture.is_point_sampled {
         sampler.mag_filter = ImageFilterMode::Nearest;
-    } else if texture.levels > 1 {
-        // Without mipmaps a software driver would add up every texel that a far pixel covers.
+    } else if gpu.filters_anisotropically {
         sampler.set_anisotropic_filter(ANISOTROPY);
     }
     image

@@ -6,7 +6,7 @@ use super::culling::{Cullable, Culling};
 use super::draw_list::{Draw, DrawList};
 use super::drawn_map::ShownAtmosphere;
 use super::entities::{BeamEnds, EntityLooks, MapEntity, OwnMaterial, shader_appearance};
-use super::images;
+use super::images::{self, GpuAbilities};
 use super::material::{Family, WorldMaterial};
 use super::prepare::{Pictures, PreparedWorld};
 use super::surfaces::{Layer, MaterialKey};
@@ -16,7 +16,6 @@ use crate::map::Appearance;
 use crate::map::scenery::Sky3d;
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoAutoAabb;
-use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
@@ -76,11 +75,9 @@ type Materials = BTreeMap<MaterialKey, Handle<WorldMaterial>>;
 
 /// Also gives `blank` with all that the materials share.
 fn add_materials(world: &mut World, pictures: Pictures, blank: WorldMaterial) -> (WorldMaterial, Materials) {
-    let support = world.get_resource::<CompressedImageFormatSupport>();
-    let takes_dxt = support.is_some_and(|support| support.0.contains(CompressedImageFormats::BC));
+    let gpu = GpuAbilities::of(world);
     let mut add = |image: Image| world.add_asset(image);
-    let textures =
-        pictures.textures.into_iter().map(|(texture, usage)| images::from_texture(texture, usage, takes_dxt));
+    let textures = pictures.textures.into_iter().map(|(texture, usage)| images::from_texture(texture, usage, gpu));
     let textures: Vec<_> = textures.map(&mut add).collect();
     let lightmaps: Vec<_> = pictures.lightmaps.into_iter().map(&mut add).collect();
     let blank =
