@@ -3,7 +3,7 @@
 // Axes are Bevy's, with Y up; units are Source's; colours are linear.
 
 #import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
-#import bevy_pbr::mesh_view_bindings::{globals, view, view_transmission_sampler, view_transmission_texture}
+#import bevy_pbr::mesh_view_bindings::{view, view_transmission_sampler, view_transmission_texture}
 
 struct Scene {
     shadow_from_world: mat4x4<f32>,

@@ -31,7 +31,7 @@ fn sky(direction: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     colour += scene.sun * (smoothstep(0.0007, 0.0005, off_sun) * 2.0 + 0.0006 / (off_sun + 0.0016));
     if scene.clouds > 0.0 {
         // One layer lies overhead, and a sea of cloud below.
-        let spot = direction.xz / (height + 0.12) * 0.11 + sign(direction.y) * 0.31 + globals.time * 0.0008;
+        let spot = direction.xz / (height + 0.12) * 0.11 + sign(direction.y) * 0.31 + frame.seconds * 0.0008;
         let shape = textureSampleLevel(noise, plain_sampler, spot, 0.0).r;
         let detail = textureSampleLevel(noise, plain_sampler, spot * 3.7 + scene.sun_direction.xz * 0.02, 0.0).g;
         let density = shape * 0.8 + detail * 0.2 - 0.68 + scene.clouds * 0.32;

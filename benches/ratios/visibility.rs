@@ -17,7 +17,7 @@ const EYE_HEIGHT: f32 = 64.0;
 
 /// Each map of the corpus with its target, and a run on it if there is one. The others are seen along their ramps.
 const MAPS: [(&str, Option<f64>, Option<&str>); 4] = [
-    ("modern/surf_kitsune_mom.bsp", Some(1.0 / 3.0), None),
+    ("modern/surf_kitsune_mom.bsp", Some(0.333), None),
     ("mirror/main.fastdl.me/maps/surf_year3000.bsp.bz2", None, None),
     ("mirror/main.fastdl.me/maps/surf_japan_ptad.bsp.bz2", None, None),
     ("modern/bhop_eazy.bsp", None, Some("more-runs/bhop_eazy.mrf")),
