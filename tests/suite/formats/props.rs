@@ -63,3 +63,16 @@ fn a_models_triangles_face_outwards_and_its_material_is_found() {
     assert!(files.has(&format!("materials/{}.vmt", model.materials[model.material(mesh, 0).unwrap()])));
     assert_mentions(&Model::load("models/test/wedge.mdl", &files, 1).unwrap_err().to_string(), &["limit"]);
 }
+
+#[test]
+fn times_compete_whatever_props_are_only_drawn_but_not_across_solid_ones() {
+    let key = |bsp: super::make_bsp::Bsp| {
+        let level = wishdir::Level::new(open_bytes(bsp.bytes()).map);
+        wishdir::runs::Attempt::new(level, wishdir::Rules::default()).key().clone()
+    };
+    let with_prop = |solid| sample().prop(WEDGE, [0.0, 128.0, 0.0], [0.0; 3], solid);
+    assert_eq!(key(with_prop(0).pack(&wedge(), false)), key(sample()));
+    assert_ne!(key(with_prop(6).pack(&wedge(), false)), key(sample()));
+    // Without its model, the player passes through it.
+    assert_eq!(key(with_prop(6)), key(sample()));
+}

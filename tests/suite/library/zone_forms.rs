@@ -3,7 +3,9 @@
 use crate::formats::make_bsp::sample;
 use crate::support::Sandbox;
 use wishdir::collision::Vec3;
+use wishdir::game::{Placement, Start};
 use wishdir::map::{Entity, LoadOptions, Map, ZoneKind, ZoneTarget, guess_zones, load};
+use wishdir::{Buttons, Command, Level, Rules, Simulation, View};
 
 /// As mysqldump writes it, with the columns named only once.
 pub const SHAVIT_TABLE: &str = "-- A dump; it's not run
@@ -79,6 +81,28 @@ fn an_influx_file_gives_runs_as_tracks_and_a_stages_own_place() {
     assert_eq!(kinds(&map), [("start", 0, 0), ("stage", 0, 2), ("end", 2, 0)]);
     assert_eq!((map.zones[1].destination, map.zones[1].yaw), (Some(Vec3::new(4.0, 4.0, 1.0)), Some(90.0)));
     assert!(map.warnings[0].contains("`block` zones are not supported"));
+}
+
+#[test]
+fn a_player_leaves_a_surf_timer_start_at_no_more_than_its_prespeed() {
+    let speed_at_start = |prespeed: &str| {
+        let map = with_zones("surf_pad_csgo", &SURF_TIMER_TABLE.replace("260", prespeed)).unwrap();
+        let placement = Some(Placement { origin: Vec3::new(-232.0, 0.0, 1.0), view: View::default() });
+        let mut run = Simulation::starting(Level::new(map), Rules::default(), Start { placement, ..Start::default() });
+        // The hull's back clears the zone's edge, at -160, with its middle at -144.
+        let left = (0..200).find(|_| {
+            run.step(Command::new(View::default(), Buttons::FORWARD));
+            run.player().origin.x > -144.0
+        });
+        left.map(|_| run.player().speed()).unwrap()
+    };
+    assert!(speed_at_start("100") <= 100.01 && speed_at_start("400") > 240.0);
+}
+
+#[test]
+fn an_influx_stage_begins_facing_its_yaw() {
+    let level = Level::new(with_zones("any", INFLUX).unwrap());
+    assert_eq!(level.placement(&Start { stage: 2, ..Start::default() }).view.yaw, 90.0);
 }
 
 #[test]
