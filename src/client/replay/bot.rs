@@ -1,6 +1,5 @@
 //! The bot's run of the track that the player is on: shipped with the map, found earlier, or searched for on request.
 
-use super::ghost::GhostSet;
 use super::ghost_run::GhostRun;
 use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
@@ -23,8 +22,12 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(600);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Bot>()
-        .add_systems(Update, (follow_track, take_results).chain().before(GhostSet).run_if(resource_exists::<Session>));
+        .add_systems(Update, (follow_track, take_results).chain().in_set(BotSet).run_if(resource_exists::<Session>));
 }
+
+/// The systems that keep the bot's run up to date.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct BotSet;
 
 #[derive(Resource, Default)]
 pub struct Bot {

@@ -1,6 +1,6 @@
 //! The ghost that the player races: a run of their choice, or else their best, or else the bot's.
 
-use super::bot::Bot;
+use super::bot::{Bot, BotSet};
 use super::ghost_run::{GhostRun, open_replay};
 use crate::client::platform::background::Job;
 use crate::client::platform::data_folder::DataFolder;
@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (choose, take_loaded, advance).chain().in_set(GhostSet).before(FrameSet::Camera);
+    let systems = (choose, take_loaded, advance).chain().in_set(GhostSet).after(BotSet).before(FrameSet::Camera);
     app.init_resource::<RacedGhost>().add_systems(Update, systems.run_if(resource_exists::<Session>));
 }
 
