@@ -70,22 +70,25 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
     offscreen.show(prepared);
     let (count, [width, height]) = (shots.len() as u32, arguments.size.to_array());
     let mut sheet = RgbImage::new(width * columns.min(count), height * count.div_ceil(columns));
-    for (index, shot) in (0..).zip(shots) {
-        if arguments.views > 1 {
-            let (feet, View { pitch, yaw }) = (shot.eyes - Vec3::Z * eye_height, shot.view);
-            output::print(|out| {
-                writeln!(out, "--origin {:.0},{:.0},{:.0} --angles {pitch:.0},{yaw:.0}", feet.x, feet.y, feet.z)
-            })?;
-        }
+    for (index, &shot) in (0..).zip(&shots) {
+        let (left, top) = (index % columns * width, index / columns * height);
         let picture = offscreen.draw(&simulation, &preferences, shot)?;
-        image::imageops::replace(
-            &mut sheet,
-            &picture,
-            (index % columns * width).into(),
-            (index / columns * height).into(),
-        );
+        image::imageops::replace(&mut sheet, &picture, left.into(), top.into());
     }
-    Ok(write_atomic(&arguments.out, &encode(&sheet)?)?)
+    // The picture is saved first, because a closed pipe ends the command.
+    write_atomic(&arguments.out, &encode(&sheet)?)?;
+    output::print(|out| {
+        for Shot { eyes, view: View { pitch, yaw } } in shots.into_iter().filter(|_| arguments.views > 1) {
+            writeln!(
+                out,
+                "--origin {:.0},{:.0},{:.0} --angles {pitch:.0},{yaw:.0}",
+                eyes.x,
+                eyes.y,
+                eyes.z - eye_height
+            )?;
+        }
+        Ok(())
+    })
 }
 
 fn seconds(text: &str) -> Result<f32, String> {
