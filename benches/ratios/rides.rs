@@ -49,6 +49,7 @@ fn faces(level: &Level, surface: Surface) -> Vec<(Vec3, Vec3)> {
                 let [a, b, c] = mesh.corners(mesh.triangles[mesh.triangles.len() / 2]);
                 faces.push((middle(&[a, b, c]), (b - a).cross(c - a).normalize_or_zero()));
             }
+            Shape::Instance(_) => {}
         }
     }
     faces.retain(|(_, normal)| Rules::default().movement.surface(*normal) == surface);

@@ -90,6 +90,15 @@ impl Convex {
         }
     }
 
+    /// A model's piece as a prop has it: scaled about the model's origin, and then posed.
+    pub fn placed(&self, pose: &Pose, scale: f32) -> Result<Self, ShapeError> {
+        Self::new(self.placed_faces(pose, scale).collect())
+    }
+
+    pub fn placed_faces<'a>(&'a self, pose: &'a Pose, scale: f32) -> impl Iterator<Item = Plane> + 'a {
+        self.faces.iter().map(move |face| pose.apply_to_plane(Plane { dist: face.dist * scale, ..*face }))
+    }
+
     /// Every corner, once for each face that it is on.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
         self.polygons.iter().flatten().copied()

@@ -1,9 +1,12 @@
 //! Convex solids, the world of them, and the exact hull trace. Rapier holds and searches the geometry.
 
 mod bodies;
+mod collider;
 mod convex;
 mod geometry;
+mod instance;
 mod neighbourhood;
+mod part;
 mod scene;
 mod solid;
 mod world;
@@ -15,9 +18,11 @@ pub use convex::Convex;
 pub(crate) use convex::ShapeError;
 pub(crate) use geometry::sin_cos_degrees;
 pub use geometry::{Bounds, Hull, Plane, Pose, rotation_from_angles};
+pub use instance::Instance;
 pub use neighbourhood::Neighbourhood;
+pub use part::{Part, Shape, TriangleMesh};
 pub(crate) use scene::Hit;
 pub use scene::{Scene, Trace};
 pub use solid::Contents;
 pub(crate) use solid::{SURFACE_GAP, Span};
-pub use world::{Part, Shape, TriangleMesh, World};
+pub use world::World;

@@ -21,6 +21,7 @@ pub struct Neighbourhood {
     obstacles: usize,
     /// All that they are made of.
     contents: Contents,
+    /// 0 before the first search, which may well be the only one.
     margin: f32,
 }
 
@@ -32,7 +33,7 @@ impl Default for Neighbourhood {
             count: 0,
             obstacles: 0,
             contents: Contents::NONE,
-            margin: WIDEST_MARGIN,
+            margin: 0.0,
         }
     }
 }
@@ -77,7 +78,8 @@ impl Neighbourhood {
             9..=16 => 1.0,
             _ => 0.5,
         };
-        self.margin = (self.margin * scale).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
+        let margin = if self.margin == 0.0 { WIDEST_MARGIN } else { self.margin * scale };
+        self.margin = margin.clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
         self.count = found.min(CAPACITY);
         (self.obstacles, self.contents) = (0, Contents::NONE);
         for place in 0..self.count {

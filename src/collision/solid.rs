@@ -97,8 +97,9 @@ impl From<Bounds> for FastBounds {
 
 pub(super) struct Solid {
     pub bounds: FastBounds,
-    /// Its planes within the world's list: faces first, then bevels.
-    pub quads: std::ops::Range<u32>,
+    /// Its planes within the world's list: faces first, then bevels. With a count of 0, its place among the late pieces.
+    pub first_quad: u32,
+    pub quad_count: u32,
     pub face_count: u16,
     pub contents: Contents,
     /// Whether it is a displacement's triangle, whose first plane is its front.

@@ -1,90 +1,38 @@
 //! The fixed geometry of a map: Rapier colliders in a Rapier tree, beside the planes that the trace clips against.
 
-use super::convex::triangle_planes;
+use super::collider::{Prepared, SharedShapes, prepare, quads_of};
 use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
-use super::{Bounds, Contents, Convex, Plane};
+use super::{Bounds, Contents, Part, Plane, Shape};
 use bevy::math::{Vec3, Vec3A};
-use bevy_rapier3d::geometry::Collider;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
-use bevy_rapier3d::rapier::prelude::{ColliderBuilder, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
+use bevy_rapier3d::rapier::prelude::{ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
 use rayon::prelude::*;
-use std::ops::Range;
+use std::sync::OnceLock;
 
-/// Triangles that run counter-clockwise as seen from their front.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TriangleMesh {
-    pub vertices: Vec<Vec3>,
-    pub triangles: Vec<[u32; 3]>,
-}
-
-impl TriangleMesh {
-    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
-        triangle.map(|index| self.vertices[index as usize])
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
-    /// A brush, or one piece of a prop.
-    Convex(Convex),
-    /// A displacement.
-    Mesh(TriangleMesh),
-}
-
-impl Shape {
-    pub fn bounds(&self) -> Bounds {
-        match self {
-            Self::Convex(convex) => convex.bounds,
-            Self::Mesh(mesh) => Bounds::around(mesh.vertices.iter().copied()),
-        }
-    }
-}
-
-/// One collider's worth of a map, in world space, where it stands when the map starts.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    /// The number by which a mapper finds it: Hammer's solid id, or its position in the file.
-    pub id: u32,
-    pub shape: Shape,
-    pub contents: Contents,
-    /// The index of the entity that it belongs to, which may move it or switch it off.
-    pub entity: Option<u32>,
-    /// The friction of its material: 0.8 for ordinary ones.
-    pub friction: f32,
-}
-
-impl Part {
-    pub const ORDINARY_FRICTION: f32 = 0.8;
-
-    /// An ordinary solid brush of the world.
-    pub fn solid(id: u32, shape: Shape) -> Self {
-        Self { id, shape, contents: Contents::SOLID, entity: None, friction: Self::ORDINARY_FRICTION }
-    }
-}
-
-/// The solids that one collider stands for: one, or a triangle each.
+/// The solids that one collider stands for: one, or one for each of its triangles or pieces.
 struct Member {
-    solids: Range<u32>,
-    is_mesh: bool,
+    first_solid: u32,
+    is_single: bool,
+}
+
+/// An instance's piece, whose planes are worked out when a trace first comes near it.
+struct LatePiece {
+    index: u32,
+    quads: OnceLock<Box<[PlaneQuad]>>,
 }
 
 pub struct World {
     parts: Vec<Part>,
     pub(super) solids: Vec<Solid>,
     quads: Vec<PlaneQuad>,
+    late_pieces: Vec<LatePiece>,
     /// By collider index, which is also the leaf's number in `tree`.
     members: Vec<Member>,
     colliders: ColliderSet,
     no_rigid_bodies: RigidBodySet,
     tree: Bvh,
-}
-
-/// A part's collider and solids, before they take their places in the world's lists.
-struct Prepared {
-    collider: Collider,
-    solids: Vec<(Bounds, usize, Vec<PlaneQuad>)>,
 }
 
 impl World {
@@ -96,14 +44,15 @@ impl World {
             parts: Vec::new(),
             solids: Vec::new(),
             quads: Vec::new(),
+            late_pieces: Vec::new(),
             members: Vec::new(),
             colliders: ColliderSet::new(),
             no_rigid_bodies: RigidBodySet::new(),
             tree: Bvh::new(),
         };
-        let mut leaves = Vec::new();
+        let (mut leaves, shared) = (Vec::new(), SharedShapes::of(&parts));
         for (batch_index, batch) in parts.chunks(BATCH).enumerate() {
-            let prepared: Vec<_> = batch.par_iter().map(prepare).collect();
+            let prepared: Vec<_> = batch.par_iter().map(|part| prepare(part, &shared)).collect();
             for (offset, (part, prepared)) in batch.iter().zip(prepared).enumerate() {
                 let Some(prepared) = prepared else { continue };
                 world.add(part, (batch_index * BATCH + offset) as u32, part.entity.and_then(&body_of), prepared);
@@ -117,13 +66,16 @@ impl World {
     }
 
     fn add(&mut self, part: &Part, part_index: u32, body: Option<u32>, prepared: Prepared) {
-        let (first, is_mesh) = (self.solids.len() as u32, matches!(part.shape, Shape::Mesh(_)));
-        for (bounds, face_count, quads) in prepared.solids {
-            let first_quad = self.quads.len() as u32;
+        let (first_solid, is_mesh) = (self.solids.len() as u32, matches!(part.shape, Shape::Mesh(_)));
+        for (index, (bounds, face_count, quads)) in (0..).zip(prepared.solids) {
+            let (first_quad, quad_count) = (self.quads.len(), quads.len());
+            let first_quad = if quads.is_empty() { self.late_pieces.len() } else { first_quad };
+            self.late_pieces.extend(quads.is_empty().then(|| LatePiece { index, quads: OnceLock::new() }));
             self.quads.extend(quads);
             self.solids.push(Solid {
                 bounds: bounds.into(),
-                quads: first_quad..self.quads.len() as u32,
+                first_quad: first_quad as u32,
+                quad_count: quad_count as u32,
                 face_count: face_count as u16,
                 contents: part.contents,
                 is_one_sided: is_mesh,
@@ -132,9 +84,9 @@ impl World {
                 body,
             });
         }
-        let collider = ColliderBuilder::new(prepared.collider.raw).sensor(!part.contents.has(Contents::SOLID));
-        self.colliders.insert(collider.user_data(self.members.len() as u128));
-        self.members.push(Member { solids: first..self.solids.len() as u32, is_mesh });
+        let collider = prepared.collider.sensor(!part.contents.has(Contents::SOLID));
+        self.colliders.insert(collider);
+        self.members.push(Member { first_solid, is_single: matches!(part.shape, Shape::Convex(_)) });
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -178,8 +130,25 @@ impl World {
         }
     }
 
+    #[inline(always)]
     pub(super) fn quads(&self, solid: &Solid) -> &[PlaneQuad] {
-        &self.quads[solid.quads.start as usize..solid.quads.end as usize]
+        let first = solid.first_quad as usize;
+        if solid.quad_count == 0 {
+            self.late_quads(solid)
+        } else {
+            &self.quads[first..first + solid.quad_count as usize]
+        }
+    }
+
+    #[cold]
+    fn late_quads(&self, solid: &Solid) -> &[PlaneQuad] {
+        /// Everything is in front of it, so a sliver that has no volume where it stands is never met.
+        const NOTHING: Plane = Plane { normal: Vec3::Z, dist: -1e30 };
+        let late = &self.late_pieces[solid.first_quad as usize];
+        late.quads.get_or_init(|| match &self.parts[solid.part as usize].shape {
+            Shape::Instance(instance) if let Ok(piece) = instance.piece(late.index as usize) => quads_of(&piece).into(),
+            _ => PlaneQuad::pack(&vec![NOTHING; solid.face_count.into()]).collect(),
+        })
     }
 
     pub(super) fn plane(&self, solid: &Solid, index: usize) -> Plane {
@@ -187,16 +156,12 @@ impl World {
     }
 
     /// Visits every solid whose bounds overlap `region`, in no fixed order.
-    pub(super) fn search_region(&self, region: &FastBounds, mut visit: impl FnMut(u32)) {
-        let aabb = Aabb::new(region.min.into(), region.max.into());
-        let pipeline = self.query_pipeline(QueryFilter::new());
-        for (_, collider) in pipeline.intersect_aabb_conservative(aabb) {
-            self.visit_member(collider.user_data as u32, &|node| node_bounds(node).overlaps(region), &mut visit);
-        }
+    pub(super) fn search_region(&self, region: &FastBounds, visit: impl FnMut(u32)) {
+        self.search(region, |node| node_bounds(node).overlaps(region), visit);
     }
 
     /// Visits every solid whose bounds a sweep crosses, which for a long diagonal one is far fewer than its box holds.
-    pub(super) fn search_along(&self, sweep: &Sweep, mut visit: impl FnMut(u32)) {
+    pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(u32)) {
         let region = sweep.bounds();
         let half = (sweep.end - sweep.start) * 0.5;
         let (middle, span, margin) = (sweep.start + half, half.abs(), sweep.reach + 0.5);
@@ -210,68 +175,38 @@ impl World {
                 half.cross(offset).abs().cmple(yzx(reach) * zxy(span) + zxy(reach) * yzx(span)).all()
             }
         };
-        for leaf in self.tree.leaves(&crosses) {
-            self.visit_member(leaf, &crosses, &mut visit);
+        self.search(&region, crosses, visit);
+    }
+
+    /// `test` passes no node outside `region`.
+    #[inline(always)]
+    fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
+        for leaf in self.tree.leaves(&test) {
+            match self.members[leaf as usize] {
+                Member { first_solid, is_single: true } => visit(first_solid),
+                Member { first_solid, .. } => {
+                    self.search_within(leaf, region, &test, |index| visit(first_solid + index))
+                }
+            }
         }
     }
 
-    fn visit_member(&self, leaf: u32, test: &impl Fn(&BvhNode) -> bool, visit: &mut impl FnMut(u32)) {
-        let member = &self.members[leaf as usize];
-        if !member.is_mesh {
-            visit(member.solids.start);
-        } else if let Some(mesh) = self.colliders.get_unknown_gen(leaf).and_then(|(mesh, _)| mesh.shape().as_trimesh())
-        {
-            mesh.bvh().leaves(test).for_each(|triangle| visit(member.solids.start + triangle));
+    /// Visits the triangles or pieces of one collider, by their places in it.
+    #[inline(never)]
+    fn search_within(&self, leaf: u32, region: &FastBounds, test: &impl Fn(&BvhNode) -> bool, visit: impl FnMut(u32)) {
+        /// Covers the rounding of a turn into a model's frame, far from the origin.
+        const SLACK: f32 = 1.0;
+        let Some((collider, _)) = self.colliders.get_unknown_gen(leaf) else { return };
+        if let Some(mesh) = collider.shape().as_trimesh() {
+            mesh.bvh().leaves(test).for_each(visit);
+        } else if let Some(model) = collider.shape().as_compound() {
+            let reach = Aabb::new((region.min - SLACK).into(), (region.max + SLACK).into());
+            model.bvh().intersect_aabb(&reach.transform_by(&collider.position().inverse())).for_each(visit);
         }
     }
 }
 
+#[inline(always)]
 fn node_bounds(node: &BvhNode) -> FastBounds {
     FastBounds { min: node.mins().into(), max: node.maxs().into() }
-}
-
-fn prepare(part: &Part) -> Option<Prepared> {
-    if part.contents == Contents::NONE {
-        return None;
-    }
-    match &part.shape {
-        Shape::Convex(convex) => {
-            let planes = [&convex.faces[..], &convex.bevels[..]].concat();
-            let solid = (convex.bounds, convex.faces.len(), PlaneQuad::pack(&planes).collect());
-            Some(Prepared { collider: convex_collider(convex), solids: vec![solid] })
-        }
-        Shape::Mesh(mesh) => {
-            let (triangles, solids): (Vec<_>, Vec<_>) = (mesh.triangles.iter())
-                .filter_map(|&triangle| {
-                    let corners = mesh.corners(triangle);
-                    let quads = PlaneQuad::pack(&triangle_planes(corners)?).collect();
-                    Some((triangle, (Bounds::around(corners), 2, quads)))
-                })
-                .unzip();
-            Some(Prepared { collider: Collider::trimesh(mesh.vertices.clone(), triangles).ok()?, solids })
-        }
-    }
-}
-
-/// Built from the polygons, which are already known. Rapier's own hull builder is slower, and panics on slivers.
-fn convex_collider(convex: &Convex) -> Collider {
-    const WELD: f32 = 0.02;
-    let mut vertices: Vec<Vec3> = Vec::new();
-    let mut triangles = Vec::new();
-    for polygon in &convex.polygons {
-        let mut indices: Vec<u32> = (polygon.iter())
-            .map(|&corner| {
-                vertices.iter().position(|known| known.abs_diff_eq(corner, WELD)).unwrap_or_else(|| {
-                    vertices.push(corner);
-                    vertices.len() - 1
-                }) as u32
-            })
-            .collect();
-        indices.dedup();
-        let fan = indices.windows(2).skip(1).map(|pair| [indices[0], pair[0], pair[1]]);
-        triangles.extend(fan.filter(|[a, b, c]| a != b && a != c));
-    }
-    let surface = || Collider::trimesh(vertices.clone(), triangles.clone()).ok();
-    let speck = || Collider::triangle(convex.bounds.min, convex.bounds.max, convex.bounds.floor_centre());
-    Collider::convex_mesh(vertices.clone(), &triangles).or_else(surface).unwrap_or_else(speck)
 }

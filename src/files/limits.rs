@@ -70,6 +70,8 @@ pub const STRIPPER_RULES: usize = 4_096;
 pub const UNPACKED_LUMP_BYTES: u64 = 384 * MIB;
 /// Sides of all the brushes and prop pieces of one map, bevels included.
 pub const BRUSH_SIDES: usize = 4_000_000;
+/// Solid pieces of the props that share a model, each copy counted.
+pub const SHARED_PIECES: usize = 4_000_000;
 /// Props of one map.
 pub const PROPS: usize = 131_072;
 /// Meshes of props that are drawn, each prop counted. Props past it are not drawn.

@@ -3,7 +3,7 @@
 use super::Placement;
 use super::program::Program;
 use super::zones::is_plain_checkpoint;
-use crate::collision::{Contents, Part, Shape, Vec3};
+use crate::collision::{Contents, Part, Plane, Shape, Vec3};
 use crate::map::{Map, Zone};
 use sha2::{Digest, Sha256};
 
@@ -42,10 +42,13 @@ pub(super) fn as_played<'a>(
         let contents = FELT_CONTENTS.map(|contents| u8::from(part.contents.has(contents)));
         let is_idle_trigger = part.contents == Contents::TRIGGER && place == 0;
         if contents.contains(&1) && !is_idle_trigger {
-            hash.update(contents);
-            hash.update(place.to_le_bytes());
-            hash.update(part.friction.to_le_bytes());
-            add_shape(&mut hash, &part.shape);
+            for numbers in numbers_of_pieces(&part.shape) {
+                hash.update(contents);
+                hash.update(place.to_le_bytes());
+                hash.update(part.friction.to_le_bytes());
+                hash.update((numbers.len() as u32).to_le_bytes());
+                hash.update(numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>());
+            }
         }
     }
     zones.iter().filter(|zone| zone.decides_a_run()).for_each(|zone| add_zone(&mut hash, zone));
@@ -77,13 +80,14 @@ fn add_texts<'t>(hash: &mut Sha256, texts: impl Iterator<Item = &'t String>) {
     hash.update("\n");
 }
 
-fn add_shape(hash: &mut Sha256, shape: &Shape) {
-    let numbers: Vec<f32> = match shape {
-        Shape::Convex(convex) => {
-            convex.faces.iter().flat_map(|face| face.normal.extend(face.dist).to_array()).collect()
-        }
-        Shape::Mesh(mesh) => mesh.vertices.iter().flat_map(Vec3::to_array).collect(),
-    };
-    hash.update((numbers.len() as u32).to_le_bytes());
-    hash.update(numbers.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>());
+/// A prop has the same numbers whether or not it shares its model.
+fn numbers_of_pieces(shape: &Shape) -> Vec<Vec<f32>> {
+    let numbers = |face: Plane| face.normal.extend(face.dist).to_array();
+    match shape {
+        Shape::Convex(convex) => vec![convex.faces.iter().copied().flat_map(numbers).collect()],
+        Shape::Mesh(mesh) => vec![mesh.vertices.iter().flat_map(Vec3::to_array).collect()],
+        Shape::Instance(instance) => (instance.model.iter())
+            .map(|piece| piece.placed_faces(&instance.pose, 1.0).flat_map(numbers).collect())
+            .collect(),
+    }
 }

@@ -8,6 +8,7 @@ use crate::files::{Result, check_count, limits};
 pub(super) struct Budget {
     parts: usize,
     sides: usize,
+    shared_pieces: usize,
     solid_triangles: usize,
     drawn_triangles: usize,
     key_bytes: usize,
@@ -21,6 +22,7 @@ impl Budget {
                 self.solid_triangles += mesh.triangles.len();
                 check_count(self.solid_triangles, limits::TRIANGLES, "triangles of displacements")
             }
+            Shape::Instance(instance) => self.add_shared_pieces(instance.model.len()),
         })
     }
 
@@ -28,6 +30,11 @@ impl Budget {
         (self.parts, self.sides) = (self.parts + count, self.sides + sides);
         check_count(self.parts, limits::BRUSHES, "brushes and prop pieces")?;
         check_count(self.sides, limits::BRUSH_SIDES, "sides of brushes and prop pieces")
+    }
+
+    pub fn add_shared_pieces(&mut self, count: usize) -> Result<()> {
+        self.shared_pieces += count;
+        check_count(self.shared_pieces, limits::SHARED_PIECES, "pieces of repeated props")
     }
 
     pub fn add_face(&mut self, face: &Face) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::budget::Budget;
 use super::props::{self, Placed};
 use super::{Appearance, Entity, Face, Format, Map, Scenery, scenery};
-use crate::collision::{Bounds, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
+use crate::collision::{Bounds, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use std::collections::HashSet;
@@ -136,5 +136,10 @@ fn moved_shape(shape: &Shape, pose: &Pose) -> std::result::Result<Shape, ShapeEr
             let vertices = mesh.vertices.iter().map(|&vertex| pose.apply(vertex)).collect();
             Ok(Shape::Mesh(TriangleMesh { vertices, triangles: mesh.triangles.clone() }))
         }
+        Shape::Instance(instance) => Ok(Shape::Instance(Instance {
+            model: instance.model.clone(),
+            pose: pose.after(&instance.pose),
+            bounds: pose.apply_to_bounds(instance.bounds),
+        })),
     }
 }

@@ -3,16 +3,19 @@
 use super::budget::Budget;
 use super::draft::{can_be_seen, pose_of};
 use super::{Appearance, Entity, Map, Prop, Scenery};
-use crate::collision::{Bounds, Convex, Part, Plane, Shape, ShapeError};
+use crate::collision::{Bounds, Convex, Instance, Part, Shape, ShapeError, Vec3};
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use crate::source::vmt::asset_name;
 use crate::source::{SearchPath, mdl, phy};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Props without an id from Hammer are numbered from here, to tell them from brushes and displacements.
 const FIRST_PROP_ID: u32 = 2_000_000;
+/// The copies of a model share its pieces once they have more than this many in all.
+const MOST_UNSHARED_PIECES: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Solidity {
@@ -62,13 +65,16 @@ pub(super) fn add(
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
         users.entry((&prop.model, *solidity)).or_default().push((prop, id));
     }
-    for ((model, solidity), props) in users {
+    for ((model, solidity), mut props) in users {
         let Some(Ok(pieces)) = model_pieces(model, solidity, &scenery.files).map(|pieces| {
             pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
         }) else {
             *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
             continue;
         };
+        if solidity == Solidity::Pieces && props.len() > 1 && props.len() * pieces.len() > MOST_UNSHARED_PIECES {
+            add_instances(map, &mut props, &pieces, budget)?;
+        }
         let sides = pieces.iter().map(|piece| piece.faces.len() + piece.bevels.len()).sum::<usize>();
         budget.add_solids(props.len() * pieces.len(), props.len() * sides)?;
         add_parts(map, &props, &pieces, solidity);
@@ -124,6 +130,21 @@ fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<R
     }
 }
 
+/// Takes from `props` those that can share the model. One that is scaled or out of bounds is left to be placed in full.
+fn add_instances(map: &mut Map, props: &mut Vec<(&Prop, u32)>, pieces: &[Convex], budget: &mut Budget) -> Result<()> {
+    let (model, bounds) = (Arc::<[Convex]>::from(pieces), Bounds::around(pieces.iter().flat_map(Convex::corners)));
+    let can_share = |(prop, _): &mut (&Prop, u32)| {
+        let is_in_bounds = |corner: Vec3| prop.pose.apply(corner).abs().cmplt(Vec3::splat(limits::COORDINATE)).all();
+        prop.scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
+    };
+    for (prop, id) in props.extract_if(.., can_share) {
+        budget.add_shared_pieces(model.len())?;
+        let shape = Shape::Instance(Instance::new(model.clone(), bounds, prop.pose));
+        map.parts.push(Part { entity: prop.entity, ..Part::solid(id, shape) });
+    }
+    Ok(())
+}
+
 fn add_parts(map: &mut Map, props: &[(&Prop, u32)], pieces: &[Convex], solidity: Solidity) {
     let placed = props.par_iter().flat_map_iter(|&(prop, id)| pieces.iter().map(move |piece| (prop, id, piece)));
     let placed: Vec<_> = placed.map(|(prop, id, piece)| (prop, id, place(piece, prop, solidity))).collect();
@@ -140,6 +161,5 @@ fn place(piece: &Convex, prop: &Prop, solidity: Solidity) -> std::result::Result
     if solidity == Solidity::Box {
         return Convex::from_bounds(Bounds::around(piece.corners().map(|it| prop.pose.apply(it * prop.scale))));
     }
-    let placed = |face: &Plane| prop.pose.apply_to_plane(Plane { dist: face.dist * prop.scale, ..*face });
-    Convex::new(piece.faces.iter().map(placed).collect())
+    piece.placed(&prop.pose, prop.scale)
 }

@@ -37,6 +37,10 @@ pub fn faces_of(part: &Part) -> Vec<Face<'_>> {
                 })
             })
             .collect(),
+        Shape::Instance(instance) => (instance.pieces().flat_map(|piece| piece.faces.into_iter().zip(piece.polygons)))
+            .filter(|(_, corners)| !corners.is_empty())
+            .map(|(plane, corners)| Face { part, plane, corners: corners.into() })
+            .collect(),
     }
 }
 

@@ -71,6 +71,7 @@ fn faces_of(part: &Part) -> Vec<Vec<Vec3>> {
     match &part.shape {
         Shape::Convex(convex) => convex.polygons.clone(),
         Shape::Mesh(mesh) => mesh.triangles.iter().map(|&triangle| mesh.corners(triangle).into()).collect(),
+        Shape::Instance(instance) => instance.pieces().flat_map(|piece| piece.polygons).collect(),
     }
 }
 

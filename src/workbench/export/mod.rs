@@ -120,7 +120,7 @@ impl Exporter<'_> {
             let brush = match (pieces.get(&index), &part.shape) {
                 (Some(&(ramp, piece)), _) if has(Contents::SOLID) => self.ramp_piece(ramp, piece),
                 (_, Shape::Convex(convex)) => self.brush_of(convex),
-                (_, Shape::Mesh(_)) => None,
+                (_, Shape::Mesh(_) | Shape::Instance(_)) => None,
             };
             let Some(brush) = brush else {
                 let cause =

@@ -81,7 +81,7 @@ impl Volume {
     pub fn of_part(part: &Part) -> Self {
         let planes = match &part.shape {
             Shape::Convex(convex) => convex.faces.clone(),
-            Shape::Mesh(_) => Vec::new(),
+            Shape::Mesh(_) | Shape::Instance(_) => Vec::new(),
         };
         Self { bounds: part.shape.bounds(), planes }
     }
@@ -231,7 +231,7 @@ fn can_give_way(entity: &Entity) -> bool {
 fn middle_of(part: &Part) -> Vec3 {
     match &part.shape {
         Shape::Convex(convex) => convex.corners().sum::<Vec3>() / convex.corners().count() as f32,
-        Shape::Mesh(_) => part.shape.bounds().centre(),
+        Shape::Mesh(_) | Shape::Instance(_) => part.shape.bounds().centre(),
     }
 }
 
