@@ -1,14 +1,24 @@
 //! Groups of solids that move or are switched off as a map runs.
+//!
+//! Most that move are far from the player, and a pose takes as long as half a tick to work out. So a body outside the
+//! *focus*, a box round the player, only notes its motion, and its pose is worked out if someone asks.
 
 use super::solid::FastBounds;
-use super::{Bounds, Hull, Plane, Pose, World};
-use bevy::math::Vec3;
+use super::{Bounds, Hull, Motion, Mount, Plane, Pose, World};
+use bevy::math::{Vec3, Vec3A};
 use std::sync::Arc;
 
+/// How far the focus reaches past what is needed, so that it lasts for several ticks.
+const FOCUS_MARGIN: f32 = 128.0;
+/// More than a pose can round a corner by.
+const ROUNDING: f32 = 1.0;
+
 /// The state of a group of solids that can move or be switched off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Body {
     pub present: bool,
+    /// Whether it is in the list of those in focus.
+    is_listed: bool,
     /// Its place among the moved bodies, if it is one.
     pub slot: Option<u32>,
     velocity: Vec3,
@@ -18,37 +28,62 @@ pub(super) struct Body {
 
 /// A body that has left the place where the map put it. The search tree has only that place, so traces test it apart.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MovedBody {
-    pub body: u32,
-    pub pose: Pose,
-    pub bounds: FastBounds,
+struct MovedBody {
+    body: u32,
+    motion: Motion,
+    /// Nothing if it moved while out of focus.
+    pose: Option<Pose>,
+    /// They hold it, and loosely if it has no pose.
+    bounds: FastBounds,
 }
 
-#[derive(Clone, Debug, Default)]
+/// What never changes about a body.
+#[derive(Debug)]
+struct Member {
+    /// Before it has moved.
+    bounds: Bounds,
+    solids: Vec<u32>,
+    /// How far it and its children can reach from its mount by turning.
+    reach: f32,
+}
+
+#[derive(Clone, Debug)]
 pub struct Bodies {
     pub(super) states: Vec<Body>,
-    pub(super) moved: Vec<MovedBody>,
-    /// Each body's bounds before it has moved, and its solids.
-    pub(super) members: Arc<[(Bounds, Vec<u32>)]>,
+    moved: Vec<MovedBody>,
+    focus: FastBounds,
+    /// Every moved body whose bounds overlap the focus, and some that once did.
+    in_focus: Vec<u32>,
+    members: Arc<[Member]>,
+    mounts: Arc<[Mount]>,
 }
 
 impl Bodies {
-    pub fn new(world: &World, count: usize) -> Self {
-        let mut members = vec![(Bounds::EMPTY, Vec::new()); count];
+    pub fn new(world: &World, mounts: Vec<Mount>) -> Self {
+        let empty = |_| Member { bounds: Bounds::EMPTY, solids: Vec::new(), reach: 0.0 };
+        let mut members: Vec<Member> = mounts.iter().map(empty).collect();
         for (index, solid) in world.solids.iter().enumerate() {
-            if let Some((bounds, solids)) = solid.body.map(|body| &mut members[body as usize]) {
+            if let Some(Member { bounds, solids, .. }) = solid.body.map(|body| &mut members[body as usize]) {
                 *bounds = bounds.union(Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() });
                 solids.push(index as u32);
             }
         }
-        let states =
-            vec![Body { present: true, slot: None, velocity: Vec3::ZERO, conveyor_velocity: Vec3::ZERO }; count];
-        Self { states, moved: Vec::new(), members: members.into() }
+        let roots = (0..mounts.len()).filter(|&body| mounts[body].parent.is_none());
+        roots.for_each(|root| measure_reach(root, &mounts, &mut members));
+        Self {
+            states: vec![Body { present: true, ..Body::default() }; mounts.len()],
+            moved: Vec::new(),
+            focus: Bounds::EMPTY.into(),
+            in_focus: Vec::new(),
+            members: members.into(),
+            mounts: mounts.into(),
+        }
     }
 
     /// Makes room for `count` bodies to move without allocating.
     pub fn reserve(&mut self, count: usize) {
         self.moved.reserve(count);
+        self.in_focus.reserve(count);
     }
 
     pub fn set_present(&mut self, body: u32, present: bool) {
@@ -71,49 +106,159 @@ impl Bodies {
         self.states[body as usize].conveyor_velocity = velocity;
     }
 
+    #[inline]
     pub fn pose(&self, body: u32) -> Pose {
-        self.moved_body(body).map_or(Pose::HOME, |moved| moved.pose)
+        self.pose_if_moved(body).unwrap_or(Pose::HOME)
     }
 
     #[inline]
-    pub(super) fn moved_body(&self, body: u32) -> Option<&MovedBody> {
+    pub(super) fn pose_if_moved(&self, body: u32) -> Option<Pose> {
+        self.moved_body(body).map(|moved| moved.pose.unwrap_or_else(|| self.pose_after(body, moved.motion)))
+    }
+
+    #[inline]
+    fn moved_body(&self, body: u32) -> Option<&MovedBody> {
         self.states[body as usize].slot.map(|slot| &self.moved[slot as usize])
+    }
+
+    fn pose_after(&self, body: u32, motion: Motion) -> Pose {
+        let mount = &self.mounts[body as usize];
+        let own = mount.pose(motion);
+        mount.parent.map_or(own, |parent| self.pose(parent).after(&own))
     }
 
     /// A quick test that errs towards yes: whether a hull at `origin` overlaps any of a body's solids.
     pub fn may_touch(&self, body: u32, hull: Hull, origin: Vec3) -> bool {
-        let bounds = self.moved_body(body).map_or(self.members[body as usize].0.into(), |moved| moved.bounds);
+        let bounds = self.moved_body(body).map_or(self.members[body as usize].bounds.into(), |moved| moved.bounds);
         // A turned body sees the hull turned with it, which then reaches farther.
-        bounds.overlaps(&hull.at(origin).grown(Vec3::splat(hull.reach.element_sum() + 1.0)).into())
+        bounds.overlaps(&hull.at(origin).grown(Vec3::splat(hull.reach.element_sum() + ROUNDING)).into())
     }
 
     /// A solid's faces where they are now, without its bevels.
     pub fn faces_of<'a>(&self, world: &'a World, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
         let solid = &world.solids[solid as usize];
-        let pose = solid.body.and_then(|body| self.moved_body(body)).map(|moved| moved.pose);
+        let pose = solid.body.and_then(|body| self.pose_if_moved(body));
         (0..solid.face_count as usize).map(move |index| {
             let plane = world.plane(solid, index);
             pose.map_or(plane, |pose| pose.apply_to_plane(plane))
         })
     }
 
-    pub fn set_pose(&mut self, body: u32, pose: Pose) {
-        let unmoved = self.members[body as usize].0;
+    #[inline]
+    pub fn any_moved(&self) -> bool {
+        !self.moved.is_empty()
+    }
+
+    /// A quick test that errs towards yes: whether a moved body overlaps `region`.
+    #[inline]
+    pub(super) fn may_have_moved_into(&self, region: &FastBounds) -> bool {
+        !(self.in_focus.is_empty() && self.focus.encloses(region))
+    }
+
+    /// Visits the pose and solids of each moved body that is present and whose bounds overlap `region`.
+    pub(super) fn visit_moved(&self, region: &FastBounds, mut visit: impl FnMut(&Pose, &[u32])) {
+        let visit_if_near = |&MovedBody { body, ref bounds, .. }: &MovedBody| {
+            if bounds.overlaps(region) && self.states[body as usize].present {
+                visit(&self.pose(body), &self.members[body as usize].solids);
+            }
+        };
+        if self.focus.encloses(region) {
+            self.in_focus.iter().filter_map(|&body| self.moved_body(body)).for_each(visit_if_near);
+        } else {
+            self.moved.iter().for_each(visit_if_near);
+        }
+    }
+
+    /// Makes the focus hold `needed`.
+    #[inline]
+    pub fn focus_on(&mut self, needed: Bounds) {
+        if self.focus.encloses(&needed.into()) {
+            return;
+        }
+        self.focus = needed.grown(Vec3::splat(FOCUS_MARGIN)).into();
+        self.in_focus.drain(..).for_each(|body| self.states[body as usize].is_listed = false);
+        for moved in self.moved.iter().filter(|moved| moved.bounds.overlaps(&self.focus)) {
+            self.in_focus.push(moved.body);
+            self.states[moved.body as usize].is_listed = true;
+        }
+    }
+
+    /// Moves one body, after its parent and before its children.
+    pub fn set_motion(&mut self, body: u32, motion: Motion) {
+        let (pose, unmoved) = (self.pose_after(body, motion), self.members[body as usize].bounds);
         let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) }.into();
-        match (self.states[body as usize].slot, pose == Pose::HOME) {
+        let (state, moved) = (&mut self.states[body as usize], MovedBody { body, motion, pose: Some(pose), bounds });
+        if !state.is_listed && moved.bounds.overlaps(&self.focus) {
+            state.is_listed = true;
+            self.in_focus.push(body);
+        }
+        match (state.slot, pose == Pose::HOME) {
             (Some(slot), true) => {
                 self.moved.swap_remove(slot as usize);
-                self.states[body as usize].slot = None;
+                state.slot = None;
                 if let Some(swapped) = self.moved.get(slot as usize) {
                     self.states[swapped.body as usize].slot = Some(slot);
                 }
             }
-            (Some(slot), false) => self.moved[slot as usize] = MovedBody { body, pose, bounds },
+            (Some(slot), false) => self.moved[slot as usize] = moved,
             (None, false) => {
-                self.states[body as usize].slot = Some(self.moved.len() as u32);
-                self.moved.push(MovedBody { body, pose, bounds });
+                state.slot = Some(self.moved.len() as u32);
+                self.moved.push(moved);
             }
             (None, true) => {}
         }
     }
+
+    /// Moves a body and its children if all of them stay out of focus, and says whether it did.
+    #[inline]
+    pub fn move_out_of_focus(&mut self, body: u32, motion: Motion) -> bool {
+        let (mount, Some(slot)) = (&self.mounts[body as usize], self.states[body as usize].slot) else { return false };
+        let around = |pivot: Vec3| {
+            let (pivot, reach) = (Vec3A::from(pivot), self.members[body as usize].reach);
+            FastBounds { min: pivot - reach, max: pivot + reach }
+        };
+        let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
+            None => around(mount.origin + motion.shift),
+            Some(MovedBody { pose: Some(pose), .. }) => around(pose.apply(mount.origin + motion.shift)),
+            Some(parent) if motion.shift == Vec3::ZERO => parent.bounds,
+            Some(_) => return false,
+        };
+        let has_children = !mount.children.is_empty();
+        if bounds.overlaps(&self.focus) || (has_children && !self.children_only_turn(body)) {
+            return false;
+        }
+        let moved = &mut self.moved[slot as usize];
+        (moved.motion, moved.pose, moved.bounds) = (motion, None, bounds);
+        if has_children {
+            forget_poses(body, bounds, &self.mounts, &self.states, &mut self.moved);
+        }
+        true
+    }
+
+    /// Whether all that hangs from a body is among the moved ones, and within its reach.
+    fn children_only_turn(&self, body: u32) -> bool {
+        self.mounts[body as usize].children.iter().all(|&child| {
+            self.moved_body(child).is_some_and(|moved| moved.motion.shift == Vec3::ZERO)
+                && self.children_only_turn(child)
+        })
+    }
+}
+
+fn forget_poses(parent: u32, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
+    for &child in &mounts[parent as usize].children {
+        if let Some(slot) = states[child as usize].slot {
+            (moved[slot as usize].pose, moved[slot as usize].bounds) = (None, bounds);
+        }
+        forget_poses(child, bounds, mounts, states, moved);
+    }
+}
+
+fn measure_reach(body: usize, mounts: &[Mount], members: &mut [Member]) {
+    let (Mount { origin, children, .. }, bounds) = (&mounts[body], members[body].bounds);
+    let mut reach = if bounds.is_empty() { 0.0 } else { (bounds.max - origin).max(origin - bounds.min).length() };
+    for child in children.iter().map(|&child| child as usize) {
+        measure_reach(child, mounts, members);
+        reach = reach.max(origin.distance(mounts[child].origin) + members[child].reach);
+    }
+    members[body].reach = reach + ROUNDING;
 }

@@ -2,7 +2,6 @@
 //!
 //! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
-use super::bodies::MovedBody;
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, World};
 use bevy::math::{Vec3, Vec3A};
@@ -61,8 +60,8 @@ impl Scene<'_> {
         let hit = (!all_solid && fraction < 1.0).then(|| {
             let solid = &self.world.solids[nearest.solid as usize];
             let normal = self.world.plane(solid, nearest.plane).normal;
-            let moved = solid.body.and_then(|body| self.bodies.moved_body(body));
-            let normal = moved.map_or(normal, |moved| moved.pose.rotation * normal);
+            let pose = solid.body.and_then(|body| self.bodies.pose_if_moved(body));
+            let normal = pose.map_or(normal, |pose| pose.rotation * normal);
             Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize }
         });
         let end = if fraction < 1.0 { start + (end - start) * fraction } else { end };
@@ -188,7 +187,7 @@ impl Scene<'_> {
             }
             None => self.visit_along(sweep, mask, &mut test),
         }
-        if !bodies.moved.is_empty() {
+        if bodies.any_moved() && bodies.may_have_moved_into(&with_any_turn(sweep)) {
             self.visit_moved(sweep, mask, &mut test);
         }
     }
@@ -206,23 +205,24 @@ impl Scene<'_> {
 
     #[inline(never)]
     fn visit_moved(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
-        let (world, bodies, region) = (self.world, self.bodies, sweep.bounds());
-        // As in the engine, the hull is carried into a turned body's frame and keeps its size there.
-        let any_turn = Vec3A::splat(sweep.reach.element_sum());
-        for MovedBody { body, pose, bounds } in &bodies.moved {
-            let near = FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn };
-            if bodies.states[*body as usize].present && near.overlaps(&region) {
-                let undo = |point: Vec3A| pose.undo(point.into()).into();
-                let local = Sweep { start: undo(sweep.start), end: undo(sweep.end), reach: sweep.reach };
-                for &index in &bodies.members[*body as usize].1 {
-                    let solid = &world.solids[index as usize];
-                    if solid.contents.has(mask) && solid.bounds.overlaps(&local.bounds()) {
-                        test(index, solid, &local, Some(pose));
-                    }
+        self.bodies.visit_moved(&with_any_turn(sweep), |pose, solids| {
+            let undo = |point: Vec3A| pose.undo(point.into()).into();
+            let local = Sweep { start: undo(sweep.start), end: undo(sweep.end), reach: sweep.reach };
+            for &index in solids {
+                let solid = &self.world.solids[index as usize];
+                if solid.contents.has(mask) && solid.bounds.overlaps(&local.bounds()) {
+                    test(index, solid, &local, Some(pose));
                 }
             }
-        }
+        });
     }
+}
+
+/// As in the engine, the hull is carried into a turned body's frame and keeps its size there, so it reaches farther.
+#[inline(always)]
+fn with_any_turn(sweep: &Sweep) -> FastBounds {
+    let (bounds, any_turn) = (sweep.bounds(), sweep.reach.element_sum());
+    FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn }
 }
 
 type Test<'a> = dyn FnMut(u32, &Solid, &Sweep, Option<&Pose>) + 'a;

@@ -21,9 +21,9 @@ pub use looks::Looks;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
-use super::program::{Behaviour, On, Program, Solidity, Symbol};
+use super::program::{Actor, Behaviour, On, Program, Solidity, Symbol};
 use super::tick::Game;
-use crate::collision::{Bodies, Vec3, World};
+use crate::collision::{Bodies, Mount, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
@@ -101,8 +101,15 @@ impl Entities {
                 own: ClassState::at_start(&actor.behaviour),
             })
             .collect();
+        let mount = |actor: &Actor| Mount {
+            origin: actor.origin,
+            angles: actor.angles,
+            rotation: actor.rotation,
+            parent: actor.parent,
+            children: actor.children.clone(),
+        };
         Self {
-            bodies: Bodies::new(world, program.actors.len()),
+            bodies: Bodies::new(world, program.actors.iter().map(mount).collect()),
             player_entity: PlayerEntity::default(),
             looks: Looks::at_start(program, map),
             states,

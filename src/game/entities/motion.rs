@@ -1,8 +1,10 @@
 //! Where moving entities are, and how they carry and push the player.
 
 use super::state::{ActorState, ClassState};
-use crate::collision::{Contents, Pose, Vec3, rotation_from_angles};
+use crate::collision::{Contents, Motion, Pose, Vec3};
+use crate::game::Level;
 use crate::game::program::{Behaviour, Mover, Travel};
+use crate::game::simulation::State;
 use crate::game::tick::Game;
 use crate::movement::Mode;
 
@@ -12,23 +14,34 @@ const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 impl Game<'_> {
     /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, index: u32) {
-        let actor = &self.program().actors[index as usize];
-        let (position, offset) = (self.actor(index).own.travelled(), self.actor(index).offset);
-        let turn = |angles: Vec3| {
-            let rotation = rotation_from_angles(actor.angles + angles) * actor.rotation.transpose();
-            Pose { rotation, shift: actor.origin - rotation * actor.origin + offset }
-        };
-        let own = match actor.behaviour {
-            _ if position == 0.0 => Pose { shift: offset, ..Pose::HOME },
-            Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) => turn(axis * position),
-            Behaviour::Mover(Mover { travel: Travel::Slide(along), .. }) => {
-                Pose { shift: along * position + offset, ..Pose::HOME }
+        let ActorState { own, offset, .. } = *self.actor(index);
+        let motion = self.motion_of(index, own.travelled(), offset);
+        self.state.entities.bodies.set_motion(index, motion);
+        self.program().actors[index as usize].children.iter().for_each(|&child| self.update_pose(child));
+    }
+
+    #[inline]
+    fn motion_of(&self, actor: u32, travelled: f32, offset: Vec3) -> Motion {
+        match *self.behaviour(actor) {
+            Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if travelled != 0.0 => {
+                Motion { turn: Some(axis * travelled), shift: offset }
             }
-            _ => Pose::HOME,
-        };
-        let bodies = &mut self.state.entities.bodies;
-        bodies.set_pose(index, actor.parent.map_or(own, |parent| bodies.pose(parent).after(&own)));
-        actor.children.iter().for_each(|&child| self.update_pose(child));
+            Behaviour::Mover(Mover { travel: Travel::Slide(along), .. }) if travelled != 0.0 => {
+                Motion { turn: None, shift: along * travelled + offset }
+            }
+            _ => Motion { turn: None, shift: offset },
+        }
+    }
+
+    /// Keeps in focus all that the player can meet in their next tick. A mover outside it can push no one, and no one
+    /// can land on it before it has been given its velocity again.
+    pub(super) fn focus_on_player(&mut self) {
+        /// The standing hull's reach at any turn, and room for a step or for getting unstuck.
+        const AT_REST: f32 = 128.0;
+        let State { rules, player, entities, .. } = &mut *self.state;
+        let fastest = rules.movement.max_velocity + player.base_velocity.abs().max_element();
+        let travel = fastest * rules.movement.tick_interval * entities.player_entity.time_scale;
+        entities.bodies.focus_on(player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel)));
     }
 
     pub(super) fn move_actor_to(&mut self, actor: u32, origin: Vec3) {
@@ -39,7 +52,19 @@ impl Game<'_> {
 
     /// Gives a mover its next state and offset, and moves the player if they are on it or in its way.
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
+    #[inline(always)]
     pub(super) fn try_move(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
+        let motion = self.motion_of(actor, own.travelled(), offset);
+        let rides = self.state.player.ground.is_some_and(|ground| belongs_to(self.level, actor, ground.solid));
+        if rides || !self.state.entities.bodies.move_out_of_focus(actor, motion) {
+            return self.try_move_in_focus(actor, own, offset);
+        }
+        let state = self.actor(actor);
+        (state.own, state.offset) = (own, offset);
+        true
+    }
+
+    fn try_move_in_focus(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
         let (from_pose, from_origin) = (self.state.entities.bodies.pose(actor), self.position_of(actor));
         let before = *self.actor(actor);
         *self.actor(actor) = ActorState { own, offset, ..before };
@@ -53,6 +78,7 @@ impl Game<'_> {
             actor,
             (self.position_of(actor) - from_origin) / self.state.rules.movement.tick_interval,
         );
+        self.focus_on_player();
         moved
     }
 
@@ -72,9 +98,8 @@ impl Game<'_> {
 
     /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
     fn push_player(&mut self, actor: u32, from: Pose) -> bool {
-        let (player, program, world) = (self.state.player, self.program(), self.level.world());
-        let belongs =
-            |solid| world.body_of(solid).is_some_and(|body| program.ancestry(body).any(|ancestor| ancestor == actor));
+        let (player, level) = (self.state.player, self.level);
+        let belongs = |solid| belongs_to(level, actor, solid);
         let rides = player.ground.is_some_and(|ground| belongs(ground.solid));
         let mut is_hit = false;
         if self.may_touch_player(actor) {
@@ -97,4 +122,10 @@ impl Game<'_> {
         self.state.player.origin = free.unwrap_or(player.origin);
         free.is_some() || !is_hit
     }
+}
+
+/// Whether a solid is an actor's own, or hangs from it.
+#[inline]
+fn belongs_to(level: &Level, actor: u32, solid: u32) -> bool {
+    level.world().body_of(solid).is_some_and(|body| level.program.ancestry(body).any(|ancestor| ancestor == actor))
 }

@@ -136,6 +136,9 @@ impl Game<'_> {
     }
 
     pub(super) fn advance_awake_actors(&mut self) {
+        if self.state.entities.bodies.any_moved() || self.state.entities.awake.first_from(0).is_some() {
+            self.focus_on_player();
+        }
         let mut next = 0;
         while let Some(actor) = self.state.entities.awake.first_from(next) {
             next = actor + 1;
@@ -185,7 +188,9 @@ impl Game<'_> {
                 }
             }
             (_, ClassState::Rotating(RotatingState { angle, motor })) => {
-                let angle = (angle + motor.velocity * dt) % 360.0;
+                let angle = angle + motor.velocity * dt;
+                // A remainder is slow, and is seldom needed.
+                let angle = if angle.abs() < 360.0 { angle } else { angle % 360.0 };
                 self.try_move(actor, ClassState::Rotating(RotatingState { angle, motor }), offset);
             }
             _ => {}

@@ -42,7 +42,8 @@ fn has_floor(map: &Map, zone: Bounds) -> bool {
             && part.shape.bounds().overlaps(&around)
     };
     let world = World::new(map.parts.iter().filter(is_near_solid).cloned().collect(), |_| None);
-    let mut scene = Scene { world: &world, bodies: &Bodies::new(&world, 0), near: &mut Neighbourhood::default() };
+    let mut scene =
+        Scene { world: &world, bodies: &Bodies::new(&world, Vec::new()), near: &mut Neighbourhood::default() };
     let shares = || (0..PROBES).map(|step| (f32::from(step) + 0.5) / f32::from(PROBES));
     let mut places = shares().flat_map(|x| shares().flat_map(move |y| shares().map(move |z| Vec3::new(x, y, z))));
     places.any(|share| {

@@ -79,7 +79,7 @@ impl Solids {
         let is_trigger = |entity: u32| map.entities[entity as usize].class.starts_with("trigger_");
         let parts = map.parts.iter().filter(|part| !part.entity.is_some_and(is_trigger)).cloned().collect();
         let world = World::new(parts, |_| None);
-        let bodies = Bodies::new(&world, 0);
+        let bodies = Bodies::new(&world, Vec::new());
         Self(world, bodies, Neighbourhood::default())
     }
 

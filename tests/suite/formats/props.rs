@@ -41,6 +41,24 @@ fn a_source_maps_props_are_found_beside_it_and_a_dynamic_one_belongs_to_its_enti
 }
 
 #[test]
+fn thousands_of_copies_of_a_prop_share_its_pieces_and_each_is_solid() {
+    let sandbox = Sandbox::new();
+    let piece = |piece: u8| {
+        let ends = [0.0, 1.0].map(|end| f32::from(piece) + end);
+        prism(ends.map(|x| [[x, 0.0, 0.0], [x, 64.0, 0.0], [x, 64.0, 64.0]]).concat().try_into().unwrap())
+    };
+    sandbox.write("models/test/wedge.phy", phy(&(0..100).map(piece).collect::<Vec<_>>()));
+    let prop = |index: i32| {
+        let origin = format!("{} {} 0", index % 50 * 200, index / 50 * 200);
+        entity("prop_static", &[("model", WEDGE), ("solid", "6"), ("origin", &origin)], "")
+    };
+    // Placed in full, their 300,000 pieces would be past the limit.
+    let map = open(sandbox.write("forest.vmf", world("") + &(0..3000).map(prop).collect::<String>()));
+    assert_eq!(map.parts.len(), 3000);
+    assert_eq!(Solids::of(&map).floor_at(49.0 * 200.0 + 50.0, 59.0 * 200.0 + 8.0), Some(24.0));
+}
+
+#[test]
 fn a_solid_prop_whose_model_is_missing_or_damaged_is_reported_and_costs_only_itself() {
     let bsp = sample().prop(WEDGE, [0.0; 3], [0.0; 3], 6);
     let mut cut_off = wedge();

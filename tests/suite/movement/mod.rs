@@ -1,6 +1,7 @@
 //! Movement and collision.
 
 mod allocation;
+mod bodies;
 mod check_values;
 mod ducking;
 mod jumping;

@@ -10,7 +10,7 @@ use wishdir::collision::{Bodies, Bounds, Convex, Neighbourhood, Part, Scene, Sha
 use wishdir::game::Random;
 use wishdir::movement::STANDING_HULL;
 
-fn point(random: &mut Random, reach: f32) -> Vec3 {
+pub fn point(random: &mut Random, reach: f32) -> Vec3 {
     Vec3::from_array(std::array::from_fn(|_| random.between(-reach, reach)))
 }
 
@@ -36,7 +36,8 @@ fn rubble(random: &mut Random) -> World {
 fn the_trace_agrees_with_rapiers_shape_cast() {
     let random = &mut Random::new(1);
     let world = rubble(random);
-    let scene = &mut Scene { world: &world, bodies: &Bodies::new(&world, 0), near: &mut Neighbourhood::default() };
+    let scene =
+        &mut Scene { world: &world, bodies: &Bodies::new(&world, Vec::new()), near: &mut Neighbourhood::default() };
     let (mut sweeps, mut hits, mut agreed) = (0, 0, 0);
     while sweeps < 20_000 {
         let (start, way) = (point(random, 1500.0), point(random, 400.0));
@@ -61,7 +62,7 @@ fn the_trace_agrees_with_rapiers_shape_cast() {
 fn a_hit_stops_the_hull_a_32nd_off_the_face_and_gives_the_faces_own_normal() {
     let random = &mut Random::new(2);
     let world = rubble(random);
-    let bodies = Bodies::new(&world, 0);
+    let bodies = Bodies::new(&world, Vec::new());
     let scene = &mut Scene { world: &world, bodies: &bodies, near: &mut Neighbourhood::default() };
     let mut face_hits = 0;
     for _ in 0..20_000 {
@@ -80,7 +81,7 @@ fn a_hit_stops_the_hull_a_32nd_off_the_face_and_gives_the_faces_own_normal() {
 fn the_search_cache_changes_no_result() {
     let random = &mut Random::new(3);
     let world = rubble(random);
-    let (bodies, kept) = (Bodies::new(&world, 0), &mut Neighbourhood::default());
+    let (bodies, kept) = (Bodies::new(&world, Vec::new()), &mut Neighbourhood::default());
     let mut start = Vec3::ZERO;
     for _ in 0..20_000 {
         let end = (start + point(random, 60.0)).clamp(Vec3::splat(-1500.0), Vec3::splat(1500.0));
@@ -112,18 +113,5 @@ fn nothing_tunnels_through_a_wall_one_unit_thick_at_the_top_speed() {
                 assert!(normal.dot(ride.origin + ride.hull().centre) > 15.0, "through a wall facing {normal}");
             }
         }
-    }
-}
-
-#[test]
-fn each_body_keeps_its_own_pose_as_others_move_and_return() {
-    use wishdir::collision::Pose;
-    let (random, mut poses) = (&mut Random::new(5), [Pose::HOME; 8]);
-    let mut bodies = Bodies::new(&rubble(random), poses.len());
-    for _ in 0..500 {
-        let body = random.below(poses.len());
-        poses[body] = Pose { shift: point(random, 100.0) * random.below(2) as f32, ..Pose::HOME };
-        bodies.set_pose(body as u32, poses[body]);
-        assert_eq!(std::array::from_fn(|body| bodies.pose(body as u32)), poses);
     }
 }
