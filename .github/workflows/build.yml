@@ -21,18 +21,57 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          - { name: linux, os: ubuntu-22.04 }
+          - { name: macos, os: macos-latest }
+          - { name: windows, os: ubuntu-22.04, argument: windows }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
+      - run: bash .ci/archive ${{ matrix.argument }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: |
+            dist/*.tar.gz
+            dist/*.zip
+
+  same-bits:
+    needs: archive
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: linux, os: ubuntu-22.04, unpack: tar -xzf }
+          - { name: macos, os: macos-latest, unpack: tar -xzf }
+          - { name: windows, os: windows-latest, unpack: unzip -q }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
-      - run: bash .ci/archive
-      - name: Check that this platform gives the same bits
-        run: for replay in maps/replays/*.replay; do dist/*/wishdir verify "$replay"; done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/download-artifact@v4
         with:
-          name: wishdir-${{ matrix.os }}
-          path: dist/*.tar.gz
+          name: ${{ matrix.name }}
+      - if: matrix.name == 'linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq libasound2 libwayland-client0
+      - run: ${{ matrix.unpack }} wishdir-*
+      - name: Verify the shipped replays on this platform
+        run: |
+          cd wishdir-*/
+          for replay in maps/replays/*.replay; do ./wishdir verify "$replay"; done
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [check, same-bits]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" wishdir-* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

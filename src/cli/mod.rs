@@ -23,6 +23,7 @@ mod sim;
 mod solve;
 mod submit;
 mod sweep;
+mod terminal;
 mod verify;
 #[cfg(feature = "client")]
 mod watch;
@@ -94,13 +95,17 @@ enum Command {
 
 /// Runs the program. The status is 0 for success, 1 for bad input or a failed check, and 2 for a wrong call.
 pub fn run() -> ExitCode {
-    let Cli { command, config } = Cli::parse_from(arguments());
+    terminal::attach();
+    let Cli { command, config } = Cli::try_parse_from(arguments()).unwrap_or_else(|refusal| {
+        terminal::show_if_unheard(&refusal.to_string());
+        refusal.exit()
+    });
     match dispatch(command, &config) {
         // The reader has what it wanted, as with `wishdir sim … | head`.
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Check) => ExitCode::FAILURE,
         Err(Failure::Error(error)) => {
-            output::tell(format_args!("error: {error}"));
+            terminal::tell_fatal(&format!("error: {error}"));
             ExitCode::FAILURE
         }
     }

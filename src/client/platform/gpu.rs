@@ -22,7 +22,11 @@ pub fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
         if !["GPU", "wgpu", "RequestDeviceError"].iter().any(|word| message.contains(word)) {
             return Error::new(format!("cannot start: {message}"));
         }
-        let hint = "install your card's Vulkan driver, or a software one such as mesa-vulkan-drivers";
+        let hint = if cfg!(target_os = "linux") {
+            "install your card's Vulkan driver, or a software one such as mesa-vulkan-drivers"
+        } else {
+            "install the newest driver for your graphics card"
+        };
         Error::new("cannot draw: no usable GPU was found").hint(hint.to_owned())
     })
 }

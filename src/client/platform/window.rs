@@ -15,6 +15,8 @@ const LOWEST_FPS_LIMIT: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (follow_settings.run_if(resource_changed::<Config>), capture_cursor));
+    #[cfg(windows)]
+    app.add_systems(Update, set_icon.run_if(on_message::<bevy::window::WindowCreated>));
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         // Waiting after the frame is drawn, not before the next is run, keeps that frame's input fresh.
         render
@@ -22,6 +24,15 @@ pub(super) fn plugin(app: &mut App) {
             .add_systems(ExtractSchedule, extract_pace)
             .add_systems(Render, wait_out_the_frame.in_set(RenderSystems::PostCleanup));
     }
+}
+
+/// The title bar does not take the program's icon by itself. A build that `.ci/archive` did not make has none.
+#[cfg(windows)]
+fn set_icon(_: bevy::ecs::system::NonSendMarker) {
+    use winit::platform::windows::IconExtWindows;
+    let icon = winit::window::Icon::from_resource(1, None).ok();
+    bevy::winit::WINIT_WINDOWS
+        .with_borrow(|windows| windows.windows.values().for_each(|window| window.set_window_icon(icon.clone())));
 }
 
 pub(crate) fn primary_window(config: &Config) -> Window {

@@ -1,6 +1,7 @@
 //! A private X server with the real game on it, driven by xdotool and heard through its standard error.
 
 mod play;
+mod wayland;
 
 use super::headless::PATIENCE;
 use crate::support::Sandbox;
@@ -52,13 +53,18 @@ impl Desktop {
 
     /// Starts the game, and waits until its map is open and its window has the focus.
     pub fn start(&self, sandbox: &Sandbox, arguments: &[&str]) -> Window<'_> {
-        let mut game = Process(self.command(sandbox, arguments).stderr(Stdio::piped()).spawn().unwrap());
+        self.run(self.command(sandbox, arguments), "Wishdir")
+    }
+
+    /// `title` is that of the X window through which input reaches the game.
+    fn run(&self, mut game: Command, title: &str) -> Window<'_> {
+        let mut game = Process(game.stderr(Stdio::piped()).spawn().unwrap());
         let (sender, lines) = channel();
         let output = BufReader::new(game.0.stderr.take().unwrap());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         let mut window = Window { desktop: self, game, lines, heard: String::new() };
         window.wait_for("Opened");
-        window.xdotool("search --sync --onlyvisible --name Wishdir windowfocus --sync");
+        window.xdotool(&format!("search --sync --onlyvisible --name {title} windowfocus --sync"));
         window
     }
 }
@@ -96,6 +102,16 @@ impl Window<'_> {
             self.xdotool("key F8");
             self.wait_for("pong");
         }
+    }
+
+    /// Keys are lost until a compositor has seen the game's first frame.
+    pub fn press_until_heard(&mut self) {
+        let start = Instant::now();
+        while !self.lines.try_iter().any(|line| line.contains("setpos")) {
+            assert!(start.elapsed() < PATIENCE, "no key was heard:\n{}", self.heard);
+            self.xdotool("key F9 sleep 0.2");
+        }
+        self.settle();
     }
 
     /// X, Y, Z, pitch and yaw, as `getpos` gives them.
