@@ -3,6 +3,7 @@
 //! Both draw into an image. The clock runs from the start of a frame until its commands are ready for the GPU, which
 //! then draws off the clock, so that a software one is not measured.
 
+use super::{Target, report};
 use bevy::camera::RenderTarget;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -22,41 +23,47 @@ use wishdir::client::shell::commands::Shell;
 use wishdir::store::DataFolder;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
+/// Small, because the main thread's work does not grow with the pixels, and a software GPU's does.
+const WIDTH: u32 = 640;
+const HEIGHT: u32 = 360;
 const WARM_UP_FRAMES: usize = 10;
 /// The apps take turns, so that whatever else the machine does falls on both.
 const ROUNDS: usize = 6;
 const FRAMES_A_ROUND: usize = 12;
 
-/// The median time of a frame.
-pub struct FrameWork {
-    pub game: Duration,
-    /// With its schedules on the thread pool, as Bevy has them.
-    pub empty: Duration,
-    /// With its schedules on the main thread, as the game has them.
-    pub empty_serial: Duration,
-}
-
 #[derive(Resource)]
 struct HandedOver(Instant);
 
-/// The player hops in a circle at the spawn with the whole HUD on. Fails if there is no GPU.
-pub fn measure(map: &Path) -> Result<FrameWork, Error> {
-    let data = tempfile::tempdir().expect("a temporary folder can be made");
-    let mut apps = [game(map, data.path())?, empty(())?, empty(serial::SerialSchedules)?];
-    let mut times = [const { Vec::new() }; 3];
+/// Fails if there is no GPU.
+pub fn measure(textured: Option<&Path>, large: &Path, real: &Path, folder: &Path) -> Result<(), Error> {
+    let mut baseline = empty()?;
+    let maps = textured.map(|map| ("a textured real map", map, 1.3)).into_iter().chain([("the large map", large, 1.5)]);
+    for (name, map, most) in maps {
+        let [game, empty] = median_frames([&mut game(map, folder)?, &mut baseline]);
+        let (what, times) = (format!("a frame on {name}, beside an empty app"), format!("{game:.2?} and {empty:.2?}"));
+        report(&what, game.div_duration_f64(empty), "x", Target::AtMost(most), &times);
+    }
+    let copy = folder.join(real.file_name().expect("a map is a file"));
+    std::fs::copy(real, &copy).expect("the map can be copied");
+    let delay = reload_delay(&copy)?.as_secs_f64();
+    report("from saving the map to playing it", delay, "s", Target::AtMost(1.0), "the slowest of five saves");
+    Ok(())
+}
+
+fn median_frames(mut apps: [&mut App; 2]) -> [Duration; 2] {
+    let mut times = [const { Vec::new() }; 2];
     apps.iter_mut().for_each(|app| drop(frames(app, WARM_UP_FRAMES)));
     for _ in 0..ROUNDS {
         apps.iter_mut().zip(&mut times).for_each(|(app, times)| times.extend(frames(app, FRAMES_A_ROUND)));
     }
-    let [game, empty, empty_serial] = times.map(|mut times| {
+    times.map(|mut times| {
         times.sort();
         times[times.len() / 2]
-    });
-    Ok(FrameWork { game, empty, empty_serial })
+    })
 }
 
 /// The longest time from a save of the level's file to the first frame on the new map, of five.
-pub fn reload_delay(map: &Path) -> Result<Duration, Error> {
+fn reload_delay(map: &Path) -> Result<Duration, Error> {
     let data = tempfile::tempdir().expect("a temporary folder can be made");
     let mut app = game(map, data.path())?;
     let digest = |app: &App| app.world().resource::<Session>().level().digest();
@@ -108,21 +115,22 @@ fn start(mut app: App) -> App {
     app.update();
     let world = app.world_mut();
     let image: Handle<Image> =
-        world.add_asset(Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None));
+        world.add_asset(Image::new_target_texture(WIDTH, HEIGHT, TextureFormat::Rgba8UnormSrgb, None));
     let camera =
         world.query_filtered::<Entity, With<render::MainCamera>>().single(world).expect("there is one main camera");
     world.entity_mut(camera).insert((RenderTarget::Image(image.into()), Msaa::Off));
     app
 }
 
-fn empty<M>(scheduling: impl bevy::app::Plugins<M>) -> Result<App, Error> {
+fn empty() -> Result<App, Error> {
     let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, scheduling))
+    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, serial::SerialSchedules))
         .init_schedule(bevy_egui::EguiPrimaryContextPass);
     app.world_mut().spawn(render::camera(90.0));
     Ok(start(app))
 }
 
+/// The player hops in a circle at the spawn with the whole HUD on.
 fn game(map: &Path, data_folder: &Path) -> Result<App, Error> {
     let mut app = engine()?;
     let launch =

@@ -7,14 +7,28 @@ mod comparison;
 mod cores;
 mod entities;
 mod frame;
+mod heavy_maps;
 mod large_map;
 mod library;
 mod loading;
 mod long_ramp;
 mod physics;
+mod real_maps;
 mod rides;
 mod unpacking;
+mod verifying;
 mod visibility;
+
+// The tests' writers of maps and models, of which the benchmarks use a part.
+#[allow(dead_code)]
+#[path = "../../tests/suite/formats/make_assets.rs"]
+mod make_assets;
+#[allow(dead_code)]
+#[path = "../../tests/suite/formats/make_bsp.rs"]
+mod make_bsp;
+#[allow(dead_code)]
+#[path = "../../tests/suite/formats/make_vmf.rs"]
+mod make_vmf;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -62,8 +76,8 @@ fn load_drawn(map: &Path) -> (Arc<Level>, Scenery) {
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    if let [loading::CHILD, map] = words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        return loading::measure_as_child(map.as_ref());
+    if let [loading::CHILD, stage, map] = words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        return loading::measure_as_child(stage, map.as_ref());
     }
     let wanted = |group: &str| words.is_empty() || words.iter().any(|word| group.contains(word.as_str()));
     let corpus = std::env::var_os("WISHDIR_CORPUS").filter(|folder| !folder.is_empty());
@@ -78,6 +92,12 @@ fn main() {
     if wanted("physics") {
         physics::against_rapier(&level);
     }
+    if let Some(corpus) = corpus.as_ref().filter(|_| wanted("corpus")) {
+        real_maps::measure(corpus.as_ref());
+    }
+    if wanted("verify") {
+        verifying::measure(folder.path());
+    }
     if wanted("scaling") {
         physics::against_a_tenth(&load(&large), &load(&tenth));
     }
@@ -86,6 +106,12 @@ fn main() {
     }
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
+    }
+    if wanted("textures") {
+        heavy_maps::textures(folder.path());
+    }
+    if wanted("props") {
+        heavy_maps::props(folder.path());
     }
     if wanted("entities") {
         entities::measure(folder.path());
@@ -97,7 +123,7 @@ fn main() {
     if let Some(corpus) = corpus.as_ref().filter(|_| wanted("library")) {
         library::measure(&Path::new(&corpus).join("mirror"), &real);
     }
-    if let Some(corpus) = corpus.filter(|_| wanted("visibility"))
+    if let Some(corpus) = corpus.as_ref().filter(|_| wanted("visibility"))
         && let Err(error) = visibility::compare(corpus.as_ref())
     {
         println!("visibility is not measured: {error}");
@@ -109,28 +135,9 @@ fn main() {
         board::measure(folder.path());
     }
     if wanted("frames") {
-        frames(&large, &real, folder.path());
-    }
-}
-
-fn frames(large: &Path, real: &Path, folder: &Path) {
-    let copy = folder.join(real.file_name().expect("a map is a file"));
-    std::fs::copy(real, &copy).expect("the map can be copied");
-    match frame::measure(large).and_then(|work| Ok((work, frame::reload_delay(&copy)?))) {
-        Ok((frame::FrameWork { game, empty, empty_serial }, delay)) => {
-            let beside = |what, empty, target| {
-                report(what, game.div_duration_f64(empty), "x", target, &format!("{game:.2?} and {empty:.2?}"))
-            };
-            beside("a frame, beside an empty app scheduled the same way", empty_serial, Target::AtMost(1.5));
-            beside("  beside one on Bevy's own thread pool", empty, Target::None);
-            report(
-                "from saving the map to playing it",
-                delay.as_secs_f64(),
-                "s",
-                Target::AtMost(1.0),
-                "the slowest of five saves",
-            );
+        let textured = corpus.map(|corpus| Path::new(&corpus).join("modern/surf_kitsune_mom.bsp"));
+        if let Err(error) = frame::measure(textured.as_deref(), &large, &real, folder.path()) {
+            println!("frames are not measured: {error}");
         }
-        Err(error) => println!("frames are not measured: {error}"),
     }
 }

@@ -15,10 +15,10 @@ use wishdir::movement::STANDING_HULL;
 use wishdir::{Level, Rules, Simulation};
 
 const ROUNDS: usize = 15;
-const DT: f32 = 0.015;
+pub const DT: f32 = 0.015;
 
 /// The time of one tick. Setting each rider up is off the clock.
-fn tick_time(level: &Arc<Level>, rides: &[Ride]) -> Duration {
+pub fn tick_time(level: &Arc<Level>, rides: &[Ride]) -> Duration {
     let rules = Rules::default();
     let ride_time = |ride: &Ride| {
         let mut simulation = Simulation::starting(level.clone(), rules, ride.start);

@@ -7,6 +7,8 @@ use wishdir::movement::{STANDING_HULL, Surface};
 use wishdir::{Buttons, Command, Level, Rules, Simulation, View};
 
 const TICKS_OF_EACH_KIND: usize = 10_000;
+/// Some maps have nothing to surf.
+const MOST_TRIES: usize = 10_000;
 const SHORTEST_RIDE: usize = 40;
 const LONGEST_RIDE: usize = 200;
 /// A ride ends when it has not touched its kind of surface for this many ticks.
@@ -24,8 +26,8 @@ pub fn find(level: &Arc<Level>) -> Vec<Ride> {
     let mut rides = Vec::new();
     for surface in [Surface::Ramp, Surface::Floor] {
         let faces = faces(level, surface);
-        let mut ticks = 0;
-        while ticks < TICKS_OF_EACH_KIND {
+        let (mut ticks, mut tries) = (0, 0..MOST_TRIES);
+        while ticks < TICKS_OF_EACH_KIND && !faces.is_empty() && tries.next().is_some() {
             let (centre, normal) = faces[random.below(faces.len())];
             let ride = ride(level, surface, centre, normal, random).filter(|ride| ride.commands.len() >= SHORTEST_RIDE);
             ticks += ride.as_ref().map_or(0, |ride| ride.commands.len());

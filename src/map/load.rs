@@ -7,6 +7,7 @@ use super::unpacked::UnpackedCopy;
 use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
+use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -98,7 +99,7 @@ fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)
 fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
     let copy = options.unpacked_maps.as_ref().and_then(|folder| UnpackedCopy::of(path, folder));
     if let Some((bytes, digest)) = copy.as_ref().and_then(UnpackedCopy::read)
-        && let Ok(draft) = bsp::parse(bytes, path, options)
+        && let Ok(draft) = bsp::parse(bytes, copy.as_ref().and_then(UnpackedCopy::open), path, options)
         && draft.map.digest == digest
     {
         return Ok(draft);
@@ -112,13 +113,12 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
             vmf::parse(&text, path, options)
         }
         Sniffed::Map(text) => quake::parse(&text, path, options),
-        Sniffed::Bsp => bsp::parse(bytes, path, options),
+        // A pipe cannot be read twice.
+        Sniffed::Bsp => bsp::parse(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options),
         Sniffed::Bzip2 => {
             let mut unpacked = bsp::download::unpack(Cursor::new(bytes), &options.progress)?;
-            if let Some(copy) = copy {
-                copy.keep(&mut unpacked);
-            }
-            bsp::parse(unpacked, path, options)
+            let kept = copy.and_then(|copy| copy.keep(&mut unpacked));
+            bsp::parse(unpacked, kept, path, options)
         }
     }
 }

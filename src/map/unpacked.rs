@@ -32,13 +32,18 @@ impl UnpackedCopy {
         Some((bytes, digest))
     }
 
-    /// `map` is lengthened meanwhile, which spares a second copy of it in memory.
-    pub fn keep(&self, map: &mut Vec<u8>) {
+    pub fn open(&self) -> Option<fs::File> {
+        fs::File::open(&self.0).ok()
+    }
+
+    /// Gives the copy, if it could be made. `map` is lengthened meanwhile, which spares a second one in memory.
+    pub fn keep(&self, map: &mut Vec<u8>) -> Option<fs::File> {
         let (length, digest) = (map.len(), Sha256::digest(&map));
         map.extend(digest);
         self.make_room(map.len() as u64);
-        _ = write_atomic(&self.0, map);
+        let written = write_atomic(&self.0, map);
         map.truncate(length);
+        written.ok().and_then(|()| self.open())
     }
 
     /// Removes the copies that have gone unused for longest.

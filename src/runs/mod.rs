@@ -28,7 +28,7 @@ pub use key::{PHYSICS_REVISION, RecordKey};
 pub use medals::Medal;
 pub use positions::Position;
 pub use ranking::Unranked;
-pub(crate) use replay::Recorder;
+pub use replay::Recorder;
 pub use replay::Replay;
 pub use script::Script;
 pub(crate) use script::{Inputs, TickCounter};

@@ -236,13 +236,15 @@ fn command_from_words([pitch, yaw, forward, side, buttons]: [u32; 5]) -> Command
 
 /// Stores each word as its difference from the row before, and then byte by byte down the rows, which packs far smaller.
 fn pack<const WORDS: usize>(rows: impl ExactSizeIterator<Item = [u32; WORDS]>) -> Vec<u8> {
-    let count = rows.len();
-    let mut bytes = vec![0; count * WORDS * 4];
-    let mut before = [0; WORDS];
-    for (row, words) in rows.enumerate() {
-        let differences = words.iter().zip(before).flat_map(|(word, before)| word.wrapping_sub(before).to_le_bytes());
-        differences.enumerate().for_each(|(column, byte)| bytes[column * count + row] = byte);
-        before = words;
+    let (count, mut before) = (rows.len(), [0; WORDS]);
+    let differences = rows.map(|words| {
+        let before = std::mem::replace(&mut before, words);
+        std::array::from_fn(|word| words[word].wrapping_sub(before[word]))
+    });
+    let differences: Vec<[u32; WORDS]> = differences.collect();
+    let mut bytes = Vec::with_capacity(count * WORDS * 4);
+    for column in 0..WORDS * 4 {
+        bytes.extend(differences.iter().map(|row| (row[column / 4] >> (column % 4 * 8)) as u8));
     }
     bytes
 }

@@ -8,10 +8,23 @@ use bevy::image::{
     ImageSamplerDescriptor,
 };
 use bevy::prelude::*;
+use bevy::render::render_asset::RenderAssetBytesPerFrame;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
 use bevy::render::renderer::RenderAdapterInfo;
+
+/// An upload holds a second copy of its bytes until the frame is drawn, so a large map goes to the GPU over several.
+const UPLOAD_BYTES_A_FRAME: usize = 32 << 20;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(RenderAssetBytesPerFrame::new(UPLOAD_BYTES_A_FRAME));
+}
+
+/// The frames that the images not yet uploaded will take.
+pub fn frames_to_upload(images: &Assets<Image>) -> usize {
+    images.iter().filter_map(|(_, image)| Some(image.data.as_ref()?.len())).sum::<usize>() / UPLOAD_BYTES_A_FRAME
+}
 
 /// An image that repeats and is filtered, and that leaves main memory once it is on the GPU.
 pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: Vec<u8>) -> Image {

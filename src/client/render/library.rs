@@ -11,6 +11,7 @@ use crate::source::vmt::{Vmt, material_path};
 use crate::source::vtf::{Layers, Texture};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// How a material is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -161,21 +162,25 @@ impl Library {
     }
 
     fn load(&mut self, mut requests: Vec<Request>) {
-        // Few at a time, so that the limit is held before much more than it is in memory.
-        const BATCH: usize = 4;
         requests.retain(|request| {
             !self.indices.contains_key(request) && self.indices.insert(request.clone(), None).is_none()
         });
-        for batch in requests.chunks(BATCH) {
-            let textures: Vec<_> = batch.par_iter().map(|request| self.texture(request)).collect();
-            for (request, texture) in batch.iter().zip(textures) {
-                if texture.as_ref().is_ok_and(|texture| texture.layers == limits::TEXTURE_FRAMES) {
-                    let (path, limit) = (&request.0, limits::TEXTURE_FRAMES);
-                    self.warnings.push(format!("{path} shows no more frames than the limit of {limit}"));
-                }
-                let index = self.or_warn(texture).map(|texture| self.add(texture, request.1));
-                self.indices.insert(request.clone(), index);
+        // They are begun in order, and none once the limit is reached, so little more than it is ever in memory.
+        let (bytes, mut textures) = (AtomicU64::new(self.bytes), vec![None; requests.len()]);
+        let begun = requests.iter().zip(&mut textures).take_while(|_| bytes.load(Relaxed) < limits::TEXTURE_BYTES);
+        begun.par_bridge().for_each(|(request, slot)| {
+            let texture = slot.insert(self.texture(request));
+            bytes.fetch_add(texture.as_ref().map_or(0, |texture| texture.data.len() as u64), Relaxed);
+        });
+        for (request, texture) in requests.into_iter().zip(textures) {
+            let texture = texture.filter(|_| self.bytes < limits::TEXTURE_BYTES);
+            let texture = texture.unwrap_or_else(|| self.texture(&request));
+            if texture.as_ref().is_ok_and(|texture| texture.layers == limits::TEXTURE_FRAMES) {
+                let (path, limit) = (&request.0, limits::TEXTURE_FRAMES);
+                self.warnings.push(format!("{path} shows no more frames than the limit of {limit}"));
             }
+            let index = self.or_warn(texture).map(|texture| self.add(texture, request.1));
+            self.indices.insert(request, index);
         }
     }
 

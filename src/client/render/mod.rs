@@ -51,7 +51,7 @@ use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     shader::add_shader(app);
-    app.add_plugins(MaterialPlugin::<material::WorldMaterial>::default())
+    app.add_plugins((MaterialPlugin::<material::WorldMaterial>::default(), images::plugin))
         .init_resource::<culling::Culling>()
         .init_resource::<entities::EntityLooks>()
         .init_resource::<volumes::ShownVolumes>()

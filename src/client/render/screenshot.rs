@@ -69,7 +69,7 @@ impl Offscreen {
 
     pub fn show(&mut self, prepared: PreparedWorld) {
         prepared.show(self.app.world_mut());
-        self.warm_up_frames = WARM_UP_FRAMES;
+        self.warm_up_frames = WARM_UP_FRAMES + super::images::frames_to_upload(self.app.world().resource());
     }
 
     /// The map as `simulation` has it, with its animations as far on as that is.
@@ -82,7 +82,10 @@ impl Offscreen {
         let lens = (view_transform(shot.eyes, shot.view.pitch, shot.view.yaw), projection(preferences.fov));
         world.entity_mut(self.camera).insert(lens);
         self.set_drawing(true);
-        (0..std::mem::replace(&mut self.warm_up_frames, 1)).for_each(|_| self.app.update());
+        for _ in 0..std::mem::replace(&mut self.warm_up_frames, 1) {
+            self.app.update();
+            drop(self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()));
+        }
         let (sender, receiver) = mpsc::channel();
         let keep = move |captured: On<ScreenshotCaptured>| drop(sender.send(captured.image.clone()));
         self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(keep);

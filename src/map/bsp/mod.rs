@@ -27,26 +27,27 @@ use faces::Faces;
 use lumps::{Header, Lump, Lumps, Table, in_lump};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
+use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
 use textures::Textures;
 use tree::Tree;
 
 /// Some tools write a last lump that is a few bytes longer than the file.
 const FORGIVEN_SHORTFALL: usize = 32;
 
-pub(super) fn parse(mut file: Vec<u8>, path: &Path, options: &LoadOptions) -> Result<Draft> {
+/// `on_disk` holds the same bytes as `file`.
+pub(super) fn parse(mut file: Vec<u8>, mut on_disk: Option<File>, path: &Path, options: &LoadOptions) -> Result<Draft> {
     let (mut map, length) = (Map { format: Format::Bsp, ..Map::default() }, file.len());
     if let shortfall @ 1..=FORGIVEN_SHORTFALL = Header::parse(&file)?.end().saturating_sub(length) {
         map.warnings
             .push(format!("the map's last lump ends {shortfall} bytes past the file, which are taken as zeros"));
         file.resize(length + shortfall, 0);
+        on_disk = None;
     }
-    let file = Arc::new(file);
     let mut lumps = Lumps::new(&file)?;
     let pack = lumps
         .has(Lump::Pack)
-        .then(|| Pack::open(file.clone(), lumps.header.range(Lump::Pack), &mut map.warnings))
+        .then(|| Pack::open(&file, lumps.header.range(Lump::Pack), on_disk, &mut map.warnings))
         .transpose();
     let pack = pack.unwrap_or_else(|error| {
         map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line()));

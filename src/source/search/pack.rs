@@ -4,34 +4,74 @@ use super::{check_length, key_of_bytes};
 use crate::files::check_count;
 use crate::files::{Error, Result, limits};
 use std::collections::HashMap;
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 
-/// A stretch of a file in memory. A large map is mostly its pack, which is therefore not copied.
+/// A stretch of a file that several threads read at once, each from its own place.
 #[derive(Clone)]
-struct Shared(Arc<Vec<u8>>, Range<usize>);
+struct Stretch {
+    file: Arc<Mutex<dyn Seekable>>,
+    range: Range<u64>,
+    /// Within the file.
+    position: u64,
+}
 
-impl AsRef<[u8]> for Shared {
-    fn as_ref(&self) -> &[u8] {
-        &self.0[self.1.clone()]
+trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
+
+impl Stretch {
+    fn of(file: impl Seekable + 'static, range: Range<usize>) -> Self {
+        let range = range.start as u64..range.end as u64;
+        Self { file: Arc::new(Mutex::new(file)), position: range.start, range }
+    }
+}
+
+impl Read for Stretch {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(self.position))?;
+        let count = (&mut *file).take(self.range.end.saturating_sub(self.position)).read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Stretch {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => self.range.start.checked_add(offset),
+            SeekFrom::End(offset) => self.range.end.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.filter(|&it| it >= self.range.start).ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position - self.range.start)
     }
 }
 
 pub struct Pack {
-    archive: ZipArchive<Cursor<Shared>>,
+    archive: ZipArchive<Stretch>,
     indices: HashMap<String, usize>,
 }
 
 impl Pack {
-    pub fn open(file: Arc<Vec<u8>>, range: Range<usize>, warnings: &mut Vec<String>) -> Result<Self> {
-        let mended = mended(&file[range.clone()]).map(|pack| (0..pack.len(), pack));
-        warnings.extend(
-            mended.is_some().then(|| "the count or comment of the packed files was wrong, and is mended".into()),
-        );
-        let bytes = mended.map_or(Shared(file, range), |(whole, pack)| Shared(Arc::new(pack), whole));
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    /// A large map is mostly its pack, so that is read as it is needed from `on_disk`, if the map's bytes are there too.
+    pub fn open(map: &[u8], range: Range<usize>, on_disk: Option<File>, warnings: &mut Vec<String>) -> Result<Self> {
+        let in_memory = |pack: Vec<u8>| {
+            let whole = 0..pack.len();
+            Stretch::of(Cursor::new(pack), whole)
+        };
+        let bytes = match (mended(&map[range.clone()]), on_disk) {
+            (Some(pack), _) => {
+                warnings.push("the count or comment of the packed files was wrong, and is mended".into());
+                in_memory(pack)
+            }
+            (None, Some(file)) => Stretch::of(file, range),
+            (None, None) => in_memory(map[range].to_vec()),
+        };
+        let archive = ZipArchive::new(bytes).map_err(damaged)?;
         check_count(archive.len(), limits::ARCHIVE_FILES, "files")?;
         let names = archive.file_names_raw().enumerate();
         let indices = names.filter_map(|(index, name)| Some((key_of_bytes(name)?, index))).collect();
@@ -47,7 +87,7 @@ impl Pack {
             let mut archive = self.archive.clone();
             let size = archive.by_index_raw(index).map_err(damaged)?.size();
             check_length(size, limit)?;
-            let mut bytes = Vec::new();
+            let mut bytes = Vec::with_capacity(size as usize);
             archive.by_index(index).map_err(damaged)?.take(size).read_to_end(&mut bytes).map_err(damaged)?;
             Ok(bytes)
         })

@@ -149,17 +149,37 @@ fn crc(bytes: &[u8]) -> i32 {
     !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step)) as i32
 }
 
-/// Stored, or packed with LZMA as Valve's tools do.
+/// A file as an archive holds it.
+#[derive(Clone)]
+pub struct PackedFile {
+    pub stored: Vec<u8>,
+    method: usize,
+    crc: i32,
+    length: usize,
+}
+
+impl PackedFile {
+    /// Stored, or packed with LZMA as Valve's tools do.
+    pub fn new(bytes: &[u8], packs: bool) -> Self {
+        let packed =
+            packs.then(|| lzma(bytes)).map(|(properties, stream)| [&[9, 20, 5, 0], &properties[..], &stream].concat());
+        let (method, stored) = packed.map_or((0, bytes.to_vec()), |packed| (14, packed));
+        Self { stored, method, crc: crc(bytes), length: bytes.len() }
+    }
+}
+
 pub fn zip(files: &[(String, Vec<u8>)], packs: bool) -> Vec<u8> {
+    zip_of(&files.iter().map(|(name, bytes)| (name.clone(), PackedFile::new(bytes, packs))).collect::<Vec<_>>())
+}
+
+pub fn zip_of(files: &[(String, PackedFile)]) -> Vec<u8> {
     let (mut archive, mut directory) = (Record::new(0), Record::new(0));
-    for (name, bytes) in files {
-        let packed = || [&[9, 20, 5, 0], &lzma(bytes).0[..], &lzma(bytes).1].concat();
-        let (method, stored) = if packs { (14, packed()) } else { (0, bytes.clone()) };
-        let sizes = [crc(bytes), stored.len() as i32, bytes.len() as i32];
-        let shared = Record::new(26).shorts(0, &[10, 0, method]).ints(10, &sizes).shorts(22, &[name.len()]).0;
+    for (name, PackedFile { stored, method, crc, length }) in files {
+        let sizes = [*crc, stored.len() as i32, *length as i32];
+        let shared = Record::new(26).shorts(0, &[10, 0, *method]).ints(10, &sizes).shorts(22, &[name.len()]).0;
         let entry = Record::new(46).bytes(0, b"PK\x01\x02").bytes(6, &shared).ints(42, &[archive.0.len() as i32]);
         directory = directory.then(entry).then(Record(name.clone().into()));
-        archive = archive.then(Record([b"PK\x03\x04", &shared[..], name.as_bytes(), &stored].concat()));
+        archive = archive.then(Record([b"PK\x03\x04", &shared[..], name.as_bytes(), stored].concat()));
     }
     let end = Record::new(22).bytes(0, b"PK\x05\x06").shorts(8, &[files.len(); 2]);
     let end = end.ints(12, &[directory.0.len() as i32, archive.0.len() as i32]);
