@@ -3,7 +3,7 @@
 use super::loading::{Stage, best_of, in_a_process};
 use super::make_assets::{PackedFile, phy, vtf, zip_of};
 use super::make_bsp::{Bsp, PACK, SOLID};
-use super::{Target, make_vmf, report};
+use super::{Target, load, make_vmf, report};
 use std::path::{Path, PathBuf};
 
 const MIB: f64 = (1 << 20) as f64;
@@ -53,6 +53,9 @@ pub fn textures(folder: &Path) {
     let (peak, textures) = (in_a_process(&map, Stage::Drawn, 2).peak_mib, texture_bytes as f64 / MIB);
     let detail = format!("{peak:.0} MiB and {textures:.0} MiB");
     report("  peak memory while drawing it, a byte of texture", peak / textures, "x", Target::AtMost(1.6), &detail);
+    let bare = in_a_process("surf_basics".as_ref(), Stage::Drawn, 2).peak_mib;
+    let detail = format!("less the {bare:.0} MiB of drawing a map with none");
+    report("  what the textures add to it", (peak - bare) / textures, "x", Target::None, &detail);
 }
 
 /// 100 five-sided posts of 16 triangles each.
@@ -82,8 +85,10 @@ pub fn props(folder: &Path) {
             make_vmf::entity("prop_static", &keys, "")
         };
         let path = folder.join(format!("props_{count}.vmf"));
-        let text = make_vmf::sample() + &(0..count).map(prop).collect::<String>();
+        let text = make_vmf::world(&make_vmf::solid(1, [-64, -64, -64], [0; 3], make_vmf::STONE))
+            + &(0..count).map(prop).collect::<String>();
         std::fs::write(&path, text).expect("the map can be written");
+        assert_eq!(load(&path).world().parts().len(), count as usize + 1, "every prop is solid");
         best_of(5, &path, Stage::Playable)
     });
     let times = format!("{:.0} ms and {:.0} ms", many.seconds * 1e3, few.seconds * 1e3);

@@ -1,7 +1,7 @@
 //! Ticks on every map of the corpus, with its movers and logic running.
 
 use super::physics::{DT, tick_time};
-use super::{Target, best_times, load, report, rides};
+use super::{Target, best_times, report, rides};
 use std::path::Path;
 
 const FOLDERS: [&str; 3] = ["maps", "modern", "mirror/main.fastdl.me/maps"];
@@ -14,7 +14,8 @@ pub fn measure(corpus: &Path) {
         |path: &Path| path.extension().is_some_and(|ending| ["vmf", "bsp", "bz2"].iter().any(|it| ending == *it));
     let mut speeds = Vec::new();
     for path in files.map(|file| file.path()).filter(|path| is_map(path)) {
-        let level = load(&path);
+        // One is for another engine.
+        let Ok(level) = wishdir::load_level(&path) else { continue };
         let rides = rides::find(&level);
         if !rides.is_empty() {
             let [tick] = best_times(ROUNDS, [&mut || tick_time(&level, &rides)]);

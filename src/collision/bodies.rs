@@ -210,7 +210,7 @@ impl Bodies {
     }
 
     /// Moves a body and its children if all of them stay out of focus, and says whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn move_out_of_focus(&mut self, body: u32, motion: Motion) -> bool {
         let (mount, Some(slot)) = (&self.mounts[body as usize], self.states[body as usize].slot) else { return false };
         let around = |pivot: Vec3| {

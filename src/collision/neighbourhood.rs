@@ -2,12 +2,15 @@
 
 use super::solid::FastBounds;
 use super::{Bounds, Contents, World};
+use arrayvec::ArrayVec;
 use bevy::math::Vec3A;
 
-const CAPACITY: usize = 48;
+const CAPACITY: usize = 96;
 /// How far past a sweep a search looks. It shrinks where solids are dense.
 const WIDEST_MARGIN: f32 = 96.0;
-const NARROWEST_MARGIN: f32 = 3.0;
+const NARROWEST_MARGIN: f32 = 6.0;
+/// Above and below, a search always reaches as far as a step's probes do. On uneven ground that finds nothing more.
+const STEP_MARGIN: f32 = 20.0;
 /// A sweep with a larger box searches the tree by itself.
 const LARGEST_SWEEP: f32 = 256.0;
 
@@ -15,13 +18,13 @@ const LARGEST_SWEEP: f32 = 256.0;
 #[derive(Clone, Debug)]
 pub struct Neighbourhood {
     region: FastBounds,
-    solids: [u32; CAPACITY],
-    count: usize,
+    /// If it is full, the region is too crowded, and each sweep in it searches the tree by itself.
+    solids: ArrayVec<u32, CAPACITY>,
     /// How many of them stop the player. Those come first.
     obstacles: usize,
     /// All that they are made of.
     contents: Contents,
-    /// 0 before the first search, which may well be the only one.
+    /// 0 until the first sweep. That may well be the only one, so it searches the tree by itself.
     margin: f32,
 }
 
@@ -29,8 +32,7 @@ impl Default for Neighbourhood {
     fn default() -> Self {
         Self {
             region: Bounds::EMPTY.into(),
-            solids: [0; CAPACITY],
-            count: 0,
+            solids: ArrayVec::new(),
             obstacles: 0,
             contents: Contents::NONE,
             margin: 0.0,
@@ -48,9 +50,14 @@ impl Neighbourhood {
         heading: Vec3A,
         mask: Contents,
     ) -> Option<&[u32]> {
-        (self.region.encloses(needed) || self.refill(world, needed, heading)).then(|| match mask {
+        if self.margin == 0.0 {
+            self.margin = WIDEST_MARGIN;
+            return None;
+        }
+        let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
+        (is_covered && !self.solids.is_full()).then(|| match mask {
             Contents::SOLID => &self.solids[..self.obstacles],
-            _ if self.contents.has(mask) => &self.solids[..self.count],
+            _ if self.contents.has(mask) => &self.solids[..],
             _ => &[],
         })
     }
@@ -61,16 +68,15 @@ impl Neighbourhood {
             return false;
         }
         let ahead = heading.normalize_or_zero() * self.margin * 1.5;
-        let around = self.margin * 0.5;
+        let around = Vec3A::splat(self.margin * 0.5).max(Vec3A::Z * STEP_MARGIN);
         self.region = FastBounds {
             min: needed.min - around + ahead.min(Vec3A::ZERO),
             max: needed.max + around + ahead.max(Vec3A::ZERO),
         };
         let mut found = 0;
+        self.solids.clear();
         world.search_region(&self.region, |solid| {
-            if let Some(slot) = self.solids.get_mut(found) {
-                *slot = solid;
-            }
+            _ = self.solids.try_push(solid);
             found += 1;
         });
         let scale = match found {
@@ -78,11 +84,9 @@ impl Neighbourhood {
             9..=16 => 1.0,
             _ => 0.5,
         };
-        let margin = if self.margin == 0.0 { WIDEST_MARGIN } else { self.margin * scale };
-        self.margin = margin.clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
-        self.count = found.min(CAPACITY);
+        self.margin = (self.margin * scale).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
         (self.obstacles, self.contents) = (0, Contents::NONE);
-        for place in 0..self.count {
+        for place in 0..self.solids.len() {
             let contents = world.contents_of(self.solids[place]);
             self.contents = self.contents.with(contents);
             if contents.has(Contents::SOLID) {
@@ -90,9 +94,6 @@ impl Neighbourhood {
                 self.obstacles += 1;
             }
         }
-        if found > CAPACITY {
-            self.region = Bounds::EMPTY.into();
-        }
-        found <= CAPACITY
+        true
     }
 }

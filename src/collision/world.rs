@@ -5,7 +5,7 @@ use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
 use super::{Bounds, Contents, Part, Plane, Shape};
 use bevy::math::{Vec3, Vec3A};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
-use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction};
 use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
 use bevy_rapier3d::rapier::prelude::{ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
 use rayon::prelude::*;
@@ -162,8 +162,13 @@ impl World {
 
     /// Visits every solid whose bounds a sweep crosses, which for a long diagonal one is far fewer than its box holds.
     pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(u32)) {
+        /// The box of a shorter sweep holds little more than the sweep does.
+        const SHORT: f32 = 64.0;
         let region = sweep.bounds();
         let half = (sweep.end - sweep.start) * 0.5;
+        if half.abs().max_element() < SHORT / 2.0 {
+            return self.search_region(&region, visit);
+        }
         let (middle, span, margin) = (sweep.start + half, half.abs(), sweep.reach + 0.5);
         let crosses = |node: &BvhNode| {
             let bounds = node_bounds(node);
@@ -181,14 +186,10 @@ impl World {
     /// `test` passes no node outside `region`.
     #[inline(always)]
     fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
-        for leaf in self.tree.leaves(&test) {
-            match self.members[leaf as usize] {
-                Member { first_solid, is_single: true } => visit(first_solid),
-                Member { first_solid, .. } => {
-                    self.search_within(leaf, region, &test, |index| visit(first_solid + index))
-                }
-            }
-        }
+        for_each_leaf(&self.tree, &test, |leaf| match self.members[leaf as usize] {
+            Member { first_solid, is_single: true } => visit(first_solid),
+            Member { first_solid, .. } => self.search_within(leaf, region, &test, |index| visit(first_solid + index)),
+        });
     }
 
     /// Visits the triangles or pieces of one collider, by their places in it.
@@ -198,12 +199,27 @@ impl World {
         const SLACK: f32 = 1.0;
         let Some((collider, _)) = self.colliders.get_unknown_gen(leaf) else { return };
         if let Some(mesh) = collider.shape().as_trimesh() {
-            mesh.bvh().leaves(test).for_each(visit);
+            for_each_leaf(mesh.bvh(), test, visit);
         } else if let Some(model) = collider.shape().as_compound() {
             let reach = Aabb::new((region.min - SLACK).into(), (region.max + SLACK).into());
             model.bvh().intersect_aabb(&reach.transform_by(&collider.position().inverse())).for_each(visit);
         }
     }
+}
+
+/// `Bvh::leaves` does the same, but keeps its place in memory between leaves, which is slower.
+#[inline(always)]
+fn for_each_leaf(tree: &Bvh, test: &impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
+    tree.traverse(
+        #[inline(always)]
+        |node| {
+            if !test(node) {
+                return TraversalAction::Prune;
+            }
+            node.leaf_data().into_iter().for_each(&mut visit);
+            TraversalAction::Continue
+        },
+    );
 }
 
 #[inline(always)]

@@ -20,10 +20,12 @@ impl Awake {
 
     /// The first that is awake, from `actor` on.
     pub fn first_from(&self, actor: u32) -> Option<u32> {
-        let mut passed = actor % WORD;
-        (actor / WORD..).zip(self.0.get((actor / WORD) as usize..)?).find_map(|(word, bits)| {
-            let left = bits & (u64::MAX << std::mem::take(&mut passed));
-            (left != 0).then(|| word * WORD + left.trailing_zeros())
-        })
+        let mut word = actor / WORD;
+        let mut bits = self.0.get(word as usize)? & (u64::MAX << (actor % WORD));
+        while bits == 0 {
+            word += 1;
+            bits = *self.0.get(word as usize)?;
+        }
+        Some(word * WORD + bits.trailing_zeros())
     }
 }

@@ -54,14 +54,20 @@ impl Game<'_> {
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
     #[inline(always)]
     pub(super) fn try_move(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
-        let motion = self.motion_of(actor, own.travelled(), offset);
-        let rides = self.state.player.ground.is_some_and(|ground| belongs_to(self.level, actor, ground.solid));
-        if rides || !self.state.entities.bodies.move_out_of_focus(actor, motion) {
+        if !self.move_out_of_focus(actor, own.travelled(), offset) {
             return self.try_move_in_focus(actor, own, offset);
         }
         let state = self.actor(actor);
         (state.own, state.offset) = (own, offset);
         true
+    }
+
+    /// Moves an actor's solids if the player can have nothing to do with them, and says whether it did.
+    #[inline(always)]
+    pub(super) fn move_out_of_focus(&mut self, actor: u32, travelled: f32, offset: Vec3) -> bool {
+        let motion = self.motion_of(actor, travelled, offset);
+        let rides = self.state.player.ground.is_some_and(|ground| belongs_to(self.level, actor, ground.solid));
+        !rides && self.state.entities.bodies.move_out_of_focus(actor, motion)
     }
 
     fn try_move_in_focus(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {

@@ -3,7 +3,7 @@
 use super::EntityRef;
 use super::doors::DoorState;
 use super::queue::Delivery;
-use super::state::ClassState;
+use super::state::{ActorState, ClassState};
 use super::trains::TrainState;
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, Input, Linear, Mover, MoverKind, On};
@@ -96,6 +96,12 @@ impl RotatingState {
             motor: Motor { velocity: if starts_on { top_speed } else { 0.0 }, ..Motor::stopped(top_speed) },
         }
     }
+
+    fn next_angle(&self, dt: f32) -> f32 {
+        let angle = self.angle + self.motor.velocity * dt;
+        // A remainder is slow, and is seldom needed.
+        if angle.abs() < 360.0 { angle } else { angle % 360.0 }
+    }
 }
 
 impl ClassState {
@@ -142,6 +148,9 @@ impl Game<'_> {
         let mut next = 0;
         while let Some(actor) = self.state.entities.awake.first_from(next) {
             next = actor + 1;
+            if self.spin_out_of_focus(actor) {
+                continue;
+            }
             let state = &self.state.entities.states[actor as usize];
             match (self.behaviour(actor), state.own) {
                 (Behaviour::Mover(mover), own) if state.exists && own.is_moving() => self.advance_mover(actor, mover),
@@ -154,6 +163,20 @@ impl Game<'_> {
                 _ => self.state.entities.awake.remove(actor),
             }
         }
+    }
+
+    /// The commonest work of all, an ornament turning far away, done without copying its state. Says whether that was all.
+    #[inline]
+    fn spin_out_of_focus(&mut self, actor: u32) -> bool {
+        let ActorState { exists: true, own: ClassState::Rotating(state), offset, .. } = *self.actor(actor) else {
+            return false;
+        };
+        let angle = state.next_angle(self.state.rules.movement.tick_interval);
+        let has_moved = state.motor.velocity != 0.0 && self.move_out_of_focus(actor, angle, offset);
+        if has_moved && let ClassState::Rotating(state) = &mut self.actor(actor).own {
+            state.angle = angle;
+        }
+        has_moved
     }
 
     /// A mover that stands still has its parent's velocity.
@@ -187,11 +210,12 @@ impl Game<'_> {
                     }
                 }
             }
-            (_, ClassState::Rotating(RotatingState { angle, motor })) => {
-                let angle = angle + motor.velocity * dt;
-                // A remainder is slow, and is seldom needed.
-                let angle = if angle.abs() < 360.0 { angle } else { angle % 360.0 };
-                self.try_move(actor, ClassState::Rotating(RotatingState { angle, motor }), offset);
+            (_, ClassState::Rotating(state)) => {
+                self.try_move(
+                    actor,
+                    ClassState::Rotating(RotatingState { angle: state.next_angle(dt), ..state }),
+                    offset,
+                );
             }
             _ => {}
         }

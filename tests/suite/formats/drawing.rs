@@ -123,3 +123,9 @@ fn materials_blend_add_cut_out_and_fade_into_fog() {
     }
     assert_colour(&picture, [80, 5], [0, 0, 200]);
 }
+
+#[test]
+fn another_panic_at_start_up_is_not_blamed_on_the_gpu() {
+    let fault = wishdir::client::platform::gpu::start::<()>(|| panic!("the font is damaged")).unwrap_err();
+    assert_eq!(fault.to_string(), "cannot start: the font is damaged");
+}
