@@ -33,9 +33,13 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Self {
+        Self::with_screen("480x270x24")
+    }
+
+    fn with_screen(size_and_depth: &str) -> Self {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-        let arguments = ["-displayfd", "1", "-screen", "0", "480x270x24", "-nolisten", "tcp", "-noreset"];
+        let arguments = ["-displayfd", "1", "-screen", "0", size_and_depth, "-nolisten", "tcp", "-noreset"];
         let mut server =
             Process(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let mut number = String::new();
@@ -53,18 +57,18 @@ impl Desktop {
 
     /// Starts the game, and waits until its map is open and its window has the focus.
     pub fn start(&self, sandbox: &Sandbox, arguments: &[&str]) -> Window<'_> {
-        self.run(self.command(sandbox, arguments), "Wishdir")
+        let window = self.run(self.command(sandbox, arguments));
+        window.xdotool("search --sync --onlyvisible --name Wishdir windowfocus --sync");
+        window
     }
 
-    /// `title` is that of the X window through which input reaches the game.
-    fn run(&self, mut game: Command, title: &str) -> Window<'_> {
+    fn run(&self, mut game: Command) -> Window<'_> {
         let mut game = Process(game.stderr(Stdio::piped()).spawn().unwrap());
         let (sender, lines) = channel();
         let output = BufReader::new(game.0.stderr.take().unwrap());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         let mut window = Window { desktop: self, game, lines, heard: String::new() };
         window.wait_for("Opened");
-        window.xdotool(&format!("search --sync --onlyvisible --name {title} windowfocus --sync"));
         window
     }
 }

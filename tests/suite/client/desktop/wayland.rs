@@ -10,10 +10,11 @@ const SOCKET: &str = "wishdir-test";
 #[test]
 #[ignore = "needs Xvfb, xdotool and Weston"]
 fn a_thousand_counts_turn_the_view_by_22_degrees_times_the_sensitivity() {
-    let (desktop, sandbox, runtime) = (Desktop::new(), yard(), tempfile::tempdir().unwrap());
+    // Weston's counts are the pointer's way across its own window, so that is wider than the whole move.
+    let (desktop, sandbox, runtime) = (Desktop::with_screen("1100x150x24"), yard(), tempfile::tempdir().unwrap());
     let mut weston = Command::new("weston");
     weston.args(["--backend=x11-backend.so", "--shell=kiosk-shell.so", "--use-pixman", "--no-config", "--idle-time=0"]);
-    weston.args(["--width=480", "--height=270", &format!("--socket={SOCKET}")]).stderr(Stdio::null());
+    weston.args(["--width=1100", "--height=150", &format!("--socket={SOCKET}")]).stderr(Stdio::null());
     let _weston =
         Process(weston.env("DISPLAY", &desktop.display).env("XDG_RUNTIME_DIR", runtime.path()).spawn().unwrap());
     let start = Instant::now();
@@ -24,9 +25,8 @@ fn a_thousand_counts_turn_the_view_by_22_degrees_times_the_sensitivity() {
 
     let mut game = desktop.command(&sandbox, &["play", "yard.ron", "--set", "sensitivity=2.5"]);
     game.env_remove("DISPLAY").env("WAYLAND_DISPLAY", SOCKET).env("XDG_RUNTIME_DIR", runtime.path());
-    let mut window = desktop.run(game, "Weston");
+    let mut window = desktop.run(game);
     window.press_until_heard();
-    // Weston locks the pointer on a click, and the counts that it passes on are those of a pointer in a small window.
     window.xdotool("mousemove 20 100 click 1");
     window.settle();
     let before = window.place()[4];
