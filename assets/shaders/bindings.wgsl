@@ -21,6 +21,7 @@ struct Scene {
     floor: vec3<f32>,
     wall: vec3<f32>,
     grid: vec3<f32>,
+    evens_light: u32,
 }
 
 // Each row is what U, V, 1 and the time add to it.

@@ -94,9 +94,8 @@ fn grid(in: Point, face: Flattened) -> Painted {
 
 fn shade_untextured(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shaded {
     let face = flatten(in, normal);
-    let stands_in = in.indices.z != 0u && is_on(Switch_StandIns);
     var painted: Painted;
-    if stands_in {
+    if in.indices.z != 0u && is_on(Switch_StandIns) {
         painted = stand_in(in, face);
     } else {
         painted = grid(in, face);
@@ -104,9 +103,9 @@ fn shade_untextured(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shade
     let tint = material.colour.rgb * in.tint.rgb;
     var colour = painted.colour.rgb * tint;
 #ifdef Light_Lightmap
-    colour *= evened(baked_light(in), normal, stands_in);
+    colour *= untextured_light(baked_light(in), normal);
 #else ifdef Light_Prop
-    colour *= evened(in.prop_light, normal, stands_in);
+    colour *= untextured_light(in.prop_light, normal);
 #else ifndef Light_Unlit
     colour = in_sunlight(in, colour, normal, direction);
 #endif
@@ -116,12 +115,7 @@ fn shade_untextured(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shade
     return vec4(colour, alpha * in.tint.a);
 }
 
-// Without a texture there is little detail to show in shade or glare, so the light is evened out and no corner is black.
-fn evened(light: vec3<f32>, normal: vec3<f32>, stands_in: bool) -> vec3<f32> {
-    let fill = 1.0 + 0.4 * dot(normal, vec3(0.5, 0.8, 0.25));
-    if is_on(Switch_Fullbright) {
-        return vec3(0.75 * fill);
-    }
-    let strength = pow(dot(light, LUMINANCE) + 0.03, select(-0.5, -0.35, stands_in));
-    return light * strength * select(0.8, 1.0, stands_in) + 0.1 * fill;
+// Fully lit, faces of one plain colour would run together, so they still differ by the way that they face.
+fn untextured_light(light: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    return select(evened(light, normal), vec3(0.75 * fill_light(normal)), is_on(Switch_Fullbright));
 }

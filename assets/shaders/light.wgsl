@@ -50,6 +50,20 @@ fn light_on_prop(index: u32, vertex: u32, normal: vec3<f32>) -> vec3<f32> {
     return light * frame.exposure;
 }
 
+// Around 1, and different for each way that a face can be turned.
+fn fill_light(normal: vec3<f32>) -> f32 {
+    return 1.0 + 0.4 * dot(normal, vec3(0.5, 0.8, 0.25));
+}
+
+// Without textures there is little detail to show in shade or glare, so a map that lacks most of them has its baked light
+// evened out, and no corner is black. That holds for all of the map or none, so that a prop matches the floor under it.
+fn evened(light: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    if scene.evens_light == 0u {
+        return light;
+    }
+    return light * pow(dot(light, LUMINANCE) + 0.03, -0.35) + 0.1 * fill_light(normal);
+}
+
 fn sunlit_share(in: Point, normal: vec3<f32>) -> f32 {
 #ifdef Light_SunAndShadows
     if is_on(Switch_LowDetail) || is_on(Switch_Fullbright) {

@@ -13,10 +13,12 @@ fn stand_in(in: Point, face: Flattened) -> Painted {
     if !face.is_ramp {
         return Painted(vec4(colour * (1.0 - 0.3 * face.edge), face.edge), vec3(0.0));
     }
-    // A ramp has bands, a pale edge and a little light of its own. Where the map stores no colour it takes the theme's.
-    colour = mix(colour, scene.ramp * texel * 2.0, select(0.1, 0.55, in.average.a == 0.0));
+    // A ramp must stand out from a wall of the same material in any light. So it is washed with the theme's colour for
+    // ramps, more so where the map stores none, and has bands, and lines and a border that glow in that colour.
+    colour = mix(colour, scene.ramp * texel * 2.0, select(0.25, 0.6, in.average.a == 0.0));
     colour *= 1.1 + stripes(face.at, face.pixel, SMALL_CELL).y * 0.12;
-    let ink = max(face.edge * 0.8, lines(face.at, face.pixel, LARGE_CELL, 2.5) * 0.25);
-    colour = mix(colour, colour * 1.5 + 0.3, ink);
-    return Painted(vec4(colour, ink), colour * (0.14 + ink * 0.2));
+    let trim = max(lines(face.at, face.pixel, LARGE_CELL, 6.0) * 0.7, face.rim * face.rim * 0.8);
+    colour = mix(mix(colour, scene.ramp * 1.5, trim), scene.grid, face.edge * 0.85);
+    let ink = max(trim, face.edge);
+    return Painted(vec4(colour, ink), colour * (0.14 + ink * 0.3));
 }

@@ -95,12 +95,12 @@ fn lit(in: Point, colour: vec3<f32>, normal: vec3<f32>, direction: vec3<f32>, bu
 #else ifdef Light_Lightmap
 #ifdef Rich_true
     if any(bump_shares > vec3(0.0)) {
-        return colour * bumped_light(in, bump_shares);
+        return colour * evened(bumped_light(in, bump_shares), normal);
     }
 #endif
-    return colour * baked_light(in);
+    return colour * evened(baked_light(in), normal);
 #else ifdef Light_Prop
-    return colour * in.prop_light;
+    return colour * evened(in.prop_light, normal);
 #else
     return in_sunlight(in, colour, normal, direction);
 #endif

@@ -1,13 +1,11 @@
 //! The textures that stand in for missing ones. Each is grey around a mean of one half, for a colour to multiply.
 
-use super::noise::Noise;
+use super::noise::{Noise, SIDE, Wave};
 use crate::map::scenery::Colour;
 use crate::source::vtf::{Encoding, Texture};
 use bevy::prelude::*;
+use std::f32::consts::TAU;
 use std::sync::LazyLock;
-
-/// In pixels, which for what people build are also units.
-const SIDE: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pattern {
@@ -52,56 +50,64 @@ impl Pattern {
         }
     }
 
-    /// How bright a pixel is, around 1.
-    fn shade(self, at: Vec2, noise: &Noise) -> f32 {
-        // From about -0.5 to 0.5, with so many cells across and down.
-        let wave = |across: usize, down: usize| noise.at(at / SIDE as f32, [across, down]);
-        let grain = wave(128, 128) * 0.5 + wave(64, 64) * 0.5;
-        let stains = wave(4, 4) * 0.55 + wave(8, 8) * 0.3 + wave(32, 32) * 0.2;
+    /// How bright each pixel is, around 1. For what people build, a pixel is a unit.
+    fn shades(self) -> Vec<f32> {
+        let noise = Noise::new(self as u64);
+        let rough = |stains: f32, grain: f32, more: &[Wave]| {
+            let stains = [([4; 2], 0.55 * stains), ([8; 2], 0.3 * stains), ([32; 2], 0.2 * stains)];
+            noise.picture(&[&stains[..], &[([64; 2], 0.5 * grain), ([128; 2], 0.5 * grain)], more].concat())
+        };
         match self {
-            Self::Concrete => {
-                let slab = Block::at(at, Vec2::new(256.0, 128.0), 0.0, noise);
-                let tie_hole = Block::at(at, Vec2::splat(64.0), 0.0, noise).from_middle.length() < 2.2;
-                (1.0 + stains * 0.4 + grain * 0.2 + slab.luck * 0.14 + wave(32, 2) * 0.1)
-                    * slab.joint(1.5, 0.55)
-                    * if tie_hole { 0.6 } else { 1.0 }
-            }
-            Self::Brick => {
-                let brick = Block::at(at, Vec2::new(64.0, 32.0), 0.5, noise);
-                (1.0 + brick.luck * 0.55 + grain * 0.35 + stains * 0.3) * brick.joint(2.5, 0.4)
-            }
-            Self::Wood => {
-                let plank = Block::at(at, Vec2::new(256.0, 32.0), 0.375, noise);
-                (1.0 + plank.luck * 0.45 + wave(4, 128) * 0.45 + wave(8, 32) * 0.3) * plank.joint(1.5, 0.3)
-            }
-            Self::Metal => {
-                let plate = Block::at(at, Vec2::splat(128.0), 0.0, noise);
-                let along_edge = Block::at(at, Vec2::splat(16.0), 0.0, noise);
-                let is_rivet = along_edge.from_middle.length() < 2.2 && plate.to_edge < 16.0;
+            Self::Concrete => paint(rough(0.4, 0.2, &[([32, 2], 0.1)]), |at, rough| {
+                let slab = Block::at(at, [256, 128], 0, &noise);
+                let tie_hole = if Block::at(at, [64; 2], 0, &noise).is_stud() { 0.6 } else { 1.0 };
+                (1.0 + rough + slab.luck * 0.14) * slab.joint(1.5, 0.55) * tie_hole
+            }),
+            Self::Brick => paint(rough(0.3, 0.35, &[]), |at, rough| {
+                let brick = Block::at(at, [64, 32], 32, &noise);
+                (1.0 + rough + brick.luck * 0.55) * brick.joint(2.5, 0.4)
+            }),
+            Self::Wood => paint(noise.picture(&[([4, 128], 0.45), ([8, 32], 0.3)]), |at, veins| {
+                let plank = Block::at(at, [256, 32], 96, &noise);
+                (1.0 + veins + plank.luck * 0.45) * plank.joint(1.5, 0.3)
+            }),
+            Self::Metal => paint(rough(0.3, 0.0, &[([128, 4], 0.16)]), |at, rough| {
+                let plate = Block::at(at, [128; 2], 0, &noise);
+                let is_rivet = plate.to_edge < 16.0 && Block::at(at, [16; 2], 0, &noise).is_stud();
                 let bevel = if (2.0..4.0).contains(&plate.to_edge) { 1.3 } else { 1.0 };
-                (1.0 + plate.luck * 0.3 + wave(128, 4) * 0.16 + stains * 0.3)
-                    * plate.joint(2.0, 0.35)
-                    * if is_rivet { 1.6 } else { bevel }
-            }
-            Self::Tile => {
-                let tile = Block::at(at, Vec2::splat(64.0), 0.0, noise);
-                (1.0 + tile.luck * 0.3 + stains * 0.2 + grain * 0.06) * tile.joint(2.0, 0.45)
-            }
+                (1.0 + rough + plate.luck * 0.3) * plate.joint(2.0, 0.35) * if is_rivet { 1.6 } else { bevel }
+            }),
+            Self::Tile => paint(rough(0.2, 0.06, &[]), |at, rough| {
+                let tile = Block::at(at, [64; 2], 0, &noise);
+                (1.0 + rough + tile.luck * 0.3) * tile.joint(2.0, 0.45)
+            }),
             Self::Glass => {
-                let streak = noise.at(Vec2::new(at.x + at.y, 0.0) / SIDE as f32, [8, 1]);
-                (1.0 + streak.max(0.0) * 1.2) * Block::at(at, Vec2::splat(128.0), 0.0, noise).joint(2.0, 1.8)
+                let streaks = noise.picture(&[([8, 1], 1.2)]);
+                paint(streaks.clone(), |at @ [x, y], _| {
+                    (1.0 + streaks[(x + y) % SIDE].max(0.0)) * Block::at(at, [128; 2], 0, &noise).joint(2.0, 1.8)
+                })
             }
             Self::Rock => {
-                let cracks = (wave(4, 8) + wave(16, 16) * 0.35 + wave(32, 32) * 0.15).abs();
-                (1.0 + stains * 0.8 + wave(4, 32) * 0.35 + grain * 0.4) * (0.55 + 0.45 * (cracks * 18.0).min(1.0))
+                let cracks = noise.picture(&[([4, 8], 18.0), ([16; 2], 6.3), ([32; 2], 2.7)]);
+                paint(rough(0.8, 0.4, &[([4, 32], 0.35)]), |[x, y], rough| {
+                    (1.0 + rough) * (0.55 + 0.45 * cracks[y * SIDE + x].abs().min(1.0))
+                })
             }
             Self::Sand => {
-                let ripples = (at.y / SIDE as f32 * 12.0 * std::f32::consts::TAU + wave(4, 4) * 14.0).sin();
-                1.0 + ripples * 0.06 + grain * 0.35 + stains * 0.35
+                let bends = noise.picture(&[([4; 2], 14.0)]);
+                paint(rough(0.35, 0.35, &[]), |[x, y], rough| {
+                    1.0 + rough + (y as f32 / SIDE as f32 * 12.0 * TAU + bends[y * SIDE + x]).sin() * 0.06
+                })
             }
-            Self::Grass => 1.0 + grain * 0.9 + wave(32, 32) * 0.4 + stains * 0.6,
+            Self::Grass => paint(rough(0.6, 0.9, &[([32; 2], 0.4)]), |_, rough| 1.0 + rough),
         }
     }
+}
+
+/// Turns each pixel of a picture of noise into its shade.
+fn paint(mut picture: Vec<f32>, shade: impl Fn([usize; 2], f32) -> f32) -> Vec<f32> {
+    picture.iter_mut().enumerate().for_each(|(index, pixel)| *pixel = shade([index % SIDE, index / SIDE], *pixel));
+    picture
 }
 
 /// Where a pixel lies in a wall of blocks.
@@ -113,13 +119,17 @@ struct Block {
 }
 
 impl Block {
-    /// Each row is shifted along by `stagger` of a block.
-    fn at(at: Vec2, size: Vec2, stagger: f32, noise: &Noise) -> Self {
-        let row = (at.y / size.y).floor();
-        let cell = Vec2::new((at.x + row * stagger * size.x) % SIDE as f32, at.y) / size;
-        let from_middle = (cell.fract() - 0.5) * size;
-        let luck = noise.knot(cell.x as usize, cell.y as usize);
-        Self { from_middle, to_edge: (size / 2.0 - from_middle.abs()).min_element(), luck }
+    /// Each row is shifted along by `stagger` pixels.
+    #[inline]
+    fn at([x, y]: [usize; 2], [width, height]: [usize; 2], stagger: usize, noise: &Noise) -> Self {
+        let (x, half) = ((x + y / height * stagger) % SIDE, Vec2::new(width as f32, height as f32) / 2.0);
+        let from_middle = Vec2::new((x % width) as f32, (y % height) as f32) + 0.5 - half;
+        Self { from_middle, to_edge: (half - from_middle.abs()).min_element(), luck: noise.knot(x / width, y / height) }
+    }
+
+    /// Whether it is on the small round spot in the block's middle.
+    fn is_stud(&self) -> bool {
+        self.from_middle.length() < 2.2
     }
 
     /// `shade` in the joint, and 1 on the block.
@@ -135,24 +145,24 @@ pub fn texture() -> Texture {
         encoding: Encoding::Rgba,
         levels: SIDE.ilog2() as usize + 1,
         layers: Pattern::ALL.len(),
-        data: Pattern::ALL.into_iter().flat_map(layer).collect(),
+        data: Pattern::ALL.map(layer).concat().into_flattened(),
         is_point_sampled: false,
         is_clamped: [false; 2],
     });
     TEXTURE.clone()
 }
 
-fn layer(pattern: Pattern) -> Vec<u8> {
-    let noise = Noise::new(pattern as u64);
-    let middle_of = |index: usize| Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5;
-    let mut level: Vec<f32> = (0..SIDE * SIDE).map(|index| pattern.shade(middle_of(index), &noise)).collect();
-    let mean = level.iter().sum::<f32>() / level.len() as f32;
-    let mut bytes = Vec::new();
+fn layer(pattern: Pattern) -> Vec<[u8; 4]> {
+    let mut level = pattern.shades();
+    let to_byte = 127.5 * level.len() as f32 / level.iter().sum::<f32>();
+    let mut pixels = Vec::new();
     for side in (0..=SIDE.ilog2()).map(|level| SIDE >> level) {
-        bytes.extend(level.iter().flat_map(|shade| [(shade / mean * 127.5) as u8; 4]));
-        let half = side / 2;
-        let corners = (0..half * half).map(|index| 2 * (index / half * side + index % half));
-        level = corners.map(|at| (level[at] + level[at + 1] + level[at + side] + level[at + side + 1]) / 4.0).collect();
+        pixels.extend(level.iter().map(|shade| [(shade * to_byte) as u8; 4]));
+        let halved = |two_rows: &[f32]| -> Vec<f32> {
+            let [upper, lower] = [0, side].map(|start| two_rows[start..start + side].as_chunks().0);
+            upper.iter().zip(lower).map(|([a, b], [c, d])| (a + b + c + d) / 4.0).collect()
+        };
+        level = level.chunks_exact(2 * side).flat_map(halved).collect();
     }
-    bytes
+    pixels
 }

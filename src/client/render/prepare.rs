@@ -76,7 +76,8 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress
     }
     let mut scene = SceneUniform::of(&scenery.theme);
     (scene.shadow_from_world, scene.shadow_texel) = (shadows.shadow_from_world, shadows.texel);
-    let noise = image([noise::CLOUDS_SIDE, noise::CLOUDS_SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone());
+    scene.evens_light = surfaces.is_mostly_untextured().into();
+    let noise = image([noise::SIDE, noise::SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone());
     let sounds = MapSounds::load(scenery, &mut warnings);
     warnings.extend(library.summaries().filter(|_| preferences.mat_textures));
     warnings.append(&mut library.warnings);

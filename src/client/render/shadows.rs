@@ -82,9 +82,10 @@ fn fill(corners @ [a, b, c]: [Vec3; 3], band: &mut [[u8; 2]], width: usize, top:
             edges.filter(|(p, q)| (p.y <= y) != (q.y <= y)).map(|(p, q)| p.x + (q.x - p.x) * (y - p.y) / (q.y - p.y));
         let (left, right) = crossings.fold((f32::MAX, 0.0f32), |(left, right), x| (left.min(x), right.max(x)));
         let at_left_side = a.z + slope.dot(Vec2::new(0.5, y) - a.truncate());
-        for column in first_covered(left)..first_covered(right).min(width) {
+        let texels = band[(row - top) * width..][..first_covered(right).min(width)].iter_mut();
+        // Columns are counted in a type that the processor turns into floats several at a time.
+        for (texel, column) in texels.zip(0..width as i32).skip(first_covered(left)) {
             let depth = ((at_left_side + slope.x * column as f32) * f32::from(u16::MAX)) as u16;
-            let texel = &mut band[(row - top) * width + column];
             *texel = u16::from_le_bytes(*texel).min(depth).to_le_bytes();
         }
     }

@@ -83,6 +83,17 @@ impl<'a> Surfaces<'a> {
         }
     }
 
+    /// Whether most of the map's baked light falls on stand-ins or the grid.
+    pub fn is_mostly_untextured(&self) -> bool {
+        let mut samples = [0; 2];
+        for face in &self.scenery.faces {
+            let (file, size) = (&self.surfaces[face.material as usize].file, face.lightmap.as_ref().map(|it| it.size));
+            samples[usize::from(file.family == Family::Grid)] += size.map_or(0, |[width, height]| width * height);
+        }
+        let [textured, untextured] = samples;
+        untextured > textured
+    }
+
     /// In pixels, of the texture that sets how large a material is drawn.
     pub fn texture_size(&self, material: usize) -> Option<Vec2> {
         let Textures { base, bump, .. } = self.surfaces[material].textures;

@@ -28,6 +28,8 @@ pub struct SceneUniform {
     floor: Vec3,
     wall: Vec3,
     grid: Vec3,
+    /// 1 where the baked light is evened out.
+    pub evens_light: u32,
 }
 
 impl SceneUniform {
