@@ -23,34 +23,44 @@ fn render_modes_add_or_fade_and_the_cover_of_an_areaportal_window_is_not_drawn()
 }
 
 #[test]
-fn the_maps_logic_recolours_fades_shows_and_retextures_a_brush() {
+fn the_maps_logic_recolours_fades_shows_retextures_and_moves_a_brush() {
     let rig = Rig::new();
     rig.texture("film", frames(&[RED, GREEN]));
     rig.material(
         "film",
         "UnlitGeneric { $basetexture film Proxies { ToggleTexture { toggleTextureVar $basetexture } } }",
     );
-    let outputs =
-        ["a,Color,0 255 0", "b,Alpha,0", "c,Alpha,255", "d,AddOutput,rendermode 5", "toggle,SetTextureIndex,1"];
+    let outputs = [
+        "a,Color,0 255 0",
+        "b,Alpha,0",
+        "c,Alpha,255",
+        "d,AddOutput,rendermode 5",
+        "toggle,SetTextureIndex,1",
+        "f,Open,",
+    ];
     let outputs = outputs.map(|output| format!("{output},0.5,-1"));
+    let slider = [("targetname", "f"), ("movedir", "0 0 0"), ("movedistance", "100"), ("speed", "400")];
     let entities = [
         brush(0, "grey", &[("targetname", "a")]),
         brush(1, "grey", &[("targetname", "b"), ("rendermode", "1")]),
         brush(2, "grey", &[("targetname", "c"), ("rendermode", "1"), ("renderamt", "0")]),
         brush(3, "red", &[("targetname", "d")]),
         brush(4, "film", &[("targetname", "e")]),
+        entity("func_movelinear", &slider, &tile(5, "green")),
         entity("env_texturetoggle", &[("targetname", "toggle"), ("target", "e")], ""),
         entity("logic_auto", &outputs.each_ref().map(|output| ("OnMapSpawn", output.as_str())), ""),
     ];
     let map = world(&ground()) + &entities.concat();
-    rig.look_down(&map, &[]).shows_tiles(&[GREY, GREY, BLUE, RED, RED]);
-    rig.look_down(&map, &["--seconds", "1"]).shows_tiles(&[GREEN, BLUE, GREY, [200, 0, 200], GREEN]);
+    rig.look_down(&map, &[]).shows_tiles(&[GREY, GREY, BLUE, RED, RED, GREEN, BLUE]);
+    rig.look_down(&map, &["--seconds", "1"]).shows_tiles(&[GREEN, BLUE, GREY, [200, 0, 200], GREEN, BLUE, GREEN]);
 }
 
 #[test]
 fn there_is_no_fog_unless_the_map_has_it_and_the_master_controller_gives_way_to_the_one_that_is_set() {
     let rig = Rig::new();
-    let far_floor = world(&solid(1, [-30_000, -30_000, -20_016], [30_000, 30_000, -20_000], "black"));
+    rig.material("clear", "UnlitGeneric { $basetexture blue $nofog 1 }");
+    let far_floor = solid(1, [-30_000, -30_000, -20_016], [30_000, 30_000, -20_000], "black");
+    let far_floor = world(&(far_floor + &tile(0, "clear")));
     let controller = |name, colour, flags| {
         let keys = [("targetname", name), ("fogcolor", colour), ("spawnflags", flags)];
         entity(
@@ -64,7 +74,9 @@ fn there_is_no_fog_unless_the_map_has_it_and_the_master_controller_gives_way_to_
         [far_floor.clone(), controller("first", "200 0 0", "0"), controller("master", "0 200 0", "1"), switch].concat();
     rig.look_down(&far_floor, &[]).shows([0.0; 2], BLACK);
     // The engine squares the fog's thickness.
-    rig.look_down(&foggy, &[]).shows([0.0; 2], times(GREEN, 0.25));
+    let picture = rig.look_down(&foggy, &[]);
+    picture.shows([0.0; 2], times(GREEN, 0.25));
+    picture.shows_tiles(&[BLUE]);
     rig.look_down(&foggy, &["--seconds", "1"]).shows([0.0; 2], times(RED, 0.25));
     rig.look_down(&foggy, &["--set", "fog_enable=0"]).shows([0.0; 2], BLACK);
 }
@@ -90,5 +102,8 @@ fn a_stage_in_the_room_of_the_3d_sky_is_drawn_and_its_props_are_solid() {
         let (map, _) = load_with_scenery(&rig.0.write("a.vmf", map), &LoadOptions::default()).unwrap();
         assert_eq!(map.parts.iter().any(|part| part.id == 77), is_played);
     }
-    rig.look_down(played, &[]).shows_tiles(&[GREEN]);
+    let picture = rig.look_down(played, &[]);
+    picture.shows_tiles(&[GREEN]);
+    // As the sky it is sixteen times as large and 8,000 units down, and no haze lies over it.
+    picture.shows(middle(0).map(|at| at * 16.0 * 400.0 / 8400.0), GREEN);
 }

@@ -37,12 +37,14 @@ fn what_glows_ignores_the_light_and_a_bump_map_takes_it_from_the_side_that_it_fa
     rig.texture("flat", texture(&[[128, 128, 255, 255]], 0));
     // The first of the three directions: the root of two thirds along U, and the root of one third out.
     rig.texture("leaning", texture(&[[232, 128, 201, 255]], 0));
+    rig.texture("shares", texture(&[[255, 102, 0, 255]], 0));
     let materials = [
         "$basetexture neon $selfillum 1 $selfillumtint \"[1 0 0]\"",
         "$basetexture grey $selfillum 1 $selfillummask green",
         "$basetexture grey $bumpmap flat",
         "$basetexture grey $bumpmap leaning",
         "$basetexture grey",
+        "$basetexture grey $bumpmap shares $ssbump 1",
     ];
     let sides = [power(-3), [255, 0, 0, 0], [0, 255, 0, 0], [0, 0, 255, 0]];
     let mut bsp = Bsp::new().light(&[0], &sides);
@@ -57,6 +59,8 @@ fn what_glows_ignores_the_light_and_a_bump_map_takes_it_from_the_side_that_it_fa
     for (tile, colour) in [(1, [shade[0], glowing, shade[0]]), (2, times(GREY, 1.0 / 3.0)), (3, RED), (4, shade)] {
         picture.shows(middle(tile), colour);
     }
+    // A self-shadowed bump map stores each side's share, times the root of three.
+    picture.shows(middle(5), [1.0, 0.4, 0.0].map(|share| byte(light(200) * share / 3f32.sqrt())));
     rig.look_down(&map, &["--set", "mat_fullbright=1"]).shows(middle(4), GREY);
 }
 

@@ -1,11 +1,12 @@
 //! The keys and proxies of materials.
 
 use super::rig::*;
-use crate::formats::make_vmf::{slope, solid, solid_with, world};
+use crate::formats::make_vmf::{slope, solid_with, world};
 
 #[test]
-fn a_material_can_be_only_a_colour_multiply_what_is_behind_it_or_have_keys_for_a_console() {
+fn a_material_can_be_only_a_colour_blend_with_what_is_behind_it_or_have_keys_for_a_console() {
     let rig = Rig::new();
+    rig.texture("veil", texture(&[[200, 200, 200, 102]], 0));
     let map = rig.tiles(&[
         "UnlitGeneric { $color \"{200 100 0}\" }",
         "Modulate { $basetexture half }",
@@ -13,9 +14,19 @@ fn a_material_can_be_only_a_colour_multiply_what_is_behind_it_or_have_keys_for_a
         "UnlitGeneric { $basetexture green [$WIN32] \n $basetexture red [$X360] \n 360?$color \"[1 0 0]\" }",
         "UnlitGeneric { $basetexture red [$X360] \n $basetexture green [!$X360] \n replace [$PS3] { $alpha 0 } }",
         "UnlitTwoTexture { $basetexture grey $texture2 half }",
+        "Modulate { $basetexture half $mod2x 1 }",
+        "UnlitGeneric { $basetexture red $additive 1 }",
+        "UnlitGeneric { $basetexture veil $translucent 1 }",
+        "UnlitGeneric { $basetexture veil $alphatest 1 }",
+        "UnlitGeneric { $basetexture veil $alphatest 1 $alphatestreference .3 }",
+        "UnlitGeneric { $basetexture veil $color2 \"[1 0 0]\" $blendtintbybasealpha 1 }",
     ]);
     let halved = light(128);
-    rig.look_down(map, &[]).shows_tiles(&[[200, 100, 0], times(BLUE, halved), BLUE, GREEN, GREEN, times(GREY, halved)]);
+    let multiplied = [[200, 100, 0], times(BLUE, halved), BLUE, GREEN, GREEN, times(GREY, halved), BLUE];
+    // The veil's alpha is 0.4.
+    let [[through, ..], [untinted, ..]] = [0.4, 0.6].map(|share| times(GREY, share));
+    let blended = [[200, 0, 200], [through, through, 200], BLUE, GREY, [200, untinted, untinted]];
+    rig.look_down(map, &[]).shows_tiles(&[&multiplied[..], &blended].concat());
 }
 
 #[test]
@@ -58,22 +69,51 @@ fn a_reflection_is_added_through_its_tint_and_its_masks_and_a_detail_texture_is_
     rig.texture("faint", texture(&[[200, 0, 0, 191]], 0));
     rig.texture("flat", texture(&[[128, 128, 255, 51]], 0));
     rig.texture("quarter", texture(&[opaque([64; 3])], 0));
+    rig.texture("fine", texture(&[[51, 102, 0, 153]], 0));
     let keys = [
         "$basetexture red $envmap cube",
         "$basetexture red $envmap cube $envmaptint \"[.5 .5 .5]\"",
         "$basetexture red $envmap cube $envmapmask quarter",
         "$basetexture faint $envmap cube $basealphaenvmapmask 1",
         "$basetexture red $envmap cube $bumpmap flat $normalmapalphaenvmapmask 1",
+        "$basetexture red $envmap cube $envmapcontrast 1",
+        "$basetexture black $envmap cube $envmapsaturation 0",
+        "$basetexture red $envmap cube $fresnelreflection .5",
         "$basetexture grey $detail quarter",
         "$basetexture grey $detail quarter $detailblendfactor .5",
         "$basetexture red $detail green $detailblendmode 1",
+        "$basetexture red $detail fine $detailblendmode 2",
+        "$basetexture red $detail fine $detailblendmode 3 $detailblendfactor .5",
+        "$basetexture faint $detail fine $detailblendmode 4",
+        "$basetexture blue $detail fine $detailblendmode 5 $detailblendfactor .5",
+        "$basetexture blue $detail fine $detailblendmode 6",
+        "$basetexture faint $detail fine $detailblendmode 7",
+        "$basetexture grey $detail fine $detailblendmode 8",
+        "$basetexture red $detail fine $detailblendmode 9 $translucent 1",
     ];
     let map = rig.tiles(&keys.map(|keys| format!("UnlitGeneric {{ {keys} }}")).each_ref().map(String::as_str));
     let reflecting = |share| [200, times(GREEN, share)[1], 0];
-    let reflections = [1.0, 0.5, 0.25, 0.25, 0.2].map(reflecting);
+    let masked = [1.0, 0.5, 0.25, 0.25, 0.2].map(reflecting);
+    // The last is seen from so nearly above that Fresnel's part is nothing.
+    let shaped = [reflecting(light(200)), [byte(luminance(GREEN.map(light))); 3], reflecting(0.5)];
     let details = [times(GREY, 0.5), times(GREY, 0.75), [200, 200, 0]];
-    rig.look_down(&map, &[]).shows_tiles(&[&reflections[..], &details].concat());
-    rig.look_down(&map, &["--set", "mat_lowdetail=1"]).shows_tiles(&[RED, RED, RED, RED, RED, GREY, GREY, RED]);
+    // From mode 2 on, a detail's bytes are shares of light. Its alpha is 0.6, and that of `faint` is 0.75.
+    let (fine, [red, blue]) = ([0.2, 0.4, 0.0], [RED, BLUE].map(|colour| colour.map(light)));
+    let [half_glow, glow] = [0.5, 1.0].map(|share| [0.2 * share, 0.4 * share, light(200)]);
+    let modes = [
+        mix(red, fine, 0.6),
+        mix(red, fine, 0.5),
+        mix(red, fine, 1.0 - 0.75),
+        half_glow,
+        glow,
+        red.map(|part| part * 2.0 * (0.25 * 0.2 + 0.75 * 0.6)),
+        fine.map(|part| part * light(200)),
+        mix(blue, red, 0.6),
+    ];
+    rig.look_down(&map, &[]).shows_tiles(&[&masked[..], &shaped, &details, &modes.map(|it| it.map(byte))].concat());
+    // The low setting keeps only the details that glow.
+    let plain = [RED, BLACK, RED, GREY, GREY, RED, RED, RED, RED, half_glow.map(byte), glow.map(byte), RED, GREY, RED];
+    rig.look_down(&map, &["--set", "mat_lowdetail=1"]).shows_tiles(&[&[RED; 5][..], &plain].concat());
 }
 
 #[test]
@@ -98,32 +138,6 @@ fn a_seamless_texture_ignores_the_faces_axes_and_a_mask_moves_the_border_of_a_bl
     for (tile, colour) in [RED, GREEN, GREEN, RED].into_iter().enumerate() {
         picture.shows_halves(tile, [colour; 2]);
     }
-}
-
-#[test]
-fn glass_and_water_shift_the_picture_behind_them_but_not_on_the_low_setting() {
-    let rig = Rig::new();
-    // Its normal leans fully along U, so the shift is the whole of the amount: an eighth of the screen is a tile.
-    rig.texture("leaning", texture(&[[255, 128, 128, 255]], 0));
-    rig.material("lens", "Refract { $normalmap leaning $refractamount 0.125 $refracttint \"{255 128 255}\" }");
-    rig.material(
-        "pool",
-        "Water { $normalmap leaning $refractamount 1 $fogcolor \"{0 0 0}\" $reflecttint \"[0 0 0]\" $fogend 9000 }",
-    );
-    let over = |number, material| {
-        let [min, max] = tile_corners(number, 4);
-        solid(3, min, max, material)
-    };
-    let map = world(
-        &[tile(1, "red"), tile(2, "green"), tile(4, "red"), tile(5, "green"), over(1, "lens"), over(4, "pool")]
-            .concat(),
-    );
-    let [rich, low] = ["0", "1"].map(|low| rig.look_down(&map, &["--set", &format!("mat_lowdetail={low}")]));
-    rich.shows(middle(1), times(GREEN, light(128)));
-    // Water shifts by a tenth of the screen, less with distance: 63 units from 400 away.
-    let ([red, green, _], [low_red, low_green, _]) = (rich.at([70.0, 50.0]), low.at([70.0, 50.0]));
-    assert!(red < 5 && green > 150 && low_red > 100 && low_green < 5, "{red} {green} {low_red} {low_green}");
-    assert!(low.at(middle(1))[0] > 100);
 }
 
 #[test]

@@ -4,7 +4,9 @@ use super::light::{LIT_GREY, power};
 use super::rig::*;
 use crate::formats::make_assets::{Record, posed_wedge, vhv, vtf, wedge};
 use crate::formats::make_bsp::{AMBIENT_LIGHT, Bsp, CUBEMAPS, LAMPS, SOLID, lamp};
+use crate::formats::make_vmf::{entity, world};
 use crate::support::corpus;
+use std::f32::consts::FRAC_1_SQRT_2;
 use wishdir::collision::{Bounds, Vec3};
 use wishdir::map::{LoadOptions, load_with_scenery};
 use wishdir::source::mdl::Model;
@@ -23,7 +25,12 @@ fn rig() -> Rig {
 
 /// A floor in a quarter of full light. The ambient light is a quarter from above and an eighth from the sides.
 fn lit_room() -> Bsp {
-    let floor = Bsp::new().material("lit", 0).light(&[0], &[power(-2)]).brush([-200.0; 3], [200.0, 200.0, 0.0], SOLID);
+    room_of("lit")
+}
+
+fn room_of(material: &str) -> Bsp {
+    let floor =
+        Bsp::new().material(material, 0).light(&[0], &[power(-2)]).brush([-200.0; 3], [200.0, 200.0, 0.0], SOLID);
     let mut bsp = floor.model();
     let [side, top] = [32, 64].map(|byte| [byte, byte, byte, (-8i8).cast_unsigned()]);
     bsp.lumps.insert(AMBIENT_LIGHT, [side, side, side, side, top, side].concat().repeat(2));
@@ -39,6 +46,13 @@ fn a_prop_takes_its_baked_light_and_matches_the_floor_beside_it() {
     let [shade, ..] = times(GREY, 0.25);
     picture.shows([-100.0, 30.0], [shade; 3]);
     picture.shows(ON_WEDGE, [shade, shade, 0]);
+}
+
+#[test]
+fn on_a_map_of_stand_ins_a_prop_in_the_shade_is_lifted_as_they_are() {
+    let stored = (0.04f32.powf(1.0 / 2.2) / 2.0 * 255.0).round() as u8;
+    let map = room_of("concrete/missing").pack(&[("sp_0.vhv".into(), vhv([stored; 3]))], false);
+    rig().look_down(map.bytes(), &[]).shows(ON_WEDGE, times(GREY, evened(0.04, [0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2])));
 }
 
 #[test]
@@ -77,6 +91,36 @@ fn a_model_with_bones_stands_in_the_first_frame_of_its_first_sequence() {
     for corner in [[0.0, 0.0, 8.0], [0.0, 128.0, 8.0], [-64.0, 0.0, 72.0], [-64.0, 128.0, 72.0]].map(Vec3::from) {
         assert!(model.meshes[0].vertices.iter().any(|vertex| vertex.position.distance(corner) < 0.1), "{model:?}");
     }
+}
+
+#[test]
+fn a_model_is_drawn_in_its_pose_and_in_the_skin_that_the_map_or_its_logic_gives_it() {
+    let rig = Rig::new();
+    rig.add(posed_wedge().into_iter().map(|(path, bytes)| (path.replace("wedge", "posed"), bytes)).collect());
+    // Two materials of 64 bytes, their names, and two skins that take one each.
+    let mut files = wedge();
+    let lists = Record::new(148).ints(0, &[128]).ints(64, &[136 - 64]).bytes(128, b"red").bytes(136, b"green");
+    files[0].1 =
+        Record(files[0].1.clone()).ints(204, &[2, 700]).ints(224, &[2, 844]).then(lists.shorts(144, &[0, 1])).0;
+    rig.add(files);
+    rig.material("models/test/skin", "UnlitGeneric { $basetexture grey }");
+    let prop =
+        |origin, keys: &[_]| entity("prop_dynamic", &[&[("model", WEDGE), ("origin", origin)], keys].concat(), "");
+    let entities = [
+        prop("-300 0 0", &[]),
+        prop("-150 0 0", &[("skin", "1")]),
+        prop("0 0 0", &[("targetname", "changed")]),
+        prop("150 0 0", &[("skin", "1"), ("targetname", "overdone")]),
+        entity("logic_auto", &[("OnMapSpawn", "changed,Skin,1,0,-1"), ("OnMapSpawn", "overdone,Skin,2,0,-1")], ""),
+        entity("prop_dynamic", &[("model", "models/test/posed.mdl"), ("origin", "0 -200 0")], ""),
+    ];
+    let picture = rig.look_down(world(&ground()) + &entities.concat(), &["--seconds", "1"]);
+    for (x, colour) in [(-240.0, RED), (-90.0, GREEN), (60.0, GREEN), (210.0, RED)] {
+        picture.shows([x, 30.0], colour);
+    }
+    // Turned a quarter, the posed one lies along +Y and not along +X.
+    picture.shows([-30.0, -120.0], GREY);
+    picture.shows([60.0, -170.0], BLUE);
 }
 
 #[test]

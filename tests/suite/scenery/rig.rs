@@ -5,6 +5,8 @@ use crate::formats::make_bsp::{Bsp, SOLID};
 use crate::formats::make_vmf::{solid, world};
 use crate::support::Sandbox;
 use image::RgbImage;
+use std::fmt::Debug;
+use std::ops::Range;
 
 pub const POINT_SAMPLED: i32 = 0x1;
 pub const CLAMPED: i32 = 0x4 | 0x8;
@@ -28,6 +30,21 @@ pub fn byte(light: f32) -> u8 {
 /// A colour with its light multiplied.
 pub fn times(colour: [u8; 3], factor: f32) -> [u8; 3] {
     colour.map(|part| byte(light(part) * factor))
+}
+
+/// How bright the eye finds a light.
+pub fn luminance([red, green, blue]: [f32; 3]) -> f32 {
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
+/// `from` with a share of `to` in it.
+pub fn mix(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
+    [0, 1, 2].map(|part| from[part] + (to[part] - from[part]) * share)
+}
+
+/// What a white baked light becomes on a map that lacks most of its textures, on a face with this normal.
+pub fn evened(light: f32, [x, y, z]: [f32; 3]) -> f32 {
+    light / (light + 0.03).powf(0.35) + 0.1 * (1.0 + 0.2 * x - 0.1 * y + 0.32 * z)
 }
 
 /// A square texture of these pixels, row by row.
@@ -60,15 +77,16 @@ pub fn textures() -> Files {
     files.into_iter().flat_map(|(name, bytes)| [vmt(name), (format!("materials/{name}.vtf"), bytes)]).collect()
 }
 
-/// The corners of a tile. They are numbered from the picture's left, in one row just above its middle.
+/// The corners of a tile. They are numbered from the picture's left in rows of eight, the first just above its middle.
 pub fn tile_corners(tile: usize, top: i32) -> [[i32; 3]; 2] {
-    let left = tile as i32 * 100 - 400;
-    [[left, 0, top - 1], [left + 100, 100, top]]
+    let (left, bottom) = (tile as i32 % 8 * 100 - 400, tile as i32 / 8 * -100);
+    [[left, bottom, top - 1], [left + 100, bottom + 100, top]]
 }
 
 /// The middle of a tile.
 pub fn middle(tile: usize) -> [f32; 2] {
-    [tile as f32 * 100.0 - 350.0, 50.0]
+    let [[left, bottom, _], _] = tile_corners(tile, 0);
+    [left, bottom].map(|side| side as f32 + 50.0)
 }
 
 /// A texture of two pixels a side covers it once.
@@ -143,11 +161,27 @@ impl Picture {
         self.pixels.get_pixel((80.0 + x / 5.0) as u32, (60.0 - y / 5.0) as u32).0
     }
 
+    /// The mean light over a rectangle of the floor.
+    pub fn mean(&self, xs: Range<i32>, ys: Range<i32>) -> [f32; 3] {
+        let places = xs.step_by(5).flat_map(|x| ys.clone().step_by(5).map(move |y| [x, y].map(|at| at as f32 + 2.5)));
+        let lights: Vec<[f32; 3]> = places.map(|place| self.at(place).map(light)).collect();
+        [0, 1, 2].map(|part| lights.iter().map(|light| light[part]).sum::<f32>() / lights.len() as f32)
+    }
+
     #[track_caller]
-    pub fn shows(&self, place: [f32; 2], expected: [u8; 3]) {
-        let seen = self.at(place);
+    fn compare(&self, seen: [u8; 3], expected: [u8; 3], place: impl Debug) {
         let is_near = seen.iter().zip(expected).all(|(seen, expected)| seen.abs_diff(expected) <= 4);
         assert!(is_near, "{seen:?} and not {expected:?} at {place:?}\n{}", self.warnings);
+    }
+
+    #[track_caller]
+    pub fn shows(&self, place: [f32; 2], expected: [u8; 3]) {
+        self.compare(self.at(place), expected, place);
+    }
+
+    #[track_caller]
+    pub fn shows_on_average(&self, xs: Range<i32>, ys: Range<i32>, expected: [f32; 3]) {
+        self.compare(self.mean(xs.clone(), ys.clone()).map(byte), expected.map(byte), (xs, ys));
     }
 
     #[track_caller]

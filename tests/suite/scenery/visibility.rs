@@ -1,9 +1,15 @@
-//! The map's own visibility data.
+//! The map's own visibility data, and copies of a prop.
 
 use super::rig::*;
-use crate::formats::make_assets::Record;
+use crate::formats::make_assets::{Record, wedge};
 use crate::formats::make_bsp::{Bsp, LEAVES, NODES, PLANES, VISIBILITY};
-use crate::support::{Sandbox, corpus};
+use crate::formats::make_vmf::{entity, world};
+use crate::support::{Sandbox, corpus, v};
+use wishdir::client::render::prepare;
+use wishdir::client::render::screenshot::{Offscreen, Shot};
+use wishdir::map::load_with_scenery;
+use wishdir::settings::Settings;
+use wishdir::{Level, Rules, Simulation, View};
 
 /// Two clusters that meet at x = -250, each with a tile. The one on the right sees the other only if `sees_left`.
 fn two_rooms(sees_left: bool) -> Bsp {
@@ -37,6 +43,28 @@ fn only_what_the_cameras_cluster_sees_is_drawn_unless_that_is_turned_off_or_dama
         picture.shows(middle(5), RED);
         assert_eq!(picture.at(middle(0)) == RED, shows_left);
     }
+}
+
+#[test]
+fn copies_of_a_prop_are_one_draw_and_each_keeps_its_tint() {
+    let rig = Rig::new();
+    rig.add(wedge());
+    rig.material("models/test/skin", "UnlitGeneric { $basetexture grey }");
+    let copies = [("-200 0 0", "255 0 0"), ("0 0 0", "0 255 0"), ("200 0 0", "255 255 255")].map(|(origin, tint)| {
+        entity("prop_static", &[("model", "models/test/wedge.mdl"), ("origin", origin), ("rendercolor", tint)], "")
+    });
+    let file = rig.0.write("a.vmf", world(&ground()) + &copies.concat());
+    let ((map, scenery), mut preferences) =
+        (load_with_scenery(&file, &Default::default()).unwrap(), Settings::default().preferences());
+    (preferences.mat_antialias, preferences.mat_sun_shadows) = (0, false);
+    let mut offscreen = Offscreen::new([160, 120].into(), &preferences).unwrap();
+    offscreen.show(prepare(&scenery, &preferences, &Default::default()));
+    let shot = Shot { eyes: v(0.0, 0.0, 400.0), view: View { pitch: 90.0, yaw: 90.0 } };
+    let pixels = offscreen.draw(&Simulation::new(Level::new(map), Rules::default()), &preferences, shot).unwrap();
+    let picture = Picture { pixels, warnings: String::new() };
+    [(-140.0, RED), (60.0, GREEN), (260.0, GREY)].into_iter().for_each(|(x, colour)| picture.shows([x, 30.0], colour));
+    // The sky is one triangle, the ground is a box, and each wedge is a square.
+    assert_eq!((offscreen.submitted.draws, offscreen.submitted.triangles), (3, 1 + 12 + 3 * 2));
 }
 
 #[test]
