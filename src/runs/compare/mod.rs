@@ -11,10 +11,12 @@ mod motion;
 mod pace;
 mod retries;
 mod sections;
+mod stretches;
 
 pub use cause::Cause;
 pub use pace::Pace;
-pub use sections::{Section, SectionKind};
+pub use sections::Section;
+pub use stretches::SectionKind;
 
 use super::Ghost;
 use crate::files::{Error, Result};

@@ -1,36 +1,19 @@
-//! Cuts two matched runs into ramps and flights, and gives each its time, place and cause.
+//! Gives each ramp, flight and floor of two matched runs its name, time, place and cause.
 
 use super::Cause;
 use super::blame::{self, Charges, Factor};
 use super::matching::Pair;
 use super::motion::{Footing, Motion, Sample};
+use super::stretches::{self, SectionKind, Stretch};
 use crate::collision::{Bounds, Vec3};
 use crate::game::Level;
 use crate::map::ZoneKind;
 use crate::runs::Course;
-use std::ops::Range;
 
-/// A shorter flight is a bump in a ramp, and a shorter time on a floor is a hop.
-const SHORTEST_SECONDS: f64 = 0.15;
-/// A longer flight or walk is cut into pieces, so that each names a place.
-const LONGEST_SECONDS: f64 = 4.0;
 /// A smaller change of the gap is given no cause.
 const EVEN_SECONDS: f64 = 0.002;
 /// A zone is entered by the player's hull, which reaches this far from their feet.
 const HULL_REACH: Vec3 = Vec3::new(16.0, 16.0, 72.0);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SectionKind {
-    /// Either run is on a ramp.
-    Ramp,
-    Flight,
-    Ground,
-    /// Either run failed and went back.
-    Retry,
-    /// Time that a replay's positions do not cover.
-    Unrecorded,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
@@ -72,15 +55,10 @@ impl Section {
     }
 }
 
-/// Steps of one kind. Step n leads from pair n to pair n + 1.
-struct Stretch {
-    kind: SectionKind,
-    steps: Range<usize>,
-}
-
 pub fn gather(pairs: &[Pair], motions: &[Motion; 2], course: Option<(&Level, Course)>) -> Vec<Section> {
     let charges = blame::charge(pairs);
-    let mut names = Names::new(course);
+    let mut names = Names::new(course, pairs);
+    let stretches = stretches::cut(pairs, |step| names.enters_a_stage(&pairs[step], &pairs[step + 1]));
     let section = |Stretch { kind, steps }| {
         let (pairs, charges) = (&pairs[steps.start..=steps.end], &charges[steps]);
         let total = |factor: Factor| charges.iter().map(|step| step[factor as usize]).sum::<f64>();
@@ -104,56 +82,7 @@ pub fn gather(pairs: &[Pair], motions: &[Motion; 2], course: Option<(&Level, Cou
             cause: if is_even { Cause::Even } else { figures(factor, [first, middle, last], motions) },
         }
     };
-    stretches(pairs).into_iter().map(section).collect()
-}
-
-fn stretches(pairs: &[Pair]) -> Vec<Stretch> {
-    let kinds: Vec<SectionKind> = pairs.windows(2).map(|two| kind_of(&two[0], &two[1])).collect();
-    let seconds =
-        |steps: Range<usize>| [0, 1].map(|run| pairs[steps.end].seconds()[run] - pairs[steps.start].seconds()[run]);
-    let (mut stretches, mut start) = (Vec::<Stretch>::new(), 0);
-    for same in kinds.chunk_by(|a, b| a == b) {
-        let (kind, steps) = (same[0], start..start + same.len());
-        start = steps.end;
-        let is_brief = matches!(kind, SectionKind::Flight | SectionKind::Ground)
-            && seconds(steps.clone()).iter().all(|seconds| *seconds < SHORTEST_SECONDS);
-        let is_brief = is_brief && stretches.last().is_some_and(|last| last.kind != SectionKind::Retry);
-        for step in steps {
-            // The quicker run sets the length, so that a pause stays in one piece.
-            let goes_on = |last: &&mut Stretch| {
-                let is_long = seconds(last.steps.clone()).iter().all(|seconds| *seconds > LONGEST_SECONDS);
-                let is_cut = begins_a_leg(pairs, step) && last.steps.len() > 1;
-                let is_over = !is_brief && is_long && kind != SectionKind::Ramp;
-                (is_brief || last.kind == kind) && (kind == SectionKind::Retry || !(is_cut || is_over))
-            };
-            match stretches.last_mut().filter(goes_on) {
-                Some(last) => last.steps.end = step + 1,
-                None => stretches.push(Stretch { kind, steps: step..step + 1 }),
-            }
-        }
-    }
-    stretches
-}
-
-/// Whether a step is a teleport into another part of the course. The two runs' teleports seldom fall in one step, so
-/// only the first counts, and one that is the finish itself does not.
-fn begins_a_leg(pairs: &[Pair], step: usize) -> bool {
-    let is_near = |pair: &&Pair| (pair.runs[0].seconds - pairs[step].runs[0].seconds).abs() < SHORTEST_SECONDS;
-    let follows_another = || pairs[..=step].iter().rev().take_while(is_near).any(|pair| pair.has_jump_cut);
-    pairs[step + 1].has_jump_cut && !follows_another() && pairs.last().filter(is_near).is_none()
-}
-
-fn kind_of(from: &Pair, to: &Pair) -> SectionKind {
-    let either = |wanted: fn(Footing) -> bool| to.runs.iter().any(|sample| wanted(sample.footing));
-    if (0..2).any(|run| to.runs[run].retried > from.runs[run].retried) {
-        SectionKind::Retry
-    } else if either(Footing::is_on_a_ramp) {
-        SectionKind::Ramp
-    } else if either(|footing| footing == Footing::Ground) {
-        SectionKind::Ground
-    } else {
-        SectionKind::Flight
-    }
+    stretches.into_iter().map(section).collect()
 }
 
 /// The step by which half of a factor's charge has arisen.
@@ -204,10 +133,14 @@ struct Names {
     stage_zones: Vec<(u32, Bounds)>,
     stage: u32,
     ramps: u32,
+    /// Without any, no floor is a run-up.
+    has_ramps: bool,
+    /// The last name given, and to how many sections in a row.
+    last: (String, u32),
 }
 
 impl Names {
-    fn new(course: Option<(&Level, Course)>) -> Self {
+    fn new(course: Option<(&Level, Course)>, pairs: &[Pair]) -> Self {
         let zones = course.into_iter().filter(|(_, course)| course.stage.is_none()).flat_map(|(level, course)| {
             level.zones().iter().filter(move |zone| zone.kind == ZoneKind::Stage && zone.track == course.track)
         });
@@ -215,7 +148,14 @@ impl Names {
             stage_zones: zones.map(|zone| (zone.number, zone.bounds.grown(HULL_REACH))).collect(),
             stage: 1,
             ramps: 0,
+            has_ramps: pairs.iter().flat_map(|pair| &pair.runs).any(|sample| sample.footing.is_on_a_ramp()),
+            last: Default::default(),
         }
+    }
+
+    fn enters_a_stage(&self, from: &Pair, to: &Pair) -> bool {
+        let is_in = |pair: &Pair| self.stage_zones.iter().any(|(_, bounds)| bounds.contains(pair.runs[0].origin));
+        is_in(to) && !is_in(from)
     }
 
     fn next(&mut self, kind: SectionKind, pairs: &[Pair]) -> String {
@@ -230,14 +170,18 @@ impl Names {
             (SectionKind::Flight, 0) if pairs[1].has_jump_cut => "arrival".to_owned(),
             (SectionKind::Flight, 0) => "first flight".to_owned(),
             (SectionKind::Flight, ramp) => format!("flight after ramp {ramp}"),
-            (SectionKind::Ground, 0) => "run-up".to_owned(),
+            (SectionKind::Ground, 0) if self.has_ramps => "run-up".to_owned(),
+            (SectionKind::Ground, 0) => "floor".to_owned(),
             (SectionKind::Ground, ramp) => format!("floor after ramp {ramp}"),
             (SectionKind::Retry | SectionKind::Unrecorded, _) => "failed try".to_owned(),
         };
-        if self.stage_zones.is_empty() {
+        let name = if self.stage_zones.is_empty() {
             part[..1].to_uppercase() + &part[1..]
         } else {
             format!("Stage {}, {part}", self.stage)
-        }
+        };
+        let in_a_row = if name == self.last.0 { self.last.1 + 1 } else { 1 };
+        self.last = (name.clone(), in_a_row);
+        if in_a_row > 1 { format!("{name}, part {in_a_row}") } else { name }
     }
 }

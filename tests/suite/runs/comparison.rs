@@ -156,6 +156,54 @@ fn the_better_run_wins_the_same_time_at_the_same_place() {
     assert_near(best.lost, -2.0, 0.15);
 }
 
+/// One floor along +X, with a second stage half way.
+const FLAT: &str = "Box(from: (-400, -400, -64), to: (2000, 400, 0)),
+    Zone(kind: Start, from: (-200, -200, 0), to: (0, 200, 100)),
+    Zone(kind: Stage, number: 2, from: (900, -200, 0), to: (950, 200, 100)),
+    Zone(kind: End, from: (1700, -200, 0), to: (1800, 200, 100)),";
+
+/// Runs along the flat floor, holding what `keys` gives for each place and for the ticks since the last 100 units.
+fn on_the_flat(keys: impl Fn(f32, u32) -> Buttons) -> Ghost {
+    let (mut attempt, mut hundreds, mut ticks) = (Attempt::new(level_of(FLAT), Rules::default()), 0, 0);
+    let finished = (0..3000).find_map(|_| {
+        let x = attempt.simulation().player().origin.x;
+        ticks = if std::mem::replace(&mut hundreds, x as i32 / 100) == hundreds { ticks + 1 } else { 0 };
+        hold(&mut attempt, 1, keys(x, ticks)).into_iter().find(|run| run.replay.ghost().course.stage.is_none())
+    });
+    finished.unwrap().replay.ghost()
+}
+
+#[test]
+fn a_flat_floor_is_cut_at_its_stages_and_each_mistake_on_it_is_a_place_of_its_own() {
+    let stops = |x, ticks| match (x, ticks) {
+        (300.0..400.0, ..50) | (1300.0..1400.0, ..100) => Buttons::NONE,
+        _ => Buttons::FORWARD,
+    };
+    let (mine, theirs) = (on_the_flat(stops), on_the_flat(|_, _| Buttons::FORWARD));
+    let comparison = compare(&mine, &theirs, Some(&level_of(FLAT))).unwrap();
+    let names: Vec<&str> = comparison.sections.iter().map(|section| section.name.as_str()).collect();
+    let parts = |stage| ["", ", part 2", ", part 3"].map(|part| format!("Stage {stage}, floor{part}"));
+    assert_eq!(names, [parts(1), parts(2)].concat());
+    // A runner stops within 60 units of letting go, and loses about the time for which the key was up.
+    for (worst, (x, ticks)) in comparison.worst().into_iter().zip([(1300.0, 100.0), (300.0, 50.0)]) {
+        assert!((x..x + 60.0).contains(&worst.position.x), "{worst:?}");
+        assert_near(worst.lost, ticks * 0.015, 0.15);
+    }
+    assert_near(compared(&mine, &theirs).gap(), 150.0 * 0.015, 0.3);
+}
+
+#[test]
+fn jumps_along_a_floor_are_part_of_it() {
+    let hops =
+        on_the_flat(
+            |x, ticks| if x > 100.0 && ticks % 2 == 0 { Buttons::FORWARD | Buttons::JUMP } else { Buttons::FORWARD },
+        );
+    assert!(hops.frames.iter().any(|frame| frame.origin.z > 50.0));
+    let sections = compared(&hops, &hops).sections;
+    // The clock may stop in the air.
+    assert!(sections[..sections.len() - 1].iter().all(|section| section.kind == SectionKind::Ground), "{sections:#?}");
+}
+
 /// Three floors far apart, each ending in a teleport to the next. The first also has a pit's teleport beside it.
 const TELEPORTS: &str = "Box(from: (-20000, -20000, -64), to: (20000, 20000, 0)),
     Zone(kind: Start, from: (-200, -200, 0), to: (200, 200, 100)),
