@@ -4,6 +4,7 @@ use crate::client::platform::background::{FileStamps, FileWatch, Job, discard};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::controls::Controls;
 use crate::client::play::positions::restore_practice;
+use crate::client::play::rules::with_map_cvars;
 use crate::client::play::session::{Relocated, Session};
 use crate::client::render::{self, PreparedWorld};
 use crate::client::replay::ghost_run::GhostRun;
@@ -191,9 +192,12 @@ impl Installer<'_, '_> {
         match (&request.purpose, &mut self.session) {
             (Purpose::Reload(before), Some(session)) => {
                 files = files.since(before);
+                let [old, new] = [session.level(), &level].map(|it| with_map_cvars(self.config.settings.clone(), it));
+                let changes = (!old.has_same_values(&new)).then(|| format!(": {}", new.changes_since(&old)));
                 session.attempt.reload(level.clone());
                 (session.load_number, session.before) = (self.loading.levels_opened, *session.simulation().player());
-                self.notices.show(format!("Reloaded {} from {}", level.map().name, files.newest()));
+                let (name, file) = (&level.map().name, files.newest());
+                self.notices.show(format!("Reloaded {name} from {file}{}", changes.unwrap_or_default()));
             }
             _ => self.open(request, &level),
         }

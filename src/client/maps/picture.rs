@@ -22,7 +22,9 @@ pub(crate) fn plugin(app: &mut App) {
     let is_compiling = camera.is_compiling.clone();
     let watch =
         move |cache: Res<PipelineCache>| is_compiling.store(cache.waiting_pipelines().next().is_some(), Relaxed);
-    app.sub_app_mut(RenderApp).add_systems(Render, watch);
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.add_systems(Render, watch);
+    }
     app.insert_resource(camera).add_systems(Update, take.run_if(resource_exists::<Session>));
 }
 

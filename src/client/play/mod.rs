@@ -10,7 +10,7 @@ pub(crate) mod positions;
 pub(crate) mod practice;
 pub(crate) mod recent;
 pub mod records;
-mod rules;
+pub(crate) mod rules;
 pub mod session;
 mod sound;
 pub(crate) mod splits;

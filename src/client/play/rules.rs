@@ -6,6 +6,7 @@
 use super::session::Session;
 use crate::client::schedule::FrameSet;
 use crate::client::shell::config::Config;
+use crate::game::Level;
 use crate::settings::{Edit, Layer, RuleChange, Rules, Settings};
 use bevy::prelude::*;
 
@@ -18,17 +19,23 @@ fn apply_rules(mut session: ResMut<Session>, config: Res<Config>) {
     session.attempt.set_rules(config.rules);
 }
 
+/// `settings` with the cvars of this map's file, and of no other.
+pub(crate) fn with_map_cvars(mut settings: Settings, level: &Level) -> Settings {
+    settings.clear(Layer::Map);
+    for (name, value) in &level.map().cvars {
+        // The level has already warned of those that it cannot use.
+        _ = RuleChange::parse(name, value).and_then(|_| settings.set(Layer::Map, name, value));
+    }
+    settings
+}
+
 fn show_map_cvars(session: Res<Session>, mut config: ResMut<Config>, mut shown: Local<Option<(u32, Rules, Rules)>>) {
     let in_force = *session.simulation().rules();
     let now = Some((session.load_number, in_force, config.rules));
     if std::mem::replace(&mut *shown, now) == now {
         return;
     }
-    let mut layer = Settings::default();
-    for (name, value) in &session.level().map().cvars {
-        // The level has already warned of those that it cannot use.
-        _ = RuleChange::parse(name, value).and_then(|_| layer.set(Layer::Map, name, value));
-    }
+    let mut layer = with_map_cvars(Settings::default(), session.level());
     // What differs from the player's own rules was set by the map's logic.
     for ((cvar, value, _), _) in
         in_force.values().zip(config.rules.values()).filter(|(ours, theirs)| ours.1 != theirs.1)

@@ -2,6 +2,7 @@
 
 use super::paint::{Canvas, MARGIN};
 use super::theme::{ACCENT, CORNER, DIM, PANEL, TEXT, bold, plain};
+use super::widgets::area;
 use crate::client::online::room::{ChatLine, Room};
 use crate::client::online::spectate::Spectated;
 use crate::client::play::camera::Surfer;
@@ -40,8 +41,8 @@ pub(super) fn draw(
             input.events.drain(..opening.map_or(0, |at| at + 1));
         });
     }
-    let area = egui::Area::new("chat".into()).anchor(Align2::LEFT_BOTTOM, vec2(MARGIN, -ABOVE_THE_CORNER));
-    area.interactable(is_typing).fade_in(false).show(context, |ui| {
+    let chat = area(context, "chat").anchor(Align2::LEFT_BOTTOM, vec2(MARGIN, -ABOVE_THE_CORNER));
+    chat.interactable(is_typing).show(context, |ui| {
         egui::Frame::new().fill(PANEL).corner_radius(CORNER).inner_margin(10).show(ui, |ui| {
             ui.set_max_width(WIDTH);
             (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(6.0, 3.0), 0.0);

@@ -1,6 +1,7 @@
 //! The console: its log, and a line to type in with history and completion.
 
 use super::theme::{ACCENT, BAD, CARD, DARK, DIM, TEXT};
+use super::widgets::area;
 use crate::client::maps::catalogue::Catalogue;
 use crate::client::screen::Screen;
 use crate::client::shell::commands::Shell;
@@ -50,19 +51,16 @@ pub(super) fn draw(
         });
     }
     let size = context.content_rect().size();
-    egui::Area::new("console".into()).order(egui::Order::Foreground).fixed_pos([0.0, 0.0]).fade_in(false).show(
-        context,
-        |ui| {
-            let panel = egui::Frame::new().fill(DARK).inner_margin(14).show(ui, |ui| {
-                ui.set_width(size.x - 28.0);
-                ui.visuals_mut().extreme_bg_color = CARD;
-                ui.style_mut().override_text_style = Some(TextStyle::Monospace);
-                log(ui, &shell.notices, size.y * 0.46);
-                prompt.edit(ui, &mut shell, &catalogue);
-            });
-            ui.painter().hline(0.0..=size.x, panel.response.rect.bottom(), (2.0, ACCENT));
-        },
-    );
+    area(context, "console").order(egui::Order::Foreground).fixed_pos([0.0, 0.0]).show(context, |ui| {
+        let panel = egui::Frame::new().fill(DARK).inner_margin(14).show(ui, |ui| {
+            ui.set_width(size.x - 28.0);
+            ui.visuals_mut().extreme_bg_color = CARD;
+            ui.style_mut().override_text_style = Some(TextStyle::Monospace);
+            log(ui, &shell.notices, size.y * 0.46);
+            prompt.edit(ui, &mut shell, &catalogue);
+        });
+        ui.painter().hline(0.0..=size.x, panel.response.rect.bottom(), (2.0, ACCENT));
+    });
     Ok(())
 }
 

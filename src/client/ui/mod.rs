@@ -32,6 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
         chat::draw,
     );
     app.add_plugins((hud::plugin, menu::plugin, screenshot::plugin))
+        .init_resource::<overlays::NoticesUnderPage>()
         .add_systems(
             PreUpdate,
             theme::install.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::ProcessInput),

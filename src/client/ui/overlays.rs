@@ -1,12 +1,12 @@
 //! What can appear over any screen: notices, the progress of a load, and frame times.
 
-use super::paint::{Canvas, MARGIN};
+use super::paint::{Canvas, MARGIN, PADDING, page_room};
 use super::theme::{ACCENT, BAD, DARK, DIM, RAISED, TEXT, bold, plain};
 use crate::client::maps::loading::Loading;
 use crate::client::screen::Screen;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
-use bevy::prelude::{Local, Real, Res, ResMut, Time};
+use bevy::prelude::{Local, Real, Res, ResMut, Resource, Time};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Order, Rect, vec2};
 use std::collections::VecDeque;
@@ -14,30 +14,45 @@ use std::time::Instant;
 
 const FRAMES_MEASURED: usize = 1_000;
 
+/// While the menu is open, notices lie along the foot of its page, which is that much shorter.
+#[derive(Resource, Default)]
+pub(super) struct NoticesUnderPage {
+    pub height: f32,
+}
+
 pub(super) fn draw_notices(
     mut contexts: EguiContexts,
     mut notices: ResMut<Notices>,
     screen: Screen,
     loading: Res<Loading>,
+    mut under_page: ResMut<NoticesUnderPage>,
 ) {
     const WIDTH: f32 = 400.0;
+    const SPACING: f32 = 6.0;
     const LONGEST: usize = 420;
     let now = Instant::now();
+    under_page.height = 0.0;
     // An open console shows them itself.
     notices.toasts.retain(|toast| toast.until > now && !screen.has_console());
     let Some(canvas) = Canvas::new(&mut contexts, Order::Tooltip).filter(|_| !screen.has_console()) else { return };
     let lasting = notices.lasting_errors.iter().map(|(_, text)| (LineKind::Error, text, f32::INFINITY));
     let toasts = notices.toasts.iter().map(|toast| (toast.kind, &toast.text, (toast.until - now).as_secs_f32()));
-    let mut corner = canvas.screen.right_top() + vec2(-MARGIN, MARGIN);
+    let page = screen.page().map(|_| page_room(canvas.screen));
+    let (first, align, width, down) = match page {
+        Some(page) => (page.left_bottom(), Align2::LEFT_BOTTOM, page.width() - 2.0 * PADDING.x, -1.0),
+        None => (canvas.screen.right_top() + vec2(-MARGIN, MARGIN), Align2::RIGHT_TOP, WIDTH, 1.0),
+    };
+    let mut height = 0.0;
     for (kind, text, seconds_left) in lasting.chain(toasts) {
         let canvas = canvas.fading(seconds_left);
         let more = if text.len() > LONGEST { "… (the console has the rest)" } else { "" };
         let text = format!("{}{more}", &text[..text.floor_char_boundary(LONGEST)]);
-        let rect = canvas.text_panel(corner, Align2::RIGHT_TOP, &text, plain(15.0), TEXT, WIDTH);
+        let rect = canvas.text_panel(first + vec2(0.0, down * height), align, &text, plain(15.0), TEXT, width);
         let stripe = Rect::from_min_size(rect.min, vec2(4.0, rect.height()));
         canvas.painter.rect_filled(stripe, 2, if kind == LineKind::Error { BAD } else { ACCENT });
-        corner.y = rect.bottom() + 6.0;
+        height += rect.height() + SPACING;
     }
+    under_page.height = page.map_or(0.0, |_| height);
     if screen.is_away() && screen.page().is_none() && loading.progress().is_none() {
         let centre = canvas.screen.center() - vec2(0.0, 60.0);
         canvas.text_panel(centre, Align2::CENTER_CENTER, "Paused. Click to play.", bold(20.0), TEXT, WIDTH);

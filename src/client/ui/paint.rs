@@ -6,6 +6,18 @@ use bevy_egui::egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2
 
 /// The gap between the screen's edge and whatever sits in a corner.
 pub const MARGIN: f32 = 18.0;
+/// The gap between a panel's edge and its text.
+pub const PADDING: Vec2 = vec2(14.0, 9.0);
+/// The width of the menu's list of pages.
+pub const SIDEBAR_WIDTH: f32 = 250.0;
+
+/// The part of the screen that a page of the menu has, along with the notices under it.
+pub fn page_room(screen: Rect) -> Rect {
+    const WIDEST: f32 = 860.0;
+    const PAGE_MARGIN: f32 = 36.0;
+    let room = screen.with_min_x(SIDEBAR_WIDTH).shrink(PAGE_MARGIN);
+    room.with_max_x(room.left() + room.width().min(WIDEST))
+}
 
 #[derive(Clone)]
 pub struct Canvas {
@@ -61,11 +73,10 @@ impl Canvas {
 
     /// Wrapped text on a panel of its own size. Gives the panel.
     pub fn text_panel(&self, at: Pos2, align: Align2, text: &str, font: FontId, colour: Color32, width: f32) -> Rect {
-        let padding = vec2(14.0, 9.0);
         let galley = self.painter.layout(text.to_owned(), font, colour, width);
-        let rect = align.anchor_size(at, galley.size() + padding * 2.0);
+        let rect = align.anchor_size(at, galley.size() + PADDING * 2.0);
         self.panel(rect);
-        self.painter.galley(rect.min + padding, galley, colour);
+        self.painter.galley(rect.min + PADDING, galley, colour);
         rect
     }
 }

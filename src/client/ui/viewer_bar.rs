@@ -2,6 +2,7 @@
 
 use super::paint::{Canvas, MARGIN};
 use super::theme::{ACCENT, CORNER, DIM, GOLD, PANEL, RAISED, TEXT, bold};
+use super::widgets::area;
 use crate::client::replay::viewer::Viewer;
 use crate::client::screen::{Screen, ViewerCamera};
 use crate::client::shell::commands::Shell;
@@ -30,8 +31,8 @@ pub(super) fn draw(
     let run = &viewer.playback.run;
     let time = run.ghost.seconds.map_or("unfinished".into(), clock_text);
     let title = format!("{}  ·  {time}  ·  {}  ·  {}", run.title, run.ghost.map, course_name(run.ghost.course));
-    let area = egui::Area::new("viewer".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]).fade_in(false);
-    area.interactable(*camera != ViewerCamera::Free).show(context, |ui| {
+    let bar = area(context, "viewer").anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN]);
+    bar.interactable(*camera != ViewerCamera::Free).show(context, |ui| {
         egui::Frame::new().fill(PANEL).corner_radius(CORNER).inner_margin(egui::Margin::symmetric(12, 8)).show(
             ui,
             |ui| {

@@ -3,6 +3,14 @@
 use super::theme::{ACCENT, CARD, CORNER, DARK, DIM, bold, plain};
 use bevy_egui::egui::{self, Align, Align2, Color32, FontId, Layout, Response, RichText, Ui, vec2};
 
+/// An area that shows in its very first frame. egui hides one while it measures it, so that frame is laid out again.
+pub fn area(context: &egui::Context, name: &'static str) -> egui::Area {
+    if context.memory(|memory| memory.area_rect(name)).is_none() {
+        context.request_discard(name);
+    }
+    egui::Area::new(name.into()).fade_in(false)
+}
+
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(10.0);
     ui.label(section_title(title));

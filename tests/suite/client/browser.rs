@@ -1,7 +1,7 @@
 //! Choosing and downloading maps in the game.
 
 use super::headless::{Game, yard};
-use crate::formats::make_bsp::sample;
+use crate::formats::make_bsp::{Bsp, SOLID, sample};
 use crate::library::Community;
 use bevy::prelude::State;
 use wishdir::client::play::session::Session;
@@ -36,7 +36,9 @@ fn a_part_of_a_name_opens_the_only_match_and_a_listed_map_is_only_offered() {
 #[test]
 fn a_player_is_told_once_that_css_would_bring_the_textures_and_never_of_a_count_of_warnings() {
     let sandbox = yard();
-    let with_harmless_warning = sample().entity(&[("classname", "func_wall"), ("model", "*9")]);
+    let floor =
+        Bsp::new().material("concrete/concretefloor001a", 0).brush([-99.0; 3], [99.0, 99.0, 0.0], SOLID).model();
+    let with_harmless_warning = floor.entity(&[("classname", "func_wall"), ("model", "*9")]);
     ["one", "two"]
         .iter()
         .for_each(|name| _ = sandbox.write(&format!("data/maps/{name}.bsp"), with_harmless_warning.bytes()));
@@ -51,6 +53,21 @@ fn a_player_is_told_once_that_css_would_bring_the_textures_and_never_of_a_count_
         log.contains("Installing CS:S would bring")
     };
     assert_eq!([told("map one"), told("map two")], [true, false]);
+}
+
+#[test]
+fn css_is_not_blamed_for_the_sprites_decals_and_textures_that_a_map_should_have_brought() {
+    let sprite = [("classname", "env_sprite"), ("model", "sprites/my_arrow.vmt")];
+    let map = sample().entity(&sprite).entity(&[("classname", "infodecal"), ("texture", "decals/my_logo")]);
+    let sandbox = yard();
+    sandbox.write("data/maps/own.bsp", map.bytes());
+    let mut game = Game::open(&sandbox);
+    game.console("map own");
+    game.wait_until(|game| game.log().contains("Opened own"));
+    game.ticks(2);
+    let own = ["decals/my_logo", "skybox/testup", "sprites/my_arrow", "test/floor"];
+    assert_eq!(game.get::<Session>().level().map().missing_files, own.map(|name| format!("materials/{name}.vmt")));
+    assert!(!game.log().contains("CS:S"), "{}", game.log());
 }
 
 mod desktop {

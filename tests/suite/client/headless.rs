@@ -53,7 +53,11 @@ impl Game {
 
     pub fn open_with(sandbox: &Sandbox, options: LoadOptions) -> Self {
         let (map, data) = (Some(sandbox.path("yard.ron")), sandbox.data());
-        let mut app = app::headless(Launch { settings: default(), map, options, replay: None, data });
+        Self::start(app::headless(Launch { settings: default(), map, options, replay: None, data }))
+    }
+
+    /// Runs an app until its map is open.
+    pub fn start(mut app: App) -> Self {
         let record = |mut ticks: ResMut<Ticks>, session: Res<Session>| ticks.0.push(*session.simulation().player());
         app.init_resource::<Ticks>().add_systems(FixedUpdate, record.in_set(AfterTick));
         app.finish();

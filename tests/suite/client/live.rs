@@ -33,6 +33,19 @@ fn saving_a_config_changes_the_running_game_and_a_typo_keeps_the_last_good_value
 }
 
 #[test]
+fn a_reload_names_its_file_and_the_values_that_changed() {
+    let sandbox = yard();
+    sandbox.write("data/autoexec.cfg", "fov 100; sv_gravity 700");
+    let mut game = Game::open(&sandbox);
+    sandbox.write("data/autoexec.cfg", "fov 100; sv_gravity 600.5");
+    game.wait_for("Reloaded your autoexec.cfg from autoexec.cfg: sv_gravity 700 to 600.5\n");
+    sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 500}, items:"));
+    game.wait_for("Reloaded yard from yard.ron: sv_gravity 600.5 to 500\n");
+    sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 500}, tier: 2, items:"));
+    game.wait_for("Reloaded yard from yard.ron\n");
+}
+
+#[test]
 fn an_edit_that_the_map_overrides_says_so_and_the_console_wins_over_the_map() {
     let sandbox = yard();
     sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 600}, items:"));

@@ -6,6 +6,7 @@ mod faults;
 mod headless;
 mod input;
 mod live;
+mod menus;
 mod online;
 mod practice;
 mod racing;

@@ -19,6 +19,7 @@ mod zones;
 
 use crate::client::play::session::Session;
 use crate::client::screen::{Menu, Page};
+use crate::client::ui::overlays::draw_notices;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
@@ -34,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         zones::draw.run_if(is_open(Page::Zones)),
         findings::draw.run_if(is_open(Page::Findings)),
     );
-    app.add_systems(EguiPrimaryContextPass, pages.chain().after(sidebar::draw));
+    app.add_systems(EguiPrimaryContextPass, pages.chain().after(sidebar::draw).after(draw_notices));
 }
 
 fn is_open(page: Page) -> impl FnMut(Res<State<Menu>>, Option<Res<Session>>) -> bool + Clone {

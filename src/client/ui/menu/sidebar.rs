@@ -3,13 +3,13 @@
 use crate::client::play::session::Session;
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Order;
+use crate::client::ui::paint::SIDEBAR_WIDTH;
 use crate::client::ui::theme::{ACCENT, DARK, DIM, TEXT, bold, plain};
+use crate::client::ui::widgets::area;
 use crate::settings::Action;
 use bevy::prelude::{MessageWriter, Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Ui, pos2, vec2};
-
-pub(super) const SIDEBAR_WIDTH: f32 = 250.0;
 
 /// Each page, its name, and whether it needs an open map.
 const PAGES: &[(Page, &str, bool)] = &[
@@ -42,7 +42,7 @@ pub(crate) fn draw(
     logo(&backdrop);
     let version = concat!("Version ", env!("CARGO_PKG_VERSION"));
     backdrop.text(whole.left_bottom() + vec2(32.0, -24.0), Align2::LEFT_BOTTOM, version, plain(12.0), DIM);
-    egui::Area::new("sidebar".into()).fixed_pos([0.0, 116.0]).constrain(false).fade_in(false).show(context, |ui| {
+    area(context, "sidebar").fixed_pos([0.0, 116.0]).constrain(false).show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if session.is_some() && entry(ui, "Resume", false) {
             screen.resume();
