@@ -118,7 +118,8 @@ fn reload_changed_files(mut live: ResMut<LiveFiles>, mut config: ResMut<Config>,
         let before = config.settings.clone();
         let overridden = config.adopt(layer, &reading.settings);
         if layer != Layer::UserConfig || !before.has_same_values(&config.settings) {
-            notices.show(format!("Reloaded {layer} from {file}: {}", config.settings.changes_since(&before)));
+            let from = if layer.to_string().ends_with(&file) { String::new() } else { format!(" from {file}") };
+            notices.show(format!("Reloaded {layer}{from}: {}", config.settings.changes_since(&before)));
         }
         overridden.into_iter().for_each(|notice| notices.show(notice));
     }

@@ -9,13 +9,16 @@ use bevy::prelude::*;
 
 /// Pulls lines towards the eye, so that those on a surface are not lost in it.
 const LINE_DEPTH_BIAS: f32 = -0.002;
+/// Lines are as many pixels wide as they ask in a window up to this high, and wider in a larger one.
+const PLAIN_HEIGHT: f32 = 720.0;
+/// Of the lines that are drawn afresh each frame, such as the ghost's.
+const USUAL_LINE_WIDTH: f32 = 2.5;
 /// The speed that the last colour of the scale stands for.
 const FASTEST_COLOUR: f32 = 3_000.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let config =
-        GizmoConfig { line: GizmoLineConfig { width: 2.5, ..default() }, depth_bias: LINE_DEPTH_BIAS, ..default() };
-    app.insert_gizmo_config(DefaultGizmoConfigGroup, config);
+    app.insert_gizmo_config(DefaultGizmoConfigGroup, GizmoConfig { depth_bias: LINE_DEPTH_BIAS, ..default() });
+    app.add_systems(PostUpdate, widen_lines);
     app.add_systems(PreStartup, |mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>| {
         let material = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, fog_enabled: false, ..default() };
         commands.insert_resource(SketchMaterial(materials.add(material)));
@@ -73,6 +76,21 @@ pub(crate) fn speed_colour(speed: f32) -> Color {
     Color::hsl(230.0 * (1.0 - (speed / FASTEST_COLOUR).min(1.0).powf(0.7)), 0.95, 0.55)
 }
 
+#[derive(Component)]
+struct LineWidth(f32);
+
+fn widen_lines(
+    window: Single<&Window>,
+    mut configs: ResMut<GizmoConfigStore>,
+    mut lines: Query<(&LineWidth, &mut Gizmo)>,
+) {
+    let scale = (window.physical_height() as f32 / PLAIN_HEIGHT).max(1.0);
+    configs.config_mut::<DefaultGizmoConfigGroup>().0.line.width = USUAL_LINE_WIDTH * scale;
+    for (width, lines) in &mut lines {
+        lines.map_unchanged(|lines| &mut lines.line_config.width).set_if_neq(width.0 * scale);
+    }
+}
+
 #[derive(SystemParam)]
 pub(crate) struct Sketches<'w, 's> {
     commands: Commands<'w, 's>,
@@ -86,10 +104,9 @@ impl Sketches<'_, '_> {
     /// Shows a sketch in place of the one that `shown` holds.
     pub fn show(&mut self, shown: &mut Option<Entity>, sketch: Sketch, line_width: f32) {
         self.hide(shown);
-        let line_config = GizmoLineConfig { width: line_width, ..default() };
         let depth_bias = if sketch.is_x_ray { -1.0 } else { LINE_DEPTH_BIAS };
-        let lines = Gizmo { handle: self.lines.add(sketch.lines), line_config, depth_bias };
-        let mut entity = self.commands.spawn((lines, Transform::default()));
+        let lines = Gizmo { handle: self.lines.add(sketch.lines), depth_bias, ..default() };
+        let mut entity = self.commands.spawn((lines, LineWidth(line_width), Transform::default()));
         if !sketch.corners.is_empty() {
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
                 .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Y; sketch.corners.len()])

@@ -38,7 +38,9 @@ fn a_reload_names_its_file_and_the_values_that_changed() {
     sandbox.write("data/autoexec.cfg", "fov 100; sv_gravity 700");
     let mut game = Game::open(&sandbox);
     sandbox.write("data/autoexec.cfg", "fov 100; sv_gravity 600.5");
-    game.wait_for("Reloaded your autoexec.cfg from autoexec.cfg: sv_gravity 700 to 600.5\n");
+    game.wait_for("Reloaded your autoexec.cfg: sv_gravity 700 to 600.5\n");
+    sandbox.write("data/config.ron", "(cvars: (volume: 0.25))");
+    game.wait_for("Reloaded your saved settings from config.ron: volume 0.6 to 0.25\n");
     sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 500}, items:"));
     game.wait_for("Reloaded yard from yard.ron: sv_gravity 600.5 to 500\n");
     sandbox.write("yard.ron", YARD.replace("items:", "cvars: {\"sv_gravity\": 500}, tier: 2, items:"));

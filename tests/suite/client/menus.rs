@@ -138,3 +138,16 @@ fn leaving_a_map_with_unsaved_zones_asks_whether_to_stay_discard_or_save() {
     game.wait_for("Opened yard");
     assert_eq!((game.map_and_zones(), saved.exists()), (("yard", 3), true));
 }
+
+#[test]
+fn the_lines_of_zones_are_three_times_as_wide_at_4k_as_at_720p() {
+    let sandbox = yard();
+    let mut game = open_with_menus(&sandbox);
+    let [small, large] = ["mat_width 1280; mat_height 720", "mat_width 3840; mat_height 2160"].map(|size| {
+        game.console(size);
+        game.ticks(2);
+        let world = game.0.world_mut();
+        world.query::<&Gizmo>().iter(world).map(|lines| lines.line_config.width).sum::<f32>()
+    });
+    assert!(small > 0.0 && large == 3.0 * small, "{small} and {large}");
+}

@@ -67,7 +67,10 @@ pub(super) fn draw(
             }
             server.show(ui, &session, &records);
             if courses.is_empty() {
-                card(ui, |ui| ui.label("No times yet. Leave the green zone and reach the red one to set your first."));
+                let none = if others.is_empty() { "No times yet" } else { "No times under these rules yet" };
+                card(ui, |ui| {
+                    ui.label(format!("{none}. Leave the green zone and reach the red one to set your first."))
+                });
             }
             for track in session.level().tracks() {
                 lists.track(ui, track, &courses);

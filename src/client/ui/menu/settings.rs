@@ -187,7 +187,10 @@ fn resolution(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
 fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
     /// The value of `cl_crosshaircolor` that stands for the player's own colour.
     const OWN_COLOUR: u32 = 5;
+    const SAMPLE: egui::Vec2 = vec2(64.0, 40.0);
     let mut colour = crosshair_colour(&shell.config);
+    // The whole row is as tall as its samples, or its label and button would sit above their middle.
+    let usual = std::mem::replace(&mut ui.spacing_mut().interact_size, SAMPLE);
     row(ui, "Colour", |ui| {
         if ui.color_edit_button_srgb(&mut colour).changed() {
             set_cvar(shell, "cl_crosshaircolor", OWN_COLOUR);
@@ -198,11 +201,12 @@ fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
             }
         }
         for background in [Color32::WHITE, Color32::BLACK] {
-            let (sample, _) = ui.allocate_exact_size(vec2(56.0, 40.0), Sense::hover());
+            let (sample, _) = ui.allocate_exact_size(SAMPLE, Sense::hover());
             ui.painter().rect_filled(sample, CORNER, background);
             draw_crosshair(&ui.painter_at(sample), sample.center(), &shell.config);
         }
     });
+    ui.spacing_mut().interact_size = usual;
 }
 
 fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
