@@ -9,6 +9,7 @@ use crate::collision::{Bounds, Vec3};
 use crate::game::Level;
 use crate::map::ZoneKind;
 use crate::runs::Course;
+use std::collections::BTreeSet;
 
 /// A smaller change of the gap is given no cause.
 const EVEN_SECONDS: f64 = 0.002;
@@ -58,7 +59,7 @@ impl Section {
 pub fn gather(pairs: &[Pair], motions: &[Motion; 2], course: Option<(&Level, Course)>) -> Vec<Section> {
     let charges = blame::charge(pairs);
     let mut names = Names::new(course, pairs);
-    let stretches = stretches::cut(pairs, |step| names.enters_a_stage(&pairs[step], &pairs[step + 1]));
+    let stretches = stretches::cut(pairs, &names.stage_entries(pairs));
     let section = |Stretch { kind, steps }| {
         let (pairs, charges) = (&pairs[steps.start..=steps.end], &charges[steps]);
         let total = |factor: Factor| charges.iter().map(|step| step[factor as usize]).sum::<f64>();
@@ -153,9 +154,10 @@ impl Names {
         }
     }
 
-    fn enters_a_stage(&self, from: &Pair, to: &Pair) -> bool {
-        let is_in = |pair: &Pair| self.stage_zones.iter().any(|(_, bounds)| bounds.contains(pair.runs[0].origin));
-        is_in(to) && !is_in(from)
+    /// The steps by which my run first comes into each stage's zone.
+    fn stage_entries(&self, pairs: &[Pair]) -> BTreeSet<usize> {
+        let entry = |(_, zone): &(u32, Bounds)| pairs[1..].iter().position(|pair| zone.contains(pair.runs[0].origin));
+        self.stage_zones.iter().filter_map(entry).collect()
     }
 
     fn next(&mut self, kind: SectionKind, pairs: &[Pair]) -> String {

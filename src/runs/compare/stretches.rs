@@ -2,6 +2,7 @@
 
 use super::matching::Pair;
 use super::motion::Footing;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A shorter flight is a bump in a ramp, and a shorter time on a floor is a hop.
@@ -15,6 +16,8 @@ const PACE_STEPS: usize = 8;
 const SAME_PACE: f64 = 0.1;
 /// A floor is not cut by pace into shorter pieces than this.
 const SHORTEST_PIECE_SECONDS: f64 = 0.5;
+/// Nor is one that either run crosses in fewer units than this, however far the other wanders on it.
+const ONE_PLACE: f32 = 256.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,10 +38,10 @@ pub struct Stretch {
     pub steps: Range<usize>,
 }
 
-/// `enters_a_stage` says whether a step leads into the zone of a stage.
-pub fn cut(pairs: &[Pair], enters_a_stage: impl Fn(usize) -> bool) -> Vec<Stretch> {
+/// `stage_entries` are the steps at which stages begin.
+pub fn cut(pairs: &[Pair], stage_entries: &BTreeSet<usize>) -> Vec<Stretch> {
     let pieces = |stretch: Stretch| match stretch.kind {
-        SectionKind::Ground => cut_floor(pairs, stretch.steps, &enters_a_stage),
+        SectionKind::Ground => cut_floor(pairs, stretch.steps, stage_entries),
         _ => vec![stretch],
     };
     cut_by_kind(pairs).into_iter().flat_map(pieces).collect()
@@ -77,18 +80,22 @@ fn cut_by_kind(pairs: &[Pair]) -> Vec<Stretch> {
 
 /// A floor has no ramps to tell its parts apart. It is cut at each stage, and where the runs fall out of pace or back
 /// into it, so that each mistake has a piece of its own.
-fn cut_floor(pairs: &[Pair], steps: Range<usize>, enters_a_stage: impl Fn(usize) -> bool) -> Vec<Stretch> {
+fn cut_floor(pairs: &[Pair], steps: Range<usize>, stage_entries: &BTreeSet<usize>) -> Vec<Stretch> {
     let keeps_pace = |step: usize| {
         let around = step.saturating_sub(PACE_STEPS).max(steps.start)..(step + 1 + PACE_STEPS).min(steps.end);
         let [mine, theirs] = seconds(pairs, around);
         (mine - theirs).abs() <= SAME_PACE * mine.max(theirs)
     };
     let lasts = |steps, least: f64| seconds(pairs, steps).iter().any(|seconds| *seconds >= least);
+    let way = |run: usize| pairs[steps.end].runs[run].distance - pairs[steps.start].runs[run].distance;
+    let is_one_place = way(0).min(way(1)) < ONE_PLACE;
     let (mut pieces, mut start) = (Vec::new(), steps.start);
     for step in steps.clone().skip(1) {
         let both_last = |least| lasts(start..step, least) && lasts(step..steps.end, least);
-        let is_a_change = keeps_pace(step) != keeps_pace(step - 1) || is_long(pairs, start..step);
-        if is_a_change && both_last(SHORTEST_PIECE_SECONDS) || enters_a_stage(step) && both_last(SHORTEST_SECONDS) {
+        let is_a_change = !is_one_place && keeps_pace(step) != keeps_pace(step - 1) || is_long(pairs, start..step);
+        if is_a_change && both_last(SHORTEST_PIECE_SECONDS)
+            || stage_entries.contains(&step) && both_last(SHORTEST_SECONDS)
+        {
             pieces.push(std::mem::replace(&mut start, step)..step);
         }
     }

@@ -162,9 +162,9 @@ const FLAT: &str = "Box(from: (-400, -400, -64), to: (2000, 400, 0)),
     Zone(kind: Stage, number: 2, from: (900, -200, 0), to: (950, 200, 100)),
     Zone(kind: End, from: (1700, -200, 0), to: (1800, 200, 100)),";
 
-/// Runs along the flat floor, holding what `keys` gives for each place and for the ticks since the last 100 units.
-fn on_the_flat(keys: impl Fn(f32, u32) -> Buttons) -> Ghost {
-    let (mut attempt, mut hundreds, mut ticks) = (Attempt::new(level_of(FLAT), Rules::default()), 0, 0);
+/// Runs along a flat floor, holding what `keys` gives for each place and for the ticks since the last 100 units.
+fn on_the_flat(items: &str, keys: impl Fn(f32, u32) -> Buttons) -> Ghost {
+    let (mut attempt, mut hundreds, mut ticks) = (Attempt::new(level_of(items), Rules::default()), 0, 0);
     let finished = (0..3000).find_map(|_| {
         let x = attempt.simulation().player().origin.x;
         ticks = if std::mem::replace(&mut hundreds, x as i32 / 100) == hundreds { ticks + 1 } else { 0 };
@@ -179,7 +179,7 @@ fn a_flat_floor_is_cut_at_its_stages_and_each_mistake_on_it_is_a_place_of_its_ow
         (300.0..400.0, ..50) | (1300.0..1400.0, ..100) => Buttons::NONE,
         _ => Buttons::FORWARD,
     };
-    let (mine, theirs) = (on_the_flat(stops), on_the_flat(|_, _| Buttons::FORWARD));
+    let (mine, theirs) = (on_the_flat(FLAT, stops), on_the_flat(FLAT, |_, _| Buttons::FORWARD));
     let comparison = compare(&mine, &theirs, Some(&level_of(FLAT))).unwrap();
     let names: Vec<&str> = comparison.sections.iter().map(|section| section.name.as_str()).collect();
     let parts = |stage| ["", ", part 2", ", part 3"].map(|part| format!("Stage {stage}, floor{part}"));
@@ -193,11 +193,22 @@ fn a_flat_floor_is_cut_at_its_stages_and_each_mistake_on_it_is_a_place_of_its_ow
 }
 
 #[test]
+fn a_floor_that_one_run_crosses_in_a_few_strides_is_one_place() {
+    let short = "Box(from: (-400, -400, -64), to: (2000, 400, 0)),
+        Zone(kind: Start, from: (-200, -200, 0), to: (0, 200, 100)),
+        Zone(kind: End, from: (240, -200, 0), to: (400, 200, 100)),";
+    let stops = |x, ticks| if (100.0..200.0).contains(&x) && ticks < 100 { Buttons::NONE } else { Buttons::FORWARD };
+    let dawdles = |x, ticks| if x < 100.0 { Buttons::FORWARD | Buttons::DUCK } else { stops(x, ticks) };
+    let (mine, theirs) = (on_the_flat(short, dawdles), on_the_flat(short, |_, _| Buttons::FORWARD));
+    assert!(mine.seconds > Some(2.5) && theirs.seconds < Some(1.0));
+    assert_eq!(compared(&mine, &theirs).sections.len(), 1);
+}
+
+#[test]
 fn jumps_along_a_floor_are_part_of_it() {
-    let hops =
-        on_the_flat(
-            |x, ticks| if x > 100.0 && ticks % 2 == 0 { Buttons::FORWARD | Buttons::JUMP } else { Buttons::FORWARD },
-        );
+    let hops = on_the_flat(FLAT, |x, ticks| {
+        if x > 100.0 && ticks % 2 == 0 { Buttons::FORWARD | Buttons::JUMP } else { Buttons::FORWARD }
+    });
     assert!(hops.frames.iter().any(|frame| frame.origin.z > 50.0));
     let sections = compared(&hops, &hops).sections;
     // The clock may stop in the air.
