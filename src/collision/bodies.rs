@@ -220,11 +220,10 @@ impl Bodies {
         let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
             None => around(mount.origin + motion.shift),
             Some(MovedBody { pose: Some(pose), .. }) => around(pose.apply(mount.origin + motion.shift)),
-            Some(parent) if motion.shift == Vec3::ZERO => parent.bounds,
-            Some(_) => return false,
+            Some(parent) => after_shift(parent.bounds, motion),
         };
         let has_children = !mount.children.is_empty();
-        if bounds.overlaps(&self.focus) || (has_children && !self.children_only_turn(body)) {
+        if bounds.overlaps(&self.focus) || (has_children && !self.children_stay_out(body, bounds)) {
             return false;
         }
         let moved = &mut self.moved[slot as usize];
@@ -235,21 +234,28 @@ impl Bodies {
         true
     }
 
-    /// Whether all that hangs from a body is among the moved ones, and within its reach.
-    fn children_only_turn(&self, body: u32) -> bool {
-        self.mounts[body as usize].children.iter().all(|&child| {
-            self.moved_body(child).is_some_and(|moved| moved.motion.shift == Vec3::ZERO)
-                && self.children_only_turn(child)
+    /// Whether all that hangs from a body with these loose bounds is among the moved ones, and out of focus.
+    fn children_stay_out(&self, parent: u32, bounds: FastBounds) -> bool {
+        self.mounts[parent as usize].children.iter().all(|&child| {
+            let bounds = self.moved_body(child).map(|moved| after_shift(bounds, moved.motion));
+            bounds.is_some_and(|bounds| !bounds.overlaps(&self.focus) && self.children_stay_out(child, bounds))
         })
     }
 }
 
+/// A parent's loose bounds hold its children however they turn. These hold one that has also shifted, any way.
+#[inline]
+fn after_shift(bounds: FastBounds, motion: Motion) -> FastBounds {
+    let farthest = motion.shift.abs().element_sum();
+    FastBounds { min: bounds.min - farthest, max: bounds.max + farthest }
+}
+
 fn forget_poses(parent: u32, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
     for &child in &mounts[parent as usize].children {
-        if let Some(slot) = states[child as usize].slot {
-            (moved[slot as usize].pose, moved[slot as usize].bounds) = (None, bounds);
-        }
-        forget_poses(child, bounds, mounts, states, moved);
+        let Some(slot) = states[child as usize].slot else { continue };
+        let own = &mut moved[slot as usize];
+        (own.pose, own.bounds) = (None, after_shift(bounds, own.motion));
+        forget_poses(child, own.bounds, mounts, states, moved);
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::client::platform::background::Saver;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::session::Session;
+use crate::client::render::uploads::Uploads;
 use crate::client::screen::{MapLoad, Screen};
 use crate::files::{Error, Result, write_atomic};
 use bevy::prelude::*;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const SIZE: UVec2 = UVec2::new(256, 144);
-/// Frames for which nothing may have waited for its shader, so that the whole map is in the picture.
+/// Frames for which nothing may have waited for its shader or its upload, so that the whole map is in the picture.
 const SETTLED_FRAMES: u32 = 10;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -45,12 +46,13 @@ pub(crate) fn is_being_taken(picture: Res<MapPicture>) -> bool {
 fn take(
     (mut picture, mut commands): (ResMut<MapPicture>, Commands),
     (session, folder): (Res<Session>, Res<DataFolder>),
-    (screen, load): (Screen, Res<State<MapLoad>>),
+    (screen, load, uploads): (Screen, Res<State<MapLoad>>, Res<Uploads>),
 ) {
     picture.is_taking = false;
     // A frame without the HUD must not fall in a run.
     let is_calm = screen.is_playing() && *load == MapLoad::Idle && !session.simulation().timer().is_running();
-    let is_settled = is_calm && !picture.is_compiling.load(Relaxed) && picture.done_for != session.load_number;
+    let is_whole = !picture.is_compiling.load(Relaxed) && !uploads.are_unfinished();
+    let is_settled = is_calm && is_whole && picture.done_for != session.load_number;
     picture.settled_frames = if is_settled { picture.settled_frames + 1 } else { 0 };
     if picture.settled_frames < SETTLED_FRAMES {
         return;

@@ -8,39 +8,10 @@ use bevy::image::{
     ImageSamplerDescriptor,
 };
 use bevy::prelude::*;
-use bevy::render::render_asset::RenderAssetBytesPerFrame;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
 use bevy::render::renderer::RenderAdapterInfo;
-
-/// An upload holds a second copy of its bytes until the frame is drawn, so a large map goes to the GPU over several.
-const UPLOAD_BYTES_A_FRAME: usize = 16 << 20;
-
-pub fn plugin(app: &mut App) {
-    app.insert_resource(RenderAssetBytesPerFrame::new(UPLOAD_BYTES_A_FRAME));
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Some(render) = app.get_sub_app_mut(bevy::render::RenderApp) {
-        render
-            .add_systems(bevy::render::Render, give_memory_back.in_set(bevy::render::RenderSystems::PrepareResources));
-    }
-}
-
-/// glibc keeps the memory of uploaded pixels for itself, where the GPU's driver cannot use it.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn give_memory_back(uploads: Res<bevy::render::render_asset::RenderAssetBytesPerFrameLimiter>) {
-    unsafe extern "C" {
-        safe fn malloc_trim(keep: usize) -> i32;
-    }
-    if uploads.bytes_written.load(std::sync::atomic::Ordering::Relaxed) >= UPLOAD_BYTES_A_FRAME {
-        malloc_trim(0);
-    }
-}
-
-/// The frames that the images not yet uploaded will take.
-pub fn frames_to_upload(images: &Assets<Image>) -> usize {
-    images.iter().filter_map(|(_, image)| Some(image.data.as_ref()?.len())).sum::<usize>() / UPLOAD_BYTES_A_FRAME
-}
 
 /// An image that repeats and is filtered, and that leaves main memory once it is on the GPU.
 pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: Vec<u8>) -> Image {

@@ -38,6 +38,7 @@ mod stand_ins;
 mod surfaces;
 pub mod tour;
 mod uniforms;
+pub(crate) mod uploads;
 mod volumes;
 pub(crate) mod zones;
 
@@ -51,7 +52,7 @@ use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     shader::add_shader(app);
-    app.add_plugins((MaterialPlugin::<material::WorldMaterial>::default(), images::plugin))
+    app.add_plugins((MaterialPlugin::<material::WorldMaterial>::default(), uploads::plugin))
         .init_resource::<culling::Culling>()
         .init_resource::<entities::EntityLooks>()
         .init_resource::<volumes::ShownVolumes>()

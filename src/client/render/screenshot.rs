@@ -6,6 +6,7 @@ use super::drawn_map::{DrawnMap, Moment};
 use super::material::WorldMaterial;
 use super::prepare::PreparedWorld;
 use super::show::Triangles;
+use super::uploads::Uploads;
 use crate::client::platform::gpu;
 use crate::files::{Error, Result};
 use crate::game::Simulation;
@@ -69,7 +70,7 @@ impl Offscreen {
 
     pub fn show(&mut self, prepared: PreparedWorld) {
         prepared.show(self.app.world_mut());
-        self.warm_up_frames = WARM_UP_FRAMES + super::images::frames_to_upload(self.app.world().resource());
+        self.warm_up_frames = WARM_UP_FRAMES;
     }
 
     /// The map as `simulation` has it, with its animations as far on as that is.
@@ -82,8 +83,10 @@ impl Offscreen {
         let lens = (view_transform(shot.eyes, shot.view.pitch, shot.view.yaw), projection(preferences.fov));
         world.entity_mut(self.camera).insert(lens);
         self.set_drawing(true);
-        for _ in 0..std::mem::replace(&mut self.warm_up_frames, 1) {
+        let mut frames_left = std::mem::replace(&mut self.warm_up_frames, 1);
+        while frames_left > 0 && self.app.should_exit().is_none() {
             self.app.update();
+            frames_left -= usize::from(!self.app.world().resource::<Uploads>().are_unfinished());
             drop(self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()));
         }
         let (sender, receiver) = mpsc::channel();

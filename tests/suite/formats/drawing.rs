@@ -129,3 +129,22 @@ fn another_panic_at_start_up_is_not_blamed_on_the_gpu() {
     let fault = wishdir::client::platform::gpu::start::<()>(|| panic!("the font is damaged")).unwrap_err();
     assert_eq!(fault.to_string(), "cannot start: the font is damaged");
 }
+
+#[test]
+fn textures_that_take_many_frames_to_upload_are_all_in_the_picture() {
+    const SIDE: usize = 1536;
+    const RGBA: i32 = 0;
+    let (sandbox, mut walls) = (Sandbox::new(), String::new());
+    let colour = |wall: u8| [40 * wall, 200 - 40 * wall, 0];
+    // Each has 9 MiB, which is more than a frame takes. From 300 away, the view is 600 wide.
+    for wall in 0..6 {
+        let ([red, green, blue], right) = (colour(wall), 200 - 100 * i32::from(wall));
+        let mut files = flat_material(&format!("wall{wall}"), colour(wall));
+        files[1].1 = vtf(2, RGBA, SIDE, &[&[red, green, blue, 255].repeat(SIDE * SIDE)]);
+        write_all(&sandbox, ".", &files);
+        walls += &solid(1, [300, right, -300], [310, right + 100, 300], &format!("wall{wall}"));
+    }
+    sandbox.write("a.vmf", world(&walls));
+    let picture = shoot(&sandbox, "a.vmf", "0,0,-64", "0,0");
+    (0..6).for_each(|wall| assert_colour(&picture, [(2 * u32::from(wall) + 1) * 160 / 12, 60], colour(wall)));
+}
