@@ -11,6 +11,7 @@ use super::material::{Family, WorldMaterial};
 use super::prepare::{Pictures, PreparedWorld};
 use super::surfaces::{Layer, MaterialKey};
 use super::uniforms::FrameUniform;
+use super::uploads::Uploads;
 use super::volumes::{ShownVolumes, Volume};
 use crate::map::Appearance;
 use crate::map::scenery::Sky3d;
@@ -76,9 +77,11 @@ type Materials = BTreeMap<MaterialKey, Handle<WorldMaterial>>;
 /// Also gives `blank` with all that the materials share.
 fn add_materials(world: &mut World, pictures: Pictures, blank: WorldMaterial) -> (WorldMaterial, Materials) {
     let gpu = GpuAbilities::of(world);
-    let mut add = |image: Image| world.add_asset(image);
     let textures = pictures.textures.into_iter().map(|(texture, usage)| images::from_texture(texture, usage, gpu));
-    let textures: Vec<_> = textures.map(&mut add).collect();
+    let uploads = Uploads(textures.map(|image| (world.resource::<Assets<Image>>().reserve_handle(), image)).collect());
+    let textures: Vec<_> = uploads.0.iter().map(|(handle, _)| handle.clone()).collect();
+    world.insert_resource(uploads);
+    let mut add = |image: Image| world.add_asset(image);
     let lightmaps: Vec<_> = pictures.lightmaps.into_iter().map(&mut add).collect();
     let blank =
         WorldMaterial { scene: pictures.scene, shadows: add(pictures.shadows), noise: add(pictures.noise), ..blank };

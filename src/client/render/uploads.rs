@@ -1,35 +1,34 @@
-//! Spreads a large map's way to the GPU over several frames, since an upload holds a second copy until its frame is drawn.
+//! Hands a large map's textures to the GPU over several frames, since an upload holds a second copy until its frame is drawn.
+//!
+//! Bevy's own limit on a frame's uploads also puts meshes off, and one that it has put off is never drawn.
 
 use bevy::prelude::*;
-use bevy::render::render_asset::{RenderAssetBytesPerFrame, RenderAssetBytesPerFrameLimiter};
-use bevy::render::{Render, RenderApp, RenderSystems};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const BYTES_A_FRAME: usize = 8 << 20;
 
-#[derive(Resource, Clone, Default)]
-pub struct Uploads(Arc<AtomicBool>);
+/// Textures whose handles are in use already. A material waits for those that it names.
+#[derive(Resource, Default)]
+pub struct Uploads(pub(super) Vec<(Handle<Image>, Image)>);
 
 impl Uploads {
-    /// Whether the last frame may have left some for the next.
     pub fn are_unfinished(&self) -> bool {
-        self.0.load(Relaxed)
+        !self.0.is_empty()
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let uploads = Uploads::default();
-    app.insert_resource(RenderAssetBytesPerFrame::new(BYTES_A_FRAME)).insert_resource(uploads.clone());
-    let watch = move |limiter: Res<RenderAssetBytesPerFrameLimiter>| {
-        uploads.0.store(limiter.bytes_written.load(Relaxed) >= BYTES_A_FRAME, Relaxed);
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        if uploads.are_unfinished() {
-            give_memory_back();
-        }
-    };
-    if let Some(render) = app.get_sub_app_mut(RenderApp) {
-        render.add_systems(Render, watch.in_set(RenderSystems::PrepareResources));
+    app.init_resource::<Uploads>().add_systems(Update, upload_some);
+}
+
+fn upload_some(mut uploads: ResMut<Uploads>, mut images: ResMut<Assets<Image>>) {
+    let mut bytes = 0;
+    while let Some((handle, image)) = uploads.0.pop_if(|_| bytes < BYTES_A_FRAME) {
+        bytes += image.data.as_ref().map_or(0, Vec::len);
+        images.insert(&handle, image).expect("the handle keeps its place");
+    }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if uploads.are_unfinished() {
+        give_memory_back();
     }
 }
 
