@@ -250,13 +250,16 @@ fn unquoted(cell: &str) -> &str {
     cell.trim_matches('"').trim()
 }
 
+/// Which of [`COLUMNS`] a header's cell names. `Turn Rate` and `forward_move` will do.
+fn column_named(cell: &str) -> Option<usize> {
+    let plain = |name: &str| name.replace([' ', '_', '-'], "").to_ascii_lowercase();
+    let wanted = plain(unquoted(cell.trim()));
+    COLUMNS.into_iter().position(|name| plain(name) == wanted)
+}
+
 /// The line, from 0, and the delimiter that give the most known column names.
 fn find_header(text: &str) -> Result<(usize, u8)> {
-    let known = |line: &str, delimiter: u8| {
-        line.split(char::from(delimiter))
-            .filter(|cell| COLUMNS.iter().any(|name| name.eq_ignore_ascii_case(unquoted(cell.trim()))))
-            .count()
-    };
+    let known = |line: &str, delimiter: u8| line.split(char::from(delimiter)).filter_map(column_named).count();
     let lines = text.split('\n').take(HEADER_SEARCH).enumerate();
     let candidates = lines
         .flat_map(|(number, line)| [b',', b';', b'\t'].map(|delimiter| (known(line, delimiter), number, delimiter)));
@@ -282,7 +285,7 @@ impl Columns {
     fn find(header: &csv::StringRecord, delimiter: u8) -> Result<Self> {
         let mut places = [None; COLUMNS.len()];
         for (place, cell) in header.iter().enumerate() {
-            let column = COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(unquoted(cell)));
+            let column = column_named(cell);
             if column.is_some_and(|column| places[column].replace(place).is_some()) {
                 return Err(Error::new(format!("the header has the column `{cell}` twice")));
             }

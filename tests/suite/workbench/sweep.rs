@@ -109,6 +109,8 @@ fn a_table_in_seconds_is_the_same_run_at_every_tick_rate() {
         rows(&sandbox.run(&["sim", "track.ron", "--input", "run.csv", "--set", "sv_tick_interval=0.01"]).stdout);
     assert_eq!(turned.len(), 150);
     assert_near(turned[149].number("yaw"), 90.0, 0.01);
+    sandbox.write("run.csv", "Seconds,Turn Rate\n1.5,60\n");
+    assert_near(rows(&sandbox.run(&["sim", "track.ron", "--input", "run.csv"]).stdout)[99].number("yaw"), 90.0, 0.01);
     sandbox.write("run.csv", "seconds,keys\n0.001,jump\n-1,\n");
     sandbox.run(&["sim", "track.ron", "--input", "run.csv"]).refused(&["`seconds`", "run.csv:3"]);
 }
