@@ -7,6 +7,7 @@ use crate::runs::Frame;
 use crate::settings::Rules;
 use crate::workbench::Job;
 use crate::workbench::navigation::{Links, Relevance, Stage};
+use rayon::prelude::*;
 use std::sync::Arc;
 
 /// A rider this near a given run is on its line.
@@ -14,36 +15,42 @@ const ON_THE_LINE: f32 = 96.0;
 /// Ramps and faults this near it are looked at.
 const BESIDE_THE_LINE: Vec3 = Vec3::splat(192.0);
 
-pub struct Course {
-    /// Each with its track.
-    pub stages: Vec<(u32, Stage)>,
-    /// Each tick of the given run: where it was, and how it moved.
-    line: Option<Vec<(Vec3, Vec3)>>,
-}
+/// Each tick of the given run, if there is one: where it was, and how it moved.
+pub struct GivenLine(Option<Vec<(Vec3, Vec3)>>);
 
-impl Course {
-    pub fn new(level: &Arc<Level>, rules: Rules, along: Option<&[Frame]>, job: &Job) -> Self {
-        let mut stages = Vec::new();
-        for track in level.tracks() {
-            let links = Arc::new(Links::new(level, rules, track));
-            let numbers = level.stages(track).take_while(|_| !job.is_stopped());
-            stages.extend(numbers.map(|number| (track, Stage::new(&links, rules.movement, track, number, job))));
-        }
-        let line = along.map(|frames| {
+impl GivenLine {
+    pub fn new(along: Option<&[Frame]>) -> Self {
+        Self(along.map(|frames| {
             let moves = frames.windows(2).filter(|pair| !pair[0].teleports_to(&pair[1]));
             moves.map(|pair| (pair[0].origin, pair[1].origin - pair[0].origin)).collect()
-        });
-        Self { stages, line }
+        }))
     }
 
     /// Whether the given run comes near a box. Without one, the whole map counts.
     pub fn passes(&self, bounds: Bounds) -> bool {
         let around = bounds.grown(BESIDE_THE_LINE);
-        self.line.as_ref().is_none_or(|line| line.iter().any(|&(origin, _)| around.contains(origin)))
+        self.0.as_ref().is_none_or(|line| line.iter().any(|&(origin, _)| around.contains(origin)))
+    }
+}
+
+pub struct Course<'a> {
+    /// Each with its track.
+    pub stages: Vec<(u32, Stage)>,
+    line: &'a GivenLine,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(level: &Arc<Level>, rules: Rules, line: &'a GivenLine, job: &Job) -> Self {
+        let stages_of = |track: u32| {
+            let links = Arc::new(Links::new(level, rules, track));
+            let numbers = level.stages(track).collect::<Vec<_>>().into_par_iter().filter(|_| !job.is_stopped());
+            numbers.map(move |number| (track, Stage::new(&links, rules.movement, track, number, job)))
+        };
+        Self { stages: level.tracks().collect::<Vec<_>>().into_par_iter().flat_map(stages_of).collect(), line }
     }
 
     pub fn relevance(&self, near: &mut Neighbourhood, origin: Vec3, velocity: Vec3) -> Relevance {
-        let Some(line) = &self.line else {
+        let Some(line) = &self.line.0 else {
             let by_stage = self
                 .stages
                 .iter()
@@ -64,7 +71,7 @@ impl Course {
             let name = next.map_or("the end".to_owned(), |next| format!("stage {next}"));
             let name = if *track == 0 { name } else { format!("{name} of bonus {track}") };
             let from = if stage.number == 1 { "the start".to_owned() } else { format!("stage {}", stage.number) };
-            let (severity, cause) = match stage.map.at_start(&stage.direct) {
+            let (severity, cause) = match stage.map.at_start(&stage.by_ramps) {
                 None => (Severity::Error, "no open space or teleport leads there"),
                 Some(_) => (Severity::Warning, "every way there climbs higher than a player can get"),
             };

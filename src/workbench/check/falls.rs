@@ -1,6 +1,6 @@
 //! Drops riders off every ramp and start, and finds where no trigger brings them back.
 
-use super::course::Course;
+use super::course::{Course, GivenLine};
 use super::{Finding, FindingKind, Rider};
 use crate::collision::{Bounds, Contents, Neighbourhood, Vec3, sin_cos_degrees};
 use crate::game::{Level, Placement, Simulation, Start};
@@ -23,14 +23,15 @@ const PIT_DEPTH: f32 = 256.0;
 /// Falls that end within this distance of each other are one finding.
 const SAME_PLACE: f32 = 2048.0;
 
-struct Fall {
+pub struct Fall {
     rider: Rider,
     end: Vec3,
     /// The brush landed on, or `None` for a fall out of the world.
     floor: Option<u32>,
 }
 
-pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], course: &Course, job: &Job) -> Vec<Finding> {
+/// The falls that nothing catches, wherever they begin.
+pub fn drop_riders(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], line: &GivenLine, job: &Job) -> Vec<Fall> {
     let off_ramps = ramps.iter().flatten().flat_map(|face| {
         let lanes = face.lanes(0.0, RIDER_SPACING, 2);
         let riders = move |lane: Lane| {
@@ -50,7 +51,7 @@ pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], course: &Cour
         .tracks()
         .flat_map(|track| level.stages(track).filter_map(move |stage| level.start_of(track, stage)))
         .collect();
-    let off_starts = starts.iter().filter(|start| course.passes(Bounds::around([start.origin]))).flat_map(|start| {
+    let off_starts = starts.iter().filter(|start| line.passes(Bounds::around([start.origin]))).flat_map(|start| {
         (0..RUN_OFF_DIRECTIONS).map(|turn| {
             let yaw = f32::from(turn) * 360.0 / f32::from(RUN_OFF_DIRECTIONS);
             let (sin, cos) = sin_cos_degrees(yaw);
@@ -64,9 +65,11 @@ pub fn find(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], course: &Cour
         taken.insert((cell, rider.velocity.length().round() as u32, rider.velocity.x > 0.0, rider.velocity.y > 0.0))
     });
     let riders: Vec<_> = off_ramps.chain(off_starts).collect();
-    let riders = riders.par_iter().filter(|_| !job.is_stopped());
-    let mut falls: Vec<Fall> =
-        riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect();
+    let riders = riders.par_iter().with_max_len(16).filter(|_| !job.is_stopped());
+    riders.filter_map(|&(rider, runs_along)| fall(level, rules, rider, runs_along)).collect()
+}
+
+pub fn findings(level: &Level, course: &Course, mut falls: Vec<Fall>, job: &Job) -> Vec<Finding> {
     if !falls.is_empty() && !job.is_stopped() {
         keep_those_that_strand_a_player(level, course, &mut falls);
         return group(falls).iter().map(|falls| describe(falls)).collect();

@@ -16,7 +16,7 @@ use crate::game::Level;
 use crate::runs::Frame;
 use crate::settings::Rules;
 use accepted::Accepted;
-use course::Course;
+use course::{Course, GivenLine};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -157,17 +157,24 @@ pub fn check_with(level: &Arc<Level>, mut rules: Rules, options: &CheckOptions, 
     let region = options.region.unwrap_or(Bounds { min: Vec3::NEG_INFINITY, max: Vec3::INFINITY });
     // Riders are put down anywhere, start zones included, at any speed.
     rules.start_speed_limit = 0.0;
-    let course = Course::new(level, rules, options.along.as_deref(), job);
-    let mut ramps = faces::ramps(level, &rules.movement);
-    let is_wanted = |bounds: Bounds| bounds.overlaps(&region.grown(APPROACH)) && course.passes(bounds);
-    ramps.iter_mut().for_each(|faces| faces.retain(|face| is_wanted(face.bounds())));
-    let (falls, seams) = rayon::join(
-        || falls::find(level, rules, &ramps, &course, job),
-        || seams::find(level, rules, &ramps, &course, job),
+    let line = GivenLine::new(options.along.as_deref());
+    // A stage's distances are worked out on one core, so the others meanwhile do all that needs no course.
+    let (course, (ramps, falls, mut findings)) = rayon::join(
+        || Course::new(level, rules, &line, job),
+        || {
+            let mut ramps = faces::ramps(level, &rules.movement);
+            let is_wanted = |bounds: Bounds| bounds.overlaps(&region.grown(APPROACH)) && line.passes(bounds);
+            ramps.iter_mut().for_each(|faces| faces.retain(|face| is_wanted(face.bounds())));
+            let findings = inspect::find(level, &rules.movement);
+            let falls = falls::drop_riders(level, rules, &ramps, &line, job);
+            (ramps, falls, findings)
+        },
     );
+    let (falls, seams) =
+        rayon::join(|| falls::findings(level, &course, falls, job), || seams::find(level, rules, &ramps, &course, job));
 
-    let mut findings = [inspect::find(level, &rules.movement), course.unreachable_stages()].concat();
-    findings.retain(|finding| course.passes(Bounds::around([finding.position])));
+    findings.extend(course.unreachable_stages());
+    findings.retain(|finding| line.passes(Bounds::around([finding.position])));
     findings.extend(falls);
     let mut other_seams = OtherSeams::default();
     for (relevance, seam) in seams.into_iter().filter(|(_, seam)| region.contains(seam.position)) {

@@ -18,8 +18,8 @@ const FALL_WORTH: f32 = 0.7;
 const LOST_COST: f32 = 100.0;
 const LONGEST_LOST: u8 = 16;
 
-/// A search follows one of a leg's two fields: the direct way, or the one along the ramps or a given run.
-pub const GUIDES: usize = 2;
+/// A search follows one of a leg's fields: the direct way, the one along the ramps or a given run, or the one at speed.
+pub const GUIDES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {

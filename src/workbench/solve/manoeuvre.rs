@@ -2,17 +2,17 @@
 
 use crate::collision::Vec3;
 use crate::game::{Random, Simulation};
-use crate::movement::{Buttons, Command, Mode, Surface, View, WaterLevel, turn_between};
+use crate::movement::{Buttons, Command, Mode, Parameters, Surface, View, WaterLevel, turn_between};
 use crate::workbench::steering::{heading, turned_towards};
 
 const SECONDS: f32 = 0.12;
 pub const CHOICES: usize = 8;
 /// Slower than this, strafing turns the velocity faster than the view can follow, and so goes in circles.
-const SLOWEST_WEAVE: f32 = 120.0;
+pub const SLOWEST_WEAVE: f32 = 120.0;
 /// Slower than this, the velocity has no direction to strafe from.
 const SLOWEST_STRAFE: f32 = 20.0;
 /// A person looks a little down at the ramp.
-const PITCH: f32 = 10.0;
+pub const PITCH: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Manoeuvre {
@@ -77,10 +77,7 @@ impl Manoeuvre {
             return Command::new(looking(player.view.yaw + turn), buttons | Buttons::FORWARD);
         }
 
-        // Looking past the velocity, towards the turn, makes more room for the strafe key to fill.
-        let past_for = |lean: f32| {
-            libm::asinf((parameters.air_max_wishspeed * (lean - 1.0) / speed).clamp(-0.7, 0.7)).to_degrees()
-        };
+        let past_for = |lean: f32| angle_past(parameters, lean, speed);
         let (side, course) = (lean.signum(), heading(player.velocity));
         let view = looking(course + if lean == 0.0 { 0.0 } else { side * past_for(lean.abs()) });
         // While the view lags, the key would only brake.
@@ -89,6 +86,11 @@ impl Manoeuvre {
         }
         Command::new(view, buttons)
     }
+}
+
+/// Looking this far past the velocity, towards the turn, makes room for the strafe key to give a lean.
+pub fn angle_past(parameters: &Parameters, lean: f32, speed: f32) -> f32 {
+    libm::asinf((parameters.air_max_wishspeed * (lean - 1.0) / speed.max(1.0)).clamp(-0.7, 0.7)).to_degrees()
 }
 
 /// Turns to look at a button, and holds the use key once it is in the middle of the view.

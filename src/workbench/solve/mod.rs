@@ -2,9 +2,15 @@
 //!
 //! A course is cut into legs. Each is a beam search over short manoeuvres, drawn on by the distance to its goal.
 //! A search that dies out is taken up again from an earlier ramp, with other weights and a wider beam.
+//! Annealing then polishes the line of a run: for a better time, or to get over a gap that it just missed.
 
+mod annealing;
 mod beam;
+mod budget;
+mod follower;
+mod improve;
 mod leg;
+mod line;
 mod manoeuvre;
 mod memory;
 mod pace;
@@ -12,6 +18,7 @@ mod route;
 mod search;
 mod selection;
 mod skipped;
+mod trial;
 
 pub use skipped::Skipped;
 
@@ -24,7 +31,9 @@ use crate::map::ZoneKind;
 use crate::movement::Command;
 use crate::runs::{Course, Recorder, Replay};
 use crate::settings::Rules;
+use budget::Budget;
 use leg::{Goal, Leg};
+use rayon::prelude::*;
 use route::Route;
 use search::Search;
 use std::collections::BTreeSet;
@@ -93,31 +102,6 @@ pub struct Guidance {
     pub draws_weights: bool,
 }
 
-/// What is left to spend on a search.
-struct Budget<'a> {
-    job: &'a Job,
-    deadline: Option<Instant>,
-    tick_limit: u64,
-    ticks: u64,
-    /// The leg being searched, and how many there are.
-    leg: (usize, usize),
-}
-
-impl Budget<'_> {
-    fn is_spent(&self) -> bool {
-        self.job.is_stopped()
-            || self.ticks >= self.tick_limit
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
-    /// The first leg, out of the start zone, takes no time worth showing.
-    fn report(&self, share_of_leg: f32) {
-        if let (leg @ 1.., legs) = self.leg {
-            self.job.report(((leg - 1) as f32 + share_of_leg) / (legs - 1) as f32);
-        }
-    }
-}
-
 pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job) -> Result<Solution> {
     solve_with(level, rules, options, &Guidance::default(), job)
 }
@@ -139,7 +123,12 @@ pub fn solve_with(
 pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: &Job) -> Result<Vec<Stage>> {
     let numbers = stages_to_run(level, course)?;
     let links = Arc::new(Links::new(level, rules, course.track));
-    Ok(numbers.into_iter().map(|number| Stage::new(&links, rules.movement, course.track, number, job)).collect())
+    let stage = |number| {
+        let stage = Stage::new(&links, rules.movement, course.track, number, job);
+        rayon::join(|| stage.direct(), || stage.at_speed());
+        stage
+    };
+    Ok(numbers.into_par_iter().map(stage).collect())
 }
 
 pub(super) fn solve_stages(
@@ -162,8 +151,8 @@ pub(super) fn solve_stages(
     let guides = guided_fields(stages, guidance)?;
     let legs = legs(stages, &guides, start.track);
     let first = Route::new(Simulation::starting(level.clone(), rules, start));
-    let mut search = Search::new(&legs, first, options.turn_rate, options.seed);
-    inputs.into_iter().for_each(|(_, commands)| search.follow(commands));
+    let mut search = Search::new(&legs, first.clone(), options.turn_rate, options.seed);
+    inputs.into_iter().for_each(|(_, commands)| search.follow(&first, commands));
     search.find(guidance.draws_weights, &mut budget);
     if options.improve {
         search.improve(&mut budget);
@@ -221,7 +210,8 @@ fn guided_fields(stages: &[Stage], guidance: &Guidance) -> Result<Vec<GuidedFiel
                 .hint("give places in open air, in the order of the run".to_owned()));
         };
         let Stage { map, prices, .. } = &stages[index];
-        let fields = [prices, &map.along_ramps(prices)].map(|it| Field::to_goal(map, &[Volume::of_bounds(bounds)], it));
+        let prices = [prices, &map.along_ramps(prices), &stages[index].prices_at_speed()];
+        let fields = prices.map(|it| Field::to_goal(map, &[Volume::of_bounds(bounds)], it));
         guides[index].waypoints.push((bounds, fields));
         earliest = index;
     }
@@ -233,7 +223,8 @@ fn legs<'a>(stages: &'a [Stage], guides: &'a [GuidedFields], track: u32) -> Vec<
     for (stage, guide) in stages.iter().zip(guides) {
         let leg = |goal, fields| Leg { stage, track, goal, fields };
         legs.extend(guide.waypoints.iter().map(|(bounds, fields)| leg(Goal::Waypoint(*bounds), fields.each_ref())));
-        legs.push(leg(Goal::EndOfStage, [&stage.direct, guide.along_the_line.as_ref().unwrap_or(&stage.by_ramps)]));
+        let along = guide.along_the_line.as_ref().unwrap_or(&stage.by_ramps);
+        legs.push(leg(Goal::EndOfStage, [stage.direct(), along, stage.at_speed()]));
     }
     legs.insert(0, Leg { goal: Goal::LeaveTheStart, ..legs[0] });
     legs

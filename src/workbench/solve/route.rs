@@ -77,6 +77,15 @@ impl Route {
         newest_first.iter().rev().flat_map(|inputs| &inputs.commands).copied().collect()
     }
 
+    /// This route at an earlier tick. It began as `first`.
+    pub fn as_it_was(&self, first: &Self, tick: u64) -> Self {
+        let (mut route, mut commands) = (first.clone(), self.commands());
+        commands.truncate(tick as usize);
+        commands.iter().for_each(|&command| route.step(command));
+        route.keep(commands);
+        route
+    }
+
     /// The ticks on the run's clock.
     pub fn age(&self) -> u32 {
         (self.simulation.run_seconds() / f64::from(self.simulation.rules().movement.tick_interval)).round() as u32

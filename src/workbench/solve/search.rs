@@ -1,23 +1,26 @@
-//! The order of the bot's searches: each leg until it is done, and then all of them again for a better time.
+//! The order of the bot's searches for a first run: each leg until it is done.
 
 use super::Budget;
+use super::annealing::polish;
 use super::beam::Beam;
+use super::follower::Follower;
 use super::leg::{Ending, Goal, Leg};
+use super::line::{Line, drawn_within};
 use super::manoeuvre;
 use super::memory::Memory;
-use super::pace::Pace;
 use super::route::Route;
 use super::selection::Weights;
+use super::trial::{Aim, Task};
 use crate::collision::Neighbourhood;
 use crate::game::Random;
 use crate::movement::Command;
 
-const FIRST_WIDTH: usize = 192;
+pub const FIRST_WIDTH: usize = 192;
 const WIDEST: usize = 4096;
 /// The beam doubles after this many searches in a row that got no farther.
 const STALLS_A_DOUBLING: f32 = 6.0;
 /// In layers. A stuck search is given longer, to find a way that first leads away from the goal.
-const FIRST_PATIENCE: usize = 40;
+pub const FIRST_PATIENCE: usize = 40;
 const PATIENCE_A_STALL: usize = 4;
 /// A stuck search is taken up again at a distance before its farthest foothold that is drawn from this range,
 /// and that grows with each search that gets no farther.
@@ -27,17 +30,20 @@ const FARTHER: f32 = 128.0;
 /// A leg that is stuck this often within this share of its way may have begun badly, so the leg before is run again.
 const STALLS_AT_THE_START: usize = 8;
 const THE_START: f32 = 0.1;
+/// The guides that the searches of a leg take in turn after its first, and how many fail before each polish.
+const GUIDES_WHEN_STUCK: [usize; 5] = [2, 1, 0, 2, 1];
+const FAILURES_A_POLISH: usize = 3;
 /// How many routes are kept at the end of each leg.
 const MOST_ARRIVALS: usize = 96;
 
 pub struct Search<'a> {
-    legs: &'a [Leg<'a>],
-    turn_rate: f32,
-    random: Random,
+    pub legs: &'a [Leg<'a>],
+    pub turn_rate: f32,
+    pub random: Random,
     /// The best routes to the start of each leg, and last to the finish, the youngest first.
-    starts: Vec<Vec<Route>>,
-    /// For each leg, the weights that have run it fastest, and in how many ticks.
-    best_weights: Vec<(Weights, u32)>,
+    pub starts: Vec<Vec<Route>>,
+    /// For each leg, whether its first run pressed a button.
+    pub presses_buttons: Vec<bool>,
     /// Of the first leg that is not yet done.
     memory: Memory,
 }
@@ -45,14 +51,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(legs: &'a [Leg<'a>], first: Route, turn_rate: f32, seed: u64) -> Self {
         let memory = Memory::new(&legs[0], &first);
-        let best_weights = vec![(Weights::FIRST, u32::MAX); legs.len()];
-        Self { legs, turn_rate, random: Random::new(seed), starts: vec![vec![first]], best_weights, memory }
+        let presses_buttons = vec![false; legs.len()];
+        Self { legs, turn_rate, random: Random::new(seed), starts: vec![vec![first]], presses_buttons, memory }
     }
 
-    /// Takes over as much of a run as still works.
-    pub fn follow(&mut self, commands: &[Command]) {
+    /// Takes over as much of a run as works, from a state in the first leg that is not yet done.
+    pub fn follow(&mut self, start: &Route, commands: &[Command]) {
         let near = &mut Neighbourhood::default();
-        let mut route = self.legs[0].adopt(&self.starts[0][0], 0);
+        let mut route = self.legs[self.starts.len() - 1].adopt(start, 0);
         for &command in commands {
             let Some(leg) = self.legs.get(self.starts.len() - 1) else { return };
             route.step(command);
@@ -83,19 +89,21 @@ impl<'a> Search<'a> {
 
     /// Searches until a run is found or the budget is spent.
     pub fn find(&mut self, draws_weights: bool, budget: &mut Budget) {
-        let mut stalls = 0;
+        let (mut stalls, mut failures) = (0, 0);
         while self.finish().is_none() && !budget.is_spent() {
             let (leg, before) = (self.starts.len() - 1, self.memory.frontier());
             let is_first = before[0] == f32::MAX && stalls == 0 && !draws_weights;
-            let weights = if is_first { Weights::FIRST } else { Weights::drawn(&mut self.random) };
+            let mut weights = if is_first { Weights::FIRST } else { Weights::drawn(&mut self.random) };
+            if failures > 0 {
+                weights.guide = GUIDES_WHEN_STUCK[(failures - 1) % GUIDES_WHEN_STUCK.len()];
+            }
             let width = FIRST_WIDTH as f32 * libm::exp2f(stalls as f32 / STALLS_A_DOUBLING);
             let beam = self.beam(leg, weights, width as usize, FIRST_PATIENCE + stalls * PATIENCE_A_STALL);
             if stalls % STALLS_AT_THE_START == STALLS_AT_THE_START - 1 && self.memory.share_covered() < THE_START {
                 self.run_the_leg_before(leg, beam.width, budget);
             }
-            let back = STEP_BACK.0 * libm::powf(STEP_BACK.1 / STEP_BACK.0, self.random.between(0.0, 1.0));
-            let back = back * (1 + stalls) as f32;
-            let seeds = self.memory.seeds(weights.guide, back, &mut self.random);
+            let back = drawn_within(&mut self.random, STEP_BACK.0, STEP_BACK.1);
+            let seeds = self.memory.seeds(weights.guide, back * (1 + stalls) as f32, &mut self.random);
             let seeds = if seeds.is_empty() { &self.starts[leg] } else { &seeds };
             budget.leg = (leg, self.legs.len());
             let arrivals = beam.search(seeds, &mut self.memory, &mut self.random, budget);
@@ -103,10 +111,16 @@ impl<'a> Search<'a> {
                 let got_farther = self.memory.frontier().iter().zip(before).any(|(now, before)| now + FARTHER < before);
                 self.memory.end_search(got_farther);
                 stalls = if got_farther { stalls / 2 } else { stalls + 1 };
+                failures += 1;
+                if failures % FAILURES_A_POLISH == 0 {
+                    self.polish_the_best_try(leg, beam.width, budget);
+                }
             } else {
-                self.best_weights[leg].0.presses_buttons = arrivals[0].progress.pressed != 0;
+                self.presses_buttons[leg] = arrivals[0].progress.pressed != 0;
                 self.arrive(leg, arrivals);
-                stalls = 0;
+            }
+            if self.starts.len() > leg + 1 {
+                (stalls, failures) = (0, 0);
             }
         }
     }
@@ -121,61 +135,50 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Runs every leg again and again with other weights and wider beams, each from the best ends of the one before.
-    /// Most rounds polish the best run. Every few, one looks for another line altogether.
-    pub fn improve(&mut self, budget: &mut Budget) {
-        /// The beam grows by this much with each round, up to `WIDEST`; after so many rounds nothing more is found.
-        const GROWTH: f32 = 1.15;
-        const ROUNDS: usize = 60;
-        const ROUNDS_A_NEW_LINE: usize = 4;
-        for round in 0..ROUNDS {
-            let width = (FIRST_WIDTH as f32 * libm::powf(GROWTH, round as f32)) as usize;
-            for leg in 0..self.legs.len() {
-                if budget.is_spent() || self.finish().is_none() {
-                    return;
-                }
-                self.improve_leg(leg, width, round % ROUNDS_A_NEW_LINE == ROUNDS_A_NEW_LINE - 1, budget);
+    /// Polishes the try that got farthest, which may have fallen short only for want of a little speed.
+    fn polish_the_best_try(&mut self, leg: usize, width: usize, budget: &mut Budget) {
+        /// How much of its end is polished, and the work for each state of the beam.
+        const SECONDS: (f32, f32) = (6.0, 24.0);
+        const TICKS_A_STATE: u64 = 12_000;
+        let (seconds, best) = (drawn_within(&mut self.random, SECONDS.0, SECONDS.1), &self.memory.farthest.0);
+        let earliest = self.ends_of_legs(best).last().map_or(0, |end| end.simulation.tick());
+        let tick = best.simulation.tick().saturating_sub(self.ticks_of(seconds)).max(earliest);
+        let mut start = best.as_it_was(&self.starts[0][0], tick);
+        start.progress = best.progress;
+        let lines = Vec::from_iter(Line::drawn(&start, best));
+        let (legs, turn_rate) = (&self.legs[leg..=leg], self.turn_rate);
+        let task = Task { legs, start: Follower::new(start.clone()), aim: Aim::Nearest, turn_rate };
+        let portion = budget.portion(1.0, width as u64 * TICKS_A_STATE);
+        if let Some(polished) = polish(&task, &lines, &portion, &mut self.random, budget) {
+            self.follow(&start, &polished.route.commands()[tick as usize..]);
+        }
+    }
+
+    /// A route as it was at the end of each leg that it has done.
+    pub fn ends_of_legs(&self, run: &Route) -> Vec<Route> {
+        let (mut route, mut ends, near) = (self.starts[0][0].clone(), Vec::new(), &mut Neighbourhood::default());
+        let mut since = Vec::new();
+        for command in run.commands() {
+            route.step(command);
+            since.push(command);
+            if self.legs.get(ends.len()).is_some_and(|leg| leg.judge(&mut route, 0, near) == Ending::Arrives) {
+                route.keep(std::mem::take(&mut since));
+                ends.push(route.clone());
             }
         }
+        ends
     }
 
-    fn improve_leg(&mut self, leg: usize, width: usize, seeks_a_new_line: bool, budget: &mut Budget) {
-        /// A search that is this many layers behind the best run of its leg is given up.
-        const GRACE: u32 = 2;
-        let (best, best_ticks) = self.best_weights[leg];
-        let is_paced = !seeks_a_new_line && self.legs[leg].goal != Goal::LeaveTheStart;
-        let weights = match (is_paced, best_ticks) {
-            (false, _) => Weights { presses_buttons: best.presses_buttons, ..Weights::FIRST }.varied(&mut self.random),
-            (true, u32::MAX) => best.paced(),
-            (true, _) => best.varied(&mut self.random),
-        };
-        let mut beam = self.beam(leg, weights, width, if is_paced { usize::MAX } else { FIRST_PATIENCE });
-        let record = &self.starts[leg + 1][0];
-        if self.legs[leg].goal != Goal::LeaveTheStart {
-            beam.oldest = record.age() + GRACE * manoeuvre::ticks(&record.simulation);
-        }
-        if is_paced {
-            beam.pace = Pace::new(&self.starts[0][0], record, self.legs[leg].stage.number);
-        }
-        let arrivals = self.search_afresh(&beam, leg, budget);
-        let ticks = arrivals.iter().map(|route| route.age().saturating_sub(self.starts[leg][0].age())).min();
-        match ticks {
-            Some(ticks) if is_paced && ticks <= best_ticks => self.best_weights[leg] = (weights, ticks),
-            // Weights that found nothing are not tried as they are again.
-            None if is_paced && best_ticks == u32::MAX => self.best_weights[leg] = (weights, u32::MAX - 1),
-            _ => {}
-        }
-        if !arrivals.is_empty() {
-            self.arrive(leg, arrivals);
-        }
+    pub fn ticks_of(&self, seconds: f32) -> u64 {
+        (seconds / self.starts[0][0].simulation.rules().movement.tick_interval) as u64
     }
 
-    fn search_afresh(&mut self, beam: &Beam, leg: usize, budget: &mut Budget) -> Vec<Route> {
+    pub fn search_afresh(&mut self, beam: &Beam, leg: usize, budget: &mut Budget) -> Vec<Route> {
         let mut memory = Memory::new(beam.leg, &self.starts[leg][0]);
         beam.search(&self.starts[leg], &mut memory, &mut self.random, budget)
     }
 
-    fn beam(&self, leg: usize, weights: Weights, width: usize, patience: usize) -> Beam<'a> {
+    pub fn beam(&self, leg: usize, weights: Weights, width: usize, patience: usize) -> Beam<'a> {
         let (next, width) = (self.legs.get(leg + 1), width.min(WIDEST));
         Beam {
             leg: &self.legs[leg],
@@ -189,7 +192,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn arrive(&mut self, leg: usize, mut arrivals: Vec<Route>) {
+    pub fn arrive(&mut self, leg: usize, mut arrivals: Vec<Route>) {
         arrivals.iter_mut().for_each(|route| route.progress = Default::default());
         if self.starts.len() == leg + 1 {
             self.starts.push(Vec::new());

@@ -1,5 +1,7 @@
 //! Which states the bot's beam keeps: those near the goal and rich in energy, but never too many alike.
 
+use super::leg::GUIDES;
+use super::line::drawn_within;
 use super::pace::Pace;
 use super::route::Route;
 use crate::game::Random;
@@ -71,7 +73,7 @@ impl Weights {
 
     /// Weights for a search that is stuck.
     pub fn drawn(random: &mut Random) -> Self {
-        let mut within = |low: f32, high: f32| low * libm::powf(high / low, random.between(0.0, 1.0));
+        let mut within = |low: f32, high: f32| drawn_within(random, low, high);
         let energy_worth = within(2.0, 24.0);
         Self {
             energy_worth,
@@ -115,7 +117,7 @@ impl Weights {
             coarseness: near(self.coarseness, 1.3),
             crowding: near(self.crowding, 2.0),
             foothold_share: near(self.foothold_share, 1.4).min(0.6),
-            guide: if random.below(3) == 0 { 1 - self.guide } else { self.guide },
+            guide: random.below(GUIDES),
             curiosity: 0.0,
             ..*self
         }

@@ -19,7 +19,8 @@ fn the_bot_finishes_every_shipped_map_with_a_replay_that_verifies() {
 fn the_bot_uses_only_keys_and_turns_no_faster_than_its_limit() {
     let sandbox = Sandbox::new();
     sandbox.write("map.ron", map_text(CLEAN));
-    sandbox.run(&["solve", "map.ron", "--out", "bot.replay", "--work", "20", "--turn-rate", "100"]).succeeded();
+    let solve = ["solve", "map.ron", "--out", "bot.replay", "--work", "4", "--turn-rate", "100", "--improve"];
+    sandbox.run(&solve).succeeded();
     let commands = Replay::load(&sandbox.path("bot.replay")).unwrap().commands;
     assert!(commands.iter().all(|command| *command == wishdir::Command::new(command.view, command.buttons)));
     assert!(
@@ -40,6 +41,18 @@ fn the_same_seed_and_work_give_the_same_run_on_any_number_of_cores() {
         Replay::load(&sandbox.path("bot.replay")).unwrap().commands
     };
     assert!(solved("1", "7") == solved("4", "7") && solved("4", "7") != solved("4", "8"));
+}
+
+#[test]
+fn improving_gives_a_faster_run_that_verifies() {
+    let [first, improved] = [&[][..], &["--improve"]].map(|extra| {
+        let sandbox = Sandbox::new();
+        sandbox.write("map.ron", map_text(CLEAN));
+        sandbox.run(&[&["solve", "map.ron", "--out", "bot.replay", "--work", "4"], extra].concat()).succeeded();
+        assert_eq!(sandbox.run(&["verify", "bot.replay", "--json"]).succeeded().json()["finished"], true);
+        Replay::load(&sandbox.path("bot.replay")).unwrap().header.outcome.unwrap().seconds
+    });
+    assert!(improved < first - 0.1, "{improved} after {first}");
 }
 
 fn with_a_gap() -> Sandbox {
