@@ -26,6 +26,13 @@ fn a_step_down_is_met_only_against_the_course_and_is_no_error() {
 }
 
 #[test]
+fn a_seam_behind_the_start_that_is_met_only_on_the_way_back_is_no_error() {
+    // Its riders head for the end, but from the start a player comes to it the other way.
+    let report = report(&format!("{CLEAN}{}", bad_ramp_at(-1000, 400, -100)), &[]);
+    assert_eq!((&report["findings"], &report["other_seams"]["wrong_way"]), (&json!([]), &json!(1)));
+}
+
+#[test]
 fn a_seam_inside_a_teleport_or_far_above_the_start_or_off_the_route_is_no_error() {
     let net = "Zone(kind: Respawn, from: (0, 600, -600), to: (1200, 1400, 200)),";
     let beside_the_course = format!("{CLEAN}{}", bad_ramp_at(300, 700, -100));
