@@ -6,7 +6,7 @@ use super::output::{self, json_numbers};
 use super::progress::with_progress;
 use crate::collision::{Bounds, Vec3};
 use crate::map::Map;
-use crate::runs::Ghost;
+use crate::runs::{Ghost, counted};
 use crate::workbench::{CheckOptions, CheckReport, Finding, Severity, accept_line, check_with, format_place};
 use serde_json::json;
 use std::io::{self, Write};
@@ -117,8 +117,4 @@ fn describe(out: &mut impl Write, report: &CheckReport, map: &Map, lists_all: bo
         }
         _ => Ok(()),
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

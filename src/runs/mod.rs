@@ -36,7 +36,7 @@ pub use shipped::{SHIPPED_REPLAYS, shipped_replay};
 pub use splits::Splits;
 pub use verify::{Fault, Verdict, verify};
 pub(crate) use verify::{verify_on_any_version, verify_with_its_own_zones_too};
-pub(crate) use words::ago;
+pub(crate) use words::{ago, counted};
 
 /// A time as a surfer reads it: 12.345 or 1:02.345.
 pub fn format_time(seconds: f64) -> String {

@@ -1,4 +1,4 @@
-//! How a course and a date are put to a person.
+//! How a course, a date and a count are put to a person.
 
 use super::Course;
 use crate::game::Level;
@@ -33,9 +33,11 @@ impl Course {
 pub(crate) fn ago(moment: u64) -> String {
     let seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(moment);
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    match units.into_iter().map(|(length, unit)| (seconds / length, unit)).find(|(count, _)| *count > 0) {
-        Some((1, unit)) => format!("1 {unit} ago"),
-        Some((count, unit)) => format!("{count} {unit}s ago"),
-        None => "just now".into(),
-    }
+    let largest = units.into_iter().map(|(length, unit)| (seconds / length, unit)).find(|(count, _)| *count > 0);
+    largest.map_or("just now".into(), |(count, unit)| format!("{} ago", counted(count, unit)))
+}
+
+/// "1 seam", or "2 seams".
+pub(crate) fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == N::from(1) { "" } else { "s" })
 }

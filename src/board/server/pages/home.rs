@@ -1,7 +1,8 @@
 //! The first page: the latest records, and every map.
 
-use super::layout::{self, Page, counted, map_path, player_link, run_cells, standing_cells};
+use super::layout::{self, Page, map_path, player_link, run_cells, standing_cells};
 use crate::board::server::api::Shared;
+use crate::runs::counted;
 use maud::html;
 use std::cmp::Reverse;
 

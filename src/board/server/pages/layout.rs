@@ -86,7 +86,3 @@ pub fn rules_in_words(cvars: &BTreeMap<String, String>, usual: &BTreeMap<String,
     let words: Vec<String> = differing.map(|(name, value)| format!("{name} {value}")).collect();
     if words.is_empty() { "Default rules".to_owned() } else { words.join(", ") }
 }
-
-pub fn counted(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}

@@ -1,8 +1,9 @@
 //! A map's page: one of its boards, and links to the others.
 
-use super::layout::{self, Page, board_path, counted, player_link, rules_in_words, run_cells};
+use super::layout::{self, Page, board_path, player_link, rules_in_words, run_cells};
 use crate::board::protocol::{Board, BoardPage, BoardQuery};
 use crate::board::server::api::{Shared, board_query};
+use crate::runs::counted;
 use crate::runs::format_time;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query};

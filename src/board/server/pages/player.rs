@@ -1,8 +1,9 @@
 //! A player's page: their bests, newest first.
 
-use super::layout::{self, Page, counted, run_cells, standing_cells};
+use super::layout::{self, Page, run_cells, standing_cells};
 use crate::board::protocol::PlayerPage;
 use crate::board::server::api::Shared;
+use crate::runs::counted;
 use axum::extract::Path;
 use maud::html;
 
@@ -10,7 +11,7 @@ pub async fn page(site: Shared, Path(player): Path<String>) -> Page {
     let PlayerPage { player, player_id, bests } = site.player_page(&player).await?;
     let records = bests.iter().filter(|best| best.entry.rank == 1).count();
     let body = html! {
-        p.quiet { (counted(bests.len() as u64, "time")) " · " (counted(records as u64, "record")) }
+        p.quiet { (counted(bests.len(), "time")) " · " (counted(records, "record")) }
         @if !bests.is_empty() {
             table {
                 tr { th { "Map" } th.number { "Time" } th.number { "Rank" } th.wide { "Set" } th {} }
