@@ -23,9 +23,6 @@ use wishdir::client::shell::commands::Shell;
 use wishdir::store::DataFolder;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
-/// Small, because the main thread's work does not grow with the pixels, and a software GPU's does.
-const WIDTH: u32 = 640;
-const HEIGHT: u32 = 360;
 const WARM_UP_FRAMES: usize = 10;
 /// The apps take turns, so that whatever else the machine does falls on both.
 const ROUNDS: usize = 6;
@@ -115,7 +112,7 @@ fn start(mut app: App) -> App {
     app.update();
     let world = app.world_mut();
     let image: Handle<Image> =
-        world.add_asset(Image::new_target_texture(WIDTH, HEIGHT, TextureFormat::Rgba8UnormSrgb, None));
+        world.add_asset(Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None));
     let camera =
         world.query_filtered::<Entity, With<render::MainCamera>>().single(world).expect("there is one main camera");
     world.entity_mut(camera).insert((RenderTarget::Image(image.into()), Msaa::Off));

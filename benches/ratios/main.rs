@@ -102,7 +102,10 @@ fn main() {
         physics::against_a_tenth(&load(&large), &load(&tenth));
     }
     if wanted("check") {
-        cores::compare(&real);
+        cores::compare(&real, None);
+        if let Some(corpus) = &corpus {
+            cores::compare(&real, Some(&Path::new(corpus).join("zones/surf_beginner.json")));
+        }
     }
     if wanted("loading") {
         loading::compare(&large, &tenth, &real);
