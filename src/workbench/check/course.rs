@@ -6,7 +6,7 @@ use crate::game::Level;
 use crate::runs::Frame;
 use crate::settings::Rules;
 use crate::workbench::Job;
-use crate::workbench::navigation::{Links, Relevance, Stage};
+use crate::workbench::navigation::{Links, Relevance, Stage, StageMap};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -40,13 +40,20 @@ pub struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    pub fn new(level: &Arc<Level>, rules: Rules, line: &'a GivenLine, job: &Job) -> Self {
+    /// The open space of each stage, with its track and number.
+    pub fn flood(level: &Arc<Level>, rules: Rules, job: &Job) -> Vec<(u32, u32, StageMap)> {
         let stages_of = |track: u32| {
             let links = Arc::new(Links::new(level, rules, track));
-            let numbers = level.stages(track).collect::<Vec<_>>().into_par_iter().filter(|_| !job.is_stopped());
-            numbers.map(move |number| (track, Stage::new(&links, rules.movement, track, number, job)))
+            let numbers = level.stages(track).collect::<Vec<_>>().into_par_iter().with_max_len(1);
+            let flood = move |number| (track, number, StageMap::new(&links, rules.movement, track, number, job));
+            numbers.filter(|_| !job.is_stopped()).map(flood)
         };
-        Self { stages: level.tracks().collect::<Vec<_>>().into_par_iter().flat_map(stages_of).collect(), line }
+        level.tracks().collect::<Vec<_>>().into_par_iter().flat_map(stages_of).collect()
+    }
+
+    pub fn new(flooded: Vec<(u32, u32, StageMap)>, line: &'a GivenLine) -> Self {
+        let measure = |(track, number, map)| (track, Stage::measured(map, number));
+        Self { stages: flooded.into_par_iter().with_max_len(1).map(measure).collect(), line }
     }
 
     pub fn relevance(&self, near: &mut Neighbourhood, origin: Vec3, velocity: Vec3) -> Relevance {

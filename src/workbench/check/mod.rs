@@ -158,9 +158,10 @@ pub fn check_with(level: &Arc<Level>, mut rules: Rules, options: &CheckOptions, 
     // Riders are put down anywhere, start zones included, at any speed.
     rules.start_speed_limit = 0.0;
     let line = GivenLine::new(options.along.as_deref());
+    let flooded = Course::flood(level, rules, job);
     // A stage's distances are worked out on one core, so the others meanwhile do all that needs no course.
     let (course, (ramps, falls, mut findings)) = rayon::join(
-        || Course::new(level, rules, &line, job),
+        || Course::new(flooded, &line),
         || {
             let mut ramps = faces::ramps(level, &rules.movement);
             let is_wanted = |bounds: Bounds| bounds.overlaps(&region.grown(APPROACH)) && line.passes(bounds);

@@ -41,7 +41,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(links: &Arc<Links>, parameters: Parameters, track: u32, number: u32, job: &Job) -> Self {
-        let map = StageMap::new(links, parameters, track, number, job);
+        Self::measured(StageMap::new(links, parameters, track, number, job), number)
+    }
+
+    /// Works the distances out, which takes one core.
+    pub fn measured(map: StageMap, number: u32) -> Self {
         let even = vec![1.0; map.grid.cells.len()];
         let ramp_prices = map.along_ramps(&even);
         let from_start = Field::from_start(&map, &ramp_prices);
