@@ -65,19 +65,14 @@ pub(super) fn add(
     for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
         users.entry((&prop.model, *solidity)).or_default().push((prop, id));
     }
-    for ((model, solidity), mut props) in users {
+    for ((model, solidity), props) in users {
         let Some(Ok(pieces)) = model_pieces(model, solidity, &scenery.files).map(|pieces| {
             pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
         }) else {
             *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
             continue;
         };
-        if solidity == Solidity::Pieces && props.len() > 1 && props.len() * pieces.len() > MOST_UNSHARED_PIECES {
-            add_instances(map, &mut props, &pieces, budget)?;
-        }
-        let sides = pieces.iter().map(|piece| piece.faces.len() + piece.bevels.len()).sum::<usize>();
-        budget.add_solids(props.len() * pieces.len(), props.len() * sides)?;
-        add_parts(map, &props, &pieces, solidity);
+        add_copies(map, &props, pieces.into(), solidity, budget)?;
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
     let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it as usize]));
@@ -130,17 +125,34 @@ fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<R
     }
 }
 
-/// Takes from `props` those that can share the model. One that is scaled or out of bounds is left to be placed in full.
-fn add_instances(map: &mut Map, props: &mut Vec<(&Prop, u32)>, pieces: &[Convex], budget: &mut Budget) -> Result<()> {
-    let (model, bounds) = (Arc::<[Convex]>::from(pieces), Bounds::around(pieces.iter().flat_map(Convex::corners)));
-    let can_share = |(prop, _): &mut (&Prop, u32)| {
+/// Adds a model's copies in the map's order, on which ties and the map's digest depend. Many copies share the model, but
+/// one that is scaled or out of bounds is placed in full.
+fn add_copies(
+    map: &mut Map,
+    props: &[(&Prop, u32)],
+    model: Arc<[Convex]>,
+    solidity: Solidity,
+    budget: &mut Budget,
+) -> Result<()> {
+    let are_many = solidity == Solidity::Pieces && props.len() > 1 && props.len() * model.len() > MOST_UNSHARED_PIECES;
+    let bounds = Bounds::around(model.iter().flat_map(Convex::corners));
+    let sides = model.iter().map(|piece| piece.faces.len() + piece.bevels.len()).sum::<usize>();
+    let shares = |(prop, _): &(&Prop, u32)| {
         let is_in_bounds = |corner: Vec3| prop.pose.apply(corner).abs().cmplt(Vec3::splat(limits::COORDINATE)).all();
-        prop.scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
+        are_many && prop.scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
     };
-    for (prop, id) in props.extract_if(.., can_share) {
-        budget.add_shared_pieces(model.len())?;
-        let shape = Shape::Instance(Instance::new(model.clone(), bounds, prop.pose));
-        map.parts.push(Part { entity: prop.entity, ..Part::solid(id, shape) });
+    let shared = props.iter().filter(|it| shares(it)).count();
+    budget.add_shared_pieces(shared * model.len())?;
+    budget.add_solids((props.len() - shared) * model.len(), (props.len() - shared) * sides)?;
+    for alike in props.chunk_by(|a, b| shares(a) == shares(b)) {
+        if shares(&alike[0]) {
+            map.parts.extend(alike.iter().map(|&(prop, id)| {
+                let shape = Shape::Instance(Instance::new(model.clone(), bounds, prop.pose));
+                Part { entity: prop.entity, ..Part::solid(id, shape) }
+            }));
+        } else {
+            add_parts(map, alike, &model, solidity);
+        }
     }
     Ok(())
 }

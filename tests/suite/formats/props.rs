@@ -56,6 +56,12 @@ fn thousands_of_copies_of_a_prop_share_its_pieces_and_each_is_solid() {
     let map = open(sandbox.write("forest.vmf", world("") + &(0..3000).map(prop).collect::<String>()));
     assert_eq!(map.parts.len(), 3000);
     assert_eq!(Solids::of(&map).floor_at(49.0 * 200.0 + 50.0, 59.0 * 200.0 + 8.0), Some(24.0));
+
+    // A scaled copy is placed in full, and keeps its place among the others.
+    let scaled = entity("prop_static", &[("model", WEDGE), ("solid", "6"), ("uniformscale", "2")], "");
+    let map = open(sandbox.write("mixed.vmf", world("") + &scaled + &(0..300).map(prop).collect::<String>()));
+    let is_shared = map.parts.iter().map(|part| matches!(part.shape, wishdir::collision::Shape::Instance(_)));
+    assert_eq!(is_shared.collect::<Vec<_>>(), [vec![false; 100], vec![true; 300]].concat());
 }
 
 #[test]
