@@ -11,7 +11,7 @@ const MAP_BYTES: usize = 340_000_000;
 const DXT5: i32 = 15;
 const DXT5_BLOCK: usize = 16;
 
-/// Noise in a little over half of each block, which packs about as well as real textures do.
+/// Noise in a little over half of each block, so that LZMA packs it to about three fifths.
 fn texture(side: usize, random: &mut fastrand::Rng) -> Vec<u8> {
     let mut level = |side: usize| -> Vec<u8> {
         let bytes = 0..side.div_ceil(4).pow(2) * DXT5_BLOCK;

@@ -3,8 +3,7 @@
 use super::layout::{self, Page, board_path, player_link, rules_in_words, run_cells};
 use crate::board::protocol::{Board, BoardPage, BoardQuery};
 use crate::board::server::api::{Shared, board_query};
-use crate::runs::counted;
-use crate::runs::format_time;
+use crate::runs::{counted, format_time};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query};
 use maud::{Markup, html};
