@@ -207,7 +207,7 @@ impl World {
     }
 }
 
-/// `Bvh::leaves` does the same, but keeps its place in memory between leaves, which is slower.
+/// Visits the leaves that pass a test, as do all the nodes above them.
 #[inline(always)]
 fn for_each_leaf(tree: &Bvh, test: &impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
     tree.traverse(

@@ -16,6 +16,7 @@ pub use crate::files::Job;
 pub use check::check;
 pub(crate) use check::{CheckOptions, CheckReport, Finding, Severity, accept_line, check_with};
 pub(crate) use export::export;
+pub(crate) use faces::faces_of;
 pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_rating, plot_run, plot_sweep};
 pub(crate) use rate::{Rating, rate};
 pub use solve::solve;

@@ -5,9 +5,9 @@ use crate::client::platform::background::Job;
 use crate::client::play::session::Session;
 use crate::client::render::sketch::{Sketch, Sketches};
 use crate::client::shell::config::Config;
-use crate::collision::{Bounds, Contents, Part, Pose, Shape};
+use crate::collision::{Bounds, Contents, Pose};
 use crate::game::Simulation;
-
+use crate::workbench::faces_of;
 use bevy::prelude::*;
 use std::time::{Duration, Instant};
 
@@ -56,7 +56,7 @@ fn survey(simulation: &Simulation) -> Sketch {
     let faces = near.iter().flat_map(|&(_, part, pose)| {
         faces_of(part)
             .into_iter()
-            .map(move |face| (part, face.into_iter().map(|corner| pose.apply(corner)).collect::<Vec<_>>()))
+            .map(move |face| (part, face.corners.iter().map(|&corner| pose.apply(corner)).collect::<Vec<_>>()))
     });
     let mut sketch = Sketch::default();
     for (part, corners) in faces.take(MOST_FACES) {
@@ -65,14 +65,6 @@ fn survey(simulation: &Simulation) -> Sketch {
         }
     }
     sketch
-}
-
-fn faces_of(part: &Part) -> Vec<Vec<Vec3>> {
-    match &part.shape {
-        Shape::Convex(convex) => convex.polygons.clone(),
-        Shape::Mesh(mesh) => mesh.triangles.iter().map(|&triangle| mesh.corners(triangle).into()).collect(),
-        Shape::Instance(instance) => instance.pieces().flat_map(|piece| piece.polygons).collect(),
-    }
 }
 
 fn outline_colour(contents: Contents) -> Option<Color> {
