@@ -8,6 +8,7 @@ use crate::settings::Rules;
 use crate::workbench::Job;
 use crate::workbench::navigation::{Links, Relevance, Stage, StageMap};
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// A rider this near a given run is on its line.
@@ -51,9 +52,13 @@ impl<'a> Course<'a> {
         level.tracks().collect::<Vec<_>>().into_par_iter().flat_map(stages_of).collect()
     }
 
-    pub fn new(flooded: Vec<(u32, u32, StageMap)>, line: &'a GivenLine) -> Self {
+    pub fn new(mut flooded: Vec<(u32, u32, StageMap)>, line: &'a GivenLine) -> Self {
+        // A stage takes one core, so the largest is begun first and does not run on alone.
+        flooded.sort_by_key(|(_, _, map)| Reverse(map.grid.cells.len()));
         let measure = |(track, number, map)| (track, Stage::measured(map, number));
-        Self { stages: flooded.into_par_iter().with_max_len(1).map(measure).collect(), line }
+        let mut stages: Vec<_> = flooded.into_iter().par_bridge().map(measure).collect();
+        stages.sort_by_key(|(track, stage)| (*track, stage.number));
+        Self { stages, line }
     }
 
     pub fn relevance(&self, near: &mut Neighbourhood, origin: Vec3, velocity: Vec3) -> Relevance {

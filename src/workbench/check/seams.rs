@@ -72,7 +72,7 @@ pub fn find<'a>(
     });
     let faces: Vec<(&Face<'a>, Relevance)> = faces.collect();
     let done = AtomicUsize::new(0);
-    let each = faces.par_iter().with_max_len(4).flat_map_iter(|&(face, at_best)| {
+    let each = faces.par_iter().with_max_len(1).flat_map_iter(|&(face, at_best)| {
         let is_worth_riding = !job.is_stopped() && may_end_in_a_lip(level, face);
         let hits = if is_worth_riding { ride_face(level, rules, face, at_best, course) } else { Vec::new() };
         job.report((done.fetch_add(1, Relaxed) + 1) as f32 / faces.len() as f32);

@@ -105,8 +105,12 @@ impl<'a> Search<'a> {
         self.offer(cell, cell, Reading { distance: beyond + cost_of(way, 1.0), slope, height });
     }
 
+    fn is_better(&self, cell: usize, distance: f32) -> bool {
+        self.prices[cell].is_finite() && self.readings[cell].is_none_or(|known| distance < known.distance)
+    }
+
     fn offer(&mut self, cell: usize, anchor: usize, reading: Reading) {
-        if self.prices[cell].is_finite() && self.readings[cell].is_none_or(|known| reading.distance < known.distance) {
+        if self.is_better(cell, reading.distance) {
             (self.readings[cell], self.anchors[cell]) = (Some(reading), anchor as u32);
             self.queue.push(Reverse((reading.distance.to_bits(), cell as u32)));
         }
@@ -159,15 +163,17 @@ impl<'a> Search<'a> {
         let length_from = |cell: usize| cells[cell].point.distance(cells[earlier].point);
         let runs_straight_on = (length_from(from)..STRAIGHT_CELLS * self.map.grid.side).contains(&length_from(to));
         let anchor = if runs_straight_on && !is_gated { earlier } else { from };
-        let (Some(base), Some(height)) = (self.readings[anchor], self.height_after(reading.height, from, to)) else {
-            return;
-        };
+        let Some(base) = self.readings[anchor] else { return };
         let back = cells[anchor].point - point;
         let travel = if self.direction == Direction::ToGoal { back } else { -back };
         let toll = if is_gated { GATE_COST } else { 0.0 };
         let distance = base.distance + cost_of(travel, self.prices[to]) + toll;
-        let slope = (back.truncate() / back.length().max(1.0) * self.prices[to]).lerp(base.slope, 0.4);
-        self.offer(to, if is_gated { to } else { anchor }, Reading { distance, slope, height });
+        if self.is_better(to, distance)
+            && let Some(height) = self.height_after(reading.height, from, to)
+        {
+            let slope = (back.truncate() / back.length().max(1.0) * self.prices[to]).lerp(base.slope, 0.4);
+            self.offer(to, if is_gated { to } else { anchor }, Reading { distance, slope, height });
+        }
     }
 
     /// The reading's height one cell on, or `None` if no player gets that high.

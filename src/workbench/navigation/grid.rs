@@ -18,9 +18,16 @@ const OBSTACLES: Contents = Contents::SOLID.with(Contents::TRIGGER).with(Content
 const SMALL_CELL: f32 = 48.0;
 /// Mappers build on powers of two, and a cell's centre is best kept off their planes.
 const OFFSET: f32 = 0.37;
+/// So many cells are worth handing to another core.
+const SURVEY_BATCH: usize = 64;
 
-/// A cell's lowest corner, counted in small cells.
-type Key = IVec3;
+/// The space that a cell takes, counted in small cells.
+#[derive(Clone, Copy)]
+struct Cube {
+    /// The lowest.
+    corner: IVec3,
+    span: i32,
+}
 
 #[derive(Clone, Copy)]
 pub struct Cell {
@@ -28,15 +35,23 @@ pub struct Cell {
     pub point: Vec3,
     /// What a player would land on within one cell below.
     pub ground: Option<Surface>,
-    key: Key,
+    cube: Cube,
     /// Nothing is in it or near it.
     is_empty: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Edge {
     pub to: u32,
     pub is_gated: bool,
+}
+
+/// A cell that another leads to, which may not be in the grid yet.
+struct Neighbour {
+    from: u32,
+    cube: Cube,
+    point: Vec3,
+    is_gated: bool,
 }
 
 pub struct Grid {
@@ -48,13 +63,16 @@ pub struct Grid {
     bounds: Bounds,
     /// How many small cells span an ordinary one.
     splits: i32,
-    /// The ordinary cells that are split into small ones.
-    split: HashSet<Key>,
-    index: HashMap<Key, u32>,
+    /// The corners of the ordinary cells that are split into small ones.
+    split: HashSet<IVec3>,
+    /// By corner.
+    index: HashMap<IVec3, u32>,
     /// Cells before this one have had their neighbours found.
     expanded: usize,
-    /// Both ways of each link between cells, sorted by the first cell once the grid is finished.
-    edges: Vec<(u32, Edge)>,
+    /// Until the grid is finished: each link between two cells, from the earlier to the later.
+    found: Vec<(u32, Edge)>,
+    /// Both ways of each link, sorted by the cell that it leaves and then by the other.
+    edges: Vec<Edge>,
     first_edge: Vec<u32>,
 }
 
@@ -71,12 +89,14 @@ impl Grid {
             split: HashSet::new(),
             index: HashMap::new(),
             expanded: 0,
+            found: Vec::new(),
             edges: Vec::new(),
             first_edge: Vec::new(),
         };
         let near = &mut Neighbourhood::default();
-        let wanted: HashSet<Key> = details.iter().flat_map(|&detail| grid.keys_in(detail)).collect();
-        grid.split = wanted.into_iter().filter(|&key| !grid.is_empty_around(near, key)).collect();
+        let wanted: HashSet<IVec3> = details.iter().flat_map(|&detail| grid.corners_in(detail)).collect();
+        let is_crowded = |&corner: &IVec3| !grid.is_empty_around(near, Cube { corner, span: grid.splits });
+        grid.split = wanted.into_iter().filter(is_crowded).collect();
         grid
     }
 
@@ -84,37 +104,36 @@ impl Grid {
         self.side / self.splits as f32
     }
 
-    fn ordinary_key(&self, small: IVec3) -> Key {
+    fn ordinary_corner(&self, small: IVec3) -> IVec3 {
         small.div_euclid(IVec3::splat(self.splits)) * self.splits
     }
 
-    fn small_key(&self, point: Vec3) -> IVec3 {
+    fn small_corner(&self, point: Vec3) -> IVec3 {
         ((point.clamp(self.bounds.min, self.bounds.max) - OFFSET) / self.small_side()).floor().as_ivec3()
     }
 
-    /// The key of the cell that holds a small cell.
-    fn key_of(&self, small: IVec3) -> Key {
-        let ordinary = self.ordinary_key(small);
-        if self.split.contains(&ordinary) { small } else { ordinary }
+    /// That of the cell which holds a small cell.
+    fn cube_of(&self, small: IVec3) -> Cube {
+        let corner = self.ordinary_corner(small);
+        if self.split.contains(&corner) { Cube { corner: small, span: 1 } } else { Cube { corner, span: self.splits } }
     }
 
-    /// A cell's side, in small cells.
-    fn span(&self, key: Key) -> i32 {
-        if self.split.contains(&self.ordinary_key(key)) { 1 } else { self.splits }
+    fn cube_at(&self, point: Vec3) -> Cube {
+        self.cube_of(self.small_corner(point))
     }
 
-    fn side_of(&self, key: Key) -> f32 {
-        self.span(key) as f32 * self.small_side()
+    fn side_of(&self, cube: Cube) -> f32 {
+        cube.span as f32 * self.small_side()
     }
 
-    fn centre(&self, key: Key) -> Vec3 {
-        key.as_vec3() * self.small_side() + OFFSET + self.side_of(key) / 2.0
+    fn centre(&self, cube: Cube) -> Vec3 {
+        cube.corner.as_vec3() * self.small_side() + OFFSET + self.side_of(cube) / 2.0
     }
 
-    /// The keys of the ordinary cells that `bounds` overlaps.
-    fn keys_in(&self, bounds: Bounds) -> impl Iterator<Item = Key> + use<> {
-        let [low, high] = [bounds.min, bounds.max].map(|corner| self.ordinary_key(self.small_key(corner)));
-        keys_between(low, high, self.splits)
+    /// The corners of the ordinary cells that `bounds` overlaps.
+    fn corners_in(&self, bounds: Bounds) -> impl Iterator<Item = IVec3> + use<> {
+        let [low, high] = [bounds.min, bounds.max].map(|corner| self.ordinary_corner(self.small_corner(corner)));
+        corners_between(low, high, self.splits)
     }
 
     /// The worst that a hull meets on a straight way.
@@ -135,13 +154,13 @@ impl Grid {
     }
 
     /// Whether the way is free from a cell's centre to those of all its neighbours.
-    fn is_empty_around(&self, near: &mut Neighbourhood, key: Key) -> bool {
-        let (hull, centre) = (Hull { centre: Vec3::ZERO, reach: BODY.reach + self.side_of(key) }, self.centre(key));
+    fn is_empty_around(&self, near: &mut Neighbourhood, cube: Cube) -> bool {
+        let (hull, centre) = (Hull { centre: Vec3::ZERO, reach: BODY.reach + self.side_of(cube) }, self.centre(cube));
         self.passage(near, hull, centre, centre) == Passage::Open
     }
 
-    fn free_point(&self, near: &mut Neighbourhood, key: Key) -> Option<Vec3> {
-        let (centre, quarter) = (self.centre(key), Vec3::splat(self.side_of(key) / 4.0));
+    fn free_point(&self, near: &mut Neighbourhood, cube: Cube) -> Option<Vec3> {
+        let (centre, quarter) = (self.centre(cube), Vec3::splat(self.side_of(cube) / 4.0));
         let upper_first = Bounds::around([centre]).grown(quarter).corners().into_iter().rev();
         let mut points = [centre].into_iter().chain(upper_first);
         points.find(|&point| self.passage(near, BODY, point, point) != Passage::Blocked)
@@ -150,62 +169,78 @@ impl Grid {
     /// Adds the cells that can be reached from a place. False if the grid would have more than `most_cells`.
     pub fn flood_from(&mut self, place: Vec3, most_cells: usize) -> bool {
         let near = &mut Neighbourhood::default();
-        for key in self.keys_around(place) {
-            if let Some(point) = self.free_point(near, key)
+        for cube in self.cubes_around(place) {
+            if let Some(point) = self.free_point(near, cube)
                 && self.passage(near, Hull::POINT, place, point) != Passage::Blocked
             {
-                self.cell_with(key, point);
+                self.cell_with(cube, point);
             }
         }
         while self.expanded < self.cells.len() && self.cells.len() <= most_cells {
-            let wave = (self.expanded..self.cells.len()).into_par_iter().with_min_len(64);
-            let surveys: Vec<_> = wave.map_init(Neighbourhood::default, |near, at| self.survey(near, at)).collect();
-            for (cell, neighbours) in surveys {
-                let from = self.expanded as u32;
-                self.cells[self.expanded] = cell;
-                self.expanded += 1;
-                for (key, point, passage) in neighbours {
-                    let (to, is_gated) = (self.cell_with(key, point), passage == Passage::Gated);
-                    self.edges.extend([(from, Edge { to, is_gated }), (to, Edge { to: from, is_gated })]);
-                }
-            }
+            self.expand_a_wave();
         }
         self.cells.len() <= most_cells
     }
 
-    fn cell_with(&mut self, key: Key, point: Vec3) -> u32 {
-        *self.index.entry(key).or_insert_with(|| {
-            self.cells.push(Cell { point, ground: None, key, is_empty: false });
+    /// Surveys the newest cells on every core, and adds their neighbours in order.
+    fn expand_a_wave(&mut self) {
+        let batches = self.cells[self.expanded..].par_chunks(SURVEY_BATCH).enumerate().with_max_len(1);
+        let survey = |near: &mut Neighbourhood, (batch, cells): (usize, &[Cell])| {
+            let (first, mut neighbours) = (self.expanded + batch * SURVEY_BATCH, Vec::with_capacity(4 * cells.len()));
+            let cells: Vec<_> = (first..first + cells.len()).map(|at| self.survey(near, at, &mut neighbours)).collect();
+            (cells, neighbours)
+        };
+        let surveys: Vec<_> = batches.map_init(Neighbourhood::default, survey).collect();
+        for (cells, neighbours) in surveys {
+            self.cells[self.expanded..][..cells.len()].copy_from_slice(&cells);
+            self.expanded += cells.len();
+            for Neighbour { from, cube, point, is_gated } in neighbours {
+                let to = self.cell_with(cube, point);
+                self.found.push((from, Edge { to, is_gated }));
+            }
+        }
+    }
+
+    fn cell_with(&mut self, cube: Cube, point: Vec3) -> u32 {
+        *self.index.entry(cube.corner).or_insert_with(|| {
+            self.cells.push(Cell { point, ground: None, cube, is_empty: false });
             self.cells.len() as u32 - 1
         })
     }
 
-    /// What is under a cell, and the neighbours that it leads to and that have not yet been expanded.
-    fn survey(&self, near: &mut Neighbourhood, at: usize) -> (Cell, Vec<(Key, Vec3, Passage)>) {
-        let Cell { point, key, .. } = self.cells[at];
-        let (is_empty, span) = (self.is_empty_around(near, key), self.span(key));
-        let mut neighbours = Vec::new();
-        for next in self.neighbours_of(key).filter(|&next| self.bounds.contains(self.centre(next))) {
-            let known = self.index.get(&next).map(|&index| index as usize);
-            if known.is_some_and(|known| known < at) {
-                continue;
+    /// A cell with what is under it. Adds the neighbours that it leads to and that have not yet been expanded.
+    fn survey(&self, near: &mut Neighbourhood, at: usize, neighbours: &mut Vec<Neighbour>) -> Cell {
+        let Cell { point, cube, .. } = self.cells[at];
+        let is_empty = self.is_empty_around(near, cube);
+        self.for_each_neighbour(cube, |next| {
+            let known = self.index.get(&next.corner).map(|&index| index as usize);
+            if known.is_some_and(|known| known < at) || !self.bounds.contains(self.centre(next)) {
+                return;
             }
-            if is_empty && self.span(next) <= span {
-                neighbours.push((next, self.centre(next), Passage::Open));
+            let mut add = |point, is_gated| neighbours.push(Neighbour { from: at as u32, cube: next, point, is_gated });
+            if is_empty && next.span <= cube.span {
+                add(self.centre(next), false);
             } else if let Some(to) = known.map(|known| self.cells[known].point).or_else(|| self.free_point(near, next))
             {
-                let passage = self.passage_between(near, (key, point), (next, to));
-                neighbours.extend((passage != Passage::Blocked).then_some((next, to, passage)));
+                match self.passage_between(near, (cube, point), (next, to)) {
+                    Passage::Blocked => {}
+                    passage => add(to, passage == Passage::Gated),
+                }
             }
-        }
-        let ground = if is_empty { None } else { self.ground_below(near, point, self.side_of(key)) };
-        (Cell { point, ground, key, is_empty }, neighbours)
+        });
+        let ground = if is_empty { None } else { self.ground_below(near, point, self.side_of(cube)) };
+        Cell { point, ground, cube, is_empty }
     }
 
     /// Straight if it can be, or else by a corner, which lines up with a slit or a door frame that holds one of the points.
-    fn passage_between(&self, near: &mut Neighbourhood, (key, from): (Key, Vec3), (next, to): (Key, Vec3)) -> Passage {
+    fn passage_between(
+        &self,
+        near: &mut Neighbourhood,
+        (cube, from): (Cube, Vec3),
+        (next, to): (Cube, Vec3),
+    ) -> Passage {
         let straight = self.passage(near, BODY, from, to);
-        let axis = Vec3::AXES[(self.centre(next) - self.centre(key)).abs().max_position()];
+        let axis = Vec3::AXES[(self.centre(next) - self.centre(cube)).abs().max_position()];
         let along = axis * axis.dot(to - from);
         if straight != Passage::Blocked || along.abs_diff_eq(to - from, 1.0) {
             return straight;
@@ -220,63 +255,77 @@ impl Grid {
         (self.passage(near, BODY, point, trace.end) == Passage::Open).then_some(surface)
     }
 
-    /// The cells that share a face with one.
-    fn neighbours_of(&self, key: Key) -> impl Iterator<Item = Key> + '_ {
-        let span = self.span(key);
-        IVec3::AXES.into_iter().flat_map(move |axis| [(axis, -1), (axis, span)]).flat_map(move |(axis, step)| {
-            let first = self.key_of(key + axis * step);
-            let across = if self.span(first) < span { (IVec3::ONE - axis) * (span - 1) } else { IVec3::ZERO };
-            keys_between(first, first + across, 1)
-        })
+    /// Visits the cells that share a face with one.
+    fn for_each_neighbour(&self, Cube { corner, span }: Cube, mut visit: impl FnMut(Cube)) {
+        for axis in IVec3::AXES {
+            for step in [-1, span] {
+                let first = self.cube_of(corner + axis * step);
+                if first.span < span {
+                    let last = first.corner + (IVec3::ONE - axis) * (span - 1);
+                    corners_between(first.corner, last, 1).for_each(|corner| visit(Cube { corner, ..first }));
+                } else {
+                    visit(first);
+                }
+            }
+        }
     }
 
     /// The cell that holds a place, and then those at its nearest corner.
-    fn keys_around(&self, place: Vec3) -> [Key; 8] {
-        let own = self.key_of(self.small_key(place));
+    fn cubes_around(&self, place: Vec3) -> [Cube; 8] {
+        let own = self.cube_at(place);
         let outward = (place - self.centre(own)).signum() * self.side_of(own) / 2.0;
         let chosen =
             |corner: usize| IVec3::new(corner as i32 & 1, corner as i32 >> 1 & 1, corner as i32 >> 2).as_vec3();
-        std::array::from_fn(|corner| self.key_of(self.small_key(place + outward * chosen(corner))))
+        std::array::from_fn(|corner| self.cube_at(place + outward * chosen(corner)))
     }
 
-    /// Sorts the edges, after the last flood.
+    /// Gives each cell its edges, after the last flood.
     pub fn finish(&mut self) {
-        self.edges.par_sort_unstable_by_key(|&(from, edge)| (from, edge.to));
+        let mut found = std::mem::take(&mut self.found);
+        found.chunk_by_mut(|a, b| a.0 == b.0).for_each(|of_a_cell| of_a_cell.sort_unstable_by_key(|(_, edge)| edge.to));
+        let both_ways = |&(from, edge): &(u32, Edge)| [(from, edge), (edge.to, Edge { to: from, ..edge })];
+        // Each cell's range is found by its end, and filled from there back to its start.
         self.first_edge = vec![0; self.cells.len() + 1];
-        self.edges.iter().for_each(|&(from, _)| self.first_edge[from as usize + 1] += 1);
+        found.iter().flat_map(both_ways).for_each(|(from, _)| self.first_edge[from as usize] += 1);
         (0..self.cells.len()).for_each(|cell| self.first_edge[cell + 1] += self.first_edge[cell]);
+        self.edges = vec![Edge::default(); 2 * found.len()];
+        found.iter().rev().flat_map(both_ways).for_each(|(from, edge)| {
+            self.first_edge[from as usize] -= 1;
+            self.edges[self.first_edge[from as usize] as usize] = edge;
+        });
     }
 
     pub fn edges_of(&self, cell: usize) -> impl Iterator<Item = Edge> + '_ {
-        self.edges[self.first_edge[cell] as usize..self.first_edge[cell + 1] as usize].iter().map(|&(_, edge)| edge)
+        self.edges[self.first_edge[cell] as usize..self.first_edge[cell + 1] as usize].iter().copied()
     }
 
     /// The cell that a place belongs to: a near one on the same side of every wall and teleport.
     pub fn locate(&self, near: &mut Neighbourhood, place: Vec3) -> Option<usize> {
-        let mut visible = |key: Key| {
-            let index = *self.index.get(&key)? as usize;
+        let mut visible = |cube: Cube| {
+            let index = *self.index.get(&cube.corner)? as usize;
             let Cell { point, is_empty, .. } = self.cells[index];
-            let is_within = is_empty && (place - point).abs().max_element() <= self.side_of(key);
+            let is_within = is_empty && (place - point).abs().max_element() <= self.side_of(cube);
             (is_within || self.passage(near, Hull::POINT, place, point) != Passage::Blocked).then_some(index)
         };
-        visible(self.key_of(self.small_key(place))).or_else(|| self.keys_around(place).into_iter().find_map(visible))
+        visible(self.cube_at(place)).or_else(|| self.cubes_around(place).into_iter().find_map(visible))
     }
 
     /// The cells in a volume, or beside it with no wall between, each with the way from it into the volume.
     pub fn cells_touching<'a>(&'a self, volume: &'a Volume) -> impl Iterator<Item = (usize, Vec3)> + 'a {
         let around = volume.bounds.grown(Vec3::splat(self.side));
-        let key_count = (around.size() / self.small_side()).element_product();
-        let candidates: Vec<usize> = if key_count > self.cells.len() as f32 {
+        let cube_count = (around.size() / self.small_side()).element_product();
+        let candidates: Vec<usize> = if cube_count > self.cells.len() as f32 {
             (0..self.cells.len()).filter(|&cell| around.contains(self.cells[cell].point)).collect()
         } else {
-            let keys = self.keys_in(around).flat_map(|key| keys_between(key, key + self.splits - self.span(key), 1));
-            keys.filter_map(|key| Some(*self.index.get(&key)? as usize)).collect()
+            let within = |corner| corners_between(corner, corner + self.splits - self.cube_of(corner).span, 1);
+            let corners = self.corners_in(around).flat_map(within);
+            corners.filter_map(|corner| Some(*self.index.get(&corner)? as usize)).collect()
         };
         // A trigger is touched by the player's hull, so it may lie just behind a wall's face.
         let touched = volume.bounds.grown(BODY.reach);
         let mut near = Neighbourhood::default();
         candidates.into_iter().filter_map(move |cell| {
-            let (point, side) = (self.cells[cell].point, self.side_of(self.cells[cell].key));
+            let (point, side) = (self.cells[cell].point, self.side_of(self.cells[cell].cube));
             let way = point.clamp(touched.min, touched.max) - point;
             let is_near = way.abs().max_element() <= side
                 && volume.planes.iter().all(|plane| plane.normal.dot(point) - plane.dist <= side + BODY.reach.z);
@@ -285,7 +334,7 @@ impl Grid {
     }
 }
 
-fn keys_between(low: IVec3, high: IVec3, step: i32) -> impl Iterator<Item = IVec3> {
+fn corners_between(low: IVec3, high: IVec3, step: i32) -> impl Iterator<Item = IVec3> {
     let along = move |axis: usize| (low[axis]..=high[axis]).step_by(step as usize);
     along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| IVec3::new(x, y, z))))
 }
