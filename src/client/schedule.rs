@@ -23,6 +23,10 @@ pub(crate) enum FrameSet {
     Camera,
 }
 
+/// All of `Update` that runs only while a map is open.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InAMap;
+
 /// All of `FixedUpdate` that runs only while the game's time passes.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tick;

@@ -3,15 +3,43 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::state::state::FreelyMutableState;
+use bevy::state::state::StateTransitionSystems::{
+    DependentTransitions, EnterSchedules, ExitSchedules, TransitionSchedules,
+};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_state::<Menu>()
-        .init_state::<Console>()
-        .init_state::<Focus>()
-        .init_state::<Awaiting>()
-        .init_state::<MapLoad>()
-        .init_state::<Activity>()
-        .add_sub_state::<ViewerCamera>();
+    let is_pending = [
+        add_state::<Menu>(app),
+        add_state::<Console>(app),
+        add_state::<Focus>(app),
+        add_state::<Awaiting>(app),
+        add_state::<MapLoad>(app),
+        add_state::<Activity>(app),
+        add_sub_state::<ViewerCamera>(app),
+    ];
+    // Bevy has a dozen systems for each state, which have work only at the start and after a change.
+    let has_work = move |world: &World, mut has_run: Local<bool>| {
+        !std::mem::replace(&mut *has_run, true) || is_pending.iter().any(|is_pending| is_pending(world))
+    };
+    let steps = (DependentTransitions, ExitSchedules, TransitionSchedules, EnterSchedules);
+    app.configure_sets(StateTransition, steps.run_if(has_work));
+}
+
+/// Whether a state has been set and waits for its transition.
+type IsPending = fn(&World) -> bool;
+
+fn add_state<S: FreelyMutableState + Default>(app: &mut App) -> IsPending {
+    app.init_state::<S>();
+    is_pending::<S>
+}
+
+fn add_sub_state<S: SubStates>(app: &mut App) -> IsPending {
+    app.add_sub_state::<S>();
+    is_pending::<S>
+}
+
+fn is_pending<S: FreelyMutableState>(world: &World) -> bool {
+    !matches!(world.resource::<NextState<S>>(), NextState::Unchanged)
 }
 
 /// A page of the menu.

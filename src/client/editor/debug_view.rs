@@ -1,8 +1,7 @@
 //! The debug view: what the movement code sees, drawn over the world.
 
 use crate::client::play::camera::Viewpoint;
-use crate::client::play::session::Session;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
 use crate::client::shell::config::Config;
 use crate::collision::{Contents, Hull, Neighbourhood, Trace};
@@ -14,7 +13,7 @@ use bevy::prelude::*;
 const AIM_RANGE: f32 = 56_000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.configure_sets(Update, DebugView.after(FrameSet::Camera).run_if(resource_exists::<Session>));
+    app.configure_sets(Update, DebugView.after(FrameSet::Camera).in_set(InAMap));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

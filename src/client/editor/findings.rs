@@ -3,6 +3,7 @@
 use crate::client::platform::background::Job;
 use crate::client::play::session::Session;
 use crate::client::render::sketch::{Sketch, Sketches};
+use crate::client::schedule::InAMap;
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
@@ -20,7 +21,7 @@ const MARK_SIZE: f32 = 20.0;
 const BEAM_HEIGHT: f32 = 320.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Findings>().add_systems(Update, keep_current.run_if(resource_exists::<Session>));
+    app.init_resource::<Findings>().add_systems(Update, keep_current.in_set(InAMap));
 }
 
 pub(super) fn drawing(app: &mut App) {

@@ -1,6 +1,7 @@
 //! For a map with no timer: zones guessed from its triggers' names, which the player may confirm in the editor.
 
 use crate::client::play::session::Session;
+use crate::client::schedule::InAMap;
 use crate::collision::Bounds;
 use crate::game::Level;
 use crate::map::{Format, Zone, ZoneKind, guess_zones};
@@ -10,7 +11,7 @@ use bevy::prelude::*;
 const ADVICE_SECONDS: f32 = 15.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GuessedZones>().add_systems(Update, guess.run_if(resource_exists::<Session>));
+    app.init_resource::<GuessedZones>().add_systems(Update, guess.in_set(InAMap));
 }
 
 #[derive(Resource, Default)]

@@ -7,7 +7,7 @@ use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::camera::Viewpoint;
 use crate::client::play::session::Session;
 use crate::client::render::zones::ZonePreview;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::{Awaiting, Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
@@ -27,14 +27,14 @@ const GRID: f32 = 8.0;
 const SKY_CORNER_DISTANCE: f32 = 256.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (follow_crosshair, reload_once_saved).after(FrameSet::Camera).run_if(resource_exists::<Session>);
+    let systems = (follow_crosshair, reload_once_saved).after(FrameSet::Camera).in_set(InAMap);
     app.init_resource::<ZoneEditor>()
         .add_systems(Update, systems)
         .add_systems(OnExit(Awaiting::ZoneCorner), stop_marking);
 }
 
 pub(super) fn drawing(app: &mut App) {
-    app.add_systems(Update, show_preview.after(follow_crosshair).run_if(resource_exists::<Session>));
+    app.add_systems(Update, show_preview.after(follow_crosshair).in_set(InAMap));
 }
 
 struct Marking {

@@ -5,6 +5,7 @@ use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
+use crate::client::schedule::InAMap;
 use crate::client::screen::{Console, Menu, Page};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
@@ -20,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Catalogue>()
         .add_systems(OnEnter(Menu::Open(Page::Maps)), (ask_for_listing, mark_finished))
         .add_systems(OnEnter(Console::Open), ask_for_listing)
-        .add_systems(Update, (keep_listing, remember.run_if(resource_exists::<Session>)));
+        .add_systems(Update, (keep_listing, remember.in_set(InAMap)));
 }
 
 /// The community's lists are read only when something wants the catalogue, so they cost nothing at the start.

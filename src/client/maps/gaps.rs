@@ -2,12 +2,13 @@
 
 use super::choices::PlayerChoices;
 use crate::client::play::session::Session;
+use crate::client::schedule::InAMap;
 use crate::client::shell::notices::Notices;
 use crate::game::Level;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, tell.run_if(resource_exists::<Session>));
+    app.add_systems(Update, tell.in_set(InAMap));
 }
 
 /// Worded without the map's name, so that it is said once and not once a map.

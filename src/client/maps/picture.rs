@@ -4,6 +4,7 @@ use crate::client::platform::background::Saver;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::session::Session;
 use crate::client::render::uploads::Uploads;
+use crate::client::schedule::InAMap;
 use crate::client::screen::{MapLoad, Screen};
 use crate::files::{Error, Result, write_atomic};
 use bevy::prelude::*;
@@ -26,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(Render, watch);
     }
-    app.insert_resource(camera).add_systems(Update, take.run_if(resource_exists::<Session>));
+    app.insert_resource(camera).add_systems(Update, take.in_set(InAMap));
 }
 
 #[derive(Resource, Default)]

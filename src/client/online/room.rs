@@ -5,7 +5,7 @@ use crate::board::protocol::{POSE_INTERVAL, Pose, ToPlayer, ToServer, checked_ch
 use crate::board::{RoomEvent, RoomLink, Roster};
 use crate::client::play::camera::Surfer;
 use crate::client::play::session::Session;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::runs::Frame;
@@ -17,7 +17,7 @@ const LINES_KEPT: usize = 50;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = ((enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera), show_self.after(FrameSet::Camera));
-    app.init_resource::<Room>().add_systems(Update, systems.run_if(resource_exists::<Session>));
+    app.init_resource::<Room>().add_systems(Update, systems.in_set(InAMap));
 }
 
 /// The systems that bring the room up to date.

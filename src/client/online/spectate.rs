@@ -6,7 +6,7 @@ use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
 use crate::client::play::session::Session;
 use crate::client::render::figures::OtherSurfers;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::{Activity, Screen};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.init_resource::<Spectated>()
         .init_resource::<OtherSurfers>()
-        .add_systems(Update, systems.run_if(resource_exists::<Session>))
+        .add_systems(Update, systems.in_set(InAMap))
         .add_systems(OnExit(Activity::Spectating), stop);
 }
 

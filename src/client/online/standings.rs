@@ -12,6 +12,7 @@ use crate::client::replay::ghost::{RacedGhost, RunSource};
 use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::review::Review;
 use crate::client::replay::viewer::Viewer;
+use crate::client::schedule::InAMap;
 use crate::client::screen::{Menu, Page, Screen};
 use crate::client::shell::notices::Notices;
 use crate::files::Result;
@@ -28,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
     let systems = (fetch.run_if(in_state(Menu::Open(Page::Records))), open_downloaded);
     app.init_resource::<Standings>()
         .add_systems(OnEnter(Menu::Open(Page::Records)), |mut standings: ResMut<Standings>| standings.refresh())
-        .add_systems(Update, systems.run_if(resource_exists::<Connection>).run_if(resource_exists::<Session>));
+        .add_systems(Update, systems.run_if(resource_exists::<Connection>).in_set(InAMap));
 }
 
 /// What to do with a run from the board.

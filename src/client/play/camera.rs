@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use super::session::Session;
 use super::tick::{Clock, tick_share};
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
 use crate::client::shell::config::Config;
 use crate::collision::{Hull, Neighbourhood};
@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     let follow = follow_player.run_if(in_state(Activity::Surfing));
     app.init_resource::<Surfer>()
         .init_resource::<Viewpoint>()
-        .add_systems(Update, follow.in_set(FrameSet::Camera).run_if(resource_exists::<Session>));
+        .add_systems(Update, follow.in_set(FrameSet::Camera).in_set(InAMap));
 }
 
 /// A surfer as this frame shows them. As a resource, the one whom the camera, HUD and sound follow.

@@ -19,9 +19,11 @@ pub(crate) mod tick;
 mod viewer_keys;
 mod waits;
 
+use crate::client::schedule::InAMap;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
+    app.configure_sets(Update, InAMap.run_if(resource_exists::<session::Session>));
     app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin))
         .add_plugins((guard::plugin, practice::plugin, recent::plugin, splits::plugin, waits::plugin))
         .init_resource::<targets::Targets>();

@@ -3,11 +3,10 @@
 use super::axes::to_bevy;
 use super::sketch::{Sketch, Sketches, speed_colour};
 use crate::client::play::camera::{Surfer, Viewpoint};
-use crate::client::play::session::Session;
 use crate::client::replay::ghost::RacedGhost;
 use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::viewer::Viewer;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::shell::config::Config;
 use crate::movement::STANDING_EYES;
 use bevy::prelude::*;
@@ -35,10 +34,8 @@ const PARTS: [([f32; 3], [f32; 3], f32); 7] = [
 const SIDES: u8 = 16;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<OtherSurfers>().add_systems(
-        Update,
-        ((spawn, pose).chain(), draw_line).after(FrameSet::Camera).run_if(resource_exists::<Session>),
-    );
+    app.init_resource::<OtherSurfers>()
+        .add_systems(Update, ((spawn, pose).chain(), draw_line).after(FrameSet::Camera).in_set(InAMap));
 }
 
 #[derive(Component, Clone, Copy, PartialEq)]

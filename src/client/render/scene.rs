@@ -5,9 +5,8 @@ use super::camera::{MainCamera, camera, projection};
 use super::drawn_map::{DrawnMap, Moment};
 use super::sounds::Speakers;
 use crate::client::play::camera::Viewpoint;
-use crate::client::play::session::Session;
 use crate::client::replay::on_screen::OnScreen;
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::shell::config::Config;
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
@@ -18,7 +17,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PreStartup, spawn_camera.before(EguiStartupSet::InitContexts))
         .add_systems(Update, follow_settings.run_if(resource_changed::<Config>))
-        .add_systems(Update, (aim_camera, follow_map).after(FrameSet::Camera).run_if(resource_exists::<Session>));
+        .add_systems(Update, (aim_camera, follow_map).after(FrameSet::Camera).in_set(InAMap));
 }
 
 fn spawn_camera(mut commands: Commands, config: Res<Config>) {

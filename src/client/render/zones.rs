@@ -2,6 +2,7 @@
 
 use super::sketch::{Sketch, Sketches, box_edges, ring};
 use crate::client::play::session::Session;
+use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood};
 use crate::game::Level;
@@ -13,7 +14,7 @@ const GLOW_HEIGHT: f32 = 24.0;
 const CLEARANCE: f32 = 1.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ZonePreview>().add_systems(Update, draw.run_if(resource_exists::<Session>));
+    app.init_resource::<ZonePreview>().add_systems(Update, draw.in_set(InAMap));
 }
 
 /// Zones that are being edited, to be drawn as boxes in place of the map's own.

@@ -5,6 +5,7 @@ use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::session::Session;
 use crate::client::play::targets::Targets;
+use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::files::{Error, Result};
@@ -21,8 +22,7 @@ const TITLE: &str = "The bot";
 const LONGEST_SEARCH: Duration = Duration::from_secs(600);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Bot>()
-        .add_systems(Update, (follow_track, take_results).chain().in_set(BotSet).run_if(resource_exists::<Session>));
+    app.init_resource::<Bot>().add_systems(Update, (follow_track, take_results).chain().in_set(BotSet).in_set(InAMap));
 }
 
 /// The systems that keep the bot's run up to date.

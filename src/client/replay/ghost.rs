@@ -9,7 +9,7 @@ use crate::client::play::records::{Records, YOUR_BEST};
 use crate::client::play::session::Session;
 use crate::client::play::targets::{RacedTimes, Targets};
 use crate::client::play::tick::{Clock, tick_share};
-use crate::client::schedule::FrameSet;
+use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (choose, take_loaded, advance).chain().in_set(GhostSet).after(BotSet).before(FrameSet::Camera);
-    app.init_resource::<RacedGhost>().add_systems(Update, systems.run_if(resource_exists::<Session>));
+    app.init_resource::<RacedGhost>().add_systems(Update, systems.in_set(InAMap));
 }
 
 /// The systems that choose and move the ghost.

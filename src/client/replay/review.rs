@@ -8,7 +8,7 @@ use crate::client::play::positions::PracticeFile;
 use crate::client::play::practice::Teleporter;
 use crate::client::play::recent::RunEnded;
 use crate::client::play::session::{Relocated, Session};
-use crate::client::schedule::AfterTick;
+use crate::client::schedule::{AfterTick, InAMap};
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
@@ -27,7 +27,7 @@ const LEAD_SECONDS: f64 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
     // A new best becomes the ghost, so the one that was raced is taken first.
-    let systems = (review_ended_run.before(GhostSet), take_result).run_if(resource_exists::<Session>);
+    let systems = (review_ended_run.before(GhostSet), take_result).in_set(InAMap);
     app.init_resource::<Review>()
         .add_systems(Update, systems)
         .add_systems(FixedUpdate, open_after_the_finish.in_set(AfterTick))

@@ -35,7 +35,8 @@ pub(super) fn plugin(app: &mut App) {
         zones::draw.run_if(is_open(Page::Zones)),
         findings::draw.run_if(is_open(Page::Findings)),
     );
-    app.add_systems(EguiPrimaryContextPass, pages.chain().after(sidebar::draw).after(draw_notices));
+    let pages = pages.chain().run_if(not(in_state(Menu::Closed)));
+    app.add_systems(EguiPrimaryContextPass, pages.after(sidebar::draw).after(draw_notices));
 }
 
 fn is_open(page: Page) -> impl FnMut(Res<State<Menu>>, Option<Res<Session>>) -> bool + Clone {
