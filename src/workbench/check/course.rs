@@ -55,7 +55,7 @@ impl<'a> Course<'a> {
     pub fn new(mut flooded: Vec<(u32, u32, StageMap)>, line: &'a GivenLine) -> Self {
         // A stage takes one core, so the largest is begun first and does not run on alone.
         flooded.sort_by_key(|(_, _, map)| Reverse(map.grid.cells.len()));
-        let measure = |(track, number, map)| (track, Stage::measured(map, number));
+        let measure = |(track, number, map)| (track, Stage::new(map, number));
         let mut stages: Vec<_> = flooded.into_iter().par_bridge().map(measure).collect();
         stages.sort_by_key(|(track, stage)| (*track, stage.number));
         Self { stages, line }

@@ -91,9 +91,8 @@ impl StageMap {
             is_certain: teleport.is_certain,
         };
         let teleports = links.teleports.par_iter().with_max_len(1).map(link).collect();
-        let lifts: Vec<_> = links.lifts.par_iter().flat_map_iter(|lift| grid.cells_touching(lift)).collect();
         let mut is_lift = vec![false; grid.cells.len()];
-        lifts.into_iter().for_each(|(cell, _)| is_lift[cell] = true);
+        links.lifts.iter().flat_map(|lift| grid.cells_touching(lift)).for_each(|(cell, _)| is_lift[cell] = true);
         let start_cells = starts.iter().copied().filter_map(locate).collect();
         Self { grid, goals, start_cells, teleports, is_lift }
     }

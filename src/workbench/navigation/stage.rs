@@ -1,10 +1,8 @@
 //! A stage's space with its distances: which way the course goes, and which places a run could pass.
 
-use super::{Field, Links, Reading, StageMap, Volume};
+use super::{Field, Reading, StageMap, Volume};
 use crate::collision::{Neighbourhood, Vec3};
-use crate::movement::Parameters;
-use crate::workbench::Job;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// A place is on the route if the way through it is at most this many times the best way, plus `DETOUR`.
 const DETOUR_SHARE: f32 = 1.25;
@@ -40,12 +38,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(links: &Arc<Links>, parameters: Parameters, track: u32, number: u32, job: &Job) -> Self {
-        Self::measured(StageMap::new(links, parameters, track, number, job), number)
-    }
-
     /// Works the distances out, which takes one core.
-    pub fn measured(map: StageMap, number: u32) -> Self {
+    pub fn new(map: StageMap, number: u32) -> Self {
         let even = vec![1.0; map.grid.cells.len()];
         let ramp_prices = map.along_ramps(&even);
         let from_start = Field::from_start(&map, &ramp_prices);

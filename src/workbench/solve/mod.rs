@@ -22,7 +22,7 @@ mod trial;
 
 pub use skipped::Skipped;
 
-use super::navigation::{Field, Links, Stage, Volume, goal_zones};
+use super::navigation::{Field, Links, Stage, StageMap, Volume, goal_zones};
 use super::{Job, format_place};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::files::{Error, Result};
@@ -124,7 +124,7 @@ pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: 
     let numbers = stages_to_run(level, course)?;
     let links = Arc::new(Links::new(level, rules, course.track));
     let stage = |number| {
-        let stage = Stage::new(&links, rules.movement, course.track, number, job);
+        let stage = Stage::new(StageMap::new(&links, rules.movement, course.track, number, job), number);
         rayon::join(|| stage.direct(), || stage.at_speed());
         stage
     };
