@@ -151,3 +151,15 @@ fn the_lines_of_zones_are_three_times_as_wide_at_4k_as_at_720p() {
     });
     assert!(small > 0.0 && large == 3.0 * small, "{small} and {large}");
 }
+
+#[test]
+fn the_records_page_sends_a_player_to_the_green_zone_only_if_there_is_one() {
+    let bare = "(version: 1, items: [Spawn(at: (0, 0, 0)), Box(from: (-256, -256, -16), to: (256, 256, 0))])";
+    for (map, advice) in [(super::YARD, "Leave the green zone"), (bare, "This map has no timer")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("yard.ron", map);
+        let mut game = open_with_menus(&sandbox);
+        game.console("sm_records");
+        assert!(game.place_of(&format!("No times yet. {advice}")).is_some(), "{:?}", game.get::<Texts>().0);
+    }
+}

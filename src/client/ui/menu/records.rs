@@ -17,6 +17,7 @@ use crate::client::ui::rule_names::{key_in_words, rules_in_words};
 use crate::client::ui::theme::{DIM, GOLD, TEXT, bold, gap_colour, plain};
 use crate::client::ui::widgets::{card, cell, note, row, scrolled, section, small};
 use crate::client::words::{ago, clock_text, course_name, difference, track_name};
+use crate::map::ZoneKind;
 use crate::runs::{Course, RecordKey};
 use crate::settings::Action;
 use crate::store::{RecentRun, Record};
@@ -68,9 +69,12 @@ pub(super) fn draw(
             server.show(ui, &session, &records);
             if courses.is_empty() {
                 let none = if others.is_empty() { "No times yet" } else { "No times under these rules yet" };
-                card(ui, |ui| {
-                    ui.label(format!("{none}. Leave the green zone and reach the red one to set your first."))
-                });
+                let advice = if session.level().has_zone(ZoneKind::Start, session.course().track) {
+                    "Leave the green zone and reach the red one to set your first."
+                } else {
+                    "This map has no timer until it has a start zone and an end zone."
+                };
+                card(ui, |ui| ui.label(format!("{none}. {advice}")));
             }
             for track in session.level().tracks() {
                 lists.track(ui, track, &courses);
