@@ -99,6 +99,10 @@ impl Convex {
         self.faces.iter().map(move |face| pose.apply_to_plane(Plane { dist: face.dist * scale, ..*face }))
     }
 
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.faces.iter().all(|face| face.normal.dot(point) <= face.dist)
+    }
+
     /// Every corner, once for each face that it is on.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
         self.polygons.iter().flatten().copied()

@@ -23,7 +23,7 @@ pub use instance::Instance;
 pub use mount::{Motion, Mount};
 pub use neighbourhood::Neighbourhood;
 pub use part::{Part, Shape, TriangleMesh};
-pub(crate) use scene::Hit;
+pub(crate) use scene::{Hit, Obstruction};
 pub use scene::{Scene, Trace};
 pub use solid::Contents;
 pub(crate) use solid::{SURFACE_GAP, Span};

@@ -47,6 +47,8 @@ pub struct Part {
     pub entity: Option<u32>,
     /// The friction of its material: 0.8 for ordinary ones.
     pub friction: f32,
+    /// Whether it is a piece of a brush entity's physics hull, which a trace hits a little sooner than a brush.
+    pub is_physics_hull: bool,
 }
 
 impl Part {
@@ -54,6 +56,13 @@ impl Part {
 
     /// An ordinary solid brush of the world.
     pub fn solid(id: u32, shape: Shape) -> Self {
-        Self { id, shape, contents: Contents::SOLID, entity: None, friction: Self::ORDINARY_FRICTION }
+        Self {
+            id,
+            shape,
+            contents: Contents::SOLID,
+            entity: None,
+            friction: Self::ORDINARY_FRICTION,
+            is_physics_hull: false,
+        }
     }
 }

@@ -25,6 +25,15 @@ pub struct Trace {
     pub all_solid: bool,
 }
 
+/// What a hull that is in solid is in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstruction {
+    /// Or a prop: anything with an inside.
+    Brush,
+    /// Nothing but triangles of displacements. `front` is the normal of the first in the map.
+    Displacement { front: Vec3 },
+}
+
 /// What a trace has met so far.
 struct Nearest {
     fraction: f32,
@@ -74,7 +83,7 @@ impl Scene<'_> {
             sweep,
             mask,
             #[inline(always)]
-            |index, solid, sweep, _| match sweep.clip(world.quads(solid)) {
+            |index, solid, sweep, _| match sweep.clip(world.quads(solid), solid.is_physics_hull) {
                 Clip::Miss => {}
                 _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
                 Clip::Leaves => nearest.start_solid = true,
@@ -112,6 +121,22 @@ impl Scene<'_> {
             },
         );
         blocked
+    }
+
+    /// Nothing if a hull at `origin` is free.
+    pub fn obstruction(&mut self, hull: Hull, origin: Vec3) -> Option<Obstruction> {
+        let world = self.world;
+        let mut first = u32::MAX;
+        let mut is_in_brush = false;
+        self.overlapping(hull, origin, Contents::SOLID, |solid| {
+            first = first.min(solid);
+            is_in_brush |= !world.solids[solid as usize].is_one_sided;
+        });
+        if is_in_brush {
+            return Some(Obstruction::Brush);
+        }
+        let triangle = world.solids.get(first as usize)?;
+        Some(Obstruction::Displacement { front: world.plane(triangle, 0).normal })
     }
 
     /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane whose

@@ -104,6 +104,7 @@ pub(super) struct Solid {
     pub contents: Contents,
     /// Whether it is a displacement's triangle, whose first plane is its front.
     pub is_one_sided: bool,
+    pub is_physics_hull: bool,
     pub friction: f32,
     pub part: u32,
     pub body: Option<u32>,
@@ -208,8 +209,9 @@ impl Sweep {
         (enter <= exit).then_some(Span { enter, exit, ends_inside })
     }
 
+    /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.
     #[inline(always)]
-    pub fn clip(&self, quads: &[PlaneQuad]) -> Clip {
+    pub fn clip(&self, quads: &[PlaneQuad], is_physics_hull: bool) -> Clip {
         let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
         let gap = f32x4::splat(SURFACE_GAP);
         let (mut entry, mut entry_plane) = (-1.0, 0);
@@ -219,7 +221,12 @@ impl Sweep {
             let pushed = quad.pushed(&reach);
             let a = PlaneQuad::dot(quad.normal, &start) - pushed;
             let b = PlaneQuad::dot(quad.normal, &end) - pushed;
-            let (starts_out, ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            let (starts_out, mut ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            if is_physics_hull {
+                // A move along a face stays at the gap's edge, and rounding must not make that a hit.
+                let runs_along = gap.cmp_ge(a - b);
+                ends_out &= b.cmp_ge(gap) | runs_along;
+            }
             let (mut entering, leaving) = (starts_out.move_mask(), ends_out.move_mask());
             if entering & leaving != 0 {
                 return Clip::Miss;

@@ -79,6 +79,7 @@ impl World {
                 face_count: face_count as u16,
                 contents: part.contents,
                 is_one_sided: is_mesh,
+                is_physics_hull: part.is_physics_hull,
                 friction: part.friction,
                 part: part_index,
                 body,

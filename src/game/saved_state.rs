@@ -1,7 +1,8 @@
-//! The part of a simulation that is kept between launches: the player, their clock, and the name that the map gave them.
+//! The part of a simulation that is kept between launches: the player, their clock, their name and the triggers around them.
 //!
 //! It refers to nothing of the map by index, so it also fits a later version of the map, and other rules.
 
+use super::entities::SavedTouch;
 use super::program::Symbol;
 use super::{Level, Phase, Simulation, Start};
 use crate::files::limits;
@@ -28,6 +29,15 @@ pub struct SavedState {
     pub stage_seconds: Option<f64>,
     /// The name and class that the map's filters test. `None` for those that the track starts with.
     pub identity: Option<(String, String)>,
+    /// What a push or a booster is giving the player.
+    #[serde(default)]
+    pub base_velocity: [f32; 3],
+    /// Whether a push gave it, and so will again.
+    #[serde(default)]
+    pub pushed: bool,
+    /// `None` if they are not known.
+    #[serde(default)]
+    pub touches: Option<Vec<SavedTouch>>,
 }
 
 impl SavedState {
@@ -36,11 +46,14 @@ impl SavedState {
         /// A player who falls out of a map goes on far past its edge.
         const LARGEST: f32 = 100.0 * limits::COORDINATE;
         let others = [self.yaw, self.gravity_scale];
-        let mut numbers = self.origin.iter().chain(&self.velocity).chain(&others);
+        let mut numbers = self.origin.iter().chain(&self.velocity).chain(&self.base_velocity).chain(&others);
+        let touches = self.touches.as_deref().unwrap_or_default();
         let mut clocks = self.run_seconds.iter().chain(&self.stage_seconds);
         numbers.all(|number| number.abs() <= LARGEST)
             && clocks.all(|seconds| seconds.abs() <= f64::from(LARGEST))
             && self.pitch.abs() <= View::MAX_PITCH
+            && touches.len() <= SavedTouch::MOST
+            && touches.iter().all(SavedTouch::is_in_range)
     }
 }
 
@@ -63,10 +76,14 @@ impl Simulation {
             run_seconds: timer.is_running().then(|| self.run_seconds()),
             stage_seconds: self.stage_seconds(),
             identity: Some((text(identity.name), text(identity.class))),
+            base_velocity: player.base_velocity.into(),
+            pushed: player.pushed,
+            touches: Some(self.state.saved_touches(&self.level().program)),
         }
     }
 
-    /// A game with the player as saved, lifted out of any solid. The map's entities start afresh.
+    /// A game with the player as saved, lifted out of any solid. The map's entities start afresh, but for the
+    /// triggers that the player was in.
     pub fn resumed(level: Arc<Level>, rules: Rules, saved: &SavedState) -> Self {
         let first_stage = if saved.complete { 1 } else { saved.stage };
         let mut fresh =
@@ -82,12 +99,18 @@ impl Simulation {
             Player::new(saved.origin.into(), View { pitch: saved.pitch, yaw: saved.yaw }, state.rules.movement.size);
         (state.player.velocity, state.player.gravity_scale) = (saved.velocity.into(), saved.gravity_scale);
         (state.player.ducked, state.player.duck_progress) = (saved.ducked, f32::from(saved.ducked));
+        state.player.base_velocity = saved.base_velocity.into();
+        state.player.pushed = saved.pushed;
 
         let mut resumed = fresh.moved_to(level.clone(), rules);
         if let Some((name, class)) = &saved.identity {
             let (symbols, identity) = (&level.program.symbols, &mut resumed.state.entities.player_entity);
             identity.name = symbols.find(name).unwrap_or(Symbol::NONE);
             identity.class = symbols.find(class).unwrap_or(Symbol::PLAYER);
+        }
+        match &saved.touches {
+            Some(touches) => resumed.game().restore_touches(touches),
+            None => resumed.game().assume_touches(),
         }
         resumed
     }

@@ -130,7 +130,7 @@ impl Simulation {
         simulation
     }
 
-    fn game(&mut self) -> Game<'_> {
+    pub(super) fn game(&mut self) -> Game<'_> {
         Game { level: &self.level, state: &mut self.state }
     }
 
@@ -233,6 +233,7 @@ impl Simulation {
         let free = (0..=HIGHEST_LIFT).map(|lift| origin + Vec3::Z * f32::from(lift)).find(is_free);
         player.relocate(free.unwrap_or(origin));
         (moved.state.player, moved.state.timer) = (player, timer.shifted(-(self.state.tick as f64)));
+        moved.game().restore_touches(&self.state.saved_touches(&self.level.program));
         moved
     }
 }

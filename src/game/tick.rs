@@ -45,15 +45,18 @@ impl Game<'_> {
             (command.forward_move, command.side_move) = (0.0, 0.0);
         }
         if !player.on_ground() && player.mode == Mode::Walk && !zones.freestyle {
-            command = rules.style.restrict(command, player, &mut timer.key_choice);
+            command = rules.style.restrict(command, player, rules.movement.top_run_speed(), &mut timer.key_choice);
         }
+        let key_rules = entities.key_rules(&self.level.program);
+        command.buttons |= key_rules.held;
+        let blocked_by_zone = if zones.no_jump { Buttons::JUMP } else { Buttons::NONE };
         let conditions = Conditions {
             time_scale: entities.player_entity.time_scale,
             gravity_scale: rules.style.gravity_scale(),
             air_accelerate: zones.air_accelerate,
             cannot_stand: zones.cannot_stand,
             auto_hop: zones.auto_hop,
-            blocked: entities.player_entity.blocked | if zones.no_jump { Buttons::JUMP } else { Buttons::NONE },
+            blocked: entities.player_entity.blocked | key_rules.blocked | blocked_by_zone,
             map_has_liquid: self.level.has_liquid,
             map_has_ladders: self.level.has_ladders,
         };
@@ -127,6 +130,8 @@ impl Game<'_> {
     pub fn die(&mut self) {
         self.back_to_start();
         self.emit(Event::Death);
+        self.announce_player_to(&self.level.program.used_on_death);
+        self.announce_player_to(&self.level.program.used_on_spawn);
     }
 
     pub fn reset_player_entity(&mut self) {

@@ -2,19 +2,27 @@
 
 use super::budget::Budget;
 use super::props::{self, Placed};
-use super::{Appearance, Entity, Face, Format, Map, Scenery, scenery};
-use crate::collision::{Bounds, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, rotation_from_angles};
+use super::{Appearance, Entity, Face, Format, Map, Scenery, physics_hull, scenery};
+use crate::collision::{Bounds, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, Vec3, rotation_from_angles};
 use crate::files::check_count;
 use crate::files::{Result, limits};
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 /// The solids and faces that an entity names with `"model" "*N"`.
 #[derive(Clone)]
 pub(super) struct BrushModel {
-    /// The pose of an entity for which they are already in the right place.
-    pub home: Pose,
+    /// The point of them that an entity's `origin` stands for, and that its `angles` turn them about.
+    pub origin: Vec3,
     pub parts: Vec<Part>,
     pub faces: Vec<Face>,
+    /// Its physics hull as a compiled map holds it. Empty if the file has none.
+    pub compiled_hull: Vec<u8>,
+}
+
+impl BrushModel {
+    pub const EMPTY: Self =
+        Self { origin: Vec3::ZERO, parts: Vec::new(), faces: Vec::new(), compiled_hull: Vec::new() };
 }
 
 #[derive(Default)]
@@ -32,8 +40,9 @@ pub(super) struct Draft {
 }
 
 /// Brush entities that mark out a space, and are not drawn whatever their material.
-const VOLUMES: [&str; 16] = [
+const VOLUMES: [&str; 17] = [
     "trigger_",
+    "game_zone_player",
     "func_areaportal",
     "func_occluder",
     "func_viscluster",
@@ -69,10 +78,15 @@ impl Draft {
                 }
                 continue;
             };
-            budget.add_parts(&model.parts)?;
+            let parts = if physics_hull::is_used_by(entity) {
+                Cow::Owned(physics_hull::parts_with_hull(model, &entity.label(), &mut self.map.warnings))
+            } else {
+                Cow::Borrowed(&model.parts[..])
+            };
+            budget.add_parts(&parts)?;
             model.faces.iter().try_for_each(|face| budget.add_face(face))?;
             let is_drawn = can_be_seen(entity) && !covers.contains(&entity.name().to_lowercase());
-            place(model, index, is_drawn, &mut self.map, &mut self.scenery);
+            place(model, &parts, index, is_drawn, &mut self.map, &mut self.scenery);
         }
         self.scenery.appearances = self.map.entities.iter().map(Appearance::of).collect();
         scenery::add_decoration(&mut self.scenery, &mut self.map);
@@ -102,13 +116,16 @@ fn window_covers(entities: &[Entity]) -> HashSet<String> {
     windows.map(|window| window.text("target").to_lowercase()).filter(|name| !name.is_empty()).collect()
 }
 
-fn place(model: &BrushModel, index: usize, is_drawn: bool, map: &mut Map, scenery: &mut Scenery) {
+fn place(model: &BrushModel, parts: &[Part], index: usize, is_drawn: bool, map: &mut Map, scenery: &mut Scenery) {
     let (entity, owner) = (&map.entities[index], Some(index as u32));
-    let back = model.home.rotation.transpose();
-    let motion = Some(pose_of(entity))
-        .filter(|pose| *pose != model.home)
-        .map(|pose| pose.after(&Pose { rotation: back, shift: back * -model.home.shift }));
-    for part in &model.parts {
+    let mut pose = pose_of(entity);
+    // To Quake's editors, a brush entity's angles are only a direction.
+    if map.format == Format::Map {
+        pose.rotation = Pose::HOME.rotation;
+    }
+    let is_in_place = pose == Pose { shift: model.origin, ..Pose::HOME };
+    let motion = (!is_in_place).then(|| pose.after(&Pose { shift: -model.origin, ..Pose::HOME }));
+    for part in parts {
         match motion.as_ref().map_or_else(|| Ok(part.shape.clone()), |motion| moved_shape(&part.shape, motion)) {
             Ok(shape) => map.parts.push(Part { shape, entity: owner, ..*part }),
             Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),

@@ -14,6 +14,7 @@ mod load;
 mod model;
 mod native;
 mod patches;
+mod physics_hull;
 mod progress;
 mod props;
 mod quake;

@@ -38,6 +38,8 @@ impl Solidity {
 pub(super) struct Placed {
     pub prop: Prop,
     pub solidity: Solidity,
+    /// Of its collision. `modelscale` changes only how a prop looks.
+    pub solid_scale: f32,
 }
 
 /// Adds the static props of a compiled map and those among the entities, each to be drawn and to be hit.
@@ -61,9 +63,9 @@ pub(super) fn add(
             it.solidity = Solidity::None;
         }
     }
-    let mut users: BTreeMap<(&str, Solidity), Vec<(&Prop, u32)>> = BTreeMap::new();
-    for (Placed { prop, solidity }, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
-        users.entry((&prop.model, *solidity)).or_default().push((prop, id));
+    let mut users: BTreeMap<(&str, Solidity), Vec<(&Placed, u32)>> = BTreeMap::new();
+    for (placed, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
+        users.entry((&placed.prop.model, placed.solidity)).or_default().push((placed, id));
     }
     for ((model, solidity), props) in users {
         let Some(Ok(pieces)) = model_pieces(model, solidity, &scenery.files).map(|pieces| {
@@ -83,8 +85,13 @@ pub(super) fn add(
 fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
     let model = asset_name(entity.text("model"));
     let is_static = entity.class == "prop_static";
-    // Physics props are drawn where the map starts them, and stop no one.
-    let can_be_solid = is_static || entity.class.starts_with("prop_dynamic");
+    let solidity = match entity.class.as_str() {
+        "prop_door_rotating" => Solidity::Pieces,
+        class if is_static || class.starts_with("prop_dynamic") => Solidity::of(entity.number("solid") as i32),
+        // Physics props are drawn, and stop no one.
+        _ => Solidity::None,
+    };
+    let uniform_scale = entity.number("uniformscale");
     let scale = ["modelscale", "uniformscale"].map(|key| entity.number(key)).into_iter().find(|scale| *scale > 0.0);
     (entity.class.starts_with("prop_") && model.ends_with(".mdl")).then(|| Placed {
         prop: Prop {
@@ -98,7 +105,8 @@ fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
             entity: (!is_static).then_some(index),
             in_sky_3d: false,
         },
-        solidity: Solidity::of(if can_be_solid { entity.number("solid") as i32 } else { 0 }),
+        solidity,
+        solid_scale: if is_static && uniform_scale > 0.0 { uniform_scale } else { 1.0 },
     })
 }
 
@@ -129,7 +137,7 @@ fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<R
 /// one that is scaled or out of bounds is placed in full.
 fn add_copies(
     map: &mut Map,
-    props: &[(&Prop, u32)],
+    props: &[(&Placed, u32)],
     model: Arc<[Convex]>,
     solidity: Solidity,
     budget: &mut Budget,
@@ -137,30 +145,30 @@ fn add_copies(
     let are_many = solidity == Solidity::Pieces && props.len() > 1 && props.len() * model.len() > MOST_UNSHARED_PIECES;
     let bounds = Bounds::around(model.iter().flat_map(Convex::corners));
     let sides = model.iter().map(|piece| piece.faces.len() + piece.bevels.len()).sum::<usize>();
-    let shares = |(prop, _): &(&Prop, u32)| {
+    let shares = |(Placed { prop, solid_scale, .. }, _): &(&Placed, u32)| {
         let is_in_bounds = |corner: Vec3| prop.pose.apply(corner).abs().cmplt(Vec3::splat(limits::COORDINATE)).all();
-        are_many && prop.scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
+        are_many && *solid_scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
     };
     let shared = props.iter().filter(|it| shares(it)).count();
     budget.add_shared_pieces(shared * model.len())?;
     budget.add_solids((props.len() - shared) * model.len(), (props.len() - shared) * sides)?;
     for alike in props.chunk_by(|a, b| shares(a) == shares(b)) {
         if shares(&alike[0]) {
-            map.parts.extend(alike.iter().map(|&(prop, id)| {
+            map.parts.extend(alike.iter().map(|&(Placed { prop, .. }, id)| {
                 let shape = Shape::Instance(Instance::new(model.clone(), bounds, prop.pose));
                 Part { entity: prop.entity, ..Part::solid(id, shape) }
             }));
         } else {
-            add_parts(map, alike, &model, solidity);
+            add_parts(map, alike, &model);
         }
     }
     Ok(())
 }
 
-fn add_parts(map: &mut Map, props: &[(&Prop, u32)], pieces: &[Convex], solidity: Solidity) {
-    let placed = props.par_iter().flat_map_iter(|&(prop, id)| pieces.iter().map(move |piece| (prop, id, piece)));
-    let placed: Vec<_> = placed.map(|(prop, id, piece)| (prop, id, place(piece, prop, solidity))).collect();
-    for (prop, id, convex) in placed {
+fn add_parts(map: &mut Map, props: &[(&Placed, u32)], pieces: &[Convex]) {
+    let copies = props.par_iter().flat_map_iter(|&(placed, id)| pieces.iter().map(move |piece| (placed, id, piece)));
+    let copies: Vec<_> = copies.map(|(placed, id, piece)| (&placed.prop, id, place(piece, placed))).collect();
+    for (prop, id, convex) in copies {
         match convex {
             Ok(convex) => map.parts.push(Part { entity: prop.entity, ..Part::solid(id, Shape::Convex(convex)) }),
             Err(cause) => map.warnings.push(format!("a piece of prop {id} ({}) was left out: {cause}", prop.model)),
@@ -169,9 +177,9 @@ fn add_parts(map: &mut Map, props: &[(&Prop, u32)], pieces: &[Convex], solidity:
 }
 
 /// A box stays upright, and grows to hold the turned model.
-fn place(piece: &Convex, prop: &Prop, solidity: Solidity) -> std::result::Result<Convex, ShapeError> {
-    if solidity == Solidity::Box {
-        return Convex::from_bounds(Bounds::around(piece.corners().map(|it| prop.pose.apply(it * prop.scale))));
+fn place(piece: &Convex, Placed { prop, solidity, solid_scale }: &Placed) -> std::result::Result<Convex, ShapeError> {
+    if *solidity == Solidity::Box {
+        return Convex::from_bounds(Bounds::around(piece.corners().map(|it| prop.pose.apply(it * *solid_scale))));
     }
-    piece.placed(&prop.pose, prop.scale)
+    piece.placed(&prop.pose, *solid_scale)
 }

@@ -10,8 +10,7 @@ impl Mover<'_, '_> {
         self.air_accelerate();
         self.report.unobstructed_velocity = Some(self.player.velocity - Vec3::Z * self.half_gravity());
         self.with_base_velocity(|mover| {
-            let time = if mover.parameters.rng_fix { mover.climb_step_in_the_air() } else { mover.dt };
-            mover.try_player_move(time);
+            if mover.parameters.rng_fix { mover.fly_with_rng_fix() } else { mover.try_player_move(mover.dt) }
         });
     }
 

@@ -106,12 +106,4 @@ impl Mover<'_, '_> {
         });
         found
     }
-
-    fn move_if_free(&mut self, origin: Vec3) -> bool {
-        let free = !self.is_blocked(origin);
-        if free {
-            self.player.origin = origin;
-        }
-        free
-    }
 }

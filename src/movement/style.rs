@@ -50,7 +50,7 @@ impl Style {
     }
 
     /// What is left of the command of a player who is in the air.
-    pub(crate) fn restrict(self, command: Command, player: &Player, choice: &mut KeyChoice) -> Command {
+    pub(crate) fn restrict(self, command: Command, player: &Player, run_speed: f32, choice: &mut KeyChoice) -> Command {
         let Command { forward_move: forward, side_move: side, .. } = command;
         let all_or_nothing = |allowed: bool| if allowed { (forward, side) } else { (0.0, 0.0) };
         let (forward_move, side_move) = match self {
@@ -62,6 +62,8 @@ impl Style {
                 let is_diagonal = side != 0.0 && forward.abs() == side.abs();
                 all_or_nothing(is_diagonal && choice.allows(forward == side))
             }
+            // A player who has been stopped has no heading to face away from.
+            Self::Backwards if player.speed() <= run_speed => return command,
             Self::Backwards => {
                 let heading = player.velocity.with_z(0.0).normalize_or_zero();
                 all_or_nothing(command.view.flat_axes().0.dot(heading) <= BACKWARDS_COSINE)

@@ -191,6 +191,15 @@ impl Mover<'_, '_> {
         self.scene.is_blocked(self.player.hull(), origin)
     }
 
+    /// Returns whether it was free.
+    pub fn move_if_free(&mut self, origin: Vec3) -> bool {
+        let free = !self.is_blocked(origin);
+        if free {
+            self.player.origin = origin;
+        }
+        free
+    }
+
     /// As [`is_blocked`](Self::is_blocked), but for a displacement that the player is passing through from behind.
     #[inline(always)]
     pub fn is_blocked_in_passing(&mut self, origin: Vec3, movement: Vec3) -> bool {

@@ -52,7 +52,8 @@ impl Mover<'_, '_> {
         let (forward_move, side_move) = (self.command.forward_move, self.command.side_move);
         let mut wish = self.wish_along_view(forward_move, side_move);
         wish.z += if self.command.buttons.has(Buttons::JUMP) {
-            self.max_speed
+            // The walk key does not lower this.
+            self.parameters.top_run_speed()
         } else if forward_move == 0.0 && side_move == 0.0 {
             -self.parameters.sink_speed
         } else {

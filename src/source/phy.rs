@@ -1,4 +1,4 @@
-//! A model's collision file (`.phy`): convex pieces, each a list of triangles.
+//! Physics hulls, of a model's `.phy` file or of a compiled map's brush entity: convex pieces, each a list of triangles.
 
 use crate::collision::{Convex, Plane, Vec3};
 use crate::files::check_count;
@@ -34,6 +34,7 @@ mod node {
 
 mod piece {
     pub const POINTS: usize = 0;
+    pub const BRUSH: usize = 4;
     pub const TRIANGLE_COUNT: usize = 12;
     pub const TRIANGLES: usize = 16;
     pub const TRIANGLE_SIZE: usize = 16;
@@ -42,14 +43,25 @@ mod piece {
     pub const POINT_SIZE: usize = 16;
 }
 
-/// The pieces of the first solid, which is all that a prop has. A piece with no volume is left out.
+pub struct Piece {
+    pub convex: Convex,
+    /// In a compiled map, the number of the brush that it was made from.
+    pub brush: u32,
+}
+
+/// The pieces of a file's first solid, which is all that a prop has.
 pub fn pieces(file: &[u8]) -> Result<Vec<Convex>> {
     let file = Bytes(file);
     if file.u32(header::SOLID_COUNT)? == 0 {
         return Ok(Vec::new());
     }
-    let start = file.u32(header::OWN_SIZE)?;
-    let solid = file.slice(start + solid::LENGTH_SIZE, file.u32(start)?)?;
+    let pieces = pieces_of_solid(file.from(file.u32(header::OWN_SIZE)?)?)?;
+    Ok(pieces.into_iter().map(|piece| piece.convex).collect())
+}
+
+/// The pieces of the solid that `bytes` start with. A piece with no volume is left out.
+pub fn pieces_of_solid(bytes: Bytes) -> Result<Vec<Piece>> {
+    let solid = bytes.slice(solid::LENGTH_SIZE, bytes.u32(0)?)?;
     let surface = if solid.0.starts_with(b"VPHY") { solid.from(solid::HEADER_SIZE)? } else { solid };
     let (mut pieces, mut triangle_count) = (Vec::new(), 0);
     let mut waiting = vec![surface.u32(solid::ROOT_NODE)?];
@@ -57,10 +69,13 @@ pub fn pieces(file: &[u8]) -> Result<Vec<Convex>> {
         let Some(node) = waiting.pop() else { return Ok(pieces) };
         match surface.i32(node + node::RIGHT_CHILD)? {
             0 => {
-                let triangles = triangles(surface, offset_by(node, surface.i32(node + node::PIECE)?))?;
+                let start = offset_by(node, surface.i32(node + node::PIECE)?);
+                let triangles = triangles(surface, start)?;
                 triangle_count += triangles.len().max(1);
                 check_count(triangle_count, limits::COLLISION_TRIANGLES, "triangles")?;
-                pieces.extend(Convex::new(face_planes(triangles)).ok());
+                if let Ok(convex) = Convex::new(face_planes(triangles)) {
+                    pieces.push(Piece { convex, brush: surface.u32(start + piece::BRUSH)? as u32 });
+                }
             }
             right => waiting.extend([offset_by(node, right), node + node::SIZE]),
         }

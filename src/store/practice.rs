@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const VERSION: u32 = 1;
+/// Version 1 lacks the base velocity and the triggers that a position was in.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeptPractice {
@@ -43,6 +44,7 @@ impl KeptPractice {
     /// Changes what the file holds now, so that what another copy of the game has saved survives.
     pub fn update(data: &DataFolder, map: &str, change: impl FnOnce(&mut Self)) -> Result<()> {
         let mut kept = Self::read(data, map)?;
+        kept.version = VERSION;
         change(&mut kept);
         kept.positions.retain(SavedState::is_in_range);
         kept.positions.drain(..kept.positions.len().saturating_sub(limits::SAVED_POSITIONS));

@@ -91,3 +91,17 @@ fn version_1_saved_positions_open_and_the_run_goes_on_from_them() {
     assert_near(simulation.run_seconds(), 1.515, 1e-6);
     assert_near(simulation.velocity()[2], -100.0 - 0.5 * 800.0 * 0.015, 1e-3);
 }
+
+#[test]
+fn version_2_saved_positions_open_with_their_push_and_their_triggers() {
+    let fixture = |name| format!("{}/tests/fixtures/v2/practice/{name}", env!("CARGO_MANIFEST_DIR"));
+    let sandbox = Sandbox::new();
+    sandbox.write("data/practice/pad.json", std::fs::read(fixture("pad.json")).unwrap());
+    let kept = wishdir::store::KeptPractice::read(&sandbox.data(), "pad").unwrap();
+    let level = wishdir::load_level(fixture("pad.ron")).unwrap();
+    let mut simulation = wishdir::Simulation::resumed(level, Default::default(), &kept.positions[0]);
+    simulation.step(wishdir::Command::default());
+    assert_near(simulation.origin()[0], 100.0 * 0.015, 1e-4);
+    simulation.step(wishdir::Command::default());
+    assert_eq!(simulation.velocity()[2], 0.0);
+}

@@ -144,6 +144,9 @@ impl Playback {
             run_seconds: is_running.then_some(seconds),
             stage_seconds: is_running.then(|| seconds - stage.map_or(0.0, |split| split.seconds)),
             identity: None,
+            base_velocity: [0.0; 3],
+            pushed: false,
+            touches: None,
         }
     }
 }

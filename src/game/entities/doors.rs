@@ -3,7 +3,8 @@
 use super::EntityRef;
 use super::movers::Slide;
 use super::state::ClassState;
-use crate::game::program::{Door, Input, On};
+use crate::collision::Vec3;
+use crate::game::program::{Behaviour, Door, Input, Mover, On, Travel};
 use crate::game::tick::Game;
 
 #[derive(Clone, Copy, Debug)]
@@ -92,10 +93,27 @@ impl Game<'_> {
     }
 
     fn open(&mut self, actor: u32, door: &Door, activator: EntityRef) {
+        let goal = self.open_position(actor, door, activator);
         let state = self.door_state(actor);
         if !std::mem::replace(&mut state.is_open, true) {
-            state.slide.goal = door.open_position;
+            state.slide.goal = goal;
             self.start_travel(actor, door, if door.is_button { &On::Pressed } else { &On::Open }, activator);
+        }
+    }
+
+    /// A door that can swing both ways goes away from the player, unless it is still partly open to one side.
+    fn open_position(&mut self, actor: u32, door: &Door, activator: EntityRef) -> f32 {
+        let position = self.door_state(actor).slide.position;
+        let hinge = &self.program().actors[actor as usize];
+        match hinge.behaviour {
+            _ if !door.opens_away => door.open_position,
+            _ if position != 0.0 => door.open_position.copysign(position),
+            Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if activator == EntityRef::Player => {
+                let swing = Vec3::Z.cross(hinge.bounds.centre() - hinge.origin) * axis.y * door.open_position;
+                let player = self.state.entities.bodies.pose(actor).undo(self.state.player.origin);
+                if swing.dot(player - hinge.origin) > 0.0 { -door.open_position } else { door.open_position }
+            }
+            _ => door.open_position,
         }
     }
 
@@ -142,7 +160,7 @@ impl Game<'_> {
             if slide.has_arrived() {
                 self.finish_travel(actor, door);
             }
-        } else if !door.is_button && state.wait >= 0.0 {
+        } else if door.gives_way && state.wait >= 0.0 {
             // A door that would crush the player turns back.
             if state.is_open {
                 self.close(actor, door, EntityRef::Player)

@@ -5,7 +5,7 @@ use super::queue::Delivery;
 use super::state::ClassState;
 use crate::collision::Vec3;
 use crate::game::Event;
-use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Target, Trigger};
+use crate::game::program::{Behaviour, Input, Key, On, Symbol, Target};
 use crate::game::tick::Game;
 use crate::movement::{Buttons, View};
 
@@ -20,8 +20,11 @@ impl Game<'_> {
             (_, Input::FireUser(number)) => self.fire_value(subject, &On::User(*number), delivery.activator, 0.0),
             (_, Input::Connect(output)) => self.connect(subject, *output),
             (EntityRef::Player, Input::SetKey(key)) => self.set_player_key(*key),
-            (EntityRef::Player, Input::SetVelocityKeepingFall(velocity)) => {
-                self.state.player.velocity = velocity.with_z(self.state.player.velocity.z.min(0.0));
+            (_, Input::SetVelocity(script)) => {
+                let moved = if script.is_for_activator { delivery.activator } else { subject };
+                if moved == EntityRef::Player {
+                    self.state.player.velocity = script.applied_to(self.state.player.velocity);
+                }
             }
             (EntityRef::Player, Input::SetHealth) => self.set_health(delivery.value),
             (EntityRef::Player, _) => {}
@@ -59,12 +62,7 @@ impl Game<'_> {
             (_, Input::Toggle) => self.actor(actor).enabled ^= true,
             (_, Input::EnableCollision) => self.actor(actor).collides = true,
             (_, Input::DisableCollision) => self.actor(actor).collides = false,
-            (
-                Behaviour::Trigger(Trigger { effect: Effect::Portal { .. }, .. }),
-                input @ (Input::Open | Input::Close),
-            ) => {
-                self.actor(actor).enabled = *input == Input::Open;
-            }
+            (Behaviour::Trigger(trigger), _) => self.accept_trigger_input(actor, trigger.effect, delivery),
             (Behaviour::Breakable(_), Input::Break) => self.shatter(actor, activator),
             (Behaviour::GameUi { .. }, Input::Activate) => self.activate_game_ui(actor),
             (Behaviour::GameUi { .. }, Input::Deactivate) => self.deactivate_game_ui(actor),
@@ -73,9 +71,7 @@ impl Game<'_> {
                     *direction = -*direction;
                 }
             }
-            (Behaviour::Conveyor { .. }, Input::SetSpeed) | (Behaviour::Trigger(_), Input::SetDamage) => {
-                self.actor(actor).own.set_key(Key::Amount(value));
-            }
+            (Behaviour::Conveyor { .. }, Input::SetSpeed) => self.actor(actor).own.set_key(Key::Amount(value)),
             (Behaviour::Filter { .. }, Input::TestActivator) => {
                 let outcome = if self.state.entities.filter_passes(self.program(), actor, activator) {
                     On::Pass

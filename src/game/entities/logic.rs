@@ -1,9 +1,9 @@
-//! Relays, timers, cases, comparisons, branches and counters.
+//! Relays, timers, cases, comparisons, branches, counters and remaps.
 
 use super::EntityRef;
 use super::queue::Delivery;
 use super::state::ClassState;
-use crate::game::program::{Behaviour, Input, On, Symbol, Timer};
+use crate::game::program::{Behaviour, Input, On, Remap, Symbol, Timer};
 use crate::game::tick::Game;
 use arrayvec::ArrayVec;
 
@@ -62,6 +62,7 @@ impl Game<'_> {
             (Behaviour::Compare { .. }, _) => self.compare(actor, delivery),
             (Behaviour::Branch { .. }, _) => self.branch(actor, delivery),
             (Behaviour::Counter { .. }, _) => self.count(actor, delivery),
+            (Behaviour::Remap(remap), Input::InValue) => self.remap(actor, remap, delivery),
             _ => {}
         }
     }
@@ -171,6 +172,17 @@ impl Game<'_> {
                 self.fire_value(EntityRef::Actor(actor), &on, activator, result);
             }
         }
+    }
+
+    fn remap(&mut self, actor: u32, remap: &Remap, Delivery { activator, value, .. }: Delivery) {
+        let share = (value - remap.from[0]) / (remap.from[1] - remap.from[0]);
+        let is_ignored = remap.ignores_outside && !(0.0..=1.0).contains(&share);
+        if !self.actor(actor).enabled || is_ignored || !share.is_finite() {
+            return;
+        }
+        let share = if remap.clamps { share.clamp(0.0, 1.0) } else { share };
+        let result = remap.to[0] + (remap.to[1] - remap.to[0]) * share;
+        self.fire_value(EntityRef::Actor(actor), &On::OutValue, activator, result);
     }
 
     fn timer_state(&mut self, actor: u32) -> &mut TimerState {

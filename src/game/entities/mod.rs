@@ -10,6 +10,7 @@ mod looks;
 mod motion;
 mod movers;
 mod queue;
+mod saved_touches;
 mod solids;
 mod state;
 mod teleports;
@@ -18,6 +19,7 @@ mod trains;
 mod triggers;
 
 pub use looks::Looks;
+pub use saved_touches::SavedTouch;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
@@ -167,6 +169,7 @@ impl<'a> Game<'a> {
                 self.make_entities(actor.index, template, actor.origin);
             }
         }
+        self.announce_player_to(&program.used_on_spawn);
         self.run_queue();
     }
 

@@ -15,13 +15,23 @@ impl Game<'_> {
     /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, index: u32) {
         let ActorState { own, offset, .. } = *self.actor(index);
-        let motion = self.motion_of(index, own.travelled(), offset);
+        let motion = self.motion_of(index, &own, offset);
         self.state.entities.bodies.set_motion(index, motion);
         self.program().actors[index as usize].children.iter().for_each(|&child| self.update_pose(child));
     }
 
     #[inline]
-    fn motion_of(&self, actor: u32, travelled: f32, offset: Vec3) -> Motion {
+    fn motion_of(&self, actor: u32, own: &ClassState, offset: Vec3) -> Motion {
+        match own {
+            ClassState::Train(train) => {
+                Motion { turn: (train.turn != Vec3::ZERO).then_some(train.turn), shift: offset }
+            }
+            _ => self.motion_along_travel(actor, own.travelled(), offset),
+        }
+    }
+
+    #[inline]
+    pub(super) fn motion_along_travel(&self, actor: u32, travelled: f32, offset: Vec3) -> Motion {
         match *self.behaviour(actor) {
             Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if travelled != 0.0 => {
                 Motion { turn: Some(axis * travelled), shift: offset }
@@ -54,7 +64,7 @@ impl Game<'_> {
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
     #[inline(always)]
     pub(super) fn try_move(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
-        if !self.move_out_of_focus(actor, own.travelled(), offset) {
+        if !self.move_out_of_focus(actor, self.motion_of(actor, &own, offset)) {
             return self.try_move_in_focus(actor, own, offset);
         }
         let state = self.actor(actor);
@@ -64,8 +74,7 @@ impl Game<'_> {
 
     /// Moves an actor's solids if the player can have nothing to do with them, and says whether it did.
     #[inline(always)]
-    pub(super) fn move_out_of_focus(&mut self, actor: u32, travelled: f32, offset: Vec3) -> bool {
-        let motion = self.motion_of(actor, travelled, offset);
+    pub(super) fn move_out_of_focus(&mut self, actor: u32, motion: Motion) -> bool {
         let rides = self.state.player.ground.is_some_and(|ground| belongs_to(self.level, actor, ground.solid));
         !rides && self.state.entities.bodies.move_out_of_focus(actor, motion)
     }

@@ -6,7 +6,7 @@ use super::queue::Delivery;
 use super::state::{ActorState, ClassState};
 use super::trains::TrainState;
 use crate::collision::Vec3;
-use crate::game::program::{Behaviour, Input, Linear, Mover, MoverKind, On};
+use crate::game::program::{Behaviour, Input, Linear, Mover, MoverKind, On, Rotating};
 use crate::game::tick::Game;
 
 /// Travel towards a goal at a steady speed, in units or in degrees.
@@ -45,13 +45,14 @@ impl Motor {
     fn accept(&mut self, input: &Input, value: f32) {
         let (top_speed, speed) = (self.top_speed, self.velocity.abs());
         let (direction, speed) = match input {
-            Input::Start | Input::Resume => (self.direction, top_speed),
+            Input::Start | Input::Resume | Input::TurnOn => (self.direction, top_speed),
             Input::StartForward => (1.0, top_speed),
             Input::StartBackward => (-1.0, top_speed),
-            Input::Stop => (self.direction, 0.0),
+            Input::Stop | Input::TurnOff => (self.direction, 0.0),
             Input::Toggle => (self.direction, if speed == 0.0 { top_speed } else { 0.0 }),
             Input::Reverse => (-self.direction, speed),
             Input::SetSpeed => (self.direction, top_speed * value.abs().min(1.0)),
+            Input::SetSpeedReal => (self.direction, value.abs().min(top_speed)),
             _ => return,
         };
         (self.direction, self.velocity) = (direction, direction * speed);
@@ -87,18 +88,43 @@ impl LinearState {
 pub struct RotatingState {
     pub angle: f32,
     pub motor: Motor,
+    /// In degrees a second. It follows the motor's velocity, at once or by degrees.
+    spin: f32,
 }
 
 impl RotatingState {
-    pub fn new(top_speed: f32, starts_on: bool) -> Self {
-        Self {
-            angle: 0.0,
-            motor: Motor { velocity: if starts_on { top_speed } else { 0.0 }, ..Motor::stopped(top_speed) },
+    pub fn new(rotating: &Rotating, top_speed: f32) -> Self {
+        let velocity = if rotating.starts_on { top_speed } else { 0.0 };
+        Self { angle: 0.0, motor: Motor { velocity, ..Motor::stopped(top_speed) }, spin: 0.0 }
+    }
+
+    fn accept(&mut self, rotating: &Rotating, input: &Input, value: f32) {
+        if rotating.is_phys_motor && *input == Input::SetSpeed {
+            let is_on = self.motor.velocity != 0.0 || (self.motor.top_speed == 0.0 && rotating.starts_on);
+            self.motor.top_speed = value;
+            self.motor.velocity = if is_on { value } else { 0.0 };
+        } else {
+            self.motor.accept(input, value);
         }
     }
 
+    fn advanced(self, rotating: &Rotating, dt: f32) -> Self {
+        let goal = self.motor.velocity;
+        let speeds_up = goal * self.spin >= 0.0 && goal.abs() > self.spin.abs();
+        let seconds = if speeds_up { rotating.seconds_to_start } else { rotating.seconds_to_stop };
+        let spin = if seconds == 0.0 {
+            goal
+        } else {
+            // A motor whose top speed has just been set to 0 must still slow down.
+            let full_speed = self.motor.top_speed.abs().max(self.spin.abs()).max(1.0);
+            Slide { position: self.spin, goal, speed: full_speed / seconds }.advanced(dt).position
+        };
+        let spinning = Self { spin, ..self };
+        Self { angle: spinning.next_angle(dt), ..spinning }
+    }
+
     fn next_angle(&self, dt: f32) -> f32 {
-        let angle = self.angle + self.motor.velocity * dt;
+        let angle = self.angle + self.spin * dt;
         // A remainder is slow, and is seldom needed.
         if angle.abs() < 360.0 { angle } else { angle % 360.0 }
     }
@@ -108,9 +134,8 @@ impl ClassState {
     fn is_moving(&self) -> bool {
         match self {
             Self::Door(DoorState { slide, .. }) | Self::Linear(LinearState { slide }) => !slide.has_arrived(),
-            Self::Rotating(RotatingState { motor, .. }) | Self::Train(TrainState { motor, .. }) => {
-                motor.velocity != 0.0
-            }
+            Self::Rotating(RotatingState { motor, spin, .. }) => motor.velocity != 0.0 || *spin != 0.0,
+            Self::Train(TrainState { motor, .. }) => motor.velocity != 0.0,
             _ => false,
         }
     }
@@ -131,9 +156,10 @@ impl Game<'_> {
         match (&mover.kind, &mut self.actor(actor).own) {
             (MoverKind::Door(door), _) => self.accept_door_input(actor, door, &output.input, activator, value),
             (MoverKind::Linear(linear), ClassState::Linear(state)) => state.accept(*linear, &output.input, value),
-            (_, ClassState::Rotating(RotatingState { motor, .. }) | ClassState::Train(TrainState { motor, .. })) => {
-                motor.accept(&output.input, value);
+            (MoverKind::Rotating(rotating), ClassState::Rotating(state)) => {
+                state.accept(rotating, &output.input, value)
             }
+            (_, ClassState::Train(state)) => state.motor.accept(&output.input, value),
             _ => {}
         }
         if output.input == Input::SetPositionImmediately {
@@ -172,7 +198,8 @@ impl Game<'_> {
             return false;
         };
         let angle = state.next_angle(self.state.rules.movement.tick_interval);
-        let has_moved = state.motor.velocity != 0.0 && self.move_out_of_focus(actor, angle, offset);
+        let is_steady = state.spin != 0.0 && state.spin == state.motor.velocity;
+        let has_moved = is_steady && self.move_out_of_focus(actor, self.motion_along_travel(actor, angle, offset));
         if has_moved && let ClassState::Rotating(state) = &mut self.actor(actor).own {
             state.angle = angle;
         }
@@ -203,6 +230,7 @@ impl Game<'_> {
             (MoverKind::Linear(linear), ClassState::Linear(LinearState { slide })) => {
                 let slide = slide.advanced(dt);
                 if self.try_move(actor, ClassState::Linear(LinearState { slide }), offset) && slide.has_arrived() {
+                    self.fire(actor, &On::ReachedPosition, EntityRef::Actor(actor));
                     let is_open = slide.position == linear.open_position;
                     if is_open || slide.position == linear.closed_position {
                         let on = if is_open != linear.swaps_events { On::FullyOpen } else { On::FullyClosed };
@@ -210,12 +238,8 @@ impl Game<'_> {
                     }
                 }
             }
-            (_, ClassState::Rotating(state)) => {
-                self.try_move(
-                    actor,
-                    ClassState::Rotating(RotatingState { angle: state.next_angle(dt), ..state }),
-                    offset,
-                );
+            (MoverKind::Rotating(rotating), ClassState::Rotating(state)) => {
+                self.try_move(actor, ClassState::Rotating(state.advanced(rotating, dt)), offset);
             }
             _ => {}
         }

@@ -64,7 +64,7 @@ impl ClassState {
             Behaviour::Mover(mover) => match mover.kind {
                 MoverKind::Door(door) => Self::Door(DoorState::new(&door, mover.speed)),
                 MoverKind::Linear(_) => Self::Linear(LinearState::new(mover.speed)),
-                MoverKind::Rotating { starts_on } => Self::Rotating(RotatingState::new(mover.speed, starts_on)),
+                MoverKind::Rotating(rotating) => Self::Rotating(RotatingState::new(&rotating, mover.speed)),
                 MoverKind::Train(_) => Self::Train(TrainState::new(mover.speed)),
             },
             Behaviour::Conveyor { velocity, .. } => {
@@ -87,7 +87,6 @@ impl ClassState {
         match self {
             Self::Door(DoorState { slide, .. }) | Self::Linear(LinearState { slide }) => slide.position,
             Self::Rotating(rotating) => rotating.angle,
-            Self::Train(train) => train.yaw,
             _ => 0.0,
         }
     }

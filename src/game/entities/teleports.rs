@@ -2,7 +2,7 @@
 
 use super::EntityRef;
 use crate::collision::{Pose, Vec3, rotation_from_angles};
-use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport};
+use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport, VelocityMode};
 use crate::game::tick::Game;
 use crate::movement::View;
 
@@ -17,18 +17,32 @@ impl Game<'_> {
         let takes_angles =
             if is_csgo { teleport.uses_landmark_angles } else { teleport.turns_view && landmark.is_none() };
         let view = takes_angles.then(|| View::from_angles(self.program().actors[target as usize].angles));
+        let destination = match landmark {
+            Some(from) if is_csgo => to.apply(from.undo(origin)),
+            Some(from) => to.shift + (origin - from.shift),
+            None => to.shift,
+        };
+        let hull = self.state.player.hull();
+        if is_csgo && teleport.needs_room && self.scene().is_blocked(hull, destination) {
+            return;
+        }
         match landmark {
             Some(from) if is_csgo => {
                 let turn = Pose { rotation: to.rotation * from.rotation.transpose(), shift: Vec3::ZERO };
-                self.teleport(to.apply(from.undo(origin)), view.or(self.turned_view(&turn)));
+                self.teleport(destination, view.or(self.turned_view(&turn)));
                 self.state.player.velocity = turn.apply(self.state.player.velocity);
             }
-            Some(from) => self.teleport(to.shift + (origin - from.shift), view),
-            None => self.teleport(to.shift, view),
+            _ => self.teleport(destination, view),
         }
-        if teleport.stops {
-            self.state.player.velocity = Vec3::ZERO;
-        }
+        let velocity = self.state.player.velocity;
+        self.state.player.velocity = match teleport.velocity {
+            VelocityMode::Keep => velocity,
+            VelocityMode::Stop => Vec3::ZERO,
+            VelocityMode::KeepFall => Vec3::new(0.0, 0.0, velocity.z.min(0.0)),
+            VelocityMode::Redirect { speed } => {
+                to.rotation.x_axis * if speed > 0.0 { speed } else { velocity.length() }
+            }
+        };
     }
 
     pub(super) fn teleport_by_offset(&mut self, trigger: u32, offset: Vec3) {

@@ -4,7 +4,7 @@ use super::EntityRef;
 use super::movers::Motor;
 use super::state::ClassState;
 use crate::collision::Vec3;
-use crate::game::program::{Behaviour, On, Train};
+use crate::game::program::{Behaviour, On, SpeedChange, Train};
 use crate::game::tick::Game;
 
 /// Ends a loop of tracks that all lie in one place.
@@ -15,20 +15,24 @@ const SHORTEST_HEADING: f32 = 0.01;
 #[derive(Clone, Copy, Debug)]
 pub struct TrainState {
     pub motor: Motor,
-    pub yaw: f32,
+    /// What facing along its track adds to its angles.
+    pub turn: Vec3,
     /// The `path_track` behind it.
     last_track: Option<u32>,
 }
 
 impl TrainState {
     pub fn new(top_speed: f32) -> Self {
-        Self { motor: Motor::stopped(top_speed), yaw: 0.0, last_track: None }
+        Self { motor: Motor::stopped(top_speed), turn: Vec3::ZERO, last_track: None }
     }
 
-    /// Trains are built facing +X, and turn to face along their track.
-    fn face(&mut self, train: &Train, heading: Vec3) {
-        if train.turns && heading.truncate().length() > SHORTEST_HEADING {
-            self.yaw = libm::atan2f(heading.y, heading.x).to_degrees();
+    /// Trains are built facing +X, and turn to face along their track. `angles` are those that the map gave it.
+    fn face(&mut self, train: &Train, angles: Vec3, heading: Vec3) {
+        let level = heading.truncate().length();
+        if train.turns && level > SHORTEST_HEADING {
+            let pitch = if train.pitches { libm::atan2f(-heading.z, level).to_degrees() } else { angles.x };
+            let yaw = libm::atan2f(heading.y, heading.x).to_degrees();
+            self.turn = Vec3::new(pitch, yaw, angles.z) - angles;
         }
     }
 }
@@ -38,27 +42,32 @@ impl Game<'_> {
         let Some(track) = self.find_actor(train.first_track) else { return };
         let offset = self.offset_at(actor, train, track);
         let heading = self.next_track(track).map_or(Vec3::ZERO, |next| self.offset_at(actor, train, next) - offset);
+        let angles = self.program().actors[actor as usize].angles;
         let actor = self.actor(actor);
         if let ClassState::Train(state) = &mut actor.own {
             (actor.offset, state.last_track, state.motor.velocity) = (offset, Some(track), train.starting_speed);
-            state.face(train, heading);
+            state.face(train, angles, heading);
         }
     }
 
     pub(super) fn advance_train(&mut self, actor: u32, train: &Train, mut state: TrainState) {
         let mut offset = self.actor(actor).offset;
+        if let Some(speed) = self.blended_speed(actor, train, &state) {
+            state.motor.velocity = speed.copysign(state.motor.velocity);
+        }
         let mut distance = state.motor.velocity.abs() * self.state.rules.movement.tick_interval;
         let mut passed = arrayvec::ArrayVec::<u32, MOST_TRACKS_A_TICK>::new();
         while !passed.is_full() {
             let forward = state.motor.velocity > 0.0;
             let ahead = state.last_track.and_then(|track| if forward { self.next_track(track) } else { Some(track) });
-            let Some(ahead) = ahead else {
+            let is_open = |track: &u32| self.state.entities.states[*track as usize].enabled;
+            let Some(ahead) = ahead.filter(is_open) else {
                 state.motor.velocity = 0.0;
                 break;
             };
             let Behaviour::PathTrack { speed, teleports, .. } = *self.behaviour(ahead) else { break };
             let way = self.offset_at(actor, train, ahead) - offset;
-            state.face(train, if forward { way } else { -way });
+            state.face(train, self.program().actors[actor as usize].angles, if forward { way } else { -way });
             if way.length() > distance && !(teleports && forward) {
                 offset += way.normalize() * distance;
                 break;
@@ -79,6 +88,26 @@ impl Game<'_> {
         if self.try_move(actor, ClassState::Train(state), offset) {
             passed.into_iter().for_each(|track| self.fire(track, &On::Pass, EntityRef::Actor(actor)));
         }
+    }
+
+    /// The speed between two tracks that each state one, for a train that changes speed by degrees.
+    fn blended_speed(&self, actor: u32, train: &Train, state: &TrainState) -> Option<f32> {
+        if train.speed_change == SpeedChange::OnArrival {
+            return None;
+        }
+        let behind = state.last_track?;
+        let ahead = self.next_track(behind)?;
+        let speed_at = |track| match *self.behaviour(track) {
+            Behaviour::PathTrack { speed, .. } if speed > 0.0 => Some(speed),
+            _ => None,
+        };
+        let from = speed_at(behind).unwrap_or(state.motor.velocity.abs());
+        let to = speed_at(ahead)?;
+        let start = self.offset_at(actor, train, behind);
+        let length = start.distance(self.offset_at(actor, train, ahead));
+        let share = (start.distance(self.state.entities.states[actor as usize].offset) / length).min(1.0);
+        let share = if train.speed_change == SpeedChange::Eased { share * share * (3.0 - 2.0 * share) } else { share };
+        Some(from + (to - from) * share)
     }
 
     /// The offset that puts the train on a `path_track`.

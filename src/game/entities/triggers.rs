@@ -1,13 +1,18 @@
 //! What triggers do to the player who touches them.
 
+use super::queue::Delivery;
 use super::state::ClassState;
-use super::{EntityRef, FULL_HEALTH};
-use crate::collision::{Contents, Vec3};
-use crate::game::program::{Behaviour, Effect, Input, Key, On, Symbol, Trigger};
+use super::{Entities, EntityRef, FULL_HEALTH};
+use crate::collision::{Contents, Hull, Vec3};
+use crate::game::program::{Behaviour, Effect, Input, Key, On, Program, Symbol, Trigger};
 use crate::game::tick::Game;
+use crate::movement::Buttons;
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 const MOST_TOUCHES: usize = 64;
+/// With room for as many boosters that the player has ducked out of.
+pub const MOST_KEPT_TOUCHES: usize = 2 * MOST_TOUCHES;
 const DEFAULT_WAIT: f32 = 0.2;
 const SECONDS_BETWEEN_HURTS: f32 = 0.5;
 
@@ -21,7 +26,7 @@ pub struct TriggerState {
     pub direction: Vec3,
     pub wait: f32,
     /// The tick, with its fraction, from which it may fire or hurt again.
-    ready_at: f64,
+    pub ready_at: f64,
 }
 
 impl TriggerState {
@@ -44,7 +49,8 @@ impl TouchedTriggers {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum TouchState {
     Accepted,
     /// The filter turned the player away on entry, so leaving fires nothing.
@@ -55,10 +61,71 @@ pub enum TouchState {
     Spent,
 }
 
-pub type Touches = ArrayVec<(u32, TouchState), { 2 * MOST_TOUCHES }>;
+pub type Touches = ArrayVec<(u32, TouchState), MOST_KEPT_TOUCHES>;
+
+/// What the triggers that the player is in do to their keys.
+#[derive(Default)]
+pub struct KeyRules {
+    pub blocked: Buttons,
+    pub held: Buttons,
+}
+
+impl Entities {
+    pub fn key_rules(&self, program: &Program) -> KeyRules {
+        let mut rules = KeyRules::default();
+        for &(actor, touch_state) in &self.touches {
+            if let Behaviour::Trigger(Trigger { effect: Effect::Keys { blocked, held }, .. }) =
+                program.actors[actor as usize].behaviour
+                && touch_state == TouchState::Accepted
+            {
+                rules.blocked |= blocked;
+                rules.held |= held;
+            }
+        }
+        rules
+    }
+}
 
 impl Game<'_> {
-    fn trigger_state(&mut self, actor: u32) -> &mut TriggerState {
+    pub(super) fn accept_trigger_input(&mut self, actor: u32, effect: Effect, delivery: Delivery) {
+        let Delivery { output, activator, value } = delivery;
+        match (effect, &output.input) {
+            (Effect::Portal { .. }, Input::Open) => self.actor(actor).enabled = true,
+            (Effect::Portal { .. }, Input::Close) => self.actor(actor).enabled = false,
+            (Effect::Hurt, Input::SetDamage) | (Effect::Push { .. }, Input::SetSpeed) => {
+                self.trigger_state(actor).amount = value;
+            }
+            (Effect::Brush, Input::Use) => self.use_trigger(actor, activator),
+            (Effect::Count, Input::CountPlayersInZone) => self.count_players(actor, activator),
+            (_, Input::TouchTest) if self.actor(actor).enabled => {
+                let is_touched = self.state.entities.touches.contains(&(actor, TouchState::Accepted));
+                self.fire(actor, if is_touched { &On::Touching } else { &On::NotTouching }, EntityRef::Actor(actor));
+            }
+            _ => {}
+        }
+    }
+
+    /// Tells the entities that wait for the player to spawn, or to die, that they have.
+    pub fn announce_player_to(&mut self, actors: &[u32]) {
+        for &actor in actors {
+            self.use_trigger(actor, EntityRef::Player);
+        }
+    }
+
+    fn use_trigger(&mut self, actor: u32, activator: EntityRef) {
+        if self.actor(actor).exists && self.actor(actor).enabled {
+            self.fire(actor, &On::Use, activator);
+        }
+    }
+
+    fn count_players(&mut self, zone: u32, activator: EntityRef) {
+        let is_inside = self.overlaps_trigger(zone, self.state.player.hull(), self.state.player.origin);
+        self.fire(zone, if is_inside { &On::PlayerInZone } else { &On::PlayerOutZone }, EntityRef::Player);
+        self.fire_value(EntityRef::Actor(zone), &On::PlayersInCount, activator, f32::from(is_inside));
+        self.fire_value(EntityRef::Actor(zone), &On::PlayersOutCount, activator, f32::from(!is_inside));
+    }
+
+    pub(super) fn trigger_state(&mut self, actor: u32) -> &mut TriggerState {
         match &mut self.actor(actor).own {
             ClassState::Trigger(state) => state,
             _ => unreachable!("a trigger's state is made from its behaviour"),
@@ -86,9 +153,9 @@ impl Game<'_> {
             }
             if touch_state == TouchState::Spent {
                 // An upward push is an acceleration, which ducking cannot multiply, and it may be holding the player up.
-                let state = *self.trigger_state(actor);
                 if passes && trigger.effect == (Effect::Push { once: false }) {
-                    self.push(Vec3::Z * state.direction.z * state.amount);
+                    let lift = self.push_velocity(actor).z;
+                    self.push(Vec3::Z * lift);
                 }
             } else if passes || trigger.effect == Effect::Gravity {
                 self.apply_effect(actor, trigger, origin, known.is_none());
@@ -132,16 +199,24 @@ impl Game<'_> {
 
     fn would_touch_standing(&mut self, actor: u32) -> bool {
         let player = self.state.player;
-        let (world, mut touches) = (self.level.world(), false);
-        self.scene().overlapping(
-            player.size.standing_hull(),
-            player.origin - player.duck_lift(),
-            Contents::TRIGGER,
-            |solid| {
-                touches |= world.body_of(solid) == Some(actor);
-            },
-        );
+        self.overlaps_trigger(actor, player.size.standing_hull(), player.origin - player.duck_lift())
+    }
+
+    fn overlaps_trigger(&mut self, actor: u32, hull: Hull, origin: Vec3) -> bool {
+        let world = self.level.world();
+        let mut touches = false;
+        self.scene()
+            .overlapping(hull, origin, Contents::TRIGGER, |solid| touches |= world.body_of(solid) == Some(actor));
         touches
+    }
+
+    /// A push turns with whatever it hangs from.
+    fn push_velocity(&mut self, actor: u32) -> Vec3 {
+        let TriggerState { direction, amount, .. } = *self.trigger_state(actor);
+        if self.program().actors[actor as usize].parent.is_none() {
+            return direction * amount;
+        }
+        self.state.entities.bodies.pose(actor).rotation * direction * amount
     }
 
     /// `origin` is where the player touched it: an earlier trigger of the same tick may have moved them since.
@@ -161,9 +236,13 @@ impl Game<'_> {
             }
             Effect::Look { once } => self.watch_view(actor, once, on_entry),
             Effect::StageBack => self.back_to_stage(),
-            Effect::Push { once: false } => self.push(state.direction * state.amount),
+            Effect::Push { once: false } => {
+                let push = self.push_velocity(actor);
+                self.push(push);
+            }
             Effect::Push { once: true } => {
-                self.launch(self.state.player.velocity + state.direction * state.amount);
+                let push = self.push_velocity(actor);
+                self.launch(self.state.player.velocity + push);
                 self.kill(actor);
             }
             Effect::Gravity => self.state.player.gravity_scale = state.amount,
@@ -182,7 +261,12 @@ impl Game<'_> {
                 self.launch(arc.unwrap_or(state.direction * state.amount));
                 self.fire(actor, &On::Catapulted, EntityRef::Player);
             }
-            Effect::Multiple | Effect::Hurt | Effect::Catapult => {}
+            Effect::Multiple
+            | Effect::Hurt
+            | Effect::Catapult
+            | Effect::Keys { .. }
+            | Effect::Brush
+            | Effect::Count => {}
         }
     }
 

@@ -46,6 +46,7 @@ pub enum Behaviour {
         min: f32,
         max: f32,
     },
+    Remap(Remap),
     PointTeleport(Target),
     Text {
         message: Symbol,
@@ -112,6 +113,15 @@ pub enum Effect {
     Multiple,
     Hurt,
     Catapult,
+    /// `trigger_playermovement`: keys that do not work inside it, and keys that are held for the player.
+    Keys {
+        blocked: Buttons,
+        held: Buttons,
+    },
+    /// `trigger_brush`, which only fires outputs, on a touch or on `Use`.
+    Brush,
+    /// `game_zone_player`, which does nothing until it is asked whether the player is inside.
+    Count,
 }
 
 #[derive(Clone, Debug)]
@@ -136,7 +146,30 @@ pub struct Teleport {
     pub turns_view: bool,
     /// What decides the view in CS:GO.
     pub uses_landmark_angles: bool,
-    pub stops: bool,
+    /// Whether, in CS:GO, it spares a player who would not fit at the destination.
+    pub needs_room: bool,
+    pub velocity: VelocityMode,
+}
+
+/// What a teleport of Momentum Mod does to the velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VelocityMode {
+    Keep,
+    Stop,
+    KeepFall,
+    /// Turns it to the target's angles. A `speed` above 0 takes the place of the player's own.
+    Redirect {
+        speed: f32,
+    },
+}
+
+/// `math_remap`: maps one range of numbers onto another.
+#[derive(Clone, Copy, Debug)]
+pub struct Remap {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub ignores_outside: bool,
+    pub clamps: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

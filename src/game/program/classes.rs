@@ -19,11 +19,17 @@ pub enum ClassRole {
     Unjudged,
 }
 
+impl ClassRole {
+    pub fn is_harmless(self) -> bool {
+        matches!(self, Self::Harmless | Self::NotInCss)
+    }
+}
+
 /// Each list is of classes split by spaces. A trailing `*` stands for any ending.
 const ROLES: [(ClassRole, &str); 12] = [
     (
         ClassRole::Static,
-        "worldspawn func_detail func_wall func_lod func_monitor func_reflective_glass func_illusionary func_ladder \
+        "worldspawn func_detail func_wall func_lod func_illusionary func_ladder \
          func_simpleladder func_instance func_instance_parms func_instance_io_proxy info_ladder info_target \
          info_landmark info_null info_teleport_destination info_player_start info_player_terrorist \
          info_player_counterterrorist prop_static sky_camera env_fog_controller light_environment \
@@ -84,8 +90,8 @@ const ROLES: [(ClassRole, &str); 12] = [
          mapobj_cart_dispenser filter_activator_tfteam info_player_teamspawn info_observer_point \
          team_control_point team_control_point_master team_control_point_round team_round_timer tf_*",
     ),
-    // Half-Life's.
-    (ClassRole::NotInCss, "multi_manager"),
+    // Half-Life's, and `entity`, which no game has.
+    (ClassRole::NotInCss, "multi_manager entity"),
     // CS:GO's.
     (ClassRole::NotInCss, "filter_activator_model"),
     (

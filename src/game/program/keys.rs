@@ -3,8 +3,8 @@
 use super::behaviour::*;
 use super::movers::read_mover;
 use super::spawnflags::{
-    breakable, conveyor, dynamic_prop, entity_maker, game_ui, path_track, physbox, relay, speed_mod, template, timer,
-    trigger, wall_toggle,
+    breakable, conveyor, dynamic_prop, entity_maker, game_ui, path_track, physbox, player_movement, relay, remap,
+    speed_mod, template, timer, trigger, wall_toggle,
 };
 use super::{Symbols, Target};
 use crate::collision::{Bounds, Vec3, rotation_from_angles};
@@ -34,11 +34,13 @@ impl Behaviour {
             .or_else(|| read_filter(entity, symbols))
             .or_else(|| read_logic(entity, symbols))
             .unwrap_or_else(|| match class {
-                "func_brush" => Self::Switched(match entity.number("solidity") as i32 {
-                    1 => Solidity::Never,
-                    2 => Solidity::Always,
-                    _ => Solidity::WhileEnabled,
-                }),
+                "func_brush" | "func_monitor" | "func_reflective_glass" => {
+                    Self::Switched(match entity.number("solidity") as i32 {
+                        1 => Solidity::Never,
+                        2 => Solidity::Always,
+                        _ => Solidity::WhileEnabled,
+                    })
+                }
                 "func_wall_toggle" => Self::Switched(Solidity::WhileEnabled),
                 "prop_dynamic" | "prop_dynamic_override" => Self::Switched(Solidity::Always),
                 "func_breakable" | "func_breakable_surf" => Self::Breakable(read_breakable(entity)),
@@ -72,6 +74,7 @@ pub fn starts_enabled(entity: &Entity) -> bool {
     match entity.class.as_str() {
         "linked_portal_door" => entity.number("startactive") != 0.0,
         "func_wall_toggle" if entity.has_flag(wall_toggle::STARTS_INVISIBLE) => false,
+        "path_track" => !entity.has_flag(path_track::DISABLED),
         _ => entity.number("startdisabled") == 0.0,
     }
 }
@@ -94,6 +97,16 @@ fn flagged_buttons<const COUNT: usize>(entity: &Entity, flags: [(u32, Buttons); 
     flags.into_iter().filter(|(flag, _)| entity.has_flag(*flag)).fold(Buttons::NONE, |all, (_, button)| all | button)
 }
 
+/// Momentum Mod's numbers for what a teleport does to the velocity.
+pub fn velocity_mode(entity: &Entity, key: &str) -> VelocityMode {
+    match entity.number(key) as i32 {
+        1 => VelocityMode::Stop,
+        2 => VelocityMode::KeepFall,
+        3 => VelocityMode::Redirect { speed: entity.number("setspeed") },
+        _ => VelocityMode::Keep,
+    }
+}
+
 fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
     let number = |key| entity.number(key);
     let (effect, amount) = match entity.class.as_str() {
@@ -102,14 +115,25 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
                 landmark: Target::read(entity.text("landmark"), symbols),
                 turns_view: !entity.has_flag(trigger::PRESERVE_ANGLES),
                 uses_landmark_angles: number("uselandmarkangles") != 0.0,
-                stops: false,
+                needs_room: number("checkdestifclearforplayer") != 0.0,
+                velocity: velocity_mode(entity, "velocitymode"),
             };
             (Effect::Teleport(teleport), 0.0)
         }
         "trigger_momentum_teleport" => {
             let turns_view = entity.get("resetang").is_none() || number("resetang") != 0.0;
-            let (landmark, stops) = (Target::read("", symbols), number("stop") != 0.0);
-            (Effect::Teleport(Teleport { landmark, turns_view, uses_landmark_angles: turns_view, stops }), 0.0)
+            let teleport = Teleport {
+                landmark: Target::read("", symbols),
+                turns_view,
+                uses_landmark_angles: turns_view,
+                needs_room: false,
+                velocity: if number("stop") != 0.0 {
+                    VelocityMode::Stop
+                } else {
+                    velocity_mode(entity, "velocitymode")
+                },
+            };
+            (Effect::Teleport(teleport), 0.0)
         }
         "trigger_teleport_relative" => (Effect::RelativeTeleport { offset: entity.vector("teleportoffset") }, 0.0),
         "linked_portal_door" => {
@@ -124,6 +148,13 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         "trigger_multiple" | "trigger_once" => (Effect::Multiple, 0.0),
         "trigger_hurt" => (Effect::Hurt, number("damage")),
         "trigger_catapult" => (Effect::Catapult, number("playerspeed")),
+        "trigger_playermovement" => {
+            let blocked = flagged_buttons(entity, [(player_movement::NO_JUMP, Buttons::JUMP)]);
+            let held = [(player_movement::AUTO_DUCK, Buttons::DUCK), (player_movement::AUTO_WALK, Buttons::WALK)];
+            (Effect::Keys { blocked, held: flagged_buttons(entity, held) }, 0.0)
+        }
+        "trigger_brush" => (Effect::Brush, 0.0),
+        "game_zone_player" => (Effect::Count, 0.0),
         _ => return None,
     };
     let (target, angles, wait) = match effect {
@@ -132,8 +163,8 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         Effect::Look { .. } => ("target", "angles", "looktime"),
         _ => ("target", "pushdir", "wait"),
     };
-    // These two are for players alone, and have no flag to say so.
-    let is_for_players = matches!(effect, Effect::Portal { .. } | Effect::Look { .. });
+    // These have no flag to say that they act on players.
+    let is_for_players = matches!(effect, Effect::Portal { .. } | Effect::Look { .. } | Effect::Brush);
     Some(Trigger {
         effect,
         acts_on_players: is_for_players || entity.has_flag(trigger::CLIENTS | trigger::EVERYTHING),
@@ -185,6 +216,12 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         "logic_compare" => Behaviour::Compare { value: number("initialvalue"), against: number("comparevalue") },
         "logic_branch" => Behaviour::Branch { value: number("initialvalue") },
         "math_counter" => Behaviour::Counter { value: number("startvalue"), min: number("min"), max: number("max") },
+        "math_remap" => Behaviour::Remap(Remap {
+            from: [number("in1"), number("in2")],
+            to: [number("out1"), number("out2")],
+            ignores_outside: entity.has_flag(remap::IGNORE_OUT_OF_RANGE),
+            clamps: entity.has_flag(remap::CLAMP),
+        }),
         "point_teleport" => Behaviour::PointTeleport(Target::read(entity.text("target"), symbols)),
         "game_text" | "env_hudhint" => Behaviour::Text {
             message: symbols.intern_message(entity.text("message")),

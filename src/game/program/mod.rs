@@ -8,14 +8,18 @@ mod movers;
 mod name_index;
 mod output;
 mod round_timers;
+mod script;
 mod spawnflags;
 mod symbols;
+mod taken_inputs;
 mod teleports;
+mod variants;
+mod whole_map;
 
 pub(super) use behaviour::*;
 pub(super) use classes::{ClassRole, class_role};
 pub(super) use look_input::LookInput;
-pub(super) use movers::{Door, Linear, Mover, MoverKind, Train, Travel};
+pub(super) use movers::{Door, Linear, Mover, MoverKind, Rotating, SpeedChange, Train, Travel};
 pub(super) use output::{Input, Key, On, Output, Target};
 pub(super) use round_timers::LONG_AFTER_A_TOUCH;
 pub(super) use symbols::{Pattern, Symbol, Symbols};
@@ -71,6 +75,9 @@ pub(super) struct Program {
     /// By zone.
     pub zone_names: Vec<ZoneNames>,
     pub timers: Vec<u32>,
+    /// The actors named `game_playerspawn` and `game_playerdie`.
+    pub used_on_spawn: Vec<u32>,
+    pub used_on_death: Vec<u32>,
     /// The timed chains that are left off, worded for the user.
     pub round_timers: Vec<String>,
 }
@@ -115,6 +122,10 @@ impl Program {
         program.names = NameIndex::new(&program.symbols, program.actors.iter().map(|actor| actor.name));
         program.classes = NameIndex::new(&program.symbols, program.actors.iter().map(|actor| actor.class));
         program.link_parents(map);
+        program.hinge_motors(map);
+        program.follow_older_velocity_modes(map);
+        program.silence_conditional_autos(map);
+        program.find_player_events();
         round_timers::mark(&mut program, map, spawns);
         program
     }
@@ -186,7 +197,7 @@ impl Program {
         for child in 0..self.actors.len() as u32 {
             // After a comma comes an attachment point, which only models have.
             let name = map.entities[self.actors[child as usize].entity as usize].text("parentname").split(',').next();
-            let Some(parent) = name.and_then(|name| self.first_named(self.symbols.find(name)?)) else { continue };
+            let Some(parent) = name.and_then(|name| self.actor_named(name)) else { continue };
             let chain: Vec<u32> = self.ancestry(parent).collect();
             // A loop, or a chain too deep to walk, is cut here.
             if chain.contains(&child) || chain.len() + height[child as usize] > limits::NESTING {
@@ -198,6 +209,10 @@ impl Program {
             self.actors[child as usize].parent = Some(parent);
             self.actors[parent as usize].children.push(child);
         }
+    }
+
+    pub fn actor_named(&self, name: &str) -> Option<u32> {
+        self.first_named(self.symbols.find(name)?)
     }
 
     pub fn first_named(&self, name: Symbol) -> Option<u32> {

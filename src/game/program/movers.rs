@@ -1,7 +1,7 @@
-//! Reads doors, buttons, sliding and rotating brushes and trains from their keys.
+//! Reads doors, buttons, sliding and rotating brushes, motors and trains from their keys.
 
 use super::keys::{DEFAULT_SPEED, direction, or_default};
-use super::spawnflags::{button, door, move_linear, rotating, rotating_button, train};
+use super::spawnflags::{button, door, move_linear, phys_motor, prop_door, rotating, rotating_button, train};
 use super::{Symbol, Symbols};
 use crate::collision::{Bounds, Vec3};
 use crate::map::Entity;
@@ -14,6 +14,7 @@ const STAYS_OPEN: f32 = -1.0;
 pub struct Mover {
     pub kind: MoverKind,
     pub travel: Travel,
+    /// Only a `phys_motor`'s can be negative.
     pub speed: f32,
     pub solid: bool,
 }
@@ -22,7 +23,7 @@ pub struct Mover {
 pub enum MoverKind {
     Door(Door),
     Linear(Linear),
-    Rotating { starts_on: bool },
+    Rotating(Rotating),
     Train(Train),
 }
 
@@ -39,6 +40,21 @@ pub struct Door {
     pub starts_locked: bool,
     pub by_touch: bool,
     pub by_use: bool,
+    /// Whether it swings to whichever side the player is not on.
+    pub opens_away: bool,
+    /// Whether it turns back from a player whom it would crush, and does not wait.
+    pub gives_way: bool,
+}
+
+/// `func_rotating`, or a `phys_motor`, from which what it turns is hung.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rotating {
+    pub starts_on: bool,
+    /// From rest to its top speed, and back. 0 for at once.
+    pub seconds_to_start: f32,
+    pub seconds_to_stop: f32,
+    /// A `phys_motor`'s `SetSpeed` is in degrees a second, and not a share of the top speed.
+    pub is_phys_motor: bool,
 }
 
 /// `func_movelinear` or `momentary_rot_button`, which the map may have put part of the way along its travel.
@@ -59,6 +75,17 @@ pub struct Train {
     pub height: f32,
     /// Whether it turns to face along its track.
     pub turns: bool,
+    /// Whether it then also tilts with the track.
+    pub pitches: bool,
+    pub speed_change: SpeedChange,
+}
+
+/// How a train goes from one `path_track`'s speed to the next one's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpeedChange {
+    OnArrival,
+    Linear,
+    Eased,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +102,7 @@ impl Mover {
         let length = match self.kind {
             MoverKind::Door(door) => door.open_position,
             MoverKind::Linear(linear) => linear.open_position - linear.closed_position,
-            MoverKind::Rotating { .. } | MoverKind::Train(_) => 0.0,
+            MoverKind::Rotating(_) | MoverKind::Train(_) => 0.0,
         };
         length.abs() / self.speed
     }
@@ -115,6 +142,8 @@ pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Opt
             let travel = Travel::turn(entity, door::X_AXIS, door::Y_AXIS, door::REVERSE);
             (read_door(entity, entity.number("distance")), travel, speed, entity.has_flag(passable_door))
         }
+        "prop_door_rotating" => (read_prop_door(entity), Travel::Turn(Travel::YAW), speed, false),
+        "phys_motor" => return read_phys_motor(entity),
         "func_button" => {
             let depth = if entity.has_flag(button::DONT_MOVE) { 0.0 } else { slide_length(entity, bounds) };
             (read_button(entity, depth), Travel::slide(entity), speed, false)
@@ -136,7 +165,7 @@ pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Opt
             (read_linear(entity, length), Travel::slide(entity), speed, entity.has_flag(move_linear::NOT_SOLID))
         }
         "func_rotating" => (
-            MoverKind::Rotating { starts_on: entity.has_flag(rotating::STARTS_ON) },
+            read_rotating(entity),
             Travel::turn(entity, rotating::X_AXIS, rotating::Y_AXIS, rotating::REVERSE),
             or_default(entity.number("maxspeed"), DEFAULT_SPEED),
             entity.has_flag(rotating::NOT_SOLID),
@@ -161,6 +190,7 @@ fn slide_length(entity: &Entity, bounds: Bounds) -> f32 {
 
 fn read_door(entity: &Entity, open_position: f32) -> MoverKind {
     let toggles = entity.has_flag(door::TOGGLE);
+    let keeps_to_one_side = door::ONE_WAY | door::X_AXIS | door::Y_AXIS | door::STARTS_OPEN;
     MoverKind::Door(Door {
         is_button: false,
         open_position,
@@ -170,7 +200,57 @@ fn read_door(entity: &Entity, open_position: f32) -> MoverKind {
         starts_locked: entity.has_flag(door::STARTS_LOCKED),
         by_touch: entity.has_flag(door::TOUCH_OPENS),
         by_use: entity.has_flag(door::USE_OPENS),
+        opens_away: entity.class == "func_door_rotating" && !entity.has_flag(keeps_to_one_side),
+        gives_way: entity.number("forceclosed") == 0.0,
     })
+}
+
+fn read_prop_door(entity: &Entity) -> MoverKind {
+    const RIGHT_ANGLE: f32 = 90.0;
+    const CLOCKWISE_ONLY: f32 = 1.0;
+    let degrees = or_default(entity.number("distance"), RIGHT_ANGLE).abs();
+    MoverKind::Door(Door {
+        is_button: false,
+        open_position: if entity.number("opendir") == CLOCKWISE_ONLY { -degrees } else { degrees },
+        wait: entity.number("returndelay"),
+        toggles: entity.has_flag(prop_door::USE_CLOSES),
+        starts_open: false,
+        starts_locked: entity.has_flag(prop_door::STARTS_LOCKED),
+        by_touch: false,
+        by_use: !entity.has_flag(prop_door::IGNORES_USE),
+        opens_away: entity.number("opendir") == 0.0,
+        gives_way: entity.number("forceclosed") == 0.0,
+    })
+}
+
+fn read_rotating(entity: &Entity) -> MoverKind {
+    /// At this `fanfriction` it stops in a second. It always starts in half the time that it takes to stop.
+    const FULL_FRICTION: f32 = 100.0;
+    let friction = or_default(entity.number("fanfriction"), FULL_FRICTION).abs();
+    let seconds_to_stop = if entity.has_flag(rotating::ACCELERATES) { FULL_FRICTION / friction } else { 0.0 };
+    MoverKind::Rotating(Rotating {
+        starts_on: entity.has_flag(rotating::STARTS_ON),
+        seconds_to_start: seconds_to_stop / 2.0,
+        seconds_to_stop,
+        is_phys_motor: false,
+    })
+}
+
+/// Without a hinge, what it turns also falls and tumbles, which is not simulated.
+fn read_phys_motor(entity: &Entity) -> Option<Mover> {
+    if !entity.has_flag(phys_motor::HINGE) {
+        return None;
+    }
+    let seconds = entity.number("spinup").max(0.0);
+    let rotating = Rotating {
+        starts_on: entity.has_flag(phys_motor::STARTS_ON),
+        seconds_to_start: seconds,
+        seconds_to_stop: seconds,
+        is_phys_motor: true,
+    };
+    // The motor is made to face along its axis, so its turn is a roll.
+    let travel = Travel::Turn(Travel::ROLL);
+    Some(Mover { kind: MoverKind::Rotating(rotating), travel, speed: entity.number("speed"), solid: false })
 }
 
 fn read_button(entity: &Entity, open_position: f32) -> MoverKind {
@@ -184,6 +264,8 @@ fn read_button(entity: &Entity, open_position: f32) -> MoverKind {
         starts_locked: entity.has_flag(button::STARTS_LOCKED),
         by_touch: entity.has_flag(button::TOUCH_ACTIVATES),
         by_use: entity.has_flag(button::USE_ACTIVATES),
+        opens_away: false,
+        gives_way: false,
     })
 }
 
@@ -197,10 +279,17 @@ fn read_linear(entity: &Entity, length: f32) -> MoverKind {
 }
 
 fn read_train(entity: &Entity, symbols: &mut Symbols) -> MoverKind {
+    let never_turns = entity.get("orientationtype") == Some("0");
     MoverKind::Train(Train {
         first_track: symbols.intern(entity.text("target")),
         starting_speed: entity.number("speed"),
         height: entity.number("height"),
-        turns: !entity.has_flag(train::FIXED_ORIENTATION),
+        turns: !entity.has_flag(train::FIXED_ORIENTATION) && !never_turns,
+        pitches: !entity.has_flag(train::NO_PITCH),
+        speed_change: match entity.number("velocitytype") as i32 {
+            1 => SpeedChange::Linear,
+            2 => SpeedChange::Eased,
+            _ => SpeedChange::OnArrival,
+        },
     })
 }

@@ -1,5 +1,6 @@
 //! Outputs: on some event, send an input to a target after a delay.
 
+use super::script::VelocityScript;
 use super::{LookInput, Pattern, Symbol, Symbols};
 use crate::collision::Vec3;
 use crate::settings::RuleChange;
@@ -30,7 +31,8 @@ keyword_enum! {
         LessThan EqualTo NotEqualTo GreaterThan OutValue GetValue HitMax HitMin EntitySpawned Break
         Open Close FullyOpen FullyClosed LockedUse UseLocked Pressed In Out PlayerTeleportFromMe PlayerTeleportToMe
         PlayerOn PlayerOff XAxis YAxis PressedMoveLeft PressedMoveRight PressedForward PressedBack
-        UnpressedMoveLeft UnpressedMoveRight UnpressedForward UnpressedBack;
+        UnpressedMoveLeft UnpressedMoveRight UnpressedForward UnpressedBack
+        Touching NotTouching Use ReachedPosition PlayerInZone PlayerOutZone PlayersInCount PlayersOutCount;
         User(u32),
         Case(u32),
         /// One that nothing here fires, such as `OnDamaged`.
@@ -45,11 +47,11 @@ keyword_enum! {
         TurnOn TurnOff EnableCollision DisableCollision FireTimer ResetTimer RefireTime InValue PickRandom
         PickRandomShuffle SetValue SetValueNoFire SetValueCompare SetValueTest SetCompareValue Compare Test
         ToggleTest Add Subtract Multiply Divide SetHitMax SetHitMin GetValue Teleport Display ShowHudHint ForceSpawn
-        ModifySpeed SetHealth SetDamage Activate Deactivate ForceSpawnAtEntityOrigin SetPositionImmediately;
+        ModifySpeed SetHealth SetDamage Activate Deactivate ForceSpawnAtEntityOrigin SetPositionImmediately
+        SetSpeedReal TouchTest CountPlayersInZone;
         FireUser(u32),
         SetKey(Key),
-        /// Sets the horizontal velocity, and takes any upward speed.
-        SetVelocityKeepingFall(Vec3),
+        SetVelocity(VelocityScript),
         /// The index of the output to add.
         Connect(usize),
         Command(ServerCommand),
@@ -157,10 +159,11 @@ pub fn append_added(outputs: &mut Vec<Output>, added: Vec<Output>) {
 
 fn read_event(key: &str) -> Option<On> {
     let key = key.trim().to_ascii_lowercase();
-    // The events of `game_ui`, and one of `math_counter`, have no `On`.
-    let is_bare = ["outvalue", "playeron", "playeroff", "xaxis", "yaxis", "pressed", "unpressed"]
-        .iter()
-        .any(|start| key.starts_with(start));
+    // The events of `game_ui`, and those that carry a count or a result, have no `On`.
+    let is_bare =
+        ["outvalue", "playeron", "playeroff", "playersin", "playersout", "xaxis", "yaxis", "pressed", "unpressed"]
+            .iter()
+            .any(|start| key.starts_with(start));
     let event = if is_bare { &key } else { key.strip_prefix("on")? };
     let numbered = || numbered(event, "user").map(On::User).or_else(|| numbered(event, "case").map(On::Case));
     Some(On::plain(event).or_else(numbered).unwrap_or(On::Never))
@@ -173,7 +176,11 @@ fn numbered(word: &str, stem: &str) -> Option<u32> {
 fn read_input(name: &str, parameter: &str, symbols: &mut Symbols, added: &mut Vec<Output>) -> Input {
     match name.to_ascii_lowercase().as_str() {
         "addoutput" => read_add_output(parameter, symbols, added).unwrap_or(Input::Unknown),
-        "runscriptcode" => read_set_velocity(parameter).unwrap_or(Input::Unknown),
+        "runscriptcode" => VelocityScript::read(parameter).map_or(Input::Unknown, Input::SetVelocity),
+        "setpushdirection" => Input::SetKey(Key::PushDirection(super::keys::direction(leading_vector(parameter)))),
+        "enablepath" => Input::Enable,
+        "disablepath" => Input::Disable,
+        "togglepath" => Input::Toggle,
         "setremotedestination" | "setpartner" => Input::SetKey(Key::Target(symbols.intern(parameter))),
         "command" => Input::Command(read_server_command(parameter, symbols)),
         name => {
@@ -205,24 +212,6 @@ fn read_add_output(parameter: &str, symbols: &mut Symbols, added: &mut Vec<Outpu
         }
     };
     Some(Input::SetKey(key))
-}
-
-/// CS:GO's maps stop a player with one line of script. That line is recognised, and no script is run.
-fn read_set_velocity(script: &str) -> Option<Input> {
-    const KEEP_FALL: &str = "self.GetVelocity().z>0?0:self.GetVelocity().z";
-    let script: String = script.split_whitespace().collect();
-    let arguments = script.trim_end_matches(';').strip_prefix("self.SetVelocity(Vector(")?.strip_suffix("))")?;
-    let constants = arguments.strip_suffix(KEEP_FALL).map_or(arguments, |constants| constants.trim_end_matches(','));
-    let mut velocity = [0.0; 3];
-    for (axis, number) in constants.split(',').enumerate() {
-        *velocity.get_mut(axis)? = number.parse().ok().filter(|number: &f32| number.is_finite())?;
-    }
-    let velocity = Vec3::from(velocity);
-    Some(if constants == arguments {
-        Input::SetKey(Key::Velocity(velocity))
-    } else {
-        Input::SetVelocityKeepingFall(velocity)
-    })
 }
 
 fn read_server_command(line: &str, symbols: &mut Symbols) -> ServerCommand {

@@ -136,6 +136,11 @@ fn links_after<'p>(program: &'p Program, actor: u32, input: Option<&'p Input>) -
         (Some(Input::FireUser(_) | Input::Disable | Input::Kill | Input::CancelPending), _) | (_, On::User(_)) => false,
         (None, On::Trigger) => false,
         (Some(input), On::Trigger) => *input == Input::Trigger && matches!(behaviour, Behaviour::Relay { .. }),
+        (Some(input), On::Use) => *input == Input::Use,
+        (Some(input), On::Touching | On::NotTouching) => *input == Input::TouchTest,
+        (Some(input), On::PlayerInZone | On::PlayerOutZone | On::PlayersInCount | On::PlayersOutCount) => {
+            *input == Input::CountPlayersInZone
+        }
         _ => !matches!(behaviour, Behaviour::Trigger(_)),
     };
     outputs.clone().filter(can_follow).map(move |output| Link { output, actor })

@@ -8,6 +8,42 @@ pub mod trigger {
     /// `trigger_push` adds its velocity once, and is then removed.
     pub const PUSH_ONCE: u32 = 128;
     pub const LOOK_ONCE: u32 = 128;
+    pub const LOOK_BY_VELOCITY: u32 = 256;
+}
+
+/// `trigger_playermovement`.
+pub mod player_movement {
+    pub const AUTO_DUCK: u32 = 2048;
+    pub const AUTO_WALK: u32 = 4096;
+    pub const NO_JUMP: u32 = 8192;
+}
+
+pub mod point_teleport {
+    pub const TELEPORT_HOME: u32 = 1;
+    pub const INTO_DUCK: u32 = 2;
+}
+
+pub mod remap {
+    pub const IGNORE_OUT_OF_RANGE: u32 = 1;
+    pub const CLAMP: u32 = 2;
+}
+
+/// `env_global`.
+pub mod global {
+    pub const SET_INITIAL_STATE: u32 = 1;
+}
+
+pub mod phys_motor {
+    pub const STARTS_ON: u32 = 1;
+    /// What it turns is fixed to its axis.
+    pub const HINGE: u32 = 4;
+}
+
+/// `prop_door_rotating`.
+pub mod prop_door {
+    pub const STARTS_LOCKED: u32 = 2048;
+    pub const USE_CLOSES: u32 = 8192;
+    pub const IGNORES_USE: u32 = 32_768;
 }
 
 /// `func_door` and `func_door_rotating`.
@@ -16,6 +52,7 @@ pub mod door {
     pub const REVERSE: u32 = 2;
     pub const NOT_SOLID_TO_PLAYER: u32 = 4;
     pub const PASSABLE: u32 = 8;
+    pub const ONE_WAY: u32 = 16;
     pub const TOGGLE: u32 = 32;
     pub const X_AXIS: u32 = 64;
     pub const Y_AXIS: u32 = 128;
@@ -49,15 +86,18 @@ pub mod rotating {
     pub const REVERSE: u32 = 2;
     pub const X_AXIS: u32 = 4;
     pub const Y_AXIS: u32 = 8;
+    pub const ACCELERATES: u32 = 16;
     pub const NOT_SOLID: u32 = 64;
 }
 
 pub mod train {
+    pub const NO_PITCH: u32 = 1;
     pub const PASSABLE: u32 = 8;
     pub const FIXED_ORIENTATION: u32 = 16;
 }
 
 pub mod path_track {
+    pub const DISABLED: u32 = 1;
     pub const TELEPORT_TO_THIS: u32 = 16;
 }
 
@@ -100,6 +140,7 @@ pub mod breakable {
 pub mod physbox {
     /// It does not collide with players.
     pub const DEBRIS: u32 = 16_384;
+    pub const MOTION_DISABLED: u32 = 32_768;
 }
 
 pub mod dynamic_prop {

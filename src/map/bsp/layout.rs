@@ -244,6 +244,14 @@ pub mod model {
     pub const FACE_COUNT: usize = 44;
 }
 
+/// What comes before a model's physics solids. Text follows them, and the last entry has model -1.
+pub mod physics_entry {
+    pub const SIZE: usize = 16;
+    pub const MODEL: usize = 0;
+    pub const SOLIDS_SIZE: usize = 4;
+    pub const TEXT_SIZE: usize = 8;
+}
+
 pub mod brush {
     pub const SIZE: usize = 12;
     pub const FIRST_SIDE: usize = 0;

@@ -54,6 +54,7 @@ pub enum Lump {
     Brushes = 18,
     BrushSides = 19,
     Displacements = 26,
+    PhysicsHulls = 29,
     DisplacementPoints = 33,
     Game = 35,
     Pack = 40,

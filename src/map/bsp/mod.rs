@@ -4,6 +4,7 @@ mod brushes;
 pub(super) mod download;
 mod entities;
 mod faces;
+mod hulls;
 mod layout;
 mod lighting;
 mod lumps;
@@ -17,7 +18,7 @@ use super::catalogue::name_of;
 use super::draft::{BrushModel, Draft};
 use super::scenery::Space;
 use super::{Format, LoadOptions, Map, Scenery, friction};
-use crate::collision::{Part, Pose};
+use crate::collision::Part;
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use crate::source::Pack;
@@ -75,12 +76,15 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options
     let table = lumps.table(Lump::Brushes, layout::brush::SIZE)?;
     let sides = lumps.table(Lump::BrushSides, side_layout.size)?;
     let brushes = Brushes { table, sides, side_layout, planes: &planes, textures: &textures, frictions: &frictions };
-    let empty = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
-    let mut models = vec![empty; model_table.len()];
+    let mut models = vec![BrushModel::EMPTY; model_table.len()];
     brushes.check_size()?;
     add_brushes(&brushes, &tree.owners(&model_table, brushes.table.len())?, &mut models, &mut map)?;
     options.progress.reach(0.6);
     add_faces(&faces, &brushes, &model_table, &mut models)?;
+    if let Err(error) = hulls::add(lumps, &mut models) {
+        let cause = in_lump(Lump::PhysicsHulls, &error).in_one_line();
+        map.warnings.push(format!("some physics hulls are made again from their brushes: {cause}"));
+    }
 
     let sky_camera = map.entities.iter().find(|entity| entity.class == "sky_camera");
     let sky_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();

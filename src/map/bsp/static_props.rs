@@ -93,7 +93,7 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
             entity: None,
             in_sky_3d: false,
         };
-        Ok(Placed { prop, solidity: Solidity::of(record.u8(field::SOLID)?.into()) })
+        Ok(Placed { solid_scale: prop.scale, prop, solidity: Solidity::of(record.u8(field::SOLID)?.into()) })
     };
     props.records(NUMBER_SIZE, count, size)?.enumerate().map(prop).collect()
 }

@@ -112,13 +112,21 @@ impl Placement {
     }
 
     fn carry(&self, entity: &mut Entity, has_brushes: bool) {
-        if !has_brushes || entity.get("origin").is_some() {
+        let is_turned = entity.angles() != Vec3::ZERO;
+        if !has_brushes || is_turned || entity.get("origin").is_some() {
             set_vector(entity, "origin", self.pose.apply(entity.origin()));
         }
-        // A brush entity's brushes are turned instead of its angles.
-        let directions = DIRECTION_KEYS.into_iter().filter(|key| entity.get(key).is_some());
-        for key in directions.chain((!has_brushes).then_some("angles")).collect::<Vec<_>>() {
-            set_vector(entity, key, angles_of(self.pose.rotation * rotation_from_angles(entity.vector(key))));
+        for key in DIRECTION_KEYS {
+            if entity.get(key).is_some() {
+                set_vector(entity, key, angles_of(self.pose.rotation * rotation_from_angles(entity.vector(key))));
+            }
+        }
+        let rotation = self.pose.rotation * rotation_from_angles(entity.angles());
+        if !has_brushes {
+            set_vector(entity, "angles", angles_of(rotation));
+        } else if is_turned {
+            // Its brushes already have the instance's turn, so its angles must not give them that again.
+            set_vector(entity, "angles", angles_of(rotation * self.pose.rotation.transpose()));
         }
     }
 }

@@ -5,9 +5,9 @@ mod solid;
 mod tools;
 
 use super::budget::Budget;
-use super::draft::{BrushModel, Draft, pose_of};
+use super::draft::{BrushModel, Draft};
 use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, friction};
-use crate::collision::{Bounds, Contents, Part, Pose};
+use crate::collision::{Bounds, Contents, Part};
 use crate::files::check_count;
 use crate::files::{Error, Result, limits, read_text};
 use crate::source::SearchPath;
@@ -106,7 +106,7 @@ impl Reader<'_> {
                 self.add_to_world(model);
             }
             _ if has_brushes => {
-                self.draft.models.push(BrushModel { home: pose_of(&entity), ..model });
+                self.draft.models.push(BrushModel { origin: entity.origin(), ..model });
                 entity.keys.push(("model".into(), format!("*{}", self.draft.models.len())));
             }
             _ => {}
@@ -148,7 +148,7 @@ impl Reader<'_> {
         const BATCH: usize = 256;
         let solids: Vec<Node> = block.blocks("solid").collect();
         check_count(self.draft.map.brush_count + solids.len(), limits::BRUSHES, "brushes")?;
-        let mut model = BrushModel { home: Pose::HOME, parts: Vec::new(), faces: Vec::new() };
+        let mut model = BrushModel::EMPTY;
         for batch in solids.chunks(BATCH) {
             let read: Vec<_> =
                 batch.par_iter().with_min_len(16).map(|&block| solid::read(block, placement, &self.roles)).collect();

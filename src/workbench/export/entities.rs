@@ -12,9 +12,12 @@ const DIRECTION_KEYS: [&str; 4] = ["angles", "pushdir", "movedir", "launchdirect
 /// Classes that Wishdir runs and CS:S lacks, by how they begin.
 const NOT_IN_CSS: [&str; 4] =
     ["trigger_momentum_", "trigger_catapult", "linked_portal_door", "trigger_teleport_relative"];
-/// A trigger's spawnflags: it acts on players, and a teleport with the second also leaves their view alone.
+/// The spawnflags of a trigger that acts on players.
 const PLAYERS: &str = "1";
-const PLAYERS_KEEPING_THE_VIEW: &str = "33";
+/// The spawnflag of a teleport that leaves the view alone. In CS:S it also shuts out players who are not in a vehicle.
+const KEEPS_THE_VIEW: u32 = 32;
+/// A teleport with this landmark leaves the view alone, and puts the player right on its target.
+const OWN_LANDMARK: (&str, &str) = ("landmark", "!activator");
 /// A stop box's inside is one unit larger than a standing player on every side.
 const STOP_BOX: Vec3 = Vec3::new(34.0, 34.0, 64.0);
 const STOP_BOX_WALL: f32 = 8.0;
@@ -78,6 +81,14 @@ impl Exporter<'_> {
                 entity.keys.retain(|(key, _)| !key.eq_ignore_ascii_case("target"));
                 entity.keys.push(("target".into(), stop));
                 entity.class = "trigger_teleport".into();
+            }
+            "trigger_teleport" if source.has_flag(KEEPS_THE_VIEW) => {
+                let flags = source.number("spawnflags") as u32 & !KEEPS_THE_VIEW;
+                entity.keys.retain(|(key, _)| !key.eq_ignore_ascii_case("spawnflags"));
+                entity.keys.push(("spawnflags".into(), flags.to_string()));
+                if source.text("landmark").is_empty() {
+                    entity.keys.push((OWN_LANDMARK.0.into(), OWN_LANDMARK.1.into()));
+                }
             }
             "game_text" => {
                 let usual =
@@ -169,11 +180,7 @@ impl Exporter<'_> {
                 let name = format!("destination_{}", self.document.entities.len());
                 let origin = key_text(self.fit.pose.apply(zone.destination.unwrap_or_default()));
                 self.add_point(Entity::new("info_teleport_destination", &[("targetname", &name), ("origin", &origin)]));
-                self.add_trigger(
-                    zone,
-                    "trigger_teleport",
-                    &[("target", &name), ("spawnflags", PLAYERS_KEEPING_THE_VIEW)],
-                );
+                self.add_trigger(zone, "trigger_teleport", &[("target", &name), ("spawnflags", PLAYERS), OWN_LANDMARK]);
             }
             ZoneKind::Respawn => self.add_respawn(zone),
             kind => {

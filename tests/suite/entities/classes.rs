@@ -17,10 +17,115 @@ fn a_class_that_nobody_has_judged_is_not_called_decoration() {
 }
 
 #[test]
-fn a_motor_affects_a_run_only_if_the_player_can_touch_what_it_turns() {
+fn a_motor_with_no_hinge_affects_a_run_only_if_the_player_can_touch_what_it_turns() {
     let motor = |keys| entity("phys_motor", "attach1=box", "", "") + &entity("func_physbox", keys, "", AHEAD);
     assert_eq!(affecting(&level_of(&motor("targetname=box"))), ["phys_motor"]);
     assert!(affecting(&level_of(&motor("targetname=box|notsolid=1"))).is_empty());
+}
+
+#[test]
+fn a_key_or_flag_that_is_not_followed_is_listed_as_affecting_a_run() {
+    let items = entity("trigger_hurt", "damagemodel=1", "", AHEAD)
+        + &entity("trigger_look", "spawnflags=257|timeout=0", "", AHEAD)
+        + &entity("info_target", "vscripts=boost.nut", "", "");
+    let listed = ["info_target with vscripts", "trigger_hurt with damagemodel", "trigger_look with flag 256"];
+    assert_eq!(affecting(&level_of(&items)), listed);
+}
+
+#[test]
+fn a_trains_banking_affects_a_run_only_if_it_or_what_it_carries_can_be_touched() {
+    let is_listed = |flags: u32, child: &str| {
+        let train = entity("func_tracktrain", &format!("targetname=t|bank=10|spawnflags={flags}"), "", AHEAD);
+        affecting(&level_of(&(train + &entity(child, "parentname=t", "", HERE)))) == ["func_tracktrain with bank"]
+    };
+    assert_eq!(
+        [is_listed(0, "env_sprite"), is_listed(8, "trigger_push"), is_listed(8, "env_sprite")],
+        [true, true, false]
+    );
+}
+
+#[test]
+fn an_input_that_its_target_does_not_take_is_reported() {
+    let warnings = |input: &str| {
+        let items = entity("func_breakable", "targetname=wall", "", AHEAD)
+            + &entity("env_sprite", "targetname=wall", "", "")
+            + AWAY;
+        level_of(&(items + &at_start(input))).warnings().collect::<Vec<_>>()
+    };
+    for input in ["wall,SetHealth,0", "away,SetParent,wall", "!player,AddOutput,speed 5"] {
+        assert_eq!(warnings(input), [format!("logic_auto: the input of `OnMapSpawn {input}` is not supported")]);
+    }
+    assert!(warnings("wall,Break|wall,ShowSprite|nothing,Open").is_empty());
+}
+
+#[test]
+fn a_script_on_the_activator_can_be_sent_to_any_entity() {
+    let speed_after = |subject: &str| {
+        let output = format!("OnStartTouch:!self\u{1b}RunScriptCode\u{1b}{subject}.SetVelocity(Vector(0,0,0))");
+        Ride::flying(&entity("trigger_multiple", "", &output, HERE), "", v(0.0, 0.0, 20.0), v(90.0, 0.0, 0.0))
+            .wait(1)
+            .speed()
+    };
+    assert_eq!(["activator", "self"].map(speed_after), [0.0, 90.0]);
+}
+
+#[test]
+fn a_movement_trigger_blocks_the_jump_or_holds_the_duck_key_while_the_player_is_in_it() {
+    let inside =
+        |flags: u32| Ride::standing(&entity("trigger_playermovement", &format!("spawnflags={flags}"), "", HERE), "");
+    let mut ride = inside(8193);
+    assert!(ride.wait(1).hold(10, Buttons::JUMP | Buttons::FORWARD).ticks_of("jump").is_empty());
+    assert!(!ride.hold(40, Buttons::JUMP | Buttons::FORWARD).ticks_of("jump").is_empty());
+    assert!(inside(2049).wait(40).ducked && !inside(129).wait(40).ducked);
+}
+
+#[test]
+fn a_player_zone_counts_the_player_and_a_touch_test_finds_them() {
+    let shown = |shape| {
+        let outputs = "OnPlayerInZone:in,Display|OnPlayerOutZone:out,Display|PlayersInCount:count,InValue";
+        let items = entity("game_zone_player", "targetname=z", outputs, shape)
+            + &entity("logic_case", "targetname=count|Case01=1", "OnCase01:one,Display", "")
+            + &entity("trigger_multiple", "targetname=t", "OnTouching:on,Display|OnNotTouching:off,Display", shape)
+            + &at_start("z,CountPlayersInZone,,0.03|t,TouchTest,,0.06")
+            + &texts("in out one on off");
+        Ride::standing(&items, "").wait(5).texts().iter().map(|(_, text)| *text).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!([HERE, AHEAD].map(shown), ["in one on", "out off"]);
+}
+
+#[test]
+fn a_trigger_brush_named_game_playerdie_fires_when_the_player_dies() {
+    let far = "Box(from: (900, 900, 0), to: (999, 999, 99))";
+    let items = entity("trigger_brush", "targetname=game_playerdie", "OnUse:!activator,AddOutput,targetname dead", far)
+        + &entity("trigger_hurt", "damage=1000", "", AHEAD);
+    let name = |ride: &Ride| ride.simulation.saved_state().identity.unwrap().0;
+    let mut ride = Ride::standing(&items, "");
+    assert_eq!(name(ride.wait(1)), "");
+    ride.hold_until(Buttons::FORWARD, |ride| !ride.ticks_of("death").is_empty());
+    assert_eq!(name(&ride), "dead");
+}
+
+#[test]
+fn a_remap_turns_one_range_into_another() {
+    let gives = |flags: u32, value: f32, result: f32| {
+        let keys = format!("targetname=r|in1=10|in2=20|out1=0|out2=100|spawnflags={flags}");
+        let items = entity("math_remap", &keys, "OutValue:c,InValue", "")
+            + &entity("logic_case", &format!("targetname=c|Case01={result}"), "OnCase01:yes,Display", "")
+            + &at_start(&format!("r,InValue,{value},0.015"))
+            + &texts("yes");
+        !Ride::standing(&items, "").wait(2).texts().is_empty()
+    };
+    assert!(gives(1, 12.5, 25.0) && gives(0, 30.0, 200.0) && gives(2, 30.0, 100.0) && !gives(1, 30.0, 200.0));
+}
+
+#[test]
+fn a_logic_auto_that_names_a_global_state_fires_only_if_that_starts_on() {
+    let fires = |state: u32| {
+        let items = entity("logic_auto", "globalstate=hard", "OnMapSpawn:a,Display,,0.015", "")
+            + &entity("env_global", &format!("globalstate=Hard|spawnflags=1|initialstate={state}"), "", "");
+        Ride::standing(&(items + &texts("a")), "").wait(2).texts().len()
+    };
+    assert_eq!([0, 1].map(fires), [0, 1]);
 }
 
 #[test]
@@ -109,7 +214,7 @@ fn an_entity_maker_spawns_its_template_where_it_stands() {
 }
 
 #[test]
-fn only_the_two_stop_scripts_are_understood() {
+fn only_scripts_that_set_the_velocity_plainly_are_understood() {
     let velocity_after = |script: &str, rise: f32| {
         let output = format!("OnStartTouch:!activator\u{1b}RunScriptCode\u{1b}{script}");
         let mut ride = Ride::flying(
@@ -126,6 +231,9 @@ fn only_the_two_stop_scripts_are_understood() {
         [v(0.0, 0.0, 0.0), v(0.0, 0.0, -50.0)]
     );
     assert_eq!(velocity_after("self.SetVelocity(Vector(0,1200,-8.5))", 0.0), (v(0.0, 1200.0, -8.5), 0));
+    assert_eq!(velocity_after("activator.SetAbsVelocity(Vector(0, 0, 0))", 50.0), (v(0.0, 0.0, 0.0), 0));
+    let keep_height = "self.SetAbsVelocity(Vector(0, 0, self.GetAbsVelocity().z))";
+    assert_eq!(velocity_after(keep_height, 50.0), (v(0.0, 0.0, 50.0), 0));
     assert_eq!(velocity_after("self.SetVelocity(self.GetVelocity() * 2)", 0.0), (v(90.0, 0.0, 0.0), 1));
 }
 
@@ -173,11 +281,11 @@ fn a_lift_takes_a_player_who_stands_still_or_jumps() {
 
 #[test]
 #[ignore = "needs WISHDIR_CORPUS"]
-fn at_least_95_percent_of_the_census_has_nothing_that_affects_a_run() {
+fn at_least_97_percent_of_the_census_has_nothing_that_affects_a_run() {
     let sandbox = Sandbox::new();
     let mut unpack = std::process::Command::new("tar");
     assert!(unpack.args(["xf", &corpus("census.tar.xz"), "-C"]).arg(sandbox.path("")).status().unwrap().success());
-    let (mut maps, mut affected) = (0, 0);
+    let (mut maps, mut affected, mut with_dropped_outputs) = (0, 0, 0);
     for file in sandbox.path("entities").read_dir().unwrap().map(|file| file.unwrap().path()) {
         let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
         let level =
@@ -185,11 +293,15 @@ fn at_least_95_percent_of_the_census_has_nothing_that_affects_a_run() {
         maps += 1;
         if !affecting(&level).is_empty() {
             affected += 1;
-            println!("{}: {}", file.file_stem().unwrap().display(), affecting(&level).join(" "));
+            println!("{}: {}", file.file_stem().unwrap().display(), affecting(&level).join(", "));
         }
+        with_dropped_outputs += usize::from(!level.support().warnings.is_empty());
+        for w in &level.support().warnings {
+            println!("W {} {w}", file.file_stem().unwrap().display());
+        } //TMP
     }
-    println!("{affected} of {maps} maps have a class that may affect a run");
-    assert!(maps == 626 && affected * 20 <= maps);
+    println!("{affected} of {maps} maps have a class that may affect a run, and {with_dropped_outputs} drop an output");
+    assert!(maps == 626 && affected * 100 <= 3 * maps);
 }
 
 /// From lines of `"key" "value"`.

@@ -150,3 +150,94 @@ fn a_parked_platform_lends_no_speed_even_if_it_has_a_parent() {
     let mut ride = riding(&(platform + &entity("info_target", "targetname=post", "", "") + &at_start("p,Open")), 0.0);
     assert_eq!(ride.wait(30).hold(1, Buttons::JUMP).wait(2).speed(), 0.0);
 }
+
+/// How far round the origin a rider who began on +X has been carried, in degrees.
+fn degrees_carried(ride: &Ride) -> f32 {
+    ride.origin.y.atan2(ride.origin.x).to_degrees()
+}
+
+#[test]
+fn a_hinged_motor_turns_a_physbox_about_its_axis() {
+    let turntable = |keys: &str, inputs: &str| {
+        let motor = entity("phys_motor", &format!("targetname=m|attach1=box|origin=0 0 -50|{keys}"), "", "");
+        riding(&(motor + &entity("func_physbox", "targetname=box", "", PLATFORM) + &at_start(inputs)), 100.0)
+    };
+    let mut up = turntable("axis=0 0 9|speed=60|spawnflags=5", "");
+    assert!(up.wait(100).origin.abs_diff_eq(v(0.0, 100.0, 0.031), 0.05));
+    assert!(up.simulation.level().support().unsupported.is_empty());
+    assert_near(degrees_carried(turntable("axis=0 0 -99|speed=60|spawnflags=5", "").wait(100)), -90.0, 0.05);
+    assert_near(degrees_carried(turntable("axis=0 0 9|speed=60|spawnflags=4", "").wait(100)), 0.0, 0.05);
+    let slowed = "m,TurnOn|m,SetSpeed,-20";
+    assert_near(degrees_carried(turntable("axis=0 0 9|speed=60|spawnflags=4", slowed).wait(100)), -30.0, 0.05);
+    // Over a spin-up of 100 ticks it gains 0.6 a tick: 0.015 × 0.6 × (1 + 2 + … + 100).
+    assert_near(degrees_carried(turntable("axis=0 0 9|speed=60|spinup=1.5|spawnflags=5", "").wait(100)), 45.45, 0.05);
+}
+
+#[test]
+fn a_fan_with_friction_takes_time_to_reach_its_speed() {
+    // At a friction of 50 it needs a second, and so gains 0.9 a tick: 0.015 × 0.9 × (1 + 2 + … + 60).
+    let fan = entity("func_rotating", "spawnflags=17|maxspeed=60|fanfriction=50", "", PLATFORM);
+    assert_near(degrees_carried(riding(&fan, 100.0).wait(60)), 24.705, 0.05);
+}
+
+/// Where a point of the map's first entity of a class has gone.
+fn moved_point(ride: &Ride, class: &str, point: Vec3) -> Vec3 {
+    let index = ride.simulation.level().map().entities.iter().position(|entity| entity.class == class);
+    ride.simulation.entity_pose(index.unwrap() as u32).unwrap().apply(point)
+}
+
+#[test]
+fn a_door_that_swings_both_ways_opens_away_from_the_player() {
+    let leaf = "Box(from: (60, -50, 0), to: (62, 50, 100))";
+    let tip_after = |class: &str, keys: &str, hinge_y: f32| {
+        let door = entity(class, &format!("origin=61 {hinge_y} 0|distance=90|wait=-1|returndelay=-1|{keys}"), "", leaf);
+        let mut ride = Ride::standing(&door, "");
+        moved_point(ride.hold(100, Buttons::USE), class, v(61.0, -hinge_y, 0.0)).x.round()
+    };
+    for hinge_y in [-50.0, 50.0] {
+        assert_eq!(tip_after("func_door_rotating", "spawnflags=256", hinge_y), 161.0);
+        assert_eq!(tip_after("prop_door_rotating", "", hinge_y), 161.0);
+    }
+    // One way, it turns to the left, which from this hinge is towards the player.
+    assert_eq!(tip_after("func_door_rotating", "spawnflags=272", -50.0), -39.0);
+    assert_eq!(tip_after("prop_door_rotating", "opendir=2", -50.0), -39.0);
+}
+
+/// A train far from the player, on a track from `a` at the origin to `b`.
+fn train_ride(train_keys: &str, a_keys: &str, b_keys: &str) -> Ride {
+    let items = entity("func_tracktrain", &format!("origin=0 0 0|target=a|speed=100|{train_keys}"), "", PLATFORM)
+        + &entity("path_track", &format!("targetname=a|origin=0 0 0|target=b|{a_keys}"), "", "")
+        + &entity("path_track", &format!("targetname=b|{b_keys}"), "", "");
+    Ride::flying(&items, "sv_gravity=0", v(0.0, 5000.0, 0.0), Vec3::ZERO)
+}
+
+#[test]
+fn a_train_tilts_with_its_track_unless_told_not_to() {
+    let nose = |keys| {
+        let mut ride = train_ride(keys, "", "origin=0 400 300");
+        (moved_point(ride.wait(400), "func_tracktrain", v(100.0, 0.0, 0.0)) - v(0.0, 400.0, 300.0)).round()
+    };
+    assert_eq!(
+        ["", "spawnflags=1", "orientationtype=0"].map(nose),
+        [v(0.0, 80.0, 60.0), v(0.0, 100.0, 0.0), v(100.0, 0.0, 0.0)]
+    );
+}
+
+#[test]
+fn a_train_can_blend_its_speed_between_tracks_and_stops_before_a_disabled_one() {
+    let x_after = |train_keys, b_keys| {
+        moved_point(train_ride(train_keys, "speed=100", b_keys).wait(100), "func_tracktrain", Vec3::ZERO).x
+    };
+    assert_near(x_after("", "origin=1000 0 0|speed=1100"), 150.0, 0.01);
+    // Its speed is 100 + x, so 100 + x grows by 1.5% a tick.
+    assert_near(x_after("velocitytype=1", "origin=1000 0 0|speed=1100"), 100.0 * 1.015_f64.powi(100) - 100.0, 0.05);
+    assert_eq!(x_after("", "origin=1000 0 0|spawnflags=1"), 0.0);
+}
+
+#[test]
+fn a_push_turns_with_its_parent() {
+    let door = entity("func_door_rotating", "targetname=d|distance=90|speed=9000|wait=-1|spawnflags=8", "", AHEAD);
+    let push = entity("trigger_push", "parentname=d|speed=100", "", super::HERE);
+    let mut ride = Ride::standing(&(door + &push + &at_start("d,Open")), "");
+    assert!(ride.wait(3).base_velocity.abs_diff_eq(v(0.0, 100.0, 0.0), 1e-3));
+}

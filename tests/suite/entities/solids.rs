@@ -29,6 +29,7 @@ fn walls_details_and_breakables_are_solid_and_illusions_are_not() {
 #[test]
 fn monitors_are_solid_and_classes_that_css_lacks_are_not() {
     assert!(["func_monitor", "func_reflective_glass", "func_lod"].iter().all(|class| blocks(class, "", "")));
+    assert!(!blocks("func_monitor", "", "it,Disable"));
     assert!(!["func_respawnroom", "func_nobuild", "func_novelty"].iter().any(|class| blocks(class, "", "")));
     assert!(
         !blocks("func_physbox", "notsolid=1", "") && blocks("prop_dynamic", "spawnflags=256", "it,EnableCollision")

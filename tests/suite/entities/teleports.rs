@@ -1,6 +1,6 @@
 //! Landmarks in both games, and portals.
 
-use super::{AHEAD, AWAY, at_start, entity};
+use super::{AHEAD, AWAY, HERE, at_start, entity};
 use crate::support::{FAR_BOX, FLOOR, Ride, assert_near, corpus, level_of, v};
 use wishdir::Buttons;
 
@@ -109,4 +109,30 @@ fn each_exit_of_surf_kitsune_can_be_walked_into_the_next_stage() {
         assert_eq!((ride.simulation.timer().stage, ride.speed().round(), ride.on_ground()), (stage, 260.0, true));
     }
     assert!(level.support().unsupported.values().all(|listed| !listed.affects_run));
+}
+
+#[test]
+fn momentums_velocity_modes_keep_stop_keep_a_fall_or_redirect() {
+    let after = |keys: &str, rise: f32, more: &str| {
+        let items = entity("trigger_teleport", &format!("target=out|{keys}"), "", HERE)
+            + &entity("info_target", "targetname=out|origin=0 5000 500|angles=0 90 0", "", "");
+        Ride::flying(&(items + more), "sv_gravity=0", v(0.0, 0.0, 20.0), v(400.0, 0.0, rise)).wait(1).velocity
+    };
+    for key in ["velocitymode", "mode"] {
+        let velocities = [0, 1, 2, 3].map(|mode| after(&format!("{key}={mode}"), -300.0, ""));
+        assert_eq!(velocities, [v(400.0, 0.0, -300.0), v(0.0, 0.0, 0.0), v(0.0, 0.0, -300.0), v(0.0, 500.0, 0.0)]);
+    }
+    assert_eq!(after("velocitymode=2", 300.0, ""), v(0.0, 0.0, 0.0));
+    assert_eq!(after("velocitymode=3|setspeed=900", 0.0, ""), v(0.0, 900.0, 0.0));
+    // On one teleport of several, the older key is left over from a port.
+    let plain = entity("trigger_teleport", "target=out", "", super::AHEAD);
+    assert_eq!(after("mode=1", 0.0, &plain), v(400.0, 0.0, 0.0));
+}
+
+#[test]
+fn in_csgo_a_teleport_can_spare_a_player_who_would_not_fit_at_its_target() {
+    let items = entity("trigger_teleport", "target=out|CheckDestIfClearForPlayer=1", "", HERE)
+        + &entity("info_target", "targetname=out|origin=0 5000 -30", "", "");
+    let teleports = |cvars| Ride::standing(&items, cvars).wait(1).ticks_of("teleport").len();
+    assert_eq!(["", "sv_csgo_teleports=1"].map(teleports), [1, 0]);
 }

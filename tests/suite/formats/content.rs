@@ -102,3 +102,30 @@ fn an_installed_copy_of_the_game_is_found_through_steam() {
     let [red, green, _] = image::open(sandbox.path("a.png")).unwrap().to_rgb8().get_pixel(4, 4).0;
     assert!(red < 20 && green > 180, "{red} {green}");
 }
+
+#[test]
+fn stock_glass_and_mud_are_slippery_by_name_unless_the_map_brings_its_own() {
+    use super::make_vmf::{solid, world};
+    let friction = |name: &str, files: &[(&str, &str)]| {
+        let sandbox = Sandbox::new();
+        for (file, text) in files {
+            sandbox.write(&format!("materials/{file}.vmt"), text);
+        }
+        super::open(sandbox.write("a.vmf", world(&solid(2, [0; 3], [64; 3], name)))).parts[0].friction
+    };
+    let stock = ["GLASS/GLASSWINDOW001A", "nature/mudfloor005a", "nature/snowfloor001a", "dev/dev_measureice01"];
+    assert_eq!(stock.map(|name| friction(name, &[])), [0.5, 0.6, 0.8, 0.8]);
+    assert_eq!(friction("glass/mine", &[("glass/mine", "LightmappedGeneric { $surfaceprop wood }")]), 0.8);
+    let shiny = "maps/a/glass/unbreakable_1_2_3";
+    assert_eq!(friction(shiny, &[(shiny, r#"Patch { include "materials/GLASS/UNBREAKABLE.vmt" }"#)]), 0.5);
+}
+
+#[test]
+fn a_tick_of_friction_on_stock_glass_takes_five_eighths_of_the_usual() {
+    use super::make_vmf::{solid, world};
+    use crate::support::{Ride, assert_near, v};
+    let map = world(&solid(2, [-900, -900, -64], [900, 900, 0], "glass/glasswindow001a"));
+    let level = wishdir::load_level(Sandbox::new().write("a.vmf", map)).unwrap();
+    let mut ride = Ride::on(level, "", v(0.0, 0.0, 1.0 / 32.0), v(250.0, 0.0, 0.0));
+    assert_near(ride.wait(1).speed(), 250.0 * (1.0 - 4.0 * 0.625 * 0.015), 1e-3);
+}

@@ -4,7 +4,7 @@ use std::io::Write;
 
 pub type Files = Vec<(String, Vec<u8>)>;
 /// Points in Source's units, with the triangles of their hull.
-type Piece = (Vec<[f32; 3]>, Vec<[usize; 3]>);
+pub type Piece = (Vec<[f32; 3]>, Vec<[usize; 3]>);
 
 /// Little-endian bytes, filled in by offset.
 pub struct Record(pub Vec<u8>);

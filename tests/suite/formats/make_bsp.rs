@@ -1,6 +1,6 @@
 //! Writes small compiled maps, from the format's published layout.
 
-use super::make_assets::{Record, zip};
+use super::make_assets::{Piece, Record, phy, zip};
 use std::collections::BTreeMap;
 use std::io::Write;
 
@@ -13,6 +13,7 @@ pub const LIGHTING: usize = 8;
 pub const LEAVES: usize = 10;
 pub const LAMPS: usize = 15;
 pub const BRUSHES: usize = 18;
+pub const PHYSICS_HULLS: usize = 29;
 pub const PACK: usize = 40;
 pub const CUBEMAPS: usize = 42;
 pub const OVERLAYS: usize = 45;
@@ -133,6 +134,17 @@ impl Bsp {
         let node = self.add(NODES, Record::new(32).ints(4, &[!empty, !leaf])) as i32;
         self.add(14, Record::new(48).ints(36, &[node, self.first_face as i32, (faces - self.first_face) as i32]));
         Self { first_brush: brushes, first_face: faces, ..self }
+    }
+
+    /// A physics hull of one piece for the last model, as if made from the last brush.
+    pub fn hull(mut self, piece: Piece) -> Self {
+        /// A `.phy` has a header before its solid, and in the solid, the first piece names its brush here.
+        const FILE_HEADER: usize = 16;
+        const BRUSH: usize = 4 + 28 + 48 + 4;
+        let solid = Record(phy(&[piece])[FILE_HEADER..].to_vec()).ints(BRUSH, &[self.count(BRUSHES, 12) as i32 - 1]);
+        let entry = Record::new(16).ints(0, &[self.count(14, 48) as i32 - 1, solid.0.len() as i32, 0, 1]);
+        self.lumps.insert(PHYSICS_HULLS, entry.then(solid).then(Record::new(16).ints(0, &[-1])).0);
+        self
     }
 
     /// The map's one static prop.

@@ -5,6 +5,7 @@ mod content;
 #[cfg(feature = "client")]
 mod drawing;
 mod forgiven;
+mod hulls;
 pub mod make_assets;
 pub mod make_bsp;
 pub mod make_vmf;

@@ -100,3 +100,17 @@ fn times_compete_whatever_props_are_only_drawn_but_not_across_solid_ones() {
     // Without its model, the player passes through it.
     assert_eq!(key(with_prop(6)), key(sample()));
 }
+
+#[test]
+fn modelscale_changes_how_a_prop_looks_and_not_its_collision() {
+    let sandbox = Sandbox::new();
+    write_all(&sandbox, "game", &wedge());
+    let open_prop = |class, keys: &[_]| {
+        let prop = entity(class, &[&[("model", WEDGE), ("solid", "6")], keys].concat(), "");
+        let map = open(sandbox.write("game/map.vmf", world("") + &prop));
+        (map.scenery.props[0].scale, map.parts[0].shape.bounds().max.z.round())
+    };
+    assert_eq!(open_prop("prop_dynamic", &[("modelscale", "2")]), (2.0, 64.0));
+    assert_eq!(open_prop("prop_static", &[("uniformscale", "2")]), (2.0, 128.0));
+    assert_eq!(open_prop("prop_door_rotating", &[("solid", "0")]), (1.0, 64.0));
+}

@@ -8,8 +8,13 @@ use wishdir::{Buttons, Command, Rules};
 
 #[test]
 fn no_mutation_of_saved_positions_fails_when_it_is_read_or_played_on_from() {
-    let (sandbox, level) = (Sandbox::new(), wishdir::load_level(fixture("map.ron")).unwrap());
-    fuzz("practice.json", std::fs::read(fixture("practice/map.json")).unwrap(), |bytes| {
+    fuzz_positions(&fixture("map.ron"), &fixture("practice/map.json"));
+    fuzz_positions(&fixture("../v2/practice/pad.ron"), &fixture("../v2/practice/pad.json"));
+}
+
+fn fuzz_positions(map: &str, positions: &str) {
+    let (sandbox, level) = (Sandbox::new(), wishdir::load_level(map).unwrap());
+    fuzz("practice.json", std::fs::read(positions).unwrap(), |bytes| {
         sandbox.write("data/practice/map.json", bytes);
         let read = KeptPractice::read(&sandbox.data(), "map");
         let Ok(kept) = read.inspect_err(|error| assert!(error.to_string().contains("map.json"), "{error}")) else {

@@ -3,6 +3,7 @@
 mod allocation;
 mod bodies;
 mod check_values;
+mod displacements;
 mod ducking;
 mod jumping;
 mod other_builds;

@@ -1,18 +1,16 @@
 //! Today's CS:S, the stock game and CS:GO: the cvars in which they differ from the defaults.
 
+use super::recordings::{cases_in, simulate};
 use crate::support::{FAR_BOX, Ride, Sandbox, assert_near, corpus, rows, rules_with, v};
 use wishdir::Buttons;
 
 #[test]
 #[ignore = "needs WISHDIR_CORPUS"]
 fn captures_from_a_current_server_are_matched_in_position_and_velocity() {
-    let mut cases: Vec<_> =
-        std::fs::read_dir(corpus("captures")).unwrap().map(|case| case.unwrap().file_name()).collect();
-    cases.sort();
-    assert_eq!(cases.len(), 9);
-    for case in cases {
-        let folder = format!("captures/{}", case.display());
-        let ours = rows(&super::recordings::simulate(&folder, &[]).0);
+    let cases = [cases_in("captures"), cases_in("more-captures")].concat();
+    assert_eq!(cases.len(), 9 + 3);
+    for folder in cases {
+        let ours = rows(&simulate(&folder, &[]).0);
         let mut worst = [0.0_f32; 2];
         for real in rows(&std::fs::read_to_string(corpus(&format!("{folder}/expected.csv"))).unwrap()) {
             let ours = &ours[real.number("tick") as usize - 1];

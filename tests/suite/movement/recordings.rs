@@ -10,7 +10,8 @@ pub fn simulate(folder: &str, extra: &[&str]) -> (String, serde_json::Value) {
     let vector = |key: &str| {
         settings[key].as_array().unwrap().iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
     };
-    let mut arguments = vec!["sim".into(), file("world.vmf"), "--input".into(), file("run.csv")];
+    let world = settings["world"].as_str().unwrap_or("world.vmf");
+    let mut arguments = vec!["sim".into(), file(world), "--input".into(), file("run.csv")];
     arguments.extend(["--origin".into(), vector("origin"), "--velocity".into(), vector("velocity")]);
     arguments
         .extend(settings["cvars"].as_object().unwrap().iter().map(|(name, value)| format!("--set={name}={value}")));
@@ -21,10 +22,17 @@ pub fn simulate(folder: &str, extra: &[&str]) -> (String, serde_json::Value) {
     (output, settings)
 }
 
+/// The folders of the cases that a folder of the corpus holds.
+pub fn cases_in(folder: &str) -> Vec<String> {
+    let names = std::fs::read_dir(corpus(folder)).unwrap().map(|case| case.unwrap().file_name());
+    let mut cases: Vec<String> = names.map(|name| format!("{folder}/{}", name.display())).collect();
+    cases.sort();
+    cases
+}
+
 fn replay(case: &str, extra: &[&str]) -> String {
-    let (output, settings) = simulate(&format!("recordings/{case}"), extra);
-    let (ours, real) =
-        (rows(&output), rows(&std::fs::read_to_string(corpus(&format!("recordings/{case}/run.csv"))).unwrap()));
+    let (output, settings) = simulate(case, extra);
+    let (ours, real) = (rows(&output), rows(&std::fs::read_to_string(corpus(&format!("{case}/run.csv"))).unwrap()));
     assert_eq!(ours.len(), real.len());
     let mut worst = 0.0_f32;
     for (ours, real) in ours.iter().zip(&real) {
@@ -34,18 +42,30 @@ fn replay(case: &str, extra: &[&str]) -> String {
             "{case} is {worst} off at tick {}",
             ours.text("tick")
         );
-        assert_eq!((ours.text("on_ground"), ours.text("ducked")), (real.text("on_ground"), real.text("ducked")));
+        for flag in ["on_ground", "ducked"] {
+            assert_eq!(ours.text(flag), real.text(flag), "{flag} of {case} at tick {}", ours.text("tick"));
+        }
     }
     println!("{case}: {} ticks, largest error {worst}", ours.len());
     output
 }
 
-const CASES: [&str; 4] = ["surf-whole-stage", "surf-curved-ramps", "surf-duck-jump", "bhop-100-tick"];
-
 #[test]
 #[ignore = "needs WISHDIR_CORPUS"]
 fn real_runs_are_matched_at_every_tick_and_the_ramp_fix_changes_no_bit_of_them() {
-    for case in CASES {
-        assert!(replay(case, &[]) == replay(case, &["--set=sv_ramp_fix=0"]), "{case}");
+    let cases = cases_in("recordings");
+    assert_eq!(cases.len(), 4);
+    for case in cases {
+        assert!(replay(&case, &[]) == replay(&case, &["--set=sv_ramp_fix=0"]), "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn real_runs_over_brush_entities_slopes_ladders_pushes_water_and_terrain_are_matched_at_every_tick() {
+    let cases = cases_in("runs");
+    assert_eq!(cases.len(), 31);
+    for case in cases {
+        replay(&case, &[]);
     }
 }

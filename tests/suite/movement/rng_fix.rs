@@ -1,6 +1,6 @@
 //! With `sv_rng_fix 1`, where in a tick something falls no longer matters. Each test shows that it does without.
 
-use crate::support::{FLOOR, Ride, v};
+use crate::support::{FLOOR, Ride, assert_near, v};
 use wishdir::Buttons;
 use wishdir::collision::Vec3;
 
@@ -79,4 +79,26 @@ fn a_hopper_who_meets_a_step_goes_up_it_and_keeps_their_speed() {
         ride.hold(10, Buttons::JUMP).speed() == 1000.0 && ride.origin.z > 16.0
     };
     assert_fixed(good_outcomes(keeps_speed));
+}
+
+#[test]
+fn an_uphill_landing_ends_just_above_the_slope_and_does_not_slide_along_it() {
+    let mut ride = Ride::flying(SLOPE, "sv_rng_fix=1", v(0.0, 1000.0, -300.0), v(0.0, -2000.0, -500.0));
+    ride.hold_until(Buttons::NONE, |ride| ride.on_ground());
+    let contacts = &ride.simulation.report().contacts;
+    assert_eq!((contacts.len(), ride.velocity), (1, v(0.0, -2000.0, 0.0)));
+    assert!(ride.origin.abs_diff_eq(contacts[0].origin + v(0.0, 0.0, 0.1), 1e-4));
+}
+
+#[test]
+fn a_step_stops_a_player_who_is_rising_and_so_does_one_with_a_trigger_on_it() {
+    let x_after = |rise: f32, more: &str| {
+        let items = format!("{FLOOR}Box(from: (500, -256, 0), to: (900, 256, 16)),{more}");
+        Ride::flying(&items, "sv_rng_fix=1", v(470.0, 0.0, 8.0), v(1000.0, 0.0, rise)).wait(3).origin.x
+    };
+    let at_the_step = 500.0 - 16.0 - 1.0 / 32.0;
+    assert_near(x_after(100.0, ""), at_the_step, 1e-3);
+    assert!(x_after(0.0, "") > 510.0);
+    let trigger = r#"Entity(class: "trigger_multiple", items: [Box(from: (500, -256, 16), to: (900, 256, 18))]),"#;
+    assert_near(x_after(0.0, trigger), at_the_step, 1e-3);
 }

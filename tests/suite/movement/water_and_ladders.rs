@@ -72,3 +72,11 @@ fn jumping_leaves_a_ladder_at_270() {
     let mut ride = on_ladder();
     assert_eq!((ride.hold(1, Buttons::JUMP).velocity, ride.mode), (v(-270.0, 0.0, -12.0), Mode::Walk));
 }
+
+#[test]
+fn the_walk_key_does_not_lower_a_swimmers_lift() {
+    // The wish is the walk's 135.2 forward and the full 260 up. One tick from rest adds 5 × 0.015 of a swimming walk.
+    let gain = 5.0 * 0.015 * 0.8 * 135.2;
+    let keys = Buttons::FORWARD | Buttons::JUMP | Buttons::WALK;
+    assert_near(in_pool("Water", 500.0).hold(1, keys).velocity.x, gain * 135.2 / 135.2_f64.hypot(260.0), 1e-3);
+}

@@ -1,10 +1,11 @@
 //! Restarting, saved positions, rewinding, and what makes a run practice.
 
 use super::{STAGED, attempt, finish, hold};
-use crate::support::{FLOOR, assert_near, level_of, rules_with, v};
-use wishdir::game::Phase;
+use crate::support::{FLOOR, Ride, Sandbox, assert_near, level_of, rules_with, v};
+use wishdir::game::{Phase, SavedState};
 use wishdir::runs::{Attempt, Course};
-use wishdir::{Buttons, Command, Rules, View};
+use wishdir::store::KeptPractice;
+use wishdir::{Buttons, Command, Rules, Simulation, View};
 
 #[test]
 fn noclip_a_loaded_position_a_rewind_or_a_changed_cvar_makes_the_run_practice_until_a_restart() {
@@ -156,8 +157,56 @@ fn a_position_kept_between_launches_has_the_name_that_the_map_gave_the_player() 
     hold(&mut attempt, 200, Buttons::FORWARD);
     let saved = attempt.simulation().saved_state();
     assert_eq!((saved.identity.clone().unwrap().0, saved.stage), ("passed".into(), 2));
-    let resumed = wishdir::Simulation::resumed(level, Rules::default(), &saved).saved_state();
+    let resumed = Simulation::resumed(level, Rules::default(), &saved).saved_state();
     assert_eq!((resumed.identity, resumed.stage, resumed.complete), (saved.identity, 2, true));
+}
+
+/// Saves the ride's position, and goes on from it as the next launch would.
+fn relaunched(ride: &Ride, change: impl FnOnce(&mut SavedState)) -> Ride {
+    let sandbox = Sandbox::new();
+    KeptPractice::update(&sandbox.data(), "map", |kept| kept.positions.push(ride.simulation.saved_state())).unwrap();
+    let mut saved = KeptPractice::read(&sandbox.data(), "map").unwrap().positions.remove(0);
+    change(&mut saved);
+    let simulation = Simulation::resumed(ride.simulation.level().clone(), Rules::default(), &saved);
+    Ride { simulation, ..ride.clone() }
+}
+
+fn pad(class: &str, keys: &str, event: &str) -> String {
+    let output = format!(r#"("{event}", "!activator,AddOutput,basevelocity 0 0 600")"#);
+    format!(
+        r#"Entity(class: "{class}", keys: {{{keys}}}, outputs: [{output}], items: [Box(from: (-50, -50, 0), to: (50, 50, 900))]),"#
+    )
+}
+
+#[test]
+fn a_position_saved_inside_a_booster_gives_no_second_boost_in_a_later_launch() {
+    let pads = [
+        pad("trigger_multiple", "", "OnStartTouch"),
+        pad("trigger_multiple", r#""wait": "60""#, "OnTrigger"),
+        pad("trigger_once", "", "OnTrigger"),
+    ];
+    for pad in &pads {
+        let mut ride = Ride::standing(pad, "");
+        assert!(ride.wait(10).origin.z > 50.0 && ride.wait(200).on_ground());
+        assert!(relaunched(&ride, |_| ()).wait(10).on_ground(), "{pad}");
+    }
+    // An older file does not say what was touched.
+    assert!(relaunched(Ride::standing(&pads[0], "").wait(200), |saved| saved.touches = None).wait(10).on_ground());
+}
+
+#[test]
+fn a_position_saved_around_a_boost_goes_on_in_a_later_launch_as_the_run_did() {
+    let push = r#"Entity(class: "trigger_push", keys: {"speed": "500"}, items: [Box(from: (-50, -50, 0), to: (50, 50, 99))]),"#;
+    let leaving = pad("trigger_multiple", "", "OnEndTouch") + push;
+    for items in [pad("trigger_multiple", "", "OnStartTouch"), leaving] {
+        // Saved before the first touch, on the tick of the boost, and inside the push.
+        for ticks in [0, 1, 5] {
+            let mut ride = Ride::standing(&items, "");
+            let mut later = relaunched(ride.wait(ticks), |_| ());
+            assert_eq!(later.wait(30).origin, ride.wait(30).origin, "saved after {ticks} ticks on {items}");
+            assert!(ride.origin.z > 50.0);
+        }
+    }
 }
 
 #[test]

@@ -53,6 +53,14 @@ fn backwards_moves_only_while_the_view_is_against_the_velocity() {
 }
 
 #[test]
+fn backwards_leaves_air_control_to_a_player_who_is_no_faster_than_a_run() {
+    let gain = |speed: f32| {
+        Ride::flying(FAR_BOX, "sv_style=backwards", v(0.0, 0.0, 900.0), v(speed, 0.0, 0.0)).hold(1, A).velocity.y
+    };
+    assert_eq!([0.0, 260.0, 261.0].map(gain), [30.0, 30.0, 0.0]);
+}
+
+#[test]
 fn key_rules_do_not_hold_on_the_ground_and_low_gravity_is_six_tenths() {
     assert_near(Ride::standing("", "sv_style=sideways").wait(1).hold(1, A).velocity.y, 19.5, 1e-3);
     let mut falling = Ride::flying(FAR_BOX, "sv_style=low_gravity", v(0.0, 0.0, 900.0), v(0.0, 0.0, 0.0));

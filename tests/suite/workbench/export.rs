@@ -174,3 +174,18 @@ fn what_cannot_be_exported_is_refused_or_reported() {
     assert!(warnings.contains("nojump zones are left out") && warnings.contains("line 9 is left out"), "{warnings}");
     sandbox.run(&["export", "out.vmf", "--out", "again.vmf"]).refused(&["only a RON map"]);
 }
+
+#[test]
+fn a_teleport_that_keeps_the_view_is_exported_without_the_flag_that_css_takes_for_vehicles() {
+    let sandbox = Sandbox::new();
+    let items = r#"Box(from: (-500, -500, -64), to: (500, 500, 0)),
+        Entity(class: "info_target", name: "out", at: (300, 0, 100), angles: (0, 90, 0)),
+        Entity(class: "trigger_teleport", keys: {"target": "out", "spawnflags": "33"}, items: [Box(from: (-50, -50, 0), to: (50, 50, 99))]),"#;
+    sandbox.write("map.ron", map_text(items));
+    sandbox.run(&["export", "map.ron", "--out", "map.vmf"]).succeeded();
+    let level = wishdir::load_level(sandbox.path("map.vmf")).unwrap();
+    assert!(!level.map().entities.iter().any(|entity| entity.has_flag(32)));
+    let mut simulation = wishdir::Simulation::new(level, Default::default());
+    simulation.step(wishdir::Command::default());
+    assert_eq!(simulation.events(), [wishdir::Event::Teleport { view: None }]);
+}
