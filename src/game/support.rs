@@ -39,6 +39,7 @@ const COSMETIC: &[&str] = &[
     "setfogcontroller",
     "hidehudhint",
     "modelscale",
+    "modelindex",
     "max_health",
     "ignite",
     "effects",

@@ -18,11 +18,13 @@ pub(super) struct BrushModel {
     pub faces: Vec<Face>,
     /// Its physics hull as a compiled map holds it. Empty if the file has none.
     pub compiled_hull: Vec<u8>,
+    /// In a source map, which of the parts are clip brushes, in order. The hull has them at their full size.
+    pub clips: Vec<usize>,
 }
 
 impl BrushModel {
     pub const EMPTY: Self =
-        Self { origin: Vec3::ZERO, parts: Vec::new(), faces: Vec::new(), compiled_hull: Vec::new() };
+        Self { origin: Vec3::ZERO, parts: Vec::new(), faces: Vec::new(), compiled_hull: Vec::new(), clips: Vec::new() };
 }
 
 #[derive(Default)]

@@ -33,7 +33,7 @@ pub(super) fn is_used_by(entity: &Entity) -> bool {
 
 /// A model's brushes, which then stop no one but still give the entity its size, followed by the pieces of its hull.
 pub(super) fn parts_with_hull(model: &BrushModel, label: &str, warnings: &mut Vec<String>) -> Vec<Part> {
-    let brushes: Vec<Brush> = model.parts.iter().filter_map(Brush::of).collect();
+    let brushes: Vec<Brush> = (0..model.parts.len()).filter_map(|index| Brush::of(model, index)).collect();
     let hull = if model.compiled_hull.is_empty() {
         shrunk(&brushes)
     } else {
@@ -44,10 +44,8 @@ pub(super) fn parts_with_hull(model: &BrushModel, label: &str, warnings: &mut Ve
         })
     };
     let mut parts = model.parts.clone();
-    for part in &mut parts {
-        if Brush::of(part).is_some() {
-            part.contents = Contents::NONE;
-        }
+    for brush in &brushes {
+        parts[brush.index].contents = Contents::NONE;
     }
     parts.extend(hull);
     parts
@@ -55,14 +53,19 @@ pub(super) fn parts_with_hull(model: &BrushModel, label: &str, warnings: &mut Ve
 
 /// A part that stops the player and has an inside.
 struct Brush<'a> {
+    /// Among the model's parts.
+    index: usize,
     part: &'a Part,
     convex: &'a Convex,
+    is_clip: bool,
 }
 
 impl<'a> Brush<'a> {
-    fn of(part: &'a Part) -> Option<Self> {
+    fn of(model: &'a BrushModel, index: usize) -> Option<Self> {
+        let part = &model.parts[index];
+        let is_clip = model.clips.binary_search(&index).is_ok();
         match &part.shape {
-            Shape::Convex(convex) if part.contents.has(Contents::SOLID) => Some(Self { part, convex }),
+            Shape::Convex(convex) if part.contents.has(Contents::SOLID) => Some(Self { index, part, convex, is_clip }),
             _ => None,
         }
     }
@@ -96,19 +99,23 @@ fn shrunk(brushes: &[Brush]) -> Vec<Part> {
     let surroundings: Vec<Aabb> = brushes.iter().map(Brush::surroundings).collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &surroundings);
     let piece = |brush: &Brush| {
+        if brush.is_clip {
+            return brush.hull_piece(brush.convex.clone());
+        }
         let near = brush.surroundings();
         let touched = tree.intersect_aabb(&near).take(MOST_NEIGHBOURS + 1);
-        let mut neighbours: Vec<&Convex> = touched.map(|index| brushes[index as usize].convex).collect();
+        let mut neighbours: Vec<&Brush> = touched.map(|index| &brushes[index as usize]).collect();
         if neighbours.len() > MOST_NEIGHBOURS {
             neighbours.clear();
         }
+        neighbours.retain(|other| !other.is_clip);
         brush.hull_piece(shrunk_brush(brush.convex, &neighbours))
     };
     brushes.par_iter().map(piece).collect()
 }
 
 /// A face that the entity's other brushes hide stays where it is, so that no crack opens between them.
-fn shrunk_brush(brush: &Convex, neighbours: &[&Convex]) -> Convex {
+fn shrunk_brush(brush: &Convex, neighbours: &[&Brush]) -> Convex {
     let mut faces = Vec::new();
     for (face, polygon) in brush.faces.iter().zip(&brush.polygons) {
         let thickness = brush.corners().map(|corner| face.dist - face.normal.dot(corner)).fold(0.0, f32::max);
@@ -120,9 +127,9 @@ fn shrunk_brush(brush: &Convex, neighbours: &[&Convex]) -> Convex {
 }
 
 /// Judged at the face's middle and just inside each corner.
-fn is_hidden(polygon: &[Vec3], normal: Vec3, neighbours: &[&Convex]) -> bool {
+fn is_hidden(polygon: &[Vec3], normal: Vec3, neighbours: &[&Brush]) -> bool {
     let middle = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
     let corners = polygon.iter().map(|corner| corner.move_towards(middle, SHRINK));
-    let is_covered = |point: Vec3| neighbours.iter().any(|other| other.contains(point + normal * TOUCHING));
+    let is_covered = |point: Vec3| neighbours.iter().any(|other| other.convex.contains(point + normal * TOUCHING));
     corners.chain([middle]).all(is_covered)
 }

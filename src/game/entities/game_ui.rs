@@ -49,8 +49,9 @@ impl Game<'_> {
         }
         let (pressed, released) = (now.without(before), before.without(now));
         for ui in self.state.entities.active_uis.clone() {
-            let Behaviour::GameUi { ended_by, .. } = *self.behaviour(ui) else { continue };
-            if pressed.has(ended_by) || !self.actor(ui).exists {
+            let Behaviour::GameUi { ended_by, field_of_view, .. } = *self.behaviour(ui) else { continue };
+            let looks_away = field_of_view.is_some_and(|least| self.cosine_of_view_to(ui) < least);
+            if pressed.has(ended_by) || looks_away || !self.actor(ui).exists {
                 self.deactivate_game_ui(ui);
                 continue;
             }

@@ -232,6 +232,12 @@ impl<'a> Game<'a> {
         self.state.entities.bodies.pose(actor).apply(self.program().actors[actor as usize].origin)
     }
 
+    /// 1 if the player looks straight at an actor, and -1 if straight away.
+    fn cosine_of_view_to(&self, actor: u32) -> f32 {
+        let player = &self.state.player;
+        player.view.forward().dot((self.position_of(actor) - player.eyes()).normalize_or_zero())
+    }
+
     /// The tick, with its fraction, that is `seconds` from now.
     fn ticks_from_now(&self, seconds: f32) -> f64 {
         self.state.tick as f64 + f64::from(seconds) / f64::from(self.state.rules.movement.tick_interval)

@@ -271,10 +271,9 @@ impl Game<'_> {
     }
 
     fn watch_view(&mut self, actor: u32, once: bool, on_entry: bool) {
-        let (state, player) = (*self.trigger_state(actor), self.state.player);
+        let state = *self.trigger_state(actor);
         let Some(target) = self.find_actor(state.target) else { return };
-        let looks =
-            player.view.forward().dot((self.position_of(target) - player.eyes()).normalize_or_zero()) > state.amount;
+        let looks = self.cosine_of_view_to(target) > state.amount;
         let fires = looks && !on_entry && self.has_come(state.ready_at);
         if fires || !looks || on_entry {
             self.trigger_state(actor).ready_at = self.ticks_from_now(state.wait);

@@ -64,6 +64,8 @@ pub enum Behaviour {
         /// Whether the movement keys stop moving the player.
         freezes: bool,
         ended_by: Buttons,
+        /// The cosine within which the view must stay on it, if any.
+        field_of_view: Option<f32>,
     },
     SpeedMod {
         blocks: Buttons,

@@ -242,6 +242,8 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         }
         "game_ui" => Behaviour::GameUi {
             freezes: entity.has_flag(game_ui::FREEZE_PLAYER),
+            field_of_view: (entity.get("fieldofview").is_some() && number("fieldofview") > -1.0)
+                .then(|| number("fieldofview")),
             ended_by: flagged_buttons(
                 entity,
                 [(game_ui::USE_DEACTIVATES, Buttons::USE), (game_ui::JUMP_DEACTIVATES, Buttons::JUMP)],

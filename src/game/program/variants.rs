@@ -35,7 +35,6 @@ impl Variant {
             "path_track" => &[Named("altpath")],
             "point_teleport" => &[Flag(point_teleport::TELEPORT_HOME), Flag(point_teleport::INTO_DUCK)],
             "env_entity_maker" => &[Turned],
-            "game_ui" => &[Above("fieldofview", -1.0)],
             _ => &[],
         }
     }
@@ -48,7 +47,7 @@ impl Variant {
     fn is_in(&self, entity: &Entity) -> bool {
         match *self {
             Set(key) => entity.number(key) != 0.0,
-            Above(key, usual) => entity.get(key).is_some() && entity.number(key) > usual,
+            Above(key, usual) => entity.number(key) > usual,
             Named(key) => !entity.text(key).is_empty(),
             Turned => entity.angles() != Vec3::ZERO,
             Flag(flag) => entity.has_flag(flag),

@@ -186,6 +186,9 @@ impl Reader<'_> {
             self.budget.add_face(&face)?;
             model.faces.push(Face { material, ..face });
         }
+        if solid.is_clip {
+            model.clips.push(model.parts.len());
+        }
         model.parts.extend(solid.parts.into_iter().map(|part| Part { friction: top.1, ..part }));
         Ok(())
     }

@@ -16,6 +16,7 @@ pub(super) struct Solid {
     pub faces: Vec<(String, Face)>,
     pub bounds: Bounds,
     pub displacements: usize,
+    pub is_clip: bool,
 }
 
 pub(super) fn read(solid: Node, placement: &Placement, roles: &Roles) -> Result<Solid, BrokenBrush> {
@@ -37,7 +38,8 @@ fn build(solid: Node, id: u32, placement: &Placement, roles: &Roles) -> Result<S
     let roles: Vec<Role> = materials.iter().map(|material| roles.of(material)).collect();
     let contents = tools::contents(&roles);
     let displacements = sides.iter().filter(|side| side.block("dispinfo").is_some()).count();
-    let mut built = Solid { parts: Vec::new(), faces: Vec::new(), bounds: convex.bounds, displacements };
+    let is_clip = tools::is_clip(&roles);
+    let mut built = Solid { parts: Vec::new(), faces: Vec::new(), bounds: convex.bounds, displacements, is_clip };
     for (index, material) in materials.into_iter().enumerate() {
         let (side, normal, polygon) = (sides[index], convex.faces[index].normal, &convex.polygons[index]);
         let is_drawn = match roles[index] {

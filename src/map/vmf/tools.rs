@@ -16,6 +16,8 @@ pub(super) enum Role {
     /// Takes after the brush's other sides.
     NoDraw,
     Clip,
+    /// Solid like any wall, and not drawn.
+    Invisible,
     Ladder,
     /// For the compiler, the editor or others than players.
     Marker,
@@ -52,8 +54,8 @@ const COMPILE_KEYS: [(&str, Role); 17] = [
     ("%compileblocklos", Role::Marker),
     ("%compilefog", Role::Marker),
     ("%compilenonsolid", Role::Passable),
-    ("%compiletrigger", Role::Clip),
-    ("%compileinvisible", Role::Clip),
+    ("%compiletrigger", Role::Invisible),
+    ("%compileinvisible", Role::Invisible),
     ("%compilenodraw", Role::NoDraw),
 ];
 
@@ -106,12 +108,16 @@ impl Role {
             tool if tool.starts_with("skybox") => Self::Sky,
             tool if tool.starts_with("nodraw") => Self::NoDraw,
             tool if MARKERS.iter().any(|marker| tool.starts_with(marker)) => Self::Marker,
-            tool if ["clip", "trigger", "invisible", "blockbullets"].iter().any(|word| tool.contains(word)) => {
-                Self::Clip
-            }
+            tool if tool.contains("clip") => Self::Clip,
+            tool if ["trigger", "invisible", "blockbullets"].iter().any(|word| tool.contains(word)) => Self::Invisible,
             _ => Self::Drawn,
         }
     }
+}
+
+/// Whether the compiler takes a brush for a clip, which has no faces at all.
+pub(super) fn is_clip(sides: &[Role]) -> bool {
+    sides.contains(&Role::Clip) && sides.iter().all(|role| matches!(role, Role::Clip | Role::NoDraw))
 }
 
 pub(super) fn contents(sides: &[Role]) -> Contents {

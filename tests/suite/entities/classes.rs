@@ -53,7 +53,7 @@ fn an_input_that_its_target_does_not_take_is_reported() {
         level_of(&(items + &at_start(input))).warnings().collect::<Vec<_>>()
     };
     for input in ["wall,SetHealth,0", "away,SetParent,wall", "!player,AddOutput,speed 5"] {
-        assert_eq!(warnings(input), [format!("logic_auto: the input of `OnMapSpawn {input}` is not supported")]);
+        assert_eq!(warnings(input), [format!("logic_auto 1: the input of `OnMapSpawn {input}` is not supported")]);
     }
     assert!(warnings("wall,Break|wall,ShowSprite|nothing,Open").is_empty());
 }
@@ -205,6 +205,15 @@ fn a_game_ui_reports_the_keys_and_freezes_the_player_until_they_jump() {
 }
 
 #[test]
+fn a_game_ui_with_a_field_of_view_ends_when_the_player_looks_away() {
+    let items = entity("game_ui", "targetname=ui|origin=1000 0 64|FieldOfView=0.5", "PlayerOff:off,Display", "");
+    let mut ride = Ride::standing(&(items + &texts("off") + &at_start("ui,Activate")), "");
+    ride.view.yaw = 59.0;
+    ride.wait(5).view.yaw = 61.0;
+    assert_eq!(ride.wait(5).ticks_of("text"), [6]);
+}
+
+#[test]
 fn an_entity_maker_spawns_its_template_where_it_stands() {
     let items = entity("func_wall_toggle", "targetname=wall", "", AHEAD)
         + &entity("point_template", "targetname=t|Template01=wall|origin=100 0 0", "", "")
@@ -296,9 +305,6 @@ fn at_least_97_percent_of_the_census_has_nothing_that_affects_a_run() {
             println!("{}: {}", file.file_stem().unwrap().display(), affecting(&level).join(", "));
         }
         with_dropped_outputs += usize::from(!level.support().warnings.is_empty());
-        for w in &level.support().warnings {
-            println!("W {} {w}", file.file_stem().unwrap().display());
-        } //TMP
     }
     println!("{affected} of {maps} maps have a class that may affect a run, and {with_dropped_outputs} drop an output");
     assert!(maps == 626 && affected * 100 <= 3 * maps);

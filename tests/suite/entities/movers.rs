@@ -236,7 +236,12 @@ fn a_train_can_blend_its_speed_between_tracks_and_stops_before_a_disabled_one() 
 
 #[test]
 fn a_push_turns_with_its_parent() {
-    let door = entity("func_door_rotating", "targetname=d|distance=90|speed=9000|wait=-1|spawnflags=8", "", AHEAD);
+    let door = entity(
+        "func_door_rotating",
+        "targetname=d|origin=0 0 0|distance=90|speed=9000|wait=-1|spawnflags=8",
+        "",
+        AHEAD,
+    );
     let push = entity("trigger_push", "parentname=d|speed=100", "", super::HERE);
     let mut ride = Ride::standing(&(door + &push + &at_start("d,Open")), "");
     assert!(ride.wait(3).base_velocity.abs_diff_eq(v(0.0, 100.0, 0.0), 1e-3));

@@ -5,6 +5,7 @@ use super::make_bsp::{Bsp, PHYSICS_HULLS, SOLID};
 use super::make_vmf::{STONE, entity, solid, world};
 use super::{Opened, Solids, assert_mentions, open, open_bytes};
 use crate::support::{Ride, Sandbox, assert_near, corpus, v};
+use std::collections::BTreeMap;
 use wishdir::collision::{Bounds, Contents, Vec3};
 
 const GAP: f32 = 1.0 / 32.0;
@@ -31,6 +32,7 @@ fn a_solid_brush_entity_is_half_a_unit_smaller_than_it_looks() {
         assert_eq!(top(class, &[], STONE), 64.0, "{class}");
     }
     assert_eq!(top("func_brush", &[("solidbsp", "1")], STONE), 64.0);
+    assert_eq!(top("func_brush", &[], "tools/toolsplayerclip"), 64.0);
 }
 
 #[test]
@@ -99,17 +101,39 @@ fn the_hulls_of_real_maps_are_those_that_their_compiler_made() {
     let level = wishdir::load_level(corpus("mirror/main.fastdl.me/maps/surf_japan_reloaded.bsp.bz2")).unwrap();
     let mut ride = Ride::on(level, "", v(2584.0, 736.0, -1440.0), v(0.0, 0.0, -1100.0));
     assert_near(ride.wait(20).origin.z, -1454.5 + GAP, 0.002);
+}
 
-    let [source, compiled] = ["maps/momtut.vmf", "maps/momtut.bsp"].map(|file| {
-        let map = open(corpus(file));
-        let hull = map.parts.iter().filter(|part| part.is_physics_hull);
-        hull.map(|part| part.shape.bounds()).collect::<Vec<_>>()
-    });
-    assert!(!source.is_empty() && source.len() == compiled.len());
-    for ours in source {
-        let is_same = |real: &Bounds| real.min.abs_diff_eq(ours.min, 0.1) && real.max.abs_diff_eq(ours.max, 0.1);
-        assert!(compiled.iter().any(is_same), "{ours:?} is not among {compiled:?}");
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn hulls_made_from_brushes_are_nearly_all_those_that_the_compiler_made() {
+    let hull = |bytes: &[u8]| {
+        let map = open_bytes(bytes);
+        let pieces = map.parts.iter().filter(|part| part.is_physics_hull);
+        pieces.map(|part| (part.id, part.shape.bounds())).collect::<BTreeMap<_, _>>()
+    };
+    let (mut pieces, mut same) = (0, 0);
+    for file in [
+        "maps/momtut",
+        "maps/bhop_jump_extended",
+        "modern/bhop_eazy",
+        "modern/surf_kitsune_mom",
+        "modern/mge_bball_v2",
+        "modern/vdb_never_b2",
+    ] {
+        let mut bytes = std::fs::read(corpus(&format!("{file}.bsp"))).unwrap();
+        let real = hull(&bytes);
+        // Takes the lump out of the table of contents.
+        bytes[8 + 16 * PHYSICS_HULLS..][..16].fill(0);
+        let ours = hull(&bytes);
+        for (brush, real) in &real {
+            pieces += 1;
+            same +=
+                usize::from(real.min.abs_diff_eq(ours[brush].min, 0.05) && real.max.abs_diff_eq(ours[brush].max, 0.05));
+        }
+        println!("{file} {same} of {pieces} {}", ours.len() - real.len()); //TMP
     }
+    println!("{same} of {pieces} pieces have the compiler's bounds");
+    assert!(pieces > 500 && same * 10 >= pieces * 9);
 }
 
 #[test]

@@ -43,7 +43,10 @@ fn replay(case: &str, extra: &[&str]) -> String {
             ours.text("tick")
         );
         for flag in ["on_ground", "ducked"] {
-            assert_eq!(ours.text(flag), real.text(flag), "{flag} of {case} at tick {}", ours.text("tick"));
+            // Momentum Mod's replays do not hold these.
+            if !real.text(flag).is_empty() {
+                assert_eq!(ours.text(flag), real.text(flag), "{flag} of {case} at tick {}", ours.text("tick"));
+            }
         }
     }
     println!("{case}: {} ticks, largest error {worst}", ours.len());

@@ -115,7 +115,8 @@ fn the_top_of_a_ladder_is_a_floor() {
 #[test]
 fn a_func_lod_can_be_passable_and_a_wall_with_the_trigger_texture_is_solid() {
     assert!((500.0..=600.0).contains(&last(&sim("lod-not-solid", &[]), "x")));
-    assert_near(last(&sim("trigger-textured-wall", &[]), "x"), 292.0 - 16.0 - 1.0 / 32.0, 1e-3);
+    // It is a `func_brush`, whose hull begins 0.5 behind its face.
+    assert_near(last(&sim("trigger-textured-wall", &[]), "x"), 292.5 - 16.0 - 1.0 / 32.0, 1e-3);
 }
 
 #[test]
