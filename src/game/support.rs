@@ -40,6 +40,7 @@ const COSMETIC: &[&str] = &[
     "hidehudhint",
     "modelscale",
     "modelindex",
+    "setcamera",
     "max_health",
     "ignite",
     "effects",

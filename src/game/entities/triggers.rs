@@ -15,6 +15,8 @@ const MOST_TOUCHES: usize = 64;
 pub const MOST_KEPT_TOUCHES: usize = 2 * MOST_TOUCHES;
 const DEFAULT_WAIT: f32 = 0.2;
 const SECONDS_BETWEEN_HURTS: f32 = 0.5;
+/// A damage that doubles starts over once it has hurt no one for this long.
+const SECONDS_TO_FORGIVE: f32 = 3.0;
 
 /// The keys of a trigger that `AddOutput` can change, and its clock.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +29,13 @@ pub struct TriggerState {
     pub wait: f32,
     /// The tick, with its fraction, from which it may fire or hurt again.
     pub ready_at: f64,
+    /// That of its last hurt, if it has hurt.
+    last_damage: Option<f32>,
 }
 
 impl TriggerState {
     pub fn new(&Trigger { target, filter, amount, direction, wait, .. }: &Trigger) -> Self {
-        Self { target, filter, amount, direction, wait, ready_at: 0.0 }
+        Self { target, filter, amount, direction, wait, ready_at: 0.0, last_damage: None }
     }
 }
 
@@ -254,7 +258,7 @@ impl Game<'_> {
                     self.kill(actor);
                 }
             }
-            Effect::Hurt if self.has_come(state.ready_at) => self.hurt(actor, state.amount),
+            Effect::Hurt if self.has_come(state.ready_at) => self.hurt(actor, trigger.damage_cap),
             Effect::Catapult if on_entry => {
                 let arc =
                     self.find_actor(state.target).map(|target| self.arc_to(self.position_of(target), state.amount));
@@ -310,7 +314,14 @@ impl Game<'_> {
         if velocity.is_finite() { velocity } else { Vec3::ZERO }
     }
 
-    fn hurt(&mut self, actor: u32, damage: f32) {
+    fn hurt(&mut self, actor: u32, damage_cap: Option<f32>) {
+        let TriggerState { amount, ready_at, last_damage, .. } = *self.trigger_state(actor);
+        let is_forgiven = ready_at <= self.ticks_from_now(SECONDS_BETWEEN_HURTS - SECONDS_TO_FORGIVE);
+        let damage = match (damage_cap, last_damage) {
+            (Some(cap), Some(last)) if !is_forgiven => (2.0 * last).min(cap),
+            _ => amount,
+        };
+        self.trigger_state(actor).last_damage = Some(damage);
         self.trigger_state(actor).ready_at = self.ticks_from_now(SECONDS_BETWEEN_HURTS);
         self.fire(actor, &On::Hurt, EntityRef::Player);
         self.fire(actor, &On::HurtPlayer, EntityRef::Player);

@@ -90,6 +90,8 @@ pub struct Trigger {
     pub amount: f32,
     pub direction: Vec3,
     pub wait: f32,
+    /// If its damage doubles with each hurt, the most that it comes to.
+    pub damage_cap: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

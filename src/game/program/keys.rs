@@ -173,6 +173,7 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         amount,
         direction: direction(entity.vector(angles)),
         wait: if entity.class == "trigger_once" { -1.0 } else { number(wait) },
+        damage_cap: (number("damagemodel") != 0.0).then(|| number("damagecap")),
     })
 }
 

@@ -25,7 +25,6 @@ impl Variant {
             "trigger_teleport" => &[Set("teleportonendtouch"), Set("reorient_landmark")],
             "trigger_push" => &[Set("onlyfallingplayers"), Set("triggeronstarttouch"), Set("pushmode")],
             "trigger_momentum_push" => &[Set("increase")],
-            "trigger_hurt" => &[Set("damagemodel")],
             "trigger_look" => &[Set("timeout"), Flag(trigger::LOOK_BY_VELOCITY)],
             "trigger_catapult" => &[Set("usethresholdcheck"), Set("useexactvelocity"), Set("onlyvelocitycheck")],
             "trigger_brush" => &[Set("inputfilter")],

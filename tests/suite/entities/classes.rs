@@ -25,10 +25,10 @@ fn a_motor_with_no_hinge_affects_a_run_only_if_the_player_can_touch_what_it_turn
 
 #[test]
 fn a_key_or_flag_that_is_not_followed_is_listed_as_affecting_a_run() {
-    let items = entity("trigger_hurt", "damagemodel=1", "", AHEAD)
+    let items = entity("trigger_catapult", "useThresholdCheck=1", "", AHEAD)
         + &entity("trigger_look", "spawnflags=257|timeout=0", "", AHEAD)
         + &entity("info_target", "vscripts=boost.nut", "", "");
-    let listed = ["info_target with vscripts", "trigger_hurt with damagemodel", "trigger_look with flag 256"];
+    let listed = ["info_target with vscripts", "trigger_catapult with usethresholdcheck", "trigger_look with flag 256"];
     assert_eq!(affecting(&level_of(&items)), listed);
 }
 
@@ -274,6 +274,17 @@ fn with_sv_trigger_hurt_0_the_player_is_immortal() {
     let deaths =
         |cvars| Ride::standing(&entity("trigger_hurt", "damage=1000", "", HERE), cvars).wait(1).ticks_of("death").len();
     assert_eq!(["", "sv_trigger_hurt=0"].map(deaths), [1, 0]);
+}
+
+#[test]
+fn a_doubling_hurt_kills_sooner_up_to_its_cap() {
+    // Hurts come every 34 ticks. They take 10 each; or 10, 20, 40 and 80; or 10 and then 20 each.
+    let death = |keys: &str| {
+        let hurt = entity("trigger_hurt", &format!("damage=20|{keys}"), "", HERE);
+        Ride::standing(&hurt, "").hold_until(Buttons::NONE, |ride| !ride.ticks_of("death").is_empty())
+    };
+    let deaths = ["damagecap=999", "damagemodel=1|damagecap=999", "damagemodel=1|damagecap=40"].map(death);
+    assert_eq!(deaths, [1 + 9 * 34, 1 + 3 * 34, 1 + 5 * 34]);
 }
 
 #[test]
