@@ -63,7 +63,7 @@ fn median_frames(mut apps: [&mut App; 2]) -> [Duration; 2] {
 fn reload_delay(map: &Path) -> Result<Duration, Error> {
     let data = tempfile::tempdir().expect("a temporary folder can be made");
     let mut app = game(map, data.path())?;
-    let digest = |app: &App| app.world().resource::<Session>().level().digest();
+    let digest = |app: &App| app.world().resource::<Session>().level().map().digest;
     let save = |_| {
         frames(&mut app, WARM_UP_FRAMES);
         let (before, text) = (digest(&app), std::fs::read(map).expect("the map can be read"));

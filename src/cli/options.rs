@@ -138,7 +138,7 @@ impl InputOptions {
                 } else {
                     header.load_level(Some(&map.map), &map.load_options(context))?
                 };
-                if !header.is_for(&level) {
+                if header.can_be_compared_with(&level) && !header.is_for(&level) {
                     output::warn(format_args!("the replay was recorded on another map or version: {}", header.map));
                 }
                 (level, header.rules()?.under(&context.settings.rules()), header.start())

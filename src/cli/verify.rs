@@ -29,7 +29,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let replay = Replay::load(&arguments.replay)?;
     let options = LoadOptions { zones: arguments.zones, patches: arguments.patches, ..context.load_options() };
-    let map = map::load(arguments.map.as_deref().unwrap_or(replay.header.map_to_load()), &options)?;
+    let map = map::load(arguments.map.as_deref().unwrap_or(&replay.header.map_to_load()), &options)?;
     let map_name = map.name.clone();
     let verdict = verify_with_its_own_zones_too(&replay, map)?;
     if let Some(fault) = &verdict.fault {

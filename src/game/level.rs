@@ -3,8 +3,8 @@
 use super::entities::Entities;
 use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement};
-use super::{Start, Support, digest, zones};
-use crate::collision::{Contents, Neighbourhood, Scene, Vec3, World};
+use super::{Start, Support, course, zones};
+use crate::collision::{Contents, Neighbourhood, Part, Scene, Vec3, World};
 use crate::map::{Map, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
 use std::collections::BTreeMap;
@@ -18,14 +18,13 @@ pub struct Level {
     /// Where each stage of each track begins. A track's start is its stage 1.
     starts: BTreeMap<(u32, u32), Placement>,
     support: Support,
-    digest: [u8; 32],
-    digest_as_played: OnceLock<[u8; 32]>,
+    course_id: OnceLock<String>,
     /// For each of the world's last parts, which are the zones' pieces, the trigger whose shape it has.
     zone_triggers: Vec<Option<u32>>,
     pub(super) program: Program,
     /// As they are before the map starts.
     pub(super) entities: Entities,
-    cvars: Vec<RuleChange>,
+    pub(super) cvars: Vec<RuleChange>,
     pub(super) has_liquid: bool,
     pub(super) has_ladders: bool,
 }
@@ -66,7 +65,6 @@ impl Level {
                     .push(format!("a cvar of the map is left out: {}", fault.to_string().replace("\n  ", "; "))),
             }
         }
-        let (digest, digest_as_played) = (digest::of_file(&map, &zones), OnceLock::new());
         let starts = BTreeMap::new();
         let mut level = Self {
             map,
@@ -74,8 +72,7 @@ impl Level {
             zones,
             starts,
             support,
-            digest,
-            digest_as_played,
+            course_id: OnceLock::new(),
             zone_triggers,
             program,
             entities,
@@ -136,36 +133,15 @@ impl Level {
         &self.support
     }
 
-    /// Identifies this very version of the map: its file, its patches and all of its zones.
-    pub fn digest(&self) -> [u8; 32] {
-        self.digest
+    /// Names the course: all that can change how a run goes. Records, replays and boards compare it.
+    pub fn course_id(&self) -> &str {
+        self.course_id.get_or_init(|| course::course_id(self))
     }
 
-    /// Identifies all that can change how a run goes. Times compete only if it is equal.
-    pub fn digest_as_played(&self) -> [u8; 32] {
-        let work_out =
-            || digest::as_played(&self.map, &self.program, self.world.parts(), &self.zones, self.starts.values());
-        *self.digest_as_played.get_or_init(work_out)
-    }
-
-    /// What [`zones`](Self::zones) would be, had the map been given `stated`.
-    pub(crate) fn with_shapes(&self, stated: &[Zone]) -> Vec<Zone> {
-        if stated == self.map.zones {
-            self.zones.clone()
-        } else {
-            zones::resolve(&self.map, self.world.parts(), stated).0
-        }
-    }
-
-    /// What [`digest`](Self::digest) would be with other zones.
-    pub(crate) fn digest_with(&self, zones: &[Zone]) -> [u8; 32] {
-        digest::of_file(&self.map, zones)
-    }
-
-    /// Whether other zones differ from the level's in no more than checkpoints.
-    pub(crate) fn is_timed_as_with(&self, zones: &[Zone]) -> bool {
-        let deciding = |zones: &[Zone]| digest::of_file(&self.map, zones.iter().filter(|zone| zone.decides_a_run()));
-        deciding(zones) == deciding(&self.zones)
+    /// Each convex piece of a zone, whose `id` is the zone's index, with the actor whose shape it has.
+    pub(super) fn zone_pieces(&self) -> impl Iterator<Item = (&Part, Option<u32>)> {
+        let first_piece = self.world.parts().len() - self.zone_triggers.len();
+        self.world.parts()[first_piece..].iter().zip(self.zone_triggers.iter().copied())
     }
 
     /// The actor whose shape a solid of a zone has.

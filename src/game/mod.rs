@@ -1,6 +1,6 @@
 //! The game as a pure function: [`Simulation::step`] takes the player, the map's entities and the timer one tick on.
 
-mod digest;
+mod course;
 mod entities;
 mod event;
 mod level;

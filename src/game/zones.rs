@@ -1,6 +1,5 @@
 //! Timer zones: finding them among a map's entities, and giving each its shape.
 
-use super::program::Actor;
 use crate::collision::{Bounds, Contents, Convex, Part, Shape, Vec3};
 use crate::map::{Entity, Map, Zone, ZoneKind};
 
@@ -48,13 +47,6 @@ pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>,
         resolved.push(Zone { bounds, ..zone });
     }
     (resolved, pieces)
-}
-
-/// Whether an entity is a checkpoint's trigger and nothing more.
-pub(super) fn is_plain_checkpoint(map: &Map, actor: &Actor) -> bool {
-    let entity = &map.entities[actor.entity as usize];
-    let only_fires_outputs = entity.class == "trigger_multiple" || entity.class == "trigger_momentum_timer_checkpoint";
-    only_fires_outputs && actor.outputs.is_empty() && zone_of_entity(entity).is_some_and(|zone| !zone.decides_a_run())
 }
 
 fn targets_of(map: &Map, zone: &Zone) -> Vec<u32> {

@@ -7,6 +7,7 @@ use super::unpacked::UnpackedCopy;
 use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
+use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -125,5 +126,5 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
 
 fn read_ron(text: &str) -> Result<Draft> {
     let (map, scenery) = native::parse(text)?;
-    Ok(Draft { map: Map { digest: super::ron_digest(text), ..map }, scenery, ..Draft::default() })
+    Ok(Draft { map: Map { digest: Sha256::digest(text).into(), ..map }, scenery, ..Draft::default() })
 }

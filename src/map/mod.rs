@@ -41,7 +41,6 @@ pub use progress::Progress;
 pub(crate) use scenery::{Colour, Face, Lightmap, Theme, Vertex};
 pub use scenery::{Material, Prop, Scenery};
 pub use shipped::SHIPPED_MAPS;
-pub(crate) use shipped::ron_digest;
 pub(crate) use timer_files::{for_each_sql_row, read_any_zones};
 pub use timer_files::{guess_zones, zones_by_map};
 pub use zone::{Zone, ZoneKind, ZoneTarget};

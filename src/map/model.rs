@@ -39,7 +39,7 @@ pub struct Map {
     pub name: String,
     pub description: String,
     pub format: Format,
-    /// SHA-256 of what the map and its entity patches hold. Records and replays are tied to it.
+    /// SHA-256 of the map's file, by which an installed one is known.
     pub digest: [u8; 32],
     /// The files that it was read from, the map's own first. Empty for a built-in map.
     pub sources: Vec<PathBuf>,

@@ -1,12 +1,14 @@
 //! What a replay says about itself: all that is needed, beside the map and the inputs, to run it again.
 
-use super::key::{PHYSICS_REVISION, first_revision};
+use super::PHYSICS_REVISION;
+use super::map_path::MapPath;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Split, Start};
-use crate::map::{self, LoadOptions, Map, StartIdentity, Zone};
+use crate::map::{self, Format, LoadOptions, Map, StartIdentity, Zone};
 use crate::movement::View;
 use crate::settings::{RuleChange, Rules};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,20 +35,25 @@ pub struct Outcome {
 pub struct Header {
     pub map: String,
     /// Where the map was, if it is not a shipped one.
-    pub map_path: Option<PathBuf>,
-    pub map_digest: String,
+    pub map_path: Option<MapPath>,
+    /// See [`Level::course_id`].
+    #[serde(rename = "map_digest")]
+    pub course_id: String,
     /// The physics revision that it was recorded under.
-    #[serde(default = "first_revision")]
     pub physics: u32,
     /// Whether `solve` made it.
-    #[serde(default)]
     pub by_bot: bool,
-    /// The cvars that differ from their defaults, or that the map was not allowed to change.
+    /// The player's cvars that differ from their defaults, or that the map was not allowed to change.
     pub cvars: BTreeMap<String, String>,
     pub pinned: Vec<String>,
+    /// The cvars that the map or its patches laid over the player's.
+    pub(super) map_cvars: Vec<(String, String)>,
+    /// How many solid props stopped nobody, because their models were not found.
+    pub(super) missing_props: usize,
     pub start: StoredStart,
-    /// The zone file's zones, so that the replay opens without it.
     pub(super) zones: Vec<Zone>,
+    /// Whether the zones are not in the map's own file, so that the replay has to bring them.
+    pub(super) brings_zones: bool,
     /// `None` if the inputs stop short of a finish.
     pub outcome: Option<Outcome>,
     pub ticks: usize,
@@ -74,22 +81,19 @@ impl Header {
     /// The header of a recording that has no ticks yet.
     pub(super) fn new(level: &Level, rules: Rules, start: Start) -> Self {
         let map = level.map();
-        let rules = level.rules_at_start(rules);
         let changed = || rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
         let Placement { origin, view } = level.placement(&start);
         let identity = start_identity(map, start.track);
-        let path =
-            map.sources.first().and_then(|path| std::path::absolute(path).ok()).filter(|path| path.to_str().is_some());
         Self {
             map: map.name.clone(),
-            map_path: path.filter(|_| {
-                !map::SHIPPED_MAPS.iter().any(|(name, text)| *name == map.name && map.digest == map::ron_digest(text))
-            }),
-            map_digest: hex::encode(level.digest()),
+            map_path: file_of(map).and_then(MapPath::new),
+            course_id: level.course_id().to_owned(),
             physics: PHYSICS_REVISION,
             by_bot: false,
             cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
             pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
+            map_cvars: map.cvars.clone(),
+            missing_props: map.missing_solid_props.values().sum(),
             start: StoredStart {
                 track: start.track,
                 stage: start.stage,
@@ -102,6 +106,7 @@ impl Header {
                 player_class: identity.class.clone(),
             },
             zones: map.zones.clone(),
+            brings_zones: map.format != Format::Ron || has_zone_file(map),
             outcome: None,
             ticks: 0,
             frames: 0,
@@ -137,8 +142,27 @@ impl Header {
         Self { inputs_digest: String::new(), ..self }
     }
 
+    /// Whether it was recorded on this course, under today's physics.
     pub fn is_for(&self, level: &Level) -> bool {
-        self.map_digest == hex::encode(level.digest())
+        self.physics == PHYSICS_REVISION && self.course_id == level.course_id()
+    }
+
+    /// Whether its course's id can be set against a level's. The id of an earlier revision cannot, and neither can
+    /// that of a player who had other stock props: there only the simulation can tell.
+    pub(crate) fn can_be_compared_with(&self, level: &Level) -> bool {
+        self.physics == PHYSICS_REVISION && self.has_the_props_of(level.map())
+    }
+
+    pub(super) fn has_the_props_of(&self, map: &Map) -> bool {
+        self.missing_props == map.missing_solid_props.values().sum::<usize>()
+    }
+
+    /// Whether it was run on a map of this name with a zone file that differs in more than checkpoints.
+    pub(super) fn brings_other_zones_to(&self, map: &Map) -> bool {
+        let deciding = |zone: &&Zone| zone.decides_a_run();
+        self.brings_zones
+            && self.map.eq_ignore_ascii_case(&map.name)
+            && self.zones.iter().filter(deciding).ne(map.zones.iter().filter(deciding))
     }
 
     /// The course that it claims, or for one with no finish, the whole of the track that it starts on.
@@ -154,6 +178,7 @@ impl Header {
         StartIdentity { name: self.start.player_name.clone(), class: self.start.player_class.clone() }
     }
 
+    /// The player's rules, before the map lays its own over them.
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::default();
         for (name, value) in &self.cvars {
@@ -166,6 +191,15 @@ impl Header {
         Ok(rules)
     }
 
+    /// Seconds a tick, which the map may have set.
+    pub(super) fn tick_interval(&self) -> f64 {
+        let mut rules = self.rules().unwrap_or_default();
+        for change in self.map_cvars.iter().flat_map(|(name, value)| RuleChange::parse(name, value)) {
+            rules.suggest(change);
+        }
+        f64::from(rules.movement.tick_interval)
+    }
+
     pub fn start(&self) -> Start {
         let StoredStart { track, stage, origin, pitch, yaw, velocity, seed, .. } = self.start;
         let placement = Placement { origin: origin.into(), view: View { pitch, yaw } };
@@ -173,24 +207,44 @@ impl Header {
     }
 
     /// What to hand to [`map::load`]: the path where the map was if it is still there, or else its name.
-    pub fn map_to_load(&self) -> &Path {
-        self.map_path.as_deref().filter(|path| path.is_file()).unwrap_or(Path::new(&self.map))
+    pub fn map_to_load(&self) -> PathBuf {
+        match self.map_path.as_ref().map(MapPath::on_this_machine) {
+            Some(path) if path.is_file() => path,
+            _ => PathBuf::from(&self.map),
+        }
     }
 
-    /// The level as it was recorded on: `map`, or else the replay's own, with the replay's zones and starting name.
+    /// The level as it was recorded on: `map`, or else the replay's own, with the replay's zones, cvars and starting name.
     pub fn load_level(&self, map: Option<&Path>, options: &LoadOptions) -> Result<Arc<Level>> {
-        Ok(self.level_from(map::load(map.unwrap_or(self.map_to_load()), options)?))
+        Ok(self.level_from(map::load(map.unwrap_or(&self.map_to_load()), options)?))
     }
 
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
         *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
-        map.zones = self.zones.clone();
-        // The replay's cvars already hold the map's.
-        map.cvars.clear();
+        if self.brings_zones {
+            map.zones = self.zones.clone();
+        }
+        // Any other map gets its cvars from patches.
+        if map.format != Format::Ron {
+            map.cvars = self.map_cvars.clone();
+        }
         Level::new(map)
     }
 }
 
 fn start_identity(map: &Map, track: u32) -> &StartIdentity {
     if track == 0 { &map.main_start } else { &map.bonus_start }
+}
+
+/// A RON map takes no patches, so a zone file is the only other that it can have been read from.
+fn has_zone_file(map: &Map) -> bool {
+    map.sources.iter().any(|file| !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")))
+}
+
+/// The map's file, unless everyone finds the map by its name because it is a shipped one.
+fn file_of(map: &Map) -> Option<&Path> {
+    let is_shipped = map::SHIPPED_MAPS
+        .iter()
+        .any(|(name, text)| *name == map.name && map.digest == <[u8; 32]>::from(Sha256::digest(text)));
+    if is_shipped { None } else { map.sources.first().map(PathBuf::as_path) }
 }

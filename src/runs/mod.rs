@@ -7,13 +7,17 @@ mod foreign;
 mod ghost;
 mod header;
 mod key;
+mod map_path;
 mod medals;
 mod positions;
 mod ranking;
+mod recorder;
 mod replay;
 mod script;
 mod shipped;
 mod splits;
+mod tables;
+mod upgrade;
 mod verify;
 mod words;
 
@@ -28,14 +32,14 @@ pub use key::{PHYSICS_REVISION, RecordKey};
 pub use medals::Medal;
 pub use positions::Position;
 pub use ranking::Unranked;
-pub use replay::Recorder;
+pub use recorder::Recorder;
 pub use replay::Replay;
 pub use script::Script;
 pub(crate) use script::{Inputs, TickCounter};
 pub use shipped::{SHIPPED_REPLAYS, shipped_replay};
 pub use splits::Splits;
-pub use verify::{Fault, Verdict, verify};
-pub(crate) use verify::{verify_on_any_version, verify_with_its_own_zones_too};
+pub(crate) use verify::verify_with_its_own_zones_too;
+pub use verify::{Fault, Verdict, carry_over, verify};
 pub(crate) use words::{ago, counted};
 
 /// A time as a surfer reads it: 12.345 or 1:02.345.

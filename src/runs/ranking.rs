@@ -23,6 +23,8 @@ pub enum Unranked {
     Cvars(String),
     #[error("the name or class that it gives the player is not this map's")]
     StartingName,
+    #[error("the cvars that it says the map sets are not those of this copy of the map")]
+    MapCvars,
 }
 
 /// The defaults, and each preset both under the map's cvars, as a player's config has it, and over them, as `--config` does.
@@ -42,19 +44,13 @@ pub(super) fn why_unranked(header: &Header, level: &Arc<Level>, rules: Rules, ke
     } else if !are_standard(level, rules, key) {
         Some(Unranked::Cvars(key.cvars_in_words()))
     } else {
-        (!header.has_the_starting_name_of(level.map())).then_some(Unranked::StartingName)
+        None
     }
 }
 
 /// Whether they are the defaults or a preset's, with any style and with the map's own cvars.
 fn are_standard(level: &Arc<Level>, rules: Rules, key: &RecordKey) -> bool {
     STANDARD_RULES.iter().any(|standard| RecordKey::new(level, standard.with_style_of(&rules)) == *key)
-}
-
-/// The rules of a version 1 run that was made under a preset, with what that preset has gained since.
-pub(super) fn as_todays_preset(level: &Arc<Level>, rules: Rules) -> Option<Rules> {
-    let mut completed = STANDARD_RULES.iter().map(|standard| rules.with_later_cvars_of(standard));
-    completed.find(|&completed| are_standard(level, completed, &RecordKey::new(level, completed)))
 }
 
 fn is_fair_start(level: &Arc<Level>, rules: Rules, start: Start) -> bool {

@@ -1,9 +1,9 @@
 //! Simulating a replay again, to see whether it is what it says it is, and whether it is ranked.
 
-use super::ranking::{Unranked, as_todays_preset, why_unranked};
-use super::{Outcome, PHYSICS_REVISION, RecordKey, Recorder, Replay};
+use super::ranking::{Unranked, why_unranked};
+use super::{Header, Outcome, PHYSICS_REVISION, RecordKey, Recorder, Replay};
 use crate::files::Result;
-use crate::game::{Level, Simulation, Split};
+use crate::game::{Level, Simulation};
 use crate::map::Map;
 use crate::settings::Rules;
 use std::cmp::Ordering;
@@ -15,13 +15,17 @@ pub enum Fault {
     Map,
     #[error("its zones are not those of this copy of the map")]
     Zones,
+    #[error("it was run with other solid props: one copy of the map had CS:S's stock models, and the other had not")]
+    Props,
     #[error("its inputs were changed after it was saved")]
     Inputs,
     #[error("its inputs leave its recorded path at tick {0}: the inputs or the settings differ")]
     Path(usize),
     #[error("its time was changed: it claims {claimed} s, and the run takes {}", .actual.map_or("no finish".into(), |actual| format!("{actual} s")))]
     Time { claimed: f64, actual: Option<f64> },
-    #[error("it was set under older rules (physics revision {0}, now {PHYSICS_REVISION}), and goes otherwise today")]
+    #[error(
+        "it was set under older rules (physics revision {0}, now {PHYSICS_REVISION}) or on another version of the map, and goes otherwise today"
+    )]
     OlderRules(u32),
     #[error("it was set under a later release's rules (physics revision {0}, here {PHYSICS_REVISION})")]
     LaterRules(u32),
@@ -31,7 +35,7 @@ impl Fault {
     /// What was changed, in a word.
     pub fn subject(&self) -> &'static str {
         match self {
-            Self::Map | Self::Zones => "map",
+            Self::Map | Self::Zones | Self::Props => "map",
             Self::Inputs | Self::Path(_) => "inputs",
             Self::Time { .. } => "time",
             Self::OlderRules(_) | Self::LaterRules(_) => "rules",
@@ -53,66 +57,102 @@ pub struct Verdict {
     pub recorded: Option<Replay>,
 }
 
-/// Simulates a replay on the verifier's own level, and says whether it holds and whether it is ranked.
+/// Says whether a replay was recorded on the verifier's own course, whether it holds there, and whether it is ranked.
 pub fn verify(replay: &Replay, level: Arc<Level>) -> Result<Verdict> {
     let header = &replay.header;
-    let zones = level.with_shapes(&header.zones);
-    let fault = if hex::encode(level.digest_with(&zones)) != header.map_digest {
-        Fault::Map
-    // Older releases left some zones out, so only the simulation can tell whether those matter.
-    } else if header.physics >= PHYSICS_REVISION && !level.is_timed_as_with(&zones) {
-        Fault::Zones
-    } else {
-        return verify_on_any_version(replay, &level);
-    };
-    Ok(Verdict::rejected(replay, fault, RecordKey::new(&level, header.rules()?)))
+    if header.can_be_compared_with(&level)
+        && let Some(fault) = difference_of_course(header, &level)
+    {
+        return Ok(Verdict::rejected(replay, fault, RecordKey::new(&level, header.rules()?)));
+    }
+    let verdict = carry_over(replay, &level)?;
+    if let (Some(claimed), Some(actual)) = (&header.outcome, &verdict.outcome)
+        && verdict.fault.is_none()
+        && header.is_for(&level)
+        && !splits_agree(claimed, actual, header.zones == level.map().zones)
+    {
+        let fault = Fault::Time { claimed: claimed.seconds, actual: Some(actual.seconds) };
+        return Ok(Verdict { outcome: verdict.outcome, ..Verdict::rejected(replay, fault, verdict.key) });
+    }
+    Ok(verdict)
 }
 
-/// As [`verify`] on `map`. A run that holds only with the zones and starting name that it brings is valid, but not ranked.
+/// As [`verify`] on `map`. A run that holds only with the zones, cvars and starting name that it brings is valid, but
+/// not ranked.
 pub(crate) fn verify_with_its_own_zones_too(replay: &Replay, map: Map) -> Result<Verdict> {
     let header = &replay.header;
-    let brings_its_own = header.zones != map.zones || !header.has_the_starting_name_of(&map) || !map.cvars.is_empty();
-    let spare = brings_its_own.then(|| map.clone());
-    let verdict = verify(replay, Level::new(map))?;
-    let Some(spare) = spare.filter(|_| verdict.fault.is_some()) else { return Ok(verdict) };
-    let as_recorded = verify(replay, header.level_from(spare))?;
-    Ok(if as_recorded.fault.is_none() { Verdict { unranked: verdict.unranked, ..as_recorded } } else { as_recorded })
+    let Some(brought) = what_it_brings(header, &map) else { return verify(replay, Level::new(map)) };
+    let on_this_course = verify(replay, Level::new(map.clone()))?;
+    if on_this_course.fault.is_none() {
+        return Ok(on_this_course);
+    }
+    let mut as_recorded = verify(replay, header.level_from(map))?;
+    if as_recorded.fault.is_none() {
+        as_recorded.unranked = Some(brought);
+    }
+    Ok(as_recorded)
 }
 
-/// As [`verify`], whichever version of the map the replay names: only its path and time have to come out the same.
-pub(crate) fn verify_on_any_version(replay: &Replay, level: &Arc<Level>) -> Result<Verdict> {
-    let rules = replay.header.rules()?;
-    let is_old = replay.header.physics < PHYSICS_REVISION;
-    let preset = is_old.then(|| as_todays_preset(level, rules)).flatten().filter(|preset| *preset != rules);
-    let under_the_preset = preset.map(|preset| judge(replay, level, preset)).filter(|verdict| verdict.fault.is_none());
-    Ok(under_the_preset.unwrap_or_else(|| judge(replay, level, rules)))
+fn what_it_brings(header: &Header, map: &Map) -> Option<Unranked> {
+    if header.brings_zones && header.zones != map.zones {
+        Some(Unranked::DoesNotHold(Fault::Zones))
+    } else if !header.has_the_starting_name_of(map) {
+        Some(Unranked::StartingName)
+    } else if header.map_cvars != map.cvars {
+        Some(Unranked::MapCvars)
+    } else {
+        None
+    }
 }
 
-fn judge(replay: &Replay, level: &Arc<Level>, rules: Rules) -> Verdict {
-    let (header, key) = (&replay.header, RecordKey::new(level, rules));
-    let blame = |fault| match header.physics.cmp(&PHYSICS_REVISION) {
-        Ordering::Less => Fault::OlderRules(header.physics),
-        Ordering::Equal => fault,
-        Ordering::Greater => Fault::LaterRules(header.physics),
-    };
+/// Simulates a replay on `level`, whichever course and physics it was set on. It still holds if its inputs give the
+/// same path and the same time. The game's records and the server's boards both carry their times over by this.
+pub fn carry_over(replay: &Replay, level: &Arc<Level>) -> Result<Verdict> {
+    let header = &replay.header;
+    let rules = header.rules()?;
+    let key = RecordKey::new(level, rules);
     if !replay.inputs_are_intact() {
-        return Verdict::rejected(replay, Fault::Inputs, key);
+        return Ok(Verdict::rejected(replay, Fault::Inputs, key));
     }
     let mut recorded = match simulate(replay, level, rules) {
         Ok(recorded) => recorded,
-        Err(tick) => return Verdict::rejected(replay, blame(Fault::Path(tick)), key),
+        Err(tick) => return Ok(Verdict::rejected(replay, blame(Fault::Path(tick), header, level), key)),
     };
     recorded.header.by_bot = header.by_bot;
     let outcome = recorded.header.outcome.clone();
     if let Some(claimed) = &header.outcome
-        && !outcome.as_ref().is_some_and(|actual| agree(replay, level, claimed, actual))
+        && !outcome.as_ref().is_some_and(|actual| actual.course == claimed.course && actual.seconds == claimed.seconds)
     {
         let fault = Fault::Time { claimed: claimed.seconds, actual: outcome.as_ref().map(|actual| actual.seconds) };
-        let fault = if outcome.is_none() { blame(fault) } else { fault };
-        return Verdict { outcome, ..Verdict::rejected(replay, fault, key) };
+        return Ok(Verdict { outcome, ..Verdict::rejected(replay, blame(fault, header, level), key) });
     }
     let unranked = why_unranked(header, level, rules, &key).or(outcome.is_none().then_some(Unranked::Unfinished));
-    Verdict { fault: None, outcome, ticks: replay.commands.len(), key, unranked, recorded: Some(recorded) }
+    Ok(Verdict { fault: None, outcome, ticks: replay.commands.len(), key, unranked, recorded: Some(recorded) })
+}
+
+/// If the physics or the course have changed, they are why a run goes otherwise, and the replay is not to blame.
+fn blame(fault: Fault, header: &Header, level: &Level) -> Fault {
+    let kept_its_path_to_a_finish = matches!(fault, Fault::Time { actual: Some(_), .. });
+    match header.physics.cmp(&PHYSICS_REVISION) {
+        Ordering::Less if !kept_its_path_to_a_finish => Fault::OlderRules(header.physics),
+        Ordering::Greater if !kept_its_path_to_a_finish => Fault::LaterRules(header.physics),
+        _ => difference_of_course(header, level).unwrap_or(fault),
+    }
+}
+
+/// How the course that a replay was recorded on differs from `level`, as far as its header can tell.
+fn difference_of_course(header: &Header, level: &Level) -> Option<Fault> {
+    if header.is_for(level) {
+        None
+    } else if header.brings_other_zones_to(level.map()) {
+        Some(Fault::Zones)
+    } else if header.physics != PHYSICS_REVISION {
+        None
+    } else if !header.has_the_props_of(level.map()) {
+        Some(Fault::Props)
+    } else {
+        Some(Fault::Map)
+    }
 }
 
 /// Gives the run as it goes here, or the tick at which it leaves the replay's path.
@@ -136,17 +176,11 @@ fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::R
     Ok(recorder.replay(outcome))
 }
 
-/// Checkpoints are compared only if the level has the replay's own, and speeds only if they were measured as today.
-fn agree(replay: &Replay, level: &Level, claimed: &Outcome, actual: &Outcome) -> bool {
-    let has_speeds = replay.header.physics >= PHYSICS_REVISION;
-    let same_splits = |claimed: &[Split], actual: &[Split]| {
-        let compared = |split: &Split| Split { speed: if has_speeds { split.speed } else { 0.0 }, ..*split };
-        claimed.iter().map(compared).eq(actual.iter().map(compared))
-    };
-    (claimed.course, claimed.seconds) == (actual.course, actual.seconds)
-        && (!has_speeds || claimed.speed == actual.speed)
-        && same_splits(&claimed.stages, &actual.stages)
-        && (!replay.header.is_for(level) || same_splits(&claimed.checkpoints, &actual.checkpoints))
+/// Checkpoints are no part of a course, so they are compared only if the level has the replay's own.
+fn splits_agree(claimed: &Outcome, actual: &Outcome, has_its_checkpoints: bool) -> bool {
+    claimed.speed == actual.speed
+        && claimed.stages == actual.stages
+        && (!has_its_checkpoints || claimed.checkpoints == actual.checkpoints)
 }
 
 impl Verdict {

@@ -83,9 +83,6 @@ rule_cvars! {
     sv_ladder_dampen => movement.ladder_dampen, Real(0.0, 1.0), "0.2", "The share of sideways motion that is kept while heading into a ladder";
 }
 
-/// This cvar and those below it in the table came after physics revision 1.
-const FIRST_LATER_CVAR: &str = "sv_trigger_hurt";
-
 pub(super) static TICK_RATE: Cvar = Cvar {
     name: "sv_tickrate",
     kind: Real(10.0, 1000.0),
@@ -188,16 +185,6 @@ impl Rules {
 
     pub(crate) fn with_style_of(self, other: &Self) -> Self {
         Self { style: other.style, ..self }
-    }
-
-    /// These rules, with `other`'s values for the cvars that version 1 replays could not hold.
-    pub(crate) fn with_later_cvars_of(mut self, other: &Self) -> Self {
-        let later = other.values().enumerate().skip_while(|(_, (cvar, ..))| cvar.name != FIRST_LATER_CVAR);
-        for (index, (_, value, is_pinned)) in later {
-            self.put(index, &value);
-            self.pinned |= u64::from(is_pinned) << index;
-        }
-        self
     }
 
     /// Takes over each value that differs between `old` and `new`.

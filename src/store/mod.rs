@@ -1,8 +1,8 @@
 //! What the player keeps between launches. Only this room knows how the data folder is laid out.
 
+mod carried;
 mod choices;
 mod folder;
-mod old_records;
 mod played;
 mod practice;
 mod recent;

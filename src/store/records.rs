@@ -2,10 +2,10 @@
 //! nor a second copy of the game can lose one.
 
 use super::DataFolder;
+use super::carried::Carried;
 use super::folder::{file_name_for, remove_abandoned_saves};
-use super::old_records::carried_key;
 use crate::files::{Error, Result, read_text, set_aside, write_atomic};
-use crate::runs::{Course, FinishedRun, Outcome, PHYSICS_REVISION, RecordKey};
+use crate::runs::{Course, FinishedRun, Outcome, RecordKey};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -19,24 +19,36 @@ const VERSION: u32 = 2;
 pub struct Record {
     version: u32,
     pub map: String,
-    pub key: RecordKey,
-    pub outcome: Outcome,
+    #[serde(rename = "key")]
+    pub(super) key_as_set: RecordKey,
+    #[serde(rename = "outcome")]
+    outcome_as_set: Outcome,
     /// Seconds since 1970.
     pub finished_at: u64,
     /// Its replay, which only a run that was a best has.
     #[serde(skip)]
     pub replay: Option<PathBuf>,
-    /// The physics revision that it was set under. Its key has a later one once it has been carried over.
     #[serde(skip)]
-    pub(super) set_under: u32,
+    pub(super) carried: Option<Carried>,
     #[serde(skip)]
     path: PathBuf,
 }
 
 impl Record {
-    /// Whether it competes with no new run, because it goes otherwise today or has no replay to show that it does not.
-    pub fn is_under_older_rules(&self) -> bool {
-        self.key.physics < PHYSICS_REVISION
+    /// The times that it competes with: those of the course that it was carried over to, or else of its own.
+    pub fn key(&self) -> &RecordKey {
+        match &self.carried {
+            Some(Carried { key, fault: None, .. }) => key,
+            _ => &self.key_as_set,
+        }
+    }
+
+    /// Its time, and its splits on the course that it competes on.
+    pub fn outcome(&self) -> &Outcome {
+        match &self.carried {
+            Some(Carried { outcome: Some(outcome), .. }) => outcome,
+            _ => &self.outcome_as_set,
+        }
     }
 }
 
@@ -86,8 +98,8 @@ impl RecordStore {
     }
 
     pub fn best(&self, key: &RecordKey, course: Course) -> Option<&Record> {
-        let rivals = self.records.iter().filter(|record| record.key == *key && record.outcome.course == course);
-        rivals.min_by(|a, b| a.outcome.seconds.total_cmp(&b.outcome.seconds))
+        let rivals = self.records.iter().filter(|record| record.key() == key && record.outcome().course == course);
+        rivals.min_by(|a, b| a.outcome().seconds.total_cmp(&b.outcome().seconds))
     }
 
     /// Keeps a finish, and its replay if it is a best. If the disk refuses, it still counts until the game closes.
@@ -100,16 +112,15 @@ impl RecordStore {
         let path = self.folder_of(&map).join(file_name);
 
         let is_best =
-            self.best(&run.key, run.outcome.course).is_none_or(|best| run.outcome.seconds < best.outcome.seconds);
-        let (key, outcome) = (run.key.clone(), run.outcome.clone());
+            self.best(&run.key, run.outcome.course).is_none_or(|best| run.outcome.seconds < best.outcome().seconds);
         let record = self.records.push_mut(Record {
             version: VERSION,
             map,
-            key,
-            outcome,
+            key_as_set: run.key.clone(),
+            outcome_as_set: run.outcome.clone(),
             finished_at: now.as_secs(),
             replay: None,
-            set_under: PHYSICS_REVISION,
+            carried: None,
             path: path.clone(),
         });
         // The replay goes first, so that a kill leaves no best without its ghost. If it cannot be saved, the time still is.
@@ -150,10 +161,9 @@ fn read_record(path: &Path) -> Result<Record> {
     }
     match serde_json::from_str::<Record>(&text) {
         Ok(record) => {
-            let (set_under, replay) =
-                (record.key.physics, Some(path.with_extension("replay")).filter(|replay| replay.is_file()));
-            let key = record.is_under_older_rules().then(|| carried_key(path)).flatten().unwrap_or(record.key.clone());
-            Ok(Record { key, replay, set_under, path: path.to_owned(), ..record })
+            let replay = Some(path.with_extension("replay")).filter(|replay| replay.is_file());
+            let carried = if replay.is_some() { Carried::beside(path) } else { None };
+            Ok(Record { replay, carried, path: path.to_owned(), ..record })
         }
         Err(cause) => {
             Err(Error::new(format!("a record is damaged ({cause}), and was set aside")).in_file(set_aside(path)?))

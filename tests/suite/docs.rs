@@ -61,7 +61,11 @@ fn every_link_leads_to_a_file_and_a_heading() {
             .replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "")
             .replace(' ', "-")
     };
-    for (path, text) in pages.filter(|name| name.ends_with(".md")).chain(["README.md".into()]).map(|name| page(&name)) {
+    for (path, text) in pages
+        .filter(|name| name.ends_with(".md"))
+        .chain(["README.md".into(), "CHANGELOG.md".into()])
+        .map(|name| page(&name))
+    {
         for found in link.captures_iter(&text) {
             let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
             let has_heading = |anchor: regex::Match| {

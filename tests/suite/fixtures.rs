@@ -1,6 +1,6 @@
 //! A sample of each stored format, as a released version wrote it. These files are never changed, and must always open.
 
-use crate::support::{Sandbox, assert_near, fixture};
+use crate::support::{Sandbox, assert_near, fixture, fixture_v2};
 use serde_json::json;
 use wishdir::runs::Ghost;
 use wishdir::store::{DataFolder, RecordStore};
@@ -37,20 +37,38 @@ fn a_version_1_record_is_still_the_best_on_its_map() {
         (wishdir::load_level(fixture("map.ron")).unwrap(), RecordStore::open(&DataFolder::at(sandbox.path(""))));
     assert_eq!(store.carry_over(&level), []);
     let key = wishdir::runs::RecordKey::new(&level, Default::default());
-    assert_near(store.best(&key, Default::default()).unwrap().outcome.seconds, RUN_SECONDS, 1e-3);
+    assert_near(store.best(&key, Default::default()).unwrap().outcome().seconds, RUN_SECONDS, 1e-3);
 }
 
 #[test]
 fn a_version_2_replay_and_record_open() {
-    let fixture = |name| format!("{}/tests/fixtures/v2/{name}", env!("CARGO_MANIFEST_DIR"));
-    let (sandbox, map) = (Sandbox::new(), crate::support::fixture("map.ron"));
-    let verdict = sandbox.run(&["verify", &fixture("run.replay"), "--map", &map, "--json"]).succeeded().json();
+    let (sandbox, map) = (Sandbox::new(), fixture("map.ron"));
+    let verdict = sandbox.run(&["verify", &fixture_v2("run.replay"), "--map", &map, "--json"]).succeeded().json();
     assert_near(verdict["time"].as_f64().unwrap(), RUN_SECONDS, 1e-3);
-    sandbox.write("records/map/first.json", std::fs::read(fixture("record.json")).unwrap());
-    // If this fails, the digest of a map as played has changed, and every player's bests are hidden.
-    let key = wishdir::runs::RecordKey::new(&wishdir::load_level(map).unwrap(), Default::default());
-    let (store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")));
-    assert_near(store.best(&key, Default::default()).unwrap().outcome.seconds, RUN_SECONDS, 1e-3);
+    sandbox.write("records/map/first.json", std::fs::read(fixture_v2("record.json")).unwrap());
+    sandbox.write("records/map/first.replay", std::fs::read(fixture_v2("run.replay")).unwrap());
+    let level = wishdir::load_level(map).unwrap();
+    let key = wishdir::runs::RecordKey::new(&level, Default::default());
+    let (mut store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+    assert_eq!(store.carry_over(&level), []);
+    assert_near(store.best(&key, Default::default()).unwrap().outcome().seconds, RUN_SECONDS, 1e-3);
+}
+
+#[test]
+fn the_rest_of_a_data_folder_of_revision_2_opens() {
+    let data = DataFolder::at(fixture_v2("data"));
+    assert_eq!(wishdir::store::KeptPractice::read(&data, "ledge").unwrap().positions.len(), 1);
+    let recent = std::fs::read_dir(fixture_v2("data/recent/test_yard")).unwrap();
+    assert!(recent.map(|file| Ghost::load(&file.unwrap().path()).unwrap()).all(|ghost| ghost.seconds.is_some()));
+    assert_eq!(wishdir::store::PlayedMaps::open(&data).maps.len(), 1);
+}
+
+#[test]
+fn a_version_3_replay_verifies_on_the_course_that_it_names() {
+    let replay = format!("{}/tests/fixtures/v3/run.replay", env!("CARGO_MANIFEST_DIR"));
+    // If this fails with "map", what a course's id covers has changed, and no replay of today verifies any more.
+    let verdict = Sandbox::new().run(&["verify", &replay, "--map", &fixture("map.ron"), "--json"]).succeeded().json();
+    assert_near(verdict["time"].as_f64().unwrap(), RUN_SECONDS, 1e-3);
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub struct Board {
     pub course: Course,
     /// Those that differ from the defaults, the map's own included.
     pub cvars: BTreeMap<String, String>,
-    /// Changes with the map, its zones or the physics.
+    /// Stands for the course and the physics revision.
     pub edition: String,
     pub players: u64,
 }
@@ -32,7 +32,7 @@ fn board_id(map: &str, key: &RecordKey, course: Course) -> String {
 }
 
 pub fn edition_of(key: &RecordKey) -> String {
-    short_id(&(&key.map_digest, key.physics))
+    short_id(&(&key.course_id, key.physics))
 }
 
 /// 96 bits of the SHA-256 of something's JSON, in hex.
@@ -50,6 +50,9 @@ pub struct Entry {
     pub time: f64,
     pub run: String,
     pub date: u64,
+    /// On a board of an older edition: why the run does not count on today's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept_apart_because: Option<String>,
 }
 
 /// Which board of a map is wanted, and which part of it. Left empty, the top of the main track under the defaults.

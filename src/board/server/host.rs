@@ -1,5 +1,6 @@
 //! What a host does: run the server, and take runs and players off its boards.
 
+use super::carry_over::carry_boards_over;
 use super::database::Database;
 use super::judge::Judge;
 use super::maps::Maps;
@@ -65,7 +66,9 @@ pub fn serve(options: ServeOptions, ready: impl FnOnce(SocketAddr, usize)) -> Re
         // Poses are small and must not wait for more to join them.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
         let serving = axum::serve(listener, service).into_future();
-        tokio::join!(serving, site.rooms.relay_poses(), site.throttle.keep_tidy()).0.map_err(cannot_listen)
+        tokio::join!(serving, site.rooms.relay_poses(), site.throttle.keep_tidy(), carry_boards_over(&site))
+            .0
+            .map_err(cannot_listen)
     })
 }
 

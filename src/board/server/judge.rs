@@ -6,7 +6,7 @@ use super::refusal::{Answer, Refusal};
 use crate::board::protocol::Board;
 use crate::files::{Error, limits};
 use crate::game::Level;
-use crate::runs::{Header, Replay, SHIPPED_REPLAYS, verify};
+use crate::runs::{Header, Replay, SHIPPED_REPLAYS, carry_over};
 use axum::body::Bytes;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
@@ -48,7 +48,7 @@ impl Judge {
         let (name, level) = (map.name.clone(), maps.level(map).await?);
         // The work keeps its turn even if the caller hangs up.
         let turn = lane.workers.clone().acquire_owned().await;
-        tokio::task::spawn_blocking(move || (prove(&name, level, &bytes), turn).0).await?
+        tokio::task::spawn_blocking(move || (prove(&name, &level, &bytes), turn).0).await?
     }
 }
 
@@ -63,9 +63,10 @@ fn invalid(error: Error) -> Refusal {
     Refusal::Invalid(error.in_one_line())
 }
 
-fn prove(map: &str, level: Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
+/// A run counts if it holds on the server's course, whichever course it was set on.
+pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
     let sent = Replay::from_bytes(bytes).map_err(invalid)?;
-    let verdict = verify(&sent, level).map_err(invalid)?;
+    let verdict = carry_over(&sent, level).map_err(invalid)?;
     match (verdict.fault, verdict.unranked) {
         (Some(fault), _) => return Err(Refusal::Invalid(fault.to_string())),
         (None, Some(reason)) => return Err(Refusal::Unranked(reason.to_string())),
@@ -75,7 +76,9 @@ fn prove(map: &str, level: Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
     let (outcome, mut recorded) = finished.ok_or_else(|| Refusal::Unranked("it takes no time".to_owned()))?;
     recorded.header.map_path = None;
     // Packing takes longer than simulating, so a replay that is already just as the server would write it is kept.
-    let is_the_same = recorded.frames == sent.frames && recorded.header == sent.header.without_inputs_digest();
+    let is_the_same = Replay::has_todays_version(bytes)
+        && recorded.frames == sent.frames
+        && recorded.header == sent.header.without_inputs_digest();
     Ok(ProvedRun {
         board: Board::empty(map, &verdict.key, outcome.course),
         seconds: outcome.seconds,

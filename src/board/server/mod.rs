@@ -1,6 +1,7 @@
 //! The server: it judges runs, keeps the boards, holds the rooms, and shows it all as JSON and as web pages.
 
 mod api;
+mod carry_over;
 mod database;
 mod host;
 mod judge;

@@ -41,6 +41,8 @@ pub enum Refusal {
     /// Its cause is for the host alone.
     #[error("the server has a fault, which its log tells")]
     Fault(String),
+    #[error("the server's database has a fault, which its log tells")]
+    Database(#[from] sqlx::Error),
 }
 
 impl Refusal {
@@ -60,16 +62,22 @@ impl Refusal {
             Self::Unranked(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unranked"),
             Self::TooOften(_) => (StatusCode::TOO_MANY_REQUESTS, "too_often"),
             Self::Busy(_) => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
-            Self::Fault(_) => (StatusCode::INTERNAL_SERVER_ERROR, "fault"),
+            Self::Fault(_) | Self::Database(_) => (StatusCode::INTERNAL_SERVER_ERROR, "fault"),
         }
     }
 
     /// The reason as the player gets it. A fault's cause goes to the log on the way.
     pub fn told(&self) -> String {
-        if let Self::Fault(cause) = self {
-            log(format_args!("error: {cause}"));
-        }
+        self.log_fault();
         printable(&self.to_string())
+    }
+
+    pub fn log_fault(&self) {
+        match self {
+            Self::Fault(cause) => log(format_args!("error: {cause}")),
+            Self::Database(cause) => log(format_args!("error: the database failed: {cause}")),
+            _ => {}
+        }
     }
 }
 
@@ -78,12 +86,6 @@ pub fn log(line: std::fmt::Arguments) {
     use std::io::Write;
     // With standard error closed there is nobody left to tell.
     _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
-}
-
-impl From<sqlx::Error> for Refusal {
-    fn from(cause: sqlx::Error) -> Self {
-        Self::Fault(format!("the database failed: {cause}"))
-    }
 }
 
 impl From<tokio::task::JoinError> for Refusal {

@@ -62,12 +62,16 @@ impl Site {
             _ => return Err(Refusal::NotFound(format!("board {id:?} of {}", map.name))),
         };
         let most = query.limit.unwrap_or(USUAL_PLACES).min(limits::BOARD_PLACES);
-        let runs = self.database.places(&id, after.as_deref(), most).await?;
+        let edition = edition_of(&outline.key);
+        let mut runs = self.database.places(&id, after.as_deref(), most).await?;
+        if board.edition != edition {
+            self.database.add_reasons(&mut runs, &edition).await?;
+        }
         let around = match around {
             Some(player) => self.database.around(&id, &player).await?,
             None => Vec::new(),
         };
-        Ok(BoardPage { board, edition: edition_of(&outline.key), runs, around })
+        Ok(BoardPage { board, edition, runs, around })
     }
 
     pub async fn player_page(&self, id_or_name: &str) -> Answer<PlayerPage> {

@@ -21,7 +21,8 @@ struct Gone;
 pub async fn visit(site: &Site, map: &str, mut socket: WebSocket) {
     let Ok(Err(refusal)) = stay(site, map, &mut socket).await else { return };
     // After a notice, the player tries again.
-    let is_passing = matches!(refusal, Refusal::Busy(_) | Refusal::Fault(_) | Refusal::TooOften(_));
+    let is_passing =
+        matches!(refusal, Refusal::Busy(_) | Refusal::Fault(_) | Refusal::Database(_) | Refusal::TooOften(_));
     _ = tell(&mut socket, &(if is_passing { ToPlayer::Notice } else { ToPlayer::Refused })(refusal.told())).await;
     // Closing with their messages unread would reset the line, and lose the reason.
     _ = send(&mut socket, Message::Close(None)).await;

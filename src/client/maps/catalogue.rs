@@ -70,7 +70,7 @@ fn ask_for_listing(mut catalogue: ResMut<Catalogue>) {
 }
 
 fn mark_finished(mut catalogue: ResMut<Catalogue>, records: Res<Records>) {
-    let main_track = records.store.all().iter().filter(|record| record.outcome.course == Course::default());
+    let main_track = records.store.all().iter().filter(|record| record.outcome().course == Course::default());
     catalogue.finished = main_track.map(|record| record.map.to_lowercase()).collect();
 }
 

@@ -11,12 +11,19 @@ pub struct Controls {
     tapped: Buttons,
     /// The view of the last tick.
     view: View,
-    /// What the mouse has turned since, which no tick has had yet.
-    turned: View,
-    /// What the mouse has moved under `+strafe` since the last tick: to the right, and forward.
-    strafed: Vec2,
-    /// The ticks still to run this frame, which share that turn.
-    pub(crate) ticks_left: u32,
+    /// What the mouse has done since, which no tick has had yet.
+    pending: Motion,
+    /// The part of that which came during this frame.
+    this_frame: Motion,
+}
+
+/// What moving the mouse does.
+#[derive(Clone, Copy, Default)]
+struct Motion {
+    /// Degrees of pitch and of yaw.
+    turn: Vec2,
+    /// Under `+strafe`: to the right, and forward.
+    strafe: Vec2,
 }
 
 fn button(control: Control) -> Buttons {
@@ -40,33 +47,46 @@ impl Controls {
     }
 
     pub(crate) fn forget_taps(&mut self) {
-        (self.tapped, self.strafed) = (Buttons::NONE, Vec2::ZERO);
+        self.tapped = Buttons::NONE;
+        self.pending.strafe = Vec2::ZERO;
+        self.this_frame.strafe = Vec2::ZERO;
     }
 
     pub(crate) fn tap(&mut self, buttons: Buttons) {
         self.tapped |= buttons;
     }
 
+    /// Called before a frame's mouse motion is read.
+    pub(crate) fn begin_frame(&mut self) {
+        self.this_frame = Motion::default();
+    }
+
     pub(crate) fn move_mouse(&mut self, counts: Vec2, preferences: &Preferences) {
         let counts = counts * preferences.sensitivity;
         if self.holds(Control::Strafe) {
-            self.strafed += counts * Vec2::new(preferences.m_side, -preferences.m_forward);
+            let strafe = counts * Vec2::new(preferences.m_side, -preferences.m_forward);
+            self.pending.strafe += strafe;
+            self.this_frame.strafe += strafe;
             return;
         }
-        self.turned.yaw -= counts.x * preferences.m_yaw;
-        let pitch = self.view.pitch + self.turned.pitch + counts.y * preferences.m_pitch;
-        self.turned.pitch = pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH) - self.view.pitch;
+        let pitch = self.view.pitch + self.pending.turn.x;
+        let new_pitch = (pitch + counts.y * preferences.m_pitch).clamp(-View::MAX_PITCH, View::MAX_PITCH);
+        let turn = Vec2::new(new_pitch - pitch, -counts.x * preferences.m_yaw);
+        self.pending.turn += turn;
+        self.this_frame.turn += turn;
     }
 
     /// Sets the view at once, as a teleport does.
     pub(crate) fn snap(&mut self, view: View) {
-        (self.view, self.turned) = (view, View::default());
+        self.view = view;
+        self.pending.turn = Vec2::ZERO;
+        self.this_frame.turn = Vec2::ZERO;
     }
 
     /// The newest view, `seconds` after the last tick.
     pub fn view(&self, seconds: f32, preferences: &Preferences) -> View {
-        let yaw = self.view.yaw + self.turned.yaw + self.key_turn(preferences) * seconds;
-        View { pitch: self.view.pitch + self.turned.pitch, yaw: wrapped(yaw) }
+        let yaw = self.view.yaw + self.pending.turn.y + self.key_turn(preferences) * seconds;
+        View { pitch: self.view.pitch + self.pending.turn.x, yaw: wrapped(yaw) }
     }
 
     pub(crate) fn buttons(&self) -> Buttons {
@@ -89,16 +109,18 @@ impl Controls {
         (f32::from(holds(Control::TurnLeft)) - f32::from(holds(Control::TurnRight))) * preferences.cl_yawspeed * scale
     }
 
-    pub(crate) fn take_command(&mut self, tick_interval: f32, preferences: &Preferences) -> Command {
-        let ticks = self.ticks_left.max(1) as f32;
-        let share = View { pitch: self.turned.pitch / ticks, yaw: self.turned.yaw / ticks };
-        self.turned = View { pitch: self.turned.pitch - share.pitch, yaw: self.turned.yaw - share.yaw };
-        self.view.pitch += share.pitch;
-        self.view.yaw = wrapped(self.view.yaw + (share.yaw + self.key_turn(preferences) * tick_interval));
-        self.ticks_left = self.ticks_left.saturating_sub(1);
-        let strafed = self.strafed / ticks;
-        self.strafed -= strafed;
-        let command = Command::new(self.view, self.buttons()).moved_by(strafed.y, strafed.x);
+    /// The command of a tick that ended with `frame_left` of this frame, from 0 to 1, still to come.
+    ///
+    /// The system gives no time for a motion, so the mouse is taken to have moved steadily through the frame. The tick
+    /// gets what came before its end, and the rest waits for the next.
+    pub(crate) fn take_command(&mut self, tick_interval: f32, frame_left: f32, preferences: &Preferences) -> Command {
+        let later = Motion { turn: self.this_frame.turn * frame_left, strafe: self.this_frame.strafe * frame_left };
+        let turn = self.pending.turn - later.turn;
+        let strafe = self.pending.strafe - later.strafe;
+        self.pending = later;
+        self.view.pitch += turn.x;
+        self.view.yaw = wrapped(self.view.yaw + (turn.y + self.key_turn(preferences) * tick_interval));
+        let command = Command::new(self.view, self.buttons()).moved_by(strafe.y, strafe.x);
         self.tapped = Buttons::NONE;
         command
     }

@@ -43,6 +43,7 @@ struct Reader<'w> {
 }
 
 fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
+    reader.controls.begin_frame();
     let mut last_scroll = None;
     for event in events.read() {
         match event {

@@ -9,7 +9,7 @@ use crate::files::Result;
 use crate::game::{Level, Split};
 use crate::map::{self, SHIPPED_MAPS};
 use crate::runs::{Course, FinishedRun, Outcome};
-use crate::store::RecordStore;
+use crate::store::{Record, RecordStore};
 use bevy::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -64,7 +64,7 @@ impl Records {
     }
 
     pub(crate) fn best(&self, session: &Session, track: u32, stage: Option<u32>) -> Option<&Outcome> {
-        self.store.best(session.attempt.key(), Course { track, stage }).map(|record| &record.outcome)
+        self.store.best(session.attempt.key(), Course { track, stage }).map(Record::outcome)
     }
 
     /// Whether a time beats every record, with those that another copy of the game has saved since they were read.
@@ -91,7 +91,7 @@ fn save(mut finished: ResMut<Finished>, records: Res<Records>, saver: Res<Saver>
         if records
             .store
             .best(&run.key, run.outcome.course)
-            .is_none_or(|best| run.outcome.seconds < best.outcome.seconds)
+            .is_none_or(|best| run.outcome.seconds < best.outcome().seconds)
         {
             bests.write(NewBest(run.clone()));
         }
@@ -103,7 +103,7 @@ fn save(mut finished: ResMut<Finished>, records: Res<Records>, saver: Res<Saver>
     }
 }
 
-/// Lets the open map's records from an earlier release compete again, if their replays still hold.
+/// Lets the open map's bests from another course or earlier physics compete, if their replays still hold.
 fn carry_over_open_map(session: Res<Session>, records: Res<Records>, saver: Res<Saver>, mut done_for: Local<u32>) {
     if std::mem::replace(&mut *done_for, session.load_number) != session.load_number {
         let level = session.level().clone();
@@ -114,7 +114,7 @@ fn carry_over_open_map(session: Res<Session>, records: Res<Records>, saver: Res<
 /// The same for the shipped maps, whose bests the map list shows before they are opened.
 fn carry_over_shipped_maps(records: Res<Records>, saver: Res<Saver>, folder: Res<DataFolder>) {
     let has_older =
-        |name: &&str| records.store.all().iter().any(|record| record.map == *name && record.is_under_older_rules());
+        |name: &&str| records.store.all().iter().any(|record| record.map == *name && record.awaits_todays_physics());
     for name in SHIPPED_MAPS.iter().map(|(name, _)| *name).filter(has_older) {
         let options = folder.with_player_files(default());
         records.change(&saver, OLDER_RECORDS, move |store| {

@@ -39,9 +39,13 @@ fn is_due(clock: Res<Clock>, session: Option<Res<Session>>) -> bool {
 }
 
 fn plan_ticks(
-    (mut controls, mut clock): (ResMut<Controls>, ResMut<Clock>),
-    (mut fixed, mut game_time): (ResMut<Time<Fixed>>, ResMut<Time<Virtual>>),
-    (mut session, config, map_load): (ResMut<Session>, Res<Config>, Res<State<MapLoad>>),
+    controls: Res<Controls>,
+    mut clock: ResMut<Clock>,
+    mut fixed: ResMut<Time<Fixed>>,
+    mut game_time: ResMut<Time<Virtual>>,
+    mut session: ResMut<Session>,
+    config: Res<Config>,
+    map_load: Res<State<MapLoad>>,
     screen: Screen,
 ) {
     session.awaits_key &= controls.buttons() == Buttons::NONE;
@@ -50,8 +54,11 @@ fn plan_ticks(
     clock.is_running = screen.is_playing() && !is_held && is_surfing && *map_load == MapLoad::Idle;
     game_time.set_relative_speed(config.host_timescale);
     fixed.set_timestep_seconds(session.simulation().rules().movement.tick_interval.into());
-    let ticks = (fixed.overstep() + game_time.delta()).as_nanos() / fixed.timestep().as_nanos();
-    controls.ticks_left = if clock.is_running { ticks as u32 } else { 0 };
+}
+
+/// During a tick: the share of this frame's time that comes after the tick's end.
+fn frame_left(fixed: &Time<Fixed>, game_time: &Time<Virtual>) -> f32 {
+    if game_time.delta().is_zero() { 0.0 } else { fixed.overstep().div_duration_f32(game_time.delta()).min(1.0) }
 }
 
 fn step(
@@ -59,13 +66,18 @@ fn step(
     mut controls: ResMut<Controls>,
     mut finished: ResMut<Finished>,
     config: Res<Config>,
+    clock: Res<Clock>,
+    fixed: Res<Time<Fixed>>,
+    game_time: Res<Time<Virtual>>,
 ) {
     if session.paused || config.host_timescale != 1.0 {
         session.attempt.mark_practice(Practice::SlowedTime);
     }
     session.ticks_owed = session.ticks_owed.saturating_sub(1);
     session.before = *session.simulation().player();
-    let command = controls.take_command(session.simulation().rules().movement.tick_interval, &config);
+    // A single tick that is run while time stands still gets the whole turn.
+    let frame_left = if clock.is_running { frame_left(&fixed, &game_time) } else { 0.0 };
+    let command = controls.take_command(session.simulation().rules().movement.tick_interval, frame_left, &config);
     finished.0 = session.attempt.step(command);
     let teleport = session.simulation().events().iter().find_map(|event| match event {
         Event::Teleport { view } => Some(*view),

@@ -187,7 +187,7 @@ fn advance(
     let frame = viewer.frame();
     viewer.playback.seek(frame);
     if *camera == ViewerCamera::Free {
-        let Command { view, forward_move, side_move, .. } = controls.take_command(elapsed, &config);
+        let Command { view, forward_move, side_move, .. } = controls.take_command(elapsed, 0.0, &config);
         viewer.free_position +=
             (view.forward() * forward_move + view.flat_axes().1 * side_move) * FLIGHT_SCALE * elapsed;
     } else {

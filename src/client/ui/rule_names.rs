@@ -2,8 +2,8 @@
 
 use crate::client::shell::config::Config;
 use crate::movement::Style;
-use crate::runs::RecordKey;
 use crate::settings::{Cvar, Layer, PRESETS, Rules, all_cvars};
+use std::collections::BTreeMap;
 
 /// The presets that are a choice of rules, each with its title. The first is none.
 pub(super) fn preset_choices() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -59,11 +59,18 @@ pub(super) fn rules_in_words(config: &Config) -> Option<String> {
     preset.into_iter().chain(style).reduce(|preset, style| format!("{preset}  ·  {style}"))
 }
 
-/// How the times of `key` differ from those of `ours`.
-pub(super) fn key_in_words(key: &RecordKey, ours: &RecordKey) -> String {
-    let changed = key.cvars.iter().filter(|(name, value)| ours.cvars.get(*name) != Some(value));
-    let at_default = ours.cvars.keys().filter(|name| !key.cvars.contains_key(*name));
-    let version = (key.map_digest != ours.map_digest).then(|| "another version of the map or its zones".to_owned());
-    let parts = version.into_iter().chain(changed.map(|(name, value)| format!("{name} {value}")));
-    parts.chain(at_default.map(|name| format!("the default {name}"))).collect::<Vec<_>>().join(", ")
+/// How the cvars of a record's key differ from `ours`.
+pub(super) fn cvars_in_words(cvars: &BTreeMap<String, String>, ours: &BTreeMap<String, String>) -> String {
+    let mut parts = Vec::new();
+    for (name, value) in cvars {
+        if ours.get(name) != Some(value) {
+            parts.push(format!("{name} {value}"));
+        }
+    }
+    for name in ours.keys() {
+        if !cvars.contains_key(name) {
+            parts.push(format!("the default {name}"));
+        }
+    }
+    parts.join(", ")
 }

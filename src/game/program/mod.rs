@@ -16,7 +16,7 @@ pub(super) use behaviour::*;
 pub(super) use classes::{ClassRole, class_role};
 pub(super) use look_input::LookInput;
 pub(super) use movers::{Door, Linear, Mover, MoverKind, Train, Travel};
-pub(super) use output::{Input, Key, On, Output, Target};
+pub(super) use output::{Input, Key, On, Output, Target, is_output};
 pub(super) use round_timers::LONG_AFTER_A_TOUCH;
 pub(super) use symbols::{Pattern, Symbol, Symbols};
 pub(super) use teleports::{DEEPEST_PORTAL, TeleportLink, portal_parts};

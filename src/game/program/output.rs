@@ -144,6 +144,11 @@ impl Output {
     }
 }
 
+/// Whether a key of an entity is an output, and not a setting that happens to begin with "on".
+pub fn is_output(key: &str, value: &str) -> bool {
+    read_event(key).is_some() && value.contains([',', '\x1b'])
+}
+
 /// Puts the outputs that `AddOutput` adds after the actors' own, and points their inputs at their new places.
 pub fn append_added(outputs: &mut Vec<Output>, added: Vec<Output>) {
     let offset = outputs.len();

@@ -73,6 +73,15 @@ impl Symbols {
         self.numbers.get(&name.trim().to_lowercase()).copied()
     }
 
+    /// A name or a wildcard, if some entity or output has it.
+    pub fn find_pattern(&self, name: &str) -> Option<Pattern> {
+        let Some(prefix) = name.trim().strip_suffix('*') else {
+            return Some(Pattern { text: self.find(name)?, is_prefix: false });
+        };
+        let text = self.find(prefix)?;
+        self.prefixes.contains(&text).then_some(Pattern { text, is_prefix: true })
+    }
+
     pub fn text(&self, symbol: Symbol) -> &str {
         self.texts.get(symbol.index()).map_or("", String::as_str)
     }

@@ -1,5 +1,6 @@
 //! Boards and rooms, on real servers that the tests start on loopback.
 
+mod carrying_over;
 mod limits;
 mod pages;
 mod proof;

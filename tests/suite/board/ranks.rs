@@ -140,7 +140,10 @@ fn the_first_versions_database_and_key_open_and_a_later_database_is_left_alone()
     server.remote.download(best["run"].as_str().unwrap(), &storage.sandbox.data()).unwrap();
     drop(server);
 
-    execute(&format!("sqlite:{}", database.display()), "UPDATE _sqlx_migrations SET version = 99".into());
+    execute(
+        &format!("sqlite:{}", database.display()),
+        "UPDATE _sqlx_migrations SET version = 99 WHERE version = 1".into(),
+    );
     storage.sandbox.run(&["serve", "--listen", "127.0.0.1:0"]).refused(&["version 99", "later release"]);
 }
 

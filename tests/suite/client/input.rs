@@ -51,7 +51,7 @@ fn mouse_movement_reaches_the_very_next_frame_even_with_no_tick_in_it() {
     let view = game.get::<Viewpoint>().view;
     assert!((view.yaw + 100.0 * DEGREES_A_COUNT).abs() < 1e-4 && (view.pitch - 50.0 * DEGREES_A_COUNT).abs() < 1e-4);
     game.mouse(0.0, -1e5);
-    game.frame(TICK);
+    game.frame(TICK - Duration::from_millis(1));
     assert!((game.player().view.pitch + 89.0).abs() < 1e-4);
 }
 
@@ -63,6 +63,41 @@ fn a_slow_frames_turn_is_shared_among_its_ticks() {
     let yaws: Vec<f32> =
         game.get::<Ticks>().0.iter().map(|player| (player.view.yaw / DEGREES_A_COUNT).round()).collect();
     assert_eq!(yaws, [100.0, 200.0, 300.0, 400.0]);
+}
+
+#[test]
+fn a_steady_mouse_turns_every_tick_alike_at_any_frame_rate() {
+    const COUNTS_A_SECOND: f32 = 1000.0;
+    let steady_rates = [30, 60, 100, 144, 300, 1000].map(|rate| vec![1_000_000 / rate]);
+    for microseconds in steady_rates.into_iter().chain([vec![2_000, 9_000, 3_100, 24_000]]) {
+        let mut game = Game::in_a_new_yard();
+        let mut counts = 0.0;
+        for &length in microseconds.iter().cycle() {
+            let frame = Duration::from_micros(length);
+            counts += COUNTS_A_SECOND * frame.as_secs_f32();
+            game.mouse(-COUNTS_A_SECOND * frame.as_secs_f32(), 0.0);
+            game.frame(frame);
+            // The picture does not wait for a tick.
+            assert!((game.get::<Viewpoint>().view.yaw - counts * DEGREES_A_COUNT).abs() < 1e-3);
+            if game.get::<Ticks>().0.len() >= 40 {
+                break;
+            }
+        }
+        for pair in game.get::<Ticks>().0.windows(2) {
+            let turn = pair[1].view.yaw - pair[0].view.yaw;
+            assert!((turn - COUNTS_A_SECOND * 0.015 * DEGREES_A_COUNT).abs() < 1e-3, "{turn} at {microseconds:?}");
+        }
+    }
+}
+
+#[test]
+fn a_turn_that_is_over_before_a_tick_ends_reaches_that_tick_whole() {
+    let mut game = Game::in_a_new_yard();
+    game.mouse(-100.0, 0.0);
+    game.frame(Duration::from_millis(10));
+    game.frame(Duration::from_millis(10));
+    assert_eq!(game.get::<Ticks>().0.len(), 1);
+    assert!((game.player().view.yaw - 100.0 * DEGREES_A_COUNT).abs() < 1e-4);
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn repeat_goes_back_to_the_stage_each_time_it_is_finished_and_each_time_counts()
     }
     game.quit();
     let stages: Vec<_> =
-        RecordStore::open(&sandbox.data()).0.all().iter().map(|record| record.outcome.course.stage).collect();
+        RecordStore::open(&sandbox.data()).0.all().iter().map(|record| record.outcome().course.stage).collect();
     assert_eq!(stages, [Some(2); 3]);
 }
 
@@ -123,7 +123,7 @@ fn end_stands_the_player_in_the_end_zone_without_a_finish_and_n_goes_back_to_a_n
     game.walk_to_the_end();
     game.wait_for("New best");
     game.wait_until(|game| !game.get::<wishdir::client::play::records::Records>().store.all().is_empty());
-    assert!(game.get::<wishdir::client::play::records::Records>().store.all()[0].key.cvars.is_empty());
+    assert!(game.get::<wishdir::client::play::records::Records>().store.all()[0].key().cvars.is_empty());
 }
 
 #[test]
@@ -184,6 +184,6 @@ fn the_preset_and_the_style_are_kept_between_launches() {
     game.console("cl_preset 100tock");
     game.wait_for("did you mean `100tick`?");
     game.quit();
-    let cvars = RecordStore::open(&sandbox.data()).0.all()[0].key.cvars.clone();
+    let cvars = RecordStore::open(&sandbox.data()).0.all()[0].key().cvars.clone();
     assert_eq!([&cvars["sv_tick_interval"], &cvars["sv_style"]], ["0.01", "low_gravity"]);
 }

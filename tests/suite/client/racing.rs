@@ -101,8 +101,8 @@ fn splits_are_against_whichever_run_is_raced_and_a_file_of_the_games_own_is_not_
     game.walk_to_the_end();
     game.quit();
     let records = RecordStore::open(&sandbox.data()).0;
-    let whole_runs = records.all().iter().filter(|record| record.outcome.course.stage.is_none());
-    let slow = whole_runs.max_by(|a, b| a.outcome.seconds.total_cmp(&b.outcome.seconds)).unwrap();
+    let whole_runs = records.all().iter().filter(|record| record.outcome().course.stage.is_none());
+    let slow = whole_runs.max_by(|a, b| a.outcome().seconds.total_cmp(&b.outcome().seconds)).unwrap();
 
     let mut game = Game::open(&sandbox);
     game.console(&format!("race \"{}\"", slow.replay.as_ref().unwrap().display()));

@@ -12,8 +12,9 @@ use wishdir::store::RecordStore;
 const RECORDS_A_RUN: usize = 3;
 
 fn best(game: &Game) -> Option<f64> {
-    let records = game.get::<Records>().store.all().iter().filter(|record| record.outcome.course == Course::default());
-    records.map(|record| record.outcome.seconds).min_by(f64::total_cmp)
+    let records =
+        game.get::<Records>().store.all().iter().filter(|record| record.outcome().course == Course::default());
+    records.map(|record| record.outcome().seconds).min_by(f64::total_cmp)
 }
 
 #[test]

@@ -69,6 +69,7 @@ fn mutated_keys_of_old_records() {
         let sandbox = Sandbox::new();
         sandbox.write("records/map/first.json", sample("records/map/first.json"));
         sandbox.write("records/map/first.carried", bytes);
-        !RecordStore::open(&DataFolder::at(sandbox.path(""))).0.all()[0].is_under_older_rules()
+        sandbox.write("records/map/first.replay", "");
+        RecordStore::open(&DataFolder::at(sandbox.path(""))).0.all()[0].key().physics > 1
     });
 }

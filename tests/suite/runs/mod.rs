@@ -1,8 +1,9 @@
 //! The timer, practice, records and replays.
 
+mod carrying_over;
 mod comparison;
+mod course;
 mod faults;
-mod old_records;
 pub mod other_games;
 mod practice;
 mod ranking;

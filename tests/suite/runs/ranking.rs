@@ -101,7 +101,7 @@ fn a_starting_name_that_the_replay_brings_opens_no_filter_for_a_ranked_run() {
     sandbox.run(&[&sim[..], &["named.replay", "--patches", "patches"]].concat()).succeeded();
     sandbox.run(&[&sim[..], &["plain.replay"]].concat()).succeeded();
     let mut forged = Replay::load(&sandbox.path("named.replay")).unwrap();
-    forged.header.map_digest = Replay::load(&sandbox.path("plain.replay")).unwrap().header.map_digest;
+    forged.header.course_id = Replay::load(&sandbox.path("plain.replay")).unwrap().header.course_id;
     forged.save(&sandbox.path("forged.replay")).unwrap();
     assert_eq!(sandbox.run(&["verify", "forged.replay", "--json"]).json()["ranked"], false);
     assert_eq!(sandbox.run(&["verify", "named.replay", "--patches", "patches", "--json"]).json()["ranked"], true);

@@ -33,7 +33,7 @@ fn every_finish_is_kept_and_only_a_best_has_a_replay() {
     let store = opened(&sandbox.path(""));
     assert_eq!(store.all().iter().map(|record| record.replay.is_some()).collect::<Vec<_>>(), [true, true, false]);
     let record = store.best(&best.key, Course::default()).unwrap();
-    assert_eq!(record.outcome, best.outcome);
+    assert_eq!(*record.outcome(), best.outcome);
     assert_eq!(Replay::load(record.replay.as_ref().unwrap()).unwrap().commands, best.replay.commands);
 }
 

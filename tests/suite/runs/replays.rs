@@ -95,7 +95,7 @@ fn a_cut_off_foreign_or_later_replay_gets_a_clear_error() {
     let cases: [(&[u8], &str); 4] = [
         (&bytes[..bytes.len() - 40], "damaged"),
         (b"", "not a Wishdir replay"),
-        (b"wishdir replay 3\n", "version 3"),
+        (b"wishdir replay 4\n", "version 4"),
         (b"9:{SHAVITREPLAYFORMAT}{FINAL}\n", "shavit"),
     ];
     for (bytes, cause) in cases {

@@ -21,6 +21,11 @@ pub fn fixture(file: &str) -> String {
     format!("{}/tests/fixtures/v1/{file}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A file of tests/fixtures/v2, which the release with physics revision 2 wrote.
+pub fn fixture_v2(file: &str) -> String {
+    format!("{}/tests/fixtures/v2/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// An empty working folder with an empty data folder in it.
 pub struct Sandbox(tempfile::TempDir);
 
@@ -84,5 +89,15 @@ impl Outcome {
 
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// Waits for work in another thread or process. Only a test that has failed waits as long as the limit.
+#[track_caller]
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_done() {
+        assert!(start.elapsed().as_secs() < 120, "gave up waiting");
+        std::thread::sleep(std::time::Duration::from_millis(20));
     }
 }

@@ -3,6 +3,7 @@
 //! Whatever changes a board first writes that board's row. That takes its lock, so servers that share a database
 //! change one board in turn.
 
+mod carrying;
 mod connection;
 mod moderation;
 mod reading;

@@ -1,7 +1,7 @@
 //! What the host can take off a board. A removed run stays in the table, hidden, so that it cannot be sent again.
 
 use super::Database;
-use super::writing::{Best, best_seconds, set_best};
+use super::writing::{lock_existing, renew_best};
 use sqlx::Result;
 
 impl Database {
@@ -29,16 +29,10 @@ impl Database {
     /// Hides one of a player's runs on a board, or all of them.
     async fn hide(&self, board: &str, player: &str, run: Option<&str>) -> Result<()> {
         let mut transaction = self.writers.begin().await?;
-        sqlx::query("UPDATE boards SET players = players WHERE id = $1").bind(board).execute(&mut *transaction).await?;
+        lock_existing(&mut transaction, board).await?;
         let hide = sqlx::query("UPDATE runs SET removed = 1 WHERE board = $1 AND player = $2 AND $3 IN (id, '')");
         hide.bind(board).bind(player).bind(run.unwrap_or_default()).execute(&mut *transaction).await?;
-        let next = sqlx::query_as(
-            "SELECT id, seconds, microseconds_since_1970 FROM runs WHERE board = $1 AND player = $2 AND removed = 0
-            ORDER BY seconds, microseconds_since_1970 LIMIT 1",
-        );
-        let next: Option<Best> = next.bind(board).bind(player).fetch_optional(&mut *transaction).await?;
-        let old = best_seconds(&mut transaction, board, player).await?;
-        set_best(&mut transaction, board, player, old, next).await?;
+        renew_best(&mut transaction, board, player).await?;
         transaction.commit().await
     }
 }

@@ -56,6 +56,7 @@ fn entry(row: &AnyRow, rank: u64) -> Result<Entry> {
         time: row.try_get("seconds")?,
         run: row.try_get("run")?,
         date: row.try_get::<i64, _>("microseconds_since_1970")? as u64 / 1_000_000,
+        kept_apart_because: None,
     })
 }
 

@@ -3,9 +3,10 @@
 use sqlx::SqlStr;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
 
-const MIGRATIONS: &[(&str, &str)] = &[(
-    "players, boards and runs",
-    "
+const MIGRATIONS: &[(&str, &str)] = &[
+    (
+        "players, boards and runs",
+        "
 CREATE TABLE players (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
@@ -57,7 +58,18 @@ CREATE TABLE records (
     PRIMARY KEY (microseconds_since_1970, run)
 );
 ",
-)];
+    ),
+    (
+        "runs that do not hold on a later edition",
+        "
+CREATE TABLE kept_apart (
+    run TEXT PRIMARY KEY REFERENCES runs (id),
+    edition TEXT NOT NULL,
+    reason TEXT NOT NULL
+);
+",
+    ),
+];
 
 pub fn migrator() -> Migrator {
     let migration = |(version, &(description, sql)): (i64, &(&'static str, &'static str))| {

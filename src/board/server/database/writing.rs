@@ -19,7 +19,7 @@ pub struct ProvedRun {
 }
 
 /// A run as the table of bests holds it: its id, its time, and when it was sent.
-pub(super) type Best = (String, f64, i64);
+type Best = (String, f64, i64);
 
 impl Database {
     /// Gives a player a name, unless it is another's or the player has been removed.
@@ -30,11 +30,16 @@ impl Database {
     /// Sending a run again changes nothing, and gets the same answer.
     pub async fn add(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Accepted> {
         let (board, trace) = (&run.board, trace_of(&run.ghost, run.seconds));
-        let id = short_id(&(&board.id, player, run.seconds, &trace));
         let mut transaction = self.writers.begin().await?;
         lock(&mut transaction, board).await?;
         claim_name(&mut transaction, player, name).await?;
 
+        // A run that has been carried over keeps the id that it had on its first board.
+        let known =
+            sqlx::query_scalar("SELECT id FROM runs WHERE player = $1 AND board = $2 AND seconds = $3 AND trace = $4");
+        let known = known.bind(player).bind(&board.id).bind(run.seconds).bind(&trace);
+        let known: Option<String> = known.fetch_optional(&mut *transaction).await?;
+        let id = known.unwrap_or_else(|| short_id(&(&board.id, player, run.seconds, &trace)));
         if is_new(&mut transaction, &id, player, &run).await? {
             let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
             let insert = sqlx::query(
@@ -63,7 +68,12 @@ impl Database {
     }
 }
 
-async fn lock(database: &mut AnyConnection, board: &Board) -> sqlx::Result<()> {
+pub(super) async fn lock_existing(database: &mut AnyConnection, board: &str) -> sqlx::Result<()> {
+    sqlx::query("UPDATE boards SET players = players WHERE id = $1").bind(board).execute(database).await.map(drop)
+}
+
+/// Makes the board if it is new.
+pub(super) async fn lock(database: &mut AnyConnection, board: &Board) -> sqlx::Result<()> {
     let upsert = sqlx::query(
         "INSERT INTO boards (id, map, track, stage, cvars, edition) VALUES ($1, $2, $3, $4, $5, $6)
         ON CONFLICT (id) DO UPDATE SET players = boards.players",
@@ -119,13 +129,24 @@ async fn is_new(database: &mut AnyConnection, id: &str, player: &str, run: &Prov
     Ok(true)
 }
 
-pub(super) async fn best_seconds(database: &mut AnyConnection, board: &str, player: &str) -> sqlx::Result<Option<f64>> {
+/// Makes a player's best on a board the fastest of their runs there, after one has come or gone.
+pub(super) async fn renew_best(database: &mut AnyConnection, board: &str, player: &str) -> sqlx::Result<()> {
+    let fastest = sqlx::query_as(
+        "SELECT id, seconds, microseconds_since_1970 FROM runs WHERE board = $1 AND player = $2 AND removed = 0
+        ORDER BY seconds, microseconds_since_1970 LIMIT 1",
+    );
+    let fastest: Option<Best> = fastest.bind(board).bind(player).fetch_optional(&mut *database).await?;
+    let old = best_seconds(database, board, player).await?;
+    set_best(database, board, player, old, fastest).await
+}
+
+async fn best_seconds(database: &mut AnyConnection, board: &str, player: &str) -> sqlx::Result<Option<f64>> {
     let query = sqlx::query_scalar("SELECT seconds FROM bests WHERE board = $1 AND player = $2");
     query.bind(board).bind(player).fetch_optional(database).await
 }
 
 /// Replaces a player's best, whose time was `old`, and keeps the counts of the bands and the board in step.
-pub(super) async fn set_best(
+async fn set_best(
     database: &mut AnyConnection,
     board: &str,
     player: &str,

@@ -41,7 +41,10 @@ pub async fn page(site: Shared, Path(map): Path<String>, query: Result<Query<Boa
         nav aria-label="Course" { @for other in boards.iter().filter(is_sibling) { (link(other, other.course.title())) } }
         nav aria-label="Rules" { @for other in rule_sets { (link(other, rules(other))) } }
         @if board.edition != shown.edition {
-            p.quiet { "These times are from another version of the map, its zones or the physics." }
+            p.quiet {
+                "These times are from another version of the map, its zones or the physics. "
+                "Each is simulated again, and moves to today's board if it still holds."
+             }
         }
         (places(&shown))
     };
@@ -61,7 +64,10 @@ fn places(BoardPage { board, runs, .. }: &BoardPage) -> Markup {
             @for entry in runs {
                 tr.first[entry.rank == 1] {
                     td.number.rank { (entry.rank) }
-                    td.name { (player_link(entry)) }
+                    td.name {
+                        (player_link(entry))
+                        @if let Some(reason) = &entry.kept_apart_because { small { "Does not count today: " (reason) } }
+                    }
                     td.number.time { (format_time(entry.time)) }
                     td.number.wide.quiet { @if entry.rank > first.rank { "+" (format_time(entry.time - first.time)) } }
                     (run_cells(entry))

@@ -15,8 +15,8 @@ const SHORTEST_HINT: f32 = 1.0;
 pub struct Hint {
     text: String,
     seconds_left: f32,
-    /// The level whose text it is.
-    level: [u8; 32],
+    /// The loading of a map whose text it is.
+    load_number: u32,
 }
 
 pub(super) fn follow_hints(mut hint: ResMut<Hint>, session: Res<Session>) {
@@ -24,14 +24,14 @@ pub(super) fn follow_hints(mut hint: ResMut<Hint>, session: Res<Session>) {
     hint.seconds_left -= simulation.rules().movement.tick_interval;
     for event in simulation.events() {
         if let Event::Text { id, seconds } = *event {
-            let (text, level) = (simulation.level().text(id).to_owned(), simulation.level().digest());
-            *hint = Hint { text, seconds_left: seconds.max(SHORTEST_HINT), level };
+            let text = simulation.level().text(id).to_owned();
+            *hint = Hint { text, seconds_left: seconds.max(SHORTEST_HINT), load_number: session.load_number };
         }
     }
 }
 
 pub(super) fn hint(canvas: &Canvas, hint: &Hint, session: &Session) {
-    if hint.seconds_left > 0.0 && !hint.text.trim().is_empty() && hint.level == session.level().digest() {
+    if hint.seconds_left > 0.0 && !hint.text.trim().is_empty() && hint.load_number == session.load_number {
         banner(&canvas.fading(hint.seconds_left), &hint.text);
     }
 }

@@ -13,10 +13,11 @@ use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::review::Review;
 use crate::client::screen::Page;
 use crate::client::shell::commands::Shell;
-use crate::client::ui::rule_names::{key_in_words, rules_in_words};
+use crate::client::ui::rule_names::{cvars_in_words, rules_in_words};
 use crate::client::ui::theme::{DIM, GOLD, TEXT, bold, gap_colour, plain};
 use crate::client::ui::widgets::{card, cell, note, row, scrolled, section, small};
 use crate::client::words::{ago, clock_text, course_name, difference, track_name};
+use crate::game::Level;
 use crate::map::ZoneKind;
 use crate::runs::{Course, RecordKey};
 use crate::settings::Action;
@@ -55,8 +56,9 @@ pub(super) fn draw(
     mut opened: Local<BTreeMap<u32, usize>>,
 ) -> Result {
     let (key, name) = (session.attempt.key(), &session.level().map().name);
-    let of_this_map = records.store.all().iter().filter(|record| record.key == *key || record.map == *name);
-    let (ours, others): (Vec<_>, Vec<_>) = of_this_map.partition(|record| record.key == *key);
+    let of_this_map =
+        records.store.all().iter().filter(|record| record.key() == key || record.map.eq_ignore_ascii_case(name));
+    let (ours, others): (Vec<_>, Vec<_>) = of_this_map.partition(|record| record.key() == key);
     let (courses, mut lists) = (by_course(ours), Lists { opened: &mut opened, chosen: None });
     page.show("Records", |ui, screen| {
         let rules = rules_in_words(&shell.config).unwrap_or("Default rules".into());
@@ -81,7 +83,7 @@ pub(super) fn draw(
                 lists.stages(ui, track, session.level().stages(track).count(), &courses);
             }
             lists.recent(ui, &recent.runs);
-            lists.kept_apart(ui, others, key);
+            lists.kept_apart(ui, others, key, session.level());
         });
         let file = |path: PathBuf| Some(path.to_string_lossy().into_owned());
         match lists.chosen {
@@ -107,8 +109,10 @@ fn course_of(run: &Option<Arc<GhostRun>>) -> Option<Course> {
 
 fn by_course(records: Vec<&Record>) -> Courses<'_> {
     let mut courses = Courses::new();
-    records.into_iter().for_each(|record| courses.entry(record.outcome.course).or_default().push(record));
-    courses.values_mut().for_each(|records| records.sort_by(|a, b| a.outcome.seconds.total_cmp(&b.outcome.seconds)));
+    records.into_iter().for_each(|record| courses.entry(record.outcome().course).or_default().push(record));
+    courses
+        .values_mut()
+        .for_each(|records| records.sort_by(|a, b| a.outcome().seconds.total_cmp(&b.outcome().seconds)));
     courses
 }
 
@@ -148,7 +152,7 @@ impl Lists<'_> {
         card(ui, |ui| {
             for (place, record) in records.iter().enumerate().take(LISTED) {
                 let (outcome, time) =
-                    (&record.outcome, RichText::new(clock_text(record.outcome.seconds)).font(bold(20.0)));
+                    (record.outcome(), RichText::new(clock_text(record.outcome().seconds)).font(bold(20.0)));
                 row(ui, time.color(if place == 0 { GOLD } else { TEXT }), |ui| {
                     self.replay_buttons(ui, record.replay.as_deref(), outcome.course);
                     let has_splits = !outcome.stages.is_empty() || !outcome.checkpoints.is_empty();
@@ -160,7 +164,7 @@ impl Lists<'_> {
                     column(ui, format!("{:.0} u/s", outcome.speed));
                     column(
                         ui,
-                        if place > 0 { difference(outcome.seconds - best.outcome.seconds, 3) } else { String::new() },
+                        if place > 0 { difference(outcome.seconds - best.outcome().seconds, 3) } else { String::new() },
                     );
                 });
                 if place == opened {
@@ -182,7 +186,7 @@ impl Lists<'_> {
                 self.best_of(ui, course, records);
             }
             if stages.len() == stage_count {
-                let sum: f64 = stages.iter().map(|(_, records)| records[0].outcome.seconds).sum();
+                let sum: f64 = stages.iter().map(|(_, records)| records[0].outcome().seconds).sum();
                 ui.horizontal(|ui| {
                     ui.label(
                         RichText::new(format!("Sum of best stages {}", clock_text(sum))).font(bold(17.0)).color(GOLD),
@@ -198,7 +202,7 @@ impl Lists<'_> {
             self.replay_buttons(ui, records[0].replay.as_deref(), course);
             column(ui, ago(records[0].finished_at));
             column(ui, finishes(records.len()));
-            cell(ui, COLUMN, clock_text(records[0].outcome.seconds), bold(17.0), TEXT);
+            cell(ui, COLUMN, clock_text(records[0].outcome().seconds), bold(17.0), TEXT);
         });
     }
 
@@ -219,22 +223,21 @@ impl Lists<'_> {
         });
     }
 
-    fn kept_apart(&mut self, ui: &mut Ui, records: Vec<&Record>, ours: &RecordKey) {
+    fn kept_apart(&mut self, ui: &mut Ui, records: Vec<&Record>, ours: &RecordKey, level: &Level) {
+        // Times under different cvars never share a card, even for the same reason.
         let mut groups = BTreeMap::<_, Vec<&Record>>::new();
         for record in records {
-            groups
-                .entry((record.is_under_older_rules(), &record.key.map_digest, &record.key.cvars))
-                .or_default()
-                .push(record);
+            groups.entry((record.kept_apart_because(level), &record.key().cvars)).or_default().push(record);
         }
         if !groups.is_empty() {
-            section(ui, "Kept apart, under other rules");
+            section(ui, "Kept apart");
         }
-        for ((is_older, ..), records) in groups {
-            let why = if is_older {
-                "Set under older rules".to_owned()
-            } else {
-                format!("With {}", key_in_words(&records[0].key, ours))
+        for ((reason, cvars), records) in groups {
+            let rules = cvars_in_words(cvars, &ours.cvars);
+            let why = match reason {
+                None => format!("With {rules}"),
+                Some(reason) if rules.is_empty() => format!("Does not count here: {reason}"),
+                Some(reason) => format!("With {rules}. Does not count here: {reason}"),
             };
             card(ui, |ui| {
                 note(ui, why);
@@ -249,9 +252,9 @@ impl Lists<'_> {
 /// A record's stages and checkpoints in the order reached, against those of `best`.
 fn splits(ui: &mut Ui, record: &Record, best: Option<&Record>) {
     let named = |record: &Record| {
-        let stages = record.outcome.stages.iter().map(|split| (format!("Stage {}", split.number), *split));
+        let stages = record.outcome().stages.iter().map(|split| (format!("Stage {}", split.number), *split));
         stages
-            .chain(record.outcome.checkpoints.iter().map(|split| (format!("Checkpoint {}", split.number), *split)))
+            .chain(record.outcome().checkpoints.iter().map(|split| (format!("Checkpoint {}", split.number), *split)))
             .collect::<Vec<_>>()
     };
     let (mut own, bests) = (named(record), best.map(named).unwrap_or_default());

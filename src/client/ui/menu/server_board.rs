@@ -60,7 +60,7 @@ impl ServerBoard<'_> {
         let id = connection.player.identity.id();
         let own = page.around.iter().find(|entry| entry.player_id == id);
         let best = records.store.best(session.attempt.key(), page.board.course);
-        let best = best.and_then(|best| Some((best.outcome.seconds, best.replay.clone()?)));
+        let best = best.and_then(|best| Some((best.outcome().seconds, best.replay.clone()?)));
         let summary = match (own, page.board.players) {
             (Some(own), players) => format!("You are in place {} of {players}.", own.rank),
             (None, 0) => "Nobody has set a time here yet.".to_owned(),

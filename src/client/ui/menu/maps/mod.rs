@@ -146,7 +146,7 @@ impl Browser<'_, '_> {
                     is_selected: place == *selected,
                     is_favourite: self.choices.get().favourites.contains(map.key()),
                     is_finished: self.catalogue.finished.contains(map.key()),
-                    best: best.map(|record| record.outcome.seconds),
+                    best: best.map(|record| record.outcome().seconds),
                     download: transfer.map(|transfer| transfer.control.share_done()),
                 };
                 let click = row.show(ui, |painter, rect| pictures.draw(painter, rect, map, &self.folder));

@@ -1,0 +1,71 @@
+//! Moving a run to the board of today's edition, or noting why it stays behind. Each run takes one transaction, so a
+//! kill at any moment leaves it on one board or the other.
+
+use super::Database;
+use super::writing::{ProvedRun, lock, lock_existing, renew_best};
+use crate::board::protocol::Entry;
+use crate::board::server::trace::{landmarks, trace_of};
+use sqlx::Result;
+
+impl Database {
+    pub async fn maps_with_boards(&self) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT map FROM boards GROUP BY map ORDER BY SUM(players) DESC, map");
+        query.fetch_all(&self.readers).await
+    }
+
+    /// The ids of a map's runs that are on another edition and have not been tried on this one, the fastest first.
+    /// Removed runs are among them, so that they stay barred.
+    pub async fn runs_to_carry_over(&self, map: &str, edition: &str) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT runs.id FROM boards JOIN runs ON runs.board = boards.id
+            LEFT JOIN kept_apart ON kept_apart.run = runs.id AND kept_apart.edition = $2
+            WHERE boards.map = $1 AND boards.edition <> $2 AND kept_apart.run IS NULL ORDER BY runs.seconds",
+        );
+        query.bind(map).bind(edition).fetch_all(&self.readers).await
+    }
+
+    /// Also that of a removed run.
+    pub async fn stored_replay(&self, run: &str) -> Result<Vec<u8>> {
+        sqlx::query_scalar("SELECT replay FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await
+    }
+
+    /// Moves a run to the board on which it has been proved again. It keeps its id, its player and its date.
+    pub async fn carry_over(&self, id: &str, run: ProvedRun) -> Result<()> {
+        let whose = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
+        let (old_board, player): (String, String) = whose.bind(id).fetch_one(&self.readers).await?;
+        let mut transaction = self.writers.begin().await?;
+        lock_existing(&mut transaction, &old_board).await?;
+        lock(&mut transaction, &run.board).await?;
+        // Another server on this database may have moved it meanwhile, and then this changes nothing.
+        sqlx::query("UPDATE runs SET board = $3, landmark = $4, trace = $5, replay = $6 WHERE id = $1 AND board = $2")
+            .bind(id)
+            .bind(&old_board)
+            .bind(&run.board.id)
+            .bind(landmarks(&run.ghost, run.seconds)[0])
+            .bind(trace_of(&run.ghost, run.seconds))
+            .bind(run.replay)
+            .execute(&mut *transaction)
+            .await?;
+        sqlx::query("DELETE FROM kept_apart WHERE run = $1").bind(id).execute(&mut *transaction).await?;
+        renew_best(&mut transaction, &old_board, &player).await?;
+        renew_best(&mut transaction, &run.board.id, &player).await?;
+        transaction.commit().await
+    }
+
+    pub async fn keep_apart(&self, run: &str, edition: &str, reason: &str) -> Result<()> {
+        let upsert = sqlx::query(
+            "INSERT INTO kept_apart (run, edition, reason) VALUES ($1, $2, $3)
+            ON CONFLICT (run) DO UPDATE SET edition = $2, reason = $3",
+        );
+        upsert.bind(run).bind(edition).bind(reason).execute(&self.writers).await.map(drop)
+    }
+
+    /// Gives each entry of an older board the reason why it is not on `edition`, if it has been tried there.
+    pub async fn add_reasons(&self, entries: &mut [Entry], edition: &str) -> Result<()> {
+        for entry in entries {
+            let query = sqlx::query_scalar("SELECT reason FROM kept_apart WHERE run = $1 AND edition = $2");
+            entry.kept_apart_because = query.bind(&entry.run).bind(edition).fetch_optional(&self.readers).await?;
+        }
+        Ok(())
+    }
+}
