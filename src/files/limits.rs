@@ -32,6 +32,8 @@ pub const SCRIPT_BYTES_RUN: usize = 4 << 20;
 pub const SCRIPT_ERRORS: usize = 100;
 /// Keys and blocks of one KeyValues file. A source map of 50,000 brushes has about three million.
 pub const KEYS_PER_FILE: usize = 1 << 24;
+/// Keys of all the entities of one `.map`.
+pub const KEYS_PER_QUAKE_MAP: usize = 1_000_000;
 /// Keys and outputs of one entity.
 pub const KEYS_PER_ENTITY: usize = 4_096;
 /// Brushes and prop pieces of one map, with its instances unfolded. Source's compiler stops at 8,192.
@@ -112,8 +114,12 @@ pub const ROOM_MESSAGE_BYTES: usize = 4_096;
 pub const ROOM_MESSAGES_A_SECOND: u32 = 40;
 /// The silence after which either side gives a room's connection up.
 pub const ROOM_SILENCE_SECONDS: u64 = 30;
-/// One of the community's lists, or a SQL file of zones. The largest real one has 4 MiB.
+/// One of the community's lists. The largest real one has 4 MiB.
 pub const LIST_BYTES: u64 = 16 * MIB;
+/// Rows of zones, spawns or tiers in one SQL dump. The largest real one has 15,000. Other tables' rows do not count.
+pub const SQL_ROWS: usize = 500_000;
+/// Tables of one SQL dump.
+pub const SQL_TABLES: usize = 1_024;
 /// Bytes of commands that one `wait` may leave to be run later.
 pub const WAITING_BYTES: usize = 256 << 10;
 /// Lines and binds that may be in a `wait` at once.

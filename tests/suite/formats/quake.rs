@@ -1,7 +1,7 @@
 //! The `.map` files of TrenchBroom and J.A.C.K.
 
 use super::{open, open_bytes, refusal};
-use crate::support::{Sandbox, corpus, rows, v};
+use crate::support::{Sandbox, corpus, rows, usage_of, v};
 use wishdir::collision::{Bounds, Contents};
 use wishdir::game::Level;
 use wishdir::map::ZoneKind;
@@ -106,4 +106,83 @@ fn real_maps_load_whole_and_utopia_can_be_surfed_from_its_spawn() {
     let run = rows(&sandbox.run(&["sim", &corpus("trenchbroom/utopia.map"), "--input", "ride.csv"]).succeeded().stdout);
     assert!(run.iter().filter(|row| row.has_event("ramp")).count() > 60);
     assert!(run.iter().any(|row| row.number("speed") > 800.0));
+}
+
+/// The lowest X of each solid of a map whose world has one at 0.
+fn solids_left(world_keys: &str, others: &[String]) -> Vec<f32> {
+    let map = open_bytes(entity("worldspawn", world_keys, &block(0)) + &others.concat());
+    let mut lowest: Vec<f32> = map.parts.iter().map(|part| part.shape.bounds().min.x).collect();
+    lowest.sort_by(f32::total_cmp);
+    lowest
+}
+
+fn block(x: i32) -> String {
+    brush([x, 0, 0], [x + 64, 64, 64], "wall", true)
+}
+
+fn keys(pairs: &str) -> String {
+    let line = |pair: &str| pair.split_once('=').map(|(key, value)| format!("\"{key}\" \"{value}\"\n")).unwrap();
+    pairs.split(' ').map(line).collect()
+}
+
+#[test]
+fn a_layer_that_is_left_out_of_an_export_takes_its_groups_and_entities_with_it() {
+    let things = |layer_keys: &str| {
+        [
+            entity("func_wall", &keys("_tb_group=3"), &block(100)),
+            entity("func_group", &keys(&format!("_tb_type=_tb_layer _tb_id=1 {layer_keys}")), &block(200)),
+            entity("func_group", &keys("_tb_type=_tb_group _tb_id=2 _tb_layer=1"), &block(300)),
+            entity("func_group", &keys("_tb_type=_tb_group _tb_id=3 _tb_group=2"), &block(400)),
+            entity("func_detail", &keys("_tb_layer=1"), &block(500)),
+            entity("func_group", &keys("_tb_type=_tb_group _tb_id=4"), &block(600)),
+            entity("func_wall", &keys("_tb_group=4"), &block(700)),
+        ]
+    };
+    const OMIT: &str = "_tb_layer_omit_from_export=1";
+    assert_eq!(solids_left("", &things(OMIT)), [0.0, 600.0, 700.0]);
+    assert_eq!(solids_left("", &things("_tb_layer_hidden=1")).len(), 8);
+    // The default layer is marked on the world.
+    assert_eq!(solids_left(&keys(OMIT), &things("_tb_name=kept")), [100.0, 200.0, 300.0, 400.0, 500.0]);
+}
+
+#[test]
+fn a_value_may_hold_an_escaped_quote_or_end_in_a_backslash() {
+    let text = entity("game_text", "\"message\" \"say \\\"hi\\\" { // \\\"\"\n", "");
+    let world = entity("worldspawn", "// a \"comment {\n\"wad\" \"C:\\wads\\\"\n", &block(0));
+    let map = open_bytes(world + &text + &entity("func_wall", "", &block(100)));
+    assert_eq!(map.entities[0].text("wad"), "C:\\wads\\");
+    assert_eq!(map.entities[1].text("message"), "say \"hi\" { // \"");
+    assert_eq!(map.parts.iter().map(|part| part.id).collect::<Vec<_>>(), [5, 20]);
+}
+
+#[test]
+fn an_angle_of_minus_one_is_up_and_minus_two_down_and_is_the_way_that_a_door_or_a_push_goes() {
+    let read = |class, pairs: &str, key| {
+        let map = open_bytes(entity("worldspawn", "", &block(0)) + &entity(class, &keys(pairs).replace(',', " "), ""));
+        map.entities[1].vector(key)
+    };
+    let (up, down) = (v(-90.0, 0.0, 0.0), v(90.0, 0.0, 0.0));
+    assert_eq!([read("info_target", "angle=-1", "angles"), read("info_target", "angle=-2.0", "angles")], [up, down]);
+    assert_eq!(
+        [read("func_door", "angle=-2", "movedir"), read("func_door", "angle=-2", "angles")],
+        [down, v(0.0, 0.0, 0.0)]
+    );
+    assert_eq!(read("trigger_push", "angles=0,90,0", "pushdir"), v(0.0, 90.0, 0.0));
+    assert_eq!(read("trigger_push", "pushdir=-90,0,0 angle=180", "pushdir"), up);
+    assert_eq!(read("info_target", "angles=0,30,0 angle=180", "angles"), v(0.0, 30.0, 0.0));
+    assert_eq!(read("light_environment", "mangle=30,-60,0", "angles"), v(-60.0, 30.0, 0.0));
+}
+
+#[test]
+fn a_flood_of_empty_entities_brushes_or_keys_is_refused_in_little_memory() {
+    const SIZE: usize = 16 << 20;
+    let world = "{\n\"classname\" \"worldspawn\"\n";
+    for (start, repeated, things) in
+        [("}\n", "{\n}\n", "entities"), ("", "{\n}\n", "brushes"), ("", "\"\" \"\"\n", "keys")]
+    {
+        let file = [world, start, &repeated.repeat(SIZE / repeated.len())].concat();
+        let (message, usage) = usage_of(|| refusal(&file));
+        assert!(message.contains(&format!("more {things} than the limit")), "{message}");
+        assert!((usage.peak as usize) < 8 * SIZE, "{things}: {} bytes", usage.peak);
+    }
 }

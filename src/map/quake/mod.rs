@@ -1,13 +1,19 @@
 //! The `.map` files of TrenchBroom and J.A.C.K.
 //!
 //! A VMF holds the same brushes and entities in another syntax, so a `.map` is rewritten as one, line for line, and read
-//! by that loader. Only the names of tools and classes differ.
+//! by that loader. Only the names of tools, classes and a few keys differ.
+
+mod keys;
+mod layers;
+mod outline;
 
 use super::draft::Draft;
 use super::{Format, LoadOptions, vmf};
 use crate::collision::Bounds;
 use crate::files::{Error, Result};
 use bevy::math::{DVec2, DVec3};
+use keys::{Keys, renamed};
+use outline::{INNER_QUOTE, Outline};
 use quake_map::{Brush, Surface, TextParseError};
 use sha2::{Digest, Sha256};
 use std::ffi::CString;
@@ -23,22 +29,38 @@ const TOOLS: [(&[&str], &str); 6] = [
     (&["sky", "skybox", "sky1", "sky4"], "tools/toolsskybox"),
 ];
 
-/// Classes of the Quake family and of its editors, and Source's for each.
-const CLASSES: [(&[&str], &str); 3] = [
-    (&["func_group", "func_detail_wall", "func_detail_fence"], "func_detail"),
-    (&["func_detail_illusionary"], "func_illusionary"),
-    (&["info_player_deathmatch", "info_player_coop", "spawn_player"], "info_player_start"),
-];
-
 pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Draft> {
-    let map = quake_map::parse(&mut text.as_bytes()).map_err(|fault| error_of(fault, text))?;
-    let mut out = Rewriter { vmf: String::new(), line: 1, openings: opening_lines(text).into_iter() };
-    for entity in &map.entities {
-        out.add_entity(entity);
+    let mut draft = vmf::parse(&as_vmf(text)?, path, options)?;
+    for (_, value) in draft.map.entities.iter_mut().flat_map(|entity| &mut entity.keys) {
+        if value.contains(INNER_QUOTE) {
+            *value = value.replace(INNER_QUOTE, "\"");
+        }
     }
-    let mut draft = vmf::parse(&out.vmf, path, options)?;
-    (draft.map.format, draft.map.digest) = (Format::Map, Sha256::digest(text).into());
+    draft.map.format = Format::Map;
+    draft.map.digest = Sha256::digest(text).into();
     Ok(draft)
+}
+
+fn as_vmf(text: &str) -> Result<String> {
+    let outline = Outline::of(text)?;
+    let map = quake_map::parse(&mut outline.text.as_bytes()).map_err(|fault| error_of(fault, text))?;
+    let keys: Vec<Keys> = map.entities.iter().map(keys_of).collect();
+    let omitted = layers::omitted_entities(&keys);
+    let mut out = Rewriter { vmf: String::new(), line: 1, openings: outline.opening_lines.into_iter() };
+    for (index, entity) in map.entities.iter().enumerate() {
+        let line = out.openings.next().unwrap_or(out.line);
+        let brushes: Vec<_> = entity.brushes.iter().map(|brush| (out.openings.next().unwrap_or(line), brush)).collect();
+        if !omitted[index] {
+            out.add_entity(line, &keys[index], &brushes);
+        } else if keys[index].is_world() {
+            out.add_entity(line, &keys[index], &[]);
+        }
+    }
+    Ok(out.vmf)
+}
+
+fn keys_of(entity: &quake_map::Entity) -> Keys {
+    Keys(entity.edict.iter().map(|(key, value)| (plain(key), plain(value))).collect())
 }
 
 fn error_of(fault: TextParseError, text: &str) -> Error {
@@ -56,15 +78,6 @@ fn error_of(fault: TextParseError, text: &str) -> Error {
     Error::new(format!("the map cannot be read: {}", fault.message)).at_line(line.get() as usize).hint(hint)
 }
 
-/// The parser keeps no line numbers, so the `{` of each entity and brush is found again in the text.
-fn opening_lines(text: &str) -> Vec<usize> {
-    let count = |line: &str| {
-        let code = line.split('"').step_by(2).flat_map(str::split_whitespace);
-        code.take_while(|word| !word.starts_with("//")).filter(|word| *word == "{").count()
-    };
-    (1..).zip(text.lines()).flat_map(|(number, line)| std::iter::repeat_n(number, count(line))).collect()
-}
-
 struct Rewriter {
     vmf: String,
     line: usize,
@@ -79,16 +92,10 @@ impl Rewriter {
         self.line = self.line.max(line);
     }
 
-    fn add_entity(&mut self, entity: &quake_map::Entity) {
-        let line = self.openings.next().unwrap_or(self.line);
-        let brushes: Vec<(usize, &Brush)> =
-            entity.brushes.iter().map(|it| (self.openings.next().unwrap_or(line), it)).collect();
-        let mut keys = source_keys(entity);
-        let value = |key: &str| keys.iter().find(|(name, _)| name == key).map_or("", |(_, value)| value);
-        if value("_tb_layer_omit_from_export") == "1" {
-            return;
-        }
-        let block = if value("classname") == "worldspawn" { "world" } else { "entity" };
+    /// Each brush comes with its line.
+    fn add_entity(&mut self, line: usize, keys: &Keys, brushes: &[(usize, &Brush)]) {
+        let block = if keys.is_world() { "world" } else { "entity" };
+        let mut keys = keys.for_source();
         // A brush with the `origin` texture only marks the point that its entity turns about.
         let is_origin =
             |brush: &Brush| !brush.is_empty() && brush.iter().all(|side| base_name(&side.texture) == "origin");
@@ -99,7 +106,7 @@ impl Rewriter {
         }
         let pairs: String = keys.iter().map(|(key, value)| format!("\"{key}\" \"{value}\" ")).collect();
         self.write_at(line, &format!("{block} {{ \"id\" \"{line}\" {pairs}"));
-        for (line, brush) in brushes.into_iter().filter(|(_, brush)| !is_origin(brush)) {
+        for &(line, brush) in brushes.iter().filter(|(_, brush)| !is_origin(brush)) {
             self.write_at(line, &format!("solid {{ \"id\" \"{line}\" "));
             brush.iter().zip(line + 1..).for_each(|(side, line)| self.write_at(line, &side_block(side)));
             self.vmf.push_str("} ");
@@ -114,31 +121,6 @@ fn plain(text: &CString) -> String {
 
 fn base_name(texture: &CString) -> String {
     plain(texture).rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase()
-}
-
-fn renamed(table: &[(&[&str], &'static str)], name: &str) -> Option<&'static str> {
-    table.iter().find(|(names, _)| names.contains(&name)).map(|(_, source_name)| *source_name)
-}
-
-fn source_keys(entity: &quake_map::Entity) -> Vec<(String, String)> {
-    let mut keys = Vec::new();
-    for (key, value) in entity.edict.iter().map(|(key, value)| (plain(key), plain(value))) {
-        keys.push(match key.to_ascii_lowercase().as_str() {
-            "classname" => {
-                let class = value.trim().to_ascii_lowercase();
-                ("classname".into(), renamed(&CLASSES, &class).map_or(class, str::to_owned))
-            }
-            "angle" => ("angles".into(), format!("0 {value} 0")),
-            // These editors allow a key only once, so further outputs of an event are `OnTrigger#2` and so on.
-            _ => (key.split('#').next().unwrap_or_default().to_owned(), value),
-        });
-    }
-    let is_trigger = keys.iter().any(|(key, value)| key == "classname" && value.starts_with("trigger_"));
-    if is_trigger && !keys.iter().any(|(key, value)| key.eq_ignore_ascii_case("spawnflags") && value != "0") {
-        // Quake's triggers act on players without being told to.
-        keys.push(("spawnflags".into(), "1".into()));
-    }
-    keys
 }
 
 fn side_block(side: &Surface) -> String {
