@@ -1,17 +1,11 @@
 //! Turns Bevy's panics at start-up, such as over a missing display or GPU, into errors.
 
+use super::panics::catch_quietly;
 use crate::files::{Error, Result};
-use std::panic::{self, AssertUnwindSafe};
 
 /// Runs `build`, which sets up an app's window or renderer. Bevy has no way to ask first whether that will work.
 pub fn start<T>(build: impl FnOnce() -> T) -> Result<T> {
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let built = panic::catch_unwind(AssertUnwindSafe(build));
-    panic::set_hook(usual_hook);
-    built.map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        let message = message.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");
+    catch_quietly(build).map_err(|message| {
         if let Some(library) = message.split_whitespace().find(|word| word.starts_with("lib") && word.contains(".so")) {
             return Error::new(format!("cannot open a window: the system library {library} is missing"));
         }

@@ -4,7 +4,9 @@ pub(crate) mod background;
 mod config_files;
 pub(crate) mod data_folder;
 pub mod gpu;
+mod panics;
 pub mod serial;
+pub mod sound_file;
 pub mod synth;
 pub mod window;
 
@@ -19,5 +21,5 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn presentation(app: &mut App) {
-    app.add_plugins((window::plugin, synth::plugin));
+    app.add_plugins((window::plugin, synth::plugin, sound_file::plugin));
 }

@@ -1,16 +1,14 @@
 //! Plays the map's own sounds, as its logic starts and stops them.
 
-use crate::files::{Error, Result, limits};
+use crate::client::platform::sound_file::SoundFile;
+use crate::files::{Error, limits};
 use crate::game::Simulation;
 use crate::map::Appearance;
 use crate::map::scenery::{Scenery, Sound};
-use crate::source::Bytes;
 use bevy::audio::{PlaybackMode, Volume};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::collections::HashMap;
-use std::io::Cursor;
-use std::sync::Arc;
 
 #[derive(Resource, Default)]
 pub struct MapSounds(Vec<Source>);
@@ -22,38 +20,6 @@ struct Source {
     /// The count of plays that has been acted on. Nothing while it is off.
     heard: Option<u8>,
     player: Option<Entity>,
-}
-
-#[derive(Clone)]
-pub struct SoundFile {
-    bytes: Arc<[u8]>,
-    pub loops: bool,
-}
-
-impl SoundFile {
-    /// Refuses what is neither a WAV nor an MP3 that can be played.
-    pub fn parse(bytes: Vec<u8>) -> Result<Self> {
-        let bytes: Arc<[u8]> = bytes.into();
-        // As Bevy will build it, which takes for granted that it can.
-        let decoder = rodio::Decoder::builder().with_byte_len(bytes.len() as u64).with_data(Cursor::new(bytes.clone()));
-        match decoder.build().map(|mut samples| samples.next()) {
-            Ok(Some(_)) => Ok(Self { loops: has_loop_point(Bytes(&bytes)), bytes }),
-            Ok(None) => Err(Error::new("it holds no sound")),
-            Err(cause) => Err(Error::new(format!("it is not a PCM WAV or an MP3: {cause}"))),
-        }
-    }
-}
-
-/// A WAV loops if one of its chunks marks a point to loop from.
-fn has_loop_point(file: Bytes) -> bool {
-    const FIRST_CHUNK: usize = 12;
-    const CHUNK_LENGTH: usize = 4;
-    const CHUNK_DATA: usize = 8;
-    let first = file.from(FIRST_CHUNK).ok().filter(|_| file.0.starts_with(b"RIFF"));
-    let mut chunks = std::iter::successors(first, |chunk| {
-        chunk.from(CHUNK_DATA + chunk.u32(CHUNK_LENGTH).ok()?.next_multiple_of(2)).ok()
-    });
-    chunks.any(|chunk| chunk.0.starts_with(b"cue ") || chunk.0.starts_with(b"smpl"))
 }
 
 impl MapSounds {
@@ -90,7 +56,7 @@ impl MapSounds {
 pub struct Speakers<'w, 's> {
     commands: Commands<'w, 's>,
     sounds: ResMut<'w, MapSounds>,
-    files: ResMut<'w, Assets<AudioSource>>,
+    files: ResMut<'w, Assets<SoundFile>>,
     players: Query<'w, 's, (&'static mut PlaybackSettings, Option<&'static mut AudioSink>)>,
 }
 
@@ -108,7 +74,7 @@ impl Speakers<'_, '_> {
                 player.take().into_iter().for_each(|old| self.commands.entity(old).despawn());
                 *player = plays.map(|_| {
                     let mode = if file.loops { PlaybackMode::Loop } else { PlaybackMode::Once };
-                    let audio = AudioPlayer(self.files.add(AudioSource { bytes: file.bytes.clone() }));
+                    let audio = AudioPlayer(self.files.add(file.clone()));
                     self.commands
                         .spawn((audio, PlaybackSettings { mode, volume, speed: sound.speed, ..default() }))
                         .id()

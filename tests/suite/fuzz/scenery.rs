@@ -4,8 +4,9 @@ use super::fuzz;
 use crate::formats::make_assets::{Record, posed_wedge, vhv, vtf, wav, wedge};
 use crate::formats::make_bsp::{self, AMBIENT_LIGHT, AMBIENT_RUNS, CUBEMAPS, LAMPS, OVERLAYS, VISIBILITY};
 use crate::support::Sandbox;
+use bevy::audio::Decodable;
+use wishdir::client::platform::sound_file::SoundFile;
 use wishdir::client::render::prepare;
-use wishdir::client::render::sounds::SoundFile;
 use wishdir::map::{LoadOptions, load_with_scenery};
 use wishdir::settings::Settings;
 use wishdir::source::mdl::Model;
@@ -74,10 +75,11 @@ fn damaged_cubemaps_frames_baked_light_poses_and_sounds_never_crash_the_game() {
         fuzz("VTF (layers)", &cubemap, |bytes| Texture::parse_layers(bytes, layers).map(Texture::decompressed).is_ok());
     }
     fuzz("VHV", vhv([9; 3]), |bytes| VertexLight::parse(bytes).is_ok_and(|light| light.colour(0, 3).is_some()));
-    fuzz("WAV", wav(true), |bytes| SoundFile::parse(bytes.into()).is_ok());
+    let plays = |bytes: &[u8]| SoundFile::parse(bytes.into()).is_ok_and(|file| file.decoder().count() > 0);
+    fuzz("WAV", wav(true), plays);
     // Frames of MPEG-1 layer 3 at 32 kbit/s and 48 kHz in mono, each of 96 bytes, that hold only silence.
     let mp3 = Record::new(96).bytes(0, &[0xff, 0xfb, 0x14, 0xc0]).0.repeat(4);
-    fuzz("MP3", mp3, |bytes| SoundFile::parse(bytes.into()).is_ok());
+    fuzz("MP3", mp3, plays);
     let sandbox = Sandbox::new();
     posed_wedge().iter().for_each(|(path, bytes)| _ = sandbox.write(path, bytes));
     let map = sandbox.write("a.bsp", make_bsp::sample().bytes());
