@@ -4,6 +4,7 @@ mod error;
 mod job;
 pub mod limits;
 mod pairs;
+mod ron_slips;
 mod storage;
 mod text;
 

@@ -1,5 +1,6 @@
 //! Text as people's editors save it. Every text format is read through here.
 
+use super::ron_slips::first_slip;
 use super::{Error, Result, limits, read_bytes};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use ron::extensions::Extensions;
@@ -37,5 +38,9 @@ pub fn parse_ron<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
         .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
         .with_recursion_limit(limits::NESTING)
         .from_str(text)
-        .map_err(|fault| Error::new(fault.code.to_string()).at((fault.span.start.line, fault.span.start.col)))
+        .map_err(|fault| {
+            let (start, end) = (fault.span.start, fault.span.end);
+            let as_the_parser_has_it = || Error::new(fault.code.to_string()).at((start.line, start.col));
+            first_slip(text, start.line..=end.line).unwrap_or_else(as_the_parser_has_it)
+        })
 }

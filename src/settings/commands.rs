@@ -34,6 +34,7 @@ pub(super) enum Word {
     Toggle,
     Increment,
     Reset,
+    SetCvar,
     Wait,
     Echo,
     Say,
@@ -113,6 +114,7 @@ commands! {
     ["exec"] "FILE", "Run a .cfg or RON config, or a preset" => Meaning::Word(Word::Exec);
     ["toggle"] "CVAR [VALUES]", "Flip a cvar, or step it through values" => Meaning::Word(Word::Toggle);
     ["incrementvar"] "CVAR MIN MAX STEP", "Add to a cvar, wrapping at the ends" => Meaning::Word(Word::Increment);
+    ["sm_cvar"] "CVAR [VALUE]", "Set or show a cvar, as a server's config does" => Meaning::Word(Word::SetCvar);
     ["reset"] "CVAR", "Take back what the console or the menu set" => Meaning::Word(Word::Reset);
     ["wait"] "[TICKS]", "Run the commands after it a tick later" => Meaning::Word(Word::Wait);
     ["echo"] "TEXT", "Print text" => Meaning::Word(Word::Echo);
@@ -180,7 +182,7 @@ pub fn completions(settings: &Settings, typed: &str, maps: &[String]) -> Vec<Str
     let command = before.rsplit([';', '"']).next().unwrap_or_default().to_lowercase();
     let mut names: Vec<String> = match command.split_whitespace().collect::<Vec<_>>()[..] {
         [] | ["help"] | ["bind" | "alias", _] => known_names(settings),
-        ["toggle" | "incrementvar" | "reset"] => all_cvars().map(|cvar| cvar.name.into()).collect(),
+        ["toggle" | "incrementvar" | "reset" | "sm_cvar"] => all_cvars().map(|cvar| cvar.name.into()).collect(),
         ["bind" | "unbind"] => Key::all().map(|key| key.name().to_lowercase()).collect(),
         ["exec"] => PRESETS.iter().map(|preset| preset.name.into()).collect(),
         ["sv_style" | "sm_style" | "!style"] => Style::NAMES.map(Into::into).to_vec(),

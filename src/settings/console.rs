@@ -185,13 +185,29 @@ impl<'a> Run<'a> {
 
     fn cvar(&mut self, cvar: &'static Cvar, arguments: &[&str]) -> Result<()> {
         if !arguments.is_empty() {
-            self.edit(Edit::Cvar(cvar.name, cvar.parse(&arguments.join(" "))?));
-            return Ok(());
+            return self.set_cvar(cvar, &arguments.join(" "));
         }
         let (value, layer) = self.settings.get(cvar);
         let from = layer.map(|layer| format!(", set by {layer}")).unwrap_or_default();
         self.effects.output.push(format!("{} is \"{value}\" (default \"{}\"{from})", cvar.name, cvar.default));
         self.effects.output.push(format!("  {}; {}", cvar.help, cvar.kind));
+        Ok(())
+    }
+
+    /// Real configs hold numbers past any range, which the engine clamps. One that is typed is more likely a slip.
+    fn set_cvar(&mut self, cvar: &'static Cvar, text: &str) -> Result<()> {
+        let value = match cvar.parse(text) {
+            Ok(value) => value,
+            Err(error) if self.is_typed() => return Err(error),
+            Err(error) => {
+                let nearest = cvar.clamped(text).ok_or(error)?;
+                self.effects
+                    .output
+                    .push(format!("`{}` takes {}, so {text} is taken as {nearest}", cvar.name, cvar.kind));
+                nearest
+            }
+        };
+        self.edit(Edit::Cvar(cvar.name, value));
         Ok(())
     }
 
@@ -208,6 +224,7 @@ impl<'a> Run<'a> {
                 let (low, high, step) = (low.parse().ok()?, high.parse().ok()?, step.parse().ok()?);
                 return Some(self.on_cvar(name, |now| incremented(now, low, high, step)));
             }
+            (Word::SetCvar, [name, value @ ..]) => return Some(self.set_by_name(name, value)),
             (Word::Reset, [name]) => return Some(find_cvar(name).map(|cvar| self.edit(Edit::Reset(cvar.name)))),
             (Word::Say, _) => return Some(self.say(&arguments.join(" "))),
             (Word::Style, _) => return Some(self.style(arguments)),
@@ -278,14 +295,25 @@ impl<'a> Run<'a> {
     }
 
     fn on_cvar(&mut self, name: &str, next: impl FnOnce(&Value) -> String) -> Result<()> {
+        let Some(cvar) = self.known_cvar(name)? else { return Ok(()) };
+        self.cvar(cvar, &[&next(&self.settings.get(cvar).0)])
+    }
+
+    /// The cvar that a command names. One that means nothing here is skipped, unless it was typed.
+    fn known_cvar(&mut self, name: &str) -> Result<Option<&'static Cvar>> {
         match find_cvar(name) {
-            Ok(cvar) => self.cvar(cvar, &[&next(&self.settings.get(cvar).0)]),
+            Ok(cvar) => Ok(Some(cvar)),
             Err(error) if self.is_typed() => Err(error),
             Err(_) => {
                 self.skip(name.to_lowercase());
-                Ok(())
+                Ok(None)
             }
         }
+    }
+
+    fn set_by_name(&mut self, name: &str, value: &[&str]) -> Result<()> {
+        let Some(cvar) = self.known_cvar(name)? else { return Ok(()) };
+        self.cvar(cvar, value)
     }
 
     fn say(&mut self, text: &str) -> Result<()> {

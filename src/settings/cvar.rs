@@ -100,6 +100,18 @@ impl Cvar {
         }
     }
 
+    /// What the engine makes of a number that this cvar does not take: the nearest that it does. Nothing for other text.
+    pub(super) fn clamped(&self, text: &str) -> Option<Value> {
+        let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite())?;
+        let nearest = match self.kind {
+            Kind::Flag => f64::from(number.trunc() != 0.0),
+            Kind::Whole(low, high) => number.trunc().clamp(low.into(), high.into()),
+            Kind::Real(low, high) => number.clamp(low.into(), high.into()),
+            Kind::Text | Kind::Choice(_) => return None,
+        };
+        Some(Value::Number(nearest as f32 + 0.0))
+    }
+
     /// People write `w_only` as `W-Only` and `w only` too.
     fn parse_choice(&self, text: &str, words: &[&str]) -> Result<Value> {
         let typed = text.trim().replace(['-', ' '], "_");
@@ -118,13 +130,29 @@ impl Cvar {
         }
     }
 
-    /// Turns this cvar's value into its [holder](Self::holder)'s, and back.
-    pub(super) fn converted(&self, value: Value) -> Value {
+    /// Its [holder](Self::holder)'s value for one of its own.
+    pub(super) fn to_held(&self, value: Value) -> Value {
         match (self.slot, value) {
-            (Slot::Reciprocal(_), Value::Number(number)) => Value::Number(1.0 / number),
+            (Slot::Reciprocal(_), Value::Number(rate)) => Value::Number(interval_of(rate)),
             (_, value) => value,
         }
     }
+
+    /// Its own value for one of its holder's.
+    pub(super) fn of_held(&self, value: Value) -> Value {
+        match (self.slot, value) {
+            (Slot::Reciprocal(_), Value::Number(interval)) => Value::Number(1.0 / interval),
+            (_, value) => value,
+        }
+    }
+}
+
+/// No decimal is exactly the rate of CS:S's 15 ms. So 66.67, and whatever is nearer, stands for whole milliseconds.
+fn interval_of(rate: f32) -> f32 {
+    const ROUNDING_OF_FOUR_DIGITS: f32 = 6e-5;
+    let milliseconds = 1000.0 / rate;
+    let whole = milliseconds.round();
+    if (milliseconds - whole).abs() <= whole * ROUNDING_OF_FOUR_DIGITS { whole / 1000.0 } else { 1.0 / rate }
 }
 
 pub fn all_cvars() -> impl Iterator<Item = &'static Cvar> {

@@ -108,7 +108,7 @@ impl Settings {
         match edit {
             Edit::Cvar(name, value) => {
                 let Ok(cvar) = find_cvar(name) else { return };
-                self.values.of(cvar.holder().name).insert(layer, cvar.converted(value.clone()));
+                self.values.of(cvar.holder().name).insert(layer, cvar.to_held(value.clone()));
             }
             Edit::Reset(name) => drop(find_cvar(name).map(|cvar| self.values.of(cvar.holder().name).remove(&layer))),
             Edit::Bind(key, commands) => drop(self.binds.of(*key).insert(layer, commands.clone())),
@@ -159,7 +159,7 @@ impl Settings {
     /// A cvar's value, and the layer that gave it unless it is the default.
     pub fn get(&self, cvar: &'static Cvar) -> (Value, Option<Layer>) {
         match self.values.top(cvar.holder().name) {
-            Some((layer, value)) => (cvar.converted(value.clone()), Some(layer)),
+            Some((layer, value)) => (cvar.of_held(value.clone()), Some(layer)),
             None => (cvar.default_value(), None),
         }
     }

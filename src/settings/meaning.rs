@@ -38,7 +38,9 @@ fn is_known(name: &str, arguments: &[&str]) -> bool {
     match ConsoleCommand::find(name).map(|command| command.meaning) {
         // A line of chat is not worth one of the game's own keys.
         Some(Meaning::Word(Word::Say | Word::Wait)) => false,
-        Some(Meaning::Word(Word::Toggle | Word::Increment)) => arguments.first().is_some_and(|name| is_cvar(name)),
+        Some(Meaning::Word(Word::Toggle | Word::Increment | Word::SetCvar)) => {
+            arguments.first().is_some_and(|name| is_cvar(name))
+        }
         Some(_) => true,
         None => is_cvar(name),
     }

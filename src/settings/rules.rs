@@ -124,9 +124,19 @@ pub struct RuleChange {
 impl RuleChange {
     pub fn parse(name: &str, value: &str) -> Result<Self> {
         let cvar = find_cvar(name)?;
+        Self::of(cvar, cvar.parse(value)?)
+    }
+
+    /// As the engine takes a value from a server or a map: a number out of range is the nearest one in range.
+    pub(crate) fn parse_clamped(name: &str, value: &str) -> Result<Self> {
+        let cvar = find_cvar(name)?;
+        Self::of(cvar, cvar.parse(value).or_else(|error| cvar.clamped(value).ok_or(error))?)
+    }
+
+    fn of(cvar: &'static Cvar, value: Value) -> Result<Self> {
         let index = RULE_CVARS.iter().position(|rule| rule.name == cvar.holder().name);
-        let index = index.ok_or_else(|| Error::new(format!("`{name}` is not a movement or timer cvar")))?;
-        let number = match (cvar.converted(cvar.parse(value)?), cvar.kind) {
+        let index = index.ok_or_else(|| Error::new(format!("`{}` is not a movement or timer cvar", cvar.name)))?;
+        let number = match (cvar.to_held(value), cvar.kind) {
             (Value::Text(chosen), Choice(words)) => words.iter().take_while(|word| **word != chosen).count() as f32,
             (value, _) => f32::from_value(&value),
         };

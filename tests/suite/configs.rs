@@ -1,6 +1,6 @@
 //! Config files: their mistakes, their layers, saving them, and the forms in which people save them.
 
-use crate::support::Sandbox;
+use crate::support::{Ride, Sandbox, rules_with, v};
 use std::path::Path;
 use wishdir::settings::{Edit, Key, Layer, PRESETS, Settings, Value, save_edits};
 
@@ -156,4 +156,108 @@ fn the_manual_lists_every_command_and_its_example_config_loads() {
     }
     let example = include_str!("../../docs/configs.md").split("```").find_map(|block| block.strip_prefix("ron"));
     assert_eq!(load("example.ron", example.unwrap()).unwrap().rules().movement.air_accelerate, 100.0);
+}
+
+#[test]
+fn a_servers_config_sets_cvars_through_sm_cvar() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.write("server.cfg", "sm_cvar sv_airaccelerate \"1000\"\nSM_CVAR mp_falldamage 0\n");
+    let mut settings = Settings::default();
+    let notices = settings.apply_config(Layer::ConfigFlag, &path).unwrap();
+    assert_eq!(settings.rules().movement.air_accelerate, 1000.0);
+    assert!(matches!(&notices[..], [only] if only.ends_with("means nothing here: mp_falldamage")), "{notices:?}");
+}
+
+#[test]
+fn a_cfg_value_past_its_range_is_clamped_as_the_engine_does_and_the_player_is_told() {
+    let sandbox = Sandbox::new();
+    let cfg = "sv_airaccelerate \"99999999999\"\nsm_cvar sv_friction -1\nsv_stamina 2\nsv_coyote_ticks 3.9\n";
+    let mut settings = Settings::default();
+    let notices = settings.apply_config(Layer::ConfigFlag, &sandbox.write("a.cfg", cfg)).unwrap();
+    assert_eq!(settings.rules(), rules_with("sv_airaccelerate=1000000 sv_friction=0 sv_stamina=1 sv_coyote_ticks=3"));
+    assert!(notices.len() == 4 && notices[0].contains("99999999999 is taken as 1000000"), "{notices:?}");
+    assert_eq!(settings.run_line("sv_friction -1").errors.len(), 1);
+    assert!(load("a.ron", "(cvars: (sv_friction: -1))").unwrap_err().contains("must be a number from 0"));
+}
+
+#[test]
+fn a_servers_patch_and_a_maps_command_are_clamped_too() {
+    use crate::formats::make_vmf::{entity, sample};
+    let sandbox = Sandbox::new();
+    sandbox.write("patches/shavit-mapfixes.cfg", r#""Map fixes" { "a" { "sv_maxvelocity" "9999999" } }"#);
+    let logic = entity("point_servercommand", &[("targetname", "server")], "")
+        + &entity("logic_auto", &[("OnMapSpawn", "server,Command,sv_airaccelerate 99999999,0,-1")], "");
+    let options = wishdir::LevelOptions::new().patches(sandbox.path("patches"));
+    let level = options.load(sandbox.write("a.vmf", sample() + &logic)).unwrap();
+    let mut ride = Ride::on(level, "", v(0.0, 0.0, 1.0), v(0.0, 0.0, 0.0));
+    let movement = ride.wait(30).simulation.rules().movement;
+    assert_eq!((movement.max_velocity, movement.air_accelerate), (100_000.0, 1_000_000.0));
+}
+
+#[test]
+fn each_printed_default_gives_the_defaults_when_it_is_written_back() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.run(&["cvars", "--json"]).succeeded().json();
+    let json_line = |cvar: &serde_json::Value| format!("{} {}", cvar["name"].as_str().unwrap(), cvar["default"]);
+    let mut lines: Vec<String> = listed.as_array().unwrap().iter().map(json_line).collect();
+    let page = sandbox.run(&["cvars", "--markdown"]).succeeded().stdout;
+    for row in page.lines().filter(|row| row.starts_with("| `")) {
+        let cells: Vec<&str> = row.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect();
+        lines.push(format!("{} \"{}\"", cells[1], cells[2]));
+    }
+    assert_eq!(lines.len(), 2 * listed.as_array().unwrap().len());
+    let defaults = Settings::default();
+    for line in lines.iter().map(String::as_str).chain(["sv_tickrate 66.67"]) {
+        let mut settings = Settings::default();
+        assert_eq!(settings.apply_config(Layer::Defaults, &sandbox.write("a.cfg", line)), Ok(Vec::new()));
+        assert!(settings.rules() == defaults.rules() && settings.preferences() == defaults.preferences(), "{line}");
+    }
+}
+
+#[test]
+fn a_typing_slip_in_ron_is_named_at_its_place() {
+    let cases = [
+        ("600", "600,5", "5:21", "`600,5` has a decimal comma"),
+        ("600", "1 600", "5:21", "has a space in it"),
+        ("600", "1'600", "5:21", "thousands separator"),
+        ("600", "−600", "5:21", "typographic dash"),
+        ("600", "600°", "5:24", "is a unit"),
+        ("600", "600 ups", "5:21", "has a unit"),
+        (": 600", ":\u{a0}600", "5:20", "non-breaking"),
+        (": 600", " = 600", "5:20", "write `name: value`"),
+        ("600,", "600;", "5:24", "write a comma"),
+        ("600,", "600，", "5:24", "full-width"),
+        ("600,", "600,,", "5:24", "two commas"),
+        ("// low", "# low", "5:26", "a comment starts with `//`"),
+        ("\"echo café\"", "“echo café”", "8:18", "curly quote"),
+        ("café\"", "café”", "8:28", "curly quote"),
+        ("café\"", "café", "8:18", "no closing quote"),
+        ("\"echo café\"", "'echo café'", "8:18", "single quote"),
+        ("echo café", "exec D:\\cfg", "8:26", "backslash"),
+    ];
+    for (right, slip, place, words) in cases {
+        let error = load("a.ron", RON.replacen(right, slip, 1)).unwrap_err();
+        assert!(error.contains(words) && error.ends_with(&format!("a.ron:{place}")), "{slip}: {error}");
+    }
+    // What would be a slip elsewhere is not blamed inside a text or a comment.
+    let sound = RON.replace("// low", "// “low” = 0,5;").replace("echo café", "echo “a = 1,5”");
+    assert!(load("a.ron", sound.replace("aliases", "others")).unwrap_err().contains("`others`"));
+}
+
+#[test]
+fn a_typing_slip_is_named_in_a_map_a_patch_and_a_file_of_accepted_findings() {
+    let sandbox = Sandbox::new();
+    let floor = |to: &str| crate::support::map_text(&format!("Box(from: (0, 0, 0), to: {to})"));
+    for (to, words) in [("(64, 64,5, 64)", "`64,5` has a decimal comma"), ("(64,64,5,64)", "decimal comma")] {
+        sandbox.write("a.ron", floor(to));
+        sandbox.run(&["info", "a.ron"]).refused(&["a.ron:1:", words]);
+    }
+    sandbox.write("a.ron", floor("(64,64,64), glow: True"));
+    sandbox.run(&["info", "a.ron"]).refused(&["`True` is no flag"]);
+    sandbox.write("a.ron", floor("(64,64,64)"));
+    sandbox.write("a.accepted", "(version: 1, accepted: [(kind: “seam”, at: (0, 0, 0))])");
+    sandbox.run(&["check", "a.ron"]).refused(&["a.accepted:1:32", "curly quote"]);
+    sandbox.write("b.vmf", crate::formats::make_vmf::sample());
+    sandbox.write("patches/b.ron", "(version: 1, cvars: {\"sv_maxvelocity\": 5,000})");
+    sandbox.run(&["info", "b.vmf", "--patches", "patches"]).refused(&["b.ron:1:40", "thousands separator"]);
 }

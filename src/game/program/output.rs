@@ -233,7 +233,9 @@ fn read_server_command(line: &str, symbols: &mut Symbols) -> ServerCommand {
         if name.eq_ignore_ascii_case("say") {
             command.say = Some(symbols.intern_message(rest.trim()));
         } else {
-            command.changes.extend(RuleChange::parse(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
+            command
+                .changes
+                .extend(RuleChange::parse_clamped(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
         }
     }
     command
