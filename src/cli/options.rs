@@ -52,7 +52,7 @@ impl Context {
 pub struct MapOptions {
     /// A RON, VMF, BSP or .bsp.bz2 file, or the name of a shipped or installed map
     pub map: PathBuf,
-    /// A zone file (the shavit timer's JSON or SQL, SurfTimer's SQL, or Influx's), in place of the map's own zones
+    /// A zone file (the shavit timers' JSON or SQL, SurfTimer's SQL, or Influx's), in place of the map's own zones
     #[arg(long, value_name = "FILE")]
     zones: Option<PathBuf>,
     /// A folder of server patches: shavit-mapfixes.cfg, stripper/ and a RON file a map

@@ -5,7 +5,7 @@ use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement};
 use super::{Start, Support, digest, zones};
 use crate::collision::{Contents, Neighbourhood, Scene, Vec3, World};
-use crate::map::{Map, Zone, ZoneKind};
+use crate::map::{Format, Map, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -32,7 +32,16 @@ pub struct Level {
 
 #[doc(hidden)]
 impl Level {
-    pub fn new(mut map: Map) -> Arc<Self> {
+    pub fn new(map: Map) -> Arc<Self> {
+        super::zone_fit::level_with_fitting_zones(map, Self::build)
+    }
+
+    /// For the last words about a level that is not yet shared.
+    pub(super) fn map_mut(level: &mut Arc<Self>) -> &mut Map {
+        &mut Arc::get_mut(level).expect("the level has only just been built").map
+    }
+
+    fn build(mut map: Map) -> Arc<Self> {
         let portals = super::program::portal_parts(&map.entities);
         map.parts.extend(portals);
         let (zones, pieces) = zones::resolve(&map, &map.parts, &map.zones);
@@ -59,7 +68,9 @@ impl Level {
         let entities = Entities::new(&program, &world, &map);
         let mut cvars = Vec::new();
         for (name, value) in &map.cvars {
-            match RuleChange::parse(name, value) {
+            // A server's patch may give any value, which the engine clamps. A RON map's author is told of a wrong one.
+            let parse = if map.format == Format::Ron { RuleChange::parse } else { RuleChange::parse_clamped };
+            match parse(name, value) {
                 Ok(change) => cvars.push(change),
                 Err(fault) => map
                     .warnings

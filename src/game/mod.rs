@@ -4,6 +4,7 @@ mod digest;
 mod entities;
 mod event;
 mod level;
+mod on_foot;
 mod program;
 mod random;
 mod saved_state;
@@ -15,6 +16,7 @@ mod tick;
 mod timer;
 mod touch;
 mod zone_effects;
+mod zone_fit;
 mod zones;
 
 pub use event::{Event, Split};

@@ -50,7 +50,7 @@ pub(super) fn in_zone(scene: &mut Scene, index: u32, zone: &Zone, entities: &[En
     let destinations = entities.iter().filter(|entity| entity.class == "info_teleport_destination");
     let marker = destinations.map(Placement::of).find(is_near).or_else(|| spawn_entities(entities).find(is_near));
     let view = marker.or_else(|| spawn_entities(entities).next()).unwrap_or_default().view;
-    let view = zone.yaw.map_or(view, |yaw| View { pitch: 0.0, yaw });
+    let view = zone.view().unwrap_or(view);
     let marked = marker.map(|marker| marker.origin).filter(|&origin| zone.bounds.overlaps(&STANDING_HULL.at(origin)));
     let preferred = zone.destination.or(marked.filter(|_| is_stage)).unwrap_or(zone.bounds.floor_centre());
     let origin = lifted_clear(scene, preferred);

@@ -4,6 +4,7 @@ use super::tick::Game;
 use super::timer::Phase;
 use crate::collision::Vec3;
 use crate::map::Zone;
+use crate::movement::Buttons;
 
 /// A jump this soon after landing carries the last hop's speed, which friction has not yet taken.
 const HOP_SECONDS: f64 = 0.25;
@@ -38,7 +39,9 @@ impl Game<'_> {
             self.state.zones.inside.iter().any(|&index| timer.begins_in(&self.level.zones()[index as usize]));
         match timer.server_limit {
             Some(limit) if is_inside => {
-                self.state.zones.no_jump |= limit.forbids_jumps;
+                if limit.forbids_jumps {
+                    self.state.zones.blocked |= Buttons::JUMP;
+                }
                 self.apply_server_limit(limit);
             }
             None if timer.phase == Phase::Waiting => self.limit_hops(),

@@ -53,7 +53,7 @@ impl Game<'_> {
             air_accelerate: zones.air_accelerate,
             cannot_stand: zones.cannot_stand,
             auto_hop: zones.auto_hop,
-            blocked: entities.player_entity.blocked | if zones.no_jump { Buttons::JUMP } else { Buttons::NONE },
+            blocked: entities.player_entity.blocked | zones.blocked,
             map_has_liquid: self.level.has_liquid,
             map_has_ladders: self.level.has_ladders,
         };

@@ -5,7 +5,7 @@ use super::timer::Phase;
 use super::touch::{MOST_ZONES, ZoneSpans};
 use crate::collision::{Span, Vec3};
 use crate::map::{Zone, ZoneKind};
-use crate::movement::View;
+use crate::movement::Buttons;
 use arrayvec::ArrayVec;
 
 /// The zones that the player is in, and what they change about the next tick.
@@ -13,7 +13,8 @@ use arrayvec::ArrayVec;
 pub(super) struct ZoneEffects {
     pub inside: ArrayVec<u32, MOST_ZONES>,
     pub auto_hop: bool,
-    pub no_jump: bool,
+    /// The keys that do nothing here.
+    pub blocked: Buttons,
     pub freestyle: bool,
     pub cannot_stand: bool,
     pub air_accelerate: Option<f32>,
@@ -77,7 +78,7 @@ impl Game<'_> {
                 (!timer.is_running() || self.state.player.on_ground()) && !spans.iter().any(is_own_start)
             }
             // A RON map or the editor puts one of these under the whole map, for every track.
-            ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Autobhop | ZoneKind::NoJump => {
+            ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Autobhop | ZoneKind::NoJump | ZoneKind::NoDuck => {
                 zone.track == 0 && zone.server_rules.is_none()
             }
             _ => false,
@@ -105,7 +106,8 @@ impl Game<'_> {
             ZoneKind::Slay => self.die(),
             ZoneKind::Stop if self.state.timer.is_running() => self.state.timer.phase = Phase::Idle,
             ZoneKind::Autobhop => effects.auto_hop |= stays,
-            ZoneKind::NoJump => effects.no_jump |= stays,
+            ZoneKind::NoJump if stays => effects.blocked |= Buttons::JUMP,
+            ZoneKind::NoDuck if stays => effects.blocked |= Buttons::DUCK,
             ZoneKind::Freestyle => effects.freestyle |= stays,
             ZoneKind::Slide => effects.cannot_stand |= stays,
             ZoneKind::AirAccelerate if stays => effects.air_accelerate = Some(zone.value.max(0.0)),
@@ -118,7 +120,7 @@ impl Game<'_> {
 
     fn teleport_by_zone(&mut self, zone: &Zone) {
         let Some(destination) = zone.destination else { return };
-        self.teleport(destination, zone.yaw.map(|yaw| View { pitch: 0.0, yaw }));
+        self.teleport(destination, zone.view());
         if zone.server_rules.as_ref().is_some_and(|rules| rules.speed.stops_on_teleport()) {
             self.state.player.velocity = Vec3::ZERO;
         }

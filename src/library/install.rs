@@ -5,6 +5,7 @@ use super::hosts::{Hosts, MAP_ARCHIVE, SURF_ZONES};
 use super::index::{Index, KnownMap, is_map_name};
 use super::update::fetch_text;
 use crate::files::{Error, Job, Result, suggestion};
+use crate::game::Level;
 use crate::map::{self, Format, Installation, ServerSetup, StripperFile, ZoneSet};
 use crate::store::DataFolder;
 use std::fs;
@@ -76,7 +77,7 @@ pub fn install(data: &DataFolder, hosts: &Hosts, index: &Index, name: &str, job:
 /// A file that the player put there is never replaced. If it is the listed map, it only lacks its zones and patches.
 fn check_is_listed_build(file: &Path, known: Option<&KnownMap>) -> Result<()> {
     let sha1 = sha1_of(file)?;
-    if known.is_some_and(|known| known.builds.iter().any(|build| build.sha1 == sha1)) {
+    if known.is_some_and(|known| known.has_build(&sha1)) {
         return Ok(());
     }
     Err(Error::new("another map of that name is in the way").in_file(file).hint("move or rename it".to_owned()))
@@ -84,10 +85,8 @@ fn check_is_listed_build(file: &Path, known: Option<&KnownMap>) -> Result<()> {
 
 /// What the lists say of a map, with the files that only it has.
 fn gather(data: &DataFolder, hosts: &Hosts, index: &Index, name: &str, job: &Job) -> Result<ServerSetup> {
-    let mut setup = ServerSetup::find(&data.library_setups(), name)?.unwrap_or_default();
-    setup.name = name.to_owned();
-    // Servers make the player immortal.
-    setup.fixes.insert(0, ("sv_trigger_hurt".into(), "0".into()));
+    let listed = ServerSetup::find(&data.library_setups(), name)?.unwrap_or_default();
+    let mut setup = listed.for_listed_name(name, &index.global_filters);
     let url = SURF_ZONES.url(&format!("z/{name}.json"));
     if let Some(text) = fetch_text(hosts, &url, job)? {
         let mut faults = Vec::new();
@@ -96,20 +95,20 @@ fn gather(data: &DataFolder, hosts: &Hosts, index: &Index, name: &str, job: &Job
     }
     let own_path = format!("stripper/maps/{name}.cfg");
     let own = fetch_text(hosts, &SURF_ZONES.url(&format!("addons/{own_path}")), job)?;
-    let global = StripperFile { path: "stripper/global_filters.cfg".into(), text: index.global_filters.clone() };
-    setup.stripper = [global].into_iter().chain(own.map(|text| StripperFile { path: own_path, text })).collect();
+    setup.stripper.extend(own.map(|text| StripperFile { path: own_path, text }));
     Ok(setup)
 }
 
 /// Opens the map as it will be played, and keeps the best of its zones that fit it.
-fn describe(file: &Path, from: String, is_listed_build: bool, mut setup: ServerSetup) -> Result<Installation> {
+fn describe(file: &Path, from: String, is_listed_build: bool, setup: ServerSetup) -> Result<Installation> {
+    let mut setup = if is_listed_build { setup } else { setup.for_another_build() };
     let (map, digest) = map::load_with_setup(file, &setup)?;
     if map.format != Format::Bsp {
         return Err(Error::new("it is not a compiled Source map"));
     }
-    let mut notes = Vec::new();
-    setup.zones = setup.best_zones(&map, is_listed_build, &mut notes).cloned().into_iter().collect();
-    Ok(Installation::new(digest, from, setup, notes))
+    let level = Level::new(map);
+    setup.zones.retain(|set| level.map().zones_from.as_ref() == Some(&set.from));
+    Ok(Installation::new(digest, from, setup, level.map().for_the_player.clone()))
 }
 
 /// Removes what `install` wrote, and any part of a download. The player's records, zones and configs stay.

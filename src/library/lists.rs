@@ -3,7 +3,7 @@
 use super::hosts::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
 use super::index::{Build, Index, KnownMap, is_map_name};
 use crate::files::{Error, Result};
-use crate::map::{ServerSetup, Zone, ZoneKind, ZoneSet, fixes_by_map, for_each_sql_row, zones_by_map};
+use crate::map::{ServerSetup, Zone, ZoneKind, ZoneSet, ZoneTables, fixes_by_map, for_each_sql_row};
 use std::collections::{BTreeMap, BTreeSet};
 
 const STOCK_MAX_VELOCITY: f32 = 3500.0;
@@ -14,11 +14,12 @@ pub(super) struct List {
     pub read: fn(&mut Knowledge, &str) -> Result<()>,
 }
 
-/// The maps come first, and zones in order of preference. A later list's tier or speed limit wins.
-pub(super) const LISTS: [List; 7] = [
+/// The maps come first. A later list's tier or speed limit wins.
+pub(super) const LISTS: [List; 8] = [
     List { publisher: MAP_ARCHIVE, path: "69.html.csv", read: Knowledge::read_maps },
     List { publisher: SHAVIT_TIMER, path: "sql/surfzones.sql", read: Knowledge::read_shavit_zones },
     List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_zones.sql", read: Knowledge::read_csgo_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_spawnlocations.sql", read: Knowledge::read_csgo_zones },
     List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_maptier.sql", read: Knowledge::read_tier_table },
     List { publisher: SURF_ZONES, path: "README.md", read: Knowledge::read_competitive },
     List { publisher: SURF_ZONES, path: "addons/sourcemod/configs/shavit-mapfixes.cfg", read: Knowledge::read_fixes },
@@ -30,6 +31,9 @@ pub(super) const LISTS: [List; 7] = [
 pub struct Knowledge {
     maps: BTreeMap<String, KnownMap>,
     setups: BTreeMap<String, ServerSetup>,
+    shavit_zones: ZoneTables,
+    /// With their spawns, which are in a list of their own.
+    csgo_zones: ZoneTables,
     global_filters: String,
     pub(super) warnings: Vec<String>,
 }
@@ -74,37 +78,40 @@ impl Knowledge {
     }
 
     fn read_shavit_zones(&mut self, text: &str) -> Result<()> {
-        self.read_zones(text, SHAVIT_TIMER, true)
+        self.shavit_zones.read(text)
     }
 
     fn read_csgo_zones(&mut self, text: &str) -> Result<()> {
-        self.read_zones(text, CSGO_ZONES, false)
+        self.csgo_zones.read(text)
     }
 
-    fn read_zones(&mut self, text: &str, publisher: Publisher, is_for_listed_build: bool) -> Result<()> {
-        for (name, read) in zones_by_map(text)? {
+    fn add_zones(&mut self, tables: ZoneTables, publisher: Publisher, is_for_listed_build: bool) {
+        for (name, read) in tables.into_maps() {
             let from = publisher.name.to_owned();
             self.setup(&name).zones.push(ZoneSet { from, is_for_listed_build, zones: read.zones, faults: read.faults });
         }
-        Ok(())
     }
 
     /// SurfTimer's `ck_maptier` table.
     pub fn read_tier_table(&mut self, text: &str) -> Result<()> {
         let mut rows = 0;
-        for_each_sql_row(text, |row| {
-            let (Some(name), Some(tier)) = (row.get("mapname"), row.get("tier")) else { return Ok(()) };
-            let setup = self.setup(name);
-            setup.tier = tier.parse().ok().filter(|&tier| tier > 0);
-            setup.max_velocity = row.get("maxvelocity").and_then(raised_limit);
-            setup.author = row.get("mapper").map(str::trim).filter(|it| !matches!(*it, "" | "N/A")).map(Into::into);
-            rows += 1;
-            Ok(())
-        })?;
+        for_each_sql_row(
+            text,
+            |table| table.has_column("tier"),
+            |row| {
+                let (Some(name), Some(tier)) = (row.get("mapname"), row.get("tier")) else { return Ok(()) };
+                let setup = self.setup(name);
+                setup.tier = tier.parse().ok().filter(|&tier| tier > 0);
+                setup.max_velocity = row.get("maxvelocity").and_then(raised_limit);
+                setup.author = row.get("mapper").map(str::trim).filter(|it| !matches!(*it, "" | "N/A")).map(Into::into);
+                rows += 1;
+                Ok(())
+            },
+        )?;
         if rows == 0 { Err(no_rows("tiers")) } else { Ok(()) }
     }
 
-    /// Lines of `- [x] NAME - 5 stages - maxvel: 5000`, under lines that name a tier.
+    /// Lines of `- [x] NAME - 5 stages - maxvel: 5000`, under lines that name a tier. A ticked map has a zone list.
     pub fn read_competitive(&mut self, text: &str) -> Result<()> {
         let heading = regex::Regex::new(r"^(?:<summary>|#+ *|\**)Tier ([0-9]+)").expect("the pattern is valid");
         let (mut tier, mut rows) = (None, 0);
@@ -117,6 +124,7 @@ impl Knowledge {
             let limit = line.split_once("maxvel:").and_then(|(_, rest)| raised_limit(rest.split_whitespace().next()?));
             let setup = self.setup(name);
             (setup.tier, setup.max_velocity) = (tier, limit);
+            setup.has_own_zone_list = !line.starts_with("- [ ]");
             self.maps.entry(name.to_lowercase()).and_modify(|map| map.is_competitive = true);
             rows += 1;
         }
@@ -136,6 +144,11 @@ impl Knowledge {
     }
 
     pub(super) fn finish(mut self) -> (Index, Vec<ServerSetup>) {
+        // In order of preference.
+        let shavit_zones = std::mem::take(&mut self.shavit_zones);
+        self.add_zones(shavit_zones, SHAVIT_TIMER, true);
+        let csgo_zones = std::mem::take(&mut self.csgo_zones);
+        self.add_zones(csgo_zones, CSGO_ZONES, false);
         for (name, map) in &mut self.maps {
             let Some(setup) = self.setups.get(name) else { continue };
             (map.tier, map.author) = (setup.tier, setup.author.clone());

@@ -36,7 +36,7 @@ pub fn update(data: &DataFolder, hosts: &Hosts, job: &Job) -> Result<(Index, Vec
     let (index, setups) = knowledge.finish();
     copies.iter().try_for_each(|(path, text)| write_atomic(path, text.as_bytes()))?;
     ServerSetup::save_all(&data.library_setups(), &setups)?;
-    index.save(data)?;
+    index.save(&data.library_index())?;
     Ok((index, warnings))
 }
 

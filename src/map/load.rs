@@ -1,6 +1,7 @@
 //! Finds a map by path or name, and hands it to the loader for its format.
 
 use super::catalogue::name_of;
+use super::community::{ListedBuild, or_tell_the_player};
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
@@ -19,6 +20,8 @@ pub struct LoadOptions {
     pub patches: Option<PathBuf>,
     /// The folder of installed maps, in which a map is found by its name.
     pub installed_maps: Option<PathBuf>,
+    /// The library's list of maps, in which a map that it did not install is found by its hash.
+    pub listed_maps: Option<PathBuf>,
     /// The library's file of zones and cvars for every listed map, for a map that it did not install.
     pub listed_setups: Option<PathBuf>,
     /// The folder in which a `.bsp.bz2` is kept unpacked.
@@ -52,27 +55,27 @@ pub fn load(map: &Path, options: &LoadOptions) -> Result<Map> {
 /// Loads `map` and what is drawn of it. The scenery keeps the map's archives open.
 pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scenery)> {
     let (name, path) = locate(map, options)?;
-    let mut draft = match &path {
+    let MapFile { mut draft, listed } = match &path {
         Some(path) => read_file(path, options).map_err(|error| error.in_file(path))?,
         None => {
             let text = SHIPPED_MAPS.iter().find(|(shipped, _)| *shipped == name).map_or("", |(_, text)| text);
-            read_ron(&text.replace("\r\n", "\n")).map_err(|error| error.in_file(&name))?
+            read_ron(&text.replace("\r\n", "\n")).map_err(|error| error.in_file(&name))?.into()
         }
     };
     draft.map.name = name;
     draft.map.sources.splice(0..0, path);
-    let pending = patches::apply(&mut draft.map, options)?;
-    let mut loaded = draft.finish().map_err(|error| error.in_file(map))?;
-    pending.settle(&mut loaded.0);
+    patches::apply(&mut draft.map, listed, options)?;
+    let loaded = draft.finish().map_err(|error| error.in_file(map))?;
     options.progress.reach(1.0);
     Ok(loaded)
 }
 
-/// A file that is about to be installed, with its patches applied, and the SHA-256 of the file itself.
+/// A file that is about to be installed, with its patches and zones, and the SHA-256 of the file itself.
 pub(crate) fn load_with_setup(path: &Path, setup: &ServerSetup) -> Result<(Map, [u8; 32])> {
-    let mut draft = read_file(path, &LoadOptions::default())?;
+    let mut draft = read_file(path, &LoadOptions::default())?.draft;
     let digest = draft.map.digest;
     patches::apply_setup(setup, &mut draft.map)?;
+    patches::offer_zones(setup, &mut draft.map);
     Ok((draft.finish()?.0, digest))
 }
 
@@ -96,31 +99,53 @@ fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)
     })
 }
 
-fn read_file(path: &Path, options: &LoadOptions) -> Result<Draft> {
+/// A map as its own file has it, and what the library lists that file as.
+struct MapFile {
+    draft: Draft,
+    listed: Option<ListedBuild>,
+}
+
+impl From<Draft> for MapFile {
+    fn from(draft: Draft) -> Self {
+        Self { draft, listed: None }
+    }
+}
+
+fn read_file(path: &Path, options: &LoadOptions) -> Result<MapFile> {
     let copy = options.unpacked_maps.as_ref().and_then(|folder| UnpackedCopy::of(path, folder));
     if let Some((bytes, digest)) = copy.as_ref().and_then(UnpackedCopy::read)
-        && let Ok(draft) = bsp::parse(bytes, copy.as_ref().and_then(UnpackedCopy::open), path, options)
-        && draft.map.digest == digest
+        && let Ok(file) = read_bsp(bytes, copy.as_ref().and_then(UnpackedCopy::open), path, options)
+        && file.draft.map.digest == digest
     {
-        return Ok(draft);
+        return Ok(file);
     }
     let bytes = read_bytes(path, limits::MAP_FILE_BYTES)?;
     options.progress.reach(0.02);
     match sniff(&bytes)? {
-        Sniffed::Ron(text) => read_ron(&text),
+        Sniffed::Ron(text) => read_ron(&text).map(MapFile::from),
         Sniffed::Vmf(text) => {
             drop(bytes);
-            vmf::parse(&text, path, options)
+            vmf::parse(&text, path, options).map(MapFile::from)
         }
-        Sniffed::Map(text) => quake::parse(&text, path, options),
+        Sniffed::Map(text) => {
+            drop(bytes);
+            quake::parse(&text, path, options).map(MapFile::from)
+        }
         // A pipe cannot be read twice.
-        Sniffed::Bsp => bsp::parse(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options),
+        Sniffed::Bsp => read_bsp(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options),
         Sniffed::Bzip2 => {
             let mut unpacked = bsp::download::unpack(Cursor::new(bytes), &options.progress)?;
             let kept = copy.and_then(|copy| copy.keep(&mut unpacked));
-            bsp::parse(unpacked, kept, path, options)
+            read_bsp(unpacked, kept, path, options)
         }
     }
+}
+
+fn read_bsp(bytes: Vec<u8>, on_disk: Option<File>, path: &Path, options: &LoadOptions) -> Result<MapFile> {
+    let listed = ListedBuild::of(&bytes, path, options);
+    let mut draft = bsp::parse(bytes, on_disk, path, options)?;
+    let listed = or_tell_the_player(listed, &mut draft.map);
+    Ok(MapFile { draft, listed })
 }
 
 fn read_ron(text: &str) -> Result<Draft> {

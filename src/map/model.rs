@@ -1,6 +1,6 @@
 //! What is played of a map, once loaded.
 
-use super::{Entity, Zone};
+use super::{Entity, Zone, ZoneSet};
 use crate::collision::{Part, Vec3};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -33,6 +33,21 @@ pub struct StartIdentity {
     pub class: Option<String>,
 }
 
+/// Where a map's zones came from, which decides what becomes of them if they do not fit it. Only the game knows what is
+/// solid, so it judges that as it makes the level.
+#[derive(Clone, Debug, Default)]
+pub enum ZoneOrigin {
+    /// They are the map's own, or a replay's, and are not judged.
+    #[default]
+    Settled,
+    /// A JSON list, which is made for one map.
+    ZoneList(PathBuf),
+    /// A timer's table, or an Influx file.
+    TimerFile(PathBuf),
+    /// Each publisher's, the best first. Until one is chosen, the map has the first.
+    Library(Vec<ZoneSet>),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     /// The file's name without its extensions.
@@ -50,6 +65,7 @@ pub struct Map {
     pub entities: Vec<Entity>,
     /// Zones from a zone file or the RON map. With none, the game looks for zone entities.
     pub zones: Vec<Zone>,
+    pub zone_origin: ZoneOrigin,
     /// Cvars that the map or its patches set.
     pub cvars: Vec<(String, String)>,
     pub tier: Option<u8>,
@@ -72,12 +88,18 @@ pub struct Map {
     pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,
-    /// Those of the warnings that are about the player's own files, and that they can mend.
+    /// Those of the warnings that are about the player's own files or the zones, and that they can act on.
     pub for_the_player: Vec<String>,
 }
 
 impl Map {
-    pub(super) fn tell_the_player(&mut self, warning: String) {
+    /// Gives it zones that are played exactly as they are.
+    pub fn set_zones(&mut self, zones: Vec<Zone>) {
+        self.zones = zones;
+        self.zone_origin = ZoneOrigin::Settled;
+    }
+
+    pub(crate) fn tell_the_player(&mut self, warning: String) {
         self.for_the_player.push(warning.clone());
         self.warnings.push(warning);
     }

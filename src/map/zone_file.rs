@@ -54,9 +54,11 @@ struct Entry {
     target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dest: Option<[f32; 3]>,
-    /// These two are only in the player's own file, for zones that came from a server's.
+    /// These three are only in the player's own file, for zones that came from a server's.
     #[serde(skip_serializing_if = "Option::is_none")]
     yaw: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pitch: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     server_rules: Option<ServerRules>,
 }
@@ -108,7 +110,10 @@ pub(crate) fn parse_zone_list(text: &str, path: &Path, warnings: &mut Vec<String
     for (entry, number) in entries(text).map_err(|error| error.in_file(path))?.into_iter().zip(1..) {
         let row = entry.row();
         match row.to_zone().map_err(|cause| Error::new(format!("zone {number}: {cause}")).in_file(path))? {
-            Some(zone) if is_own_file => zones.push(Zone { yaw: entry.yaw, server_rules: entry.server_rules, ..zone }),
+            Some(zone) if is_own_file => {
+                let pitch = entry.pitch.unwrap_or_default();
+                zones.push(Zone { yaw: entry.yaw, pitch, server_rules: entry.server_rules, ..zone });
+            }
             Some(zone) => zones.push(zone),
             None => warnings.extend(
                 row.why_left_out().map(|cause| format!("zone {number} of {} is left out: {cause}", path.display())),
@@ -193,6 +198,7 @@ impl Entry {
             target: zone.target.is_some().then_some(row.target),
             dest: zone.destination.map(Into::into),
             yaw: zone.yaw,
+            pitch: (zone.pitch != 0.0).then_some(zone.pitch),
             server_rules: zone.server_rules.clone(),
         }
     }

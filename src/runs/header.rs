@@ -184,7 +184,7 @@ impl Header {
 
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
         *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
-        map.zones = self.zones.clone();
+        map.set_zones(self.zones.clone());
         // The replay's cvars already hold the map's.
         map.cvars.clear();
         Level::new(map)

@@ -42,6 +42,7 @@ impl DataFolder {
     pub fn load_options(&self) -> LoadOptions {
         LoadOptions {
             installed_maps: Some(self.maps()),
+            listed_maps: Some(self.library_index()),
             listed_setups: Some(self.library_setups()),
             unpacked_maps: Some(self.0.join("unpacked")),
             ..LoadOptions::default()
@@ -51,8 +52,8 @@ impl DataFolder {
     /// `options` as the game loads a map: with the player's own zones and patches.
     pub fn with_player_files(&self, options: LoadOptions) -> LoadOptions {
         let files = PlayerFiles { zones: self.zones(), patches: self.0.join("patches") };
-        let LoadOptions { installed_maps, listed_setups, unpacked_maps, .. } = self.load_options();
-        LoadOptions { installed_maps, listed_setups, unpacked_maps, player_files: Some(files), ..options }
+        let LoadOptions { installed_maps, listed_maps, listed_setups, unpacked_maps, .. } = self.load_options();
+        LoadOptions { installed_maps, listed_maps, listed_setups, unpacked_maps, player_files: Some(files), ..options }
     }
 
     pub fn maps(&self) -> PathBuf {

@@ -16,7 +16,7 @@ pub struct Installation {
     pub from: String,
     /// With at most one set of zones.
     pub setup: ServerSetup,
-    /// Why better zones were passed over.
+    /// Why better zones were passed over, or an end was left out.
     pub notes: Vec<String>,
 }
 

@@ -1,8 +1,7 @@
 //! One map's zones, tier, speed limit and patches, and the file that holds them for every listed map.
 
-use super::fit::check_fit;
 use crate::files::{Error, Result, limits, write_atomic};
-use crate::map::{Map, Zone, ZoneKind};
+use crate::map::{Zone, ZoneKind};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -26,6 +25,8 @@ pub struct ServerSetup {
     pub stripper: Vec<StripperFile>,
     /// The best first.
     pub zones: Vec<ZoneSet>,
+    /// Whether better zones are published in a file of the map's own, which only installing it fetches.
+    pub has_own_zone_list: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,17 +61,22 @@ impl ZoneSet {
 }
 
 impl ServerSetup {
-    /// The first zones that are sure to be the map's or that fit it. `notes` says why any before them were passed over.
-    pub fn best_zones(&self, map: &Map, is_listed_build: bool, notes: &mut Vec<String>) -> Option<&ZoneSet> {
-        self.zones.iter().find(|set| {
-            let misfit = match set {
-                _ if !set.can_time_a_run() => Some("their main track lacks a start or an end".to_owned()),
-                ZoneSet { is_for_listed_build: true, .. } if is_listed_build => None,
-                _ => check_fit(map, &set.zones).err(),
-            };
-            notes.extend(misfit.iter().map(|why| format!("the zones from {} do not fit this map: {why}", set.from)));
-            misfit.is_none()
-        })
+    /// The lists' setup with what every server adds to every map.
+    pub(crate) fn for_listed_name(mut self, name: &str, global_filters: &str) -> Self {
+        self.name = name.to_owned();
+        // Servers make the player immortal.
+        self.fixes.insert(0, ("sv_trigger_hurt".into(), "0".into()));
+        let path = "stripper/global_filters.cfg".into();
+        self.stripper = vec![StripperFile { path, text: global_filters.to_owned() }];
+        self
+    }
+
+    /// For a file that is not the one in the list, so that none of the zones are taken on trust.
+    pub(crate) fn for_another_build(mut self) -> Self {
+        for set in &mut self.zones {
+            set.is_for_listed_build = false;
+        }
+        self
     }
 
     pub fn save_all(path: &Path, setups: &[Self]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The Influx timer's zone files: KeyValues, with a block for each zone.
 
+use super::MapZones;
 use crate::files::{Error, Result, check_count, limits};
 use crate::map::zone::ShavitZone;
 use crate::map::{Zone, ZoneKind};
@@ -14,8 +15,7 @@ const TYPES: [(&str, ZoneKind); 4] = [
 /// Bonuses count on from it.
 const MAIN_RUN: f64 = 1.0;
 
-/// The zones, and why each other block is left out.
-pub(super) fn zones(text: &str) -> Result<(Vec<Zone>, Vec<String>)> {
+pub(super) fn zones(text: &str) -> Result<MapZones> {
     let document = Document::parse(text)?;
     let blocks = || document.root().children().flat_map(Node::children).filter(|node| node.value().is_none());
     check_count(blocks().count(), limits::ZONES, "zones")?;
@@ -33,7 +33,7 @@ pub(super) fn zones(text: &str) -> Result<(Vec<Zone>, Vec<String>)> {
             }
         }
     }
-    Ok((zones, faults))
+    Ok(MapZones { zones, faults })
 }
 
 fn zone(block: Node, kind: ZoneKind) -> std::result::Result<Zone, String> {
@@ -53,6 +53,6 @@ fn zone(block: Node, kind: ZoneKind) -> std::result::Result<Zone, String> {
         dest: point(&["stage_telepos"])?.unwrap_or_default(),
         ..ShavitZone::default()
     };
-    let zone = row.to_zone()?.ok_or_else(|| row.why_left_out().unwrap_or_else(|| "it has no place".into()))?;
+    let zone = row.to_zone_or_reason()?;
     Ok(Zone { yaw: number(&["stage_teleyaw"])?.map(|yaw| (yaw % 360.0) as f32), ..zone })
 }

@@ -1,166 +1,242 @@
-//! The rows of a SQL dump. Nothing is run: only the values of its `INSERT` statements are read.
+//! The rows of a dump from MySQL or SQLite. Nothing is run: only the values of its `INSERT` statements are read.
 
+use super::sql_tokens::{Dialect, Tokens, is_any_of};
 use crate::files::{Error, Result, check_count, limits};
-use regex::Regex;
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-/// A comment, a text or name in quotes, a number, a word, or any other sign.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let comment = r"--.*|#.*|/\*(?s:.)*?\*/";
-    let quoted = r#"'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|`[^`]*`"#;
-    let bare = r"-?[0-9.]+(?:[eE][-+]?[0-9]+)?|[A-Za-z_][A-Za-z_0-9]*|/\*|[^ \t\n]";
-    Regex::new(&[comment, quoted, bare].join("|")).expect("the pattern is valid")
-});
-
-const MOST_COLUMNS: usize = 256;
+/// More than MySQL's usual engine allows.
+const MOST_COLUMNS: usize = 1024;
 /// Words with which a part of `CREATE TABLE` that is no column starts.
-const CONSTRAINTS: [&str; 7] = ["primary", "unique", "key", "index", "constraint", "foreign", "check"];
+const CONSTRAINTS: [&str; 9] =
+    ["primary", "unique", "key", "index", "constraint", "foreign", "check", "fulltext", "spatial"];
+/// Words that may stand between `INSERT` and `INTO`.
+const INSERT_OPTIONS: [&str; 9] =
+    ["ignore", "delayed", "low_priority", "high_priority", "or", "replace", "abort", "fail", "rollback"];
+
+/// The table that an `INSERT` fills. All of its names are in lower case.
+pub struct Table<'a> {
+    pub name: &'a str,
+    /// Those that the rows have values for. Empty if the dump does not name them.
+    columns: &'a [String],
+    /// Those of its `CREATE TABLE`, if the dump has one.
+    declared_columns: &'a [String],
+}
+
+impl Table<'_> {
+    pub fn has_column(&self, column: &str) -> bool {
+        self.columns.iter().chain(self.declared_columns).any(|name| name == column)
+    }
+}
 
 pub struct Row<'a> {
+    pub table: &'a Table<'a>,
     pub line: usize,
-    /// In lower case.
-    columns: &'a [String],
-    values: Vec<String>,
+    values: &'a [Cow<'a, str>],
 }
 
 impl Row<'_> {
-    /// Nothing if the table has no such column. `NULL` is empty.
+    /// Nothing if the row has no such column. `NULL` is empty.
     pub fn get(&self, column: &str) -> Option<&str> {
-        self.columns.iter().position(|name| name == column).map(|index| self.values[index].as_str())
+        let index = self.table.columns.iter().position(|name| name == column)?;
+        Some(&self.values[index])
     }
 }
 
-pub fn for_each_sql_row(text: &str, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-    if text.len() as u64 > limits::LIST_BYTES {
-        return Err(Error::new(format!("the SQL file is larger than the limit of {} MiB", limits::LIST_BYTES >> 20)));
-    }
-    let mut reader = Reader { text, at: 0, line: 1, tables: HashMap::new() };
-    while let Some(token) = reader.next()? {
-        let read = match token.to_ascii_lowercase().as_str() {
-            "create" => reader.create_table(),
-            "insert" | "replace" => reader.insert(&mut each),
-            _ => Ok(()),
-        };
-        read.map_err(|error| error.at_line(reader.line))?;
+/// Calls `each` with the rows of the tables that are wanted. A host's dump holds many others.
+pub fn for_each_sql_row(
+    text: &str,
+    is_wanted: fn(&Table) -> bool,
+    mut each: impl FnMut(&Row) -> Result<()>,
+) -> Result<()> {
+    let mut reader = Reader { tokens: Tokens::new(text), is_wanted, rows: 0 };
+    let mut tables = HashMap::new();
+    while let Some(token) = reader.tokens.take()? {
+        let read = reader.statement(token, &mut tables, &mut each);
+        read.map_err(|error| error.at_line(reader.tokens.line))?;
     }
     Ok(())
 }
 
-/// A token without its quotes and escapes. Nothing for a sign.
-fn content(token: &str) -> Option<String> {
-    let first = token.chars().next()?;
-    if !matches!(first, '\'' | '"' | '`') {
-        return token.contains(|letter: char| letter.is_ascii_alphanumeric()).then(|| token.to_owned());
-    }
-    let mut letters = token[1..token.len() - 1].chars();
-    let unescaped = || letters.next().and_then(|it| if it == '\\' || it == first { letters.next() } else { Some(it) });
-    Some(std::iter::from_fn(unescaped).collect())
-}
-
-fn name(token: &str) -> Option<String> {
-    content(token).map(|name| name.to_lowercase())
-}
+/// The columns of each table that the dump has made.
+type Tables = HashMap<String, Vec<String>>;
 
 struct Reader<'a> {
-    text: &'a str,
-    /// The place and the line at which the last token ended.
-    at: usize,
-    line: usize,
-    /// The columns of each table that the dump has made.
-    tables: HashMap<String, Vec<String>>,
+    tokens: Tokens<'a>,
+    is_wanted: fn(&Table) -> bool,
+    /// Of wanted tables, so far.
+    rows: usize,
 }
 
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<Option<&'a str>> {
-        while let Some(found) = TOKEN.find_at(self.text, self.at) {
-            self.line += self.text[self.at..found.end()].matches('\n').count();
-            self.at = found.end();
-            match found.as_str() {
-                "'" | "\"" | "`" | "/*" => {
-                    return Err(Error::new("the SQL is cut off inside a quote or a comment").at_line(self.line));
-                }
-                comment if ["--", "#", "/*"].iter().any(|start| comment.starts_with(start)) => {}
-                token => return Ok(Some(token)),
+    /// Reads the statement that `word` begins. The words of any other kind of statement are passed over one by one.
+    fn statement(&mut self, word: &str, tables: &mut Tables, each: &mut impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let is = |known: &str| word.eq_ignore_ascii_case(known);
+        // A dump from SQLite opens with one of these, which MySQL does not have.
+        if is("pragma") || (is("begin") && self.tokens.take_any_of(&["transaction"])?) {
+            self.tokens.dialect = Dialect::Sqlite;
+        } else if is("delimiter") && self.tokens.take_any_of(&[";"])? && self.tokens.take_any_of(&[";"])? {
+            // mysqldump puts its triggers and procedures between `DELIMITER ;;` and `DELIMITER ;`.
+            self.tokens.skip_past("\nDELIMITER ;");
+        } else if is("create") {
+            self.create(tables)?;
+        } else if is("insert") || is("replace") {
+            while self.tokens.take_any_of(&INSERT_OPTIONS)? {}
+            if self.tokens.take_any_of(&["into"])? {
+                self.insert(tables, each)?;
             }
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn next_in_statement(&mut self) -> Result<&'a str> {
-        self.next()?.ok_or_else(|| Error::new("the SQL is cut off inside a statement"))
+    fn create(&mut self, tables: &mut Tables) -> Result<()> {
+        while self.tokens.take_any_of(&["or", "replace", "temp", "temporary"])? {}
+        if self.tokens.dialect == Dialect::Sqlite && self.tokens.take_any_of(&["trigger"])? {
+            return self.skip_trigger();
+        }
+        if !self.tokens.take_any_of(&["table"])? {
+            return Ok(());
+        }
+        while self.tokens.take_any_of(&["if", "not", "exists"])? {}
+        let name = self.table_name()?;
+        if self.tokens.take_any_of(&["("])? {
+            tables.insert(name, self.columns()?);
+        }
+        check_count(tables.len(), limits::SQL_TABLES, "tables")
     }
 
-    /// Reads up to a bracket, `VALUES` or the statement's end. Gives the last name before it, and whether it is a bracket.
-    fn table_name(&mut self) -> Result<(String, bool)> {
-        let mut table = String::new();
+    /// The `INSERT`s in a trigger's body add no rows.
+    fn skip_trigger(&mut self) -> Result<()> {
+        while !(self.tokens.take_in_statement()? == ";" && self.tokens.take_any_of(&["end"])?) {}
+        Ok(())
+    }
+
+    /// Without the name of its database.
+    fn table_name(&mut self) -> Result<String> {
         loop {
-            match self.next_in_statement()? {
-                "(" => return Ok((table, true)),
-                token if token == ";" || token.eq_ignore_ascii_case("values") => return Ok((table, false)),
-                token => table = name(token).unwrap_or(table),
+            let token = self.tokens.take_in_statement()?;
+            if !self.tokens.take_any_of(&["."])? {
+                return Ok(self.tokens.unquoted(token).to_lowercase());
             }
         }
     }
 
     /// The first word of each part of a list whose opening bracket has been taken.
     fn columns(&mut self) -> Result<Vec<String>> {
-        let (mut columns, mut depth, mut starts_part) = (Vec::new(), 1, true);
+        let mut columns = Vec::new();
+        let mut depth = 1;
+        let mut starts_part = true;
         while depth > 0 {
-            let token = self.next_in_statement()?;
-            if starts_part && !CONSTRAINTS.iter().any(|word| word.eq_ignore_ascii_case(token)) {
-                columns.extend(name(token));
+            let token = self.tokens.take_in_statement()?;
+            if starts_part && !is_any_of(token, &CONSTRAINTS) {
+                columns.push(self.tokens.unquoted(token).to_lowercase());
                 check_count(columns.len(), MOST_COLUMNS, "columns")?;
             }
-            depth += i32::from(token == "(") - i32::from(token == ")");
+            depth += depth_change(token);
             starts_part = depth == 1 && token == ",";
         }
         Ok(columns)
     }
 
-    fn create_table(&mut self) -> Result<()> {
-        if let (table, true) = self.table_name()? {
-            let columns = self.columns()?;
-            self.tables.entry(table).or_insert(columns);
+    fn insert(&mut self, tables: &Tables, each: &mut impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let name = self.table_name()?;
+        let declared_columns = tables.get(&name).map_or(&[][..], Vec::as_slice);
+        let named_columns = if self.tokens.take_any_of(&["("])? { Some(self.columns()?) } else { None };
+        let columns = named_columns.as_deref().unwrap_or(declared_columns);
+        let table = Table { name: &name, columns, declared_columns };
+        let has_values = is_any_of(self.tokens.take_in_statement()?, &["values", "value"]);
+        if !(self.is_wanted)(&table) {
+            return if has_values { self.skip_rows() } else { Ok(()) };
         }
-        Ok(())
+        if columns.is_empty() {
+            let hint = "export the table with its column names, or with its CREATE TABLE".to_owned();
+            return Err(Error::new(format!("the columns of `{name}` are not named")).hint(hint));
+        }
+        if !has_values {
+            return Err(Error::new(format!("expected VALUES and the rows of `{name}`")));
+        }
+        self.read_rows(&table, each)
     }
 
-    fn insert(&mut self, each: &mut impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let (table, names_columns) = self.table_name()?;
-        let named = names_columns.then(|| self.columns().and_then(|columns| self.table_name().map(|_| columns)));
-        let columns = named.transpose()?.or_else(|| self.tables.get(&table).cloned()).ok_or_else(|| {
-            Error::new(format!("the columns of `{table}` are not named"))
-                .hint("export the table with its column names, or with its CREATE TABLE".to_owned())
-        })?;
-        while self.next_in_statement()? == "(" {
-            let (line, values) = (self.line, self.values()?);
-            if values.len() != columns.len() {
-                return Err(Error::new(format!("the row has {} values for {} columns", values.len(), columns.len())));
+    /// They are followed only so that a dump that is cut off among them is noticed.
+    fn skip_rows(&mut self) -> Result<()> {
+        loop {
+            let mut depth = depth_change(self.tokens.take_in_statement()?);
+            while depth > 0 {
+                depth += depth_change(self.tokens.take_in_statement()?);
             }
-            each(&Row { line, columns: &columns, values })?;
-            match self.next()? {
-                Some(",") => {}
-                Some(token) if token.eq_ignore_ascii_case("insert") || token == "(" => {
-                    return Err(Error::new("a comma or a semicolon is missing after the row before this"));
-                }
-                _ => return Ok(()),
+            if !self.tokens.take_any_of(&[","])? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn read_rows(&mut self, table: &Table, each: &mut impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        while self.tokens.take_in_statement()? == "(" {
+            let line = self.tokens.line;
+            let values = self.values()?;
+            if values.len() != table.columns.len() {
+                let (values, columns) = (values.len(), table.columns.len());
+                return Err(Error::new(format!("the row has {values} values for {columns} columns")));
+            }
+            self.rows += 1;
+            check_count(self.rows, limits::SQL_ROWS, "rows")?;
+            each(&Row { table, line, values: &values })?;
+            if self.tokens.peek()?.is_some_and(|token| is_any_of(token, &["insert", "("])) {
+                return Err(Error::new("a comma or a semicolon is missing after the row before this"));
+            }
+            if !self.tokens.take_any_of(&[","])? {
+                return Ok(());
             }
         }
         Err(Error::new("expected a row of values in brackets"))
     }
 
-    fn values(&mut self) -> Result<Vec<String>> {
+    /// The values of a row whose opening bracket has been taken.
+    fn values(&mut self) -> Result<Vec<Cow<'a, str>>> {
         let mut values = Vec::new();
         loop {
-            let token = self.next_in_statement()?;
-            let value = if token.eq_ignore_ascii_case("null") { Some(String::new()) } else { content(token) };
-            values.push(value.ok_or_else(|| Error::new(format!("expected a number, a text or NULL, not `{token}`")))?);
-            match self.next_in_statement()? {
+            values.push(self.value()?);
+            match self.tokens.take_in_statement()? {
                 "," => check_count(values.len(), MOST_COLUMNS, "values in a row")?,
                 ")" => return Ok(values),
                 token => return Err(Error::new(format!("expected a comma or a bracket, not `{token:.40}`"))),
             }
         }
     }
+
+    fn value(&mut self) -> Result<Cow<'a, str>> {
+        let token = self.tokens.take_in_statement()?;
+        if is_any_of(token, &[",", "(", ")", ";"]) {
+            return Err(Error::new(format!("expected a number, a text or NULL, not `{token}`")));
+        }
+        if is_any_of(token, &["null"]) {
+            return Ok("".into());
+        }
+        if is_any_of(token, &["replace", "unistr"]) {
+            return self.text_in_call();
+        }
+        // Bytes are written as `X'00'`, and a text may be marked with its encoding, as in `_binary 'a'`.
+        let is_prefix = is_any_of(token, &["x", "b", "n"]) || token.starts_with('_');
+        let token = if is_prefix { self.tokens.take_in_statement()? } else { token };
+        Ok(self.tokens.unquoted(token))
+    }
+
+    /// SQLite writes a text that has a line end as `replace('a\nb','\n',char(10))`. Its marks are left in it.
+    fn text_in_call(&mut self) -> Result<Cow<'a, str>> {
+        let mut text = None;
+        let mut depth = depth_change(self.tokens.take_in_statement()?);
+        while depth > 0 {
+            let token = self.tokens.take_in_statement()?;
+            depth += depth_change(token);
+            if text.is_none() && token.starts_with('\'') {
+                text = Some(self.tokens.unquoted(token));
+            }
+        }
+        text.ok_or_else(|| Error::new("expected a text in the brackets"))
+    }
+}
+
+fn depth_change(token: &str) -> i32 {
+    i32::from(token == "(") - i32::from(token == ")")
 }

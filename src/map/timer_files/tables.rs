@@ -1,24 +1,43 @@
-//! The zone tables of the shavit timer (`mapzones`) and of SurfTimer (`ck_zones`), told apart by their columns.
+//! The zones and spawns in a dump of a timer's database, whose tables are told apart by their columns.
 
-use super::sql::{Row, for_each_sql_row};
+use super::sql::{Row, Table, for_each_sql_row};
+use super::surftimer::{self, Spawn};
+use super::{FORMS_THAT_ARE_READ, mapzones};
 use crate::files::{Error, Result, check_count, limits};
-use crate::map::zone::{ServerRules, ShavitZone, SpeedRules};
-use crate::map::{Zone, ZoneKind};
+use crate::map::Zone;
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
-/// By SurfTimer's `zonetype`, each with the number of its first zone. Its speed zone is a start with a limit of its own.
-const SURF_TIMER_TYPES: [(ZoneKind, u32); 9] = [
-    (ZoneKind::Stop, 0),
-    (ZoneKind::Start, 0),
-    (ZoneKind::End, 0),
-    (ZoneKind::Stage, 2),
-    (ZoneKind::Checkpoint, 1),
-    (ZoneKind::Start, 0),
-    (ZoneKind::BackToStart, 0),
-    (ZoneKind::Validator, 0),
-    (ZoneKind::Checker, 0),
-];
+/// What the timers call their tables. A host may put a prefix before each.
+const USUAL_NAMES: [&str; 3] = ["mapzones", "ck_zones", "ck_spawnlocations"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum TableKind {
+    ShavitSurfZones,
+    BhoptimerZones,
+    SurfTimerZones,
+    SurfTimerSpawns,
+}
+
+impl TableKind {
+    fn of(table: &Table) -> Option<Self> {
+        let has = |columns: &[&str]| columns.iter().all(|column| table.has_column(column));
+        if has(&["map", "corner1_x", "speedlimit"]) {
+            Some(Self::ShavitSurfZones)
+        } else if has(&["map", "corner1_x"]) {
+            Some(Self::BhoptimerZones)
+        } else if has(&["mapname", "zonetype"]) {
+            Some(Self::SurfTimerZones)
+        } else if has(&["mapname", "pos_x", "ang_x"]) {
+            Some(Self::SurfTimerSpawns)
+        } else {
+            None
+        }
+    }
+}
+
+fn has_usual_name(table: &str) -> bool {
+    USUAL_NAMES.iter().any(|name| table.ends_with(name))
+}
 
 #[derive(Default)]
 pub struct MapZones {
@@ -27,82 +46,91 @@ pub struct MapZones {
     pub faults: Vec<String>,
 }
 
-/// A row's zone, or why it has none.
-type Read<T> = std::result::Result<T, String>;
-
-/// By map name in lower case. A bad row costs only itself.
-pub fn zones_by_map(text: &str) -> Result<BTreeMap<String, MapZones>> {
-    let mut maps = BTreeMap::<String, MapZones>::new();
-    for_each_sql_row(text, |row| {
-        let (name, zone) = match (row.get("map"), row.get("mapname")) {
-            (Some(name), _) if row.get("corner1_x").is_some() => (name, shavit_zone(row)),
-            (_, Some(name)) if row.get("zonetype").is_some() => (name, surf_timer_zone(row)),
-            _ => return Ok(()),
-        };
-        let map = maps.entry(name.trim().to_lowercase()).or_default();
-        match zone {
-            Ok(zone) => map.zones.push(zone),
-            Err(cause) => map.faults.push(format!("the zone on line {} is left out: {cause}", row.line)),
-        }
-        check_count(map.zones.len() + map.faults.len(), limits::ZONES, "zones of one map")
-    })?;
-    let forms = "zones are read from the shavit timer's JSON or SQL, SurfTimer's SQL, and Influx's files".to_owned();
-    if maps.is_empty() { Err(Error::new("this is not a zone file").hint(forms)) } else { Ok(maps) }
+/// The rows that one table has for one map.
+struct Rows {
+    table: String,
+    kind: TableKind,
+    zones: Vec<Zone>,
+    spawns: Vec<Spawn>,
+    faults: Vec<String>,
 }
 
-/// A column that is missing or `NULL` counts as 0.
-fn number<T: FromStr + Default>(row: &Row, column: &str) -> Read<T> {
-    match row.get(column).map(str::trim) {
-        None | Some("") => Ok(T::default()),
-        Some(text) => text.parse().map_err(|_| format!("its `{column}` cannot be `{text}`")),
+impl Rows {
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let added = match self.kind {
+            TableKind::ShavitSurfZones => mapzones::shavit_surf_zone(row).map(|zone| self.zones.push(zone)),
+            TableKind::BhoptimerZones => mapzones::bhoptimer_zone(row).map(|zone| self.zones.push(zone)),
+            TableKind::SurfTimerZones => surftimer::zone(row).map(|zone| self.zones.push(zone)),
+            TableKind::SurfTimerSpawns => surftimer::spawn(row).map(|spawn| self.spawns.push(spawn)),
+        };
+        if let Err(cause) = added {
+            let thing = if self.kind == TableKind::SurfTimerSpawns { "spawn" } else { "zone" };
+            self.faults.push(format!("the {thing} on line {} is left out: {cause}", row.line));
+        }
+        check_count(self.zones.len() + self.spawns.len() + self.faults.len(), limits::ZONES, "zones of one map")
     }
 }
 
-fn point(row: &Row, stem: &str) -> Read<[f32; 3]> {
-    let part = |axis| number(row, &format!("{stem}_{axis}"));
-    Ok([part('x')?, part('y')?, part('z')?])
+/// What one or more dumps hold, by map name in lower case. A bad row costs only itself.
+#[derive(Default)]
+pub struct ZoneTables(BTreeMap<String, Vec<Rows>>);
+
+impl ZoneTables {
+    pub fn read(&mut self, text: &str) -> Result<()> {
+        let is_wanted = |table: &Table| TableKind::of(table).is_some() || has_usual_name(table.name);
+        let mut has_rows = false;
+        for_each_sql_row(text, is_wanted, |row| {
+            has_rows = true;
+            self.add(row)
+        })?;
+        if has_rows { Ok(()) } else { Err(Error::new("this is not a zone file").hint(FORMS_THAT_ARE_READ.to_owned())) }
+    }
+
+    fn add(&mut self, row: &Row) -> Result<()> {
+        let table = row.table.name;
+        let kind = TableKind::of(row.table);
+        let kind = kind.ok_or_else(|| Error::new(format!("`{table}` lacks the columns of a timer's table")))?;
+        let map = row.get("map").or(row.get("mapname")).unwrap_or_default();
+        let tables = self.0.entry(map.trim().to_lowercase()).or_default();
+        let known = tables.iter().position(|rows| rows.table == table && rows.kind == kind);
+        let index = known.unwrap_or(tables.len());
+        if known.is_none() {
+            let (zones, spawns, faults) = Default::default();
+            tables.push(Rows { table: table.to_owned(), kind, zones, spawns, faults });
+            check_count(tables.len(), limits::SQL_TABLES, "tables")?;
+        }
+        tables[index].add(row)
+    }
+
+    /// The zones of each map that has any, with its spawns in them.
+    pub fn into_maps(self) -> BTreeMap<String, MapZones> {
+        self.0.into_iter().filter_map(|(map, tables)| Some((map, zones_of_one_map(tables)?))).collect()
+    }
 }
 
-fn zone_of(row: &ShavitZone) -> Read<Zone> {
-    row.to_zone()?.ok_or_else(|| row.why_left_out().unwrap_or_else(|| "it has no place".into()))
+/// A dump may also hold a host's backup of the table, or that of a timer which they ran before. Only one is used.
+fn zones_of_one_map(mut tables: Vec<Rows>) -> Option<MapZones> {
+    tables.sort_by_key(|rows| !has_usual_name(&rows.table));
+    let (spawn_tables, zone_tables): (Vec<Rows>, Vec<Rows>) =
+        tables.into_iter().partition(|rows| rows.kind == TableKind::SurfTimerSpawns);
+    let mut zone_tables = zone_tables.into_iter();
+    let mut spawn_tables = spawn_tables.into_iter();
+    let Rows { table, kind, mut zones, mut faults, .. } = zone_tables.next()?;
+    if kind == TableKind::SurfTimerZones
+        && let Some(spawn_rows) = spawn_tables.next()
+    {
+        faults.extend(spawn_rows.faults);
+        faults.extend(surftimer::place_spawns(&mut zones, &spawn_rows.spawns));
+    }
+    for unused in zone_tables.chain(spawn_tables) {
+        faults.push(format!("the map's rows in `{}` are left out, since its zones are from `{table}`", unused.table));
+    }
+    Some(MapZones { zones, faults })
 }
 
-fn shavit_zone(row: &Row) -> Read<Zone> {
-    zone_of(&ShavitZone {
-        kind: row.get("type").unwrap_or_default().to_owned(),
-        track: number(row, "track")?,
-        data: number(row, "data")?,
-        point_a: point(row, "corner1")?,
-        point_b: point(row, "corner2")?,
-        dest: point(row, "destination")?,
-        flags: number(row, "flags")?,
-        speedlimit: row.get("speedlimit").filter(|it| !it.is_empty()).map(|_| number(row, "speedlimit")).transpose()?,
-        form: number(row, "form")?,
-        target: row.get("target").unwrap_or_default().to_owned(),
-    })
-}
-
-fn surf_timer_zone(row: &Row) -> Read<Zone> {
-    let zone_type: usize = number(row, "zonetype")?;
-    let &(kind, first) =
-        SURF_TIMER_TYPES.get(zone_type).ok_or(format!("zones of type {zone_type} are not supported"))?;
-    let trigger = row.get("hookname").filter(|name| !name.is_empty() && *name != "None");
-    let mut zone = zone_of(&ShavitZone {
-        kind: kind.name().into(),
-        track: number(row, "zonegroup")?,
-        data: if first == 0 { 0.0 } else { number::<f64>(row, "zonetypeid")? + f64::from(first) },
-        point_a: point(row, "pointa")?,
-        point_b: point(row, "pointb")?,
-        form: trigger.is_some().into(),
-        target: trigger.unwrap_or_default().to_owned(),
-        ..ShavitZone::default()
-    })?;
-    let limits_hops = row.get("onejumplimit") != Some("0");
-    let limit = row.get("prespeed").map(|_| number::<f32>(row, "prespeed")).transpose()?;
-    zone.server_rules = Some(ServerRules {
-        speed: if limits_hops { SpeedRules::default() } else { SpeedRules(SpeedRules::LIMIT) },
-        start_speed_limit: limit.filter(|limit| limit.is_finite() && matches!(kind, ZoneKind::Start | ZoneKind::Stage)),
-        ..ServerRules::default()
-    });
-    Ok(zone)
+/// The zones in one dump, by map name in lower case.
+pub fn zones_by_map(text: &str) -> Result<BTreeMap<String, MapZones>> {
+    let mut tables = ZoneTables::default();
+    tables.read(text)?;
+    Ok(tables.into_maps())
 }

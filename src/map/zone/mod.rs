@@ -8,6 +8,7 @@ pub(super) use shavit::ShavitZone;
 use super::Entity;
 use crate::collision::{Bounds, Vec3};
 use crate::files::limits;
+use crate::movement::View;
 use serde::{Deserialize, Serialize};
 use stored::StoredZone;
 
@@ -63,6 +64,7 @@ zone_kinds! {
     Validator "validator",
     /// Sends a player who has missed the stage's validator back to the stage's start.
     Checker "checker",
+    NoDuck "noduck",
 }
 
 impl ZoneKind {
@@ -80,6 +82,11 @@ impl ZoneKind {
         Self::Freestyle,
         Self::Slide,
     ];
+
+    /// Whether it moves every player who enters it, or ends their run.
+    pub fn sends_away(self) -> bool {
+        matches!(self, Self::Teleport | Self::Respawn | Self::Slay | Self::Stop | Self::BackToStart)
+    }
 
     /// Whether it acts by the zone's `value`.
     pub fn has_value(self) -> bool {
@@ -120,6 +127,8 @@ pub struct Zone {
     pub destination: Option<Vec3>,
     /// The way that the player faces there, if the map's own markers are not to decide.
     pub yaw: Option<f32>,
+    /// How far down they look, if it has a `yaw`.
+    pub pitch: f32,
     /// See [`ZoneKind::has_value`].
     pub value: f32,
     /// A zone from a server's timer has these. One of a RON map, the editor or a map's entities has none: there the
@@ -129,7 +138,23 @@ pub struct Zone {
 
 impl Zone {
     pub fn new(kind: ZoneKind, track: u32, number: u32, bounds: Bounds) -> Self {
-        Self { kind, track, number, bounds, target: None, destination: None, yaw: None, value: 0.0, server_rules: None }
+        Self {
+            kind,
+            track,
+            number,
+            bounds,
+            target: None,
+            destination: None,
+            yaw: None,
+            pitch: 0.0,
+            value: 0.0,
+            server_rules: None,
+        }
+    }
+
+    /// The view at its `destination`, if the zone gives one.
+    pub fn view(&self) -> Option<View> {
+        self.yaw.map(|yaw| View { pitch: self.pitch, yaw })
     }
 
     /// Whether every number in it is within the limits. A file can hold any.
@@ -138,6 +163,7 @@ impl Zone {
         let own_limit = self.server_rules.as_ref().and_then(|rules| rules.start_speed_limit);
         corners.chain(self.destination).all(|point| point.abs().cmple(Vec3::splat(limits::COORDINATE)).all())
             && [self.value].into_iter().chain(self.yaw).chain(own_limit).all(f32::is_finite)
+            && self.pitch.abs() <= View::MAX_PITCH
     }
 
     /// Whether a run could go otherwise without it. A checkpoint only takes a split, unless it renames the player.
@@ -164,6 +190,7 @@ pub struct ServerRules {
 pub struct SpeedRules(pub u32);
 
 impl SpeedRules {
+    pub(super) const NONE: u32 = 0;
     pub(super) const LIMIT: u32 = 1;
     const STOP_HOPS: u32 = 2;
     const NO_JUMP: u32 = 4;

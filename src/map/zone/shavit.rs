@@ -18,7 +18,7 @@ mod flag {
     pub const SET_ON_LEAVING: i64 = 2048;
 }
 
-/// The table's `type` column. 13 (`easybhop`) and 16 (`notimergravity`) are for bunny hop servers, and not supported.
+/// The surf timer's `type` column. 13 (`easybhop`) and 16 (`notimergravity`) are for bunny hop servers, and not supported.
 const NUMBERED_KINDS: [(u32, ZoneKind); 18] = [
     (0, ZoneKind::Start),
     (1, ZoneKind::End),
@@ -80,6 +80,11 @@ impl ShavitZone {
             server_rules: Some(self.server_rules(kind)),
             ..Zone::new(kind, self.track, number as u32, if self.has_box() { corners } else { Bounds::EMPTY })
         }))
+    }
+
+    /// The same where a row that is left out and one that is wrong cost the same.
+    pub fn to_zone_or_reason(&self) -> Result<Zone, String> {
+        self.to_zone()?.ok_or_else(|| self.why_left_out().unwrap_or_default())
     }
 
     /// Why the row gives no zone, worded for the user.

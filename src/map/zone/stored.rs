@@ -14,10 +14,16 @@ pub(super) struct StoredZone {
     destination: Option<[f32; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     yaw: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_level")]
+    pitch: f32,
     #[serde(default)]
     value: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     server_rules: Option<ServerRules>,
+}
+
+fn is_level(pitch: &f32) -> bool {
+    *pitch == 0.0
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +34,7 @@ enum StoredTarget {
 }
 
 impl From<Zone> for StoredZone {
-    fn from(Zone { kind, track, number, bounds, target, destination, yaw, value, server_rules }: Zone) -> Self {
+    fn from(Zone { kind, track, number, bounds, target, destination, yaw, pitch, value, server_rules }: Zone) -> Self {
         let target = target.map(|target| match target {
             ZoneTarget::Name(name) => StoredTarget::Name(name),
             ZoneTarget::HammerId(id) => StoredTarget::HammerId(id),
@@ -43,6 +49,7 @@ impl From<Zone> for StoredZone {
             target,
             destination: destination.map(Into::into),
             yaw,
+            pitch,
             value,
             server_rules,
         }
@@ -51,7 +58,7 @@ impl From<Zone> for StoredZone {
 
 impl From<StoredZone> for Zone {
     fn from(
-        StoredZone { kind, track, number, corners, target, destination, yaw, value, server_rules }: StoredZone,
+        StoredZone { kind, track, number, corners, target, destination, yaw, pitch, value, server_rules }: StoredZone,
     ) -> Self {
         let target = target.map(|target| match target {
             StoredTarget::Name(name) => ZoneTarget::Name(name),
@@ -59,6 +66,17 @@ impl From<StoredZone> for Zone {
             StoredTarget::Origin(origin) => ZoneTarget::Origin(origin.into()),
         });
         let bounds = corners.map_or(Bounds::EMPTY, |[a, b]| Bounds::between(a.into(), b.into()));
-        Self { kind, track, number, bounds, target, destination: destination.map(Into::into), yaw, value, server_rules }
+        Self {
+            kind,
+            track,
+            number,
+            bounds,
+            target,
+            destination: destination.map(Into::into),
+            yaw,
+            pitch,
+            value,
+            server_rules,
+        }
     }
 }

@@ -206,8 +206,7 @@ impl Links {
     /// Whether a zone's part moves the player who enters it, or ends their run.
     fn sends_away(&self, part: &Part) -> bool {
         let zone = &self.level.zones()[part.id as usize];
-        use ZoneKind::{BackToStart, Respawn, Slay, Stop, Teleport};
-        zone.track == self.track && matches!(zone.kind, Teleport | Respawn | Slay | Stop | BackToStart)
+        zone.track == self.track && zone.kind.sends_away()
     }
 
     pub fn passage_of(&self, solid: u32) -> Passage {

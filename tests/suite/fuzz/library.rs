@@ -2,6 +2,7 @@
 
 use super::fuzz;
 use crate::formats::make_bsp::sample;
+use crate::library::dumps::{DUMPS, spawns};
 use crate::library::zone_forms::{INFLUX, SHAVIT_TABLE, SURF_TIMER_TABLE};
 use crate::library::{Community, TIER_TABLE, TIERS, list};
 use crate::support::{Sandbox, fixture};
@@ -21,9 +22,13 @@ fn damaged_lists_never_crash_the_game() {
 #[test]
 fn damaged_zone_tables_and_influx_files_never_crash_the_game() {
     let sandbox = Sandbox::new();
+    let with_spawn = spawns("('surf_pad_csgo', -180, 30, 1, 9, 45, 0, 0, 0, 1, 0)") + SURF_TIMER_TABLE;
     for (format, name, text) in [
         ("mapzones", "surf_pad", SHAVIT_TABLE),
         ("ck_zones", "surf_pad_csgo", SURF_TIMER_TABLE),
+        ("mysqldump", "lane", DUMPS[0]),
+        ("SQLite dump", "lane", DUMPS[1]),
+        ("ck_spawnlocations", "surf_pad_csgo", &with_spawn),
         ("Influx", "a", INFLUX),
     ] {
         let map = sandbox.write(&format!("{name}.bsp"), sample().bytes());

@@ -4,6 +4,7 @@ use super::{Community, SURF_ZONES, pad};
 use crate::formats::make_bsp::{bzip2, sample};
 use crate::support::{Sandbox, fixture};
 use serde_json::json;
+use wishdir::Level;
 use wishdir::map::load;
 use wishdir::store::{Choices, DataFolder};
 
@@ -82,6 +83,59 @@ fn a_dropped_in_map_gets_the_lists_zones_by_its_name_if_they_fit() {
     assert_eq!(zone_count("info elsewhere/Surf_Pad.bsp --patches elsewhere"), 0);
     let hooked = community.json("info elsewhere/surf_pad_hooked.bsp");
     assert!(hooked["zones"] == json!([]) && hooked["warnings"].to_string().contains("no trigger for their end zone"));
+}
+
+#[test]
+fn the_library_uses_surftimers_spawns() {
+    let community = Community::updated();
+    community.run("get surf_pad_csgo").succeeded();
+    let spawn = json!({ "origin": [-180.0, 30.0, 1.0], "angles": [0.0, 45.0, 0.0] });
+    assert_eq!(community.json("info surf_pad_csgo")["spawn"], spawn);
+}
+
+#[test]
+fn a_dropped_in_copy_of_an_installed_map_is_that_map_whatever_its_name_and_packed_or_not() {
+    let community = Community::updated();
+    let own_list = r#"[{"type": "start", "point_a": [-250, -50, 0], "point_b": [-150, 50, 99]},
+        {"type": "end", "point_a": [0, -50, 0], "point_b": [50, 50, 99]}]"#;
+    community.mirror.serve(&format!("{SURF_ZONES}/z/surf_pad.json"), own_list);
+    community.run("get surf_pad").succeeded();
+    community.mirror.requests();
+    community.sandbox.write("elsewhere/surf_pad.bsp", pad().bytes());
+    community.sandbox.write("elsewhere/download(1).bsp.bz2", bzip2(&pad().bytes()));
+    let installed = community.json("info surf_pad");
+    assert_eq!(installed["zones_from"], "PMArkive/surf-zones");
+    // The second time, the packed file is read from its unpacked copy.
+    for file in ["surf_pad.bsp", "download(1).bsp.bz2", "download(1).bsp.bz2"] {
+        assert_eq!(community.json(&format!("info elsewhere/{file}")), installed, "{file}");
+    }
+    community.sandbox.write("a.csv", "ticks,yaw,keys\n120,0,forward");
+    community.run("sim elsewhere/download(1).bsp.bz2 --input a.csv --record a.replay").succeeded();
+    assert_eq!(community.json("verify a.replay --map surf_pad")["ranked"], true);
+
+    let data = community.sandbox.data();
+    let in_the_window = |map: &std::path::Path| {
+        let level = Level::new(load(map, &data.with_player_files(Default::default())).unwrap());
+        (level.map().name.clone(), level.zones().to_vec(), level.map().entities.clone(), level.map().cvars.clone())
+    };
+    assert_eq!(
+        in_the_window(&community.sandbox.path("elsewhere/download(1).bsp.bz2")),
+        in_the_window("surf_pad".as_ref())
+    );
+    assert_eq!(community.mirror.requests(), []);
+}
+
+#[test]
+fn a_listed_file_that_was_never_installed_gets_all_that_the_lists_have() {
+    let (installing, dropping) = (Community::updated(), Community::updated());
+    installing.run("get surf_pad_csgo").succeeded();
+    dropping.sandbox.write("surf_pad_csgo.bsp", pad().bytes());
+    let dropped = dropping.json("info surf_pad_csgo.bsp");
+    assert_eq!(dropped, installing.json("info surf_pad_csgo"));
+    assert!(dropped["entities"]["weapon_awp"].is_null() && dropped["cvars"]["sv_trigger_hurt"] == "0");
+    dropping.sandbox.write("surf_pad.bsp", pad().bytes());
+    assert!(dropping.json("info surf_pad.bsp")["warnings"].to_string().contains("`wishdir get surf_pad` fetches them"));
+    assert_eq!(dropping.mirror.requests(), []);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The map library, against a mirror on loopback that holds a small community of the tests' own making.
 
 mod downloads;
+pub mod dumps;
+mod fit;
 mod installed;
 pub mod mirror;
 mod real;
@@ -53,6 +55,8 @@ impl Community {
         }
         mirror.serve(SHAVIT_SQL, zone_forms::SHAVIT_TABLE);
         mirror.serve(&format!("{CSGO}/REPLACE_ALL_zones.sql"), zone_forms::SURF_TIMER_TABLE);
+        let spawn = dumps::spawns("('surf_pad_csgo', -180, 30, 1, 0, 45, 0, 0, 0, 1, 0)");
+        mirror.serve(&format!("{CSGO}/REPLACE_ALL_spawnlocations.sql"), spawn);
         mirror.serve(&format!("{CSGO}/REPLACE_ALL_maptier.sql"), TIER_TABLE);
         let files = [
             ("README.md", TIERS),

@@ -5,6 +5,7 @@ use super::{CSGO, Community, SHAVIT_SQL};
 use crate::formats::make_bsp::{ENTITIES, sample};
 use crate::support::{Sandbox, corpus};
 use serde_json::{Value, json};
+use wishdir::Level;
 use wishdir::map::{LoadOptions, load, zones_by_map};
 
 #[test]
@@ -19,6 +20,15 @@ fn the_real_lists_have_zones_for_900_maps_and_surf_legends_installs_timed() {
     assert_eq!(zones_from, json!(["PMArkive/surf-zones", "bhopppp/Shavit-Surf-Timer", "Sayt123/SurfZones", null]));
     community.sandbox.write("a.csv", "ticks,keys\n400,forward");
     assert!(community.run("sim surf_legends --input a.csv").succeeded().stdout.contains("start"));
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn a_walk_across_the_spawn_of_surf_japan_ptad_is_no_finish() {
+    let community = Community::at(Mirror::start(Some(corpus("mirror").into())));
+    assert!(community.run("get surf_japan_ptad").succeeded().stderr.contains("on foot"));
+    community.sandbox.write("a.csv", "ticks,keys,yaw\n33,forward,45\n215,forward,90\n45,forward,45\n200,forward,5");
+    assert!(!community.run("sim surf_japan_ptad --input a.csv").succeeded().stdout.contains("finish"));
 }
 
 #[test]
@@ -50,8 +60,8 @@ fn the_real_influx_files_time_their_maps() {
     for (map, name, zones) in maps {
         let options =
             LoadOptions { zones: Some(corpus(&format!("more-zones/{name}.ini")).into()), ..Default::default() };
-        let map = load(corpus(map).as_ref(), &options).unwrap();
-        assert!(map.zones.len() == zones && !map.warnings.concat().contains("another build"), "{name}");
+        let level = Level::new(load(corpus(map).as_ref(), &options).unwrap());
+        assert!(level.zones().len() == zones && level.map().for_the_player.is_empty(), "{name}");
     }
 }
 

@@ -12,10 +12,10 @@ pub const SHAVIT_TABLE: &str = "-- A dump; it's not run
 /*!40101 SET NAMES utf8 */;
 CREATE TABLE IF NOT EXISTS `mapzones` (`map` varchar(255), `type` int(11), `corner1_x` float, `corner1_y` float,
   `corner1_z` float, `corner2_x` float, `corner2_y` float, `corner2_z` float, `track` int, `data` int,
-  `target` varchar(63) DEFAULT 'a,(b', PRIMARY KEY (`map`, `type`));
-INSERT INTO `mapzones` VALUES ('surf_pad',0,-240,-64,0,-160,64,128,0,0,''),('surf_pad',2,-64,-64,0,-32,64,128,0,2,NULL);
-INSERT INTO `mapzones` VALUES ('surf_other',0,1,1,1,2,2,2,0,0,'); DROP TABLE x; --');
-INSERT INTO `mapzones` VALUES ('SURF_PAD',1,64,-64,0,1.28e2,64,128,0,0,''),('surf_pad',0,-64,-240,0,0,-200,128,1,0,'');
+  `target` varchar(63) DEFAULT 'a,(b', `speedlimit` int, PRIMARY KEY (`map`, `type`));
+INSERT INTO `mapzones` VALUES ('surf_pad',0,-240,-64,0,-160,64,128,0,0,'',3),('surf_pad',2,-64,-64,0,-32,64,128,0,2,NULL,3);
+INSERT INTO `mapzones` VALUES ('surf_other',0,1,1,1,2,2,2,0,0,'); DROP TABLE x; --',3);
+INSERT INTO `mapzones` VALUES ('SURF_PAD',1,64,-64,0,1.28e2,64,128,0,0,'',3),('surf_pad',0,-64,-240,0,0,-200,128,1,0,'',NULL);
 ";
 
 pub const SURF_TIMER_TABLE: &str =
@@ -26,7 +26,7 @@ pub const SURF_TIMER_TABLE: &str =
 (4, 0, 'surf_pad_csgo', 0, -64, 0, 8, 64, 128, 0, 'None', 260),
 (2, 0, 'surf_pad_csgo', 64, -64, 0, 128, 64, 128, 0, 'None', 260),
 (8, 0, 'surf_pad_csgo', 200, 200, 0, 208, 208, 8, 2, 'None', 260),
-(11, 0, 'surf_pad_csgo', 1, 1, 1, 2, 2, 2, 0, 'None', 260),
+(12, 0, 'surf_pad_csgo', 1, 1, 1, 2, 2, 2, 0, 'None', 260),
 (1, 0, 'surf_pad_moved', -240, -64, 500, -160, 64, 600, 0, 'None', 260),
 (2, 0, 'surf_pad_moved', 64, -64, 0, 128, 64, 128, 0, 'None', 260),
 (1, 0, 'surf_pad_hooked', -240, -64, 0, -160, 64, 128, 0, 'None', 260),
@@ -67,12 +67,12 @@ fn surf_timers_table_numbers_its_stages_from_two_and_has_its_own_start_limits() 
     let limits = map.zones.iter().map(|zone| zone.server_rules.as_ref().unwrap().start_speed_limit);
     assert_eq!(limits.take(3).collect::<Vec<_>>(), [Some(260.0), Some(0.0), None]);
     assert!(
-        matches!(&map.warnings[..], [only] if only.contains("line 8") && only.contains("type 11")),
+        matches!(&map.warnings[..], [only] if only.contains("line 8") && only.contains("type 12")),
         "{:?}",
         map.warnings
     );
-    let moved = with_zones("surf_pad_moved", SURF_TIMER_TABLE).unwrap();
-    assert!(moved.zones.len() == 2 && moved.warnings[0].contains("another build"));
+    let moved = Level::new(with_zones("surf_pad_moved", SURF_TIMER_TABLE).unwrap());
+    assert!(moved.zones().len() == 2 && moved.map().warnings[0].contains("another build"));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn an_influx_stage_begins_facing_its_yaw() {
 #[test]
 fn a_damaged_table_or_influx_file_is_refused_with_its_line() {
     let cases = [
-        (SHAVIT_TABLE.replace("0,2,NULL", "0,2"), "zones:6", "10 values for 11 columns"),
+        (SHAVIT_TABLE.replace("0,2,NULL", "0,2"), "zones:6", "11 values for 12 columns"),
         (SHAVIT_TABLE[..SHAVIT_TABLE.len() - 9].to_owned(), "zones:8", "cut off"),
         (SHAVIT_TABLE.replace("CREATE", "-- "), "zones:6", "columns of `mapzones` are not named"),
         (INFLUX.replace("\"8 8 8\"", "\"8,5 8 8\""), "zones:4", "`maxs` must be 3 numbers"),

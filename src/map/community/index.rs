@@ -1,0 +1,93 @@
+//! The maps that can be downloaded, as the last update left them.
+
+use crate::files::{Error, Result, read_text, write_atomic};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+const VERSION: u32 = 1;
+const LONGEST_NAME: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Index {
+    version: u32,
+    /// The Stripper file that servers apply to every map.
+    pub(crate) global_filters: String,
+    /// Sorted by name.
+    pub maps: Vec<KnownMap>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KnownMap {
+    /// In lower case.
+    pub name: String,
+    /// Any of them is good.
+    pub(crate) builds: Vec<Build>,
+    pub tier: Option<u8>,
+    pub author: Option<String>,
+    /// Whether it is on the list of maps that competitive servers run.
+    pub is_competitive: bool,
+    /// Who published the best zones that it has.
+    pub zones_from: Option<String>,
+    /// 1 for a linear map.
+    pub stages: Option<u32>,
+    pub bonuses: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Build {
+    /// Of the unpacked file, in lower-case hex.
+    pub sha1: String,
+    pub bytes: u64,
+    pub download_bytes: u64,
+}
+
+impl KnownMap {
+    pub(crate) fn has_build(&self, sha1: &str) -> bool {
+        self.builds.iter().any(|build| build.sha1 == sha1)
+    }
+
+    pub fn download_bytes(&self) -> Option<u64> {
+        self.builds.iter().map(|build| build.download_bytes).max()
+    }
+}
+
+impl Index {
+    pub(crate) fn new(global_filters: String, maps: Vec<KnownMap>) -> Self {
+        Self { version: VERSION, global_filters, maps }
+    }
+
+    /// Nothing if the lists have never been fetched.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let fault = |cause: String| {
+            let hint = "`wishdir maps --update` fetches it again".to_owned();
+            Error::new(format!("the list of maps cannot be read: {cause}")).in_file(path).hint(hint)
+        };
+        let mut index: Self = serde_json::from_str(&read_text(path)?).map_err(|cause| fault(cause.to_string()))?;
+        if index.version != VERSION {
+            return Err(fault(format!("it has version {}, and this release reads {VERSION}", index.version)));
+        }
+        index.maps.retain(|map| is_map_name(&map.name));
+        Ok(Some(index))
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        write_atomic(path, &serde_json::to_vec(self).expect("an index is plain data"))
+    }
+
+    pub fn find(&self, name: &str) -> Option<&KnownMap> {
+        self.maps.iter().find(|map| map.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Whether a name from a list is safe as a file's name on every system, and so cannot lead out of its folder.
+pub(crate) fn is_map_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default();
+    let is_windows_device = matches!(stem, "con" | "prn" | "aux" | "nul")
+        || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    let is_plain =
+        |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "_-.+!'()[]".contains(letter);
+    !stem.is_empty() && name.len() <= LONGEST_NAME && name.chars().all(is_plain) && !is_windows_device
+}
