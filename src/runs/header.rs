@@ -222,7 +222,7 @@ impl Header {
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
         *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
         if self.brings_zones {
-            map.zones = self.zones.clone();
+            map.set_zones(self.zones.clone());
         }
         // Any other map gets its cvars from patches.
         if map.format != Format::Ron {

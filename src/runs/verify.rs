@@ -81,11 +81,10 @@ pub fn verify(replay: &Replay, level: Arc<Level>) -> Result<Verdict> {
 /// not ranked.
 pub(crate) fn verify_with_its_own_zones_too(replay: &Replay, map: Map) -> Result<Verdict> {
     let header = &replay.header;
-    let Some(brought) = what_it_brings(header, &map) else { return verify(replay, Level::new(map)) };
-    let on_this_course = verify(replay, Level::new(map.clone()))?;
-    if on_this_course.fault.is_none() {
-        return Ok(on_this_course);
-    }
+    let level = Level::new(map.clone());
+    let brought = what_it_brings(header, level.map());
+    let on_this_course = verify(replay, level)?;
+    let (Some(brought), Some(_)) = (brought, &on_this_course.fault) else { return Ok(on_this_course) };
     let mut as_recorded = verify(replay, header.level_from(map))?;
     if as_recorded.fault.is_none() {
         as_recorded.unranked = Some(brought);

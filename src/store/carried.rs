@@ -58,7 +58,7 @@ impl RecordStore {
     pub fn carry_over(&mut self, level: &Arc<Level>) -> Vec<Error> {
         let mut errors = Vec::new();
         for record in &mut self.records {
-            if record.map.eq_ignore_ascii_case(&level.map().name) {
+            if level.map().is_called(&record.map) {
                 errors.extend(record.carry_over(level).err());
             }
         }

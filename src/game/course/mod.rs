@@ -126,7 +126,7 @@ impl<'a> CourseHasher<'a> {
         }
     }
 
-    /// A zone counts by its real shape, however its file names that.
+    /// A zone counts by its real shape, however its file names that. The view that it gives is only a help.
     fn add_zones(&mut self) {
         let level = self.level;
         let mut last_zone = None;
@@ -136,7 +136,7 @@ impl<'a> CourseHasher<'a> {
                 continue;
             }
             if last_zone != Some(part.id) {
-                let rules = Zone { target: None, bounds: Bounds::EMPTY, ..zone.clone() };
+                let rules = Zone { target: None, bounds: Bounds::EMPTY, yaw: None, pitch: Default::default(), ..zone.clone() };
                 self.add_text(&serde_json::to_string(&rules).expect("a zone is plain data"));
                 last_zone = Some(part.id);
             }

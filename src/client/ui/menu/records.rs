@@ -57,7 +57,7 @@ pub(super) fn draw(
 ) -> Result {
     let (key, name) = (session.attempt.key(), &session.level().map().name);
     let of_this_map =
-        records.store.all().iter().filter(|record| record.key() == key || record.map.eq_ignore_ascii_case(name));
+        records.store.all().iter().filter(|record| record.key() == key || session.level().map().is_called(&record.map));
     let (ours, others): (Vec<_>, Vec<_>) = of_this_map.partition(|record| record.key() == key);
     let (courses, mut lists) = (by_course(ours), Lists { opened: &mut opened, chosen: None });
     page.show("Records", |ui, screen| {
