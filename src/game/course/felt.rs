@@ -123,6 +123,10 @@ impl<'a> Search<'a> {
                 self.mark_named(value.split(',').next().unwrap_or_default());
             }
         }
+        // A motor is the parent of what it turns, though that does not name it.
+        if let Some(parent) = program.actors[actor as usize].parent {
+            self.mark_actor(parent);
+        }
         for pattern in std::mem::take(&mut self.patterns[actor as usize]) {
             for output in self.senders.remove(&pattern).unwrap_or_default() {
                 self.mark_output(output);
@@ -201,6 +205,7 @@ fn acts_by_itself(behaviour: &Behaviour) -> bool {
             | Behaviour::Compare { .. }
             | Behaviour::Branch { .. }
             | Behaviour::Counter { .. }
+            | Behaviour::Remap(_)
             | Behaviour::Text { .. }
             | Behaviour::ServerCommand
     )

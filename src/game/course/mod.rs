@@ -78,6 +78,8 @@ impl<'a> CourseHasher<'a> {
             self.add_text("entity");
             self.add_keys(&level.map().entities[actor.entity as usize]);
             self.add_outputs(actor);
+            // Another entity can silence it, as `env_global` does a `logic_auto`.
+            self.hash.update([u8::from(matches!(actor.behaviour, Behaviour::Inert))]);
             if matches!(actor.behaviour, Behaviour::Filter { test: FilterTest::Team(_), .. }) {
                 self.hash.update([level.program.player_team]);
             }
@@ -119,6 +121,7 @@ impl<'a> CourseHasher<'a> {
             }
             for numbers in numbers_of_pieces(&part.shape) {
                 self.hash.update(FELT_CONTENTS.map(|contents| u8::from(part.contents.has(contents))));
+                self.hash.update([u8::from(part.is_physics_hull)]);
                 self.hash.update(owner.to_le_bytes());
                 self.hash.update(part.friction.to_le_bytes());
                 self.add_numbers(&numbers);

@@ -10,6 +10,7 @@ mod looks;
 mod motion;
 mod movers;
 mod queue;
+mod saved_touches;
 mod solids;
 mod state;
 mod teleports;
@@ -18,6 +19,7 @@ mod trains;
 mod triggers;
 
 pub use looks::Looks;
+pub use saved_touches::SavedTouch;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
@@ -167,6 +169,7 @@ impl<'a> Game<'a> {
                 self.make_entities(actor.index, template, actor.origin);
             }
         }
+        self.announce_player_to(&program.used_on_spawn);
         self.run_queue();
     }
 
@@ -227,6 +230,12 @@ impl<'a> Game<'a> {
     /// Where an actor's origin is now.
     fn position_of(&self, actor: u32) -> Vec3 {
         self.state.entities.bodies.pose(actor).apply(self.program().actors[actor as usize].origin)
+    }
+
+    /// 1 if the player looks straight at an actor, and -1 if straight away.
+    fn cosine_of_view_to(&self, actor: u32) -> f32 {
+        let player = &self.state.player;
+        player.view.forward().dot((self.position_of(actor) - player.eyes()).normalize_or_zero())
     }
 
     /// The tick, with its fraction, that is `seconds` from now.
