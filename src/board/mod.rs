@@ -4,5 +4,5 @@ mod client;
 pub mod protocol;
 mod server;
 
-pub use client::{Identity, Outbox, Player, Remote, RoomEvent, RoomLink, Roster, Setback, Sighting};
+pub use client::{Delivery, Identity, Outbox, Player, Remote, RoomEvent, RoomLink, Roster, Setback, Sighting};
 pub(crate) use server::{Removal, ServeOptions, moderate, serve};

@@ -46,7 +46,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let options = ServeOptions {
         listen: arguments.listen,
         maps: arguments.maps,
-        load: LoadOptions { patches: arguments.patches, ..context.load_options() },
+        load: LoadOptions { patches: arguments.patches, finds_installed_css: true, ..context.load_options() },
         database: arguments.database.address(context),
         runs_a_minute: arguments.rate,
         behind_proxy: arguments.behind_proxy,

@@ -5,7 +5,7 @@ use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
 use crate::files::{check_count, limits};
 use crate::game::{Event, Simulation};
-use crate::runs::{Recorder, Script, TickCounter};
+use crate::runs::{Inputs, Recorder, Script, TickCounter};
 use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -30,6 +30,11 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let read = arguments.input.files_read(&level);
     arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path, &read))?;
     let mut recorder = arguments.record.is_some().then(|| Recorder::new(&level, rules, start));
+    if let (Some(recorder), Inputs::Replay(replay)) = (&mut recorder, &inputs)
+        && replay.header.by_bot
+    {
+        recorder.mark_as_bots();
+    }
     let mut simulation = Simulation::starting(level, rules, start);
     let (mut outcome, mut looped) = (None, simulation.events().contains(&Event::OutputLoop));
     let mut samples = arguments.plot.is_some().then(|| vec![Sample::of(&simulation)]);

@@ -91,6 +91,7 @@ impl Launch {
         let purpose = self.replay.map_or(Purpose::Play(self.options.zones.clone()), Purpose::Watch);
         let mut loading = Loading::new(
             self.data.with_player_files(self.options),
+            self.data.clone(),
             is_drawn,
             self.map.is_some().then(|| Arc::clone(&fatal)),
         );

@@ -89,9 +89,11 @@ pub const COMPARED_TICKS: usize = 480_000;
 /// Teleports of a run that is compared.
 pub const COMPARED_TELEPORTS: usize = 4_096;
 /// A replay that is sent to a server.
-pub const SUBMITTED_BYTES: usize = 4 << 20;
-/// Its ticks, from the last restart: 90 minutes at CS:S's tick rate.
-pub const SUBMITTED_TICKS: usize = 360_000;
+pub const SUBMITTED_BYTES: usize = 16 << 20;
+/// Its ticks: five hours at CS:S's tick rate.
+pub const SUBMITTED_TICKS: usize = 1_200_000;
+/// An answer from a server. The longest replay, with its positions, stays within it.
+pub const SERVER_ANSWER_BYTES: u64 = 64 * MIB;
 /// The time that it may take to arrive.
 pub const UPLOAD_SECONDS: u64 = 60;
 /// Runs and joins from one address, unless the host sets another rate.

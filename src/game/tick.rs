@@ -49,7 +49,6 @@ impl Game<'_> {
         }
         let key_rules = entities.key_rules(&self.level.program);
         command.buttons |= key_rules.held;
-        let blocked_by_zone = if zones.no_jump { Buttons::JUMP } else { Buttons::NONE };
         let conditions = Conditions {
             time_scale: entities.player_entity.time_scale,
             gravity_scale: rules.style.gravity_scale(),

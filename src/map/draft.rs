@@ -1,6 +1,7 @@
 //! A map whose brush entities are not yet in place, so that a server's patches can still move, copy or remove them.
 
 use super::budget::Budget;
+use super::prop_collision::Collisions;
 use super::props::{self, Placed};
 use super::{Appearance, Entity, Face, Format, Map, Scenery, physics_hull, scenery};
 use crate::collision::{Bounds, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, Vec3, rotation_from_angles};
@@ -39,6 +40,8 @@ pub(super) struct Draft {
     pub static_props: Vec<Placed>,
     /// The space that holds the 3D sky, where the file says so.
     pub sky_room: Option<Bounds>,
+    /// A server's, in place of the player's own models.
+    pub served_collisions: Option<Collisions>,
 }
 
 /// Brush entities that mark out a space, and are not drawn whatever their material.
@@ -94,7 +97,14 @@ impl Draft {
         scenery::add_decoration(&mut self.scenery, &mut self.map);
         if self.map.format != Format::Ron {
             let sky_room = scenery::describe(&mut self.scenery, &self.map.entities, self.sky_room);
-            props::add(&mut self.map, &mut self.scenery, self.static_props, sky_room, &mut budget)?;
+            props::add(
+                &mut self.map,
+                &mut self.scenery,
+                self.static_props,
+                sky_room,
+                self.served_collisions,
+                &mut budget,
+            )?;
             self.map.missing_files = scenery::missing_files(&self.scenery);
         }
         Ok((self.map, self.scenery))

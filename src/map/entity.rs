@@ -4,8 +4,9 @@ use crate::collision::Vec3;
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use crate::source::keyvalues::{leading_number, leading_vector};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entity {
     /// In lower case.
     pub class: String,

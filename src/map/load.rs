@@ -5,7 +5,9 @@ use super::community::{ListedBuild, or_tell_the_player};
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
-use super::{Map, Progress, SHIPPED_MAPS, Scenery, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
+use super::{
+    Map, Progress, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf,
+};
 use crate::files::{Error, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
@@ -27,8 +29,12 @@ pub struct LoadOptions {
     pub listed_setups: Option<PathBuf>,
     /// The folder in which a `.bsp.bz2` is kept unpacked.
     pub unpacked_maps: Option<PathBuf>,
-    /// With these, an installed CS:S is searched too. Left out where everyone must get the same result.
+    /// Left out where everyone must get the same result.
     pub player_files: Option<PlayerFiles>,
+    /// Whether to search a CS:S that Steam has installed, as the game and a server do.
+    pub finds_installed_css: bool,
+    /// The folder of the courses of the server that the player has joined. One there replaces their zones and patches.
+    pub served_courses: Option<PathBuf>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
     pub game_folders: String,
     /// Rises to 1 as the map loads.
@@ -44,7 +50,7 @@ pub struct PlayerFiles {
 
 impl LoadOptions {
     pub(super) fn games(&self) -> GameFolders<'_> {
-        GameFolders { named: &self.game_folders, finds_installed: self.player_files.is_some() }
+        GameFolders { named: &self.game_folders, finds_installed: self.finds_installed_css }
     }
 }
 
@@ -66,6 +72,10 @@ pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scen
     draft.map.name = name;
     draft.map.sources.splice(0..0, path);
     patches::apply(&mut draft.map, listed, options)?;
+    let served = options.served_courses.as_ref().and_then(|folder| ServedCourse::kept_for(&draft.map, folder));
+    if let Some(course) = served {
+        course.lay_over(&mut draft);
+    }
     let loaded = draft.finish().map_err(|error| error.in_file(map))?;
     options.progress.reach(1.0);
     Ok(loaded)

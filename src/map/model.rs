@@ -1,8 +1,10 @@
 //! What is played of a map, once loaded.
 
 use super::catalogue::name_of;
+use super::prop_collision::Collisions;
 use super::{Entity, Zone, ZoneSet};
 use crate::collision::{Part, Vec3};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -28,7 +30,7 @@ impl Format {
 }
 
 /// The name and class that a server gives the player at the start of a track, for the map's filters.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StartIdentity {
     pub name: String,
     pub class: Option<String>,
@@ -85,6 +87,10 @@ pub struct Map {
     /// Models that solid props need and that were not found, with the number of props. They share a warning.
     /// The player passes through such a prop, so it may affect a run.
     pub missing_solid_props: BTreeMap<String, usize>,
+    /// The collision of the solid props that are not packed in the map, which a server hands to its players.
+    pub unpacked_collisions: Collisions,
+    /// If it has a server's zones, patches and solids in place of the player's, the id that the server gave its course.
+    pub served_course: Option<String>,
     /// Materials and models that were not found. The grid stands in for a material, and a model is not drawn.
     pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.

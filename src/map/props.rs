@@ -2,12 +2,12 @@
 
 use super::budget::Budget;
 use super::draft::{can_be_seen, pose_of};
-use super::{Appearance, Entity, Map, Prop, Scenery};
+use super::prop_collision::{CollisionSource, Collisions, Solidity};
+use super::{Appearance, Entity, Map, Material, Prop, Scenery};
 use crate::collision::{Bounds, Convex, Instance, Part, Shape, ShapeError, Vec3};
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use crate::source::vmt::asset_name;
-use crate::source::{SearchPath, mdl, phy};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,24 +16,6 @@ use std::sync::Arc;
 const FIRST_PROP_ID: u32 = 2_000_000;
 /// The copies of a model share its pieces once they have more than this many in all.
 const MOST_UNSHARED_PIECES: usize = 20_000;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Solidity {
-    None,
-    Box,
-    Pieces,
-}
-
-impl Solidity {
-    /// From the `solid` key.
-    pub fn of(number: i32) -> Self {
-        match number {
-            2 | 3 => Self::Box,
-            6 => Self::Pieces,
-            _ => Self::None,
-        }
-    }
-}
 
 pub(super) struct Placed {
     pub prop: Prop,
@@ -48,6 +30,7 @@ pub(super) fn add(
     scenery: &mut Scenery,
     mut placed: Vec<Placed>,
     sky_room: Option<Bounds>,
+    served: Option<Collisions>,
     budget: &mut Budget,
 ) -> Result<()> {
     let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
@@ -67,14 +50,26 @@ pub(super) fn add(
     for (placed, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
         users.entry((&placed.prop.model, placed.solidity)).or_default().push((placed, id));
     }
+    let is_served = served.is_some();
+    let mut source = CollisionSource::new(&scenery.files, served);
     for ((model, solidity), props) in users {
-        let Some(Ok(pieces)) = model_pieces(model, solidity, &scenery.files).map(|pieces| {
-            pieces.map_err(|error| map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line())))
-        }) else {
+        let pieces = source.pieces(model, solidity);
+        if let Some(Err(error)) = &pieces {
+            map.warnings.push(format!("a prop's collision is damaged: {}", error.in_one_line()));
+        }
+        let Some(Ok(pieces)) = pieces else {
             *map.missing_solid_props.entry(model.to_owned()).or_default() += props.len();
             continue;
         };
+        let first_part = map.parts.len();
         add_copies(map, &props, pieces.into(), solidity, budget)?;
+        if is_served && !scenery.files.has(model) {
+            draw_pieces(&map.parts[first_part..], scenery, budget)?;
+        }
+    }
+    map.unpacked_collisions = source.unpacked;
+    for Placed { prop, solidity, .. } in &mut placed {
+        prop.lacks_collision = *solidity != Solidity::None && map.missing_solid_props.contains_key(&prop.model);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
     let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it as usize]));
@@ -104,6 +99,7 @@ fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
             vertex_light: None,
             entity: (!is_static).then_some(index),
             in_sky_3d: false,
+            lacks_collision: false,
         },
         solidity,
         solid_scale: if is_static && uniform_scale > 0.0 { uniform_scale } else { 1.0 },
@@ -120,20 +116,18 @@ fn missing_warning(missing: &BTreeMap<String, usize>) -> Option<String> {
     })
 }
 
-/// Nothing if the model is not found. One that has no collision file is not solid in the game either.
-fn model_pieces(model: &str, solidity: Solidity, files: &SearchPath) -> Option<Result<Vec<Convex>>> {
-    if solidity == Solidity::Box {
-        let hull = files.read(model)?.and_then(|file| mdl::hull(&file)).map_err(|error| error.in_file(model));
-        return Some(hull.map(|hull| Convex::from_bounds(hull).into_iter().collect()));
+/// A server can have a model that the player lacks. Its pieces are drawn then, so that nothing unseen stops them.
+fn draw_pieces(parts: &[Part], scenery: &mut Scenery, budget: &mut Budget) -> Result<()> {
+    let first_face = scenery.faces.len();
+    for part in parts {
+        if let Shape::Convex(convex) = &part.shape {
+            scenery.add_convex(convex, Material::default(), part.entity);
+        }
     }
-    let collision = format!("{}.phy", model.trim_end_matches(".mdl"));
-    match files.read(&collision) {
-        Some(file) => Some(file.and_then(|file| phy::pieces(&file)).map_err(|error| error.in_file(collision))),
-        None => files.has(model).then(|| Ok(Vec::new())),
-    }
+    scenery.faces[first_face..].iter().try_for_each(|face| budget.add_face(face))
 }
 
-/// Adds a model's copies in the map's order, on which ties and the map's digest depend. Many copies share the model, but
+/// Adds a model's copies in the map's order, on which ties and the course's id depend. Many copies share the model, but
 /// one that is scaled or out of bounds is placed in full.
 fn add_copies(
     map: &mut Map,

@@ -16,6 +16,10 @@ const SECONDS_BETWEEN_SNAPSHOTS: f32 = 0.25;
 const SNAPSHOTS: usize = 240;
 /// A run that is given up sooner than this is not worth a replay.
 const SHORTEST_KEPT_SECONDS: f64 = 2.0;
+/// A recording this long begins again once the player rests in a start zone, so that replays stay short.
+const LONG_STAY_SECONDS: f64 = 15.0 * 60.0;
+/// After this long it does so as soon as they stand there, well before a server would refuse its length.
+const LONGEST_STAY_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Why a run sets no record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +93,7 @@ impl Attempt {
     /// Runs one tick. Returns what it finished that counts: a stage, the track, both or neither.
     pub fn step(&mut self, command: Command) -> Vec<FinishedRun> {
         self.end_practice_at_rest_in_the_start();
+        self.end_a_long_stay_in_the_start();
         self.take_snapshot();
         self.simulation.step(command);
         if self.recorder.is_full() {
@@ -316,6 +321,16 @@ impl Attempt {
             )
         {
             self.start_at(timer.track, 1, Some(Placement { origin: player.origin, view: player.view }));
+        }
+    }
+
+    fn end_a_long_stay_in_the_start(&mut self) {
+        let player = self.simulation.player();
+        let longest = if player.is_at_rest() { LONG_STAY_SECONDS } else { LONGEST_STAY_SECONDS };
+        if self.practice.is_none() && self.recorder.recorded_seconds() >= longest && stands_in_a_start(&self.simulation)
+        {
+            let placement = Placement { origin: player.origin, view: player.view };
+            self.start_at(self.simulation.timer().track, 1, Some(placement));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::PHYSICS_REVISION;
 use super::map_path::MapPath;
+use super::rest::Rest;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Split, Start};
 use crate::map::{self, Format, LoadOptions, Map, StartIdentity, Zone};
@@ -61,10 +62,12 @@ pub struct Header {
     pub frames: usize,
     /// The tick, with its fraction, at which the run's clock started.
     pub clock_start: f64,
+    /// The last time before the run that the player stood still in a start or stage zone.
+    pub(super) last_rest: Option<Rest>,
     pub(super) inputs_digest: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StoredStart {
     pub track: u32,
     pub stage: u32,
@@ -77,13 +80,28 @@ pub struct StoredStart {
     player_class: Option<String>,
 }
 
+impl StoredStart {
+    /// `start` has its placement. The starting name stays as it is.
+    pub(super) fn replace(&mut self, start: Start) {
+        let Placement { origin, view } = start.placement.unwrap_or_default();
+        self.track = start.track;
+        self.stage = start.stage;
+        self.origin = origin.into();
+        self.pitch = view.pitch;
+        self.yaw = view.yaw;
+        self.velocity = start.velocity.into();
+        self.seed = start.seed;
+    }
+}
+
 impl Header {
     /// The header of a recording that has no ticks yet.
     pub(super) fn new(level: &Level, rules: Rules, start: Start) -> Self {
         let map = level.map();
         let changed = || rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
-        let Placement { origin, view } = level.placement(&start);
-        let identity = start_identity(map, start.track);
+        let StartIdentity { name, class } = start_identity(map, start.track).clone();
+        let mut stored_start = StoredStart { player_name: name, player_class: class, ..StoredStart::default() };
+        stored_start.replace(Start { placement: Some(level.placement(&start)), ..start });
         Self {
             map: map.name.clone(),
             map_path: file_of(map).and_then(MapPath::new),
@@ -94,23 +112,14 @@ impl Header {
             pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
             map_cvars: map.cvars.clone(),
             missing_props: map.missing_solid_props.values().sum(),
-            start: StoredStart {
-                track: start.track,
-                stage: start.stage,
-                origin: origin.into(),
-                pitch: view.pitch,
-                yaw: view.yaw,
-                velocity: start.velocity.into(),
-                seed: start.seed,
-                player_name: identity.name.clone(),
-                player_class: identity.class.clone(),
-            },
+            start: stored_start,
             zones: map.zones.clone(),
             brings_zones: map.format != Format::Ron || has_zone_file(map),
             outcome: None,
             ticks: 0,
             frames: 0,
             clock_start: 0.0,
+            last_rest: None,
             inputs_digest: String::new(),
         }
     }

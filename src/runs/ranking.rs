@@ -3,6 +3,7 @@
 use super::verify::Fault;
 use super::{Header, RecordKey};
 use crate::collision::{Neighbourhood, Vec3};
+use crate::files::Result;
 use crate::game::{Level, Phase, Simulation, Start};
 use crate::movement::{GROUND_PROBE, Surface};
 use crate::settings::{Layer, PRESETS, Rules};
@@ -39,13 +40,24 @@ pub(super) fn why_unranked(header: &Header, level: &Arc<Level>, rules: Rules, ke
     let start = header.start();
     if start.velocity != Vec3::ZERO {
         Some(Unranked::MovingStart(start.velocity.length()))
-    } else if !is_fair_start(level, rules, start) {
-        Some(Unranked::ForeignStart)
     } else if !are_standard(level, rules, key) {
         Some(Unranked::Cvars(key.cvars_in_words()))
+    } else if !is_fair_start(level, rules, start) {
+        Some(Unranked::ForeignStart)
     } else {
         None
     }
+}
+
+/// What can be told without simulating a tick. A start that is foreign to `level` is left for the simulation to explain,
+/// since it may come of other zones.
+pub(crate) fn unranked_by_header(header: &Header, level: &Arc<Level>) -> Result<Option<Unranked>> {
+    let rules = header.rules()?;
+    Ok(match why_unranked(header, level, rules, &RecordKey::new(level, rules)) {
+        _ if header.outcome.is_none() => Some(Unranked::Unfinished),
+        Some(Unranked::ForeignStart) if !header.is_for(level) => None,
+        reason => reason,
+    })
 }
 
 /// Whether they are the defaults or a preset's, with any style and with the map's own cvars.

@@ -1,10 +1,12 @@
 //! Recording a run as it is simulated.
 
+use super::rest::Rest;
 use super::{Course, Frame, Header, Outcome, Replay};
 use crate::files::limits;
 use crate::game::{Event, Finished, Level, Simulation, Split, Start};
 use crate::movement::Command;
 use crate::settings::Rules;
+use std::ops::Range;
 
 /// How much of what came before the clock started a ghost shows.
 const LEAD_IN_SECONDS: f64 = 2.0;
@@ -19,6 +21,14 @@ pub struct Recorder {
     checkpoints: Vec<Split>,
     finished: Finished,
     tick_interval: f64,
+    /// The ticks of each stage that the run has finished.
+    stage_ticks: Vec<Range<usize>>,
+    /// The player's last rest in any start or stage zone, and in a track's start.
+    last_rest: Option<Rest>,
+    last_rest_in_a_start: Option<Rest>,
+    /// What those were when the last stage and the last run finished.
+    rest_before_stage: Option<Rest>,
+    rest_before_run: Option<Rest>,
 }
 
 impl Recorder {
@@ -33,7 +43,21 @@ impl Recorder {
             checkpoints: Vec::new(),
             finished: Finished::default(),
             tick_interval: f64::from(level.rules_at_start(rules).movement.tick_interval),
+            stage_ticks: Vec::with_capacity(level.zones().len()),
+            last_rest: None,
+            last_rest_in_a_start: None,
+            rest_before_stage: None,
+            rest_before_run: None,
         }
+    }
+
+    /// Marks the recording as the bot's, which no board takes.
+    pub fn mark_as_bots(&mut self) {
+        self.header.by_bot = true;
+    }
+
+    pub fn recorded_seconds(&self) -> f64 {
+        self.commands.len() as f64 * self.tick_interval
     }
 
     pub fn is_full(&self) -> bool {
@@ -49,18 +73,38 @@ impl Recorder {
                 Event::Start => {
                     self.stages.clear();
                     self.checkpoints.clear();
+                    self.stage_ticks.clear();
                 }
                 Event::Finish { complete: true, .. } => {
-                    self.finished.run_start = simulation.timer().last_finished().run_start
+                    self.finished.run_start = simulation.timer().last_finished().run_start;
+                    self.rest_before_run = self.last_rest_in_a_start;
                 }
                 Event::StageFinished(_) => {
                     self.finished =
-                        Finished { run_start: self.finished.run_start, ..simulation.timer().last_finished() }
+                        Finished { run_start: self.finished.run_start, ..simulation.timer().last_finished() };
+                    self.stage_ticks.push(self.finished.stage_start as usize..self.commands.len());
+                    self.rest_before_stage = self.last_rest;
                 }
                 Event::Stage(split) => self.stages.push(*split),
                 Event::Checkpoint(split) => self.checkpoints.push(*split),
                 _ => {}
             }
+        }
+        if let Some(rest) = Rest::of(simulation) {
+            self.last_rest = Some(rest);
+            if rest.stage == 1 {
+                self.last_rest_in_a_start = Some(rest);
+            }
+        }
+    }
+
+    /// The ticks of the run that has just ended with `outcome`, stage by stage.
+    pub(super) fn timed_ticks(&self, outcome: &Outcome) -> Vec<Range<usize>> {
+        let whole_run = self.finished.run_start as usize..self.commands.len();
+        match (outcome.course.stage, self.stage_ticks.last()) {
+            (_, None) => vec![whole_run],
+            (None, Some(_)) => self.stage_ticks.clone(),
+            (Some(_), Some(last)) => vec![last.clone()],
         }
     }
 
@@ -84,16 +128,22 @@ impl Recorder {
 
     /// A replay of everything so far, which ends with `outcome` if there is one.
     pub fn replay(&self, outcome: Option<Outcome>) -> Replay {
-        let clock_start = match outcome.as_ref().map(|outcome| outcome.course.stage) {
-            Some(None) => self.finished.run_start,
-            Some(Some(_)) => self.finished.stage_start,
-            None => 0.0,
+        let (clock_start, last_rest) = match outcome.as_ref().map(|outcome| outcome.course.stage) {
+            Some(None) => (self.finished.run_start, self.rest_before_run),
+            Some(Some(_)) => (self.finished.stage_start, self.rest_before_stage),
+            None => (0.0, None),
         };
         let first_frame =
             ((clock_start - LEAD_IN_SECONDS / self.tick_interval).max(0.0) as usize).min(self.frames.len());
         let frames = self.frames[first_frame..].to_vec();
-        let header =
-            Header { outcome, ticks: self.commands.len(), frames: frames.len(), clock_start, ..self.header.clone() };
+        let header = Header {
+            outcome,
+            ticks: self.commands.len(),
+            frames: frames.len(),
+            clock_start,
+            last_rest,
+            ..self.header.clone()
+        };
         Replay { header, commands: self.commands.clone(), frames }
     }
 }

@@ -7,6 +7,7 @@ use crate::game::{Level, Simulation};
 use crate::map::Map;
 use crate::settings::Rules;
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -55,6 +56,8 @@ pub struct Verdict {
     pub unranked: Option<Unranked>,
     /// If it holds, the run as it was simulated here, with nothing of the file in it but the inputs and the start.
     pub recorded: Option<Replay>,
+    /// If it holds and finishes, the ticks that its clock ran for, stage by stage.
+    pub timed_ticks: Vec<Range<usize>>,
 }
 
 /// Says whether a replay was recorded on the verifier's own course, whether it holds there, and whether it is ranked.
@@ -113,11 +116,10 @@ pub fn carry_over(replay: &Replay, level: &Arc<Level>) -> Result<Verdict> {
     if !replay.inputs_are_intact() {
         return Ok(Verdict::rejected(replay, Fault::Inputs, key));
     }
-    let mut recorded = match simulate(replay, level, rules) {
-        Ok(recorded) => recorded,
+    let Simulated { recorded, timed_ticks } = match simulate(replay, level, rules) {
+        Ok(simulated) => simulated,
         Err(tick) => return Ok(Verdict::rejected(replay, blame(Fault::Path(tick), header, level), key)),
     };
-    recorded.header.by_bot = header.by_bot;
     let outcome = recorded.header.outcome.clone();
     if let Some(claimed) = &header.outcome
         && !outcome.as_ref().is_some_and(|actual| actual.course == claimed.course && actual.seconds == claimed.seconds)
@@ -126,7 +128,15 @@ pub fn carry_over(replay: &Replay, level: &Arc<Level>) -> Result<Verdict> {
         return Ok(Verdict { outcome, ..Verdict::rejected(replay, blame(fault, header, level), key) });
     }
     let unranked = why_unranked(header, level, rules, &key).or(outcome.is_none().then_some(Unranked::Unfinished));
-    Ok(Verdict { fault: None, outcome, ticks: replay.commands.len(), key, unranked, recorded: Some(recorded) })
+    Ok(Verdict {
+        fault: None,
+        outcome,
+        ticks: replay.commands.len(),
+        key,
+        unranked,
+        recorded: Some(recorded),
+        timed_ticks,
+    })
 }
 
 /// If the physics or the course have changed, they are why a run goes otherwise, and the replay is not to blame.
@@ -154,14 +164,23 @@ fn difference_of_course(header: &Header, level: &Level) -> Option<Fault> {
     }
 }
 
+struct Simulated {
+    recorded: Replay,
+    timed_ticks: Vec<Range<usize>>,
+}
+
 /// Gives the run as it goes here, or the tick at which it leaves the replay's path.
-fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::Result<Replay, usize> {
+fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::Result<Simulated, usize> {
     let start = replay.header.start();
     let mut recorder = Recorder::new(level, rules, start);
+    if replay.header.by_bot {
+        recorder.mark_as_bots();
+    }
     let mut simulation = Simulation::starting(level.clone(), rules, start);
     let first_frame = replay.commands.len().saturating_sub(replay.frames.len());
     let claimed_stage = replay.header.outcome.as_ref().and_then(|outcome| outcome.course.stage);
     let mut outcome = None;
+    let mut timed_ticks = Vec::new();
     for (index, &command) in replay.commands.iter().enumerate() {
         simulation.step(command);
         recorder.record(command, &simulation);
@@ -170,9 +189,12 @@ fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::R
             return Err(index + 1);
         }
         let mut outcomes = simulation.events().iter().filter_map(|event| recorder.outcome_of(event));
-        outcome = outcomes.find(|outcome| outcome.course.stage == claimed_stage).or(outcome);
+        if let Some(finished) = outcomes.find(|outcome| outcome.course.stage == claimed_stage) {
+            timed_ticks = recorder.timed_ticks(&finished);
+            outcome = Some(finished);
+        }
     }
-    Ok(recorder.replay(outcome))
+    Ok(Simulated { recorded: recorder.replay(outcome), timed_ticks })
 }
 
 /// Checkpoints are no part of a course, so they are compared only if the level has the replay's own.
@@ -185,6 +207,14 @@ fn splits_agree(claimed: &Outcome, actual: &Outcome, has_its_checkpoints: bool) 
 impl Verdict {
     fn rejected(replay: &Replay, fault: Fault, key: RecordKey) -> Self {
         let unranked = Some(Unranked::DoesNotHold(fault.clone()));
-        Self { fault: Some(fault), outcome: None, ticks: replay.commands.len(), key, unranked, recorded: None }
+        Self {
+            fault: Some(fault),
+            outcome: None,
+            ticks: replay.commands.len(),
+            key,
+            unranked,
+            recorded: None,
+            timed_ticks: Vec::new(),
+        }
     }
 }

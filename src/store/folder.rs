@@ -53,7 +53,15 @@ impl DataFolder {
     pub fn with_player_files(&self, options: LoadOptions) -> LoadOptions {
         let files = PlayerFiles { zones: self.zones(), patches: self.0.join("patches") };
         let LoadOptions { installed_maps, listed_maps, listed_setups, unpacked_maps, .. } = self.load_options();
-        LoadOptions { installed_maps, listed_maps, listed_setups, unpacked_maps, player_files: Some(files), ..options }
+        LoadOptions {
+            installed_maps,
+            listed_maps,
+            listed_setups,
+            unpacked_maps,
+            player_files: Some(files),
+            finds_installed_css: true,
+            ..options
+        }
     }
 
     pub fn maps(&self) -> PathBuf {
@@ -112,6 +120,11 @@ impl DataFolder {
     /// Runs that wait to be sent to a server.
     pub(crate) fn outbox(&self) -> PathBuf {
         self.0.join("board").join("outbox")
+    }
+
+    /// The courses that servers have given. It can be deleted.
+    pub(crate) fn served_courses(&self) -> PathBuf {
+        self.0.join("board").join("courses")
     }
 
     /// Runs fetched from servers. It can be deleted.

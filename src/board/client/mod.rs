@@ -8,6 +8,6 @@ mod roster;
 
 pub use identity::{Identity, Player};
 pub use link::{RoomEvent, RoomLink};
-pub use outbox::Outbox;
+pub use outbox::{Delivery, Outbox};
 pub use remote::{Remote, Setback};
 pub use roster::{Roster, Sighting};

@@ -1,15 +1,43 @@
-//! Runs that wait for a server. Each is a replay in a folder for that server, until it has been accepted or refused.
+//! Runs that wait for a server. Each is a replay in a folder for that server, until it has been accepted, or
+//! the player has been told why not.
 
 use super::{Player, Remote, Setback};
 use crate::board::protocol::{Accepted, short_id};
-use crate::files::{Result, set_aside};
+use crate::files::{Error, Result, set_aside};
 use crate::runs::Replay;
 use crate::source::folder;
 use crate::store::DataFolder;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The refusals that a change of name mends, so that the run keeps waiting.
 const NAME_REFUSALS: [&str; 2] = ["name_taken", "bad_name"];
+
+/// What came of sending the runs that wait.
+#[derive(Default)]
+pub struct Delivery {
+    pub accepted: Vec<Accepted>,
+    pub refused: Vec<RefusedRun>,
+    /// Why some runs still wait, if any do.
+    pub hold_up: Option<Error>,
+}
+
+/// It stays in the outbox until it is dismissed, so that quitting at the wrong moment cannot hide the reason.
+pub struct RefusedRun {
+    /// The run and the reason, worded for the player.
+    pub explanation: String,
+    file: PathBuf,
+}
+
+impl RefusedRun {
+    /// For when the player has been told. A file that cannot be read is set aside, and not deleted.
+    pub fn dismiss(self) {
+        // If this fails, the player is only told again.
+        match Replay::load(&self.file) {
+            Ok(_) => _ = std::fs::remove_file(&self.file),
+            Err(_) => _ = set_aside(&self.file),
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Outbox {
@@ -32,27 +60,42 @@ impl Outbox {
         files
     }
 
-    /// Sends what waits, and tells `settled` how each run that waits no longer fared. Fails if the rest must wait.
-    pub fn send(&self, player: &Player, mut settled: impl FnMut(Result<Accepted>)) -> Result<()> {
-        for path in self.waiting() {
-            let answer = match Replay::load(&path) {
-                Ok(replay) => self.remote.submit(&replay, player),
-                // Another copy of the game has sent it.
-                Err(_) if !path.exists() => continue,
-                Err(error) => {
-                    set_aside(&path)?;
-                    settled(Err(error));
-                    continue;
-                }
-            };
-            match &answer {
-                Err(Setback::Refused(refusal)) if !NAME_REFUSALS.contains(&refusal.refused.as_str()) => {}
-                Err(setback) => return Err(setback.clone().into_error()),
-                Ok(_) => {}
+    pub fn send(&self, player: &Player) -> Delivery {
+        let mut delivery = Delivery::default();
+        for file in self.waiting() {
+            match self.send_one(&file, player, &mut delivery) {
+                Ok(()) => {}
+                Err(fault @ Setback::Fault(_)) => delivery.hold_up = Some(fault.into_error()),
+                // The others would fare the same.
+                Err(setback) => return Delivery { hold_up: Some(setback.into_error()), ..delivery },
             }
-            // If this fails, the run is only sent again, which changes nothing.
-            _ = std::fs::remove_file(&path);
-            settled(answer.map_err(Setback::into_error));
+        }
+        delivery
+    }
+
+    /// Fails if the run must wait.
+    fn send_one(&self, file: &Path, player: &Player, delivery: &mut Delivery) -> std::result::Result<(), Setback> {
+        let mut refuse = |explanation| delivery.refused.push(RefusedRun { explanation, file: file.to_owned() });
+        let replay = match Replay::load(file) {
+            Ok(replay) => replay,
+            // Another copy of the game has sent it.
+            Err(_) if !file.exists() => return Ok(()),
+            Err(error) => {
+                refuse(format!("A run of yours is not on the board: {}", error.in_one_line()));
+                return Ok(());
+            }
+        };
+        match self.remote.submit(&replay, player) {
+            Ok(accepted) => {
+                // If this fails, the run is only sent again, which changes nothing.
+                _ = std::fs::remove_file(file);
+                delivery.accepted.push(accepted);
+            }
+            Err(Setback::Refused(refusal)) if !NAME_REFUSALS.contains(&refusal.refused.as_str()) => {
+                let (map, course) = (&replay.header.map, replay.header.course().in_words());
+                refuse(format!("Your run on {map}, {course}, is not on the board: {}", refusal.reason));
+            }
+            Err(setback) => return Err(setback),
         }
         Ok(())
     }

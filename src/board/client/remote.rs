@@ -6,6 +6,7 @@ use crate::board::protocol::{
 };
 use crate::files::{Error, Result, limits, write_atomic};
 use crate::library::web_client;
+use crate::map::ServedCourse;
 use crate::runs::Replay;
 use crate::store::DataFolder;
 use serde::de::DeserializeOwned;
@@ -24,13 +25,15 @@ pub enum Setback {
     Refused(Refused),
     /// It could not be reached, or was busy. The same call may work later.
     Away(String),
+    /// It has a fault with this call, such as a map that it cannot load. Other calls may work meanwhile.
+    Fault(String),
 }
 
 impl std::fmt::Display for Setback {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Refused(refused) => write!(f, "the server refused: {}", refused.reason),
-            Self::Away(cause) => f.write_str(cause),
+            Self::Away(cause) | Self::Fault(cause) => f.write_str(cause),
         }
     }
 }
@@ -70,11 +73,27 @@ impl Remote {
         &self.url
     }
 
-    /// Sends a run without the path of its map, which would tell of the player's folders.
+    /// Sends the run alone, and the stay on the map before it too only if the run does not hold without.
     pub fn submit(&self, replay: &Replay, player: &Player) -> std::result::Result<Accepted, Setback> {
-        let mut replay = replay.clone();
+        if let Some(run_alone) = replay.without_the_stay() {
+            match self.submit_as_it_is(run_alone, player) {
+                Err(Setback::Refused(refusal)) if ["invalid", "unranked"].contains(&refusal.refused.as_str()) => {}
+                answer => return answer,
+            }
+        }
+        self.submit_as_it_is(replay.clone(), player)
+    }
+
+    fn submit_as_it_is(&self, mut replay: Replay, player: &Player) -> std::result::Result<Accepted, Setback> {
+        // It would tell of the player's folders.
         replay.header.map_path = None;
-        let bytes = replay.to_bytes();
+        let mut bytes = replay.to_bytes();
+        if bytes.len() > limits::SUBMITTED_BYTES {
+            // Positions are most of a replay, and the server works them out again.
+            replay.frames.clear();
+            replay.header.frames = 0;
+            bytes = replay.to_bytes();
+        }
         self.submit_signed(&bytes, &player.sign(Claim::Run(&bytes)))
     }
 
@@ -99,6 +118,27 @@ impl Remote {
         Ok(page)
     }
 
+    /// Where this server's courses are kept.
+    pub fn course_folder(&self, data: &DataFolder) -> PathBuf {
+        data.served_courses().join(short_id(&self.url))
+    }
+
+    /// Fetches the server's course of a map, and keeps it. Nothing if the server lacks the map.
+    pub fn fetch_course(&self, map: &str, data: &DataFolder) -> std::result::Result<Option<ServedCourse>, Setback> {
+        let folder = self.course_folder(data);
+        let json = match self.body(self.agent.get(format!("{}{API}/maps/{}/course", self.url, escaped(map))).call()) {
+            Err(Setback::Refused(refusal)) if refusal.refused == "not_found" => {
+                ServedCourse::forget(&folder, map);
+                return Ok(None);
+            }
+            answer => answer?,
+        };
+        let fault = |error: Error| Setback::Fault(printable(&error.in_one_line()));
+        let course = ServedCourse::from_json(&json).map_err(fault)?;
+        course.keep(&folder, map).map_err(fault)?;
+        Ok(Some(course))
+    }
+
     /// The file of a run's replay, which is fetched unless it has been before.
     pub fn download(&self, run: &str, data: &DataFolder) -> Result<PathBuf> {
         let path = data.downloaded_runs().join(short_id(&(&self.url, run))).with_extension("replay");
@@ -121,16 +161,24 @@ impl Remote {
     fn body(&self, answer: Answer) -> std::result::Result<Vec<u8>, Setback> {
         let away = |cause: ureq::Error| Setback::Away(format!("cannot reach {}: {cause}", self.url));
         let mut response = answer.map_err(away)?;
-        let body = response.body_mut().with_config().limit(2 * limits::SUBMITTED_BYTES as u64).read_to_vec();
+        let body = response.body_mut().with_config().limit(limits::SERVER_ANSWER_BYTES).read_to_vec();
         let (status, body) = (response.status(), body.map_err(away)?);
         if status.is_success() {
             return Ok(body);
         }
         let Ok(Refused { refused, reason }) = serde_json::from_slice(&body) else {
+            // A proxy in front of the server has a limit of its own.
+            if status == StatusCode::PAYLOAD_TOO_LARGE {
+                return Err(Setback::Fault(format!("{} takes no replay of this size", self.url)));
+            }
             return Err(self.is_no_board(&format!("status {status}")));
         };
         let reason = printable(&reason);
-        if status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) {
+        if status == StatusCode::INTERNAL_SERVER_ERROR {
+            Err(Setback::Fault(format!("{} cannot do that now: {reason}", self.url)))
+        } else if status.is_server_error()
+            || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT)
+        {
             Err(Setback::Away(format!("{} cannot do that now: {reason}", self.url)))
         } else {
             Err(Setback::Refused(Refused { refused, reason }))

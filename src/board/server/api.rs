@@ -6,6 +6,7 @@ use super::throttle::Caller;
 use super::visit::visit;
 use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Signed, escaped, printable};
 use crate::files::limits;
+use crate::map::ServedCourse;
 use crate::runs::format_time;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::rejection::QueryRejection;
@@ -25,6 +26,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/maps", get(async |site: Shared| site.map_summaries().await.map(Json)))
         .route("/maps/{map}", get(board))
         .route("/maps/{map}/boards", get(boards))
+        .route("/maps/{map}/course", get(course))
         .route("/players/{player}", get(player))
         .route("/records", get(async |site: Shared| Answer::Ok(Json(site.database.latest_records().await?))))
         .route("/runs", post(submit))
@@ -47,6 +49,14 @@ async fn board(
 
 async fn boards(site: Shared, Path(map): Path<String>) -> Answer<impl IntoResponse> {
     Ok(Json(site.database.boards_of(&site.maps.find(&map)?.name).await?))
+}
+
+/// It can be megabytes, so it counts as a run does.
+async fn course(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<String>) -> Answer<impl IntoResponse> {
+    caller.count_run()?;
+    let level = site.maps.level(site.maps.find(&map)?).await?;
+    let json = tokio::task::spawn_blocking(move || ServedCourse::new(level.map(), level.course_id()).to_json()).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json))
 }
 
 async fn player(site: Shared, Path(player): Path<String>) -> Answer<impl IntoResponse> {

@@ -6,7 +6,7 @@ use super::refusal::{Answer, Refusal};
 use crate::board::protocol::Board;
 use crate::files::{Error, limits};
 use crate::game::Level;
-use crate::runs::{Header, Replay, SHIPPED_REPLAYS, carry_over};
+use crate::runs::{Fingerprint, PHYSICS_REVISION, Replay, carry_over, unranked_by_header};
 use axum::body::Bytes;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
@@ -39,24 +39,38 @@ impl Judge {
         if header.ticks > limits::SUBMITTED_TICKS {
             return Err(Refusal::TooLong);
         }
-        if header.by_bot || is_shipped(&header) {
-            return Err(Refusal::Unranked("it is the bot's, from `wishdir solve`".to_owned()));
+        if header.by_bot {
+            return Err(the_bots());
         }
         let map = maps.find(&header.map)?;
         let lane = if header.ticks > LONG_TICKS || bytes.len() > LONG_BYTES { &self.long } else { &self.short };
         let _place = lane.places.try_acquire().map_err(|_| Refusal::Busy("too many runs are waiting"))?;
         let (name, level) = (map.name.clone(), maps.level(map).await?);
-        // The work keeps its turn even if the caller hangs up.
+        if let Some(reason) = unranked_by_header(&header, &level).map_err(invalid)? {
+            return Err(Refusal::Unranked(reason.to_string()));
+        }
         let turn = lane.workers.clone().acquire_owned().await;
-        tokio::task::spawn_blocking(move || (prove(&name, &level, &bytes), turn).0).await?
+        let simulate = move || {
+            // The work keeps its turn even if the caller hangs up.
+            let _turn = turn;
+            prove(&name, &level, &bytes)
+        };
+        let run = tokio::task::spawn_blocking(simulate).await?.map_err(|refusal| match refusal {
+            Refusal::Invalid(reason) if header.physics < PHYSICS_REVISION => {
+                Refusal::Invalid(format!("{reason}. This server has a later release of the game: update yours"))
+            }
+            refusal => refusal,
+        })?;
+        // Everyone has the bot's runs of the shipped maps, so they are known without the mark too.
+        if run.fingerprint.copies(&maps.outline(map).await?.bots_phrases) {
+            return Err(the_bots());
+        }
+        Ok(run)
     }
 }
 
-/// Everyone has the bot's runs of the shipped maps, so they are known by their times too, with or without the mark.
-fn is_shipped(header: &Header) -> bool {
-    let seconds = |header: &Header| header.outcome.as_ref().map(|outcome| outcome.seconds);
-    let of_this_map = SHIPPED_REPLAYS.iter().filter(|(map, _)| map.eq_ignore_ascii_case(&header.map));
-    of_this_map.flat_map(|(_, bytes)| Replay::header_of(bytes)).any(|bots| seconds(&bots) == seconds(header))
+fn the_bots() -> Refusal {
+    Refusal::Unranked("it is the bot's, from `wishdir solve`".to_owned())
 }
 
 fn invalid(error: Error) -> Refusal {
@@ -75,14 +89,14 @@ pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
     let finished = verdict.outcome.zip(verdict.recorded).filter(|(outcome, _)| outcome.seconds > 0.0);
     let (outcome, mut recorded) = finished.ok_or_else(|| Refusal::Unranked("it takes no time".to_owned()))?;
     recorded.header.map_path = None;
-    // Packing takes longer than simulating, so a replay that is already just as the server would write it is kept.
+    // A replay that is already just as the server would write it need not be packed again.
     let is_the_same = Replay::has_todays_version(bytes)
         && recorded.frames == sent.frames
         && recorded.header == sent.header.without_inputs_digest();
     Ok(ProvedRun {
         board: Board::empty(map, &verdict.key, outcome.course),
         seconds: outcome.seconds,
-        ghost: recorded.ghost(),
+        fingerprint: Fingerprint::of(map, &recorded.commands, &verdict.timed_ticks),
         replay: if is_the_same { bytes.to_vec() } else { recorded.to_bytes() },
     })
 }

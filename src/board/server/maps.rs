@@ -4,7 +4,7 @@ use super::refusal::{Answer, Refusal};
 use crate::files::{Error, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, available_maps, maps_in};
-use crate::runs::{Course, RecordKey};
+use crate::runs::{Course, Fingerprint, RecordKey, carry_over, shipped_replay};
 use crate::settings::Rules;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -35,6 +35,21 @@ pub struct Outline {
     /// Under the default rules.
     pub key: RecordKey,
     pub courses: Vec<Course>,
+    /// Of the fingerprints of the shipped replays on this map, in order.
+    pub bots_phrases: Vec<i64>,
+}
+
+impl Outline {
+    fn of(level: &Arc<Level>) -> Self {
+        let mut bots_phrases = Vec::new();
+        for replay in level.tracks().filter_map(|track| shipped_replay(level, track)) {
+            if let Ok(verdict) = carry_over(&replay, level) {
+                bots_phrases.extend(Fingerprint::of(level.name(), &replay.commands, &verdict.timed_ticks).phrases());
+            }
+        }
+        bots_phrases.sort_unstable();
+        Self { key: RecordKey::new(level, Rules::default()), courses: Course::all_of(level), bots_phrases }
+    }
 }
 
 impl Maps {
@@ -83,7 +98,7 @@ impl Maps {
     pub async fn outline<'a>(&self, map: &'a ServedMap) -> Answer<&'a Outline> {
         let outline = async || {
             let level = self.level(map).await?;
-            Ok(Outline { key: RecordKey::new(&level, Rules::default()), courses: Course::all_of(&level) })
+            Ok(tokio::task::spawn_blocking(move || Outline::of(&level)).await?)
         };
         map.outline.get_or_try_init(outline).await
     }

@@ -11,7 +11,6 @@ mod refusal;
 mod rooms;
 mod site;
 mod throttle;
-mod trace;
 mod visit;
 
 pub use host::{Removal, ServeOptions, moderate, serve};

@@ -10,8 +10,9 @@ use crate::board::protocol::{
     Board, BoardPage, BoardQuery, Claim, MapSummary, PlayerPage, Signed, checked_name, edition_of, printable,
 };
 use crate::files::limits;
+use crate::game::Level;
 use crate::runs::{Course, RecordKey};
-use crate::settings::Rules;
+use std::sync::Arc;
 
 pub const USUAL_PLACES: u32 = 50;
 
@@ -49,7 +50,7 @@ impl Site {
             return Err(Refusal::NotFound(format!("such course of {}: {}", map.name, course.in_words())));
         }
         let key = match query.rules.as_deref().filter(|rules| !rules.is_empty()) {
-            Some(rules) => RecordKey::new(&self.maps.level(map).await?, parse_rules(rules)?),
+            Some(rules) => key_of_rules(&self.maps.level(map).await?, rules)?,
             None => outline.key.clone(),
         };
         let empty = Board::empty(&map.name, &key, course);
@@ -80,11 +81,9 @@ impl Site {
     }
 }
 
-fn parse_rules(pairs: &str) -> Answer<Rules> {
-    let mut rules = Rules::default();
-    for pair in pairs.split(',') {
-        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
-        rules.set(name.trim(), value).map_err(|fault| Refusal::BadRequest(fault.in_one_line()))?;
-    }
-    Ok(rules)
+/// `pairs` are `NAME=VALUE`, split by commas.
+fn key_of_rules(level: &Arc<Level>, pairs: &str) -> Answer<RecordKey> {
+    let pairs = pairs.split(',').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    let cvars: Vec<(&str, &str)> = pairs.map(|(name, value)| (name.trim(), value.trim())).collect();
+    RecordKey::with_cvars(level, &cvars).map_err(|fault| Refusal::BadRequest(fault.in_one_line()))
 }

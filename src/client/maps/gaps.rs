@@ -38,7 +38,11 @@ pub fn gaps_for_players(level: &Level) -> Vec<String> {
             format!("Part of {name} does not work here ({}), so a run may differ from a server's.", unsupported.join(", "))
         }),
         (props > 0).then(|| {
-            format!("{name} lacks the models of {props} of its solid props, so you pass through them. Installing CS:S may bring them.")
+            if map.served_course.is_some() {
+                format!("The server lacks the models of {props} of {name}'s solid props, so they stop nobody there. Those that you have are drawn see-through.")
+            } else {
+                format!("{name} lacks the models of {props} of its solid props, so you pass through them. Installing CS:S may bring them.")
+            }
         }),
         (brushes > 0).then(|| format!("{name} has holes: {brushes} of its brushes are damaged. The console says which.")),
         lacks_textures.then(|| STOCK_TEXTURES.to_owned()),

@@ -1,5 +1,6 @@
 //! Opens maps on another thread, and reloads the open one in place when one of its files is saved.
 
+use crate::board::Remote;
 use crate::client::platform::background::{FileStamps, FileWatch, Job, discard};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::controls::Controls;
@@ -17,7 +18,7 @@ use crate::game::Level;
 use crate::map::{self, LoadOptions, Progress, Scenery, Theme};
 use crate::runs::Attempt;
 use crate::settings::{Layer, Settings};
-use crate::store::KeptPractice;
+use crate::store::{self, KeptPractice};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,14 @@ pub(crate) enum Purpose {
     Watch(Arc<GhostRun>),
     /// The open map again, with its files as they were when the change was seen.
     Reload(FileStamps),
+    /// The open map again, because the player has joined or left a server, or its course has changed.
+    ChangeCourse,
+}
+
+impl Purpose {
+    fn keeps_the_player(&self) -> bool {
+        matches!(self, Self::Reload(_) | Self::ChangeCourse)
+    }
 }
 
 #[derive(Resource, Default)]
@@ -47,6 +56,7 @@ pub(crate) struct Loading {
     pub options: LoadOptions,
     /// The open map's.
     pub theme: Theme,
+    data: Option<store::DataFolder>,
     is_drawn: bool,
     /// Set while the map is one named on the command line, whose failure ends the program.
     pub(super) fatal: Option<Arc<OnceLock<Error>>>,
@@ -76,8 +86,13 @@ struct Loaded {
 }
 
 impl Loading {
-    pub fn new(options: LoadOptions, is_drawn: bool, fatal: Option<Arc<OnceLock<Error>>>) -> Self {
-        Self { options, is_drawn, fatal, ..default() }
+    pub fn new(
+        options: LoadOptions,
+        data: store::DataFolder,
+        is_drawn: bool,
+        fatal: Option<Arc<OnceLock<Error>>>,
+    ) -> Self {
+        Self { options, data: Some(data), is_drawn, fatal, ..default() }
     }
 
     pub fn begin(&mut self, map: PathBuf, purpose: Purpose, config: &Config) {
@@ -96,7 +111,8 @@ impl Loading {
         let zones = self.zones_for(&purpose);
         let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
         let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
-        let options = LoadOptions { zones, game_folders, progress, ..self.options.clone() };
+        let served_courses = self.courses_of(&config.net_server);
+        let options = LoadOptions { zones, game_folders, served_courses, progress, ..self.options.clone() };
         let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
         self.job = Job::start(move || {
             let before = FileStamps::of([map.clone()]);
@@ -109,17 +125,25 @@ impl Loading {
         self.request = Some(request);
     }
 
+    fn courses_of(&self, server: &str) -> Option<PathBuf> {
+        Some(Remote::new(server).ok()?.course_folder(self.data.as_ref()?))
+    }
+
     fn zones_for(&self, purpose: &Purpose) -> Option<PathBuf> {
         match purpose {
             Purpose::Play(zones) => zones.clone(),
             Purpose::Watch(_) => None,
-            Purpose::Reload(_) => self.options.zones.clone(),
+            Purpose::Reload(_) | Purpose::ChangeCourse => self.options.zones.clone(),
         }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.request.is_none()
     }
 
     /// The name of the map being opened and how far it has come. A reload happens unseen.
     pub fn progress(&self) -> Option<(String, f32)> {
-        let request = self.request.as_ref().filter(|request| !matches!(request.purpose, Purpose::Reload(_)))?;
+        let request = self.request.as_ref().filter(|request| !request.purpose.keeps_the_player())?;
         let fraction = request.reading.fraction() * READING_SHARE + request.drawing.fraction() * (1.0 - READING_SHARE);
         Some((request.map.file_name().unwrap_or_default().to_string_lossy().into_owned(), fraction))
     }
@@ -194,10 +218,18 @@ impl Installer<'_, '_> {
                 files = files.since(before);
                 let [old, new] = [session.level(), &level].map(|it| with_map_cvars(self.config.settings.clone(), it));
                 let changes = (!old.has_same_values(&new)).then(|| format!(": {}", new.changes_since(&old)));
-                session.attempt.reload(level.clone());
-                (session.load_number, session.before) = (self.loading.levels_opened, *session.simulation().player());
+                session.move_to(level.clone(), self.loading.levels_opened);
                 let (name, file) = (&level.map().name, files.newest());
                 self.notices.show(format!("Reloaded {name} from {file}{}", changes.unwrap_or_default()));
+            }
+            (Purpose::ChangeCourse, Some(session)) => {
+                session.move_to(level.clone(), self.loading.levels_opened);
+                // The start may have moved, and a run on the other course would not count.
+                session.attempt.restart();
+                self.controls.snap(session.simulation().view());
+                self.commands.trigger(Relocated);
+                let whose = if level.map().served_course.is_some() { "the server's" } else { "your own" };
+                self.notices.show(format!("You now play {whose} zones, patches and solids"));
             }
             _ => self.open(request, &level),
         }

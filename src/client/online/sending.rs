@@ -2,13 +2,12 @@
 
 use super::connection::Connection;
 use super::standings::Standings;
-use crate::board::Outbox;
 use crate::board::protocol::Accepted;
+use crate::board::{Delivery, Outbox};
 use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::records::NewBest;
 use crate::client::shell::notices::{LineKind, Notices};
-use crate::files::Result;
 use crate::runs::format_time;
 use bevy::prelude::*;
 use std::sync::atomic::Ordering;
@@ -30,27 +29,36 @@ fn queue_bests(
     }
 }
 
-/// How each run that has left the outbox fared, and why the rest still wait, if any do.
-type Round = (Vec<Result<Accepted>>, Result<()>);
-
 #[derive(Default)]
 struct Sender {
-    round: Job<Round>,
+    round: Job<Delivery>,
     retry_at: Option<Instant>,
 }
 
 fn send(
-    (connection, folder): (Res<Connection>, Res<DataFolder>),
-    (mut standings, mut notices): (ResMut<Standings>, ResMut<Notices>),
+    connection: Res<Connection>,
+    folder: Res<DataFolder>,
+    saver: Res<Saver>,
+    mut standings: ResMut<Standings>,
+    mut notices: ResMut<Notices>,
     mut sender: Local<Sender>,
 ) {
-    if let Some(Ok((answers, rest))) = sender.round.take() {
-        for answer in answers {
+    if let Some(Ok(delivery)) = sender.round.take() {
+        for accepted in delivery.accepted {
             standings.refresh();
-            announce(answer, &mut notices);
+            announce(accepted, &mut notices);
         }
-        let waiting = rest.err().map(|cause| cause.in_one_line());
-        if let Some(cause) = waiting.as_ref().filter(|_| waiting != standings.waiting_because) {
+        for refused in delivery.refused {
+            notices.explain(refused.explanation.clone());
+            saver.save("the outbox was", move || {
+                refused.dismiss();
+                Ok(())
+            });
+        }
+        let waiting = delivery.hold_up.map(|cause| cause.in_one_line());
+        if let Some(cause) = &waiting
+            && waiting != standings.waiting_because
+        {
             notices.show(format!("Your run waits to be sent: {cause}"));
         }
         sender.retry_at = waiting.is_some().then(|| Instant::now() + RETRY);
@@ -60,23 +68,19 @@ fn send(
         standings.has_unsent.store(true, Ordering::Release);
     }
     if !sender.round.is_running() && standings.has_unsent.swap(false, Ordering::Acquire) {
-        let (outbox, player) = (Outbox::new(&connection.remote, &folder), connection.player.clone());
+        let outbox = Outbox::new(&connection.remote, &folder);
+        let player = connection.player.clone();
+        let dismissed = saver.saves_so_far();
         sender.round = Job::start(move || {
-            let mut answers = Vec::new();
-            let rest = outbox.send(&player, |answer| answers.push(answer));
-            Ok((answers, rest))
+            dismissed.wait();
+            Ok(outbox.send(&player))
         });
     }
 }
 
-fn announce(answer: Result<Accepted>, notices: &mut Notices) {
-    match answer {
-        Ok(Accepted { board, best, .. }) => {
-            let (course, time) = (board.course.in_words(), format_time(best.time));
-            let text = format!("On the board: {time} is place {} of {} on {course}", best.rank, board.players);
-            // A stage's place would get in the way of the run that goes on.
-            if board.course.stage.is_none() { notices.show(text) } else { notices.print(LineKind::Plain, &text) }
-        }
-        Err(error) => notices.show(format!("Your run is not on the board: {}", error.in_one_line())),
-    }
+fn announce(Accepted { board, best, .. }: Accepted, notices: &mut Notices) {
+    let (course, time) = (board.course.in_words(), format_time(best.time));
+    let text = format!("On the board: {time} is place {} of {} on {course}", best.rank, board.players);
+    // A stage's place would get in the way of the run that goes on.
+    if board.course.stage.is_none() { notices.show(text) } else { notices.print(LineKind::Plain, &text) }
 }

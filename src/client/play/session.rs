@@ -44,6 +44,13 @@ impl Session {
         }
     }
 
+    /// Carries the player over to another version of the open map.
+    pub(crate) fn move_to(&mut self, level: Arc<Level>, load_number: u32) {
+        self.attempt.reload(level);
+        self.load_number = load_number;
+        self.before = *self.simulation().player();
+    }
+
     pub fn simulation(&self) -> &Simulation {
         self.attempt.simulation()
     }

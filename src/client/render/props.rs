@@ -21,6 +21,8 @@ pub struct UsedModel<'a> {
     props: Vec<&'a Prop>,
     /// The index of each of its materials among the map's.
     materials: Vec<usize>,
+    /// That of the material for props that lack their collision, if it has such props.
+    see_through: Option<usize>,
 }
 
 /// Each model that was found. The models' materials are added to `materials`.
@@ -51,7 +53,12 @@ pub fn load_models<'a>(
                 materials.len() - 1
             })
         };
-        models.push(UsedModel { materials: model.materials.iter().map(&mut index_of).collect(), model, props });
+        let own_materials = model.materials.iter().map(&mut index_of).collect();
+        let see_through = props.iter().any(|prop| prop.lacks_collision).then(|| {
+            materials.push(Material { is_translucent: true, ..default() });
+            materials.len() - 1
+        });
+        models.push(UsedModel { model, props, materials: own_materials, see_through });
     }
     models
 }
@@ -114,6 +121,10 @@ pub fn add(list: &mut DrawList, used: &UsedModel, surfaces: &Surfaces, lamps: &L
                     .flat_map(|skin| surfaces.layers(prop.in_sky_3d).iter().map(move |layer| (skin, layer)))
                 {
                     let Some(material) = model.material(mesh, skin).map(|own| used.materials[own]) else { continue };
+                    let material = match used.see_through {
+                        Some(see_through) if prop.lacks_collision => see_through,
+                        _ => material,
+                    };
                     let Some(key) = surfaces.key(material, light, layer, prop.pose.shift) else { continue };
                     // Only a stand-in's pattern makes the vertices of one skin differ from another's.
                     let pattern = surfaces.surfaces[material].pattern;

@@ -139,7 +139,8 @@ impl<'a> CourseHasher<'a> {
                 continue;
             }
             if last_zone != Some(part.id) {
-                let rules = Zone { target: None, bounds: Bounds::EMPTY, yaw: None, pitch: Default::default(), ..zone.clone() };
+                let rules =
+                    Zone { target: None, bounds: Bounds::EMPTY, yaw: None, pitch: Default::default(), ..zone.clone() };
                 self.add_text(&serde_json::to_string(&rules).expect("a zone is plain data"));
                 last_zone = Some(part.id);
             }

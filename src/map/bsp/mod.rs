@@ -96,7 +96,7 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options
     let space = tree.space(model_table.get(0)?, &planes);
     add_extras(lumps, space, &textures, &name_of(path).to_lowercase(), &mut scenery, &mut map.warnings);
     scenery.materials = textures.materials;
-    Ok(Draft { map, scenery, models, static_props, sky_room })
+    Ok(Draft { served_collisions: None, map, scenery, models, static_props, sky_room })
 }
 
 /// Adds what only makes the map look better or draw faster. Each part that is damaged costs only itself.

@@ -6,7 +6,8 @@ use crate::collision::{Pose, rotation_from_angles};
 use crate::files::check_count;
 use crate::files::{Error, Result, decode_text, limits};
 use crate::map::Prop;
-use crate::map::props::{Placed, Solidity};
+use crate::map::prop_collision::Solidity;
+use crate::map::props::Placed;
 use crate::source::Bytes;
 use crate::source::vmt::asset_name;
 
@@ -92,6 +93,7 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
             vertex_light: (flags & NO_VERTEX_LIGHT == 0).then_some(number),
             entity: None,
             in_sky_3d: false,
+            lacks_collision: false,
         };
         Ok(Placed { solid_scale: prop.scale, prop, solidity: Solidity::of(record.u8(field::SOLID)?.into()) })
     };

@@ -139,6 +139,8 @@ pub struct Prop {
     /// The index of the entity that moves or hides it.
     pub entity: Option<u32>,
     pub in_sky_3d: bool,
+    /// The map means it to be solid, and it is not, so it is drawn see-through.
+    pub lacks_collision: bool,
 }
 
 /// Fog that thickens evenly from `start` to `end`.

@@ -65,6 +65,12 @@ impl SearchPath {
         Self { searched: self.own, ..self.clone() }
     }
 
+    /// Only what is packed in the map's own file, which everyone who has that file has.
+    pub(crate) fn only_the_pack(&self) -> Self {
+        let has_pack = matches!(self.places.first(), Some(Place::Pack(_)));
+        Self { searched: usize::from(has_pack), ..self.clone() }
+    }
+
     /// Whether there is a file at a path such as `materials/brick/wall.vmt`, in any letter case.
     pub fn has(&self, path: &str) -> bool {
         key(path).is_some_and(|path| self.places[..self.searched].iter().any(|place| place.has(&path)))

@@ -1,7 +1,11 @@
 //! Boards and rooms, on real servers that the tests start on loopback.
 
 mod carrying_over;
+mod copies;
+mod courses;
 mod limits;
+mod long_stays;
+mod outbox;
 mod pages;
 mod proof;
 mod ranks;

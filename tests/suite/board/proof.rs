@@ -1,16 +1,14 @@
 //! What a board accepts, and each way of cheating that it refuses.
 
-use super::server::{ZONES, line_text, refusal, run_of, seconds_at};
+use super::server::{ZONES, line_text, refusal, seconds_at};
 use super::{Storage, on_both_databases, player, run_at};
 use crate::support::{FLOOR, Sandbox, assert_near, map_text};
+use wishdir::board::Identity;
 use wishdir::board::protocol::{Claim, Signed};
-use wishdir::board::{Identity, Outbox, Remote};
 use wishdir::runs::Replay;
-use wishdir::{Buttons, Command, View};
 
 on_both_databases!(
     a_run_that_sim_recorded_is_sent_and_listed_by_the_commands,
-    a_copy_of_anothers_run_is_refused_however_it_is_dressed,
     a_name_belongs_to_the_key_that_first_used_it,
 );
 
@@ -94,6 +92,8 @@ fn an_edited_time_or_input_and_the_bots_run_are_refused() {
 
     storage.sandbox.run(&["solve", "served/pad.ron", "--out", "bot.replay"]).succeeded();
     storage.sandbox.run(&["submit", "bot.replay", "--server", server.url()]).refused(&["bot's", "solve"]);
+    storage.sandbox.run(&["sim", "served/pad.ron", "--input", "bot.replay", "--record", "again.replay"]).succeeded();
+    storage.sandbox.run(&["submit", "again.replay", "--server", server.url()]).refused(&["bot's", "solve"]);
     let mut unmarked = Replay::from_bytes(wishdir::runs::SHIPPED_REPLAYS[0].1).unwrap();
     unmarked.header.by_bot = false;
     assert!(server.refusal(&unmarked, &ada).reason.contains("bot's"));
@@ -112,25 +112,6 @@ fn the_board_keeps_the_servers_own_positions_and_clock() {
     let accepted = server.send(&bare, &player(1, "Ada")).unwrap();
     let kept = Replay::load(&server.remote.download(&accepted.run, &storage.sandbox.data()).unwrap()).unwrap();
     assert_eq!((kept.frames, kept.header.clock_start), (honest.frames, honest.header.clock_start));
-}
-
-fn a_copy_of_anothers_run_is_refused_however_it_is_dressed(storage: Storage) {
-    let (server, thief) = (storage.serve(&[]), player(2, "Thief"));
-    server.send(&run_at(10.0), &player(1, "Ada")).unwrap();
-    let forward = |pitch, yaw| Command::new(View { pitch, yaw }, Buttons::FORWARD);
-    let copies = [
-        run_at(10.0),
-        run_of(|_| forward(30.0, 10.0)),
-        run_of(|tick| if tick < 40 { Command::default() } else { forward(0.0, 10.0) }),
-        run_at(10.001),
-        run_of(|tick| forward(0.0, if tick < 260 { 10.0 } else { 0.0 })),
-    ];
-    for copy in copies {
-        let refused = server.refusal(&copy, &thief);
-        assert!(refused.refused == "stolen" && refused.reason.contains("Ada"), "{refused:?}");
-    }
-    server.send(&run_at(10.5), &thief).unwrap();
-    assert_eq!(server.names(), ["Ada", "Thief"]);
 }
 
 #[test]
@@ -180,22 +161,20 @@ fn a_key_is_made_once_and_a_damaged_one_is_never_replaced() {
 }
 
 #[test]
-fn runs_wait_while_the_server_is_away_or_the_name_is_taken() {
-    let (storage, mine) = (Storage::sqlite(), Sandbox::new());
-    let url = storage.serve(&[]).url().to_owned();
-    let outbox = Outbox::new(&Remote::new(&url).unwrap(), &mine.data());
-    let mut edited = run_at(1.0);
-    edited.header.outcome.as_mut().unwrap().seconds = 1.0;
-    [run_at(0.0), edited].iter().for_each(|replay| outbox.add(replay).unwrap());
-    let mut answers = Vec::new();
-    assert!(outbox.send(&player(1, "Ada"), |answer| answers.push(answer.is_ok())).is_err());
-    assert_eq!(outbox.waiting().len(), 2);
-
-    let server = storage.serve_at(url.trim_start_matches("http://"), &[]);
-    server.send(&run_at(9.0), &player(2, "Bo")).unwrap();
-    assert!(outbox.send(&player(1, "Bo"), |answer| answers.push(answer.is_ok())).is_err());
-    outbox.send(&player(1, "Ada"), |answer| answers.push(answer.is_ok())).unwrap();
-    answers.sort();
-    assert_eq!((answers, outbox.waiting().len()), (vec![false, true], 0));
-    assert_eq!(server.names(), ["Ada", "Bo"]);
+fn pinning_the_value_that_a_map_starts_with_gives_no_edge_over_what_it_sets_later() {
+    let command = |event, speed| format!(r#"outputs: [("{event}", "server,Command,sv_maxspeed {speed}")]"#);
+    let logic = format!(
+        r#"Entity(class: "point_servercommand", name: "server"), Entity(class: "logic_auto", {}),
+        Entity(class: "trigger_multiple", keys: {{"spawnflags": "1"}}, {}, items: [Box(from: (900, -99, 0), to: (910, 99, 99))]),"#,
+        command("OnMapSpawn", 300),
+        command("OnStartTouch", 100)
+    );
+    let (storage, map) = (Storage::sqlite(), map_text(&format!("{FLOOR}{ZONES}{logic}")));
+    storage.sandbox.write("served/line.ron", &map);
+    let server = storage.serve(&[]);
+    let submit = |flags: &[&str]| recorded(&map, flags).run(&["submit", "run.replay", "--server", server.url()]);
+    submit(&["--set", "sv_maxspeed=300"]).refused(&["sv_maxspeed 300 pinned"]);
+    submit(&[]).succeeded();
+    // The game asks for its board by the cvars that the map starts with.
+    assert_eq!(server.json("/maps/line?rules=sv_maxspeed=300")["board"]["players"], 1);
 }

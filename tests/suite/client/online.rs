@@ -9,6 +9,7 @@ use wishdir::client::online::connection::Connection;
 use wishdir::client::online::room::Room;
 use wishdir::client::online::standings::{Standings, Use};
 use wishdir::client::play::camera::Viewpoint;
+use wishdir::client::play::session::Session;
 use wishdir::client::replay::ghost::RacedGhost;
 use wishdir::client::replay::review::Review;
 use wishdir::client::replay::viewer::Viewer;
@@ -54,6 +55,24 @@ fn a_best_is_sent_by_itself_and_another_player_can_race_watch_and_compare_it() {
     bo.wait_until(|game| gap(game) == Some(page.runs[1].time - page.runs[0].time));
     open(&mut bo, Use::Watch);
     bo.wait_until(|game| game.0.world().contains_resource::<Viewer>());
+}
+
+#[test]
+fn joining_changes_to_the_servers_zones_and_leaving_changes_back() {
+    let storage = storage_with_the_yard();
+    let zones = r#"[{"type": "start", "track": 0, "point_a": [-20, -20, 0], "point_b": [20, 20, 99]},
+        {"type": "end", "track": 0, "point_a": [-300, -20, 0], "point_b": [-280, 20, 99]}]"#;
+    storage.sandbox.write("patches/zones/yard.json", zones);
+    let server = storage.serve(&["--patches", "patches"]);
+    let mut game = Game::in_a_new_yard();
+    let own_course = game.get::<Session>().level().course_id().to_owned();
+    game.console(&format!("name Ada; cl_review 0; net_server \"{}\"", server.url()));
+    game.wait_for("You now play the server's zones");
+    game.walk_to_the_end();
+    game.wait_for("place 1 of 1 on the main track");
+    game.console("net_server \"\"");
+    game.wait_for("You now play your own zones");
+    assert_eq!(game.get::<Session>().level().course_id(), own_course);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod carrying_over;
 mod comparison;
-mod course;
+pub mod course;
 mod faults;
 pub mod other_games;
 mod practice;

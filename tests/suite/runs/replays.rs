@@ -82,6 +82,21 @@ fn a_replay_finds_a_moved_map_through_the_flag_and_keeps_its_own_zones() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_replay_does_not_hold_the_home_folder_and_still_finds_a_map_in_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ada/maps/line.ron", map_text(&format!("{FLOOR}{STAGED}")));
+    sandbox.write("run.csv", RUN);
+    let succeeds = |arguments: &[&str]| {
+        sandbox.command(arguments).env("HOME", sandbox.path("ada")).output().unwrap().status.success()
+    };
+    assert!(succeeds(&["sim", "ada/maps/line.ron", "--input", "run.csv", "--record", "run.replay"]));
+    let file = String::from_utf8_lossy(&std::fs::read(sandbox.path("run.replay")).unwrap()).into_owned();
+    assert!(file.contains(r#""map_path":"~/maps/line.ron""#) && !file.contains("/ada"));
+    assert!(succeeds(&["verify", "run.replay"]));
+}
+
+#[test]
 fn an_hour_long_replay_is_small_and_verifies() {
     let sandbox = recorded("ticks,turn,keys\n240000,3,left jump\n");
     assert!(sandbox.path("run.replay").metadata().unwrap().len() < 2 << 20);

@@ -82,6 +82,21 @@ fn a_prop_is_tinted_and_reflects_the_nearest_cubemap() {
 }
 
 #[test]
+fn a_solid_prop_that_lacks_its_collision_is_drawn_see_through() {
+    let blue_over_the_prop = |is_damaged: bool| {
+        let rig = rig();
+        rig.material("models/test/skin", "UnlitGeneric { $basetexture red }");
+        if is_damaged {
+            rig.add(vec![("models/test/wedge.phy".into(), vec![0; 8])]);
+        }
+        let prop = entity("prop_static", &[("model", WEDGE), ("solid", "6")], "");
+        rig.look_down(world(&ground()) + &prop, &[]).at(ON_WEDGE)[2]
+    };
+    // The ground is blue, and seven tenths of it show.
+    assert!(blue_over_the_prop(false) < 10 && blue_over_the_prop(true) > BLUE[2] / 2);
+}
+
+#[test]
 fn a_model_with_bones_stands_in_the_first_frame_of_its_first_sequence() {
     let rig = rig();
     rig.add(posed_wedge());

@@ -1,10 +1,9 @@
 //! Moving a run to the board of today's edition, or noting why it stays behind. Each run takes one transaction, so a
 //! kill at any moment leaves it on one board or the other.
 
-use super::Database;
 use super::writing::{ProvedRun, lock, lock_existing, renew_best};
+use super::{Database, copies};
 use crate::board::protocol::Entry;
-use crate::board::server::trace::{landmarks, trace_of};
 use sqlx::Result;
 
 impl Database {
@@ -37,15 +36,15 @@ impl Database {
         lock_existing(&mut transaction, &old_board).await?;
         lock(&mut transaction, &run.board).await?;
         // Another server on this database may have moved it meanwhile, and then this changes nothing.
-        sqlx::query("UPDATE runs SET board = $3, landmark = $4, trace = $5, replay = $6 WHERE id = $1 AND board = $2")
+        sqlx::query("UPDATE runs SET board = $3, phrases = $4, replay = $5 WHERE id = $1 AND board = $2")
             .bind(id)
             .bind(&old_board)
             .bind(&run.board.id)
-            .bind(landmarks(&run.ghost, run.seconds)[0])
-            .bind(trace_of(&run.ghost, run.seconds))
+            .bind(copies::stored_phrases(&run.fingerprint))
             .bind(run.replay)
             .execute(&mut *transaction)
             .await?;
+        copies::index(&mut transaction, id, &run.fingerprint).await?;
         sqlx::query("DELETE FROM kept_apart WHERE run = $1").bind(id).execute(&mut *transaction).await?;
         renew_best(&mut transaction, &old_board, &player).await?;
         renew_best(&mut transaction, &run.board.id, &player).await?;

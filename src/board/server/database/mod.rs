@@ -5,6 +5,7 @@
 
 mod carrying;
 mod connection;
+mod copies;
 mod moderation;
 mod reading;
 mod schema;

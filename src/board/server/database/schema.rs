@@ -69,6 +69,19 @@ CREATE TABLE kept_apart (
 );
 ",
     ),
+    (
+        "copies are told by their inputs",
+        "
+DROP INDEX runs_by_landmark;
+ALTER TABLE runs DROP COLUMN landmark;
+ALTER TABLE runs RENAME COLUMN trace TO phrases;
+CREATE TABLE phrases (
+    phrase BIGINT NOT NULL,
+    run TEXT NOT NULL,
+    PRIMARY KEY (phrase, run)
+);
+",
+    ),
 ];
 
 pub fn migrator() -> Migrator {

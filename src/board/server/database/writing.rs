@@ -1,12 +1,11 @@
 //! Taking in a run that has been proved, in one transaction that is on the disk before the player is answered.
 
-use super::Database;
 use super::reading::{is_removed, standing_of};
 use super::schema::band_of;
+use super::{Database, copies};
 use crate::board::protocol::{Accepted, Board, Standing, folded_name, short_id};
 use crate::board::server::refusal::{Answer, Refusal};
-use crate::board::server::trace::{LANDMARK_LEEWAY, follows, landmarks, trace_of};
-use crate::runs::Ghost;
+use crate::runs::Fingerprint;
 use sqlx::AnyConnection;
 use std::time::UNIX_EPOCH;
 
@@ -14,7 +13,7 @@ use std::time::UNIX_EPOCH;
 pub struct ProvedRun {
     pub board: Board,
     pub seconds: f64,
-    pub ghost: Ghost,
+    pub fingerprint: Fingerprint,
     pub replay: Vec<u8>,
 }
 
@@ -29,31 +28,20 @@ impl Database {
 
     /// Sending a run again changes nothing, and gets the same answer.
     pub async fn add(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Accepted> {
-        let (board, trace) = (&run.board, trace_of(&run.ghost, run.seconds));
+        self.check_is_original(player, &run.fingerprint).await?;
+        let board = &run.board;
         let mut transaction = self.writers.begin().await?;
         lock(&mut transaction, board).await?;
         claim_name(&mut transaction, player, name).await?;
 
-        // A run that has been carried over keeps the id that it had on its first board.
-        let known =
-            sqlx::query_scalar("SELECT id FROM runs WHERE player = $1 AND board = $2 AND seconds = $3 AND trace = $4");
-        let known = known.bind(player).bind(&board.id).bind(run.seconds).bind(&trace);
-        let known: Option<String> = known.fetch_optional(&mut *transaction).await?;
-        let id = known.unwrap_or_else(|| short_id(&(&board.id, player, run.seconds, &trace)));
-        if is_new(&mut transaction, &id, player, &run).await? {
-            let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
-            let insert = sqlx::query(
-                "INSERT INTO runs (id, board, player, seconds, microseconds_since_1970, landmark, trace, replay)
-                VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-            );
-            let insert = insert.bind(&id).bind(&board.id).bind(player).bind(run.seconds).bind(now);
-            let insert = insert.bind(landmarks(&run.ghost, run.seconds)[0]).bind(trace).bind(run.replay);
-            insert.execute(&mut *transaction).await?;
-            let old = best_seconds(&mut transaction, &board.id, player).await?;
-            if old.is_none_or(|old| run.seconds < old) {
-                set_best(&mut transaction, &board.id, player, old, Some((id.clone(), run.seconds, now))).await?;
-            }
-        }
+        // A run that has been carried over keeps the id that it had on its first board, so it is known by its time.
+        let known = sqlx::query_as("SELECT id, removed FROM runs WHERE player = $1 AND board = $2 AND seconds = $3");
+        let known = known.bind(player).bind(&board.id).bind(run.seconds);
+        let id = match known.fetch_optional(&mut *transaction).await? {
+            Some((id, 0_i64)) => id,
+            Some(_) => return Err(Refusal::Removed("this run")),
+            None => insert(&mut transaction, player, &run).await?,
+        };
         let standing = standing_of(&mut *transaction, &board.id, player).await?;
         let Standing { board, entry: best } = standing.ok_or(sqlx::Error::RowNotFound)?;
         if best.rank == 1 && best.run == id {
@@ -102,31 +90,30 @@ async fn claim_name(database: &mut AnyConnection, player: &str, name: &str) -> A
     Err(if is_removed { Refusal::Removed("this player") } else { Refusal::NameTaken(name.to_owned()) })
 }
 
-/// Whether the board lacks this run. A copy of another player's run, or of a removed one, is refused.
-async fn is_new(database: &mut AnyConnection, id: &str, player: &str, run: &ProvedRun) -> Answer<bool> {
-    macro_rules! near {
-        ($landmark:literal) => {
-            concat!(
-                "SELECT runs.id, player, name, runs.removed, seconds, trace FROM runs JOIN players ON players.id = player
-                WHERE board = $1 AND landmark BETWEEN ", $landmark, " - $2 AND ", $landmark, " + $2"
-            )
-        };
+/// Stores a new run, and makes it its player's best if it is. Gives its id.
+async fn insert(database: &mut AnyConnection, player: &str, run: &ProvedRun) -> sqlx::Result<String> {
+    let board = &run.board.id;
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
+    let id = short_id(&(board, player, run.seconds, now));
+    sqlx::query(
+        "INSERT INTO runs (id, board, player, seconds, microseconds_since_1970, phrases, replay)
+        VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(&id)
+    .bind(board)
+    .bind(player)
+    .bind(run.seconds)
+    .bind(now)
+    .bind(copies::stored_phrases(&run.fingerprint))
+    .bind(&run.replay)
+    .execute(&mut *database)
+    .await?;
+    copies::index(database, &id, &run.fingerprint).await?;
+    let old = best_seconds(database, board, player).await?;
+    if old.is_none_or(|old| run.seconds < old) {
+        set_best(database, board, player, old, Some((id.clone(), run.seconds, now))).await?;
     }
-    let query = sqlx::query_as(concat!(near!("$3"), " UNION ALL ", near!("$4"), " UNION ALL ", near!("$5")));
-    let [own, shorter, longer] = landmarks(&run.ghost, run.seconds);
-    let query = query.bind(&run.board.id).bind(LANDMARK_LEEWAY).bind(own).bind(shorter).bind(longer);
-    let lookalikes: Vec<(String, String, String, i64, f64, Vec<u8>)> = query.fetch_all(database).await?;
-    if lookalikes.iter().any(|(other, _, _, removed, ..)| other == id && *removed == 0) {
-        return Ok(false);
-    }
-    for (_, owner, name, removed, seconds, trace) in lookalikes {
-        match follows(&run.ghost, &trace, seconds) {
-            true if removed != 0 => return Err(Refusal::Removed("this run")),
-            true if owner != player => return Err(Refusal::Stolen(name)),
-            _ => {}
-        }
-    }
-    Ok(true)
+    Ok(id)
 }
 
 /// Makes a player's best on a board the fastest of their runs there, after one has come or gone.
