@@ -52,7 +52,7 @@ impl Context {
 pub struct MapOptions {
     /// A RON, VMF, BSP or .bsp.bz2 file, or the name of a shipped or installed map
     pub map: PathBuf,
-    /// A zone file (the shavit timer's JSON or SQL, SurfTimer's SQL, or Influx's), in place of the map's own zones
+    /// A zone file (the shavit timers' JSON or SQL, SurfTimer's SQL, or Influx's), in place of the map's own zones
     #[arg(long, value_name = "FILE")]
     zones: Option<PathBuf>,
     /// A folder of server patches: shavit-mapfixes.cfg, stripper/ and a RON file a map
@@ -138,7 +138,7 @@ impl InputOptions {
                 } else {
                     header.load_level(Some(&map.map), &map.load_options(context))?
                 };
-                if !header.is_for(&level) {
+                if header.can_be_compared_with(&level) && !header.is_for(&level) {
                     output::warn(format_args!("the replay was recorded on another map or version: {}", header.map));
                 }
                 (level, header.rules()?.under(&context.settings.rules()), header.start())

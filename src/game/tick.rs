@@ -49,14 +49,13 @@ impl Game<'_> {
         }
         let key_rules = entities.key_rules(&self.level.program);
         command.buttons |= key_rules.held;
-        let blocked_by_zone = if zones.no_jump { Buttons::JUMP } else { Buttons::NONE };
         let conditions = Conditions {
             time_scale: entities.player_entity.time_scale,
             gravity_scale: rules.style.gravity_scale(),
             air_accelerate: zones.air_accelerate,
             cannot_stand: zones.cannot_stand,
             auto_hop: zones.auto_hop,
-            blocked: entities.player_entity.blocked | key_rules.blocked | blocked_by_zone,
+            blocked: entities.player_entity.blocked | key_rules.blocked | zones.blocked,
             map_has_liquid: self.level.has_liquid,
             map_has_ladders: self.level.has_ladders,
         };

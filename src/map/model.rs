@@ -1,7 +1,10 @@
 //! What is played of a map, once loaded.
 
-use super::{Entity, Zone};
+use super::catalogue::name_of;
+use super::prop_collision::Collisions;
+use super::{Entity, Zone, ZoneSet};
 use crate::collision::{Part, Vec3};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -27,10 +30,25 @@ impl Format {
 }
 
 /// The name and class that a server gives the player at the start of a track, for the map's filters.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StartIdentity {
     pub name: String,
     pub class: Option<String>,
+}
+
+/// Where a map's zones came from, which decides what becomes of them if they do not fit it. Only the game knows what is
+/// solid, so it judges that as it makes the level.
+#[derive(Clone, Debug, Default)]
+pub enum ZoneOrigin {
+    /// They are the map's own, or a replay's, and are not judged.
+    #[default]
+    Settled,
+    /// A JSON list, which is made for one map.
+    ZoneList(PathBuf),
+    /// A timer's table, or an Influx file.
+    TimerFile(PathBuf),
+    /// Each publisher's, the best first. Until one is chosen, the map has the first.
+    Library(Vec<ZoneSet>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +57,7 @@ pub struct Map {
     pub name: String,
     pub description: String,
     pub format: Format,
-    /// SHA-256 of what the map and its entity patches hold. Records and replays are tied to it.
+    /// SHA-256 of the map's file, by which an installed one is known.
     pub digest: [u8; 32],
     /// The files that it was read from, the map's own first. Empty for a built-in map.
     pub sources: Vec<PathBuf>,
@@ -50,6 +68,7 @@ pub struct Map {
     pub entities: Vec<Entity>,
     /// Zones from a zone file or the RON map. With none, the game looks for zone entities.
     pub zones: Vec<Zone>,
+    pub zone_origin: ZoneOrigin,
     /// Cvars that the map or its patches set.
     pub cvars: Vec<(String, String)>,
     pub tier: Option<u8>,
@@ -68,16 +87,32 @@ pub struct Map {
     /// Models that solid props need and that were not found, with the number of props. They share a warning.
     /// The player passes through such a prop, so it may affect a run.
     pub missing_solid_props: BTreeMap<String, usize>,
+    /// The collision of the solid props that are not packed in the map, which a server hands to its players.
+    pub unpacked_collisions: Collisions,
+    /// If it has a server's zones, patches and solids in place of the player's, the id that the server gave its course.
+    pub served_course: Option<String>,
     /// Materials and models that were not found. The grid stands in for a material, and a model is not drawn.
     pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,
-    /// Those of the warnings that are about the player's own files, and that they can mend.
+    /// Those of the warnings that are about the player's own files or the zones, and that they can act on.
     pub for_the_player: Vec<String>,
 }
 
 impl Map {
-    pub(super) fn tell_the_player(&mut self, warning: String) {
+    /// Whether it goes by this name, or did: a file that the library knows takes its listed name.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_its_file = |file: &PathBuf| name_of(file).eq_ignore_ascii_case(name);
+        self.name.eq_ignore_ascii_case(name) || self.sources.first().is_some_and(is_its_file)
+    }
+
+    /// Gives it zones that are played exactly as they are.
+    pub fn set_zones(&mut self, zones: Vec<Zone>) {
+        self.zones = zones;
+        self.zone_origin = ZoneOrigin::Settled;
+    }
+
+    pub(crate) fn tell_the_player(&mut self, warning: String) {
         self.for_the_player.push(warning.clone());
         self.warnings.push(warning);
     }

@@ -83,9 +83,6 @@ rule_cvars! {
     sv_ladder_dampen => movement.ladder_dampen, Real(0.0, 1.0), "0.2", "The share of sideways motion that is kept while heading into a ladder";
 }
 
-/// This cvar and those below it in the table came after physics revision 1.
-const FIRST_LATER_CVAR: &str = "sv_trigger_hurt";
-
 pub(super) static TICK_RATE: Cvar = Cvar {
     name: "sv_tickrate",
     kind: Real(10.0, 1000.0),
@@ -124,9 +121,19 @@ pub struct RuleChange {
 impl RuleChange {
     pub fn parse(name: &str, value: &str) -> Result<Self> {
         let cvar = find_cvar(name)?;
+        Self::of(cvar, cvar.parse(value)?)
+    }
+
+    /// As the engine takes a value from a server or a map: a number out of range is the nearest one in range.
+    pub(crate) fn parse_clamped(name: &str, value: &str) -> Result<Self> {
+        let cvar = find_cvar(name)?;
+        Self::of(cvar, cvar.parse(value).or_else(|error| cvar.clamped(value).ok_or(error))?)
+    }
+
+    fn of(cvar: &'static Cvar, value: Value) -> Result<Self> {
         let index = RULE_CVARS.iter().position(|rule| rule.name == cvar.holder().name);
-        let index = index.ok_or_else(|| Error::new(format!("`{name}` is not a movement or timer cvar")))?;
-        let number = match (cvar.converted(cvar.parse(value)?), cvar.kind) {
+        let index = index.ok_or_else(|| Error::new(format!("`{}` is not a movement or timer cvar", cvar.name)))?;
+        let number = match (cvar.to_held(value), cvar.kind) {
             (Value::Text(chosen), Choice(words)) => words.iter().take_while(|word| **word != chosen).count() as f32,
             (value, _) => f32::from_value(&value),
         };
@@ -188,16 +195,6 @@ impl Rules {
 
     pub(crate) fn with_style_of(self, other: &Self) -> Self {
         Self { style: other.style, ..self }
-    }
-
-    /// These rules, with `other`'s values for the cvars that version 1 replays could not hold.
-    pub(crate) fn with_later_cvars_of(mut self, other: &Self) -> Self {
-        let later = other.values().enumerate().skip_while(|(_, (cvar, ..))| cvar.name != FIRST_LATER_CVAR);
-        for (index, (_, value, is_pinned)) in later {
-            self.put(index, &value);
-            self.pinned |= u64::from(is_pinned) << index;
-        }
-        self
     }
 
     /// Takes over each value that differs between `old` and `new`.

@@ -146,6 +146,11 @@ impl Output {
     }
 }
 
+/// Whether a key of an entity is an output, and not a setting that happens to begin with "on".
+pub fn is_output(key: &str, value: &str) -> bool {
+    read_event(key).is_some() && value.contains([',', '\x1b'])
+}
+
 /// Puts the outputs that `AddOutput` adds after the actors' own, and points their inputs at their new places.
 pub fn append_added(outputs: &mut Vec<Output>, added: Vec<Output>) {
     let offset = outputs.len();
@@ -222,7 +227,9 @@ fn read_server_command(line: &str, symbols: &mut Symbols) -> ServerCommand {
         if name.eq_ignore_ascii_case("say") {
             command.say = Some(symbols.intern_message(rest.trim()));
         } else {
-            command.changes.extend(RuleChange::parse(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
+            command
+                .changes
+                .extend(RuleChange::parse_clamped(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
         }
     }
     command

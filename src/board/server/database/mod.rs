@@ -3,7 +3,9 @@
 //! Whatever changes a board first writes that board's row. That takes its lock, so servers that share a database
 //! change one board in turn.
 
+mod carrying;
 mod connection;
+mod copies;
 mod moderation;
 mod reading;
 mod schema;
