@@ -67,11 +67,13 @@ impl Fingerprint {
 
 /// What steers, as bits. Jump is left out: a wheel presses it alike in every hand.
 fn keys_of(command: &Command) -> u64 {
+    /// A quarter of what a key gives, so that a nudge too small to matter hides no copy.
+    const HELD: f32 = 100.0;
     let held = [
-        command.forward_move > 0.0,
-        command.forward_move < 0.0,
-        command.side_move > 0.0,
-        command.side_move < 0.0,
+        command.forward_move > HELD,
+        command.forward_move < -HELD,
+        command.side_move > HELD,
+        command.side_move < -HELD,
         command.buttons.has(Buttons::DUCK),
     ];
     held.into_iter().fold(0, |bits, is_held| bits << 1 | u64::from(is_held))

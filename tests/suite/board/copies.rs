@@ -12,7 +12,7 @@ on_both_databases!(
 );
 
 /// Holding W, with the small turns of a hand on a mouse.
-fn by_hand(seed: u64) -> impl Fn(usize) -> Command {
+pub fn by_hand(seed: u64) -> impl Fn(usize) -> Command {
     let (mut hand, mut yaw) = (fastrand::Rng::with_seed(seed), 0.0);
     let mut turn = move |_| {
         yaw = 0.95 * yaw + 0.066 * f32::from(hand.i8(-6..=6));
@@ -22,8 +22,9 @@ fn by_hand(seed: u64) -> impl Fn(usize) -> Command {
     move |tick| commands[tick]
 }
 
-fn looking(command: Command, pitch: f32, more_yaw: f32) -> Command {
-    Command { view: View { pitch, yaw: command.view.yaw + more_yaw }, ..command }
+pub fn looking(mut command: Command, pitch: f32, more_yaw: f32) -> Command {
+    command.view = View { pitch, yaw: command.view.yaw + more_yaw };
+    command
 }
 
 fn a_copy_of_anothers_run_is_refused_however_it_is_dressed(storage: Storage) {

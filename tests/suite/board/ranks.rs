@@ -1,6 +1,7 @@
 //! The order of a board, through improvements, removals, kills and several servers.
 
-use super::server::{execute, seconds_at};
+use super::copies::{by_hand, looking};
+use super::server::{execute, run_of, seconds_at};
 use super::{Server, Storage, on_both_databases, player, run_at};
 use crate::support::{assert_near, fixture};
 use std::sync::mpsc;
@@ -114,7 +115,10 @@ fn runs_sent_to_two_servers_at_once_give_one_right_board(storage: Storage) {
         }
         let send = |number: u8| {
             let server = &servers[usize::from(number % 2)];
-            scope.spawn(move || server.send(&run_at(20.0), &numbered(number)).ok().map(|_| number))
+            // The same run from four players at once: the check for copies must let exactly one of them in.
+            let hand = by_hand(1);
+            let run = run_of(|tick| looking(hand(tick), 0.0, 20.0));
+            scope.spawn(move || server.send(&run, &numbered(number)).ok().map(|_| number))
         };
         [20, 21, 22, 23].map(send).map(|sent| sent.join().unwrap())
     });

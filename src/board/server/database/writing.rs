@@ -28,11 +28,12 @@ impl Database {
 
     /// Sending a run again changes nothing, and gets the same answer.
     pub async fn add(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Accepted> {
-        self.check_is_original(player, &run.fingerprint).await?;
         let board = &run.board;
         let mut transaction = self.writers.begin().await?;
         lock(&mut transaction, board).await?;
         claim_name(&mut transaction, player, name).await?;
+        // Under the board's lock, so that of two copies that come at once only one is taken.
+        copies::check_is_original(&mut transaction, player, &run.fingerprint).await?;
 
         // A run that has been carried over keeps the id that it had on its first board, so it is known by its time.
         let known = sqlx::query_as("SELECT id, removed FROM runs WHERE player = $1 AND board = $2 AND seconds = $3");
