@@ -8,7 +8,7 @@ use crate::client::render::{self, tour};
 use crate::collision::Vec3;
 use crate::files::{Error, write_atomic};
 use crate::game::{Level, Simulation};
-use crate::map::{self, Progress};
+use crate::map;
 use crate::movement::{Buttons, Command, View};
 use bevy::math::UVec2;
 use image::RgbImage;
@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
     let (level, settings) = (Level::new(map), context.settings);
     check_writable(&arguments.out, &level.map().sources)?;
     let preferences = settings.preferences();
-    let prepared = render::prepare(&scenery, &preferences, &Progress::default());
+    let prepared = render::prepare(&scenery, &preferences, &Default::default())?;
     prepared.warnings.iter().for_each(output::warn);
     let mut simulation = Simulation::new(level.clone(), settings.rules());
     let (player, eye_height) = (simulation.player(), simulation.player().eye_height());

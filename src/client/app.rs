@@ -1,15 +1,16 @@
 //! Puts the plugins together: the game itself, which needs no screen, and all that shows it.
 
-use super::maps::loading::{Loading, Purpose};
+use super::maps::loading::{self, Loading, OpenMap};
 use super::platform::data_folder::DataFolder;
+use super::platform::saver::Saver;
+use super::platform::tasks::Tasks;
 use super::platform::{gpu, window};
-use super::play::records::Records;
 use super::replay::ghost_run::GhostRun;
 use super::screen::{Menu, Page};
 use super::shell::commands::{Order, Waits};
 use super::shell::config::Config;
 use super::shell::notices::{LineKind, Notices};
-use super::{editor, maps, online, orders, platform, play, render, replay, schedule, screen, ui};
+use super::{editor, maps, online, orders, platform, play, render, replay, schedule, screen, sound, ui};
 use crate::files::{Error, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
@@ -36,9 +37,10 @@ pub struct Launch {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
-    let (map, options) = (launch.map.clone(), launch.data.with_player_files(launch.options.clone()));
+    let map = launch.map.clone();
+    let options = launch.data.with_player_files(launch.options.clone());
     let mut app = App::new();
-    let fatal = launch.begin(&mut app, true);
+    let fatal = launch.begin(&mut app, true, None);
     let window = window::primary_window(app.world().resource());
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
@@ -61,49 +63,52 @@ pub fn run(launch: Launch) -> Result<()> {
 /// The game with no window, GPU or sound. It takes its input as `WindowEvent` messages.
 pub fn headless(launch: Launch) -> App {
     let mut app = App::new();
-    launch.begin(&mut app, false);
+    launch.begin(&mut app, false, None);
     app.add_plugins((MinimalPlugins, bevy::input::InputPlugin, bevy::state::app::StatesPlugin, game));
     app
 }
 
 impl Launch {
     /// Sets an app up to play a level that is already loaded, whatever the launch's own map.
-    pub fn begin_on(self, app: &mut App, level: Arc<Level>, scenery: Scenery) {
-        self.begin(app, true);
-        app.world_mut().resource_scope(|world, mut loading: Mut<Loading>| {
-            let source = level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into());
-            loading.begin_with(source, Purpose::Play(None), world.resource(), |_, _| Ok((level, scenery)));
-        });
+    pub fn begin_on(mut self, app: &mut App, level: Arc<Level>, scenery: Scenery) {
+        self.map = Some(level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into()));
+        self.begin(app, true, Some((level, scenery)));
     }
 
-    /// Reads the player's files and begins to load the map. Gives the place for an error that ends the program.
-    fn begin(mut self, app: &mut App, is_drawn: bool) -> Arc<OnceLock<Error>> {
+    /// Reads the player's settings and begins to load the map. Gives the place for an error that ends the program.
+    fn begin(self, app: &mut App, is_drawn: bool, loaded: Option<(Arc<Level>, Scenery)>) -> Arc<OnceLock<Error>> {
         let mut notices = if is_drawn { Notices::default() } else { Notices::quiet() };
-        self.settings = self.data.settings(self.settings);
-        let (lines, faults) = self.settings.load_user_layers();
-        let (store, damaged) = RecordStore::open(&self.data);
-        lines.iter().for_each(|line| notices.print(LineKind::Plain, line));
-        faults.iter().chain(&damaged).for_each(|fault| notices.error(fault));
+        let mut settings = self.data.settings(self.settings);
+        let (lines, faults) = settings.load_user_layers();
+        for line in &lines {
+            notices.print(LineKind::Plain, line);
+        }
+        for fault in &faults {
+            notices.error(fault);
+        }
 
         // A new player is put straight into the first map. One who has finished something chooses.
-        let menu = if self.map.is_none() && !store.all().is_empty() { Menu::Open(Page::Maps) } else { Menu::Closed };
-        let (config, fatal) = (Config::new(self.settings), Arc::default());
-        let purpose = self.replay.map_or(Purpose::Play(self.options.zones.clone()), Purpose::Watch);
-        let mut loading = Loading::new(
-            self.data.with_player_files(self.options),
-            self.data.clone(),
-            is_drawn,
-            self.map.is_some().then(|| Arc::clone(&fatal)),
-        );
-        let map = self.map.or(SHIPPED_MAPS.first().map(|(name, _)| name.into())).unwrap_or_default();
-        loading.begin(map, purpose, &config);
-        app.insert_resource(DataFolder(self.data))
+        let chooses_a_map = self.map.is_none() && RecordStore::has_any(&self.data);
+        let menu = if chooses_a_map { Menu::Open(Page::Maps) } else { Menu::Closed };
+        let fatal_error = Arc::default();
+        let first_map = OpenMap {
+            fatal_error: self.map.is_some().then(|| Arc::clone(&fatal_error)),
+            map: self.map.unwrap_or_else(|| SHIPPED_MAPS[0].0.into()),
+            zones: self.options.zones.clone(),
+            replay: self.replay,
+            loaded,
+        };
+        let tasks = Tasks::default();
+        app.insert_resource(Loading::new(self.data.with_player_files(self.options), is_drawn))
+            .insert_resource(DataFolder(self.data))
             .insert_resource(NextState::Pending(menu))
-            .insert_resource(Records::new(store))
+            .insert_resource(Saver::new(tasks.clone()))
+            .insert_resource(tasks)
             .insert_resource(notices)
-            .insert_resource(loading)
-            .insert_resource(config);
-        fatal
+            .insert_resource(Config::new(settings));
+        loading::add_observers(app);
+        app.world_mut().trigger(first_map);
+        fatal_error
     }
 }
 
@@ -117,7 +122,7 @@ pub fn game(app: &mut App) {
 
 /// All that is seen and heard.
 pub fn presentation(app: &mut App) {
-    app.add_plugins((bevy_egui::EguiPlugin::default(), platform::presentation, play::presentation))
+    app.add_plugins((bevy_egui::EguiPlugin::default(), platform::presentation, sound::plugin))
         .add_plugins((render::plugin, render::scene::plugin, render::sketch::plugin))
         .add_plugins((
             render::zones::plugin,

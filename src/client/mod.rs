@@ -17,6 +17,8 @@ pub mod replay;
 
 pub mod render;
 
+mod sound;
+
 pub mod maps;
 
 pub mod online;

@@ -2,7 +2,7 @@
 
 use super::editor::findings;
 use super::editor::zone_editor::{self, ZoneEditor};
-use super::maps::{choose, open};
+use super::maps::{choose, watch};
 use super::online::{room, spectate};
 use super::play::session::Session;
 use super::play::{controls, positions, practice};
@@ -80,8 +80,8 @@ fn handle(world: &mut World, action: Action) {
         Action::Pause => run_in_map(world, practice::toggle_pause, ()),
         Action::Tick(ticks) => run_in_map(world, practice::run_single_ticks, ticks),
         Action::Map(map) => run(world, choose::open_map, map),
-        Action::Watch(Some(file)) => run(world, open::watch_file, file),
-        Action::Watch(None) => run(world, open::watch_ghost, ()),
+        Action::Watch(Some(file)) => run(world, watch::watch_file, file),
+        Action::Watch(None) => run(world, watch::watch_ghost, ()),
         Action::Race(file) => run(world, ghost::race, file),
         Action::RaceBot => run_in_map(world, bot::race_bot, ()),
         Action::PractisePlace { seconds } => run_in_map(world, review::practise_place, seconds),

@@ -7,6 +7,7 @@ mod pairs;
 mod ron_slips;
 mod storage;
 mod text;
+mod versioned;
 
 pub use error::{Error, Result};
 pub(crate) use error::{check_count, suggestion};
@@ -15,3 +16,5 @@ pub(crate) use pairs::Pairs;
 pub(crate) use storage::{read_bytes, set_aside, write_atomic};
 pub use text::decode_text;
 pub(crate) use text::{line_and_column, parse_ron, read_text};
+pub(crate) use versioned::check_version;
+pub use versioned::{IfDamaged, Versioned};

@@ -6,9 +6,9 @@ use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
 use super::{
-    Map, Progress, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf,
+    Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf,
 };
-use crate::files::{Error, Result, limits, read_bytes, suggestion};
+use crate::files::{Error, Job, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
 use std::fs::File;
@@ -37,8 +37,8 @@ pub struct LoadOptions {
     pub served_courses: Option<PathBuf>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
     pub game_folders: String,
-    /// Rises to 1 as the map loads.
-    pub progress: Progress,
+    /// Rises to 1 as the map loads, and can stop the loading.
+    pub progress: Job,
 }
 
 /// The folders in which the player keeps their own changes to maps.
@@ -76,8 +76,9 @@ pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scen
     if let Some(course) = served {
         course.lay_over(&mut draft);
     }
+    options.progress.reach(0.9)?;
     let loaded = draft.finish().map_err(|error| error.in_file(map))?;
-    options.progress.reach(1.0);
+    options.progress.reach(1.0)?;
     Ok(loaded)
 }
 
@@ -131,7 +132,7 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<MapFile> {
         return Ok(file);
     }
     let bytes = read_bytes(path, limits::MAP_FILE_BYTES)?;
-    options.progress.reach(0.02);
+    options.progress.reach(0.02)?;
     match sniff(&bytes)? {
         Sniffed::Ron(text) => read_ron(&text).map(MapFile::from),
         Sniffed::Vmf(text) => {

@@ -100,10 +100,11 @@ pub struct Map {
 }
 
 impl Map {
-    /// Whether it goes by this name, or did: a file that the library knows takes its listed name.
-    pub fn is_called(&self, name: &str) -> bool {
-        let is_its_file = |file: &PathBuf| name_of(file).eq_ignore_ascii_case(name);
-        self.name.eq_ignore_ascii_case(name) || self.sources.first().is_some_and(is_its_file)
+    /// Its name, and that of its file, which differs if the library knows the file by a listed name.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = vec![self.name.clone()];
+        names.extend(self.sources.first().map(|file| name_of(file)));
+        names
     }
 
     /// Gives it zones that are played exactly as they are.

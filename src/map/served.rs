@@ -3,16 +3,13 @@
 use super::draft::Draft;
 use super::prop_collision::Collisions;
 use super::{Entity, Format, Map, StartIdentity, Zone, ZoneOrigin};
-use crate::files::{Error, Result, check_count, limits, read_bytes, write_atomic};
+use crate::files::{IfDamaged, Result, Versioned, limits};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ServedCourse {
-    version: u32,
     /// What the course's id is on the server.
     pub course_id: String,
     /// Of the map's file. The course is for no other.
@@ -26,10 +23,29 @@ pub struct ServedCourse {
     collisions: Collisions,
 }
 
+impl Versioned for ServedCourse {
+    const VERSION: u32 = 1;
+    const WHAT: &str = "the server's course";
+    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+    const LARGEST_FILE: u64 = limits::SERVER_ANSWER_BYTES;
+
+    /// Anyone can run a server, so a course is held to what a map's own files are.
+    fn flaw(&self) -> Option<String> {
+        if self.zones.len() > limits::ZONES {
+            Some(format!("it has more than the limit of {} zones", limits::ZONES))
+        } else if !self.zones.iter().all(Zone::is_in_range) {
+            Some("one of its zones is out of range".to_owned())
+        } else if self.entities.iter().any(|entity| entity.keys.len() > limits::KEYS_PER_ENTITY) {
+            Some(format!("an entity has more than the limit of {} keys", limits::KEYS_PER_ENTITY))
+        } else {
+            None
+        }
+    }
+}
+
 impl ServedCourse {
     pub fn new(map: &Map, course_id: &str) -> Self {
         Self {
-            version: VERSION,
             course_id: course_id.to_owned(),
             sha256: hex::encode(map.digest),
             entities: map.entities.clone(),
@@ -39,34 +55,6 @@ impl ServedCourse {
             bonus_start: map.bonus_start.clone(),
             collisions: map.unpacked_collisions.clone(),
         }
-    }
-
-    /// Refuses what no map could hold, since anyone can run a server.
-    pub fn from_json(json: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct VersionOnly {
-            version: u32,
-        }
-        let damaged = |cause: serde_json::Error| Error::new(format!("the server's course cannot be read: {cause}"));
-        let VersionOnly { version } = serde_json::from_slice(json).map_err(damaged)?;
-        if version > VERSION {
-            return Err(Error::new(format!(
-                "the server's course has version {version}, and this release reads {VERSION}"
-            )));
-        }
-        let course: Self = serde_json::from_slice(json).map_err(damaged)?;
-        check_count(course.zones.len(), limits::ZONES, "zones")?;
-        for entity in &course.entities {
-            check_count(entity.keys.len(), limits::KEYS_PER_ENTITY, "keys in one entity")?;
-        }
-        if !course.zones.iter().all(Zone::is_in_range) {
-            return Err(Error::new("one of the server's zones is out of range"));
-        }
-        Ok(course)
-    }
-
-    pub fn to_json(&self) -> Vec<u8> {
-        serde_json::to_vec(self).expect("a course is plain data")
     }
 
     /// Whether the player has the same file of the map as the server.
@@ -81,7 +69,7 @@ impl ServedCourse {
 
     /// Keeps it in one server's folder, so that the player has it while that server is away.
     pub fn keep(&self, folder: &Path, map: &str) -> Result<()> {
-        write_atomic(&file_in(folder, map), &self.to_json())
+        self.save(&file_in(folder, map))
     }
 
     /// For a map that the server no longer has.
@@ -91,8 +79,8 @@ impl ServedCourse {
 
     /// The one that is kept for this very file. One that cannot be read counts as none, since it is fetched again.
     pub(super) fn kept_for(map: &Map, folder: &Path) -> Option<Self> {
-        let json = read_bytes(&file_in(folder, &map.name), limits::SERVER_ANSWER_BYTES).ok()?;
-        Self::from_json(&json).ok().filter(|course| course.is_for(map))
+        let course = Self::read(&file_in(folder, &map.name)).ok()??;
+        course.is_for(map).then_some(course)
     }
 
     pub(super) fn lay_over(self, draft: &mut Draft) {

@@ -2,7 +2,7 @@
 
 use super::tables::{self, BYTES_A_POSITION, BYTES_AN_INPUT};
 use super::{Frame, Ghost, Header, upgrade};
-use crate::files::{Error, Result, read_bytes, write_atomic};
+use crate::files::{Error, Result, check_version, read_bytes, write_atomic};
 use crate::movement::Command;
 use sha2::{Digest, Sha256};
 use std::io::{self, Write};
@@ -99,12 +99,10 @@ impl<'a> FileParts<'a> {
         let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
         let first_line = parts.next().map(String::from_utf8_lossy).unwrap_or_default();
         match first_line.strip_prefix(MAGIC).map(|version| version.trim().parse::<u32>()) {
-            Some(Ok(version @ 1..=VERSION)) => {
+            Some(Ok(version)) => {
+                check_version("the replay", version, VERSION)?;
                 Ok(Self { version, header: parts.next().unwrap_or_default(), tables: parts.next().unwrap_or_default() })
             }
-            Some(Ok(version)) => Err(Error::new(format!(
-                "the replay has format version {version}, and this release reads up to version {VERSION}"
-            ))),
             _ if let Some(format) = super::foreign::format_of(bytes) => {
                 let uses = "it can be watched, raced and compared, but holds too little to simulate";
                 Err(Error::new(format!("this is a {} replay: {uses}", format.name)))

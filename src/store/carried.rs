@@ -4,21 +4,18 @@
 //! on, so a kill at any moment loses nothing, and a lost note is worked out again.
 
 use super::{Record, RecordStore};
-use crate::files::{Error, Result, read_text, write_atomic};
+use crate::files::{Error, IfDamaged, Result, Versioned};
 use crate::game::Level;
 use crate::runs::{self, Outcome, RecordKey, Replay, Unranked};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 
-/// Version 1 has only the key, of a time that held.
-const VERSION: u32 = 2;
 const EXTENSION: &str = "carried";
 
 /// How a record fared on another course than the one that it was set on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Carried {
-    version: u32,
     /// Of its rules on that course.
     pub key: RecordKey,
     /// Its splits there.
@@ -27,12 +24,17 @@ pub(super) struct Carried {
     pub fault: Option<String>,
 }
 
+impl Versioned for Carried {
+    /// Version 1 has only the key, of a time that held.
+    const VERSION: u32 = 2;
+    const WHAT: &str = "the note on a record";
+    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+}
+
 impl Carried {
     /// A note that cannot be read counts as none.
     pub fn beside(record: &Path) -> Option<Self> {
-        let text = read_text(&record.with_extension(EXTENSION)).ok()?;
-        let carried: Self = serde_json::from_str(&text).ok()?;
-        (carried.version <= VERSION).then_some(carried)
+        Self::read(&record.with_extension(EXTENSION)).ok().flatten()
     }
 
     fn simulate(record: &Record, replay: &Replay, level: &Arc<Level>) -> Result<Self> {
@@ -48,20 +50,19 @@ impl Carried {
             _ => None,
         };
         let outcome = if fault.is_none() { verdict.outcome } else { None };
-        Ok(Self { version: VERSION, key: verdict.key, outcome, fault })
+        Ok(Self { key: verdict.key, outcome, fault })
     }
 }
 
 impl RecordStore {
-    /// Simulates on `level` each best of its map that was set on another course, and has not been tried on this one.
+    /// Simulates on `level` each best that was set on another course, and has not been tried on this one.
     /// It reads replays, so the game calls it off its main thread.
     pub fn carry_over(&mut self, level: &Arc<Level>) -> Vec<Error> {
         let mut errors = Vec::new();
         for record in &mut self.records {
-            if level.map().is_called(&record.map) {
-                errors.extend(record.carry_over(level).err());
-            }
+            errors.extend(record.carry_over(level).err());
         }
+        self.find_bests();
         errors
     }
 }
@@ -101,8 +102,6 @@ impl Record {
             return Ok(());
         }
         let carried = Carried::simulate(self, &Replay::load(replay)?, level)?;
-        let text = serde_json::to_vec_pretty(&carried).expect("a note is plain data");
-        self.carried = Some(carried);
-        write_atomic(&note, &text)
+        self.carried.insert(carried).save(&note)
     }
 }

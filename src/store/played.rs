@@ -1,7 +1,7 @@
 //! What is remembered of each map that has been opened, so that the map list need not load it again.
 
 use super::DataFolder;
-use crate::files::{Result, read_text, write_atomic};
+use crate::files::{IfDamaged, Result, Versioned};
 use crate::game::Level;
 use crate::map::{Colour, Theme, ZoneKind};
 use crate::runs::RecordKey;
@@ -9,12 +9,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-const VERSION: u32 = 1;
-
-/// Nothing is lost with this file, so one that cannot be read is begun again.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct PlayedMaps {
-    version: u32,
     pub maps: BTreeMap<String, PlayedMap>,
 }
 
@@ -53,16 +49,25 @@ impl MapSummary {
     }
 }
 
+impl Versioned for PlayedMaps {
+    const VERSION: u32 = 1;
+    const WHAT: &str = "the list of played maps";
+    const IF_DAMAGED: IfDamaged = IfDamaged::SetAside;
+}
+
 impl PlayedMaps {
+    /// Empty if the file cannot be read, since the map list does without it.
     pub fn open(data: &DataFolder) -> Self {
-        let stored = read_text(&data.played_maps()).ok().and_then(|text| serde_json::from_str::<Self>(&text).ok());
-        stored.filter(|stored| stored.version == VERSION).unwrap_or(Self { version: VERSION, maps: BTreeMap::new() })
+        Self::read(&data.played_maps()).ok().flatten().unwrap_or_default()
     }
 
     pub fn remember(data: &DataFolder, map: PlayedMap) -> Result<()> {
-        let mut played = Self::open(data);
+        // JSON cannot hold a path that is not Unicode.
+        if map.zones.iter().chain([&map.source]).any(|path| path.to_str().is_none()) {
+            return Ok(());
+        }
+        let mut played = Self::read(&data.played_maps())?.unwrap_or_default();
         played.maps.insert(map.name.clone(), map);
-        // A path that is not Unicode cannot be listed.
-        serde_json::to_vec_pretty(&played).map_or(Ok(()), |json| write_atomic(&data.played_maps(), &json))
+        played.save(&data.played_maps())
     }
 }

@@ -2,19 +2,14 @@
 
 use super::DataFolder;
 use super::folder::remove_abandoned_saves;
-use crate::files::{Error, Result, decode_text, limits, read_bytes, set_aside, write_atomic};
+use crate::files::{IfDamaged, Result, Versioned, limits};
 use crate::game::{Placement, SavedState};
 use crate::movement::View;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::Path;
 
-/// Version 1 lacks the base velocity and the triggers that a position was in.
-const VERSION: u32 = 2;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeptPractice {
-    version: u32,
     /// The oldest first.
     pub positions: Vec<SavedState>,
     /// By track.
@@ -28,29 +23,35 @@ struct OwnStart {
     yaw: f32,
 }
 
-impl Default for KeptPractice {
-    fn default() -> Self {
-        Self { version: VERSION, positions: Vec::new(), starts: BTreeMap::new() }
+impl Versioned for KeptPractice {
+    /// Version 1 lacks the base velocity and the triggers that a position was in.
+    const VERSION: u32 = 2;
+    const WHAT: &str = "the file of saved positions";
+    const IF_DAMAGED: IfDamaged = IfDamaged::SetAside;
+    const LARGEST_FILE: u64 = limits::PRACTICE_FILE_BYTES;
+
+    fn flaw(&self) -> Option<String> {
+        (!self.is_in_range()).then(|| "a number is out of range".to_owned())
     }
 }
 
 impl KeptPractice {
-    /// A map with no file has nothing kept. A damaged file is set aside, and one of a later version is left as it is.
-    pub fn read(data: &DataFolder, map: &str) -> Result<Self> {
-        let path = data.practice(map);
-        if path.is_file() { Self::read_file(&path).map_err(|error| error.in_file(path)) } else { Ok(Self::default()) }
+    /// A map with no file has nothing kept.
+    pub fn open(data: &DataFolder, map: &str) -> Result<Self> {
+        Ok(Self::read(&data.practice(map))?.unwrap_or_default())
     }
 
     /// Changes what the file holds now, so that what another copy of the game has saved survives.
     pub fn update(data: &DataFolder, map: &str, change: impl FnOnce(&mut Self)) -> Result<()> {
-        let mut kept = Self::read(data, map)?;
-        kept.version = VERSION;
+        let mut kept = Self::open(data, map)?;
         change(&mut kept);
         kept.positions.retain(SavedState::is_in_range);
         kept.positions.drain(..kept.positions.len().saturating_sub(limits::SAVED_POSITIONS));
         let path = data.practice(map);
-        path.parent().into_iter().for_each(remove_abandoned_saves);
-        write_atomic(&path, &serde_json::to_vec(&kept).expect("saved positions are plain data"))
+        if let Some(folder) = path.parent() {
+            remove_abandoned_saves(folder);
+        }
+        kept.save(&path)
     }
 
     pub fn starts(&self) -> impl Iterator<Item = (u32, Placement)> {
@@ -68,28 +69,6 @@ impl KeptPractice {
             }
             None => self.starts.remove(&track),
         };
-    }
-
-    fn read_file(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct VersionOnly {
-            version: u32,
-        }
-        let text = decode_text(&read_bytes(path, limits::PRACTICE_FILE_BYTES)?);
-        if let Ok(VersionOnly { version }) = serde_json::from_str(&text)
-            && version > VERSION
-        {
-            let message =
-                format!("the saved positions have format version {version}, and this release reads version {VERSION}");
-            return Err(Error::new(message));
-        }
-        let cause = match serde_json::from_str::<Self>(&text) {
-            Ok(kept) if kept.is_in_range() => return Ok(kept),
-            Ok(_) => "a number is out of range".to_owned(),
-            Err(cause) => cause.to_string(),
-        };
-        Err(Error::new(format!("the saved positions are damaged ({cause}), and were set aside"))
-            .in_file(set_aside(path)?))
     }
 
     fn is_in_range(&self) -> bool {

@@ -57,7 +57,7 @@ fn a_version_2_replay_and_record_open() {
 #[test]
 fn the_rest_of_a_data_folder_of_revision_2_opens() {
     let data = DataFolder::at(fixture_v2("data"));
-    assert_eq!(wishdir::store::KeptPractice::read(&data, "ledge").unwrap().positions.len(), 1);
+    assert_eq!(wishdir::store::KeptPractice::open(&data, "ledge").unwrap().positions.len(), 1);
     let recent = std::fs::read_dir(fixture_v2("data/recent/test_yard")).unwrap();
     assert!(recent.map(|file| Ghost::load(&file.unwrap().path()).unwrap()).all(|ghost| ghost.seconds.is_some()));
     assert_eq!(wishdir::store::PlayedMaps::open(&data).maps.len(), 1);
@@ -100,7 +100,7 @@ fn version_1_zones_and_patches_open() {
 fn version_1_saved_positions_open_and_the_run_goes_on_from_them() {
     let sandbox = Sandbox::new();
     sandbox.write("data/practice/map.json", std::fs::read(fixture("practice/map.json")).unwrap());
-    let kept = wishdir::store::KeptPractice::read(&sandbox.data(), "map").unwrap();
+    let kept = wishdir::store::KeptPractice::open(&sandbox.data(), "map").unwrap();
     assert_eq!(kept.starts().map(|(track, start)| (track, start.view.yaw)).collect::<Vec<_>>(), [(0, 90.0)]);
     let level = wishdir::load_level(fixture("map.ron")).unwrap();
     let mut simulation = wishdir::Simulation::resumed(level, Default::default(), &kept.positions[0]);
@@ -115,7 +115,7 @@ fn version_2_saved_positions_open_with_their_push_and_their_triggers() {
     let fixture = |name| format!("{}/tests/fixtures/v2/practice/{name}", env!("CARGO_MANIFEST_DIR"));
     let sandbox = Sandbox::new();
     sandbox.write("data/practice/pad.json", std::fs::read(fixture("pad.json")).unwrap());
-    let kept = wishdir::store::KeptPractice::read(&sandbox.data(), "pad").unwrap();
+    let kept = wishdir::store::KeptPractice::open(&sandbox.data(), "pad").unwrap();
     let level = wishdir::load_level(fixture("pad.ron")).unwrap();
     let mut simulation = wishdir::Simulation::resumed(level, Default::default(), &kept.positions[0]);
     simulation.step(wishdir::Command::default());

@@ -1,20 +1,36 @@
 //! The key pair that a player is. It is made on first use, and its secret half never leaves the data folder.
 
 use crate::board::protocol::{Claim, Signed, checked_name};
-use crate::files::{Error, Result, read_text};
+use crate::files::{Error, IfDamaged, Result, Versioned};
 use crate::store::DataFolder;
 use ed25519_dalek::{SecretKey, Signer, SigningKey};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::Path;
 
-const VERSION: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 struct KeyFile {
-    version: u32,
-    #[serde(default)]
+    /// An Ed25519 seed, in hex.
     secret_key: String,
+}
+
+impl Versioned for KeyFile {
+    const VERSION: u32 = 1;
+    const WHAT: &str = "your key";
+    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+    const REMEDY: Option<&str> = Some("restore it from a backup, or delete it to become a new player");
+
+    fn flaw(&self) -> Option<String> {
+        self.identity().err().map(|cause| cause.to_string())
+    }
+}
+
+impl KeyFile {
+    fn identity(&self) -> std::result::Result<Identity, hex::FromHexError> {
+        let mut secret = SecretKey::default();
+        hex::decode_to_slice(self.secret_key.trim(), &mut secret)?;
+        Ok(Identity::from_secret(secret))
+    }
 }
 
 #[derive(Clone)]
@@ -31,22 +47,8 @@ impl Identity {
         if !path.exists() {
             create(&path).map_err(|cause| Error::io("write", &path, &cause))?;
         }
-        Self::parse(&read_text(&path)?).map_err(|error| error.in_file(&path))
-    }
-
-    pub fn parse(text: &str) -> Result<Self> {
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("your key is damaged: {cause}"))
-                .hint("restore it from a backup, or delete it to become a new player".to_owned())
-        };
-        let KeyFile { version, secret_key } = serde_json::from_str(text).map_err(|cause| damaged(&cause))?;
-        if version != VERSION {
-            let message = format!("your key has format version {version}, and this release reads version {VERSION}");
-            return Err(Error::new(message));
-        }
-        let mut secret = SecretKey::default();
-        hex::decode_to_slice(secret_key.trim(), &mut secret).map_err(|cause| damaged(&cause))?;
-        Ok(Self::from_secret(secret))
+        let identity = KeyFile::read(&path)?.and_then(|file| file.identity().ok());
+        identity.ok_or_else(|| Error::new("your key is not a file").in_file(&path))
     }
 
     /// The public key, in hex.
@@ -72,7 +74,7 @@ fn create(path: &Path) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec_pretty(&KeyFile { version: VERSION, secret_key: hex::encode(secret) })?)?;
+    file.write_all(&KeyFile { secret_key: hex::encode(secret) }.to_json().map_err(io::Error::other)?)?;
     file.as_file().sync_all()?;
     match file.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),

@@ -4,7 +4,7 @@ use super::Player;
 use crate::board::protocol::{
     API, Accepted, BoardPage, BoardQuery, Claim, Refused, Signed, escaped, printable, short_id,
 };
-use crate::files::{Error, Result, limits, write_atomic};
+use crate::files::{Error, Result, Versioned, limits, write_atomic};
 use crate::library::web_client;
 use crate::map::ServedCourse;
 use crate::runs::Replay;
@@ -134,7 +134,7 @@ impl Remote {
             answer => answer?,
         };
         let fault = |error: Error| Setback::Fault(printable(&error.in_one_line()));
-        let course = ServedCourse::from_json(&json).map_err(fault)?;
+        let course = ServedCourse::from_json(&String::from_utf8_lossy(&json)).map_err(fault)?;
         course.keep(&folder, map).map_err(fault)?;
         Ok(Some(course))
     }

@@ -5,7 +5,7 @@ use super::site::Site;
 use super::throttle::Caller;
 use super::visit::visit;
 use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Signed, escaped, printable};
-use crate::files::limits;
+use crate::files::{Versioned, limits};
 use crate::map::ServedCourse;
 use crate::runs::format_time;
 use axum::body::{Body, Bytes, HttpBody};
@@ -56,6 +56,7 @@ async fn course(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<St
     caller.count_run()?;
     let level = site.maps.level(site.maps.find(&map)?).await?;
     let json = tokio::task::spawn_blocking(move || ServedCourse::new(level.map(), level.course_id()).to_json()).await?;
+    let json = json.map_err(|error| Refusal::Fault(error.in_one_line()))?;
     Ok(([(header::CONTENT_TYPE, "application/json")], json))
 }
 

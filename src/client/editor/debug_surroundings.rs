@@ -1,7 +1,7 @@
 //! The debug view of what is near the player: outlines of colliders, triggers and clips.
 
 use super::debug_view::DebugView;
-use crate::client::platform::background::Job;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::session::Session;
 use crate::client::render::sketch::{Sketch, Sketches};
 use crate::client::shell::config::Config;
@@ -18,28 +18,35 @@ const MOST_FACES: usize = 20_000;
 const REDRAW: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(DebugView));
+    app.init_resource::<Outlines>().add_systems(Update, keep_outlines_fresh.in_set(DebugView));
 }
 
-#[derive(Default)]
-struct Drawing {
-    job: Job<Sketch>,
-    begun: Option<Instant>,
+#[derive(Resource, Default)]
+struct Outlines {
+    surveying: Task,
+    last_survey: Option<Instant>,
     shown: Option<Entity>,
 }
 
-fn draw(session: Res<Session>, config: Res<Config>, mut sketches: Sketches, mut drawing: Local<Drawing>) {
+fn keep_outlines_fresh(
+    session: Res<Session>,
+    config: Res<Config>,
+    tasks: Res<Tasks>,
+    mut sketches: Sketches,
+    mut outlines: ResMut<Outlines>,
+) {
     if !(config.debug_view && config.debug_colliders) {
-        return sketches.hide(&mut drawing.shown);
+        return sketches.hide(&mut outlines.shown);
     }
-    if let Some(Ok(sketch)) = drawing.job.take() {
-        sketches.show(&mut drawing.shown, sketch, 1.5);
-    }
-    if !drawing.job.is_running() && drawing.begun.is_none_or(|begun| begun.elapsed() >= REDRAW) {
+    if !outlines.surveying.is_running() && outlines.last_survey.is_none_or(|last| last.elapsed() >= REDRAW) {
         let simulation = session.simulation().clone();
-        drawing.job = Job::start(move || Ok(survey(&simulation)));
-        drawing.begun = Some(Instant::now());
+        outlines.surveying = tasks.start(move |_| Ok(survey(&simulation)), show_outlines);
+        outlines.last_survey = Some(Instant::now());
     }
+}
+
+fn show_outlines(In(sketch): In<Sketch>, mut sketches: Sketches, mut outlines: ResMut<Outlines>) {
+    sketches.show(&mut outlines.shown, sketch, 1.5);
 }
 
 fn survey(simulation: &Simulation) -> Sketch {

@@ -1,9 +1,8 @@
 //! Runs the map checker from the game, marks its findings in the world, and takes the player to each.
 
-use crate::client::platform::background::Job;
-use crate::client::play::session::Session;
+use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::play::session::{LevelChanged, MapOpened, Session};
 use crate::client::render::sketch::{Sketch, Sketches};
-use crate::client::schedule::InAMap;
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
@@ -12,16 +11,15 @@ use crate::collision::{Hull, Neighbourhood};
 use crate::game::Simulation;
 use crate::movement::{Mode, View};
 use crate::settings::Action;
-use crate::workbench::{self, Finding, Severity, check, format_place};
+use crate::workbench::{Finding, Severity, check, format_place};
 use bevy::prelude::*;
-use std::path::PathBuf;
 
 const VIEWING_DISTANCES: [f32; 3] = [360.0, 200.0, 100.0];
 const MARK_SIZE: f32 = 20.0;
 const BEAM_HEIGHT: f32 = 320.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Findings>().add_systems(Update, keep_current.in_set(InAMap));
+    app.init_resource::<Findings>().add_observer(|_: On<MapOpened>, mut findings: ResMut<Findings>| findings.clear()).add_observer(check_again);
 }
 
 pub(super) fn drawing(app: &mut App) {
@@ -33,20 +31,16 @@ pub(crate) struct Findings {
     /// Missing until the map has been checked.
     pub list: Option<Vec<Finding>>,
     pub visited: Option<usize>,
-    /// The map that was checked, and which loading of it.
-    checked_map: Option<(PathBuf, u32)>,
-    checking: Job<Vec<Finding>>,
-    progress: workbench::Job,
+    checking: Task,
 }
 
 impl Findings {
     /// How far a check that is under way has come.
     pub fn progress(&self) -> Option<f32> {
-        self.checking.is_running().then(|| self.progress.share_done())
+        self.checking.progress()
     }
 
     pub fn clear(&mut self) {
-        self.progress.stop();
         *self = default();
     }
 
@@ -68,11 +62,11 @@ impl Findings {
         }
     }
 
-    fn begin(&mut self, session: &Session, config: &Config) {
+    fn begin(&mut self, session: &Session, config: &Config, tasks: &Tasks) {
+        let level = session.level().clone();
+        let rules = config.rules;
         self.clear();
-        self.checked_map = Some((session.source.clone(), session.load_number));
-        let (level, rules, progress) = (session.level().clone(), config.rules, self.progress.clone());
-        self.checking = Job::start(move || Ok(check(&level, rules, None, &progress)));
+        self.checking = tasks.start(move |job| Ok(check(&level, rules, None, job)), take_findings);
     }
 }
 
@@ -94,9 +88,10 @@ pub(crate) fn check_map(
     mut findings: ResMut<Findings>,
     session: Res<Session>,
     config: Res<Config>,
+    tasks: Res<Tasks>,
     mut screen: Screen,
 ) {
-    findings.begin(&session, &config);
+    findings.begin(&session, &config, &tasks);
     screen.open(Page::Findings);
 }
 
@@ -117,25 +112,25 @@ pub(crate) fn step_through_findings(
 }
 
 /// A checked map is checked again each time it is saved.
-fn keep_current(
+fn check_again(
+    _: On<LevelChanged>,
     mut findings: ResMut<Findings>,
-    mut notices: ResMut<Notices>,
     session: Res<Session>,
     config: Res<Config>,
+    tasks: Res<Tasks>,
 ) {
-    match &findings.checked_map {
-        Some((map, _)) if *map != session.source => findings.clear(),
-        Some((_, load_number)) if *load_number != session.load_number => findings.begin(&session, &config),
-        _ => {}
+    if findings.checking.has_started() {
+        findings.begin(&session, &config, &tasks);
     }
-    if let Some(Ok(list)) = findings.checking.take() {
-        for finding in &list {
-            let (severity, place) = (finding.severity.name(), format_place(finding.position));
-            notices.print(LineKind::Plain, &format!("{severity} at {place}: {}", finding.message));
-        }
-        notices.show(format!("Findings of the check: {}", list.len()));
-        findings.list = Some(list);
+}
+
+fn take_findings(In(list): In<Vec<Finding>>, mut findings: ResMut<Findings>, mut notices: ResMut<Notices>) {
+    for finding in &list {
+        let place = format_place(finding.position);
+        notices.print(LineKind::Plain, &format!("{} at {place}: {}", finding.severity.name(), finding.message));
     }
+    notices.show(format!("Findings of the check: {}", list.len()));
+    findings.list = Some(list);
 }
 
 fn draw(findings: Res<Findings>, mut sketches: Sketches, mut shown: Local<Option<Entity>>) {

@@ -1,7 +1,6 @@
 //! For a map with no timer: zones guessed from its triggers' names, which the player may confirm in the editor.
 
-use crate::client::play::session::Session;
-use crate::client::schedule::InAMap;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::collision::Bounds;
 use crate::game::Level;
 use crate::map::{Format, Zone, ZoneKind, guess_zones};
@@ -11,7 +10,7 @@ use bevy::prelude::*;
 const ADVICE_SECONDS: f32 = 15.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GuessedZones>().add_systems(Update, guess.in_set(InAMap));
+    app.init_resource::<GuessedZones>().add_observer(guess);
 }
 
 #[derive(Resource, Default)]
@@ -19,7 +18,6 @@ pub(crate) struct GuessedZones {
     /// Empty for a map that has a timer, or no telling names.
     pub zones: Vec<Zone>,
     lacks_timer: bool,
-    load_number: u32,
 }
 
 impl GuessedZones {
@@ -35,16 +33,13 @@ impl GuessedZones {
     }
 }
 
-fn guess(mut guessed: ResMut<GuessedZones>, session: Res<Session>) {
-    if guessed.load_number == session.load_number {
-        return;
-    }
+fn guess(_: On<LevelChanged>, mut guessed: ResMut<GuessedZones>, session: Res<Session>) {
+    let level = session.level();
     // A RON map's author writes its zones in its file.
-    let (level, load_number) = (session.level(), session.load_number);
     let lacks_timer = level.map().format != Format::Ron && !level.has_zone(ZoneKind::Start, 0);
     let zones = if lacks_timer { guess_zones(&level.map().entities) } else { Vec::new() };
     let zones = zones.into_iter().filter_map(|zone| with_its_triggers_bounds(zone, level)).collect();
-    *guessed = GuessedZones { zones, lacks_timer, load_number };
+    *guessed = GuessedZones { zones, lacks_timer };
 }
 
 fn with_its_triggers_bounds(zone: Zone, level: &Level) -> Option<Zone> {

@@ -1,23 +1,21 @@
 //! Editing a map's timer zones in the game. They are saved as the player's own zone file for the map.
 
 use super::debug_view::aim;
-use crate::client::maps::loading::{Loading, Purpose};
-use crate::client::platform::background::{FileStamps, Saver};
+use crate::client::maps::loading::ReloadMap;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::play::camera::Viewpoint;
-use crate::client::play::session::Session;
+use crate::client::play::session::{MapOpened, Session};
 use crate::client::render::zones::ZonePreview;
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::{Awaiting, Page, Screen};
 use crate::client::shell::commands::Order;
-use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::collision::Bounds;
 use crate::map::{Zone, ZoneKind, save_zones};
 use crate::settings::Action;
 use bevy::prelude::*;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
 /// A zone marked on a floor is this tall, as on most servers.
 const HEIGHT: f32 = 128.0;
@@ -27,9 +25,9 @@ const GRID: f32 = 8.0;
 const SKY_CORNER_DISTANCE: f32 = 256.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (follow_crosshair, reload_once_saved).after(FrameSet::Camera).in_set(InAMap);
     app.init_resource::<ZoneEditor>()
-        .add_systems(Update, systems)
+        .add_observer(forget_draft)
+        .add_systems(Update, follow_crosshair.after(FrameSet::Camera).in_set(InAMap))
         .add_systems(OnExit(Awaiting::ZoneCorner), stop_marking);
 }
 
@@ -47,10 +45,6 @@ pub(crate) struct ZoneEditor {
     /// The zones with the changes that are not yet saved.
     pub draft: Option<Vec<Zone>>,
     marking: Option<Marking>,
-    /// Set once the draft is in its file.
-    saved: Arc<OnceLock<PathBuf>>,
-    /// The map that the draft is for.
-    map: PathBuf,
     /// The order that would lose the draft, while the player is asked about it or it is being saved.
     pub held_order: Option<Action>,
     /// The player answered that the draft is to be saved, and `held_order` then followed.
@@ -78,10 +72,10 @@ impl ZoneEditor {
         screen.awaiting.set(Awaiting::ZoneCorner);
     }
 
-    pub fn save(&mut self, session: &Session, saver: &Saver, folder: &DataFolder) {
-        let (path, zones) = (folder.own_zones(&session.level().map().name), self.zones(session));
-        let saved = self.saved.clone();
-        saver.save("your zones were", move || save_zones(&path, &zones).map(|()| _ = saved.set(path)));
+    pub fn save(&self, session: &Session, saver: &Saver, folder: &DataFolder) {
+        let path = folder.own_zones(&session.level().map().name);
+        let zones = self.zones(session);
+        saver.save_then("your zones were", move || save_zones(&path, &zones).map(|()| path), reload_after_saving);
     }
 
     /// What to draw in place of the map's zones while they are being changed.
@@ -110,18 +104,14 @@ impl Marking {
     }
 }
 
-fn follow_crosshair(
-    mut editor: ResMut<ZoneEditor>,
-    mut screen: Screen,
-    session: Res<Session>,
-    viewpoint: Res<Viewpoint>,
-) {
-    if editor.map != session.source {
-        if editor.marking.is_some() {
-            screen.awaiting.set(Awaiting::Nothing);
-        }
-        *editor = ZoneEditor { map: session.source.clone(), ..default() };
+fn forget_draft(_: On<MapOpened>, mut editor: ResMut<ZoneEditor>, mut screen: Screen) {
+    if editor.marking.is_some() {
+        screen.awaiting.set(Awaiting::Nothing);
     }
+    *editor = default();
+}
+
+fn follow_crosshair(mut editor: ResMut<ZoneEditor>, session: Res<Session>, viewpoint: Res<Viewpoint>) {
     if let Some(marking) = &mut editor.marking {
         marking.stretch(&session, &viewpoint);
     }
@@ -158,16 +148,20 @@ fn show_preview(editor: Res<ZoneEditor>, session: Res<Session>, mut preview: Res
     preview.0 = editor.preview(&session);
 }
 
-fn reload_once_saved(
-    (mut editor, mut loading, mut notices): (ResMut<ZoneEditor>, ResMut<Loading>, ResMut<Notices>),
-    (session, config): (Res<Session>, Res<Config>),
-    mut orders: MessageWriter<Order>,
+fn reload_after_saving(
+    In(file): In<PathBuf>,
+    mut editor: ResMut<ZoneEditor>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
 ) {
-    if let Some(path) = editor.saved.get().cloned() {
-        notices.show(format!("Zones saved to {}", path.display()));
-        (editor.draft, editor.saved, loading.options.zones) = default();
-        loading.begin(session.source.clone(), Purpose::Reload(FileStamps::default()), &config);
-        orders
-            .write_batch(editor.held_order.take().filter(|_| std::mem::take(&mut editor.leaves_once_saved)).map(Order));
+    notices.show(format!("Zones saved to {}", file.display()));
+    editor.draft = None;
+    commands.trigger(ReloadMap::ZonesSaved);
+    // The player may have been asked to save on their way out of the map.
+    if let Some(order) = editor.held_order.take()
+        && editor.leaves_once_saved
+    {
+        commands.write_message(Order(order));
     }
+    editor.leaves_once_saved = false;
 }

@@ -2,18 +2,23 @@
 
 use super::catalogue::Catalogue;
 use super::choices::PlayerChoices;
-use crate::client::platform::background::Job;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Shell;
-use crate::client::shell::notices::LineKind;
-use crate::files::{self, Result};
+use crate::client::shell::notices::{LineKind, Notices};
+use crate::files::{Job, Result};
 use crate::library::{self, Hosts};
 use crate::settings::Action;
+use crate::store;
 use bevy::prelude::*;
+use std::collections::VecDeque;
+
+/// Each takes one of the tasks' threads. More would only share the same line.
+const TRANSFERS_AT_ONCE: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Downloads>().add_systems(Update, (start_allowed, finish).chain());
+    app.init_resource::<Downloads>().add_systems(Update, (take_permission, start_requests).chain());
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +28,8 @@ pub(crate) enum Request {
 }
 
 pub(crate) struct Transfer {
-    pub request: Request,
-    /// Shows the progress, and cancels.
-    pub control: files::Job,
-    /// Gives lines for the console.
-    work: Job<Vec<String>>,
+    request: Request,
+    pub task: Task,
 }
 
 /// A request that waits for the player to allow these hosts.
@@ -37,93 +39,143 @@ pub(crate) struct Question {
     pub is_allowed: bool,
 }
 
+struct WaitingRequest {
+    request: Request,
+    /// Whether to ask the player even if they have allowed its hosts.
+    always_asks: bool,
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Downloads {
-    pub transfers: Vec<Transfer>,
     pub question: Option<Question>,
-    /// Each with whether to ask even if its hosts are allowed.
-    requests: Vec<(Request, bool)>,
+    waiting: VecDeque<WaitingRequest>,
+    transfers: Vec<Transfer>,
     /// The map to open when it has come, if the player is still waiting at the list.
-    awaited: Option<String>,
-    removals: Vec<Job<String>>,
+    awaited_map: Option<String>,
+    removals: Vec<Task>,
 }
 
 impl Downloads {
     pub fn request(&mut self, request: Request) {
         if let Request::Map(name) = &request {
-            self.awaited = Some(name.clone());
+            self.awaited_map = Some(name.clone());
         }
-        self.requests.push((request, false));
+        self.waiting.push_back(WaitingRequest { request, always_asks: false });
     }
 
     /// For a request that the player may not have meant, such as one for a mistyped name.
     pub fn offer(&mut self, request: Request) {
-        self.requests.push((request, true));
+        self.waiting.push_back(WaitingRequest { request, always_asks: true });
     }
 
     pub fn transfer(&self, request: &Request) -> Option<&Transfer> {
-        self.transfers.iter().find(|transfer| transfer.request == *request)
+        self.transfers.iter().find(|transfer| transfer.request == *request && transfer.task.is_running())
     }
 
-    pub fn remove(&mut self, name: String, folder: &DataFolder) {
+    /// The transfer stays until it has let go of its files, so that a new one cannot begin on them meanwhile.
+    pub fn cancel(&self, request: &Request) {
+        if let Some(transfer) = self.transfer(request) {
+            transfer.task.stop();
+        }
+    }
+
+    pub fn remove(&mut self, name: String, tasks: &Tasks, folder: &DataFolder) {
         let data = folder.0.clone();
-        self.removals.push(Job::start(move || library::remove(&data, &name).map(|()| name)));
+        self.removals.retain(Task::is_running);
+        self.removals.push(tasks.start(move |_| library::remove(&data, &name).map(|()| name), announce_removal));
     }
 }
 
-fn start_allowed(
-    (mut downloads, mut shell, mut choices): (ResMut<Downloads>, Shell, PlayerChoices),
-    (catalogue, folder): (Res<Catalogue>, Res<DataFolder>),
-) {
+fn take_permission(mut downloads: ResMut<Downloads>, mut choices: PlayerChoices) {
     if let Some(Question { request, hosts, .. }) = downloads.question.take_if(|question| question.is_allowed) {
         choices.change(move |choices| choices.allowed_hosts.extend(hosts.clone()));
         downloads.request(request);
     }
-    for (request, asks) in std::mem::take(&mut downloads.requests) {
-        let Ok(hosts) = Hosts::new(&shell.config).inspect_err(|error| shell.notices.error(error)) else { continue };
+}
+
+fn start_requests(
+    mut downloads: ResMut<Downloads>,
+    mut shell: Shell,
+    choices: PlayerChoices,
+    tasks: Res<Tasks>,
+    folder: Res<DataFolder>,
+) {
+    downloads.transfers.retain(|transfer| transfer.task.is_running());
+    while downloads.transfers.len() < TRANSFERS_AT_ONCE
+        && let Some(WaitingRequest { request, always_asks }) = downloads.waiting.pop_front()
+    {
         if downloads.transfer(&request).is_some() {
             continue;
         }
-        if asks || !hosts.names().iter().all(|host| choices.get().allowed_hosts.contains(host)) {
+        let hosts = match Hosts::new(&shell.config) {
+            Ok(hosts) => hosts,
+            Err(error) => {
+                shell.notices.error(&error);
+                continue;
+            }
+        };
+        let are_allowed = hosts.names().iter().all(|host| choices.get().allowed_hosts.contains(host));
+        if always_asks || !are_allowed {
             shell.notices.print(LineKind::Plain, &format!("Asking to contact {}", hosts.names().join(", ")));
             downloads.question = Some(Question { request, hosts: hosts.names(), is_allowed: false });
             continue;
         }
-        let (control, data, index) = (files::Job::default(), folder.0.clone(), catalogue.index.clone());
-        let (job, wanted) = (control.clone(), request.clone());
-        let work = Job::start(move || match wanted {
-            Request::Lists => library::update(&data, &hosts, &job).map(|(_, warnings)| warnings),
-            Request::Map(name) => library::install(&data, &hosts, &index.unwrap_or_default(), &name, &job)
-                .map(|installed| [vec![installed.describe()], installed.notes].concat()),
-        });
-        downloads.transfers.push(Transfer { request, control, work });
+        let data = folder.0.clone();
+        let wanted = request.clone();
+        let work = move |job: &Job| {
+            let result = fetch(&wanted, &data, &hosts, job);
+            Ok(Fetched { request: wanted, result, was_cancelled: job.is_stopped() })
+        };
+        downloads.transfers.push(Transfer { request, task: tasks.start(work, finish_transfer) });
     }
 }
 
-fn finish((mut downloads, mut catalogue): (ResMut<Downloads>, ResMut<Catalogue>), mut shell: Shell, screen: Screen) {
-    let Downloads { transfers, awaited, removals, .. } = &mut *downloads;
-    transfers.retain_mut(|transfer| {
-        let Some(outcome) = transfer.work.take() else { return true };
-        outcome.iter().flatten().for_each(|line| shell.notices.print(LineKind::Plain, line));
-        match (outcome, &transfer.request) {
-            (Err(_), _) if transfer.control.is_stopped() => shell.notices.show("The download is cancelled"),
-            (Err(error), _) => shell.notices.error(&error),
-            (Ok(_), Request::Lists) => shell.notices.show("The community's lists are up to date"),
-            (Ok(_), Request::Map(name)) if awaited.as_ref() == Some(name) && screen.page() == Some(Page::Maps) => {
-                shell.order(Action::Map(name.clone()));
-            }
-            (Ok(_), Request::Map(name)) => shell.notices.show(format!("{name} is installed")),
+struct Fetched {
+    request: Request,
+    /// Lines for the console.
+    result: Result<Vec<String>>,
+    was_cancelled: bool,
+}
+
+fn fetch(request: &Request, data: &store::DataFolder, hosts: &Hosts, job: &Job) -> Result<Vec<String>> {
+    match request {
+        Request::Lists => library::refresh(data, hosts, job).map(|(_, warnings)| warnings),
+        Request::Map(name) => {
+            let (index, mut lines) = library::index_for_installing(data, hosts, job, || {})?;
+            let installed = library::install(data, hosts, &index, name, job)?;
+            lines.push(installed.installation.describe());
+            lines.extend(installed.warnings);
+            Ok(lines)
         }
-        catalogue.refresh();
-        false
-    });
-    removals.retain_mut(|removal| {
-        let Some(outcome): Option<Result<String>> = removal.take() else { return true };
-        match outcome {
-            Ok(name) => shell.notices.show(format!("{name} is removed. Your times on it are kept")),
-            Err(error) => shell.notices.error(&error),
+    }
+}
+
+fn finish_transfer(
+    In(fetched): In<Fetched>,
+    downloads: Res<Downloads>,
+    mut catalogue: ResMut<Catalogue>,
+    mut shell: Shell,
+    screen: Screen,
+) {
+    catalogue.refresh();
+    let lines = match fetched.result {
+        Ok(lines) => lines,
+        Err(_) if fetched.was_cancelled => return shell.notices.show("The download is cancelled"),
+        Err(error) => return shell.notices.error(&error),
+    };
+    for line in &lines {
+        shell.notices.print(LineKind::Plain, line);
+    }
+    match fetched.request {
+        Request::Lists => shell.notices.show("The community's lists are up to date"),
+        Request::Map(name) if downloads.awaited_map.as_ref() == Some(&name) && screen.page() == Some(Page::Maps) => {
+            shell.order(Action::Map(name));
         }
-        catalogue.refresh();
-        false
-    });
+        Request::Map(name) => shell.notices.show(format!("{name} is installed")),
+    }
+}
+
+fn announce_removal(In(name): In<String>, mut catalogue: ResMut<Catalogue>, mut notices: ResMut<Notices>) {
+    notices.show(format!("{name} is removed. Your times on it are kept"));
+    catalogue.refresh();
 }

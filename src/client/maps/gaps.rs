@@ -1,14 +1,13 @@
 //! Telling the player, once and in plain words, of what a map lacks that changes their run or its look.
 
 use super::choices::PlayerChoices;
-use crate::client::play::session::Session;
-use crate::client::schedule::InAMap;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::shell::notices::Notices;
 use crate::game::Level;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, tell.in_set(InAMap));
+    app.add_observer(tell);
 }
 
 /// Worded without the map's name, so that it is said once and not once a map.
@@ -52,12 +51,11 @@ pub fn gaps_for_players(level: &Level) -> Vec<String> {
     .collect()
 }
 
-fn tell(session: Res<Session>, mut choices: PlayerChoices, mut notices: ResMut<Notices>, mut told_for: Local<u32>) {
-    if std::mem::replace(&mut *told_for, session.load_number) == session.load_number {
-        return;
-    }
+fn tell(_: On<LevelChanged>, session: Res<Session>, mut choices: PlayerChoices, mut notices: ResMut<Notices>) {
     // These the player can mend, so they are said each time.
-    session.level().map().for_the_player.iter().for_each(|fault| notices.explain(fault.clone()));
+    for fault in &session.level().map().for_the_player {
+        notices.explain(fault.clone());
+    }
     for gap in gaps_for_players(session.level()) {
         if !choices.get().told.contains(&gap) {
             notices.explain(gap.clone());

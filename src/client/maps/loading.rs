@@ -1,151 +1,160 @@
-//! Opens maps on another thread, and reloads the open one in place when one of its files is saved.
+//! The one way to open a map, or to load the open one again: trigger [`OpenMap`] or [`ReloadMap`].
+//!
+//! The map is read in a task. Whatever was open stays open until that has succeeded, and the rest of the client then
+//! observes [`MapClosing`], [`MapOpened`] and [`LevelChanged`].
 
+use super::reading::{LoadedMap, MapReader};
 use crate::board::Remote;
-use crate::client::platform::background::{FileStamps, FileWatch, Job, discard};
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::file_watch::{FileStamps, FileWatch};
+use crate::client::platform::saver::Saver;
+use crate::client::platform::tasks::{Task, TaskResults, Tasks, discard};
 use crate::client::play::controls::Controls;
 use crate::client::play::positions::restore_practice;
+use crate::client::play::records::Records;
 use crate::client::play::rules::with_map_cvars;
-use crate::client::play::session::{Relocated, Session};
-use crate::client::render::{self, PreparedWorld};
+use crate::client::play::session::{LevelChanged, MapClosing, MapOpened, Relocated, Session};
 use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::viewer::Viewer;
 use crate::client::screen::{Activity, MapLoad, Page, Screen, StateSwitch};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
-use crate::files::Error;
+use crate::files::{Error, Result};
 use crate::game::Level;
-use crate::map::{self, LoadOptions, Progress, Scenery, Theme};
+use crate::map::{LoadOptions, Scenery, Theme};
 use crate::runs::Attempt;
-use crate::settings::{Layer, Settings};
-use crate::store::{self, KeptPractice};
+use crate::settings::Layer;
+use crate::store::{KeptPractice, RecordStore};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// The share of the progress bar that reading the map takes. Making it ready to draw takes the rest.
-const READING_SHARE: f32 = 0.6;
 /// What an error in the open map's files is kept under while it stays on screen.
 const ERROR_SUBJECT: &str = "the open map";
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, (reload_when_saved, finish, show_loading_screen).chain());
+    app.add_systems(PreUpdate, (reload_when_saved, show_loading_screen).chain().after(TaskResults));
 }
 
-#[derive(Clone)]
-pub(crate) enum Purpose {
-    /// With a zone file, if any, in place of the map's own zones.
-    Play(Option<PathBuf>),
-    Watch(Arc<GhostRun>),
-    /// The open map again, with its files as they were when the change was seen.
-    Reload(FileStamps),
-    /// The open map again, because the player has joined or left a server, or its course has changed.
-    ChangeCourse,
+/// Apart from the plugin, so that the first map can begin to load before the window and the GPU are set up.
+pub(crate) fn add_observers(app: &mut App) {
+    app.add_observer(open_map).add_observer(reload_map);
 }
 
-impl Purpose {
-    fn keeps_the_player(&self) -> bool {
-        matches!(self, Self::Reload(_) | Self::ChangeCourse)
-    }
+/// Opens a map in place of the open one, and of any that is still loading.
+#[derive(Event, Default)]
+pub(crate) struct OpenMap {
+    /// A name or a path.
+    pub map: PathBuf,
+    /// A zone file, in place of the map's own zones.
+    pub zones: Option<PathBuf>,
+    /// A run to watch there.
+    pub replay: Option<Arc<GhostRun>>,
+    /// For a map named on the command line: its failure is put here, and ends the program.
+    pub fatal_error: Option<Arc<OnceLock<Error>>>,
+    /// The map, if the caller has loaded it already.
+    pub loaded: Option<(Arc<Level>, Scenery)>,
 }
 
-#[derive(Resource, Default)]
+/// Loads the open map again, with no loading screen.
+#[derive(Event, Clone)]
+pub(crate) enum ReloadMap {
+    /// One of its files has been saved. They are given as they were when that was seen.
+    FilesChanged(FileStamps),
+    /// The player has saved zones of their own for it.
+    ZonesSaved,
+    /// The player has joined or left a server, or its course has changed.
+    ServerCourseChanged,
+}
+
+#[derive(Resource)]
 pub(crate) struct Loading {
     /// How maps are loaded. `zones` is the zone file of the open map.
     pub options: LoadOptions,
     /// The open map's.
     pub theme: Theme,
-    data: Option<store::DataFolder>,
     is_drawn: bool,
-    /// Set while the map is one named on the command line, whose failure ends the program.
-    pub(super) fatal: Option<Arc<OnceLock<Error>>>,
-    request: Option<Request>,
-    job: Job<Loaded>,
+    task: Task,
+    /// The name on the loading screen. A reload has none.
+    title: Option<String>,
     watch: FileWatch,
-    levels_opened: u32,
     /// The open map's warnings, which a reload does not repeat.
     warnings: Vec<String>,
 }
 
-struct Request {
-    map: PathBuf,
-    purpose: Purpose,
-    reading: Progress,
-    drawing: Progress,
-}
-
-struct Loaded {
-    level: Arc<Level>,
-    theme: Theme,
-    scenery: Option<PreparedWorld>,
-    files: FileStamps,
-    /// With the player's own layer for this map.
-    settings: Settings,
-    faults: Vec<Error>,
-}
-
 impl Loading {
-    pub fn new(
-        options: LoadOptions,
-        data: store::DataFolder,
-        is_drawn: bool,
-        fatal: Option<Arc<OnceLock<Error>>>,
-    ) -> Self {
-        Self { options, data: Some(data), is_drawn, fatal, ..default() }
-    }
-
-    pub fn begin(&mut self, map: PathBuf, purpose: Purpose, config: &Config) {
-        self.begin_with(map, purpose, config, |map, options| {
-            map::load_with_scenery(map, options).map(|(map, scenery)| (Level::new(map), scenery))
-        });
-    }
-
-    pub fn begin_with(
-        &mut self,
-        map: PathBuf,
-        purpose: Purpose,
-        config: &Config,
-        load: impl FnOnce(&Path, &LoadOptions) -> Result<(Arc<Level>, Scenery), Error> + Send + 'static,
-    ) {
-        let zones = self.zones_for(&purpose);
-        let request = Request { map: map.clone(), purpose, reading: default(), drawing: default() };
-        let (game_folders, progress) = (config.fs_game_folders.clone(), request.reading.clone());
-        let served_courses = self.courses_of(&config.net_server);
-        let options = LoadOptions { zones, game_folders, served_courses, progress, ..self.options.clone() };
-        let (is_drawn, drawing, mut settings) = (self.is_drawn, request.drawing.clone(), config.settings.clone());
-        self.job = Job::start(move || {
-            let before = FileStamps::of([map.clone()]);
-            let (level, scenery) = load(&map, &options)?;
-            let files = FileStamps::of(level.map().sources.clone()).since(&before);
-            let faults = settings.load_user_map_layer(&level.map().name);
-            let prepared = is_drawn.then(|| render::prepare(&scenery, &settings.preferences(), &drawing));
-            Ok(Loaded { level, theme: scenery.theme, scenery: prepared, files, settings, faults })
-        });
-        self.request = Some(request);
-    }
-
-    fn courses_of(&self, server: &str) -> Option<PathBuf> {
-        Some(Remote::new(server).ok()?.course_folder(self.data.as_ref()?))
-    }
-
-    fn zones_for(&self, purpose: &Purpose) -> Option<PathBuf> {
-        match purpose {
-            Purpose::Play(zones) => zones.clone(),
-            Purpose::Watch(_) => None,
-            Purpose::Reload(_) | Purpose::ChangeCourse => self.options.zones.clone(),
-        }
+    pub fn new(options: LoadOptions, is_drawn: bool) -> Self {
+        Self { options, theme: default(), is_drawn, task: default(), title: None, watch: default(), warnings: default() }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.request.is_none()
+        !self.task.is_running()
     }
 
-    /// The name of the map being opened and how far it has come. A reload happens unseen.
+    /// The name of the map being opened, and how far it has come.
     pub fn progress(&self) -> Option<(String, f32)> {
-        let request = self.request.as_ref().filter(|request| !request.purpose.keeps_the_player())?;
-        let fraction = request.reading.fraction() * READING_SHARE + request.drawing.fraction() * (1.0 - READING_SHARE);
-        Some((request.map.file_name().unwrap_or_default().to_string_lossy().into_owned(), fraction))
+        let share_done = self.task.progress()?;
+        Some((self.title.clone()?, share_done))
+    }
+}
+
+/// What it takes to begin loading.
+#[derive(SystemParam)]
+struct Starter<'w> {
+    loading: ResMut<'w, Loading>,
+    config: Res<'w, Config>,
+    folder: Res<'w, DataFolder>,
+    saver: Res<'w, Saver>,
+    tasks: Res<'w, Tasks>,
+}
+
+impl Starter<'_> {
+    fn reader(&self, map: PathBuf, zones: Option<PathBuf>) -> MapReader {
+        let server = Remote::new(&self.config.net_server).ok();
+        let options = LoadOptions {
+            zones,
+            game_folders: self.config.fs_game_folders.clone(),
+            served_courses: server.map(|server| server.course_folder(&self.folder)),
+            ..self.loading.options.clone()
+        };
+        MapReader {
+            map,
+            options,
+            loaded: None,
+            is_drawn: self.loading.is_drawn,
+            settings: self.config.settings.clone(),
+            data: self.folder.0.clone(),
+            saves: self.saver.saves_so_far(),
+        }
+    }
+}
+
+fn open_map(mut event: On<OpenMap>, mut starter: Starter) {
+    let mut request = std::mem::take(event.event_mut());
+    let reader = MapReader { loaded: request.loaded.take(), ..starter.reader(request.map.clone(), request.zones.clone()) };
+    starter.loading.title = Some(request.map.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    starter.loading.task = starter.tasks.start(move |job| Ok((request, reader.read(job))), finish_opening);
+}
+
+fn reload_map(cause: On<ReloadMap>, session: Res<Session>, mut starter: Starter) {
+    let is_leaving_the_map = starter.loading.progress().is_some();
+    if is_leaving_the_map {
+        return;
+    }
+    let cause = cause.event().clone();
+    // The player's own zones count only if no other file is named.
+    let zones = if matches!(cause, ReloadMap::ZonesSaved) { None } else { starter.loading.options.zones.clone() };
+    let reader = starter.reader(session.source.clone(), zones);
+    starter.loading.title = None;
+    starter.loading.task = starter.tasks.start(move |job| Ok((cause, reader.read(job))), finish_reloading);
+}
+
+fn reload_when_saved(mut loading: ResMut<Loading>, mut commands: Commands) {
+    if loading.is_idle()
+        && let Some(files) = loading.watch.changed()
+    {
+        commands.trigger(ReloadMap::FilesChanged(files));
     }
 }
 
@@ -156,126 +165,147 @@ fn show_loading_screen(loading: Res<Loading>, mut map_load: StateSwitch<MapLoad>
     }
 }
 
-fn reload_when_saved(mut loading: ResMut<Loading>, session: Option<Res<Session>>, config: Res<Config>) {
-    if let Some(session) = session.filter(|_| loading.request.is_none())
-        && let Some(files) = loading.watch.changed()
-    {
-        loading.begin(session.source.clone(), Purpose::Reload(files), &config);
-    }
-}
-
+/// What it takes to put a loaded map in place.
 #[derive(SystemParam)]
 struct Installer<'w, 's> {
     loading: ResMut<'w, Loading>,
-    session: Option<ResMut<'w, Session>>,
     config: ResMut<'w, Config>,
     controls: ResMut<'w, Controls>,
-    folder: Res<'w, DataFolder>,
     screen: Screen<'w>,
     notices: ResMut<'w, Notices>,
     commands: Commands<'w, 's>,
 }
 
-fn finish(mut installer: Installer) {
-    let Some(outcome) = installer.loading.job.take() else { return };
-    let Some(request) = installer.loading.request.take() else { return };
-    match outcome {
-        Ok(loaded) => installer.install(request, loaded),
-        Err(error) => installer.fail(request.purpose, error),
+fn finish_opening(
+    In((request, loaded)): In<(OpenMap, Result<LoadedMap>)>,
+    old_session: Option<Res<Session>>,
+    mut installer: Installer,
+) {
+    let mut loaded = match loaded {
+        Ok(loaded) => loaded,
+        Err(error) => return installer.fail_to_open(request, error, old_session.is_some()),
+    };
+    if let Some(old_session) = old_session {
+        discard(old_session.level().clone());
+        installer.commands.trigger(MapClosing);
+        installer.screen.resume();
     }
-    installer.loading.fatal = None;
+    installer.adopt_settings(&loaded);
+    let practice = std::mem::take(&mut loaded.practice);
+    installer.begin_session(request, &loaded.level, practice, loaded.records.clone());
+    installer.loading.warnings.clear();
+    installer.report_warnings(&loaded);
+    installer.show(loaded);
+}
+
+fn finish_reloading(
+    In((cause, loaded)): In<(ReloadMap, Result<LoadedMap>)>,
+    mut session: ResMut<Session>,
+    mut installer: Installer,
+) {
+    let mut loaded = match loaded {
+        Ok(loaded) => loaded,
+        Err(error) => return installer.notices.set_lasting_error(ERROR_SUBJECT, Some(&error)),
+    };
+    if let ReloadMap::FilesChanged(before) = &cause {
+        loaded.files = loaded.files.since(before);
+    }
+    installer.adopt_settings(&loaded);
+    let old_level = session.level().clone();
+    session.move_to(loaded.level.clone());
+    if matches!(cause, ReloadMap::ServerCourseChanged) {
+        installer.restart_on_the_new_course(&mut session);
+    } else {
+        installer.announce_reload(&old_level, &loaded);
+    }
+    discard(old_level);
+    // Only an author who has just saved the map is told on screen. `gaps.rs` tells a player what matters to them.
+    if installer.report_warnings(&loaded) && !installer.loading.warnings.is_empty() {
+        let count = installer.loading.warnings.len();
+        installer.notices.show(format!("The map's warnings have changed: the console has all {count}"));
+    }
+    installer.show(loaded);
 }
 
 impl Installer<'_, '_> {
-    /// Whatever was open stays open.
-    fn fail(&mut self, purpose: Purpose, error: Error) {
-        if let Some(fatal) = &self.loading.fatal {
-            fatal.get_or_init(|| error);
+    fn fail_to_open(&mut self, request: OpenMap, error: Error, has_open_map: bool) {
+        if let Some(fatal_error) = request.fatal_error {
+            _ = fatal_error.set(error);
             self.commands.write_message(AppExit::error());
-        } else if let Purpose::Reload(files) = purpose {
-            self.notices.set_lasting_error(ERROR_SUBJECT, Some(&error));
-            self.loading.watch = FileWatch::start(files);
-        } else {
-            self.notices.error(&error);
-            if self.session.is_none() && self.screen.page().is_none() {
-                self.screen.open(Page::Maps);
-            }
+            return;
+        }
+        self.notices.error(&error);
+        if !has_open_map && self.screen.page().is_none() {
+            self.screen.open(Page::Maps);
         }
     }
 
-    fn install(&mut self, request: Request, loaded: Loaded) {
-        let Loaded { level, theme, scenery, mut files, settings, faults } = loaded;
-        faults.iter().for_each(|fault| self.notices.error(fault));
+    fn adopt_settings(&mut self, loaded: &LoadedMap) {
+        for fault in &loaded.faults {
+            self.notices.error(fault);
+        }
         self.notices.set_lasting_error(ERROR_SUBJECT, None);
-        self.config.adopt(Layer::UserMapConfig, &settings);
-        let is_reload = matches!(request.purpose, Purpose::Reload(_));
-        self.loading.levels_opened += 1;
-        self.loading.theme = theme;
-        self.loading.options.zones = self.loading.zones_for(&request.purpose);
-        discard(self.session.as_ref().map(|session| session.level().clone()));
-        match (&request.purpose, &mut self.session) {
-            (Purpose::Reload(before), Some(session)) => {
-                files = files.since(before);
-                let [old, new] = [session.level(), &level].map(|it| with_map_cvars(self.config.settings.clone(), it));
-                let changes = (!old.has_same_values(&new)).then(|| format!(": {}", new.changes_since(&old)));
-                session.move_to(level.clone(), self.loading.levels_opened);
-                let (name, file) = (&level.map().name, files.newest());
-                self.notices.show(format!("Reloaded {name} from {file}{}", changes.unwrap_or_default()));
-            }
-            (Purpose::ChangeCourse, Some(session)) => {
-                session.move_to(level.clone(), self.loading.levels_opened);
-                // The start may have moved, and a run on the other course would not count.
-                session.attempt.restart();
-                self.controls.snap(session.simulation().view());
-                self.commands.trigger(Relocated);
-                let whose = if level.map().served_course.is_some() { "the server's" } else { "your own" };
-                self.notices.show(format!("You now play {whose} zones, patches and solids"));
-            }
-            _ => self.open(request, &level),
-        }
-        self.loading.watch = FileWatch::start(files);
-        self.report_warnings(
-            level.warnings().chain(scenery.iter().flat_map(|scenery| scenery.warnings.clone())).collect(),
-            is_reload,
-        );
-        if let Some(scenery) = scenery {
-            self.commands.queue(move |world: &mut World| scenery.show(world));
-        }
+        self.config.adopt(Layer::UserMapConfig, &loaded.settings);
     }
 
-    fn open(&mut self, request: Request, level: &Arc<Level>) {
+    fn begin_session(&mut self, request: OpenMap, level: &Arc<Level>, practice: KeptPractice, records: RecordStore) {
         let mut attempt = Attempt::new(level.clone(), self.config.rules);
-        match KeptPractice::read(&self.folder, &level.map().name) {
-            Ok(kept) => restore_practice(&mut attempt, kept, &mut self.notices),
-            Err(error) => self.notices.error(&error),
-        }
-        let session = Session::new(attempt, request.map, self.loading.levels_opened);
+        restore_practice(&mut attempt, practice, &mut self.notices);
+        let session = Session::new(attempt, request.map);
         self.controls.snap(session.simulation().view());
         self.commands.insert_resource(session);
+        self.commands.insert_resource(Records::new(records));
+        self.commands.trigger(MapOpened);
         self.commands.trigger(Relocated);
-        self.loading.warnings.clear();
-        match request.purpose {
-            Purpose::Watch(run) => Viewer::new(run).open(&mut self.screen, &mut self.commands),
-            _ => self.screen.activity.set(Activity::Surfing),
-        }
-        if self.session.is_some() {
-            self.screen.resume();
+        match request.replay {
+            Some(run) => Viewer::new(run).open(&mut self.screen, &mut self.commands),
+            None => self.screen.activity.set(Activity::Surfing),
         }
         self.notices.print(LineKind::Plain, &format!("Opened {}", level.map().name));
     }
 
-    fn report_warnings(&mut self, warnings: Vec<String>, is_reload: bool) {
+    /// The start may have moved, and a run on the other course would not count.
+    fn restart_on_the_new_course(&mut self, session: &mut Session) {
+        session.attempt.restart();
+        self.controls.snap(session.simulation().view());
+        self.commands.trigger(Relocated);
+        let whose = if session.level().map().served_course.is_some() { "the server's" } else { "your own" };
+        self.notices.show(format!("You now play {whose} zones, patches and solids"));
+    }
+
+    fn announce_reload(&mut self, old_level: &Level, loaded: &LoadedMap) {
+        let old_cvars = with_map_cvars(self.config.settings.clone(), old_level);
+        let new_cvars = with_map_cvars(self.config.settings.clone(), &loaded.level);
+        let mut text = format!("Reloaded {} from {}", loaded.level.map().name, loaded.files.newest());
+        if !old_cvars.has_same_values(&new_cvars) {
+            text += &format!(": {}", new_cvars.changes_since(&old_cvars));
+        }
+        self.notices.show(text);
+    }
+
+    /// Prints the map's warnings if they have changed, and gives whether they have.
+    fn report_warnings(&mut self, loaded: &LoadedMap) -> bool {
         const PRINTED: usize = 20;
-        if std::mem::replace(&mut self.loading.warnings, warnings.clone()) == warnings {
-            return;
+        if self.loading.warnings == loaded.warnings {
+            return false;
         }
-        warnings
-            .iter()
-            .take(PRINTED)
-            .for_each(|warning| self.notices.print(LineKind::Plain, &format!("warning: {warning}")));
-        // Only an author who has just saved the map is told on screen. `gaps.rs` tells a player what matters to them.
-        if is_reload && !warnings.is_empty() {
-            self.notices.show(format!("The map's warnings have changed: the console has all {}", warnings.len()));
+        for warning in loaded.warnings.iter().take(PRINTED) {
+            self.notices.print(LineKind::Plain, &format!("warning: {warning}"));
         }
+        self.loading.warnings.clone_from(&loaded.warnings);
+        true
+    }
+
+    fn show(&mut self, loaded: LoadedMap) {
+        self.loading.theme = loaded.theme;
+        self.loading.options.zones = loaded.zone_file;
+        self.loading.watch = FileWatch::new(loaded.files);
+        if let Some((world_to_draw, sounds)) = loaded.presentation {
+            self.commands.queue(move |world: &mut World| {
+                world_to_draw.show(world);
+                sounds.replace_in(world);
+            });
+        }
+        self.commands.trigger(LevelChanged);
     }
 }

@@ -6,8 +6,9 @@ pub(crate) mod choose;
 pub(crate) mod downloads;
 mod gaps;
 pub(crate) mod loading;
-pub(crate) mod open;
 pub(crate) mod picture;
+mod reading;
+pub(crate) mod watch;
 
 use bevy::prelude::*;
 
@@ -19,6 +20,6 @@ pub(super) fn plugin(app: &mut App) {
         downloads::plugin,
         gaps::plugin,
         loading::plugin,
-        open::plugin,
+        watch::plugin,
     ));
 }

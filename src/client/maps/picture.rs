@@ -1,8 +1,8 @@
 //! Takes a picture of each map for the map list, the first time that it is opened.
 
-use crate::client::platform::background::Saver;
+use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
-use crate::client::play::session::Session;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::render::uploads::Uploads;
 use crate::client::schedule::InAMap;
 use crate::client::screen::{MapLoad, Screen};
@@ -27,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(Render, watch);
     }
-    app.insert_resource(camera).add_systems(Update, take.in_set(InAMap));
+    app.insert_resource(camera).add_observer(|_: On<LevelChanged>, mut picture: ResMut<MapPicture>| picture.is_wanted = true).add_systems(Update, take.in_set(InAMap));
 }
 
 #[derive(Resource, Default)]
@@ -36,8 +36,8 @@ pub(crate) struct MapPicture {
     is_taking: bool,
     is_compiling: Arc<AtomicBool>,
     settled_frames: u32,
-    /// The load whose map has a picture.
-    done_for: u32,
+    /// From the opening of a map until its picture has been taken, or found on the disk.
+    is_wanted: bool,
 }
 
 pub(crate) fn is_being_taken(picture: Res<MapPicture>) -> bool {
@@ -53,12 +53,12 @@ fn take(
     // A frame without the HUD must not fall in a run.
     let is_calm = screen.is_playing() && *load == MapLoad::Idle && !session.simulation().timer().is_running();
     let is_whole = !picture.is_compiling.load(Relaxed) && !uploads.are_unfinished();
-    let is_settled = is_calm && is_whole && picture.done_for != session.load_number;
+    let is_settled = is_calm && is_whole && picture.is_wanted;
     picture.settled_frames = if is_settled { picture.settled_frames + 1 } else { 0 };
     if picture.settled_frames < SETTLED_FRAMES {
         return;
     }
-    picture.done_for = session.load_number;
+    picture.is_wanted = false;
     let path = folder.map_picture(session.level().name());
     if !path.exists() {
         picture.is_taking = true;

@@ -1,10 +1,9 @@
 //! The server that `net_server` names, and who the player is there.
 
 use crate::board::{Identity, Player, Remote};
-use crate::client::platform::background::Job;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::shell::config::Config;
-use crate::client::shell::notices::Notices;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
@@ -18,25 +17,37 @@ pub struct Connection {
     pub player: Player,
 }
 
+/// The cvars that the connection was last made from.
+#[derive(Default)]
+struct Followed {
+    server: String,
+    name: String,
+    /// It reads the player's key, or makes one.
+    preparing: Task,
+}
+
 fn follow_cvars(
-    (config, folder): (Res<Config>, Res<DataFolder>),
-    (mut notices, mut commands): (ResMut<Notices>, Commands),
-    (mut followed, mut preparing): (Local<(String, String)>, Local<Job<Connection>>),
+    config: Res<Config>,
+    folder: Res<DataFolder>,
+    tasks: Res<Tasks>,
+    mut commands: Commands,
+    mut followed: Local<Followed>,
 ) {
-    if (&followed.0, &followed.1) != (&config.net_server, &config.name) {
-        *followed = (config.net_server.clone(), config.name.clone());
-        commands.remove_resource::<Connection>();
-        let ((address, name), data) = (followed.clone(), folder.0.clone());
-        *preparing = match address.trim() {
-            "" => Job::default(),
-            _ => Job::start(move || {
-                Ok(Connection { remote: Remote::new(&address)?, player: Identity::of(&data)?.named(&name)? })
-            }),
-        };
+    if followed.server == config.net_server && followed.name == config.name {
+        return;
     }
-    match preparing.take() {
-        Some(Ok(connection)) => commands.insert_resource(connection),
-        Some(Err(error)) => notices.error(&error),
-        None => {}
+    commands.remove_resource::<Connection>();
+    *followed = Followed { server: config.net_server.clone(), name: config.name.clone(), preparing: Task::default() };
+    if followed.server.trim().is_empty() {
+        return;
     }
+    let server = followed.server.clone();
+    let name = followed.name.clone();
+    let data = folder.0.clone();
+    let prepare = move |_: &_| Ok(Connection { remote: Remote::new(&server)?, player: Identity::of(&data)?.named(&name)? });
+    followed.preparing = tasks.start(prepare, connect);
+}
+
+fn connect(In(connection): In<Connection>, mut commands: Commands) {
+    commands.insert_resource(connection);
 }

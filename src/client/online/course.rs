@@ -4,10 +4,10 @@
 
 use super::connection::Connection;
 use crate::board::Setback;
-use crate::client::maps::loading::{Loading, Purpose};
-use crate::client::platform::background::Job;
+use crate::client::maps::loading::{Loading, ReloadMap};
 use crate::client::platform::data_folder::DataFolder;
-use crate::client::play::session::Session;
+use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::schedule::InAMap;
 use crate::client::screen::Activity;
 use crate::client::shell::config::Config;
@@ -17,62 +17,64 @@ use crate::map::ServedCourse;
 use bevy::prelude::*;
 use std::time::{Duration, Instant};
 
-const RETRY: Duration = Duration::from_secs(15);
+const RETRY_AFTER: Duration = Duration::from_secs(15);
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (follow_the_server.run_if(resource_exists::<Connection>), leave_the_server);
-    app.add_systems(Update, systems.run_if(in_state(Activity::Surfing)).in_set(InAMap));
+    let systems = (ask_the_server.run_if(resource_exists::<Connection>), reopen_if_needed).chain();
+    app.init_resource::<CourseCheck>()
+        .add_observer(|_: On<LevelChanged>, mut check: ResMut<CourseCheck>| *check = default())
+        .add_systems(Update, systems.run_if(in_state(Activity::Surfing)).in_set(InAMap));
 }
 
-#[derive(Default)]
-struct Fetch {
-    /// The loading of a map that the server was last asked about.
-    load_number: Option<u32>,
-    job: Job<Result<Option<ServedCourse>, Setback>>,
+/// How far the open level has been checked against the server's course.
+#[derive(Resource, Default)]
+struct CourseCheck {
+    fetching: Task,
     retry_at: Option<Instant>,
+    is_outdated: bool,
+    /// If that fails, it is not tried again and again.
+    has_been_reopened: bool,
 }
 
-fn follow_the_server(
+fn ask_the_server(
     connection: Res<Connection>,
     session: Res<Session>,
-    config: Res<Config>,
     folder: Res<DataFolder>,
-    mut loading: ResMut<Loading>,
-    mut notices: ResMut<Notices>,
-    mut fetch: Local<Fetch>,
+    tasks: Res<Tasks>,
+    mut check: ResMut<CourseCheck>,
 ) {
-    let is_due = fetch.retry_at.is_some_and(|due| due <= Instant::now());
-    if connection.is_changed() || fetch.load_number != Some(session.load_number) || is_due {
+    let is_retry_due = check.retry_at.is_some_and(|due| due <= Instant::now());
+    if connection.is_changed() || !check.fetching.has_started() || is_retry_due {
         let remote = connection.remote.clone();
         let map = session.level().map().name.clone();
         let data = folder.0.clone();
-        let job = Job::start(move || Ok(remote.fetch_course(&map, &data)));
-        *fetch = Fetch { load_number: Some(session.load_number), job, retry_at: None };
-    }
-    if !loading.is_idle() {
-        return;
-    }
-    let level = session.level();
-    match fetch.job.take() {
-        Some(Ok(Ok(course))) if needs_reopening(level, course.as_ref()) => {
-            loading.begin(session.source.clone(), Purpose::ChangeCourse, &config);
-        }
-        Some(Ok(Ok(Some(course)))) if course.course_id != level.course_id() => notices.explain(format!(
-            "Your copy of {} differs from the server's, so a time counts there only if it holds on theirs",
-            level.map().name
-        )),
-        Some(Ok(Err(Setback::Fault(cause)))) => {
-            notices.explain(format!("The server's course is not to be had: {cause}"))
-        }
-        // The room says that the server is away.
-        Some(Ok(Err(_))) => fetch.retry_at = Some(Instant::now() + RETRY),
-        Some(Err(error)) => notices.error(&error),
-        Some(Ok(Ok(_))) | None => {}
+        let fetching = tasks.start(move |_| Ok(remote.fetch_course(&map, &data)), take_course);
+        *check = CourseCheck { fetching, ..default() };
     }
 }
 
-/// Whether the map would be another if it were opened now. `course` is the server's, if it has the map.
-fn needs_reopening(level: &Level, course: Option<&ServedCourse>) -> bool {
+fn take_course(
+    In(answer): In<Result<Option<ServedCourse>, Setback>>,
+    session: Res<Session>,
+    mut check: ResMut<CourseCheck>,
+    mut notices: ResMut<Notices>,
+) {
+    let level = session.level();
+    match answer {
+        Ok(course) if is_outdated(level, course.as_ref()) => check.is_outdated = true,
+        Ok(Some(course)) if course.course_id != level.course_id() => notices.explain(format!(
+            "Your copy of {} differs from the server's, so a time counts there only if it holds on theirs",
+            level.map().name
+        )),
+        Ok(_) => {}
+        Err(Setback::Fault(cause)) => notices.explain(format!("The server's course is not to be had: {cause}")),
+        // The room says that the server is away.
+        Err(_) => check.retry_at = Some(Instant::now() + RETRY_AFTER),
+    }
+}
+
+/// Whether the level would be another if its map were opened now. `course` is the server's, if it has the map.
+fn is_outdated(level: &Level, course: Option<&ServedCourse>) -> bool {
     let map = level.map();
     match course {
         Some(course) if course.is_for(map) => {
@@ -83,15 +85,16 @@ fn needs_reopening(level: &Level, course: Option<&ServedCourse>) -> bool {
     }
 }
 
-fn leave_the_server(
+fn reopen_if_needed(
     session: Res<Session>,
     config: Res<Config>,
-    mut loading: ResMut<Loading>,
-    mut tried_for: Local<Option<u32>>,
+    loading: Res<Loading>,
+    mut check: ResMut<CourseCheck>,
+    mut commands: Commands,
 ) {
-    let is_left_over = config.net_server.trim().is_empty() && session.level().map().served_course.is_some();
-    if is_left_over && loading.is_idle() && *tried_for != Some(session.load_number) {
-        *tried_for = Some(session.load_number);
-        loading.begin(session.source.clone(), Purpose::ChangeCourse, &config);
+    let has_left_the_server = config.net_server.trim().is_empty() && session.level().map().served_course.is_some();
+    if (check.is_outdated || has_left_the_server) && !check.has_been_reopened && loading.is_idle() {
+        check.has_been_reopened = true;
+        commands.trigger(ReloadMap::ServerCourseChanged);
     }
 }

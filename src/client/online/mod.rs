@@ -3,7 +3,7 @@
 pub mod connection;
 mod course;
 pub mod room;
-mod sending;
+pub(crate) mod sending;
 pub mod spectate;
 pub mod standings;
 

@@ -4,7 +4,7 @@ use super::connection::Connection;
 use crate::board::protocol::{POSE_INTERVAL, Pose, ToPlayer, ToServer, checked_chat, printable};
 use crate::board::{RoomEvent, RoomLink, Roster};
 use crate::client::play::camera::Surfer;
-use crate::client::play::session::Session;
+use crate::client::play::session::{MapOpened, Session};
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
 use crate::client::shell::notices::{LineKind, Notices};
@@ -17,7 +17,7 @@ const LINES_KEPT: usize = 50;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = ((enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera), show_self.after(FrameSet::Camera));
-    app.init_resource::<Room>().add_systems(Update, systems.in_set(InAMap));
+    app.init_resource::<Room>().add_observer(leave_the_old_maps_room).add_systems(Update, systems.in_set(InAMap));
 }
 
 /// The systems that bring the room up to date.
@@ -46,8 +46,7 @@ pub struct Room {
     pub presence: Presence,
     pub roster: Roster,
     pub chat: VecDeque<ChatLine>,
-    /// With the name of its map.
-    link: Option<(RoomLink, String)>,
+    link: Option<RoomLink>,
 }
 
 impl Room {
@@ -58,6 +57,12 @@ impl Room {
         notices.print(LineKind::Plain, &format!("{label} {text}"));
         self.chat.push_back(ChatLine { speaker, text, at: Instant::now() });
         self.chat.drain(..self.chat.len().saturating_sub(LINES_KEPT));
+    }
+
+    fn change_link(&mut self, link: Option<RoomLink>) {
+        self.presence = if link.is_some() { Presence::Joining } else { Presence::Offline };
+        self.roster = Roster::default();
+        self.link = link;
     }
 
     fn leave(&mut self, cause: &str, notices: &mut Notices) {
@@ -97,30 +102,32 @@ impl Room {
 
 pub(crate) fn say(In(text): In<String>, room: Res<Room>, mut notices: ResMut<Notices>) {
     match (checked_chat(&text), room.link.as_ref().filter(|_| room.presence == Presence::Inside)) {
-        (Ok(text), Some((link, _))) => link.send(ToServer::Chat(text.to_owned())),
+        (Ok(text), Some(link)) => link.send(ToServer::Chat(text.to_owned())),
         (Ok(text), None) => notices.print(LineKind::Plain, &format!("You are in no room, so nobody hears: {text}")),
         (Err(fault), _) => notices.show(fault.in_one_line()),
     }
 }
 
+fn leave_the_old_maps_room(_: On<MapOpened>, mut room: ResMut<Room>) {
+    room.change_link(None);
+}
+
 fn enter(mut room: ResMut<Room>, connection: Option<Res<Connection>>, session: Res<Session>) {
-    let map = &session.level().map().name;
-    let link = match connection {
-        Some(connection) if connection.is_changed() || room.link.as_ref().is_none_or(|(_, of)| of != map) => {
-            Some((RoomLink::join(&connection.remote, map, connection.player.clone()), map.clone()))
+    match connection {
+        Some(connection) if connection.is_changed() || room.link.is_none() => {
+            let map = &session.level().map().name;
+            room.change_link(Some(RoomLink::join(&connection.remote, map, connection.player.clone())));
         }
-        None if room.link.is_some() => None,
-        _ => return,
-    };
-    room.presence = if link.is_some() { Presence::Joining } else { Presence::Offline };
-    (room.link, room.roster) = (link, Roster::default());
+        None if room.link.is_some() => room.change_link(None),
+        _ => {}
+    }
 }
 
 fn listen(mut room: ResMut<Room>, mut notices: ResMut<Notices>, time: Res<Time<Real>>) {
     /// So that a server which floods the line cannot hold a frame.
     const EVENTS_A_FRAME: usize = 64;
     for _ in 0..EVENTS_A_FRAME {
-        match room.link.as_ref().and_then(|(link, _)| link.next_event()) {
+        match room.link.as_ref().and_then(RoomLink::next_event) {
             Some(RoomEvent::Heard(message)) => room.hear(message, time.elapsed_secs_f64(), &mut notices),
             Some(RoomEvent::Dropped(cause)) => room.leave(&cause, &mut notices),
             None => break,
@@ -133,7 +140,7 @@ fn show_self(
     (activity, time): (Res<State<Activity>>, Res<Time<Real>>),
     mut due: Local<Duration>,
 ) {
-    let Some((link, _)) = room.link.as_ref().filter(|_| time.elapsed() >= *due) else { return };
+    let Some(link) = room.link.as_ref().filter(|_| time.elapsed() >= *due) else { return };
     *due = (*due + POSE_INTERVAL).max(time.elapsed());
     let Surfer { origin, eye_height, view, buttons, .. } = *surfer;
     let frame = match **activity {

@@ -4,82 +4,110 @@ use super::connection::Connection;
 use super::standings::Standings;
 use crate::board::protocol::Accepted;
 use crate::board::{Delivery, Outbox};
-use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::records::NewBest;
 use crate::client::shell::notices::{LineKind, Notices};
-use crate::runs::format_time;
+use crate::files::Result;
+use crate::runs::{Replay, format_time};
 use bevy::prelude::*;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-const RETRY: Duration = Duration::from_secs(15);
+const RETRY_AFTER: Duration = Duration::from_secs(15);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (queue_bests, send).chain().run_if(resource_exists::<Connection>));
+    app.init_resource::<Sending>()
+        .add_systems(Update, (queue_bests, send_if_due).chain().run_if(resource_exists::<Connection>));
 }
 
-fn queue_bests(
-    mut bests: MessageReader<NewBest>,
-    (connection, standings, folder, saver): (Res<Connection>, Res<Standings>, Res<DataFolder>, Res<Saver>),
+#[derive(Resource, Default)]
+pub(crate) struct Sending {
+    /// Why runs are still in the outbox, if any are.
+    pub waiting_because: Option<String>,
+    /// When to go through the outbox next.
+    due_at: Option<Instant>,
+    task: Task,
+}
+
+/// Puts a run in the outbox, on the saver's thread, and has it sent.
+pub(crate) fn queue_run(
+    replay: impl FnOnce() -> Result<Replay> + Send + 'static,
+    connection: &Connection,
+    folder: &DataFolder,
+    saver: &Saver,
 ) {
+    let outbox = Outbox::new(&connection.remote, folder);
+    saver.save_then("your run for the server was", move || outbox.add(&replay()?), send_soon);
+}
+
+fn send_soon(_: In<()>, mut sending: ResMut<Sending>) {
+    sending.due_at = Some(Instant::now());
+}
+
+fn queue_bests(mut bests: MessageReader<NewBest>, connection: Res<Connection>, folder: Res<DataFolder>, saver: Res<Saver>) {
     for NewBest(run) in bests.read() {
         let replay = run.replay.clone();
-        standings.queue(move || Ok(replay), &connection, &folder, &saver);
+        queue_run(move || Ok(replay), &connection, &folder, &saver);
     }
 }
 
-#[derive(Default)]
-struct Sender {
-    round: Job<Delivery>,
-    retry_at: Option<Instant>,
-}
-
-fn send(
+fn send_if_due(
     connection: Res<Connection>,
     folder: Res<DataFolder>,
     saver: Res<Saver>,
+    tasks: Res<Tasks>,
+    mut sending: ResMut<Sending>,
+) {
+    if connection.is_changed() {
+        sending.due_at = Some(Instant::now());
+    }
+    if sending.task.is_running() || sending.due_at.is_none_or(|due| due > Instant::now()) {
+        return;
+    }
+    let outbox = Outbox::new(&connection.remote, &folder);
+    let player = connection.player.clone();
+    // The saver may still be dismissing the runs that were refused last time.
+    let saves = saver.saves_so_far();
+    let send = move |_: &_| {
+        saves.wait();
+        Ok(outbox.send(&player))
+    };
+    sending.due_at = None;
+    sending.task = tasks.start(send, report_delivery);
+}
+
+fn report_delivery(
+    In(delivery): In<Delivery>,
+    saver: Res<Saver>,
+    mut sending: ResMut<Sending>,
     mut standings: ResMut<Standings>,
     mut notices: ResMut<Notices>,
-    mut sender: Local<Sender>,
 ) {
-    if let Some(Ok(delivery)) = sender.round.take() {
-        for accepted in delivery.accepted {
-            standings.refresh();
-            announce(accepted, &mut notices);
-        }
-        for refused in delivery.refused {
-            notices.explain(refused.explanation.clone());
-            saver.save("the outbox was", move || {
-                refused.dismiss();
-                Ok(())
-            });
-        }
-        let waiting = delivery.hold_up.map(|cause| cause.in_one_line());
-        if let Some(cause) = &waiting
-            && waiting != standings.waiting_because
-        {
-            notices.show(format!("Your run waits to be sent: {cause}"));
-        }
-        sender.retry_at = waiting.is_some().then(|| Instant::now() + RETRY);
-        standings.waiting_because = waiting;
+    for accepted in delivery.accepted {
+        standings.refresh();
+        announce(accepted, &mut notices);
     }
-    if connection.is_changed() || sender.retry_at.take_if(|due| *due <= Instant::now()).is_some() {
-        standings.has_unsent.store(true, Ordering::Release);
-    }
-    if !sender.round.is_running() && standings.has_unsent.swap(false, Ordering::Acquire) {
-        let outbox = Outbox::new(&connection.remote, &folder);
-        let player = connection.player.clone();
-        let dismissed = saver.saves_so_far();
-        sender.round = Job::start(move || {
-            dismissed.wait();
-            Ok(outbox.send(&player))
+    for refused in delivery.refused {
+        notices.explain(refused.explanation.clone());
+        saver.save("the outbox was", move || {
+            refused.dismiss();
+            Ok(())
         });
     }
+    let waiting_because = delivery.hold_up.map(|cause| cause.in_one_line());
+    if let Some(cause) = &waiting_because {
+        if waiting_because != sending.waiting_because {
+            notices.show(format!("Your run waits to be sent: {cause}"));
+        }
+        sending.due_at.get_or_insert(Instant::now() + RETRY_AFTER);
+    }
+    sending.waiting_because = waiting_because;
 }
 
 fn announce(Accepted { board, best, .. }: Accepted, notices: &mut Notices) {
-    let (course, time) = (board.course.in_words(), format_time(best.time));
+    let time = format_time(best.time);
+    let course = board.course.in_words();
     let text = format!("On the board: {time} is place {} of {} on {course}", best.rank, board.players);
     // A stage's place would get in the way of the run that goes on.
     if board.course.stage.is_none() { notices.show(text) } else { notices.print(LineKind::Plain, &text) }

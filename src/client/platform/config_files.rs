@@ -1,23 +1,26 @@
 //! Saves the player's settings, and reloads each config file when it is saved.
 
-use super::background::{FileStamps, FileWatch, Job, Saver};
 use super::data_folder::DataFolder;
+use super::file_watch::{FileStamps, FileWatch};
+use super::saver::Saver;
+use super::tasks::{Task, TaskResults, Tasks};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
-use crate::files::Error;
+use crate::files::Result;
 use crate::settings::{Layer, Settings, save_edits};
 use bevy::prelude::*;
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// Dragging a slider makes an edit a frame. They are saved together once it has rested this long.
 const SAVE_DELAY: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LiveFiles>()
+    let watching = (watch_new_files.run_if(resource_changed::<Config>), read_changed_files).chain();
+    app.init_resource::<WatchedLayers>()
         .add_systems(First, load_preset)
-        .add_systems(PreUpdate, reload_changed_files)
+        .add_systems(PreUpdate, watching.after(TaskResults))
         .add_systems(Last, save_kept_edits.after(bevy::window::ExitSystems));
 }
 
@@ -27,7 +30,8 @@ fn load_preset(mut config: ResMut<Config>, mut notices: ResMut<Notices>, mut loa
         return;
     }
     loaded.clone_from(&config.cl_preset);
-    let (mut fresh, name) = (config.settings.clone(), loaded.trim());
+    let name = loaded.trim();
+    let mut fresh = config.settings.clone();
     fresh.clear(Layer::Preset);
     let outcome = if name.is_empty() { Ok(Vec::new()) } else { fresh.apply_config(Layer::Preset, name.as_ref()) };
     notices.set_lasting_error(&Layer::Preset.to_string(), outcome.as_ref().err());
@@ -36,91 +40,105 @@ fn load_preset(mut config: ResMut<Config>, mut notices: ResMut<Notices>, mut loa
     }
 }
 
-fn save_kept_edits(
-    mut config: ResMut<Config>,
-    mut live: ResMut<LiveFiles>,
-    (saver, folder): (Res<Saver>, Res<DataFolder>),
-    exits: MessageReader<AppExit>,
-) {
-    if !config.unsaved.is_empty() && (config.last_edit.elapsed() >= SAVE_DELAY || !exits.is_empty()) {
+fn save_kept_edits(mut config: ResMut<Config>, saver: Res<Saver>, folder: Res<DataFolder>, exits: MessageReader<AppExit>) {
+    let is_due = config.last_edit.elapsed() >= SAVE_DELAY || !exits.is_empty();
+    if is_due && !config.unsaved.is_empty() {
         let edits = std::mem::take(&mut config.unsaved);
-        let (saving, path) = (live.saving.clone(), folder.saved_settings());
-        saver.save("your settings were", move || {
-            let _until_written = saving;
-            save_edits(&path, &edits)
-        });
-        live.saves += 1;
+        let path = folder.saved_settings();
+        saver.save("your settings were", move || save_edits(&path, &edits));
     }
 }
 
 #[derive(Resource, Default)]
-struct LiveFiles {
-    layers: BTreeMap<Layer, LiveLayer>,
-    /// Each save under way holds a clone.
-    saving: Arc<()>,
-    saves: u32,
-}
+struct WatchedLayers(BTreeMap<Layer, WatchedLayer>);
 
 #[derive(Default)]
-struct LiveLayer {
-    paths: Vec<std::path::PathBuf>,
+struct WatchedLayer {
+    paths: Vec<PathBuf>,
     watch: FileWatch,
-    reading: Job<Reading>,
-    /// The count of saves when the reading began, or `None` if one was under way. A reading is stale if it has changed.
-    saves_before: Option<u32>,
+    /// A change that has been seen, and whose reading has not begun.
+    unread: Option<FileStamps>,
+    reading: Task,
 }
 
+/// One layer's files, read again.
 struct Reading {
+    layer: Layer,
     settings: Settings,
-    outcome: Result<Vec<String>, Error>,
+    /// What the files printed.
+    outcome: Result<Vec<String>>,
     files: FileStamps,
+    /// When the player had last changed a setting, as the reading began.
+    last_edit: Instant,
 }
 
-fn files_of(settings: &Settings, layer: Layer) -> Vec<std::path::PathBuf> {
-    settings.files().iter().filter(|(of, _)| *of == layer).map(|(_, path)| path.clone()).collect()
+fn files_of(settings: &Settings, layer: Layer) -> Vec<PathBuf> {
+    let of_this_layer = settings.files().iter().filter(|(file_layer, _)| *file_layer == layer);
+    of_this_layer.map(|(_, path)| path.clone()).collect()
 }
 
-fn read_again(mut settings: Settings, layer: Layer, before: FileStamps) -> Job<Reading> {
-    Job::start(move || {
-        let outcome = settings.reload(layer);
-        Ok(Reading { files: FileStamps::of(files_of(&settings, layer)).since(&before), settings, outcome })
-    })
-}
-
-fn reload_changed_files(mut live: ResMut<LiveFiles>, mut config: ResMut<Config>, mut notices: ResMut<Notices>) {
-    let all_saved = (config.unsaved.is_empty() && Arc::strong_count(&live.saving) == 1).then_some(live.saves);
-    if config.is_changed() {
-        for &(layer, _) in config.settings.files() {
-            let (paths, live) = (files_of(&config.settings, layer), live.layers.entry(layer).or_default());
-            if live.paths != paths {
-                *live = LiveLayer { watch: FileWatch::start(FileStamps::of(paths.clone())), paths, ..default() };
-            }
+fn watch_new_files(mut layers: ResMut<WatchedLayers>, config: Res<Config>) {
+    for &(layer, _) in config.settings.files() {
+        let paths = files_of(&config.settings, layer);
+        let watched = layers.0.entry(layer).or_default();
+        if watched.paths != paths {
+            *watched = WatchedLayer { watch: FileWatch::new(FileStamps::of(paths.clone())), paths, ..default() };
         }
     }
-    for (&layer, live) in &mut live.layers {
+}
+
+fn read_changed_files(mut layers: ResMut<WatchedLayers>, config: Res<Config>, tasks: Res<Tasks>, saver: Res<Saver>) {
+    for (&layer, watched) in &mut layers.0 {
+        if let Some(files) = watched.watch.changed() {
+            watched.unread = Some(files);
+        }
         // Reading the player's file before every edit is saved in it would undo those edits.
-        if layer == Layer::UserConfig && all_saved.is_none() {
+        if layer == Layer::UserConfig && !config.unsaved.is_empty() {
             continue;
         }
-        if let Some(files) = live.watch.changed() {
-            (live.reading, live.saves_before) = (read_again(config.settings.clone(), layer, files), all_saved);
-        }
-        let Some(Ok(reading)) = live.reading.take() else { continue };
-        if layer == Layer::UserConfig && live.saves_before != all_saved {
-            (live.reading, live.saves_before) = (read_again(config.settings.clone(), layer, reading.files), all_saved);
-            continue;
-        }
-        let file = reading.files.newest();
-        (live.paths, live.watch) = (files_of(&reading.settings, layer), FileWatch::start(reading.files));
-        notices.set_lasting_error(&layer.to_string(), reading.outcome.as_ref().err());
-        let Ok(output) = reading.outcome else { continue };
-        output.iter().for_each(|line| notices.print(LineKind::Plain, line));
-        let before = config.settings.clone();
-        let overridden = config.adopt(layer, &reading.settings);
-        if layer != Layer::UserConfig || !before.has_same_values(&config.settings) {
-            let from = if layer.to_string().ends_with(&file) { String::new() } else { format!(" from {file}") };
-            notices.show(format!("Reloaded {layer}{from}: {}", config.settings.changes_since(&before)));
-        }
-        overridden.into_iter().for_each(|notice| notices.show(notice));
+        let Some(before) = watched.unread.take() else { continue };
+        let mut settings = config.settings.clone();
+        let last_edit = config.last_edit;
+        let saves = saver.saves_so_far();
+        let read = move |_: &_| {
+            saves.wait();
+            let outcome = settings.reload(layer);
+            let files = FileStamps::of(files_of(&settings, layer)).since(&before);
+            Ok(Reading { layer, settings, outcome, files, last_edit })
+        };
+        watched.reading = tasks.start(read, adopt_reading);
+    }
+}
+
+fn adopt_reading(
+    In(reading): In<Reading>,
+    mut layers: ResMut<WatchedLayers>,
+    mut config: ResMut<Config>,
+    mut notices: ResMut<Notices>,
+) {
+    let layer = reading.layer;
+    let watched = layers.0.entry(layer).or_default();
+    let misses_an_edit = layer == Layer::UserConfig && reading.last_edit != config.last_edit;
+    if misses_an_edit {
+        watched.unread = Some(reading.files);
+        return;
+    }
+    let file = reading.files.newest();
+    watched.paths = files_of(&reading.settings, layer);
+    watched.watch = FileWatch::new(reading.files);
+    notices.set_lasting_error(&layer.to_string(), reading.outcome.as_ref().err());
+    let Ok(output) = reading.outcome else { return };
+    for line in &output {
+        notices.print(LineKind::Plain, line);
+    }
+    let before = config.settings.clone();
+    let overridden = config.adopt(layer, &reading.settings);
+    // The game's own saves change the player's file too, and are no news.
+    if layer != Layer::UserConfig || !before.has_same_values(&config.settings) {
+        let from = if layer.to_string().ends_with(&file) { String::new() } else { format!(" from {file}") };
+        notices.show(format!("Reloaded {layer}{from}: {}", config.settings.changes_since(&before)));
+    }
+    for notice in overridden {
+        notices.show(notice);
     }
 }

@@ -12,7 +12,6 @@ pub(crate) mod recent;
 pub mod records;
 pub(crate) mod rules;
 pub mod session;
-mod sound;
 pub(crate) mod splits;
 pub mod targets;
 pub(crate) mod tick;
@@ -27,8 +26,4 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin))
         .add_plugins((guard::plugin, practice::plugin, recent::plugin, splits::plugin, waits::plugin))
         .init_resource::<targets::Targets>();
-}
-
-pub(super) fn presentation(app: &mut App) {
-    app.add_plugins(sound::plugin);
 }

@@ -1,124 +1,121 @@
-//! The player's records while the game runs: saving each finish.
+//! The open map's records while the game runs: saving each finish, and carrying older bests over.
 
-use super::session::Session;
+use super::session::{LevelChanged, Session};
 use super::tick::Finished;
-use crate::client::platform::background::Saver;
-use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::schedule::AfterTick;
-use crate::files::Result;
-use crate::game::{Level, Split};
-use crate::map::{self, SHIPPED_MAPS};
+use crate::client::shell::notices::Notices;
+use crate::files::Error;
+use crate::game::Event;
 use crate::runs::{Course, FinishedRun, Outcome};
 use crate::store::{Record, RecordStore};
 use bevy::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) const YOUR_BEST: &str = "Your best";
+
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<NewBest>()
-        .add_systems(Startup, carry_over_shipped_maps)
-        .add_systems(PreUpdate, (take_saved_records, carry_over_open_map.run_if(resource_exists::<Session>)))
-        .add_systems(FixedUpdate, save.in_set(SaveRuns).in_set(AfterTick));
+        .add_observer(carry_over)
+        .add_systems(FixedUpdate, (look_for_other_games_records, save_finishes.in_set(SaveRuns)).in_set(AfterTick));
 }
 
 /// Hands finished runs to the store. What reads the records as they were before a finish runs before it.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct SaveRuns;
 
-const OLDER_RECORDS: &str = "the check of your older records was";
-pub(crate) const YOUR_BEST: &str = "Your best";
-
 /// A run or a stage that counts has beaten every record of its course.
 #[derive(Message)]
 pub struct NewBest(pub FinishedRun);
 
+/// Exists while a map is open.
 #[derive(Resource)]
 pub struct Records {
     /// A copy that the main thread can read without waiting for the disk.
     pub store: RecordStore,
-    /// Counts the changes of `store`.
-    pub(crate) revision: usize,
-    /// The store that the saver adds to, and a copy of it after the last save.
-    saved: Arc<Mutex<RecordStore>>,
-    fresh: Arc<Mutex<Option<RecordStore>>>,
+    /// The store that the saver changes.
+    on_disk: Arc<Mutex<RecordStore>>,
+}
+
+/// The store after the saver has changed it.
+struct Changed {
+    /// Which one was changed. The player may have opened another map since.
+    on_disk: Arc<Mutex<RecordStore>>,
+    copy: RecordStore,
+    faults: Vec<Error>,
 }
 
 impl Records {
     pub(crate) fn new(store: RecordStore) -> Self {
-        Self { saved: Arc::new(Mutex::new(store.clone())), store, revision: 0, fresh: Arc::default() }
+        Self { on_disk: Arc::new(Mutex::new(store.clone())), store }
     }
 
-    /// Changes the store on the saver's thread. `store` follows once that is done.
-    fn change(
-        &self,
-        saver: &Saver,
-        what: &'static str,
-        change: impl FnOnce(&mut RecordStore) -> Result<()> + Send + 'static,
-    ) {
-        let (saved, fresh) = (self.saved.clone(), self.fresh.clone());
-        saver.save(what, move || {
-            let mut store = saved.lock().unwrap_or_else(PoisonError::into_inner);
-            let changed = change(&mut store);
-            *fresh.lock().unwrap_or_else(PoisonError::into_inner) = Some(store.clone());
-            changed
-        });
+    /// The best under the rules in force.
+    pub(crate) fn best(&self, session: &Session, course: Course) -> Option<&Outcome> {
+        self.store.best(session.attempt.key(), course).map(Record::outcome)
     }
 
-    pub(crate) fn best(&self, session: &Session, track: u32, stage: Option<u32>) -> Option<&Outcome> {
-        self.store.best(session.attempt.key(), Course { track, stage }).map(Record::outcome)
+    /// Brings `store` up to date with the disk, once the saves that wait are done.
+    fn refresh(&self, saver: &Saver) {
+        self.change(saver, |_| Vec::new());
     }
 
-    /// Whether a time beats every record, with those that another copy of the game has saved since they were read.
-    pub(super) fn is_new_best(&mut self, session: &Session, split: Split) -> bool {
-        let beats_all =
-            |records: &Self| records.best(session, split.track, None).is_none_or(|best| split.seconds < best.seconds);
-        // The disk is read only for a time that may be a best, which is rare enough to spend part of a frame on.
-        beats_all(self) && {
-            self.store.refresh(&session.level().map().name);
-            beats_all(self)
-        }
+    /// Reads what other copies of the game have saved, and then makes `change`, both on the saver's thread. `store`
+    /// follows once that is done, and what went wrong is shown.
+    fn change(&self, saver: &Saver, change: impl FnOnce(&mut RecordStore) -> Vec<Error> + Send + 'static) {
+        let on_disk = self.on_disk.clone();
+        let save = move || {
+            let mut store = on_disk.lock().unwrap_or_else(PoisonError::into_inner);
+            // A file that cannot be read was reported when the map opened.
+            store.refresh();
+            let faults = change(&mut store);
+            let copy = store.clone();
+            drop(store);
+            Ok(Changed { on_disk, copy, faults })
+        };
+        saver.save_then("your records were", save, take_changed_store);
     }
 }
 
-fn take_saved_records(mut records: ResMut<Records>) {
-    let fresh = records.fresh.try_lock().ok().and_then(|mut fresh| fresh.take());
-    if let Some(store) = fresh {
-        (records.store, records.revision) = (store, records.revision + 1);
+fn take_changed_store(In(changed): In<Changed>, mut records: ResMut<Records>, mut notices: ResMut<Notices>) {
+    for fault in &changed.faults {
+        notices.error(fault);
+    }
+    if Arc::ptr_eq(&changed.on_disk, &records.on_disk) {
+        records.store = changed.copy;
     }
 }
 
-fn save(mut finished: ResMut<Finished>, records: Res<Records>, saver: Res<Saver>, mut bests: MessageWriter<NewBest>) {
+/// As a run starts, so that its finish can tell a new best without reading the disk.
+fn look_for_other_games_records(session: Res<Session>, records: Res<Records>, saver: Res<Saver>) {
+    if session.simulation().events().contains(&Event::Start) {
+        records.refresh(&saver);
+    }
+}
+
+fn save_finishes(
+    mut finished: ResMut<Finished>,
+    records: Res<Records>,
+    saver: Res<Saver>,
+    mut bests: MessageWriter<NewBest>,
+) {
     for run in finished.0.drain(..) {
-        if records
-            .store
-            .best(&run.key, run.outcome.course)
-            .is_none_or(|best| run.outcome.seconds < best.outcome().seconds)
-        {
+        if records.store.is_new_best(&run.key, run.outcome.course, run.outcome.seconds) {
             bests.write(NewBest(run.clone()));
         }
-        records.change(&saver, "your run was", move |store| {
+        let on_disk = records.on_disk.clone();
+        saver.save("your run was", move || {
+            let mut store = on_disk.lock().unwrap_or_else(PoisonError::into_inner);
             // Another copy of the game may have set a faster time, which decides whether this one keeps its replay.
-            store.refresh(&run.replay.header.map);
+            store.refresh();
             store.add(&run)
         });
+        records.refresh(&saver);
     }
 }
 
-/// Lets the open map's bests from another course or earlier physics compete, if their replays still hold.
-fn carry_over_open_map(session: Res<Session>, records: Res<Records>, saver: Res<Saver>, mut done_for: Local<u32>) {
-    if std::mem::replace(&mut *done_for, session.load_number) != session.load_number {
-        let level = session.level().clone();
-        records.change(&saver, OLDER_RECORDS, move |store| store.carry_over(&level).pop().map_or(Ok(()), Err));
-    }
-}
-
-/// The same for the shipped maps, whose bests the map list shows before they are opened.
-fn carry_over_shipped_maps(records: Res<Records>, saver: Res<Saver>, folder: Res<DataFolder>) {
-    let has_older =
-        |name: &&str| records.store.all().iter().any(|record| record.map == *name && record.awaits_todays_physics());
-    for name in SHIPPED_MAPS.iter().map(|(name, _)| *name).filter(has_older) {
-        let options = folder.with_player_files(default());
-        records.change(&saver, OLDER_RECORDS, move |store| {
-            store.carry_over(&Level::new(map::load(name.as_ref(), &options)?)).pop().map_or(Ok(()), Err)
-        });
-    }
+/// Lets the bests from another course or earlier physics compete, if their replays still hold.
+fn carry_over(_: On<LevelChanged>, session: Res<Session>, records: Res<Records>, saver: Res<Saver>) {
+    let level = session.level().clone();
+    records.change(&saver, move |store| store.carry_over(&level));
 }

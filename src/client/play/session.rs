@@ -12,8 +12,6 @@ pub struct Session {
     pub(crate) attempt: Attempt,
     /// The name or path that opened the map.
     pub(crate) source: PathBuf,
-    /// Counts the levels that have been loaded, reloads included.
-    pub(crate) load_number: u32,
     /// The player a tick ago, or as they are now if they were just teleported.
     pub(crate) before: Player,
     /// Stopped by the `pause` command, which leaves the view free.
@@ -26,17 +24,28 @@ pub struct Session {
     pub(crate) repeats: bool,
 }
 
+/// Another map is about to take the open one's place. The session is still the old one.
+#[derive(Event)]
+pub(crate) struct MapClosing;
+
+/// A map has been opened, with a new session. [`LevelChanged`] follows.
+#[derive(Event)]
+pub(crate) struct MapOpened;
+
+/// The session has a new level: another map, or the same one loaded again.
+#[derive(Event)]
+pub(crate) struct LevelChanged;
+
 /// The player was put somewhere by a command, and not by a tick.
 #[derive(Event)]
 pub(crate) struct Relocated;
 
 impl Session {
-    pub(crate) fn new(attempt: Attempt, source: PathBuf, load_number: u32) -> Self {
+    pub(crate) fn new(attempt: Attempt, source: PathBuf) -> Self {
         Self {
             before: *attempt.simulation().player(),
             attempt,
             source,
-            load_number,
             paused: false,
             ticks_owed: 0,
             awaits_key: false,
@@ -45,9 +54,8 @@ impl Session {
     }
 
     /// Carries the player over to another version of the open map.
-    pub(crate) fn move_to(&mut self, level: Arc<Level>, load_number: u32) {
+    pub(crate) fn move_to(&mut self, level: Arc<Level>) {
         self.attempt.reload(level);
-        self.load_number = load_number;
         self.before = *self.simulation().player();
     }
 

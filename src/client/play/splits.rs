@@ -8,7 +8,7 @@ use crate::client::schedule::AfterTick;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::client::words::{difference, practice_reason};
 use crate::game::{Event, Split};
-use crate::runs::{Medal, Splits, format_time};
+use crate::runs::{Course, Medal, Splits, format_time};
 use bevy::prelude::*;
 use std::time::Instant;
 
@@ -55,11 +55,12 @@ fn clear_banner(_: On<Relocated>, session: Res<Session>, mut latest: ResMut<Late
     latest.0.take_if(|_| !session.repeats);
 }
 
-fn finish(records: &mut Records, session: &Session, targets: &Targets, split: Split, complete: bool) -> SplitBanner {
+fn finish(records: &Records, session: &Session, targets: &Targets, split: Split, complete: bool) -> SplitBanner {
     let skipped = (!complete).then_some("not every stage was run");
     let why_no_record = session.attempt.practice().map(practice_reason).or(skipped);
-    let is_best = why_no_record.is_none() && records.is_new_best(session, split);
-    let own = records.best(session, split.track, None).filter(|_| complete).map(|best| (best.seconds, best.speed));
+    let course = Course { track: split.track, stage: None };
+    let is_best = why_no_record.is_none() && records.store.is_new_best(session.attempt.key(), course, split.seconds);
+    let own = records.best(session, course).filter(|_| complete).map(|best| (best.seconds, best.speed));
     let raced = raced_on_the_whole_track(session, targets).and_then(|raced| Some((raced.finish?, raced.title.clone())));
     let (finish, against) = raced.or(own.map(|own| (own, YOUR_BEST.to_owned()))).unzip();
     let own_remark = own.filter(|own| Some(own.0) != finish.map(|finish| finish.0));
@@ -80,7 +81,7 @@ fn finish(records: &mut Records, session: &Session, targets: &Targets, split: Sp
 }
 
 fn remark_on_stage(records: &Records, session: &Session, stage: Split) -> String {
-    let against = match records.best(session, stage.track, Some(stage.number)) {
+    let against = match records.best(session, Course { track: stage.track, stage: Some(stage.number) }) {
         Some(best) => format!(" ({})", difference(stage.seconds - best.seconds, 3)),
         None => String::new(),
     };
@@ -89,7 +90,7 @@ fn remark_on_stage(records: &Records, session: &Session, stage: Split) -> String
 
 fn announce(
     (session, targets, sound): (Res<Session>, Res<Targets>, Res<Soundtrack>),
-    mut records: ResMut<Records>,
+    records: Res<Records>,
     mut latest: ResMut<LatestSplit>,
     mut notices: ResMut<Notices>,
 ) {
@@ -104,7 +105,7 @@ fn announce(
                 SplitBanner::passing("Stage", split, raced, |all| &all.stages)
             }
             Event::Checkpoint(split) => SplitBanner::passing("Checkpoint", split, raced, |all| &all.checkpoints),
-            Event::Finish { split, complete } => finish(&mut records, &session, &targets, split, complete),
+            Event::Finish { split, complete } => finish(&records, &session, &targets, split, complete),
             _ => continue,
         };
         banner.remarks.splice(..0, stage_remark.take());

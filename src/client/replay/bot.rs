@@ -1,20 +1,21 @@
 //! The bot's run of the track that the player is on: shipped with the map, found earlier, or searched for on request.
 
 use super::ghost_run::GhostRun;
-use crate::client::platform::background::{Job, Saver};
 use crate::client::platform::data_folder::DataFolder;
-use crate::client::play::session::Session;
+use crate::client::platform::saver::Saver;
+use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::play::targets::Targets;
 use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
-use crate::files::{Error, Result};
+use crate::files::{Error, Job, Result};
 use crate::game::Level;
 use crate::runs::{Course, RecordKey, format_time, shipped_replay};
 use crate::settings::Rules;
-use crate::workbench::{self, SolveOptions, solve};
+use crate::workbench::{SolveOptions, solve};
 use bevy::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,7 +23,9 @@ const TITLE: &str = "The bot";
 const LONGEST_SEARCH: Duration = Duration::from_secs(600);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Bot>().add_systems(Update, (follow_track, take_results).chain().in_set(BotSet).in_set(InAMap));
+    app.init_resource::<Bot>()
+        .add_observer(|_: On<LevelChanged>, mut bot: ResMut<Bot>| *bot = default())
+        .add_systems(Update, (follow_track, search_if_wanted).chain().in_set(BotSet).in_set(InAMap));
 }
 
 /// The systems that keep the bot's run up to date.
@@ -36,10 +39,17 @@ pub struct Bot {
     pub(crate) is_for_these_rules: bool,
     /// The player has asked to race it, and not their best.
     pub(crate) is_chosen: bool,
-    /// The level, track and rules that all this is for.
-    course: Option<(u32, u32, RecordKey)>,
-    reading: Job<KnownRun>,
-    search: Option<Search>,
+    goal: Option<Goal>,
+    reading: Task,
+    search: Task,
+}
+
+/// The track and rules that the bot's run is wanted for.
+struct Goal {
+    track: u32,
+    key: RecordKey,
+    /// Where a run that is found is kept.
+    file: PathBuf,
 }
 
 #[derive(Default)]
@@ -49,46 +59,45 @@ struct KnownRun {
     medal_basis: Option<f64>,
 }
 
-struct Search {
-    job: Job<Arc<GhostRun>>,
-    progress: workbench::Job,
-}
-
-impl Drop for Search {
-    fn drop(&mut self) {
-        self.progress.stop();
-    }
-}
-
 impl Bot {
     /// How far a search that is under way has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
-        self.search.as_ref().map(|search| search.progress.share_done())
+        self.search.progress()
     }
 
     pub(crate) fn stop_searching(&mut self) {
-        (self.search, self.is_chosen) = (None, false);
+        self.search = Task::default();
+        self.is_chosen = false;
     }
 }
 
 pub(crate) fn race_bot(mut bot: ResMut<Bot>, mut notices: ResMut<Notices>) {
     bot.is_chosen = true;
-    match (bot.progress(), bot.run.as_ref().filter(|_| bot.is_for_these_rules)) {
-        (Some(share), _) => notices.flash(format!("The bot is still searching: {:.0}% of the way", share * 100.0)),
-        (None, Some(_)) => notices.flash("Racing the bot"),
-        (None, None) => {}
+    if let Some(share) = bot.progress() {
+        notices.flash(format!("The bot is still searching: {:.0}% of the way", share * 100.0));
+    } else if bot.is_for_these_rules {
+        notices.flash("Racing the bot");
     }
 }
 
-fn follow_track(mut bot: ResMut<Bot>, mut targets: ResMut<Targets>, session: Res<Session>, folder: Res<DataFolder>) {
-    let (track, key) = (session.course().track, session.attempt.key());
-    if bot.course.as_ref().is_some_and(|(load, of, under)| (*load, *of, under) == (session.load_number, track, key)) {
+fn follow_track(
+    mut bot: ResMut<Bot>,
+    mut targets: ResMut<Targets>,
+    session: Res<Session>,
+    tasks: Res<Tasks>,
+    folder: Res<DataFolder>,
+) {
+    let track = session.course().track;
+    let key = session.attempt.key();
+    if bot.goal.as_ref().is_some_and(|goal| goal.track == track && goal.key == *key) {
         return;
     }
-    let (level, key) = (session.level().clone(), key.clone());
-    let (course, file) =
-        (Some((session.load_number, track, key.clone())), folder.bot_run(&level.map().name, &key, track));
-    *bot = Bot { course, reading: Job::start(move || known_run(&level, track, &key, &file)), ..default() };
+    let level = session.level().clone();
+    let file = folder.bot_run(&level.map().name, key, track);
+    let goal = Goal { track, key: key.clone(), file: file.clone() };
+    let key = key.clone();
+    let reading = tasks.start(move |_| known_run(&level, track, &key, &file), take_known_run);
+    *bot = Bot { goal: Some(goal), reading, ..default() };
     targets.medal_basis = None;
 }
 
@@ -96,59 +105,69 @@ fn known_run(level: &Arc<Level>, track: u32, key: &RecordKey, file: &Path) -> Re
     if file.is_file() {
         return Ok(KnownRun { run: Some(GhostRun::open(file, TITLE)?), is_for_these_rules: true, medal_basis: None });
     }
-    let Some(run) = shipped_replay(level, track).map(|replay| GhostRun::of(replay, TITLE)) else {
-        return Ok(default());
-    };
+    let Some(replay) = shipped_replay(level, track) else { return Ok(default()) };
+    let run = GhostRun::of(replay, TITLE);
     let is_for_these_rules = RecordKey::new(level, Rules::default()) == *key;
-    Ok(KnownRun { medal_basis: run.ghost.seconds.filter(|_| is_for_these_rules), run: Some(run), is_for_these_rules })
+    let medal_basis = if is_for_these_rules { run.ghost.seconds } else { None };
+    Ok(KnownRun { run: Some(run), is_for_these_rules, medal_basis })
 }
 
-fn take_results(
-    (mut bot, mut targets, mut notices): (ResMut<Bot>, ResMut<Targets>, ResMut<Notices>),
-    (session, config): (Res<Session>, Res<Config>),
-    (saver, folder): (Res<Saver>, Res<DataFolder>),
+fn take_known_run(In(known): In<KnownRun>, mut bot: ResMut<Bot>, mut targets: ResMut<Targets>) {
+    bot.run = known.run;
+    bot.is_for_these_rules = known.is_for_these_rules;
+    targets.medal_basis = known.medal_basis;
+}
+
+fn search_if_wanted(
+    mut bot: ResMut<Bot>,
+    mut notices: ResMut<Notices>,
+    session: Res<Session>,
+    config: Res<Config>,
+    tasks: Res<Tasks>,
 ) {
-    match bot.reading.take() {
-        Some(Ok(known)) => {
-            (bot.run, bot.is_for_these_rules, targets.medal_basis) =
-                (known.run, known.is_for_these_rules, known.medal_basis)
-        }
-        Some(Err(error)) => notices.error(&error),
-        None => {}
+    if !bot.is_chosen || bot.is_for_these_rules || bot.reading.is_running() || bot.search.has_started() {
+        return;
     }
+    let level = session.level().clone();
+    let rules = config.rules;
     let track = session.course().track;
-    if bot.is_chosen && !bot.is_for_these_rules && !bot.reading.is_running() && bot.search.is_none() {
-        let (level, rules, progress) = (session.level().clone(), config.rules, workbench::Job::default());
-        let reported = progress.clone();
-        bot.search = Some(Search { job: Job::start(move || search(&level, rules, track, &reported)), progress });
-        notices.show("The bot is searching for a run. Play on meanwhile");
-    }
-    match bot.search.as_mut().and_then(|search| search.job.take()) {
-        Some(Ok(run)) => {
-            notices.show(format!("The bot found a run of {}", format_time(run.ghost.seconds.unwrap_or_default())));
-            let (file, found) =
-                (folder.bot_run(&session.level().map().name, session.attempt.key(), track), run.clone());
-            saver.save("the bot's run was", move || found.replay.iter().try_for_each(|replay| replay.save(&file)));
-            (bot.run, bot.is_for_these_rules, bot.search) = (Some(run), true, None);
-        }
-        Some(Err(error)) => {
-            notices.error(&error);
-            bot.stop_searching();
-        }
-        None => {}
-    }
+    bot.search = tasks.start(move |job| Ok(search(&level, rules, track, job)), take_search_result);
+    notices.show("The bot is searching for a run. Play on meanwhile");
 }
 
-fn search(level: &Arc<Level>, rules: Rules, track: u32, progress: &workbench::Job) -> Result<Arc<GhostRun>> {
+fn take_search_result(
+    In(result): In<Result<Arc<GhostRun>>>,
+    mut bot: ResMut<Bot>,
+    mut notices: ResMut<Notices>,
+    saver: Res<Saver>,
+) {
+    let run = match result {
+        Ok(run) => run,
+        Err(error) => {
+            notices.error(&error);
+            return bot.stop_searching();
+        }
+    };
+    notices.show(format!("The bot found a run of {}", format_time(run.ghost.seconds.unwrap_or_default())));
+    if let (Some(goal), Some(replay)) = (&bot.goal, run.replay.clone()) {
+        let file = goal.file.clone();
+        saver.save("the bot's run was", move || replay.save(&file));
+    }
+    bot.run = Some(run);
+    bot.is_for_these_rules = true;
+}
+
+fn search(level: &Arc<Level>, rules: Rules, track: u32, job: &Job) -> Result<Arc<GhostRun>> {
     // Half of the cores are left to the game, so that the search costs no frames.
     let threads = (std::thread::available_parallelism().map_or(1, usize::from) / 2).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| Error::new(format!("the bot cannot start: {cause}")))?;
     let options = SolveOptions { course: Course { track, stage: None }, time_limit: Some(LONGEST_SEARCH), ..default() };
-    let solution = pool.install(|| solve(level, rules, &options, progress))?;
+    let solution = pool.install(|| solve(level, rules, &options, job))?;
     if solution.replay.header.outcome.is_none() {
-        let (share, stage) = (solution.share_of_stage * 100.0, solution.stage);
-        return Err(Error::new(format!("the bot found no run: it got {share:.0}% of the way through stage {stage}")));
+        let percent = solution.share_of_stage * 100.0;
+        let stage = solution.stage;
+        return Err(Error::new(format!("the bot found no run: it got {percent:.0}% of the way through stage {stage}")));
     }
     Ok(GhostRun::of(solution.replay, TITLE))
 }

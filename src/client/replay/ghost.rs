@@ -2,11 +2,11 @@
 
 use super::bot::{Bot, BotSet};
 use super::ghost_run::{GhostRun, open_replay};
-use crate::client::platform::background::Job;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::camera::Surfer;
 use crate::client::play::records::{Records, YOUR_BEST};
-use crate::client::play::session::Session;
+use crate::client::play::session::{LevelChanged, MapClosing, Session};
 use crate::client::play::targets::{RacedTimes, Targets};
 use crate::client::play::tick::{Clock, tick_share};
 use crate::client::schedule::{FrameSet, InAMap};
@@ -15,19 +15,18 @@ use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::Result;
 use crate::game::Level;
-use crate::runs::{Course, RecordKey, format_time};
+use crate::runs::{Course, format_time};
 use bevy::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (choose, take_loaded, advance).chain().in_set(GhostSet).after(BotSet).before(FrameSet::Camera);
-    app.init_resource::<RacedGhost>().add_systems(Update, systems.in_set(InAMap));
+    let systems = (choose, advance).chain().after(BotSet).before(FrameSet::Camera);
+    app.init_resource::<RacedGhost>()
+        .add_observer(|_: On<MapClosing>, mut raced: ResMut<RacedGhost>| raced.chosen = None)
+        .add_observer(forget_loaded_run)
+        .add_systems(Update, systems.in_set(InAMap));
 }
-
-/// The systems that choose and move the ghost.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct GhostSet;
 
 /// Where a run to race or to compare with comes from.
 #[derive(Clone)]
@@ -48,7 +47,7 @@ impl PartialEq for RunSource {
 }
 
 impl RunSource {
-    /// May read a file, so it is for a job.
+    /// May read a file, so it is for a task.
     pub fn load(&self) -> Result<Arc<GhostRun>> {
         match self {
             Self::File(path, Some(title)) => GhostRun::open(path, title),
@@ -76,18 +75,16 @@ pub struct RacedGhost {
     /// Where the ghost is this frame, if it is to be seen.
     pub(crate) now: Option<Surfer>,
     chosen: Option<RunSource>,
-    /// The player's best, and what it was looked up for, so that the records are searched only when that changes.
-    best: Option<RunSource>,
-    best_for: Option<(Course, usize, RecordKey)>,
-    /// What `run` was, or is being, loaded from, and for which loading of a level.
-    source: Option<(u32, RunSource)>,
-    loading: Job<(Arc<GhostRun>, RacedTimes)>,
+    /// What `run` was, or is being, loaded from.
+    source: Option<RunSource>,
+    loading: Task,
 }
 
 impl RacedGhost {
     /// Races a run, or without one the player's best again.
     pub(crate) fn race(&mut self, source: Option<RunSource>, bot: &mut Bot) {
-        (self.chosen, bot.is_chosen) = (source, false);
+        self.chosen = source;
+        bot.is_chosen = false;
     }
 
     pub(crate) fn is_chosen(&self) -> bool {
@@ -96,13 +93,24 @@ impl RacedGhost {
 
     /// The ghost, and the player's time on the clock that it runs by, while the two race.
     pub(crate) fn race_clock(&self, session: &Session) -> Option<(&Arc<GhostRun>, f64)> {
-        let (simulation, timer) = (session.simulation(), session.simulation().timer());
-        let run = self.run.as_ref().filter(|run| timer.is_running() && run.ghost.course.track == timer.track)?;
-        let seconds = match run.ghost.course.stage {
-            Some(stage) => simulation.stage_seconds().filter(|_| stage == timer.stage)?,
-            None => Some(simulation.run_seconds()).filter(|_| timer.complete)?,
-        };
-        Some((run, seconds))
+        let simulation = session.simulation();
+        let timer = simulation.timer();
+        let run = self.run.as_ref()?;
+        if !timer.is_running() || run.ghost.course.track != timer.track {
+            return None;
+        }
+        match run.ghost.course.stage {
+            Some(stage) if stage == timer.stage => Some((run, simulation.stage_seconds()?)),
+            None if timer.complete => Some((run, simulation.run_seconds())),
+            _ => None,
+        }
+    }
+
+    fn unload(&mut self, targets: &mut Targets) {
+        self.run = None;
+        self.source = None;
+        self.loading = Task::default();
+        targets.raced = None;
     }
 }
 
@@ -115,32 +123,42 @@ pub(crate) fn race(
     raced.race(file.map(|file| RunSource::of_file(file.into(), &folder)), &mut bot);
 }
 
+/// A run's splits depend on the level's zones, so it is loaded again.
+fn forget_loaded_run(_: On<LevelChanged>, mut raced: ResMut<RacedGhost>, mut targets: ResMut<Targets>) {
+    raced.unload(&mut targets);
+}
+
 fn choose(
     mut raced: ResMut<RacedGhost>,
     mut targets: ResMut<Targets>,
-    (session, records, bot): (Res<Session>, Res<Records>, Res<Bot>),
+    session: Res<Session>,
+    records: Res<Records>,
+    bot: Res<Bot>,
+    tasks: Res<Tasks>,
 ) {
-    let (course, revision, key) = (session.course(), records.revision, session.attempt.key());
-    if raced.best_for.as_ref().is_none_or(|(of, known, under)| (*of, *known, under) != (course, revision, key)) {
-        (raced.best, raced.best_for) =
-            (RunSource::of_best(course, &session, &records), Some((course, revision, key.clone())));
+    let bots_run = bot.run.clone().map(RunSource::Loaded);
+    let wanted = match bots_run {
+        Some(bots_run) if bot.is_chosen => Some(bots_run),
+        _ => raced.chosen.clone().or_else(|| RunSource::of_best(session.course(), &session, &records)).or(bots_run),
+    };
+    if raced.source == wanted {
+        return;
     }
-    let bots = bot.run.clone().map(RunSource::Loaded);
-    let wanted =
-        bots.as_ref().filter(|_| bot.is_chosen).or(raced.chosen.as_ref()).or(raced.best.as_ref()).or(bots.as_ref());
-    if raced.source.as_ref().map(|(load, source)| (*load, source)) != wanted.map(|source| (session.load_number, source))
-    {
-        let (wanted, level) = (wanted.cloned(), session.level().clone());
-        raced.loading = wanted.clone().map_or_else(Job::default, |source| Job::start(move || load(&source, &level)));
-        (raced.run, raced.source, targets.raced) = (None, wanted.map(|source| (session.load_number, source)), None);
+    raced.unload(&mut targets);
+    raced.source = wanted.clone();
+    if let Some(source) = wanted {
+        let level = session.level().clone();
+        raced.loading = tasks.start(move |_| Ok(load(&source, &level)), take_loaded);
     }
 }
 
 fn load(source: &RunSource, level: &Level) -> Result<(Arc<GhostRun>, RacedTimes)> {
     let run = source.load()?;
     let speed_at = |seconds: f64| run.at(seconds).velocity.truncate().length();
-    let finish =
-        run.ghost.seconds.map(|seconds| (seconds, run.outcome().map_or(speed_at(seconds), |outcome| outcome.speed)));
+    let finish = run.ghost.seconds.map(|seconds| {
+        let speed = run.outcome().map_or(speed_at(seconds), |outcome| outcome.speed);
+        (seconds, speed)
+    });
     // The start zone's limit cuts the speed at the end of the tick on which the clock starts.
     let start_speed = speed_at(run.ghost.tick_interval);
     let times = RacedTimes {
@@ -154,38 +172,45 @@ fn load(source: &RunSource, level: &Level) -> Result<(Arc<GhostRun>, RacedTimes)
 }
 
 fn take_loaded(
+    In(loaded): In<Result<(Arc<GhostRun>, RacedTimes)>>,
     mut raced: ResMut<RacedGhost>,
     mut targets: ResMut<Targets>,
     mut notices: ResMut<Notices>,
     session: Res<Session>,
 ) {
-    match raced.loading.take() {
-        Some(Ok((run, times))) => {
-            let time = run.ghost.seconds.map_or("unfinished".into(), format_time);
-            let warning = if raced.is_chosen() && !run.is_on(session.level()) { ", which is not this map" } else { "" };
-            let text = format!("Ghost: {}, {time} on {}{warning}", run.title, run.ghost.map);
-            if raced.is_chosen() {
-                notices.show(text)
-            } else {
-                notices.print(LineKind::Plain, &text)
-            }
-            (raced.run, targets.raced) = (Some(run), Some(times));
-        }
-        Some(Err(error)) => {
-            notices.error(&error);
+    let (run, times) = match loaded {
+        Ok(loaded) => loaded,
+        Err(error) => {
             raced.chosen = None;
+            return notices.error(&error);
         }
-        None => {}
+    };
+    let time = run.ghost.seconds.map_or("unfinished".into(), format_time);
+    let text = format!("Ghost: {}, {time} on {}", run.title, run.ghost.map);
+    if !raced.is_chosen() {
+        notices.print(LineKind::Plain, &text);
+    } else if run.is_on(session.level()) {
+        notices.show(text);
+    } else {
+        notices.show(format!("{text}, which is not this map"));
     }
+    raced.run = Some(run);
+    targets.raced = Some(times);
 }
 
 fn advance(
     mut raced: ResMut<RacedGhost>,
-    (session, config, activity): (Res<Session>, Res<Config>, Res<State<Activity>>),
-    (clock, fixed): (Res<Clock>, Res<Time<Fixed>>),
+    session: Res<Session>,
+    config: Res<Config>,
+    activity: Res<State<Activity>>,
+    clock: Res<Clock>,
+    fixed: Res<Time<Fixed>>,
 ) {
+    if !config.cl_ghost || *activity != Activity::Surfing {
+        raced.now = None;
+        return;
+    }
     // The player is drawn part of a tick behind the clock, and so must the ghost be.
     let lag = f64::from(1.0 - tick_share(&clock, &fixed)) * fixed.timestep().as_secs_f64();
-    let race = raced.race_clock(&session).filter(|_| config.cl_ghost && *activity == Activity::Surfing);
-    raced.now = race.map(|(run, seconds)| run.at(seconds - lag));
+    raced.now = raced.race_clock(&session).map(|(run, seconds)| run.at(seconds - lag));
 }

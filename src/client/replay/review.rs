@@ -1,23 +1,21 @@
 //! The review of a run: where it lost time to another, with a way to watch or practise each place.
 
-use super::ghost::{GhostSet, RacedGhost, RunSource};
+use super::ghost::{RacedGhost, RunSource};
 use super::ghost_run::GhostRun;
 use super::playback::Playback;
-use crate::client::platform::background::Job;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::positions::PracticeFile;
 use crate::client::play::practice::Teleporter;
 use crate::client::play::recent::RunEnded;
-use crate::client::play::session::{Relocated, Session};
-use crate::client::schedule::{AfterTick, InAMap};
+use crate::client::play::session::{MapOpened, Relocated, Session};
+use crate::client::schedule::AfterTick;
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
-use crate::client::shell::notices::Notices;
 use crate::files::Result;
-use crate::game::{Event, Level};
+use crate::game::Event;
 use crate::runs::{Comparison, compare};
 use crate::settings::Action;
 use bevy::prelude::*;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The finish's own banner is seen for this long before the page opens.
@@ -26,10 +24,10 @@ const SECONDS_BEFORE_OPENING: f32 = 1.5;
 const LEAD_SECONDS: f64 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
-    // A new best becomes the ghost, so the one that was raced is taken first.
-    let systems = (review_ended_run.before(GhostSet), take_result).in_set(InAMap);
     app.init_resource::<Review>()
-        .add_systems(Update, systems)
+        .add_observer(compare_runs)
+        .add_observer(review_ended_run)
+        .add_observer(|_: On<MapOpened>, mut review: ResMut<Review>| *review = default())
         .add_systems(FixedUpdate, open_after_the_finish.in_set(AfterTick))
         .add_observer(|_: On<Relocated>, mut review: ResMut<Review>| review.opens_in = None);
 }
@@ -37,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Review {
     pub reviewed: Option<Reviewed>,
-    working: Job<Reviewed>,
+    comparing: Task,
     /// The seconds of game time until the page opens by itself.
     opens_in: Option<f32>,
 }
@@ -50,26 +48,45 @@ pub struct Reviewed {
 /// The other run, and how the two compare or why they do not.
 pub type Against = (Arc<GhostRun>, Result<Comparison>);
 
-impl Review {
-    /// Reviews one run against another in the background. `Page::Review` shows the result.
-    pub(crate) fn compare(&mut self, mine: RunSource, theirs: Option<RunSource>, level: &Arc<Level>) {
-        let level = level.clone();
-        self.reviewed = None;
-        self.working = Job::start(move || {
-            let (mine, theirs) = (mine.load()?, theirs.as_ref().map(RunSource::load).transpose()?);
-            let comparison = theirs.as_ref().map(|theirs| compare(&mine.ghost, &theirs.ghost, Some(&level)));
-            Ok(Reviewed { mine: Playback::new(mine, &level), against: theirs.zip(comparison) })
-        });
-    }
+/// Reviews one run against another in the background. `Page::Review` shows the result.
+#[derive(Event)]
+pub(crate) struct CompareRuns {
+    pub mine: RunSource,
+    pub theirs: Option<RunSource>,
+}
 
+impl Review {
     pub(crate) fn is_working(&self) -> bool {
-        self.working.is_running()
+        self.comparing.is_running()
     }
+}
+
+fn compare_runs(runs: On<CompareRuns>, mut review: ResMut<Review>, session: Res<Session>, tasks: Res<Tasks>) {
+    let mine = runs.mine.clone();
+    let theirs = runs.theirs.clone();
+    let level = session.level().clone();
+    let work = move |_: &_| {
+        let mine = mine.load()?;
+        let mut against = None;
+        if let Some(theirs) = theirs {
+            let theirs = theirs.load()?;
+            let comparison = compare(&mine.ghost, &theirs.ghost, Some(&level));
+            against = Some((theirs, comparison));
+        }
+        Ok(Reviewed { mine: Playback::new(mine, &level), against })
+    };
+    review.reviewed = None;
+    review.comparing = tasks.start(work, take_review);
+}
+
+fn take_review(In(reviewed): In<Reviewed>, mut review: ResMut<Review>) {
+    review.reviewed = Some(reviewed);
 }
 
 /// The time from which to watch or practise a place of a run: a little earlier, but not from before a teleport.
 pub(crate) fn lead_up_to(run: &GhostRun, seconds: f64) -> f64 {
-    let (from, to) = (run.frame_at(seconds - LEAD_SECONDS) as usize, run.frame_at(seconds).ceil() as usize);
+    let from = run.frame_at(seconds - LEAD_SECONDS) as usize;
+    let to = run.frame_at(seconds).ceil() as usize;
     let frames = &run.ghost.frames;
     let arrival = (from + 1..=to).rfind(|&frame| frames[frame - 1].teleports_to(&frames[frame]));
     run.seconds_at(arrival.unwrap_or(from) as f64)
@@ -89,32 +106,11 @@ pub(crate) fn practise_place(
     }
 }
 
-fn review_ended_run(
-    mut ended: MessageReader<RunEnded>,
-    mut review: ResMut<Review>,
-    raced: Res<RacedGhost>,
-    session: Res<Session>,
-) {
-    let Some(RunEnded(replay)) = ended.read().last() else { return };
-    let mine = GhostRun::of(replay.clone(), "Your last run");
+/// A new best becomes the ghost only in a later frame, so the one that was raced is still there.
+fn review_ended_run(ended: On<RunEnded>, raced: Res<RacedGhost>, mut commands: Commands) {
+    let mine = GhostRun::of(ended.0.clone(), "Your last run");
     let theirs = raced.run.clone().filter(|theirs| theirs.ghost.course == mine.ghost.course);
-    review.compare(RunSource::Loaded(mine), theirs.map(RunSource::Loaded), session.level());
-}
-
-fn take_result(
-    mut review: ResMut<Review>,
-    mut notices: ResMut<Notices>,
-    session: Res<Session>,
-    mut map: Local<PathBuf>,
-) {
-    if *map != session.source {
-        (*review, *map) = (default(), session.source.clone());
-    }
-    match review.working.take() {
-        Some(Ok(reviewed)) => review.reviewed = Some(reviewed),
-        Some(Err(error)) => notices.error(&error),
-        None => {}
-    }
+    commands.trigger(CompareRuns { mine: RunSource::Loaded(mine), theirs: theirs.map(RunSource::Loaded) });
 }
 
 fn open_after_the_finish(
@@ -128,9 +124,13 @@ fn open_after_the_finish(
         review.opens_in = (config.cl_review && !session.is_practice()).then_some(SECONDS_BEFORE_OPENING);
     }
     // Some maps lead from the end straight into the next run.
-    let seconds_left = review.opens_in.filter(|_| !simulation.timer().is_running());
-    review.opens_in = seconds_left.map(|seconds| seconds - simulation.rules().movement.tick_interval);
-    if review.opens_in.take_if(|seconds| *seconds <= 0.0).is_some() {
+    if simulation.timer().is_running() {
+        review.opens_in = None;
+    }
+    let Some(seconds_left) = &mut review.opens_in else { return };
+    *seconds_left -= simulation.rules().movement.tick_interval;
+    if *seconds_left <= 0.0 {
+        review.opens_in = None;
         orders.write(Order(Action::OpenReview));
     }
 }

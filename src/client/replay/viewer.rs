@@ -2,12 +2,12 @@
 
 use super::ghost_run::GhostRun;
 use super::playback::Playback;
-use crate::client::platform::background::Job;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
 use crate::client::play::positions::PracticeFile;
 use crate::client::play::practice::Teleporter;
-use crate::client::play::session::Session;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::schedule::FrameSet;
 use crate::client::screen::{Activity, Page, Screen, StateSwitch, ViewerCamera};
 use crate::client::shell::config::Config;
@@ -27,7 +27,8 @@ const FRAME_ROUNDING: f64 = 1e-6;
 pub(super) fn plugin(app: &mut App) {
     let watching = ((simulate, advance).chain().before(FrameSet::Camera), follow_replay.in_set(FrameSet::Camera));
     app.add_systems(Update, watching.run_if(in_state(Activity::Watching)))
-        .add_systems(OnExit(Activity::Watching), close);
+        .add_systems(OnExit(Activity::Watching), close)
+        .add_observer(simulate_again);
 }
 
 /// Exists while the activity is `Watching`.
@@ -42,9 +43,7 @@ pub struct Viewer {
     returns_to_review: bool,
     is_advancing: bool,
     free_position: Vec3,
-    /// The loading of the level that the run is simulated on, and the job that does so.
-    simulated_on: Option<u32>,
-    simulating: Job<Playback>,
+    simulating: Task,
 }
 
 impl Viewer {
@@ -57,7 +56,6 @@ impl Viewer {
             returns_to_review: false,
             is_advancing: false,
             free_position: Vec3::ZERO,
-            simulated_on: None,
             simulating: default(),
         }
     }
@@ -77,7 +75,7 @@ impl Viewer {
 
     /// Whether the splits, doors and meters are there yet.
     pub fn is_ready(&self) -> bool {
-        self.simulated_on.is_some() && !self.simulating.is_running()
+        self.simulating.has_started() && !self.simulating.is_running()
     }
 
     /// The frame that the picture leads up to.
@@ -159,14 +157,22 @@ pub(crate) fn control(
     }
 }
 
-fn simulate(mut viewer: ResMut<Viewer>, session: Res<Session>) {
-    if viewer.simulated_on.replace(session.load_number) != Some(session.load_number) {
-        let (run, level) = (viewer.playback.run.clone(), session.level().clone());
-        viewer.playback = Playback::of_positions(run.clone());
-        viewer.simulating = Job::start(move || Ok(Playback::new(run, &level)));
+fn simulate(mut viewer: ResMut<Viewer>, session: Res<Session>, tasks: Res<Tasks>) {
+    if !viewer.simulating.has_started() {
+        let run = viewer.playback.run.clone();
+        let level = session.level().clone();
+        viewer.simulating = tasks.start(move |_| Ok(Playback::new(run, &level)), take_playback);
     }
-    if let Some(Ok(playback)) = viewer.simulating.take() {
-        viewer.playback = playback;
+}
+
+fn take_playback(In(playback): In<Playback>, mut viewer: ResMut<Viewer>) {
+    viewer.playback = playback;
+}
+
+fn simulate_again(_: On<LevelChanged>, viewer: Option<ResMut<Viewer>>) {
+    if let Some(mut viewer) = viewer {
+        viewer.playback = Playback::of_positions(viewer.playback.run.clone());
+        viewer.simulating = Task::default();
     }
 }
 

@@ -1,8 +1,7 @@
 //! A `.bsp.bz2`, as servers send maps.
 
 use super::lumps::{HEADER_SIZE, Header};
-use crate::files::{Error, Result, limits};
-use crate::map::Progress;
+use crate::files::{Error, Job, Result, limits};
 use crate::map::sniff::{Sniffed, sniff};
 use bzip2::bufread::MultiBzDecoder;
 use std::io::{BufRead, Read};
@@ -14,7 +13,7 @@ const STEP: u64 = 4 << 20;
 const SHARE_OF_LOADING: f32 = 0.8;
 
 /// The header says how large the map is, so a file that is too large or no map is refused before it is unpacked.
-pub fn unpack(packed: impl BufRead, progress: &Progress) -> Result<Vec<u8>> {
+pub fn unpack(packed: impl BufRead, progress: &Job) -> Result<Vec<u8>> {
     let mut decoder = MultiBzDecoder::new(packed);
     let mut read = |count: u64, into: &mut Vec<u8>| {
         let read = (&mut decoder).take(count).read_to_end(into);
@@ -34,7 +33,7 @@ pub fn unpack(packed: impl BufRead, progress: &Progress) -> Result<Vec<u8>> {
         if file.len() > size + TAIL {
             return Err(Error::new("the map is damaged: it unpacks far past the end that its header gives"));
         }
-        progress.reach(SHARE_OF_LOADING * file.len() as f32 / size as f32);
+        progress.reach(SHARE_OF_LOADING * file.len() as f32 / size as f32)?;
     }
     Ok(file)
 }

@@ -69,7 +69,7 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options
     let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps)?);
     check_count(model_table.len(), limits::ENTITIES, "brush models")?;
     model_table.get(0)?;
-    options.progress.reach(0.3);
+    options.progress.reach(0.3)?;
 
     let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &files)).collect();
     let side_layout = &lumps.header.layout.brush_side;
@@ -79,7 +79,7 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options
     let mut models = vec![BrushModel::EMPTY; model_table.len()];
     brushes.check_size()?;
     add_brushes(&brushes, &tree.owners(&model_table, brushes.table.len())?, &mut models, &mut map)?;
-    options.progress.reach(0.6);
+    options.progress.reach(0.6)?;
     add_faces(&faces, &brushes, &model_table, &mut models)?;
     if let Err(error) = hulls::add(lumps, &mut models) {
         let cause = in_lump(Lump::PhysicsHulls, &error).in_one_line();

@@ -6,10 +6,10 @@ mod tools;
 
 use super::budget::Budget;
 use super::draft::{BrushModel, Draft};
-use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, Progress, friction};
+use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, friction};
 use crate::collision::{Bounds, Contents, Part};
 use crate::files::check_count;
-use crate::files::{Error, Result, limits, read_text};
+use crate::files::{Error, Job, Result, limits, read_text};
 use crate::source::SearchPath;
 use crate::source::folder::Folder;
 use crate::source::keyvalues::{Document, Node, number_array};
@@ -28,7 +28,7 @@ pub(super) fn parse(text: &str, path: &Path, options: &LoadOptions) -> Result<Dr
     if document.root().block("world").is_none() {
         return Err(Error::new("the map has no `world` block").hint("is the file cut off?".to_owned()));
     }
-    progress.reach(0.3);
+    progress.reach(0.3)?;
     let path = std::path::absolute(path).map_err(|cause| Error::io("find", path, &cause))?;
     let mut draft = Draft::default();
     draft.scenery.files = SearchPath::new(None, &path, options.games(), &mut draft.map.warnings);
@@ -66,7 +66,7 @@ struct Reader<'a> {
     instances: usize,
     text_bytes: usize,
     budget: Budget,
-    progress: &'a Progress,
+    progress: &'a Job,
     lines: usize,
 }
 
@@ -161,7 +161,7 @@ impl Reader<'_> {
             }
             check_count(self.materials.len(), limits::MATERIALS, "materials")?;
             if self.open_files.len() == 1 {
-                self.progress.reach(0.3 + 0.6 * (batch[0].line() as f32 / self.lines as f32).min(1.0));
+                self.progress.reach(0.3 + 0.6 * (batch[0].line() as f32 / self.lines as f32).min(1.0))?;
             }
         }
         Ok(model)

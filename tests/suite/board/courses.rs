@@ -4,6 +4,7 @@ use super::{Server, Storage, player};
 use crate::runs::course::{lane, stock_prop};
 use crate::support::Sandbox;
 use std::sync::Arc;
+use wishdir::files::Versioned;
 use wishdir::map::{LoadOptions, Scenery, ServedCourse, load_with_scenery};
 use wishdir::runs::Attempt;
 use wishdir::{Buttons, Command, Level, Rules, View};
@@ -77,8 +78,8 @@ fn a_course_is_not_laid_over_another_file_and_a_later_or_wild_one_is_refused() {
 
     let sample =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v3/course.json")).unwrap();
-    ServedCourse::from_json(sample.as_bytes()).unwrap();
+    ServedCourse::from_json(&sample).unwrap();
     for (from, to, cause) in [(r#""version":1"#, r#""version":2"#, "version 2"), ("200.0", "2e9", "out of range")] {
-        assert!(ServedCourse::from_json(sample.replace(from, to).as_bytes()).unwrap_err().to_string().contains(cause));
+        assert!(ServedCourse::from_json(&sample.replace(from, to)).unwrap_err().to_string().contains(cause));
     }
 }

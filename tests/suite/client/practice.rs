@@ -38,7 +38,7 @@ fn a_saved_position_is_there_after_another_map_and_after_a_new_launch() {
     assert!(game.get::<Session>().is_practice());
     game.console("sm_clearsavelocs");
     game.quit();
-    assert_eq!(KeptPractice::read(&sandbox.data(), "yard").unwrap().positions, []);
+    assert_eq!(KeptPractice::open(&sandbox.data(), "yard").unwrap().positions, []);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn two_games_at_once_keep_each_others_positions() {
         game.console(&format!("setpos {x} 0 100; sm_saveloc"));
         game.quit();
     }
-    let kept = KeptPractice::read(&sandbox.data(), "yard").unwrap().positions;
+    let kept = KeptPractice::open(&sandbox.data(), "yard").unwrap().positions;
     assert_eq!(kept.iter().map(|saved| saved.origin[0]).collect::<Vec<_>>(), [-500.0, -600.0]);
 }
 

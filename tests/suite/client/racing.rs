@@ -76,7 +76,7 @@ fn after_a_finish_the_review_opens_leads_with_the_pause_and_practises_it_from_ju
     game.ticks(5);
     assert_eq!(game.get::<Ticks>().0.len(), ticks + 5);
     game.quit();
-    assert_eq!(KeptPractice::read(&sandbox.data(), "yard").unwrap().positions[0].origin, place.to_array());
+    assert_eq!(KeptPractice::open(&sandbox.data(), "yard").unwrap().positions[0].origin, place.to_array());
 }
 
 #[test]

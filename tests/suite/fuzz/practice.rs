@@ -16,7 +16,7 @@ fn fuzz_positions(map: &str, positions: &str) {
     let (sandbox, level) = (Sandbox::new(), wishdir::load_level(map).unwrap());
     fuzz("practice.json", std::fs::read(positions).unwrap(), |bytes| {
         sandbox.write("data/practice/map.json", bytes);
-        let read = KeptPractice::read(&sandbox.data(), "map");
+        let read = KeptPractice::open(&sandbox.data(), "map");
         let Ok(kept) = read.inspect_err(|error| assert!(error.to_string().contains("map.json"), "{error}")) else {
             return false;
         };

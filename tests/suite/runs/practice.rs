@@ -165,7 +165,7 @@ fn a_position_kept_between_launches_has_the_name_that_the_map_gave_the_player() 
 fn relaunched(ride: &Ride, change: impl FnOnce(&mut SavedState)) -> Ride {
     let sandbox = Sandbox::new();
     KeptPractice::update(&sandbox.data(), "map", |kept| kept.positions.push(ride.simulation.saved_state())).unwrap();
-    let mut saved = KeptPractice::read(&sandbox.data(), "map").unwrap().positions.remove(0);
+    let mut saved = KeptPractice::open(&sandbox.data(), "map").unwrap().positions.remove(0);
     change(&mut saved);
     let simulation = Simulation::resumed(ride.simulation.level().clone(), Rules::default(), &saved);
     Ride { simulation, ..ride.clone() }

@@ -1,11 +1,11 @@
 //! Words on the HUD: the map's own text, and the first keys that a new player needs.
 
-use crate::client::play::session::Session;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::shell::config::Config;
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::theme::{ACCENT, TEXT, bold, plain};
 use crate::game::Event;
-use bevy::prelude::{Res, ResMut, Resource};
+use bevy::prelude::{On, Res, ResMut, Resource};
 use bevy_egui::egui::{Align2, vec2};
 
 /// Maps hold text for as little as a tenth of a second and renew it, which would never get past the fade.
@@ -15,8 +15,6 @@ const SHORTEST_HINT: f32 = 1.0;
 pub struct Hint {
     text: String,
     seconds_left: f32,
-    /// The loading of a map whose text it is.
-    load_number: u32,
 }
 
 pub(super) fn follow_hints(mut hint: ResMut<Hint>, session: Res<Session>) {
@@ -25,13 +23,17 @@ pub(super) fn follow_hints(mut hint: ResMut<Hint>, session: Res<Session>) {
     for event in simulation.events() {
         if let Event::Text { id, seconds } = *event {
             let text = simulation.level().text(id).to_owned();
-            *hint = Hint { text, seconds_left: seconds.max(SHORTEST_HINT), load_number: session.load_number };
+            *hint = Hint { text, seconds_left: seconds.max(SHORTEST_HINT) };
         }
     }
 }
 
-pub(super) fn hint(canvas: &Canvas, hint: &Hint, session: &Session) {
-    if hint.seconds_left > 0.0 && !hint.text.trim().is_empty() && hint.load_number == session.load_number {
+pub(super) fn forget_hint(_: On<LevelChanged>, mut hint: ResMut<Hint>) {
+    *hint = Hint::default();
+}
+
+pub(super) fn hint(canvas: &Canvas, hint: &Hint) {
+    if hint.seconds_left > 0.0 && !hint.text.trim().is_empty() {
         banner(&canvas.fading(hint.seconds_left), &hint.text);
     }
 }

@@ -35,7 +35,7 @@ use bevy_egui::egui::{Order, Rect, vec2};
 const TUTORIAL: &str = "surf_basics";
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<messages::Hint>().add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
+    app.init_resource::<messages::Hint>().add_observer(messages::forget_hint).add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
 }
 
 #[derive(SystemParam)]
@@ -129,7 +129,7 @@ pub(super) fn draw_run(
     } else if config.hud_hints {
         match hud.guessed.advice(session) {
             Some(advice) => messages::banner(&canvas, &advice),
-            None => messages::hint(&canvas, &hint, session),
+            None => messages::hint(&canvas, &hint),
         }
         messages::key_help(&canvas, session, config);
     }

@@ -41,7 +41,7 @@ pub(super) fn clock(canvas: &Canvas, session: &Session, records: &Records, confi
     canvas.digits(panel.center_top() + vec2(0.0, 26.0), &clock_text(simulation.run_seconds()), 36.0, digits);
     canvas.text(panel.left_bottom() + vec2(14.0, -9.0), Align2::LEFT_BOTTOM, state, bold(12.0), colour);
     let course = session.course();
-    let best = match (records.best(session, course.track, course.stage), course.stage) {
+    let best = match (records.best(session, course), course.stage) {
         (None, _) => "No best yet".into(),
         (Some(best), None) => format!("Best {}", clock_text(best.seconds)),
         (Some(best), Some(_)) => format!("Stage best {}", clock_text(best.seconds)),

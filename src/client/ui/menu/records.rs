@@ -10,7 +10,7 @@ use crate::client::play::targets::Targets;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::{RacedGhost, RunSource};
 use crate::client::replay::ghost_run::GhostRun;
-use crate::client::replay::review::Review;
+use crate::client::replay::review::CompareRuns;
 use crate::client::screen::Page;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::rule_names::{cvars_in_words, rules_in_words};
@@ -22,7 +22,7 @@ use crate::map::ZoneKind;
 use crate::runs::{Course, RecordKey};
 use crate::settings::Action;
 use crate::store::{RecentRun, Record};
-use bevy::prelude::{Local, Res, ResMut, Result};
+use bevy::prelude::{Commands, Local, Res, Result};
 use bevy_egui::egui::{RichText, Ui};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,20 +52,20 @@ struct Lists<'a> {
 pub(super) fn draw(
     (mut page, mut shell, mut server): (PageArea, Shell, ServerBoard),
     (session, records, recent, targets): (Res<Session>, Res<Records>, Res<RecentRuns>, Res<Targets>),
-    (raced, bot, mut review): (Res<RacedGhost>, Res<Bot>, ResMut<Review>),
+    raced: Res<RacedGhost>,
+    bot: Res<Bot>,
+    mut commands: Commands,
     mut opened: Local<BTreeMap<u32, usize>>,
 ) -> Result {
     let (key, name) = (session.attempt.key(), &session.level().map().name);
-    let of_this_map =
-        records.store.all().iter().filter(|record| record.key() == key || session.level().map().is_called(&record.map));
-    let (ours, others): (Vec<_>, Vec<_>) = of_this_map.partition(|record| record.key() == key);
+    let (ours, others): (Vec<_>, Vec<_>) = records.store.all().iter().partition(|record| record.key() == key);
     let (courses, mut lists) = (by_course(ours), Lists { opened: &mut opened, chosen: None });
     page.show("Records", |ui, screen| {
         let rules = rules_in_words(&shell.config).unwrap_or("Default rules".into());
         note(ui, format!("{name}  ·  {rules}"));
         scrolled(ui, |ui| {
             if let Some(basis) = targets.medal_basis {
-                let best = records.best(&session, session.course().track, None).map(|best| best.seconds);
+                let best = records.best(&session, Course { stage: None, ..session.course() }).map(|best| best.seconds);
                 card(ui, |ui| medal_row(ui, basis, best));
             }
             server.show(ui, &session, &records);
@@ -95,7 +95,7 @@ pub(super) fn draw(
                     |run: &Option<_>| run.clone().map(RunSource::Loaded).filter(|_| course_of(run) == Some(course));
                 let best = RunSource::of_best(course, &session, &records).filter(|best| *best != mine);
                 let theirs = fitting(&raced.run).filter(|_| raced.is_chosen()).or(best).or(fitting(&bot.run));
-                review.compare(mine, theirs, session.level());
+                commands.trigger(CompareRuns { mine, theirs });
                 screen.open(Page::Review);
             }
             None => {}

@@ -9,7 +9,7 @@ use crate::client::play::targets::Targets;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::{RacedGhost, RunSource};
 use crate::client::replay::ghost_run::GhostRun;
-use crate::client::replay::review::{Against, Review, Reviewed, lead_up_to};
+use crate::client::replay::review::{CompareRuns, Against, Review, Reviewed, lead_up_to};
 use crate::client::replay::viewer::Viewer;
 use crate::client::shell::commands::Shell;
 use crate::client::shell::config::Config;
@@ -66,7 +66,7 @@ pub(super) fn draw(
             ui.horizontal(|ui| {
                 ui.weak("Compare with");
                 let best = records
-                    .best(&session, course.track, course.stage)
+                    .best(&session, course)
                     .filter(|best| Some(best.seconds) != mine.ghost.seconds);
                 if best.is_some() && ui.button(YOUR_BEST).clicked() {
                     chosen = RunSource::of_best(course, &session, &records).map(Choice::CompareWith);
@@ -96,7 +96,7 @@ pub(super) fn draw(
                 screen.resume();
                 Viewer::from_review(run.clone(), lead_up_to(&run, seconds)).open(screen, &mut commands);
             }
-            Some(Choice::CompareWith(theirs)) => review.compare(RunSource::Loaded(mine), Some(theirs), session.level()),
+            Some(Choice::CompareWith(theirs)) => { commands.trigger(CompareRuns { mine: RunSource::Loaded(mine), theirs: Some(theirs) }); }
             None => {}
         }
     })

@@ -2,8 +2,9 @@
 
 use crate::board::protocol::{BoardPage, Entry, edition_of};
 use crate::client::online::connection::Connection;
-use crate::client::online::standings::{Standings, Use};
-use crate::client::platform::background::Saver;
+use crate::client::online::sending::queue_run;
+use crate::client::online::standings::{OpenBoardRun, RunUse, Standings};
+use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
@@ -12,20 +13,21 @@ use crate::client::ui::widgets::{card, cell, note, row, section, small};
 use crate::client::words::{ago, clock_text, difference};
 use crate::runs::{Course, Replay};
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Res, ResMut};
+use bevy::prelude::{Commands, Res, ResMut};
 use bevy_egui::egui::{Align, Label, Layout, RichText, Ui};
 
 const COLUMN: f32 = 96.0;
 
 #[derive(SystemParam)]
-pub(super) struct ServerBoard<'w> {
+pub(super) struct ServerBoard<'w, 's> {
+    commands: Commands<'w, 's>,
     connection: Option<Res<'w, Connection>>,
     standings: ResMut<'w, Standings>,
     folder: Res<'w, DataFolder>,
     saver: Res<'w, Saver>,
 }
 
-impl ServerBoard<'_> {
+impl ServerBoard<'_, '_> {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, records: &Records) {
         let Some(connection) = self.connection.as_deref().cloned() else { return };
         section(ui, "On the server");
@@ -73,11 +75,11 @@ impl ServerBoard<'_> {
             if let Some((seconds, path)) = unsent
                 && small(ui, &format!("Send your {}", clock_text(seconds))).clicked()
             {
-                self.standings.queue(move || Replay::load(&path), connection, &self.folder, &self.saver);
+                queue_run(move || Replay::load(&path), connection, &self.folder, &self.saver);
             }
         });
         if !is_same_map {
-            note(ui, "The server has another version of this map, its zones or the game, so your runs will not count.");
+            note(ui, "The server has another version of this map or the game. A run counts there only if it holds on theirs.");
         }
         let mut last_rank = 0;
         let below_the_top = page.around.iter().filter(|entry| entry.rank > page.runs.len() as u64);
@@ -87,20 +89,20 @@ impl ServerBoard<'_> {
             }
             let record = page.runs.first().map_or(entry.time, |first| first.time);
             if let Some(purpose) = place(ui, entry, record, entry.player_id == id, best.is_some()) {
-                self.standings.open(entry, purpose, connection, &self.folder);
+                self.commands.trigger(OpenBoardRun { entry: entry.clone(), purpose });
             }
         }
     }
 }
 
 /// One line of the board. Gives what the player clicked.
-fn place(ui: &mut Ui, entry: &Entry, record: f64, is_own: bool, has_best: bool) -> Option<Use> {
+fn place(ui: &mut Ui, entry: &Entry, record: f64, is_own: bool, has_best: bool) -> Option<RunUse> {
     let name = RichText::new(format!("{}.  {}", entry.rank, entry.player));
     let name = Label::new(name.font(bold(16.0)).color(if is_own { ACCENT } else { TEXT })).truncate();
     let mut clicked = None;
     row(ui, "", |ui| {
-        for (label, purpose) in [("Compare", Use::Compare), ("Race", Use::Race), ("Watch", Use::Watch)] {
-            if ui.add_enabled_ui(has_best || purpose != Use::Compare, |ui| small(ui, label)).inner.clicked() {
+        for (label, purpose) in [("Compare", RunUse::Compare), ("Race", RunUse::Race), ("Watch", RunUse::Watch)] {
+            if ui.add_enabled_ui(has_best || purpose != RunUse::Compare, |ui| small(ui, label)).inner.clicked() {
                 clicked = Some(purpose);
             }
         }

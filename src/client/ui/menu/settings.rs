@@ -3,13 +3,13 @@
 use super::page_area::PageArea;
 use super::rules::{advanced, preset_and_style};
 use super::setting_rows::{cvar_row, set_cvar};
-use crate::client::platform::background::Job;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::shell::commands::Shell;
 use crate::client::ui::crosshair::{crosshair_colour, draw_crosshair};
 use crate::client::ui::theme::CORNER;
 use crate::client::ui::widgets::{card, note, row, scrolled, section, switch};
 use crate::files::Error;
-use bevy::prelude::{Local, Query, Result};
+use bevy::prelude::{In, Res, Local, Query, Result};
 use bevy::window::Monitor;
 use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
 use std::ops::RangeInclusive;
@@ -114,13 +114,14 @@ pub(super) struct PageState {
     largest_monitor: Option<(u32, u32)>,
     /// The folder as it is being typed, which is set once the field is left.
     typed_folder: Option<String>,
-    folder_dialog: Job<Option<PathBuf>>,
+    folder_dialog: Task,
 }
 
 pub(super) fn draw(
     mut page: PageArea,
     mut shell: Shell,
     monitors: Query<&Monitor>,
+    tasks: Res<Tasks>,
     mut state: Local<PageState>,
 ) -> Result {
     state.largest_monitor = monitors.iter().map(|monitor| (monitor.physical_width, monitor.physical_height)).max();
@@ -209,17 +210,17 @@ fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
     ui.spacing_mut().interact_size = usual;
 }
 
-fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
+fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState, tasks: &Tasks) {
     note(
         ui,
         "Maps take their stock textures and models from the game, which is looked for in Steam. If yours is elsewhere, name its cstrike folder. It is used from the next map on.",
     );
     let mut text = state.typed_folder.take().unwrap_or_else(|| shell.config.fs_game_folders.clone());
-    let mut chosen = state.folder_dialog.take().and_then(|folder| Some(folder.ok()??.to_string_lossy().into_owned()));
+    let mut chosen = None;
     row(ui, "Folder", |ui| {
         if ui.add_enabled(!state.folder_dialog.is_running(), egui::Button::new("Browse")).clicked() {
-            state.folder_dialog =
-                Job::start(|| Ok(rfd::FileDialog::new().set_title("The cstrike folder").pick_folder()));
+            let dialog = rfd::FileDialog::new().set_title("The cstrike folder");
+            state.folder_dialog = tasks.start(move |_| Ok(dialog.pick_folder()), take_picked_folder);
         }
         let field = ui.add(egui::TextEdit::singleline(&mut text).margin(6).desired_width(f32::INFINITY));
         if field.lost_focus() {
@@ -229,7 +230,18 @@ fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
             state.typed_folder = Some(text);
         }
     });
-    let Some(folders) = chosen else { return };
+    if let Some(folders) = chosen {
+        set_game_folders(shell, folders);
+    }
+}
+
+fn take_picked_folder(In(folder): In<Option<PathBuf>>, mut shell: Shell) {
+    if let Some(folder) = folder {
+        set_game_folders(&mut shell, folder.to_string_lossy().into_owned());
+    }
+}
+
+fn set_game_folders(shell: &mut Shell, folders: String) {
     for missing in folders.split(';').map(str::trim).filter(|folder| !folder.is_empty() && !Path::new(folder).exists())
     {
         shell.notices.error(&Error::new("there is no such folder").in_file(missing));

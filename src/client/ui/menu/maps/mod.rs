@@ -11,11 +11,10 @@ use crate::client::maps::choices::PlayerChoices;
 use crate::client::maps::choose::MapSearch;
 use crate::client::maps::downloads::{Downloads, Request};
 use crate::client::platform::data_folder::DataFolder;
-use crate::client::play::records::Records;
+use crate::client::platform::tasks::Tasks;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::widgets::note;
 use crate::library::{Listing, Query};
-use crate::runs::Course;
 use crate::settings::Action;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Local, Res, ResMut, Result};
@@ -42,7 +41,7 @@ pub(super) struct Browser<'w, 's> {
     search: ResMut<'w, MapSearch>,
     downloads: ResMut<'w, Downloads>,
     catalogue: Res<'w, Catalogue>,
-    records: Res<'w, Records>,
+    tasks: Res<'w, Tasks>,
     folder: Res<'w, DataFolder>,
     shown: Local<'s, Shown>,
 }
@@ -84,7 +83,7 @@ impl Browser<'_, '_> {
         let controls = |ui: &mut Ui| {
             ui.toggle_value(&mut self.shown.has_sources_open, "Sources");
             if ui.button("Open a file…").clicked() {
-                self.search.pick_file();
+                self.search.pick_file(&self.tasks);
             }
             let wants_random = ui.button("Random").on_hover_text("Any of the maps below that has a timer").clicked();
             let field = egui::TextEdit::singleline(&mut self.search.query.words).hint_text("Search");
@@ -139,15 +138,14 @@ impl Browser<'_, '_> {
         list.show_rows(ui, row::HEIGHT, found.len(), |ui, in_view| {
             for place in in_view {
                 let map = &self.catalogue.maps[found[place]];
-                let best = map.summary.as_ref().and_then(|it| self.records.store.best(&it.key, Course::default()));
                 let transfer = self.downloads.transfer(&Request::Map(map.name.clone()));
                 let row = Row {
                     map,
                     is_selected: place == *selected,
                     is_favourite: self.choices.get().favourites.contains(map.key()),
-                    is_finished: self.catalogue.finished.contains(map.key()),
-                    best: best.map(|record| record.outcome().seconds),
-                    download: transfer.map(|transfer| transfer.control.share_done()),
+                    is_finished: self.catalogue.times.finished.contains(map.key()),
+                    best: self.catalogue.times.bests.get(map.key()).copied(),
+                    download: transfer.and_then(|transfer| transfer.task.progress()),
                 };
                 let click = row.show(ui, |painter, rect| pictures.draw(painter, rect, map, &self.folder));
                 clicked = clicked.or(click.map(|click| (place, click)));
@@ -161,8 +159,8 @@ impl Browser<'_, '_> {
         match click {
             Click::Open if map.is_installed() => self.shell.order(Action::Map(map.name)),
             Click::Open => self.downloads.request(request),
-            Click::Cancel => self.downloads.transfer(&request).into_iter().for_each(|it| it.control.stop()),
-            Click::Remove => self.downloads.remove(map.name, &self.folder),
+            Click::Cancel => self.downloads.cancel(&request),
+            Click::Remove => self.downloads.remove(map.name, &self.tasks, &self.folder),
             Click::Star => {
                 let was_favourite = self.choices.get().favourites.contains(map.key());
                 self.choices.change(move |choices| match was_favourite {

@@ -43,9 +43,9 @@ pub(super) fn lists(ui: &mut Ui, downloads: &mut Downloads, are_missing: bool) {
             ui.horizontal(|ui| {
                 ui.label("Fetching the lists");
                 if ui.button("Cancel").clicked() {
-                    transfer.control.stop();
+                    downloads.cancel(&Request::Lists);
                 }
-                ui.add(ProgressBar::new(transfer.control.share_done()).desired_height(8.0));
+                ui.add(ProgressBar::new(transfer.task.progress().unwrap_or_default()).desired_height(8.0));
             })
         });
     } else if are_missing && downloads.question.is_none() {

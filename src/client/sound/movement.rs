@@ -1,9 +1,9 @@
 //! Tells the synthesiser what the player is doing. Without a sound device, nothing ever asks it for a sample.
 
-use super::camera::Surfer;
-use super::meters::Meters;
-use super::session::Session;
-use super::tick::Clock;
+use crate::client::play::camera::Surfer;
+use crate::client::play::meters::Meters;
+use crate::client::play::session::Session;
+use crate::client::play::tick::Clock;
 use crate::client::platform::synth::{Cue, Soundtrack};
 use crate::client::schedule::AfterTick;
 use crate::client::shell::config::Config;

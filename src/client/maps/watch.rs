@@ -1,28 +1,32 @@
 //! The handlers of `watch`. A replay of another map opens that map first.
 
-use super::loading::{Loading, Purpose};
-use crate::client::platform::background::Job;
+use super::loading::OpenMap;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::session::Session;
 use crate::client::replay::ghost::{RacedGhost, RunSource};
 use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::viewer::Viewer;
 use crate::client::screen::Screen;
-use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use bevy::prelude::*;
 use std::sync::Arc;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<OpeningReplay>().add_systems(PreUpdate, watch_once_read);
+    app.init_resource::<OpeningReplay>();
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct OpeningReplay(Job<Arc<GhostRun>>);
+pub(crate) struct OpeningReplay(Task);
 
-pub(crate) fn watch_file(In(file): In<String>, mut opening: ResMut<OpeningReplay>, folder: Res<DataFolder>) {
+pub(crate) fn watch_file(
+    In(file): In<String>,
+    mut opening: ResMut<OpeningReplay>,
+    tasks: Res<Tasks>,
+    folder: Res<DataFolder>,
+) {
     let source = RunSource::of_file(file.into(), &folder);
-    opening.0 = Job::start(move || source.load());
+    opening.0 = tasks.start(move |_| source.load(), watch_once_read);
 }
 
 pub(crate) fn watch_ghost(
@@ -38,18 +42,16 @@ pub(crate) fn watch_ghost(
 }
 
 fn watch_once_read(
-    (mut opening, mut loading, mut notices): (ResMut<OpeningReplay>, ResMut<Loading>, ResMut<Notices>),
-    (session, config): (Option<Res<Session>>, Res<Config>),
+    In(run): In<Arc<GhostRun>>,
+    session: Option<Res<Session>>,
+    mut notices: ResMut<Notices>,
     mut screen: Screen,
     mut commands: Commands,
 ) {
-    match opening.0.take() {
-        Some(Ok(run)) if session.is_some_and(|session| run.is_on(session.level())) => {
-            watch_here(run, &mut notices, &mut screen, &mut commands);
-        }
-        Some(Ok(run)) => loading.begin(run.ghost.map_source.clone(), Purpose::Watch(run), &config),
-        Some(Err(error)) => notices.error(&error),
-        None => {}
+    if session.is_some_and(|session| run.is_on(session.level())) {
+        watch_here(run, &mut notices, &mut screen, &mut commands);
+    } else {
+        commands.trigger(OpenMap { map: run.ghost.map_source.clone(), replay: Some(run), ..default() });
     }
 }
 
