@@ -11,7 +11,7 @@ use std::io::Write;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Each a map's name, or a part of it that only one map has
+    /// Each a map's name, or a part of it that only one surf map has
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Print JSON
@@ -22,11 +22,18 @@ pub struct Arguments {
 /// A map that fails does not keep the others from being installed.
 pub fn run(arguments: Arguments, context: Context) -> output::Result {
     let hosts = maps::hosts(&context)?;
-    let is_installed = |name: &String| library::installation(&context.data, &name.to_lowercase()).is_some();
-    // A damaged index is fetched again, like a missing one.
-    let index = match Index::open(&context.data).ok().flatten() {
-        None if !arguments.names.iter().all(is_installed) => maps::update(&context, &hosts)?,
-        index => index.unwrap_or_default(),
+    let is_whole = |name: &String| library::is_whole(&context.data, &name.to_lowercase());
+    let job = Job::default();
+    let announce = || maps::announce_update(&hosts);
+    // A map that is installed needs no lists, so their absence sends no request.
+    let has_no_lists = matches!(Index::open(&context.data), Ok(None));
+    let index = if has_no_lists && arguments.names.iter().all(is_whole) {
+        Index::default()
+    } else {
+        let open = |job: &Job| library::index_for_installing(&context.data, &hosts, job, announce);
+        let (index, warnings) = with_bar("lists", &job, open)?;
+        warnings.iter().for_each(output::warn);
+        index
     };
     let mut installed = Vec::new();
     for typed in &arguments.names {
@@ -44,16 +51,16 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
 }
 
 fn get(data: &DataFolder, hosts: &Hosts, index: &Index, typed: &str) -> Result<Installation> {
-    let name = library::resolve_name(typed, index, hosts);
+    let exact = typed.to_lowercase();
     // A map that came from a server is in no list.
-    if let Some(installation) = library::installation(data, name.as_ref().unwrap_or(&typed.to_lowercase())) {
-        output::tell(format_args!("{} is already installed", installation.setup.name));
-        return Ok(installation);
+    let is_installed = library::installation(data, &exact).is_some();
+    let name = if is_installed { exact } else { library::resolve_name(typed, index, hosts)? };
+    let installed = with_bar(&name, &Job::default(), |job| library::install(data, hosts, index, &name, job))?;
+    if installed.is_unchanged {
+        output::tell(format_args!("{name} is already installed"));
     }
-    let name = name?;
-    let installation = with_bar(&name, &Job::default(), |job| library::install(data, hosts, index, &name, job))?;
-    installation.notes.iter().for_each(output::warn);
-    Ok(installation)
+    installed.warnings.iter().for_each(output::warn);
+    Ok(installed.installation)
 }
 
 fn as_json(map: &Installation) -> serde_json::Value {

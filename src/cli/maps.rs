@@ -4,7 +4,7 @@ use super::Context;
 use super::output;
 use super::progress::with_bar;
 use crate::files::{Job, Result};
-use crate::library::{self, Hosts, Index, Listing, Marks, Order, Origin, Query, list_maps, megabytes};
+use crate::library::{self, Hosts, Index, Listing, Marks, Order, Origin, Query, is_surf_map, list_maps, megabytes};
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -18,7 +18,7 @@ pub struct Arguments {
     /// List only the maps that are installed
     #[arg(long)]
     installed: bool,
-    /// Fetch the community's lists first
+    /// Fetch the community's lists, and sum them up; with a filter or --json, list the maps
     #[arg(long)]
     update: bool,
     /// Remove maps that `get` installed; your records stay
@@ -41,6 +41,10 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
         output::tell("`wishdir maps --update` fetches the lists of the community's maps");
     }
     let maps = list_maps(&data, index.as_ref(), context.settings.rules());
+    let asks_for_maps = arguments.word.is_some() || arguments.tier.is_some() || arguments.installed || arguments.json;
+    if arguments.update && !asks_for_maps {
+        return output::print(|out| write_summary(out, &maps));
+    }
     let (words, tier, only_installed) = (arguments.word.unwrap_or_default(), arguments.tier, arguments.installed);
     let query = Query { words, tier, only_installed, order: Order::Name, ..Query::default() };
     let found = query.find(&maps, &Marks::default()).into_iter().map(|index| &maps[index]);
@@ -59,9 +63,13 @@ pub(super) fn hosts(context: &Context) -> Result<Hosts> {
     Hosts::new(&settings.preferences())
 }
 
-pub(super) fn update(context: &Context, hosts: &Hosts) -> Result<Index> {
+pub(super) fn announce_update(hosts: &Hosts) {
     output::tell(format_args!("fetching the lists from {}", hosts.names().join(", ")));
-    let (index, warnings) = with_bar("lists", &Job::default(), |job| library::update(&context.data, hosts, job))?;
+}
+
+fn update(context: &Context, hosts: &Hosts) -> Result<Index> {
+    announce_update(hosts);
+    let (index, warnings) = with_bar("lists", &Job::default(), |job| library::refresh(&context.data, hosts, job))?;
     warnings.iter().for_each(output::warn);
     Ok(index)
 }
@@ -86,6 +94,20 @@ fn as_json(map: &Listing) -> serde_json::Value {
         "from": from,
         "zones_from": map.zones_from,
     })
+}
+
+fn write_summary(out: &mut impl Write, maps: &[Listing]) -> io::Result<()> {
+    let listed: Vec<&Listing> = maps.iter().filter(|map| map.download_bytes.is_some()).collect();
+    let count = |test: fn(&Listing) -> bool| listed.iter().filter(|map| test(map)).count();
+    writeln!(out, "{} maps are listed, {} of them surf maps", listed.len(), count(|map| is_surf_map(map.key())))?;
+    writeln!(
+        out,
+        "{} are competitive, {} have zones, and {} are installed",
+        count(|map| map.is_competitive),
+        count(|map| map.has_zones),
+        count(Listing::is_installed)
+    )?;
+    writeln!(out, "`wishdir maps WORD` or `wishdir maps --tier N` finds one, and `wishdir get NAME` installs it")
 }
 
 fn write_table<'a>(out: &mut impl Write, maps: impl Iterator<Item = &'a Listing>) -> io::Result<()> {

@@ -15,8 +15,9 @@ pub(super) struct List {
 }
 
 /// The maps come first. A later list's tier or speed limit wins.
-pub(super) const LISTS: [List; 8] = [
+pub(super) const LISTS: [List; 9] = [
     List { publisher: MAP_ARCHIVE, path: "69.html.csv", read: Knowledge::read_maps },
+    List { publisher: MAP_ARCHIVE, path: "maps_ksfthings.html.csv", read: Knowledge::read_competitive_builds },
     List { publisher: SHAVIT_TIMER, path: "sql/surfzones.sql", read: Knowledge::read_shavit_zones },
     List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_zones.sql", read: Knowledge::read_csgo_zones },
     List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_spawnlocations.sql", read: Knowledge::read_csgo_zones },
@@ -48,14 +49,24 @@ impl Knowledge {
         self.setups.entry(name.clone()).or_insert_with(|| ServerSetup { name, ..ServerSetup::default() })
     }
 
-    /// The archive's CSV table.
+    /// The archive's list of all its maps, with one build of each.
     pub fn read_maps(&mut self, text: &str) -> Result<()> {
+        self.read_builds(text, false)
+    }
+
+    fn read_competitive_builds(&mut self, text: &str) -> Result<()> {
+        self.read_builds(text, true)
+    }
+
+    /// One of the archive's CSV tables.
+    fn read_builds(&mut self, text: &str, is_competitive: bool) -> Result<()> {
         let mut table = csv::ReaderBuilder::new().flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
         let header = table.headers().cloned().unwrap_or_default();
         let column =
             |name| header.iter().position(|cell| cell == name).ok_or_else(|| no_rows(&format!("`{name}` column")));
         let columns = [column("mapname")?, column("sha1")?, column("filesize")?, column("filesize_bz2")?];
         let mut left_out = Vec::new();
+        let mut rows = 0;
         for record in table.records().flatten() {
             let [name, sha1, bytes, download_bytes] =
                 columns.map(|at| record.get(at).unwrap_or_default().to_lowercase());
@@ -63,18 +74,21 @@ impl Knowledge {
             match (bytes.parse(), download_bytes.parse()) {
                 (Ok(bytes), Ok(download_bytes)) if is_hash && is_map_name(&name) => {
                     let map = self.maps.entry(name.clone()).or_insert_with(|| KnownMap { name, ..KnownMap::default() });
-                    map.builds.push(Build { sha1, bytes, download_bytes });
+                    map.is_competitive |= is_competitive;
+                    map.builds.retain(|build| build.sha1 != sha1);
+                    map.builds.push(Build { sha1, bytes, download_bytes, is_competitive });
+                    map.builds.sort_by_key(|build| !build.is_competitive);
+                    rows += 1;
                 }
                 _ => left_out.push(record.position().map_or(0, csv::Position::line)),
             }
         }
+        let list = if is_competitive { "competitive builds" } else { "listed maps" };
         self.warnings.extend(left_out.first().map(|line| {
             let count = left_out.len();
-            format!(
-                "{count} of the listed maps are left out for an unsafe name or a damaged row, the first on line {line}"
-            )
+            format!("{count} of the {list} are left out for an unsafe name or a damaged row, the first on line {line}")
         }));
-        if self.maps.is_empty() { Err(no_rows("maps")) } else { Ok(()) }
+        if rows == 0 { Err(no_rows("maps")) } else { Ok(()) }
     }
 
     fn read_shavit_zones(&mut self, text: &str) -> Result<()> {

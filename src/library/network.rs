@@ -1,12 +1,12 @@
 //! Fetching from the community's hosts, or from a mirror of them.
 
+use super::trust::{certificate_hint, crypto_provider, trusted_roots};
 use crate::files::{Error, Job, Result};
 use std::io::{self, Read, Write};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 use ureq::http::{HeaderMap, StatusCode, header};
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use url::Url;
 
 const MOST_REDIRECTS: usize = 5;
@@ -105,7 +105,10 @@ impl Network {
             let (status, headers) = match connection.next() {
                 Ok(Piece::Head(status, headers)) => (status, headers),
                 Ok(Piece::Bytes(_)) => unreachable!("the head is sent first"),
-                Err(cause) => return Err(fault(format!("cannot reach the host: {cause}"))),
+                Err(cause) => {
+                    let hint = cause.to_string().contains("certificate").then(certificate_hint);
+                    return Err(fault(format!("cannot reach the host: {cause}")).hint(hint));
+                }
             };
             let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
             let length = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
@@ -188,11 +191,11 @@ impl Answer<'_> {
             match self.connection.next() {
                 Ok(Piece::Bytes(bytes)) if !bytes.is_empty() => {
                     done += bytes.len() as u64;
+                    report(done);
                     if done > limit {
                         return Err(too_large());
                     }
                     out.write_all(&bytes).map_err(|cause| fault(format!("cannot save the download: {cause}")))?;
-                    report(done);
                 }
                 Ok(_) => return Ok(()),
                 Err(cause) => return Err(fault(format!("the download was cut off after {done} bytes: {cause}"))),
@@ -203,11 +206,13 @@ impl Answer<'_> {
 
 /// What every request of the game's has in common. It follows no redirect, and takes no status for an error.
 pub fn web_client() -> ureq::config::ConfigBuilder<ureq::typestate::AgentScope> {
-    #[expect(deprecated, reason = "the other provider needs CMake to build, and nothing secret is ever sent")]
-    let tls =
-        TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto_provider());
+    let roots = match trusted_roots() {
+        Some(roots) => RootCerts::from(roots.iter().map(|root| Certificate::from_der(root))),
+        None => RootCerts::WebPki,
+    };
     ureq::Agent::config_builder()
-        .tls_config(tls.build())
+        .tls_config(tls.root_certs(roots).build())
         .user_agent(concat!("wishdir/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
         .max_redirects(0)

@@ -15,7 +15,7 @@ pub enum Layout {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
-    /// What was most likely meant: the very name, then what is installed, competitive, and timed.
+    /// What was most likely meant: the very name, then what is installed, competitive, for surf, and timed.
     #[default]
     BestMatch,
     Name,
@@ -56,6 +56,10 @@ impl Query {
             Order::Tier => found.sort_by_key(|&at| maps[at].tier.unwrap_or(u8::MAX)),
             Order::Size => found.sort_by_key(|&at| maps[at].download_bytes),
         }
+        // Three in four listed maps are for other games. The sort is stable, so each group keeps its order.
+        if self.order != Order::BestMatch {
+            found.sort_by_key(|&at| !is_surf_map(maps[at].key()) && !maps[at].is_installed());
+        }
         found
     }
 
@@ -73,13 +77,19 @@ impl Query {
     }
 }
 
-fn likelihood(map: &Listing, typed: &str) -> [bool; 6] {
+/// `name` is in lower case.
+pub(crate) fn is_surf_map(name: &str) -> bool {
+    name.starts_with("surf_")
+}
+
+fn likelihood(map: &Listing, typed: &str) -> [bool; 7] {
     let without_prefix = map.key().strip_prefix("surf_").unwrap_or(map.key());
     [
         map.key() == typed,
         SHIPPED_MAPS.iter().any(|(name, _)| *name == map.name),
         map.is_installed(),
         map.is_competitive,
+        is_surf_map(map.key()),
         map.has_zones,
         without_prefix == typed,
     ]

@@ -2,30 +2,58 @@
 
 use super::hosts::Hosts;
 use super::index::Index;
-use super::lists::{Knowledge, LISTS};
-use crate::files::{Error, Job, Result, decode_text, limits, read_text, write_atomic};
+use super::lists::{Knowledge, LISTS, List};
+use crate::files::{Error, Job, Result, decode_text, limits, read_bytes, read_text, write_atomic};
 use crate::map::ServerSetup;
 use crate::store::DataFolder;
+use sha2::{Digest, Sha256};
 use url::Url;
 
+/// What to do about a list that cannot be fetched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OnOutage {
+    Fail,
+    UseLastCopy,
+}
+
 /// Gives the new index, and warnings of what was left out of it.
-pub fn update(data: &DataFolder, hosts: &Hosts, job: &Job) -> Result<(Index, Vec<String>)> {
-    let (mut knowledge, mut copies) = (Knowledge::default(), Vec::new());
+pub(super) fn update(data: &DataFolder, hosts: &Hosts, on_outage: OnOutage, job: &Job) -> Result<(Index, Vec<String>)> {
+    let mut knowledge = Knowledge::default();
+    let mut copies = Vec::new();
     for (number, list) in LISTS.iter().enumerate() {
         let url = list.publisher.url(list.path);
-        let (shown, copy) = (hosts.network.route(&url), data.library_copy(list.path));
-        let text = match fetch_text(hosts, &url, job)? {
-            Some(text) => text,
-            None if number == 0 => {
-                return Err(Error::new("the host has no list of maps (404)").in_file(shown.as_str()));
+        let shown = hosts.network.route(&url);
+        let copy = data.library_copy(list.path);
+        let last_good = || read_text(&copy).ok().filter(|text| is_understood(list, text));
+        let text = match fetch_text(hosts, &url, job) {
+            Ok(Some(text)) => {
+                // A host that has lost half of a list is more likely broken than tidied.
+                let has_shrunk = copy.metadata().is_ok_and(|old| text.len() as u64 * 2 <= old.len() && old.len() > 0);
+                let old = if has_shrunk && is_understood(list, &text) { last_good() } else { None };
+                if old.is_some() {
+                    knowledge.warnings.push(format!(
+                        "{shown} has shrunk by half or more, so its last copy is used; delete {} to take the new one",
+                        copy.display()
+                    ));
+                }
+                old.unwrap_or(text)
             }
+            Ok(None) if number == 0 && on_outage == OnOutage::Fail => return Err(no_list_of_maps(&shown)),
             // A publisher may take a list down, and the others are still of use.
-            None => {
-                let old = read_text(&copy).ok();
+            Ok(None) => {
+                let old = last_good();
                 let instead = if old.is_some() { "its last copy is used" } else { "it is left out" };
                 knowledge.warnings.push(format!("the host has no {shown} (404), so {instead}"));
-                let Some(old) = old else { continue };
-                old
+                match old {
+                    Some(old) => old,
+                    None if number == 0 => return Err(no_list_of_maps(&shown)),
+                    None => continue,
+                }
+            }
+            Err(error) if on_outage == OnOutage::Fail || job.is_stopped() => return Err(error),
+            Err(error) => {
+                knowledge.warnings.push(format!("{}, so its last copy is used", error.in_one_line()));
+                last_good().ok_or(error)?
             }
         };
         (list.read)(&mut knowledge, &text).map_err(|error| error.in_file(shown.as_str()))?;
@@ -33,11 +61,26 @@ pub fn update(data: &DataFolder, hosts: &Hosts, job: &Job) -> Result<(Index, Vec
         job.report((number + 1) as f32 / LISTS.len() as f32);
     }
     let warnings = std::mem::take(&mut knowledge.warnings);
-    let (index, setups) = knowledge.finish();
-    copies.iter().try_for_each(|(path, text)| write_atomic(path, text.as_bytes()))?;
+    let (mut index, setups) = knowledge.finish();
+    for (path, text) in &copies {
+        write_atomic(path, text.as_bytes())?;
+    }
     ServerSetup::save_all(&data.library_setups(), &setups)?;
+    index.setups_sha256 = sha256_of_setups(data)?;
     index.save(&data.library_index())?;
     Ok((index, warnings))
+}
+
+fn is_understood(list: &List, text: &str) -> bool {
+    (list.read)(&mut Knowledge::default(), text).is_ok()
+}
+
+fn no_list_of_maps(url: &Url) -> Error {
+    Error::new("the host has no list of maps (404)").in_file(url.as_str())
+}
+
+pub(super) fn sha256_of_setups(data: &DataFolder) -> Result<String> {
+    Ok(hex::encode(Sha256::digest(read_bytes(&data.library_setups(), limits::TEXT_FILE_BYTES)?)))
 }
 
 /// Nothing if the host has no such file.

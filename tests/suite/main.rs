@@ -20,4 +20,5 @@ mod runs;
 #[cfg(feature = "client")]
 mod scenery;
 mod support;
+mod tls;
 mod workbench;

@@ -96,7 +96,8 @@ impl Line {
         stream.set_read_timeout(Some(CONNECT_PATIENCE))?;
         stream.set_write_timeout(Some(CONNECT_PATIENCE))?;
         let config = WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE));
-        let (socket, _) = tungstenite::client_tls_with_config(request, stream.try_clone()?, Some(config), None)
+        let connector = crate::library::socket_connector();
+        let (socket, _) = tungstenite::client_tls_with_config(request, stream.try_clone()?, Some(config), connector)
             .map_err(|cause| cause.to_string())?;
         stream.set_read_timeout(Some(LISTEN))?;
         Ok(socket)

@@ -72,8 +72,10 @@ impl Downloads {
 }
 
 fn start_allowed(
-    (mut downloads, mut shell, mut choices): (ResMut<Downloads>, Shell, PlayerChoices),
-    (catalogue, folder): (Res<Catalogue>, Res<DataFolder>),
+    mut downloads: ResMut<Downloads>,
+    mut shell: Shell,
+    mut choices: PlayerChoices,
+    folder: Res<DataFolder>,
 ) {
     if let Some(Question { request, hosts, .. }) = downloads.question.take_if(|question| question.is_allowed) {
         choices.change(move |choices| choices.allowed_hosts.extend(hosts.clone()));
@@ -89,18 +91,24 @@ fn start_allowed(
             downloads.question = Some(Question { request, hosts: hosts.names(), is_allowed: false });
             continue;
         }
-        let (control, data, index) = (files::Job::default(), folder.0.clone(), catalogue.index.clone());
+        let control = files::Job::default();
+        let data = folder.0.clone();
         let (job, wanted) = (control.clone(), request.clone());
         let work = Job::start(move || match wanted {
-            Request::Lists => library::update(&data, &hosts, &job).map(|(_, warnings)| warnings),
-            Request::Map(name) => library::install(&data, &hosts, &index.unwrap_or_default(), &name, &job)
-                .map(|installed| [vec![installed.describe()], installed.notes].concat()),
+            Request::Lists => library::refresh(&data, &hosts, &job).map(|(_, warnings)| warnings),
+            Request::Map(name) => {
+                let (index, mut lines) = library::index_for_installing(&data, &hosts, &job, || {})?;
+                let installed = library::install(&data, &hosts, &index, &name, &job)?;
+                lines.push(installed.installation.describe());
+                lines.extend(installed.warnings);
+                Ok(lines)
+            }
         });
         downloads.transfers.push(Transfer { request, control, work });
     }
 }
 
-fn finish((mut downloads, mut catalogue): (ResMut<Downloads>, ResMut<Catalogue>), mut shell: Shell, screen: Screen) {
+fn finish(mut downloads: ResMut<Downloads>, mut catalogue: ResMut<Catalogue>, mut shell: Shell, screen: Screen) {
     let Downloads { transfers, awaited, removals, .. } = &mut *downloads;
     transfers.retain_mut(|transfer| {
         let Some(outcome) = transfer.work.take() else { return true };

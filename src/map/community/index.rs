@@ -4,7 +4,8 @@ use crate::files::{Error, Result, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-const VERSION: u32 = 1;
+/// Version 1 does not tell the competitive builds from the others.
+const VERSION: u32 = 2;
 const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,9 @@ pub struct Index {
     version: u32,
     /// The Stripper file that servers apply to every map.
     pub(crate) global_filters: String,
+    /// Of the file of setups that was saved with it, which shows damage that would only look like a map without zones.
+    #[serde(default)]
+    pub(crate) setups_sha256: String,
     /// Sorted by name.
     pub maps: Vec<KnownMap>,
 }
@@ -20,7 +24,7 @@ pub struct Index {
 pub struct KnownMap {
     /// In lower case.
     pub name: String,
-    /// Any of them is good.
+    /// The competitive one first.
     pub(crate) builds: Vec<Build>,
     pub tier: Option<u8>,
     pub author: Option<String>,
@@ -39,6 +43,9 @@ pub(crate) struct Build {
     pub sha1: String,
     pub bytes: u64,
     pub download_bytes: u64,
+    /// Whether competitive servers run it, and so whether their zones were drawn on it.
+    #[serde(default)]
+    pub is_competitive: bool,
 }
 
 impl KnownMap {
@@ -46,14 +53,32 @@ impl KnownMap {
         self.builds.iter().any(|build| build.sha1 == sha1)
     }
 
+    pub(crate) fn is_competitive_build(&self, sha1: &str) -> bool {
+        self.builds.iter().any(|build| build.is_competitive && build.sha1 == sha1)
+    }
+
+    /// The builds to install: the competitive one, or any if there is none.
+    pub(crate) fn wanted_builds(&self) -> impl Iterator<Item = &Build> {
+        let has_competitive = self.builds.iter().any(|build| build.is_competitive);
+        self.builds.iter().filter(move |build| build.is_competitive == has_competitive)
+    }
+
+    pub(crate) fn is_wanted_build(&self, sha1: &str) -> bool {
+        self.wanted_builds().any(|build| build.sha1 == sha1)
+    }
+
     pub fn download_bytes(&self) -> Option<u64> {
-        self.builds.iter().map(|build| build.download_bytes).max()
+        self.wanted_builds().map(|build| build.download_bytes).max()
     }
 }
 
 impl Index {
     pub(crate) fn new(global_filters: String, maps: Vec<KnownMap>) -> Self {
-        Self { version: VERSION, global_filters, maps }
+        Self { version: VERSION, global_filters, setups_sha256: String::new(), maps }
+    }
+
+    pub(crate) fn is_of_an_earlier_version(&self) -> bool {
+        self.version < VERSION
     }
 
     /// Nothing if the lists have never been fetched.
@@ -66,8 +91,8 @@ impl Index {
             Error::new(format!("the list of maps cannot be read: {cause}")).in_file(path).hint(hint)
         };
         let mut index: Self = serde_json::from_str(&read_text(path)?).map_err(|cause| fault(cause.to_string()))?;
-        if index.version != VERSION {
-            return Err(fault(format!("it has version {}, and this release reads {VERSION}", index.version)));
+        if !(1..=VERSION).contains(&index.version) {
+            return Err(fault(format!("it has version {}, and this release reads up to {VERSION}", index.version)));
         }
         index.maps.retain(|map| is_map_name(&map.name));
         Ok(Some(index))
@@ -84,10 +109,13 @@ impl Index {
 
 /// Whether a name from a list is safe as a file's name on every system, and so cannot lead out of its folder.
 pub(crate) fn is_map_name(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default();
+    let stem = name.split('.').next().unwrap_or_default().trim_end();
     let is_windows_device = matches!(stem, "con" | "prn" | "aux" | "nul")
         || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
     let is_plain =
-        |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "_-.+!'()[]".contains(letter);
-    !stem.is_empty() && name.len() <= LONGEST_NAME && name.chars().all(is_plain) && !is_windows_device
+        |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "_-.+!'()[]&^#$% ".contains(letter);
+    // A careless host could take `%2f` for a slash.
+    let has_escape = percent_encoding::percent_decode_str(name).count() < name.len();
+    let has_plain_letters = name.chars().all(is_plain) && name.trim() == name && !has_escape;
+    !stem.is_empty() && name.len() <= LONGEST_NAME && has_plain_letters && !is_windows_device
 }

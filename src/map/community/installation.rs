@@ -5,7 +5,7 @@ use crate::files::{Error, Result, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Installation {
@@ -18,11 +18,14 @@ pub struct Installation {
     pub setup: ServerSetup,
     /// Why better zones were passed over, or an end was left out.
     pub notes: Vec<String>,
+    /// Whether the host of the map's own zones and Stripper file gave no answer, so that they are still to be fetched.
+    #[serde(default)]
+    pub lacks_own_files: bool,
 }
 
 impl Installation {
     pub fn new(sha256: [u8; 32], from: String, setup: ServerSetup, notes: Vec<String>) -> Self {
-        Self { version: VERSION, sha256: hex::encode(sha256), from, setup, notes }
+        Self { version: VERSION, sha256: hex::encode(sha256), from, setup, notes, lacks_own_files: false }
     }
 
     pub fn path_beside(map: &Path) -> PathBuf {
@@ -40,8 +43,11 @@ impl Installation {
             Error::new(format!("the map's zones and patches cannot be read: {cause}")).in_file(&path).hint(hint)
         };
         let file: serde_json::Value = serde_json::from_str(&read_text(&path)?).map_err(|it| fault(it.to_string()))?;
-        if file["version"] != VERSION {
-            return Err(fault(format!("they have version {}, and this release reads {VERSION}", file["version"])));
+        if !file["version"].as_u64().is_some_and(|version| (1..=VERSION.into()).contains(&version)) {
+            return Err(fault(format!(
+                "they have version {}, and this release reads up to {VERSION}",
+                file["version"]
+            )));
         }
         serde_json::from_value(file).map_err(|cause| fault(cause.to_string()))
     }
@@ -50,8 +56,12 @@ impl Installation {
         write_atomic(&Self::path_beside(map), &serde_json::to_vec(self).expect("an installation is plain data"))
     }
 
-    pub(in crate::map) fn is_for(&self, sha256: [u8; 32]) -> bool {
+    pub(crate) fn is_for(&self, sha256: [u8; 32]) -> bool {
         self.sha256 == hex::encode(sha256)
+    }
+
+    pub(crate) fn is_for_same_file(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256
     }
 
     /// One line on what was installed, and from where.

@@ -11,6 +11,9 @@ use std::path::Path;
 pub struct ListedBuild {
     name: String,
     global_filters: String,
+    is_competitive: bool,
+    /// Whether it is a build that `get` would install.
+    is_wanted: bool,
 }
 
 impl ListedBuild {
@@ -31,9 +34,15 @@ impl ListedBuild {
         maps.retain(|map| map.has_build(&sha1));
         // One file may be listed under several names.
         let own_name = name_of(path).to_lowercase();
-        let best = maps.iter().min_by_key(|map| (map.name != own_name, !map.is_competitive, map.zones_from.is_none()));
-        let name = best.map(|map| map.name.clone());
-        Ok(name.map(|name| Self { name, global_filters: index.global_filters }))
+        let rank = |map: &&KnownMap| {
+            (map.name != own_name, !map.is_competitive_build(&sha1), !map.is_competitive, map.zones_from.is_none())
+        };
+        Ok(maps.into_iter().min_by_key(rank).map(|map| Self {
+            name: map.name.clone(),
+            global_filters: index.global_filters.clone(),
+            is_competitive: map.is_competitive_build(&sha1),
+            is_wanted: map.is_wanted_build(&sha1),
+        }))
     }
 }
 
@@ -54,9 +63,16 @@ pub fn find_setup(map: &mut Map, listed: Option<ListedBuild>, options: &LoadOpti
     if let Some(setup) = setup_beside(map)?.or_else(|| setup_of_installed_copy(map, options)) {
         return Ok(Some(FoundSetup::OfThisFile(setup)));
     }
-    if let Some(ListedBuild { name, global_filters }) = listed {
-        let setup = setup_in_lists(map, options).unwrap_or_default();
-        if setup.has_own_zone_list && options.zones.is_none() {
+    if let Some(ListedBuild { name, global_filters, is_competitive, is_wanted }) = listed {
+        let mut setup = setup_in_lists(map, options).unwrap_or_default();
+        if !is_competitive {
+            setup = setup.for_another_build();
+        }
+        if !is_wanted {
+            map.tell_the_player(format!(
+                "this is not the competitive build of {name}: `wishdir get {name}` fetches that"
+            ));
+        } else if setup.has_own_zone_list && options.zones.is_none() {
             map.tell_the_player(format!(
                 "{name} is played with other zones once it is installed, and times on the two may not compete: `wishdir get {name}` fetches them"
             ));
@@ -78,6 +94,12 @@ fn setup_beside(map: &mut Map) -> Result<Option<ServerSetup>> {
         let file = file.display();
         map.tell_the_player(format!("{file} is not the file that was installed, so its patches are left out"));
         return Ok(None);
+    }
+    if installation.lacks_own_files {
+        let name = &installation.setup.name;
+        map.tell_the_player(format!(
+            "{name} may have better zones or patches, whose host did not answer: `wishdir get {name}` asks again"
+        ));
     }
     Ok(Some(installation.setup))
 }

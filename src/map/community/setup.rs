@@ -39,7 +39,7 @@ pub struct StripperFile {
 pub struct ZoneSet {
     /// Who published them.
     pub from: String,
-    /// Whether they were drawn on the very file that the list of maps names.
+    /// Whether they were drawn on the competitive build. In one file's setup: on that very file.
     pub is_for_listed_build: bool,
     #[serde(deserialize_with = "zones_in_range")]
     pub zones: Vec<Zone>,
@@ -71,7 +71,7 @@ impl ServerSetup {
         self
     }
 
-    /// For a file that is not the one in the list, so that none of the zones are taken on trust.
+    /// For a file that is not the competitive build, so that none of the zones are taken on trust.
     pub(crate) fn for_another_build(mut self) -> Self {
         for set in &mut self.zones {
             set.is_for_listed_build = false;

@@ -29,7 +29,7 @@ fn each_bad_answer_names_its_cause_and_installs_nothing() {
         (Reply::File(bzip2(&sample().bytes())), &["SHA-1", "the list gives"]),
         (Reply::File(PAGE.into()), &["web page"]),
         (Reply::File(packed()[..100].into()), &["cut off or damaged"]),
-        (Reply::File([packed(), vec![0]].concat()), &["larger than", &format!("{} bytes", packed().len()).leak()[..]]),
+        (Reply::File([packed(), vec![0; 2 * pad().bytes().len()]].concat()), &["larger than", "bytes expected"]),
         (Reply::Endless, &["larger than"]),
         (Reply::File(bzip2(&vec![0; 1 << 20])), &["unpacks to more than"]),
     ];

@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex};
 #[derive(Clone)]
 pub enum Reply {
     File(Vec<u8>),
+    /// The file, but 500 to any request for a part of it.
+    NoRanges(Vec<u8>),
     Status(u16),
     Redirect(String),
     /// The file's head and this many of its bytes, and then the connection is closed.
@@ -80,7 +82,8 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>, folder: Option<PathBuf>) 
         Reply::Endless => {
             return send_head(200, String::new()).and(std::io::copy(&mut std::io::repeat(0), &mut stream).map(drop));
         }
-        Reply::File(file) => (file, file.len()),
+        Reply::NoRanges(_) if from > 0 => return send_head(500, "Content-Length: 0\r\n".into()),
+        Reply::File(file) | Reply::NoRanges(file) => (file, file.len()),
         Reply::CutOff(file, sent) | Reply::Stall(file, sent) => (file, *sent),
     };
     let size = file.len();

@@ -6,6 +6,7 @@ mod fit;
 mod installed;
 pub mod mirror;
 mod real;
+mod real_hosts;
 mod search;
 pub mod zone_forms;
 
@@ -15,6 +16,8 @@ use mirror::Mirror;
 use sha1::{Digest, Sha1};
 
 const LIST: &str = "main.fastdl.me/69.html.csv";
+const COMPETITIVE_LIST: &str = "main.fastdl.me/maps_ksfthings.html.csv";
+const HEADER: &str = "mapname,sha1,filesize,filesize_bz2,url\n";
 const PAD: &str = "main.fastdl.me/maps/surf_pad.bsp.bz2";
 const SURF_ZONES: &str = "raw.githubusercontent.com/PMArkive/surf-zones/HEAD";
 const SHAVIT_SQL: &str = "raw.githubusercontent.com/bhopppp/Shavit-Surf-Timer/HEAD/sql/surfzones.sql";
@@ -38,7 +41,7 @@ fn list_row(name: &str, map: &[u8]) -> String {
 /// surf_gone is listed, but not there.
 pub fn list() -> String {
     let rows = ["surf_pad", "surf_pad_csgo", "surf_pad_moved", "surf_gone"].map(|name| list_row(name, &pad().bytes()));
-    format!("mapname,sha1,filesize,filesize_bz2,url\n{}", rows.concat())
+    HEADER.to_owned() + &rows.concat()
 }
 
 pub struct Community {
@@ -50,6 +53,7 @@ impl Community {
     pub fn new() -> Self {
         let mirror = Mirror::start(None);
         mirror.serve(LIST, list());
+        mirror.serve(COMPETITIVE_LIST, HEADER.to_owned() + &list_row("surf_pad", &pad().bytes()));
         for name in ["surf_pad", "surf_pad_csgo", "surf_pad_moved"] {
             mirror.serve(&PAD.replace("surf_pad", name), bzip2(&pad().bytes()));
         }

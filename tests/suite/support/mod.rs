@@ -2,9 +2,11 @@
 
 mod allocator;
 mod ride;
+mod tls;
 
 pub use allocator::usage_of;
 pub use ride::{FAR_BOX, FLOOR, Ride, Row, assert_near, level_of, map_text, rows, rules_with, v};
+pub use tls::TlsProxy;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -64,13 +66,17 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Outcome::of(&mut self.command(arguments))
     }
 }
 
 impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
     #[track_caller]
     pub fn succeeded(self) -> Self {
         assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
