@@ -5,7 +5,7 @@ use super::editor::zone_editor::{self, ZoneEditor};
 use super::maps::{choose, open};
 use super::online::{room, spectate};
 use super::play::session::Session;
-use super::play::{controls, positions, practice};
+use super::play::{controls, fair_play, positions, practice};
 use super::replay::viewer::{self, Viewer};
 use super::replay::{bot, ghost, review};
 use super::schedule::{BetweenTicks, FrameSet};
@@ -77,6 +77,7 @@ fn handle(world: &mut World, action: Action) {
         Action::GetPos => run_in_map(world, practice::print_position, ()),
         Action::SetPos(origin) => run_in_map(world, practice::set_position, origin),
         Action::SetAngles(view) => run_in_map(world, practice::set_angles, view),
+        Action::TimedInput => run_in_map(world, fair_play::note_timed_input, ()),
         Action::Pause => run_in_map(world, practice::toggle_pause, ()),
         Action::Tick(ticks) => run_in_map(world, practice::run_single_ticks, ticks),
         Action::Map(map) => run(world, choose::open_map, map),

@@ -175,9 +175,14 @@ impl Screen<'_> {
         self.activity.get() == Activity::Watching
     }
 
-    /// Whether keys and mouse drive the player. Time stands still while they do not.
+    /// Whether keys and mouse drive the player.
     pub fn is_playing(&self) -> bool {
         self.page().is_none() && self.console.get() == Console::Closed && !self.is_away()
+    }
+
+    /// A line of chat takes the keys, but time runs on, as it does on a server.
+    pub fn stops_time(&self) -> bool {
+        self.page().is_some() || self.has_console() || self.is_away()
     }
 
     /// Opens a page, and closes the console that would cover it.

@@ -29,6 +29,9 @@ pub(crate) fn practice_reason(practice: Practice) -> &'static str {
         Practice::ChangedCvar => "a movement cvar was changed",
         Practice::ChangedMap => "the map was reloaded",
         Practice::SlowedTime => "time was slowed or paused",
+        Practice::StoppedTime => "time was paused while you were moving",
+        Practice::SetView => "a command set the view",
+        Practice::TimedInput => "keys or turns were timed with `wait`",
         Practice::TooLong => "the run is too long to record",
     }
 }

@@ -31,6 +31,12 @@ pub enum Practice {
     ChangedMap,
     /// Slow motion, or single ticks.
     SlowedTime,
+    /// A menu, the console, another window or `pause`, anywhere but at rest on the ground.
+    StoppedTime,
+    /// `setang`.
+    SetView,
+    /// Keys or turns that followed a `wait`.
+    TimedInput,
     /// The recording has reached the limit on a replay's length.
     TooLong,
 }
@@ -317,7 +323,13 @@ impl Attempt {
         if is_ready
             && matches!(
                 self.practice,
-                Some(Practice::Noclip | Practice::ChangedCvar | Practice::ChangedMap | Practice::TooLong)
+                Some(
+                    Practice::Noclip
+                        | Practice::ChangedCvar
+                        | Practice::ChangedMap
+                        | Practice::StoppedTime
+                        | Practice::TooLong
+                )
             )
         {
             self.start_at(timer.track, 1, Some(Placement { origin: player.origin, view: player.view }));

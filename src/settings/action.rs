@@ -83,6 +83,8 @@ pub enum Action {
     GetPos,
     SetPos(Vec3),
     SetAngles(View),
+    /// No command gives this. It follows the actions of a script that has moved or turned the player after a `wait`.
+    TimedInput,
     Pause,
     Tick(u32),
     Map(String),

@@ -37,7 +37,15 @@ impl Settings {
         let statement =
             |words| Statement { line: 0, words: Vec::from_iter(<[String]>::iter(words).map(String::as_str)) };
         run.statements(waiting.commands.iter().map(Vec::as_slice).map(statement).collect(), None);
-        run.effects
+        let mut effects = run.effects;
+        // It comes last and on every later round, so that a script cannot clear it with a restart of its own.
+        if waiting.has_steered || effects.steers() {
+            effects.actions.push(Action::TimedInput);
+            if let Some(rest) = &mut effects.waiting {
+                rest.has_steered = true;
+            }
+        }
+        effects
     }
 
     pub(super) fn run_file(&mut self, layer: Layer, file: &ConfigFile) -> Effects {

@@ -22,7 +22,22 @@ pub struct Effects {
     pub waiting: Option<Waiting>,
 }
 
+/// The cvars that decide how far a turn key or the mouse turns or moves the player.
+const STEERING_CVARS: [&str; 7] =
+    ["cl_yawspeed", "cl_anglespeedkey", "sensitivity", "m_yaw", "m_pitch", "m_side", "m_forward"];
+
 impl Effects {
+    /// Whether the commands changed what the player holds, or how they turn.
+    pub(super) fn steers(&self) -> bool {
+        // Opening the chat lets go of every key, while time runs on.
+        let is_key = |action: &Action| {
+            matches!(action, Action::Press(..) | Action::Release(..) | Action::StageBack | Action::OpenChat)
+        };
+        let is_turn =
+            |edit: &Edit| matches!(edit, Edit::Cvar(name, _) | Edit::Reset(name) if STEERING_CVARS.contains(name));
+        self.actions.iter().any(is_key) || self.edits.iter().any(is_turn)
+    }
+
     /// One notice for all the commands that mean nothing here. Near misses come first, with what was likely meant.
     pub fn skipped_notice(&self, settings: &Settings) -> Option<String> {
         const LISTED: usize = 24;

@@ -11,6 +11,8 @@ pub struct Waiting {
     pub(super) commands: Vec<Vec<String>>,
     /// The folder in which `exec` looks first.
     pub(super) folder: Option<PathBuf>,
+    /// Whether the script has moved or turned the player since its first `wait`.
+    pub(super) has_steered: bool,
     bytes: usize,
 }
 

@@ -2,6 +2,7 @@
 
 pub mod camera;
 pub mod controls;
+pub(crate) mod fair_play;
 pub(crate) mod guard;
 mod input;
 mod key_names;
@@ -26,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Update, InAMap.run_if(resource_exists::<session::Session>));
     app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin))
         .add_plugins((guard::plugin, practice::plugin, recent::plugin, splits::plugin, waits::plugin))
+        .add_plugins(fair_play::plugin)
         .init_resource::<targets::Targets>();
 }
 

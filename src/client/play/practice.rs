@@ -1,6 +1,7 @@
 //! The handlers that move the player outside a tick: restarts, stages, noclip and rewinding.
 
 use super::controls::Controls;
+use super::fair_play::{judge_stopped_time, make_practice};
 use super::guard::RestartGuard;
 use super::session::{Relocated, Session};
 use crate::client::schedule::BetweenTicks;
@@ -133,7 +134,9 @@ pub(crate) fn rewind(In(seconds): In<f32>, mut player: Teleporter) {
 }
 
 pub(crate) fn print_position(
-    (session, controls, config): (Res<Session>, Res<Controls>, Res<Config>),
+    session: Res<Session>,
+    controls: Res<Controls>,
+    config: Res<Config>,
     mut notices: ResMut<Notices>,
 ) {
     let ([x, y, z], View { pitch, yaw }) = (session.simulation().origin(), controls.view(0.0, &config));
@@ -145,15 +148,21 @@ pub(crate) fn set_position(In(origin): In<Vec3>, mut player: Teleporter) {
     player.teleport(|attempt| attempt.set_position(Placement { origin, view }));
 }
 
-pub(crate) fn set_angles(In(view): In<View>, mut controls: ResMut<Controls>) {
+pub(crate) fn set_angles(
+    In(view): In<View>,
+    mut controls: ResMut<Controls>,
+    mut session: ResMut<Session>,
+    mut notices: ResMut<Notices>,
+) {
     controls.snap(view);
+    make_practice(&mut session, &mut notices, Practice::SetView);
 }
 
-pub(crate) fn toggle_pause(mut session: ResMut<Session>) {
-    (session.paused, session.ticks_owed) = (!session.paused, 0);
-    // Unlike the menu, a pause lets the player aim at leisure.
-    if session.simulation().timer().is_running() {
-        session.attempt.mark_practice(Practice::SlowedTime);
+pub(crate) fn toggle_pause(mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
+    session.paused = !session.paused;
+    session.ticks_owed = 0;
+    if session.paused {
+        judge_stopped_time(&mut session, &mut notices);
     }
 }
 

@@ -38,7 +38,7 @@ fn is_due(clock: Res<Clock>, session: Option<Res<Session>>) -> bool {
     session.is_some_and(|session| clock.is_running || session.ticks_owed > 0)
 }
 
-fn plan_ticks(
+pub(super) fn plan_ticks(
     controls: Res<Controls>,
     mut clock: ResMut<Clock>,
     mut fixed: ResMut<Time<Fixed>>,
@@ -51,7 +51,7 @@ fn plan_ticks(
     session.awaits_key &= controls.buttons() == Buttons::NONE;
     let is_held = session.paused || session.awaits_key;
     let is_surfing = screen.activity.get() == Activity::Surfing;
-    clock.is_running = screen.is_playing() && !is_held && is_surfing && *map_load == MapLoad::Idle;
+    clock.is_running = !screen.stops_time() && !is_held && is_surfing && *map_load == MapLoad::Idle;
     game_time.set_relative_speed(config.host_timescale);
     fixed.set_timestep_seconds(session.simulation().rules().movement.tick_interval.into());
 }
