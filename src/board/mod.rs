@@ -5,4 +5,4 @@ pub mod protocol;
 mod server;
 
 pub use client::{Delivery, Identity, Outbox, Player, Remote, RoomEvent, RoomLink, Roster, Setback, Sighting};
-pub(crate) use server::{Removal, ServeOptions, moderate, serve};
+pub(crate) use server::{Moderation, ServeOptions, back_up, moderate, serve};

@@ -87,7 +87,7 @@ enum Command {
     Submit(submit::Arguments),
     /// Print one of a server's boards
     Board(board::Arguments),
-    /// Take a run or a player off the boards that you host
+    /// Remove a run or a player, release a name, or back up the boards that you host
     Moderate(moderate::Arguments),
     /// Print the completion script for a shell
     Completions(completions::Arguments),

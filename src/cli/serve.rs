@@ -6,7 +6,13 @@ use crate::board::{ServeOptions, serve};
 use crate::files::limits;
 use crate::map::LoadOptions;
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::time::Duration;
+use tracing_subscriber::EnvFilter;
+
+/// What is logged unless `RUST_LOG` says otherwise.
+const DEFAULT_LOG_FILTER: &str = "warn,wishdir=info";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,6 +30,9 @@ pub struct Arguments {
     /// How many runs one address may send in a minute; it may make 25 times as many requests
     #[arg(long, value_name = "N", default_value_t = limits::RUNS_A_MINUTE, value_parser = clap::value_parser!(u32).range(1..))]
     rate: u32,
+    /// Close a connection that sends no request, or reads none of its answer, for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = limits::IDLE_SECONDS, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
     /// Take each caller's address from the X-Forwarded-For header, which the proxy must set
     #[arg(long)]
     behind_proxy: bool,
@@ -43,15 +52,24 @@ impl DatabaseOption {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
+    log_to_standard_error();
     let options = ServeOptions {
         listen: arguments.listen,
         maps: arguments.maps,
         load: LoadOptions { patches: arguments.patches, finds_installed_css: true, ..context.load_options() },
         database: arguments.database.address(context),
-        runs_a_minute: arguments.rate,
+        runs_a_minute: NonZeroU32::new(arguments.rate).expect("the parser refuses zero"),
+        timeout: Duration::from_secs(arguments.timeout),
         behind_proxy: arguments.behind_proxy,
     };
     // The server goes on whether or not anyone reads this.
     let announce = |address, maps| _ = output::print(|out| writeln!(out, "serving {maps} maps at http://{address}"));
     Ok(serve(options, announce)?)
+}
+
+fn log_to_standard_error() {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(DEFAULT_LOG_FILTER));
+    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    // With standard error closed there is nobody left to tell, and trying would panic.
+    logger.with_ansi(false).with_target(false).log_internal_errors(false).init();
 }

@@ -94,8 +94,23 @@ pub const SUBMITTED_BYTES: usize = 16 << 20;
 pub const SUBMITTED_TICKS: usize = 1_200_000;
 /// An answer from a server. The longest replay, with its positions, stays within it.
 pub const SERVER_ANSWER_BYTES: u64 = 64 * MIB;
-/// The time that it may take to arrive.
+/// The time that a replay may take to arrive.
 pub const UPLOAD_SECONDS: u64 = 60;
+/// The replays that a server holds at once, from their first byte until they are answered.
+pub const UPLOAD_BYTES: usize = 256 << 20;
+/// Those of one address. Its further uploads wait their turn.
+pub const UPLOAD_BYTES_OF_AN_ADDRESS: usize = 2 * SUBMITTED_BYTES;
+/// Connections to a server, if its limit on open files allows as many.
+pub const CONNECTIONS: u64 = 4_096;
+/// Those from one address: a party's rooms, and as many again and more for its requests.
+pub const CONNECTIONS_OF_AN_ADDRESS: usize = 200;
+/// How long a connection may keep a server waiting, unless the host sets another time. The game reuses a connection
+/// for 15 seconds.
+pub const IDLE_SECONDS: u64 = 20;
+/// From a request's headers to its answer.
+pub const REQUEST_SECONDS: u64 = 300;
+/// How long a stopping server waits for the requests in flight.
+pub const SHUTDOWN_SECONDS: u64 = 30;
 /// Runs and joins from one address, unless the host sets another rate.
 pub const RUNS_A_MINUTE: u32 = 240;
 /// Places of a board in one answer.

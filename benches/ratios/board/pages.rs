@@ -12,7 +12,7 @@ const FILL: &str = "
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < OTHERS)
 INSERT INTO players (id, name, folded_name) SELECT printf('%064x', n), 'surfer ' || n, 'surfer' || n FROM numbers;
 INSERT INTO runs SELECT lower(hex(randomblob(12))), runs.board, players.id,
-    32 + (abs(random()) % 16000000 + abs(random()) % 16000000) / 1e6, runs.microseconds_since_1970, 0, random(), trace, x''
+    32 + (abs(random()) % 16000000 + abs(random()) % 16000000) / 1e6, runs.microseconds_since_1970, 0, phrases, x''
     FROM players, runs WHERE players.id != runs.player;
 DELETE FROM bests;
 INSERT INTO bests SELECT player, board, (1023 + 5) * 256 + CAST((seconds - 32) * 8 AS INTEGER), seconds,

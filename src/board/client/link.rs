@@ -1,4 +1,6 @@
 //! The connection to a room. A thread of its own does all the waiting, and connects again when the line drops.
+//!
+//! The socket does not block and has no read timeout, because on Windows a read that times out can lose data.
 
 use super::remote::CONNECT_PATIENCE;
 use super::{Player, Remote};
@@ -7,16 +9,19 @@ use crate::files::limits;
 use std::io::ErrorKind;
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::stream::MaybeTlsStream;
-use tungstenite::{Message, WebSocket};
+use tungstenite::{HandshakeError, Message, WebSocket};
 
-/// The longest that something to send waits while the thread listens.
-const LISTEN: Duration = Duration::from_millis(8);
-const RETRY: Duration = Duration::from_secs(3);
+/// The longest that a message which has arrived waits to be read.
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
+const RETRY_AFTER: Duration = Duration::from_secs(3);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(limits::ROOM_SILENCE_SECONDS);
+/// With this much waiting to be sent, the line counts as dropped.
+const MOST_UNSENT_BYTES: usize = 256 << 10;
 /// Messages that may wait in each direction.
 const BACKLOG: usize = 256;
 const LARGEST_MESSAGE: usize = 1 << 20;
@@ -41,7 +46,8 @@ pub struct RoomLink {
 impl RoomLink {
     pub fn join(remote: &Remote, map: &str, player: Player) -> Self {
         let url = format!("{}{API}/rooms/{}", remote.url().replacen("http", "ws", 1), escaped(map));
-        let ((outgoing, to_send), (events, incoming)) = (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
+        let (outgoing, to_send) = mpsc::sync_channel(BACKLOG);
+        let (events, incoming) = mpsc::sync_channel(BACKLOG);
         std::thread::spawn(move || Line { url, player, to_send, events }.keep_up());
         Self { outgoing, incoming: incoming.into() }
     }
@@ -56,8 +62,8 @@ impl RoomLink {
     }
 
     /// For callers with no frame to draw.
-    pub fn wait_for_event(&self, patience: Duration) -> Option<RoomEvent> {
-        self.incoming.lock().ok()?.recv_timeout(patience).ok()
+    pub fn wait_for_event(&self, timeout: Duration) -> Option<RoomEvent> {
+        self.incoming.lock().ok()?.recv_timeout(timeout).ok()
     }
 }
 
@@ -74,7 +80,7 @@ impl Line {
             if self.events.send(RoomEvent::Dropped(printable(&cause.to_string()))).is_err() {
                 return;
             }
-            let again = Instant::now() + RETRY;
+            let again = Instant::now() + RETRY_AFTER;
             while let Some(left) = again.checked_duration_since(Instant::now()) {
                 if self.to_send.recv_timeout(left) == Err(RecvTimeoutError::Disconnected) {
                     return;
@@ -84,64 +90,77 @@ impl Line {
     }
 
     fn connect(&self) -> Outcome<Socket> {
-        const PORTS: [u16; 2] = [80, 443];
         let request = self.url.as_str().into_client_request()?;
-        let port = request.uri().port_u16().unwrap_or(PORTS[usize::from(self.url.starts_with("wss"))]);
+        let usual_port = if self.url.starts_with("wss") { 443 } else { 80 };
+        let port = request.uri().port_u16().unwrap_or(usual_port);
         let mut stream = Err(ErrorKind::NotFound.into());
         for address in format!("{}:{port}", request.uri().host().unwrap_or_default()).to_socket_addrs()? {
             stream = stream.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_PATIENCE));
         }
         let stream = stream?;
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(CONNECT_PATIENCE))?;
-        stream.set_write_timeout(Some(CONNECT_PATIENCE))?;
-        let config = WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE));
-        let (socket, _) = tungstenite::client_tls_with_config(request, stream.try_clone()?, Some(config), None)
-            .map_err(|cause| cause.to_string())?;
-        stream.set_read_timeout(Some(LISTEN))?;
-        Ok(socket)
+        stream.set_nonblocking(true)?;
+        let config =
+            WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE)).max_write_buffer_size(MOST_UNSENT_BYTES);
+        let deadline = Instant::now() + CONNECT_PATIENCE;
+        let mut handshake = tungstenite::client_tls_with_config(request, stream, Some(config), None);
+        loop {
+            match handshake {
+                Ok((socket, _)) => return Ok(socket),
+                Err(HandshakeError::Failure(cause)) => return Err(cause.into()),
+                Err(HandshakeError::Interrupted(_)) if Instant::now() > deadline => {
+                    return Err("the server does not answer".into());
+                }
+                Err(HandshakeError::Interrupted(unfinished)) => {
+                    std::thread::sleep(POLL_INTERVAL);
+                    handshake = unfinished.handshake();
+                }
+            }
+        }
     }
 
     /// Returns once the link has been dropped or the server has refused the player.
     fn talk(&self, mut socket: Socket) -> Outcome<()> {
-        let say = |socket: &mut Socket, message: &ToServer| -> Outcome<()> {
-            Ok(socket.send(Message::text(serde_json::to_string(message)?))?)
-        };
-        let (mut is_inside, mut last_heard) = (false, Instant::now());
+        let mut is_inside = false;
+        let mut last_heard = Instant::now();
         loop {
-            match self.to_send.try_recv() {
-                Ok(message) if is_inside => {
-                    say(&mut socket, &message)?;
+            while let Some(message) = unless_it_would_block(socket.read())? {
+                last_heard = Instant::now();
+                // A later server may send kinds of message that this release does not know.
+                let Ok(heard) = serde_json::from_slice::<ToPlayer>(&message.into_data()) else { continue };
+                if let ToPlayer::Challenge(challenge) = &heard {
+                    send(&mut socket, &ToServer::Join(self.player.sign(Claim::Join(challenge))))?;
                     continue;
                 }
-                Ok(_) => continue,
-                Err(TryRecvError::Empty) => {}
-                Err(TryRecvError::Disconnected) => return Ok(socket.close(None)?),
+                is_inside |= matches!(heard, ToPlayer::Welcome { .. });
+                let is_refusal = matches!(heard, ToPlayer::Refused(_));
+                if self.events.send(RoomEvent::Heard(heard)).is_err() || is_refusal {
+                    return Ok(());
+                }
             }
-            let message = match socket.read() {
-                Err(tungstenite::Error::Io(cause))
-                    if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
-                        && last_heard.elapsed().as_secs() < limits::ROOM_SILENCE_SECONDS =>
-                {
-                    continue;
-                }
-                message => message?,
-            };
-            last_heard = Instant::now();
-            // A later server may send kinds of message that this release does not know.
-            match serde_json::from_slice(&message.into_data()) {
-                Ok(ToPlayer::Challenge(challenge)) => {
-                    say(&mut socket, &ToServer::Join(self.player.sign(Claim::Join(&challenge))))?;
-                }
-                Ok(heard) => {
-                    let is_refusal = matches!(heard, ToPlayer::Refused(_));
-                    is_inside = true;
-                    if self.events.send(RoomEvent::Heard(heard)).is_err() || is_refusal {
-                        return Ok(());
-                    }
-                }
-                Err(_) => {}
+            if last_heard.elapsed() > SILENCE_TIMEOUT {
+                return Err("the server has gone silent".into());
+            }
+            match self.to_send.recv_timeout(POLL_INTERVAL) {
+                Ok(message) if is_inside => send(&mut socket, &message)?,
+                Ok(_) | Err(RecvTimeoutError::Timeout) => _ = unless_it_would_block(socket.flush())?,
+                Err(RecvTimeoutError::Disconnected) => return Ok(socket.close(None)?),
             }
         }
+    }
+}
+
+/// What the socket cannot take now stays in its buffer until the next flush.
+fn send(socket: &mut Socket, message: &ToServer) -> Outcome<()> {
+    let text = serde_json::to_string(message)?;
+    unless_it_would_block(socket.send(Message::text(text)))?;
+    Ok(())
+}
+
+fn unless_it_would_block<T>(result: tungstenite::Result<T>) -> Outcome<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(tungstenite::Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => Ok(None),
+        Err(cause) => Err(cause.into()),
     }
 }

@@ -10,7 +10,7 @@ pub use boards::{
 };
 pub use room::{Member, POSE_INTERVAL, Pose, ToPlayer, ToServer};
 pub use signature::{Claim, Signed};
-pub use text::{checked_chat, checked_name, escaped, folded_name, printable};
+pub use text::{checked_chat, checked_name, escaped, folded_name, name_skeleton, printable};
 
 /// The start of every path of the JSON interface.
 pub const API: &str = "/api/v1";

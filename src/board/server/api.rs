@@ -1,14 +1,15 @@
 //! The JSON interface, which docs/board-api.md describes.
 
-use super::refusal::{Answer, Refusal, log};
+use super::callers::Caller;
+use super::connections::Connection;
+use super::refusal::{Answer, Refusal};
 use super::site::Site;
-use super::throttle::Caller;
 use super::visit::visit;
 use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Signed, escaped, printable};
 use crate::files::limits;
 use crate::map::ServedCourse;
 use crate::runs::format_time;
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, header};
@@ -17,7 +18,6 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use percent_encoding::percent_decode;
 use std::sync::Arc;
-use std::time::Duration;
 
 pub type Shared = State<Arc<Site>>;
 
@@ -76,43 +76,43 @@ async fn submit(
     headers: HeaderMap,
     body: Body,
 ) -> Answer<Json<Accepted>> {
-    let bytes = upload(&caller, body).await?;
+    let bytes = site.uploads.read(&caller, body).await?;
+    let signed = signed_in(&headers)?;
+    let (player, name) = Site::recognise(&signed, Claim::Run(&bytes))?;
+    // A simulation costs far more than this question.
+    site.database.check_name(&player, name).await?;
+    // `bytes` is kept to the end, so that the run counts against the memory for uploads until it is stored.
+    let run = site.judge.prove(&site.maps, bytes.clone()).await?;
+    let accepted = site.database.add_run(&player, name, run).await?;
+    let Accepted { run, time, board, .. } = &accepted;
+    tracing::info!("run {run}: {name:?} took {} on {}, {}", format_time(*time), board.map, board.course.in_words());
+    Ok(Json(accepted))
+}
+
+fn signed_in(headers: &HeaderMap) -> Answer<Signed> {
     let [name, key, signature] = Signed::HEADERS.map(|name| {
         let text = headers.get(name).and_then(|value| percent_decode(value.as_bytes()).decode_utf8().ok());
         text.map(String::from).ok_or_else(|| Refusal::BadRequest(format!("the header {name} is missing or not UTF-8")))
     });
-    let signed = Signed { name: name?, key: key?, signature: signature? };
-    let (player, name) = Site::recognise(&signed, Claim::Run(&bytes))?;
-    let run = site.judge.prove(&site.maps, bytes).await?;
-    let accepted = site.database.add(&player, name, run).await?;
-    let Accepted { run, time, board, .. } = &accepted;
-    log(format_args!("run {run}: {name:?} took {} on {}, {}", format_time(*time), board.map, board.course.in_words()));
-    Ok(Json(accepted))
-}
-
-async fn upload(caller: &Caller, body: Body) -> Answer<Bytes> {
-    if body.size_hint().lower() > limits::SUBMITTED_BYTES as u64 {
-        return Err(Refusal::TooLarge);
-    }
-    caller.count_run()?;
-    let read = async {
-        let _turn = caller.uploads.acquire().await;
-        axum::body::to_bytes(body, limits::SUBMITTED_BYTES).await.map_err(|_| Refusal::TooLarge)
-    };
-    tokio::time::timeout(Duration::from_secs(limits::UPLOAD_SECONDS), read).await.map_err(|_| Refusal::TooSlow)?
+    Ok(Signed { name: name?, key: key?, signature: signature? })
 }
 
 async fn room(
     State(site): Shared,
     caller: Extension<Arc<Caller>>,
+    connection: Extension<Arc<Connection>>,
     Path(map): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Answer<Response> {
     caller.count_run()?;
-    let (seat, bytes) = (caller.take_room_seat()?, limits::ROOM_MESSAGE_BYTES);
+    let seat = caller.take_room_seat()?;
+    let guard = site.shutdown.guard();
+    let bytes = limits::ROOM_MESSAGE_BYTES;
     let upgrade = upgrade.read_buffer_size(bytes).max_frame_size(bytes).max_message_size(bytes);
     Ok(upgrade.on_upgrade(async move |socket| {
-        visit(&site, &map, socket).await;
+        visit(&site, &map, socket, guard).await;
+        // Both count against their caps until the player has left.
         drop(seat);
+        drop(connection);
     }))
 }

@@ -1,7 +1,7 @@
 //! Carries the boards over when a course or the physics have changed, in the background and one run at a time.
 
 use super::judge::prove;
-use super::refusal::{Answer, Refusal, log};
+use super::refusal::{Answer, Refusal};
 use super::site::Site;
 use crate::board::protocol::edition_of;
 use std::time::Duration;
@@ -11,7 +11,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(30);
 /// Ends once every stored run has been tried on the course that this server has.
 pub async fn carry_boards_over(site: &Site) {
     while let Err(cause) = carry_all_maps(site).await {
-        log(format_args!("error: the boards cannot be carried over yet: {cause}"));
+        tracing::error!("the boards cannot be carried over yet: {cause}");
         tokio::time::sleep(RETRY_AFTER).await;
     }
 }
@@ -51,6 +51,6 @@ async fn carry_map(site: &Site, name: &str) -> Answer<()> {
             Err(refusal) => return Err(refusal),
         }
     }
-    log(format_args!("{name}: {carried} of {} runs from another version still hold", runs.len()));
+    tracing::info!("{name}: {carried} of {} runs from another version still hold", runs.len());
     Ok(())
 }

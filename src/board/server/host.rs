@@ -1,27 +1,37 @@
-//! What a host does: run the server, and take runs and players off its boards.
+//! Running the server, from its start to a graceful stop.
 
+use super::callers::Callers;
 use super::carry_over::carry_boards_over;
-use super::database::Database;
+use super::connections::{Connection, ConnectionLimits, accept_connections};
+use super::database::{Database, IfMissing};
 use super::judge::Judge;
 use super::maps::Maps;
-use super::refusal::Refusal;
+use super::refusal::{Answer, Refusal};
+use super::rooms::Rooms;
+use super::shutdown::{Shutdown, StopSignals};
 use super::site::Site;
-use super::throttle::Throttle;
+use super::uploads::Uploads;
 use super::{api, pages};
 use crate::board::protocol::API;
-use crate::files::{Error, Result};
+use crate::files::{Error, Result, limits};
 use crate::map::LoadOptions;
-use axum::extract::{ConnectInfo, Request, State};
-use axum::http::{HeaderValue, header};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
-use std::net::SocketAddr;
+use axum::response::Response;
+use axum::{Extension, Router};
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
 
 /// The pages have no scripts, so none may run, whatever a name holds.
 const CONTENT_POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; frame-ancestors 'none'";
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(limits::REQUEST_SECONDS);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(limits::SHUTDOWN_SECONDS);
 
 pub struct ServeOptions {
     pub listen: String,
@@ -30,83 +40,99 @@ pub struct ServeOptions {
     pub load: LoadOptions,
     /// A URL, or the path of an SQLite file.
     pub database: String,
-    pub runs_a_minute: u32,
+    pub runs_a_minute: NonZeroU32,
+    /// How long a connection may keep the server waiting.
+    pub timeout: Duration,
     /// Whether the last address in `X-Forwarded-For` is the caller's.
     pub behind_proxy: bool,
 }
 
-pub enum Removal {
-    Run(String),
-    Player(String),
+pub(super) fn runtime() -> Result<Runtime> {
+    Runtime::new().map_err(|cause| Error::new(format!("cannot start the server's threads: {cause}")))
 }
 
-fn runtime() -> Result<tokio::runtime::Runtime> {
-    tokio::runtime::Runtime::new().map_err(|cause| Error::new(format!("cannot start the server's threads: {cause}")))
-}
-
-/// Serves until the process ends. `ready` is told the address and the number of maps.
+/// Serves until Ctrl-C or SIGTERM. `ready` is told the address and the number of maps.
 pub fn serve(options: ServeOptions, ready: impl FnOnce(SocketAddr, usize)) -> Result<()> {
+    let runtime = runtime()?;
+    let result = runtime.block_on(serve_until_stopped(options, ready));
+    // A map that is still loading, or a run being carried over, has nobody left to wait for it.
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve_until_stopped(options: ServeOptions, ready: impl FnOnce(SocketAddr, usize)) -> Result<()> {
     let cannot_listen = |cause| Error::new(format!("cannot listen on {}: {cause}", options.listen));
     let maps = Maps::list(options.maps.as_deref(), options.load)?;
-    runtime()?.block_on(async {
-        let listener = tokio::net::TcpListener::bind(&options.listen).await.map_err(cannot_listen)?;
-        let site = Arc::new(Site {
-            maps,
-            database: Database::open(&options.database).await?,
-            judge: Judge::new(),
-            rooms: Default::default(),
-            throttle: Throttle::new(options.runs_a_minute),
-            behind_proxy: options.behind_proxy,
-        });
-        ready(listener.local_addr().map_err(cannot_listen)?, site.maps.names().count());
+    let limits = ConnectionLimits::fitted_to_open_files(options.timeout)?;
+    let listener = TcpListener::bind(&options.listen).await.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+    let site = Arc::new(Site {
+        maps,
+        database: Database::open(&options.database, IfMissing::Create).await?,
+        judge: Judge::new(),
+        rooms: Rooms::default(),
+        callers: Callers::new(options.runs_a_minute, limits.of_an_address),
+        uploads: Uploads::new(),
+        shutdown: Shutdown::default(),
+        behind_proxy: options.behind_proxy,
+    });
+    let mut signals =
+        StopSignals::listen().map_err(|cause| Error::new(format!("cannot listen for Ctrl-C: {cause}")))?;
+    ready(address, site.maps.names().count());
+    tracing::info!("taking up to {} connections", limits.in_all);
 
-        let routes =
-            pages::routes().nest(API, api::routes()).layer(middleware::from_fn_with_state(site.clone(), admit));
-        let service = routes.with_state(site.clone()).into_make_service_with_connect_info::<SocketAddr>();
-        // Poses are small and must not wait for more to join them.
-        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let serving = axum::serve(listener, service).into_future();
-        tokio::join!(serving, site.rooms.relay_poses(), site.throttle.keep_tidy(), carry_boards_over(&site))
-            .0
-            .map_err(cannot_listen)
-    })
+    let work = async {
+        tokio::join!(
+            accept_connections(listener, routes(&site), &site, &limits),
+            site.rooms.relay_poses(),
+            site.callers.forget_idle(),
+            site.database.keep_known_players_fresh(),
+            carry_boards_over(&site),
+        )
+    };
+    // A signal drops all of that work, and the listener with it. Open connections have tasks of their own.
+    tokio::select! {
+        _ = work => {}
+        () = signals.next() => {}
+    }
+    stop(&site, &mut signals).await
+}
+
+async fn stop(site: &Site, signals: &mut StopSignals) -> Result<()> {
+    tracing::info!("stopping once the requests in flight are answered");
+    tokio::select! {
+        () = site.shutdown.finish_work() => {}
+        () = tokio::time::sleep(SHUTDOWN_TIMEOUT) => tracing::warn!("gave up on the requests still in flight"),
+        () = signals.next() => tracing::warn!("stopping at once"),
+    }
+    site.database.close().await
+}
+
+fn routes(site: &Arc<Site>) -> Router {
+    let routes = pages::routes().nest(API, api::routes());
+    routes.layer(middleware::from_fn_with_state(site.clone(), admit)).with_state(site.clone())
 }
 
 /// Counts each request against its caller, whom it hands on to the route.
 async fn admit(
     State(site): State<Arc<Site>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Extension(connection): Extension<Arc<Connection>>,
     mut request: Request,
     next: Next,
-) -> Response {
-    let forwarded = request.headers().get_all("x-forwarded-for").iter().next_back().filter(|_| site.behind_proxy);
-    let forwarded = forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-    let caller = site.throttle.caller(forwarded.unwrap_or(peer.ip()));
-    if let Err(refusal) = caller.count_request() {
-        return refusal.into_response();
-    }
+) -> Answer<Response> {
+    let forwarded = if site.behind_proxy { forwarded_address(request.headers()) } else { None };
+    let caller = site.callers.at(forwarded.unwrap_or(connection.peer));
+    caller.count_request()?;
     request.extensions_mut().insert(caller);
-    let mut response = next.run(request).await;
+    let response = tokio::time::timeout(REQUEST_TIMEOUT, next.run(request)).await;
+    let mut response = response.map_err(|_| Refusal::Busy("the answer took too long"))?;
     response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY));
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response
+    Ok(response)
 }
 
-/// Works while servers are running on the database. Returns what was removed, in words.
-pub fn moderate(database: &str, removal: &Removal) -> Result<String> {
-    runtime()?.block_on(async {
-        let database = Database::open(database).await?;
-        let (removed, sought) = match removal {
-            Removal::Run(run) => {
-                let sought = format!("run {run:?}");
-                (database.remove_run(run).await.map(|found| found.then(|| sought.clone())), sought)
-            }
-            Removal::Player(player) => {
-                let words = |name: &str| format!("player {name:?}");
-                (database.remove_player(player).await.map(|name| name.as_deref().map(words)), words(player))
-            }
-        };
-        let removed = removed.map_err(|cause| Error::new(format!("the database failed: {cause}")))?;
-        removed.ok_or_else(|| Error::new(Refusal::NotFound(sought).to_string()))
-    })
+/// The last entry is the proxy's own word. The caller can write the others.
+fn forwarded_address(headers: &HeaderMap) -> Option<IpAddr> {
+    let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    list.rsplit(',').next()?.trim().parse().ok()
 }

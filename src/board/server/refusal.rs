@@ -20,7 +20,7 @@ pub enum Refusal {
     Removed(&'static str),
     #[error("this server has no {0}")]
     NotFound(String),
-    #[error("the name {0:?} belongs to another player here: set the cvar `name` to another")]
+    #[error("the name {0:?} belongs to another player here, or looks like theirs: set the cvar `name` to another")]
     NameTaken(String),
     #[error("the replay is a copy of a run that another player, {0:?}, has already sent")]
     Stolen(String),
@@ -38,6 +38,10 @@ pub enum Refusal {
     TooOften(String),
     #[error("the server is busy: {0}")]
     Busy(&'static str),
+    #[error("the server is stopping")]
+    Stopping,
+    #[error("the server cannot reach its database")]
+    DatabaseAway,
     /// Its cause is for the host alone.
     #[error("the server has a fault, which its log tells")]
     Fault(String),
@@ -61,9 +65,15 @@ impl Refusal {
             Self::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid"),
             Self::Unranked(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unranked"),
             Self::TooOften(_) => (StatusCode::TOO_MANY_REQUESTS, "too_often"),
-            Self::Busy(_) => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Busy(_) | Self::Stopping | Self::DatabaseAway => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
             Self::Fault(_) | Self::Database(_) => (StatusCode::INTERNAL_SERVER_ERROR, "fault"),
         }
+    }
+
+    /// Whether the same request may work later.
+    pub fn is_temporary(&self) -> bool {
+        let (status, _) = self.status_and_word();
+        status.is_server_error() || matches!(self, Self::TooOften(_) | Self::TooSlow)
     }
 
     /// The reason as the player gets it. A fault's cause goes to the log on the way.
@@ -74,18 +84,11 @@ impl Refusal {
 
     pub fn log_fault(&self) {
         match self {
-            Self::Fault(cause) => log(format_args!("error: {cause}")),
-            Self::Database(cause) => log(format_args!("error: the database failed: {cause}")),
+            Self::Fault(cause) => tracing::error!("{cause}"),
+            Self::Database(cause) => tracing::error!("the database failed: {cause}"),
             _ => {}
         }
     }
-}
-
-/// Writes a line for the host on standard error.
-pub fn log(line: std::fmt::Arguments) {
-    use std::io::Write;
-    // With standard error closed there is nobody left to tell.
-    _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 impl From<tokio::task::JoinError> for Refusal {

@@ -1,11 +1,13 @@
 //! All that a running server has, and the questions that its JSON and its pages both ask.
 
+use super::callers::Callers;
 use super::database::Database;
 use super::judge::Judge;
 use super::maps::Maps;
 use super::refusal::{Answer, Refusal};
 use super::rooms::Rooms;
-use super::throttle::Throttle;
+use super::shutdown::Shutdown;
+use super::uploads::Uploads;
 use crate::board::protocol::{
     Board, BoardPage, BoardQuery, Claim, MapSummary, PlayerPage, Signed, checked_name, edition_of, printable,
 };
@@ -21,7 +23,9 @@ pub struct Site {
     pub database: Database,
     pub judge: Judge,
     pub rooms: Rooms,
-    pub throttle: Throttle,
+    pub callers: Callers,
+    pub uploads: Uploads,
+    pub shutdown: Shutdown,
     pub behind_proxy: bool,
 }
 

@@ -1,7 +1,8 @@
 //! Moving a run to the board of today's edition, or noting why it stays behind. Each run takes one transaction, so a
 //! kill at any moment leaves it on one board or the other.
 
-use super::writing::{ProvedRun, lock, lock_existing, renew_best};
+use super::bests::renew_best;
+use super::runs::{ProvedRun, create_board};
 use super::{Database, copies};
 use crate::board::protocol::Entry;
 use sqlx::Result;
@@ -30,15 +31,13 @@ impl Database {
 
     /// Moves a run to the board on which it has been proved again. It keeps its id, its player and its date.
     pub async fn carry_over(&self, id: &str, run: ProvedRun) -> Result<()> {
-        let whose = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
-        let (old_board, player): (String, String) = whose.bind(id).fetch_one(&self.readers).await?;
         let mut transaction = self.writers.begin().await?;
-        lock_existing(&mut transaction, &old_board).await?;
-        lock(&mut transaction, &run.board).await?;
         // Another server on this database may have moved it meanwhile, and then this changes nothing.
-        sqlx::query("UPDATE runs SET board = $3, phrases = $4, replay = $5 WHERE id = $1 AND board = $2")
+        let whose = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
+        let (old_board, player): (String, String) = whose.bind(id).fetch_one(&mut *transaction).await?;
+        create_board(&mut transaction, &run.board).await?;
+        sqlx::query("UPDATE runs SET board = $2, phrases = $3, replay = $4 WHERE id = $1")
             .bind(id)
-            .bind(&old_board)
             .bind(&run.board.id)
             .bind(copies::stored_phrases(&run.fingerprint))
             .bind(run.replay)
@@ -56,7 +55,9 @@ impl Database {
             "INSERT INTO kept_apart (run, edition, reason) VALUES ($1, $2, $3)
             ON CONFLICT (run) DO UPDATE SET edition = $2, reason = $3",
         );
-        upsert.bind(run).bind(edition).bind(reason).execute(&self.writers).await.map(drop)
+        let mut transaction = self.writers.begin().await?;
+        upsert.bind(run).bind(edition).bind(reason).execute(&mut *transaction).await?;
+        transaction.commit().await
     }
 
     /// Gives each entry of an older board the reason why it is not on `edition`, if it has been tried there.

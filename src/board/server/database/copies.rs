@@ -21,8 +21,8 @@ pub(super) async fn check_is_original(
     // The list holds only numbers that the server worked out.
     let lookalikes = AssertSqlSafe(format!(
         "SELECT name, runs.removed, runs.phrases FROM runs JOIN players ON players.id = runs.player
-            WHERE runs.id IN (SELECT run FROM phrases WHERE phrase IN ({}))
-                AND (runs.player = $1 AND runs.removed = 1 OR runs.player <> $1 AND runs.removed = 0)",
+        WHERE runs.id IN (SELECT run FROM phrases WHERE phrase IN ({}))
+            AND (runs.player = $1 AND runs.removed = 1 OR runs.player <> $1 AND runs.removed = 0)",
         phrases.join(",")
     ));
     let lookalikes = sqlx::query_as(lookalikes).persistent(false).bind(player);

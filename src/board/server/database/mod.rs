@@ -1,15 +1,22 @@
 //! The board's database, SQLite or PostgreSQL, through one set of statements.
 //!
-//! Whatever changes a board first writes that board's row. That takes its lock, so servers that share a database
-//! change one board in turn.
+//! Every change is made in a transaction from `Writers::begin`, which takes the database's one write lock. So servers
+//! that share a database write in turn, and what a transaction has read stays true until it commits.
 
+mod backup;
+mod bests;
 mod carrying;
 mod connection;
 mod copies;
+mod known_players;
 mod moderation;
+mod players;
 mod reading;
+mod runs;
 mod schema;
-mod writing;
+mod write_queue;
 
-pub use connection::Database;
-pub use writing::ProvedRun;
+pub use backup::back_up;
+pub use connection::{Database, IfMissing};
+pub use known_players::Admission;
+pub use runs::ProvedRun;

@@ -1,7 +1,8 @@
 //! Reading boards, players and replays. Each query walks an index, so none grows with the number of runs.
 
 use super::Database;
-use crate::board::protocol::{Board, Entry, PlayerPage, Standing, folded_name};
+use super::players::find_player;
+use crate::board::protocol::{Board, Entry, PlayerPage, Standing};
 use crate::runs::Course;
 use sqlx::any::AnyRow;
 use sqlx::{AnyExecutor, Result, Row};
@@ -127,16 +128,8 @@ impl Database {
         rows.iter().zip(above.rank + 1..).map(|(row, rank)| entry(row, rank)).collect()
     }
 
-    /// The id and name of the player with this id or name.
-    pub(super) async fn find_player(&self, id_or_name: &str) -> Result<Option<(String, String)>> {
-        let query = sqlx::query_as(
-            "SELECT id, name FROM players WHERE folded_name IS NOT NULL AND (id = $1 OR folded_name = $1)",
-        );
-        query.bind(folded_name(id_or_name)).fetch_optional(&self.readers).await
-    }
-
     pub async fn player(&self, id_or_name: &str) -> Result<Option<PlayerPage>> {
-        let Some((player_id, player)) = self.find_player(id_or_name).await? else { return Ok(None) };
+        let Some((player_id, player)) = find_player(&self.readers, id_or_name).await? else { return Ok(None) };
         let query = sqlx::query(sql!("SELECT best.run, " entry ", " board ", " rank bests
             "JOIN boards ON boards.id = best.board WHERE best.player = $1
             ORDER BY best.microseconds_since_1970 DESC LIMIT $2"));
@@ -160,13 +153,4 @@ impl Database {
         );
         query.bind(run).fetch_optional(&self.readers).await
     }
-
-    pub async fn is_removed(&self, player: &str) -> Result<bool> {
-        is_removed(&self.readers, player).await
-    }
-}
-
-pub async fn is_removed(from: impl AnyExecutor<'_>, player: &str) -> Result<bool> {
-    let query = sqlx::query("SELECT id FROM players WHERE id = $1 AND removed = 1");
-    Ok(query.bind(player).fetch_optional(from).await?.is_some())
 }

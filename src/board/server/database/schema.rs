@@ -82,6 +82,14 @@ CREATE TABLE phrases (
 );
 ",
     ),
+    (
+        "names that look alike, and released names",
+        "
+ALTER TABLE players ADD COLUMN skeleton TEXT;
+ALTER TABLE players ADD COLUMN released BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX players_by_skeleton ON players (skeleton);
+",
+    ),
 ];
 
 pub fn migrator() -> Migrator {
