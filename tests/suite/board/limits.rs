@@ -4,19 +4,28 @@ use super::server::{refusal, run_of};
 use super::{Server, Storage, player, run_at};
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 use wishdir::board::Setback;
 use wishdir::board::protocol::Claim;
 use wishdir::files::limits;
 use wishdir::{Buttons, Command, View};
 
+/// Only a test that has failed waits as long as the stream's timeouts.
+pub fn connect(server: &Server) -> TcpStream {
+    let stream = TcpStream::connect(server.url().trim_start_matches("http://")).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+    stream.set_write_timeout(Some(Duration::from_secs(120))).unwrap();
+    stream
+}
+
 /// Sends the head of a request and nothing more.
-fn begin(server: &Server, head: &str) -> TcpStream {
-    let mut stream = TcpStream::connect(server.url().trim_start_matches("http://")).unwrap();
+pub fn begin(server: &Server, head: &str) -> TcpStream {
+    let mut stream = connect(server);
     write!(stream, "{head}\r\nHost: test\r\n\r\n").unwrap();
     stream
 }
 
-fn status(stream: TcpStream) -> String {
+pub fn status(stream: TcpStream) -> String {
     BufReader::new(stream).lines().next().unwrap().unwrap()[9..12].to_owned()
 }
 

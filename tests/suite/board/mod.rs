@@ -1,10 +1,13 @@
 //! Boards and rooms, on real servers that the tests start on loopback.
 
 mod carrying_over;
+mod connections;
 mod copies;
 mod courses;
+mod hosting;
 mod limits;
 mod long_stays;
+mod names;
 mod outbox;
 mod pages;
 mod proof;

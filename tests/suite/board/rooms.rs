@@ -1,15 +1,19 @@
 //! Players on one map see and hear each other.
 
+use super::server::execute;
 use super::{Server, Storage, on_both_databases, player};
 use crate::support::{assert_near, v};
 use std::time::Duration;
 use wishdir::board::protocol::{Claim, Member, Pose, ToPlayer, ToServer};
 use wishdir::board::{Player, RoomEvent, RoomLink, Roster};
 
-on_both_databases!(players_on_one_map_see_and_hear_each_other_and_nobody_else);
+on_both_databases!(
+    players_on_one_map_see_and_hear_each_other_and_nobody_else,
+    a_room_goes_on_while_the_database_is_away_and_keeps_known_names_for_their_owners
+);
 
 #[track_caller]
-fn next(link: &RoomLink) -> ToPlayer {
+pub fn next(link: &RoomLink) -> ToPlayer {
     match link.wait_for_event(Duration::from_secs(120)) {
         Some(RoomEvent::Heard(message)) => message,
         other => panic!("{other:?}"),
@@ -18,7 +22,7 @@ fn next(link: &RoomLink) -> ToPlayer {
 
 /// Returns the link, the player's own number, and the names of those already there.
 #[track_caller]
-fn enter(server: &Server, map: &str, player: Player) -> (RoomLink, u32, Vec<String>) {
+pub fn enter(server: &Server, map: &str, player: Player) -> (RoomLink, u32, Vec<String>) {
     let link = RoomLink::join(&server.remote, map, player);
     let ToPlayer::Welcome { you, others } = next(&link) else { panic!("no welcome") };
     (link, you, others.into_iter().map(|other| other.name).collect())
@@ -51,6 +55,28 @@ fn players_on_one_map_see_and_hear_each_other_and_nobody_else(storage: Storage) 
     assert_eq!(next(&ada), ToPlayer::Left(bos_id));
     elsewhere.send(ToServer::Chat("anyone?".into()));
     assert_eq!(next(&elsewhere), chat("Cy", "anyone?"));
+}
+
+fn a_room_goes_on_while_the_database_is_away_and_keeps_known_names_for_their_owners(storage: Storage) {
+    // The server knows Bo only from before its start.
+    enter(&storage.serve(&[]), "line", player(2, "Bo"));
+    let server = storage.serve(&[]);
+    let (ada, ..) = enter(&server, "line", player(1, "Ada"));
+    execute(&storage.url(), "ALTER TABLE players RENAME TO away".into());
+    assert_eq!(server.get("/api/v1/players/Ada").0, 500);
+
+    let _newcomer = enter(&server, "line", player(3, "Cy"));
+    for name in ["Ada", "B\u{43e}", "cy"] {
+        let stranger = RoomLink::join(&server.remote, "line", player(4, name));
+        assert!(matches!(next(&stranger), ToPlayer::Refused(reason) if reason.contains("belongs to another")));
+    }
+    let (bo, _, others) = enter(&server, "line", player(2, "Bo"));
+    assert_eq!(others, ["Ada", "Cy"]);
+    bo.send(ToServer::Chat("still here".into()));
+    assert_eq!([next(&ada), next(&ada), next(&ada)][2], chat("Bo", "still here"));
+
+    execute(&storage.url(), "ALTER TABLE away RENAME TO players".into());
+    assert_eq!(server.send(&super::run_at(0.0), &player(3, "Cy")).unwrap().best.player, "Cy");
 }
 
 #[test]

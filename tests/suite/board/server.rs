@@ -55,9 +55,12 @@ impl Storage {
 
     /// A new schema in the database that `WISHDIR_POSTGRES` names.
     pub fn postgres() -> Self {
-        let url = std::env::var("WISHDIR_POSTGRES").expect("WISHDIR_POSTGRES is a database's URL");
+        Self::postgres_at(&std::env::var("WISHDIR_POSTGRES").expect("WISHDIR_POSTGRES is a database's URL"))
+    }
+
+    pub fn postgres_at(url: &str) -> Self {
         let schema = format!("test_{}", fastrand::u64(..));
-        execute(&url, format!("CREATE SCHEMA {schema}"));
+        execute(url, format!("CREATE SCHEMA {schema}"));
         let url = format!("{url}{}options=-c%20search_path%3D{schema}", if url.contains('?') { '&' } else { '?' });
         Self { flags: vec!["--database".into(), url], ..Self::sqlite() }
     }
@@ -67,11 +70,19 @@ impl Storage {
     }
 
     pub fn serve_at(&self, address: &str, flags: &[&str]) -> Server {
+        Server::start(self.serve_command(address, flags))
+    }
+
+    pub fn serve_command(&self, address: &str, flags: &[&str]) -> std::process::Command {
         let mut command = self.sandbox.command(&["serve", "--listen", address, "--maps", "served"]);
-        let mut process =
-            command.args(&self.flags).args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("the server starts").unwrap();
-        Server { remote: Remote::new(line.rsplit(' ').next().unwrap()).unwrap(), process }
+        command.args(&self.flags).args(flags).stderr(Stdio::null());
+        command
+    }
+
+    /// The database's URL, for [`execute`].
+    pub fn url(&self) -> String {
+        let default = || format!("sqlite:{}", self.sandbox.path("data/board/board.sqlite").display());
+        self.flags.last().cloned().unwrap_or_else(default)
     }
 
     pub fn moderate(&self, arguments: &[&str]) -> Outcome {
@@ -92,7 +103,7 @@ pub fn execute(url: &str, statement: String) {
 /// Dropping it kills the process with no warning.
 pub struct Server {
     pub remote: Remote,
-    process: Child,
+    pub process: Child,
 }
 
 impl Drop for Server {
@@ -103,6 +114,18 @@ impl Drop for Server {
 }
 
 impl Server {
+    pub fn start(mut command: std::process::Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("the server starts").unwrap();
+        Self { remote: Remote::new(line.rsplit(' ').next().unwrap()).unwrap(), process }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.process.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     pub fn url(&self) -> &str {
         self.remote.url()
     }
