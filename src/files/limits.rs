@@ -96,10 +96,10 @@ pub const SUBMITTED_TICKS: usize = 1_200_000;
 pub const SERVER_ANSWER_BYTES: u64 = 64 * MIB;
 /// The time that a replay may take to arrive.
 pub const UPLOAD_SECONDS: u64 = 60;
-/// The replays that a server holds at once, from their first byte until they are answered.
-pub const UPLOAD_BYTES: usize = 256 << 20;
+/// What a server holds at once of uploads that it has not answered, and of downloads that have not been read.
+pub const TRANSFER_BYTES: usize = 256 << 20;
 /// Those of one address. Its further uploads wait their turn.
-pub const UPLOAD_BYTES_OF_AN_ADDRESS: usize = 2 * SUBMITTED_BYTES;
+pub const TRANSFER_BYTES_OF_AN_ADDRESS: usize = 2 * SUBMITTED_BYTES;
 /// Connections to a server, if its limit on open files allows as many.
 pub const CONNECTIONS: u64 = 4_096;
 /// Those from one address: a party's rooms, and as many again and more for its requests.

@@ -56,18 +56,18 @@ async fn course(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<St
     caller.count_run()?;
     let level = site.maps.level(site.maps.find(&map)?).await?;
     let json = tokio::task::spawn_blocking(move || ServedCourse::new(level.map(), level.course_id()).to_json()).await?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], json))
+    Ok(([(header::CONTENT_TYPE, "application/json")], site.transfers.hold_download(&caller, json)?))
 }
 
 async fn player(site: Shared, Path(player): Path<String>) -> Answer<impl IntoResponse> {
     site.player_page(&player).await.map(Json)
 }
 
-async fn replay(site: Shared, Path(run): Path<String>) -> Answer<impl IntoResponse> {
+async fn replay(site: Shared, caller: Extension<Arc<Caller>>, Path(run): Path<String>) -> Answer<impl IntoResponse> {
     let found = site.database.replay(&printable(&run)).await?;
     let (map, bytes) = found.ok_or_else(|| Refusal::NotFound(format!("run {run:?}")))?;
     let file = format!("attachment; filename=\"{}-{}.replay\"", escaped(&map), escaped(&run));
-    Ok(([(header::CONTENT_DISPOSITION, file)], bytes))
+    Ok(([(header::CONTENT_DISPOSITION, file)], site.transfers.hold_download(&caller, bytes)?))
 }
 
 async fn submit(
@@ -76,12 +76,12 @@ async fn submit(
     headers: HeaderMap,
     body: Body,
 ) -> Answer<Json<Accepted>> {
-    let bytes = site.uploads.read(&caller, body).await?;
+    let bytes = site.transfers.read_upload(&caller, body).await?;
     let signed = signed_in(&headers)?;
     let (player, name) = Site::recognise(&signed, Claim::Run(&bytes))?;
     // A simulation costs far more than this question.
     site.database.check_name(&player, name).await?;
-    // `bytes` is kept to the end, so that the run counts against the memory for uploads until it is stored.
+    // `bytes` is kept to the end, so that the run counts against the memory for transfers until it is stored.
     let run = site.judge.prove(&site.maps, bytes.clone()).await?;
     let accepted = site.database.add_run(&player, name, run).await?;
     let Accepted { run, time, board, .. } = &accepted;

@@ -21,7 +21,7 @@ pub struct Caller {
     connections: Arc<Semaphore>,
     room_seats: Arc<Semaphore>,
     /// One permit a byte.
-    pub upload_memory: Arc<Semaphore>,
+    pub transfer_memory: Arc<Semaphore>,
 }
 
 impl Caller {
@@ -45,7 +45,7 @@ impl Caller {
 
     fn holds_any_permit(&self) -> bool {
         // Each permit keeps a reference to its semaphore.
-        let semaphores = [&self.connections, &self.room_seats, &self.upload_memory];
+        let semaphores = [&self.connections, &self.room_seats, &self.transfer_memory];
         semaphores.into_iter().any(|semaphore| Arc::strong_count(semaphore) > 1)
     }
 }
@@ -95,7 +95,7 @@ impl Callers {
             runs: RateLimit::new(self.runs_a_minute),
             connections: Semaphore::new(self.connections_each).into(),
             room_seats: Semaphore::new(limits::ROOM_CONNECTIONS).into(),
-            upload_memory: Semaphore::new(limits::UPLOAD_BYTES_OF_AN_ADDRESS).into(),
+            transfer_memory: Semaphore::new(limits::TRANSFER_BYTES_OF_AN_ADDRESS).into(),
         })
     }
 

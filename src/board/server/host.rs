@@ -10,7 +10,7 @@ use super::refusal::{Answer, Refusal};
 use super::rooms::Rooms;
 use super::shutdown::{Shutdown, StopSignals};
 use super::site::Site;
-use super::uploads::Uploads;
+use super::transfers::Transfers;
 use super::{api, pages};
 use crate::board::protocol::API;
 use crate::files::{Error, Result, limits};
@@ -72,7 +72,7 @@ async fn serve_until_stopped(options: ServeOptions, ready: impl FnOnce(SocketAdd
         judge: Judge::new(),
         rooms: Rooms::default(),
         callers: Callers::new(options.runs_a_minute, limits.of_an_address),
-        uploads: Uploads::new(),
+        transfers: Transfers::new(),
         shutdown: Shutdown::default(),
         behind_proxy: options.behind_proxy,
     });

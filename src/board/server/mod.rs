@@ -14,7 +14,7 @@ mod refusal;
 mod rooms;
 mod shutdown;
 mod site;
-mod uploads;
+mod transfers;
 mod visit;
 
 pub use host::{ServeOptions, serve};

@@ -7,7 +7,7 @@ use super::maps::Maps;
 use super::refusal::{Answer, Refusal};
 use super::rooms::Rooms;
 use super::shutdown::Shutdown;
-use super::uploads::Uploads;
+use super::transfers::Transfers;
 use crate::board::protocol::{
     Board, BoardPage, BoardQuery, Claim, MapSummary, PlayerPage, Signed, checked_name, edition_of, printable,
 };
@@ -24,7 +24,7 @@ pub struct Site {
     pub judge: Judge,
     pub rooms: Rooms,
     pub callers: Callers,
-    pub uploads: Uploads,
+    pub transfers: Transfers,
     pub shutdown: Shutdown,
     pub behind_proxy: bool,
 }

@@ -66,12 +66,25 @@ fn connections_are_capped_within_the_limit_on_open_files() {
 }
 
 #[test]
+fn an_address_whose_uploads_hold_all_of_its_memory_must_wait_to_download() {
+    let storage = Storage::sqlite();
+    let server = storage.serve(&["--rate", "100000"]);
+    let path = format!("/api/v1/runs/{}/replay", server.send(&run_at(0.0), &player(1, "Ada")).unwrap().run);
+    let head = format!("POST /api/v1/runs HTTP/1.1\r\nContent-Length: {}", limits::SUBMITTED_BYTES);
+    let uploads = limits::TRANSFER_BYTES_OF_AN_ADDRESS / limits::SUBMITTED_BYTES;
+    let stalled: Vec<TcpStream> = (0..uploads).map(|_| begin(&server, &head)).collect();
+    wait_until(|| server.get(&path).0 == 429);
+    drop(stalled);
+    wait_until(|| server.get(&path).0 == 200);
+}
+
+#[test]
 fn uploads_past_the_servers_memory_are_refused_and_the_memory_comes_back() {
     let storage = Storage::sqlite();
     let server = storage.serve(&["--behind-proxy", "--rate", "100000"]);
     let all_but_a_byte = vec![0; limits::SUBMITTED_BYTES - 1];
     let mut stalled = Vec::new();
-    for address in 0..=limits::UPLOAD_BYTES / limits::SUBMITTED_BYTES {
+    for address in 0..=limits::TRANSFER_BYTES / limits::SUBMITTED_BYTES {
         let headers = format!("X-Forwarded-For: 127.0.1.{address}\r\nContent-Length: {}", limits::SUBMITTED_BYTES);
         let mut stream = begin(&server, &format!("POST /api/v1/runs HTTP/1.1\r\n{headers}"));
         // The server hangs up on the one that it refuses.

@@ -5,7 +5,19 @@
 
 use crate::board::server::refusal::{Answer, Refusal};
 use crate::runs::Fingerprint;
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::AnyConnection;
+
+/// A statement in which `$2` is a JSON list of numbers, read as a table with the column `value`. With one parameter
+/// for any number of phrases, it is compiled only once. The two databases have their own names for reading JSON.
+macro_rules! with_list {
+    ($database:expr, $before:literal, $after:literal) => {
+        if $database.backend_name() == "SQLite" {
+            concat!($before, " json_each($2) ", $after)
+        } else {
+            concat!($before, " json_array_elements_text(CAST($2 AS JSON)) ", $after)
+        }
+    };
+}
 
 /// Refuses a copy of another player's run, or of one of the player's own that the host has removed. Another
 /// player's removed run bars nobody: it may itself have been the copy.
@@ -14,18 +26,17 @@ pub(super) async fn check_is_original(
     player: &str,
     fingerprint: &Fingerprint,
 ) -> Answer<()> {
-    let phrases: Vec<String> = fingerprint.phrases().iter().map(i64::to_string).collect();
+    let phrases = fingerprint.phrases();
     if phrases.is_empty() {
         return Ok(());
     }
-    // The list holds only numbers that the server worked out.
-    let lookalikes = AssertSqlSafe(format!(
+    let statement = with_list!(
+        database,
         "SELECT name, runs.removed, runs.phrases FROM runs JOIN players ON players.id = runs.player
-        WHERE runs.id IN (SELECT run FROM phrases WHERE phrase IN ({}))
-            AND (runs.player = $1 AND runs.removed = 1 OR runs.player <> $1 AND runs.removed = 0)",
-        phrases.join(",")
-    ));
-    let lookalikes = sqlx::query_as(lookalikes).persistent(false).bind(player);
+        WHERE runs.id IN (SELECT run FROM phrases WHERE phrase IN (SELECT CAST(value AS BIGINT) FROM",
+        ")) AND (runs.player = $1 AND runs.removed = 1 OR runs.player <> $1 AND runs.removed = 0)"
+    );
+    let lookalikes = sqlx::query_as(statement).bind(player).bind(serde_json::json!(phrases).to_string());
     let lookalikes: Vec<(String, i64, Vec<u8>)> = lookalikes.fetch_all(database).await?;
     for (name, removed, stored) in lookalikes {
         let theirs: Vec<i64> = stored.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
@@ -42,11 +53,15 @@ pub(super) fn stored_phrases(fingerprint: &Fingerprint) -> Vec<u8> {
 }
 
 pub(super) async fn index(database: &mut AnyConnection, run: &str, fingerprint: &Fingerprint) -> sqlx::Result<()> {
-    let rows: Vec<String> = fingerprint.indexed_phrases().map(|phrase| format!("({phrase}, $1)")).collect();
-    if rows.is_empty() {
+    let phrases: Vec<i64> = fingerprint.indexed_phrases().collect();
+    if phrases.is_empty() {
         return Ok(());
     }
-    let insert =
-        AssertSqlSafe(format!("INSERT INTO phrases (phrase, run) VALUES {} ON CONFLICT DO NOTHING", rows.join(",")));
-    sqlx::query(insert).persistent(false).bind(run).execute(database).await.map(drop)
+    // Without a WHERE, SQLite would take the ON for part of a join.
+    let statement = with_list!(
+        database,
+        "INSERT INTO phrases (phrase, run) SELECT CAST(value AS BIGINT), $1 FROM",
+        "WHERE TRUE ON CONFLICT DO NOTHING"
+    );
+    sqlx::query(statement).bind(run).bind(serde_json::json!(phrases).to_string()).execute(database).await.map(drop)
 }

@@ -50,11 +50,14 @@ impl KnownPlayers {
     fn claim_name(&self, player: &str, name: &str) -> Answer<()> {
         let wanted = PlayerRow::named(player, name);
         let mut known = self.lock();
+        // Only the database knows whether a released name has been taken over since.
+        if known.stored.get(player).is_some_and(|own| own.is_released) {
+            return Err(Refusal::DatabaseAway);
+        }
         let claim = judge_claim(&wanted, known.stored.values().chain(known.unconfirmed.values()))?;
         match claim {
             NameClaim::AlreadyTheirs => {}
             NameClaim::Available => _ = known.unconfirmed.insert(player.to_owned(), wanted),
-            // Only the database knows whether another key has taken it since.
             NameClaim::TakeOver(_) => return Err(Refusal::DatabaseAway),
         }
         Ok(())

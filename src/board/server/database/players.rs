@@ -20,7 +20,7 @@ pub(super) struct PlayerRow {
     skeleton: Option<String>,
     is_removed: bool,
     /// Whether the next key that uses the name takes this player over.
-    is_released: bool,
+    pub is_released: bool,
 }
 
 /// What it takes for a player to have a name that they may have.

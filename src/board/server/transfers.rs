@@ -1,4 +1,4 @@
-//! Reading a replay from the network, within the limits on its size, its time, and the memory of all uploads.
+//! Replays on their way in and replays and courses on their way out, within a limit on the memory that they hold.
 
 use super::callers::Caller;
 use super::refusal::{Answer, Refusal};
@@ -12,30 +12,30 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const TIMEOUT: Duration = Duration::from_secs(limits::UPLOAD_SECONDS);
 
-pub struct Uploads {
+pub struct Transfers {
     /// One permit a byte.
     memory: Arc<Semaphore>,
 }
 
 /// The bytes, with the permits that count them for as long as they are in memory.
-struct Upload {
+struct Transfer {
     bytes: Vec<u8>,
     in_all: OwnedSemaphorePermit,
     _of_the_address: OwnedSemaphorePermit,
 }
 
-impl AsRef<[u8]> for Upload {
+impl AsRef<[u8]> for Transfer {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-impl Uploads {
+impl Transfers {
     pub fn new() -> Self {
-        Self { memory: Semaphore::new(limits::UPLOAD_BYTES).into() }
+        Self { memory: Semaphore::new(limits::TRANSFER_BYTES).into() }
     }
 
-    pub async fn read(&self, caller: &Caller, body: Body) -> Answer<Bytes> {
+    pub async fn read_upload(&self, caller: &Caller, body: Body) -> Answer<Bytes> {
         if body.size_hint().lower() > limits::SUBMITTED_BYTES as u64 {
             return Err(Refusal::TooLarge);
         }
@@ -47,8 +47,8 @@ impl Uploads {
     /// arrive, so that merely declaring large uploads shuts nobody else out.
     async fn read_all(&self, caller: &Caller, mut body: Body) -> Answer<Bytes> {
         let declared = body.size_hint().exact().map_or(limits::SUBMITTED_BYTES, |bytes| bytes as usize);
-        let of_the_address = caller.upload_memory.clone().acquire_many_owned(declared as u32).await;
-        let mut upload = Upload {
+        let of_the_address = caller.transfer_memory.clone().acquire_many_owned(declared as u32).await;
+        let mut upload = Transfer {
             _of_the_address: of_the_address.expect("the semaphore is never closed"),
             in_all: self.take_memory(0)?,
             bytes: Vec::new(),
@@ -65,8 +65,19 @@ impl Uploads {
         Ok(Bytes::from_owner(upload))
     }
 
+    /// Counts an answer until its caller has read it, so that slow readers cannot fill the memory.
+    pub fn hold_download(&self, caller: &Caller, bytes: Vec<u8>) -> Answer<Bytes> {
+        // One that is larger than an address's share takes all of it.
+        let share = bytes.len().min(limits::TRANSFER_BYTES_OF_AN_ADDRESS);
+        let of_the_address = caller.transfer_memory.clone().try_acquire_many_owned(share as u32);
+        let too_much = |_| Refusal::TooOften(format!("{} MiB in transfer", limits::TRANSFER_BYTES_OF_AN_ADDRESS >> 20));
+        let of_the_address = of_the_address.map_err(too_much)?;
+        let in_all = self.take_memory(bytes.len())?;
+        Ok(Bytes::from_owner(Transfer { bytes, in_all, _of_the_address: of_the_address }))
+    }
+
     fn take_memory(&self, bytes: usize) -> Answer<OwnedSemaphorePermit> {
         let permit = self.memory.clone().try_acquire_many_owned(bytes as u32);
-        permit.map_err(|_| Refusal::Busy("too many replays are being sent"))
+        permit.map_err(|_| Refusal::Busy("too many replays are in transfer"))
     }
 }
