@@ -3,27 +3,31 @@
 use super::budget::{Budget, Portion};
 use super::follower::Follower;
 use super::line::Line;
+use super::mutation::{mutate, mutate_footwork};
 use super::route::Route;
-use super::trial::{Aim, SAVE_EVERY, Task, Trial};
+use super::sampling::{one_in, pick};
+use super::trial::{Objective, SAVE_INTERVAL, Task, Trial};
 use crate::game::Random;
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Changes that cost about this many seconds are kept, at first and at last.
-const TEMPERATURES: (f32, f32) = (0.018, 0.001);
-/// How many lines are polished side by side, and for how many ticks before they are compared.
-const CHAINS: usize = 4;
-const TICKS_A_ROUND: u64 = 20_000;
-/// The worst line is replaced by a copy of the best this many times in all.
+/// The temperature is about how many seconds a change may cost and still be kept.
+const FIRST_TEMPERATURE: f32 = 0.018;
+const LAST_TEMPERATURE: f32 = 0.001;
+/// At least this many lines are polished side by side.
+const MIN_CHAINS: usize = 4;
+/// Each is polished for this many ticks before they are compared.
+const TICKS_PER_ROUND: u64 = 20_000;
+/// The worst chain is dropped this many times in all.
 const CULLS: f32 = 12.0;
-/// A trial is given up once it is this many seconds behind, or this much poorer in height and speed with no time won.
+/// A trial is given up once it is this many seconds behind, or has this much less energy and has won little time.
 const HOPELESS_LAG: f64 = 0.3;
-const HOPELESS_LOSS: f32 = 160.0;
-/// How many earlier versions of a line are kept, and one in how many.
-const VERSIONS: usize = 12;
-const VERSION_EVERY: usize = 5;
+const HOPELESS_ENERGY_LOSS: f32 = 160.0;
+/// How many earlier versions of a line are kept, and how many accepted changes apart they are.
+const HISTORY_LENGTH: usize = 12;
+const HISTORY_INTERVAL: usize = 5;
 
-/// A line that arrives, with the states along it and the run that it gives.
+/// A line that succeeds, with its trial and the run that it gives.
 pub struct Polished {
     pub line: Line,
     pub trial: Trial,
@@ -31,15 +35,24 @@ pub struct Polished {
 }
 
 #[derive(Clone)]
+struct ScoredLine {
+    line: Line,
+    cost: f64,
+}
+
+/// One line as it goes through a series of changes.
+#[derive(Clone)]
 struct Chain {
     line: Line,
     trial: Trial,
-    versions: Vec<Line>,
-    changes: usize,
-    best: (f64, Line),
+    /// Earlier versions of the line, the newest first. All have as many points as it has.
+    history: Vec<Line>,
+    accepted_changes: usize,
+    /// The best version so far. The present one may be worse.
+    best: ScoredLine,
 }
 
-/// The best that can be made of some lines within a portion of the budget. `None` if none arrives.
+/// The best that can be made of some lines within a portion of the budget. `None` if none succeeds.
 pub fn polish(
     task: &Task,
     lines: &[Line],
@@ -47,110 +60,169 @@ pub fn polish(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Option<Polished> {
-    let chain = |line: &Line| {
-        let trial = task.follow(line, &mut task.first_state(), |_| false, |_| {});
-        Chain { line: line.clone(), best: (trial.cost, line.clone()), trial, versions: Vec::new(), changes: 0 }
-    };
-    let mut chains: Vec<Chain> = lines.iter().cycle().take(CHAINS.max(lines.len())).map(chain).collect();
-    let (mut best, mut culls) = (chains.first()?.best.clone(), 0.0);
-    while let Some(share) = portion.spent(budget).filter(|_| best.0 > 0.0) {
-        let (hot, cold) = TEMPERATURES;
-        let temperature = hot * libm::powf(cold / hot, share);
-        let seeds: Vec<u64> = chains.iter().map(|_| random.bits()).collect();
-        let round = |(chain, seed): (&mut Chain, u64)| chain.anneal(task, temperature, &mut Random::new(seed));
-        budget.ticks += chains.par_iter_mut().zip(seeds).map(round).sum::<u64>();
+    let chain_count = MIN_CHAINS.max(lines.len());
+    let mut chains: Vec<Chain> = lines.iter().cycle().take(chain_count).map(|line| Chain::new(task, line)).collect();
+    let mut best = chains.first()?.best.clone();
+    let mut culls_done = 0.0;
+    // A cost of 0 cannot be bettered: the line was to come near the goal, and it arrives.
+    while best.cost > 0.0 {
+        let Some(share_spent) = portion.share_spent(budget) else { break };
+        let temperature = FIRST_TEMPERATURE * libm::powf(LAST_TEMPERATURE / FIRST_TEMPERATURE, share_spent);
+        budget.ticks_spent += anneal_all(&mut chains, task, temperature, random);
         for chain in &chains {
-            if chain.best.0 < best.0 {
+            if chain.best.cost < best.cost {
                 best = chain.best.clone();
             }
         }
-        if share * CULLS >= culls + 1.0 {
-            chains.sort_by(|a, b| a.trial.cost.total_cmp(&b.trial.cost));
-            chains.pop();
-            if chains.len() < CHAINS {
-                chains.push(chains[0].clone());
-            }
-            culls += 1.0;
+        if share_spent * CULLS >= culls_done + 1.0 {
+            cull(&mut chains);
+            culls_done += 1.0;
         }
     }
-    let (line, mut state, mut commands) = (best.1, task.first_state(), Vec::new());
+    make_run(task, best.line)
+}
+
+/// Runs one round of every chain, in parallel. Returns the ticks that they simulated.
+fn anneal_all(chains: &mut [Chain], task: &Task, temperature: f32, random: &mut Random) -> u64 {
+    // Each chain has a seed of its own, so that the number of cores changes no result.
+    let seeds: Vec<u64> = chains.iter().map(|_| random.bits()).collect();
+    chains.par_iter_mut().zip(seeds).map(|(chain, seed)| chain.anneal(task, temperature, &mut Random::new(seed))).sum()
+}
+
+/// Drops the worst chain. If that leaves too few, a copy of the best takes its place.
+fn cull(chains: &mut Vec<Chain>) {
+    chains.sort_by(|a, b| a.trial.cost.total_cmp(&b.trial.cost));
+    chains.pop();
+    if chains.len() < MIN_CHAINS {
+        chains.push(chains[0].clone());
+    }
+}
+
+/// Follows a line once more, this time keeping the inputs. `None` if it does not succeed.
+fn make_run(task: &Task, line: Line) -> Option<Polished> {
+    let mut state = task.first_state();
+    let mut commands = Vec::new();
     let trial = task.follow(&line, &mut state, |_| false, |command| commands.push(command));
-    state.follower.route.keep(commands);
-    trial.arrives().then_some(Polished { line, trial, route: state.follower.route })
+    if !trial.succeeded() {
+        return None;
+    }
+    let mut route = state.follower.route;
+    route.append_inputs(commands);
+    Some(Polished { line, trial, route })
 }
 
 impl Chain {
-    /// Returns the ticks that it took.
+    fn new(task: &Task, line: &Line) -> Self {
+        let trial = task.follow(line, &mut task.first_state(), |_| false, |_| {});
+        let best = ScoredLine { line: line.clone(), cost: trial.cost };
+        Self { line: line.clone(), trial, history: Vec::new(), accepted_changes: 0, best }
+    }
+
+    /// Tries changes for one round. Returns the ticks that it simulated.
     fn anneal(&mut self, task: &Task, temperature: f32, random: &mut Random) -> u64 {
         let mut ticks = 0;
-        while ticks < TICKS_A_ROUND {
-            let (line, changed) = self.varied(task.start.index, random);
-            // A follower looks two points ahead.
-            let from = self.trial.states.partition_point(|it| it.follower.index + 2 < changed.start).saturating_sub(1);
-            let limit = self.trial.cost - f64::from(temperature * libm::logf(random.between(1e-9, 1.0)));
-            let is_comparable = self.trial.arrives() && line.0.len() == self.line.0.len();
-            let is_hopeless = |follower: &Follower| {
-                matches!(task.aim, Aim::Soonest) && follower.route.simulation.run_seconds() > limit
-                    || is_comparable && follower.index >= changed.end && self.outruns(follower)
-            };
-            let mut trial = task.follow(&line, &mut self.trial.states[from].clone(), is_hopeless, |_| {});
-            ticks += trial.ticks;
-            if trial.cost < limit {
-                let first = trial.states[0].follower.index;
-                trial.states.splice(..0, self.trial.states.drain(..from));
-                trial.floors.splice(..0, self.trial.floors.iter().copied().filter(|&index| index < first));
-                self.accept(line, trial);
-            }
+        while ticks < TICKS_PER_ROUND {
+            ticks += self.try_a_change(task, temperature, random);
         }
         ticks
     }
 
-    /// The line with a random change or two from its point `first` on, and the points that differ.
-    fn varied(&self, first: usize, random: &mut Random) -> (Line, Range<usize>) {
-        /// One change in so many is of the footwork, and one in so many has a second soon after it.
+    /// Returns the ticks that it simulated.
+    fn try_a_change(&mut self, task: &Task, temperature: f32, random: &mut Random) -> u64 {
+        let (line, changed) = self.mutated_line(task.start.index, random);
+        // The Metropolis rule. The limit is drawn before the trial, so that a trial which is past it can stop early.
+        let cost_limit = self.trial.cost - f64::from(temperature * libm::logf(random.between(1e-9, 1.0)));
+        let is_comparable = self.trial.succeeded() && line.points.len() == self.line.points.len();
+        let is_hopeless = |follower: &Follower| {
+            let seconds = follower.route.simulation.run_seconds();
+            let is_too_late = task.objective == Objective::Soonest && seconds > cost_limit;
+            is_too_late || (is_comparable && follower.index >= changed.end && self.is_far_ahead_of(follower))
+        };
+
+        let resumed_state = self.last_state_unaffected_by(changed.start);
+        let mut state = self.trial.states[resumed_state].clone();
+        let mut trial = task.follow(&line, &mut state, is_hopeless, |_| {});
+        let ticks = trial.ticks_simulated;
+        if trial.cost < cost_limit {
+            self.move_beginning_into(&mut trial, resumed_state);
+            self.accept(line, trial);
+        }
+        ticks
+    }
+
+    /// The index of the last saved state that is the same after a change from the point `first_changed` on.
+    fn last_state_unaffected_by(&self, first_changed: usize) -> usize {
+        /// A follower steers by this many points after the one that it last passed.
+        const LOOKAHEAD: usize = 2;
+        let unaffected = self.trial.states.partition_point(|state| state.follower.index + LOOKAHEAD < first_changed);
+        unaffected.saturating_sub(1)
+    }
+
+    /// Completes a trial that went on from one of this chain's saved states, with what came before that state.
+    fn move_beginning_into(&mut self, trial: &mut Trial, resumed_state: usize) {
+        let resumed_point = trial.states[0].follower.index;
+        let earlier_floor_points = self.trial.floor_points.iter().copied().filter(|&index| index < resumed_point);
+        trial.floor_points.splice(..0, earlier_floor_points);
+        trial.states.splice(..0, self.trial.states.drain(..resumed_state));
+    }
+
+    /// The line with a random change or two from the point `first` on, and the indices of the points that differ.
+    fn mutated_line(&self, first: usize, random: &mut Random) -> (Line, Range<usize>) {
+        /// One change in so many is of the footwork.
         const FOOTWORK_ODDS: usize = 12;
+        /// One change in so many has a second, fewer than `MAX_PAIR_GAP` points after it.
         const PAIR_ODDS: usize = 4;
-        const FARTHEST_PAIR: usize = 24;
-        let (mut line, floors) = (self.line.clone(), &self.trial.floors);
-        let reached = match self.trial.states.last() {
-            Some(last) if !self.trial.arrives() => line.0.len().min(last.follower.index + SAVE_EVERY),
-            _ => line.0.len(),
-        };
-        let mut middle = first + random.below(reached - first);
-        let mut changed = if !floors.is_empty() && random.below(FOOTWORK_ODDS) == 0 {
-            middle = floors[random.below(floors.len())];
-            line.vary_footwork(middle, random)
+        const MAX_PAIR_GAP: usize = 24;
+
+        let mut line = self.line.clone();
+        let mut middle = first + random.below(self.points_reached() - first);
+        let mut changed = if !self.trial.floor_points.is_empty() && one_in(random, FOOTWORK_ODDS) {
+            middle = *pick(random, &self.trial.floor_points);
+            mutate_footwork(&mut line, middle, random)
         } else {
-            line.vary(middle, &self.versions, random)
+            mutate(&mut line, middle, &self.history, random)
         };
-        if line.0.len() == self.line.0.len() && random.below(PAIR_ODDS) == 0 {
-            let also = line.vary((middle + random.below(FARTHEST_PAIR)).min(line.0.len() - 1), &self.versions, random);
-            changed = changed.start.min(also.start)..changed.end.max(also.end);
+        if line.points.len() == self.line.points.len() && one_in(random, PAIR_ODDS) {
+            let second_middle = (middle + random.below(MAX_PAIR_GAP)).min(line.points.len() - 1);
+            let also_changed = mutate(&mut line, second_middle, &self.history, random);
+            changed = changed.start.min(also_changed.start)..changed.end.max(also_changed.end);
         }
         (line, changed)
     }
 
-    /// Whether the chain's own run was far better off at the same point.
-    fn outruns(&self, Follower { route, index, .. }: &Follower) -> bool {
+    /// How many of the line's points the follower gets to. A change beyond them would make no difference.
+    fn points_reached(&self) -> usize {
+        let point_count = self.line.points.len();
+        match self.trial.states.last() {
+            Some(last) if !self.trial.succeeded() => point_count.min(last.follower.index + SAVE_INTERVAL),
+            _ => point_count,
+        }
+    }
+
+    /// Whether the chain's own run was far better off than `follower` at the same point.
+    fn is_far_ahead_of(&self, follower: &Follower) -> bool {
         let states = &self.trial.states;
-        states.get(states.partition_point(|own| own.follower.index < *index)).is_some_and(|own| {
-            let lag = route.simulation.run_seconds() - own.follower.route.simulation.run_seconds();
-            let loss = own.follower.route.energy(1.0) - route.energy(1.0);
-            lag > HOPELESS_LAG || loss > HOPELESS_LOSS && lag > -HOPELESS_LAG / 3.0
-        })
+        let same_point = states.partition_point(|state| state.follower.index < follower.index);
+        let Some(own_state) = states.get(same_point) else { return false };
+        let own_route = &own_state.follower.route;
+        let lag = follower.route.simulation.run_seconds() - own_route.simulation.run_seconds();
+        let energy_loss = own_route.total_energy() - follower.route.total_energy();
+        let has_won_little_time = lag > -HOPELESS_LAG / 3.0;
+        lag > HOPELESS_LAG || (energy_loss > HOPELESS_ENERGY_LOSS && has_won_little_time)
     }
 
     fn accept(&mut self, line: Line, trial: Trial) {
-        if trial.cost < self.best.0 {
-            self.best = (trial.cost, line.clone());
+        if trial.cost < self.best.cost {
+            self.best = ScoredLine { line: line.clone(), cost: trial.cost };
         }
-        let old = std::mem::replace(&mut self.line, line);
-        (self.trial, self.changes) = (trial, self.changes + 1);
-        if old.0.len() != self.line.0.len() {
-            self.versions.clear();
-        } else if self.changes.is_multiple_of(VERSION_EVERY) {
-            self.versions.insert(0, old);
-            self.versions.truncate(VERSIONS);
+        let old_line = std::mem::replace(&mut self.line, line);
+        self.trial = trial;
+        self.accepted_changes += 1;
+        if old_line.points.len() != self.line.points.len() {
+            self.history.clear();
+        } else if self.accepted_changes.is_multiple_of(HISTORY_INTERVAL) {
+            self.history.insert(0, old_line);
+            self.history.truncate(HISTORY_LENGTH);
         }
     }
 }

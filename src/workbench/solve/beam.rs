@@ -1,12 +1,16 @@
-//! One beam search of a leg. The states of a layer are equally old, so the first to arrive is the fastest.
+//! One beam search of a leg.
+//!
+//! The beam is a set of routes. Each layer tries several moves from every route, and keeps the best results as the next
+//! beam. The routes of a layer are equally old, so the first to arrive is the fastest.
 
-use super::Budget;
-use super::leg::{Ending, Goal, Leg};
+use super::budget::Budget;
+use super::leg::{Goal, Leg, Verdict, bare_reading};
 use super::manoeuvre::{self, Manoeuvre};
 use super::memory::Memory;
 use super::pace::Pace;
 use super::route::Route;
-use super::selection::{Candidate, Selection, Weights};
+use super::selection::{Candidate, Selection};
+use super::weights::Weights;
 use crate::collision::{Hull, Neighbourhood};
 use crate::game::Random;
 use crate::movement::{Buttons, Command};
@@ -17,41 +21,74 @@ use rayon::prelude::*;
 const EXTRA_LAYERS: usize = 5;
 /// In the start zone the clock is stopped, so there is time for a long run-up.
 const RUN_UP_LAYERS: usize = 24;
-const ARRIVALS_A_LAYER: usize = 16;
-/// A start that is older than the first joins the beam when the beam is as old, but after this many layers at most.
-const LONGEST_WAIT: u32 = 12;
-/// How near a button the bot tries to press it, from how slow a walk, and for how long.
+const MAX_ARRIVALS_PER_LAYER: usize = 16;
+/// A start that is older than the youngest joins the beam when the beam is as old, but at this layer at the latest.
+const LATEST_JOINING_LAYER: u32 = 12;
+/// The bot tries to press a button from within this distance and below this speed, for at most this long.
 const BUTTON_REACH: f32 = 96.0;
-const FASTEST_AT_A_BUTTON: f32 = 320.0;
+const MAX_SPEED_AT_A_BUTTON: f32 = 320.0;
 const PRESS_SECONDS: f32 = 2.0;
 
 pub struct Beam<'a> {
     pub leg: &'a Leg<'a>,
-    /// Arrivals are judged by how well they begin this.
-    pub next: Option<&'a Leg<'a>>,
-    /// Ranks the states, in place of the leg's fields.
+    /// Arrivals are ranked by how well they begin the next leg.
+    pub next_leg: Option<&'a Leg<'a>>,
+    /// If there is a pace, it ranks the states in place of the leg's fields.
     pub pace: Option<Pace>,
     pub weights: Weights,
+    /// How many routes each layer keeps.
     pub width: usize,
-    /// The search ends when it has come no nearer for this many layers, or is older than `oldest` ticks.
-    pub patience: usize,
-    pub oldest: u32,
+    /// The search ends when it has come no nearer to the goal for this many layers.
+    pub max_idle_layers: usize,
+    /// It also ends when its routes have more ticks than this on the clock.
+    pub max_age: u32,
     pub turn_rate: f32,
 }
 
 #[derive(Clone, Copy)]
 enum Action {
     Steer(Manoeuvre),
-    /// The button of this index.
+    /// Press the button of this index.
     Press(usize),
 }
 
-/// An action from a route of the beam. Only the chosen ones are simulated again and kept whole.
+/// An action from a route of the beam. To save memory its result is not kept: the chosen ones are simulated again.
 #[derive(Clone, Copy)]
 struct Move {
+    /// The route's index in the beam.
     parent: usize,
     action: Action,
     arrives: bool,
+}
+
+/// How an action ended that did not fail.
+struct ActionResult {
+    arrives: bool,
+    /// How far the goal then is. After an arrival, that is the next leg's goal.
+    reading: Reading,
+}
+
+/// The most milestones and the least distance that a search has reached.
+struct BestProgress {
+    milestones: u8,
+    distance: f32,
+}
+
+impl BestProgress {
+    /// Takes in a layer, and returns whether any of its routes got farther than those before.
+    fn update(&mut self, beam: &[Route]) -> bool {
+        /// Smaller gains than this are no progress.
+        const MIN_GAIN: f32 = 1.0;
+        let mut got_farther = false;
+        for Route { progress, .. } in beam {
+            if progress.milestones > self.milestones || progress.distance < self.distance - MIN_GAIN {
+                self.milestones = self.milestones.max(progress.milestones);
+                self.distance = self.distance.min(progress.distance);
+                got_farther = true;
+            }
+        }
+        got_farther
+    }
 }
 
 impl Beam<'_> {
@@ -63,159 +100,223 @@ impl Beam<'_> {
         random: &mut Random,
         budget: &mut Budget,
     ) -> Vec<Route> {
-        let Some(youngest) = starts.iter().map(Route::age).min() else { return Vec::new() };
-        let ticks = manoeuvre::ticks(&starts[0].simulation);
-        let mut waiting: Vec<&Route> = starts.iter().collect();
+        let Some(youngest_age) = starts.iter().map(Route::age).min() else { return Vec::new() };
+        let layer_ticks = manoeuvre::ticks(&starts[0].simulation);
+        let joining_layer =
+            |start: &Route| (start.age() / layer_ticks - youngest_age / layer_ticks).min(LATEST_JOINING_LAYER);
+
+        let mut waiting_starts: Vec<&Route> = starts.iter().collect();
         let mut selection = Selection::new(self.weights);
-        let (mut beam, mut arrivals) = (Vec::new(), Vec::new());
-        let (mut nearest, mut layers_left) = ((0, f32::MAX), self.patience);
-        for layer in 0.. {
-            let is_due = |start: &mut &Route| (start.age() / ticks - youngest / ticks).min(LONGEST_WAIT) <= layer;
-            beam.extend(waiting.extract_if(.., is_due).map(|start| self.adopt(start)));
-            let is_over = beam.is_empty() && waiting.is_empty() || youngest + layer * ticks > self.oldest;
-            if is_over || layers_left == 0 || budget.is_spent() {
+        let mut beam: Vec<Route> = Vec::new();
+        let mut arrivals: Vec<Route> = Vec::new();
+        let mut best_progress = BestProgress { milestones: 0, distance: f32::MAX };
+        let mut layers_left = self.max_idle_layers;
+        for layer in 0_u32.. {
+            for start in waiting_starts.extract_if(.., |start| joining_layer(start) <= layer) {
+                beam.push(self.adopt(start));
+            }
+            let has_died_out = beam.is_empty() && waiting_starts.is_empty();
+            let is_too_old = youngest_age + layer * layer_ticks > self.max_age;
+            if has_died_out || is_too_old || layers_left == 0 || budget.is_spent() {
                 break;
             }
             layers_left -= 1;
             let Some(leader) = beam.first() else { continue };
+
             selection.begin_layer(leader, self.pace.as_ref());
             let candidates = self.try_moves(&beam, &selection, memory, random.bits());
-            budget.ticks += (beam.len() * (manoeuvre::CHOICES + 1)) as u64 * u64::from(ticks);
-            let (arriving, others): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| it.item.arrives);
+            // Each route tries every choice, and about one of them is simulated again.
+            let manoeuvres_simulated = beam.len() * (manoeuvre::CHOICES + 1);
+            budget.ticks_spent += manoeuvres_simulated as u64 * u64::from(layer_ticks);
+
+            let (arriving, going_on): (Vec<_>, Vec<_>) =
+                candidates.into_iter().partition(|candidate| candidate.item.arrives);
             if arrivals.is_empty() && !arriving.is_empty() {
-                layers_left = match (self.leg.goal, self.next) {
-                    (Goal::LeaveTheStart, _) => RUN_UP_LAYERS,
-                    (_, Some(_)) => EXTRA_LAYERS,
-                    (_, None) => 0,
-                };
+                layers_left = self.layers_after_the_first_arrival();
             }
-            arrivals.extend(self.follow(&beam, &selection.spread(arriving, ARRIVALS_A_LAYER)));
-            beam = self.follow(&beam, &selection.choose(others, self.width));
+            let chosen_arrivals = selection.best_varied(arriving, MAX_ARRIVALS_PER_LAYER);
+            arrivals.extend(self.make_moves(&beam, &chosen_arrivals));
+            let chosen = selection.choose(going_on, self.width);
+            beam = self.make_moves(&beam, &chosen);
+
             if self.pace.is_none() {
-                memory.note(self.leg, &beam);
+                memory.note_layer(self.leg, &beam);
             }
-            budget.report(memory.share_covered());
-            for progress in beam.iter().map(|route| route.progress).filter(|_| arrivals.is_empty()) {
-                if progress.milestones > nearest.0 || progress.distance < nearest.1 - 1.0 {
-                    nearest = (nearest.0.max(progress.milestones), nearest.1.min(progress.distance));
-                    layers_left = self.patience;
-                }
+            budget.report_progress(memory.share_covered());
+            if arrivals.is_empty() && best_progress.update(&beam) {
+                layers_left = self.max_idle_layers;
             }
         }
         arrivals
     }
 
+    fn layers_after_the_first_arrival(&self) -> usize {
+        match (self.leg.goal, self.next_leg) {
+            (Goal::LeaveTheStart, _) => RUN_UP_LAYERS,
+            (_, Some(_)) => EXTRA_LAYERS,
+            (_, None) => 0,
+        }
+    }
+
     fn adopt(&self, start: &Route) -> Route {
         let mut route = self.leg.adopt(start, self.weights.guide);
-        self.pace.iter().for_each(|pace| pace.place(&mut route));
+        if let Some(pace) = &self.pace {
+            pace.locate(&mut route);
+        }
         route
     }
 
+    /// Tries moves from every route of the beam, in parallel, and scores those that do not fail.
     fn try_moves(&self, beam: &[Route], selection: &Selection, memory: &Memory, seed: u64) -> Vec<Candidate<Move>> {
-        let from_route = |near: &mut Neighbourhood, (parent, route): (usize, &Route)| {
-            let choices = Manoeuvre::choices(&route.simulation, &mut Random::new(seed.wrapping_add(parent as u64)));
-            let actions = choices.into_iter().map(Action::Steer).chain(self.button_near(route).map(Action::Press));
-            let candidate = |action: Action| {
-                let mut next = route.without_inputs();
-                let (ending, reading) = self.perform(&mut next, action, near, |_| {})?;
-                let arrives = ending == Ending::Arrives;
-                let extra = match (arrives, self.weights.curiosity) {
-                    (true, _) => lost_time_cost(route, &next),
-                    (false, 0.0) => 0.0,
-                    (false, curiosity) => curiosity * memory.familiarity(next.simulation.player().origin),
+        let try_from_route = |near: &mut Neighbourhood, (parent, route): (usize, &Route)| {
+            // Each route has a seed of its own, so that the number of cores changes no result.
+            let mut random = Random::new(seed.wrapping_add(parent as u64));
+            let manoeuvres = Manoeuvre::choices(&route.simulation, &mut random).map(Action::Steer);
+            let press = self.button_to_press(route).map(Action::Press);
+            let mut candidates = Vec::new();
+            for action in manoeuvres.into_iter().chain(press) {
+                let mut after = route.without_inputs();
+                let Some(ActionResult { arrives, reading }) = self.perform(&mut after, action, near, |_| {}) else {
+                    continue;
                 };
-                let has_foothold = next.last_foothold != route.last_foothold && !arrives;
-                Some(selection.candidate(Move { parent, action, arrives }, &next, reading, extra, has_foothold))
-            };
-            actions.filter_map(candidate).collect::<Vec<_>>()
+                let penalty = if arrives { time_penalty(route, &after) } else { self.revisit_penalty(&after, memory) };
+                let has_foothold = after.last_foothold != route.last_foothold && !arrives;
+                let item = Move { parent, action, arrives };
+                candidates.push(selection.candidate(item, &after, reading, penalty, has_foothold));
+            }
+            candidates
         };
-        beam.par_iter().enumerate().map_init(Neighbourhood::default, from_route).flatten_iter().collect()
+        beam.par_iter().enumerate().map_init(Neighbourhood::default, try_from_route).flatten_iter().collect()
     }
 
-    fn follow(&self, beam: &[Route], chosen: &[Candidate<Move>]) -> Vec<Route> {
-        let each = chosen.par_iter().map_init(Neighbourhood::default, |near, candidate| {
-            let (mut route, mut commands) = (beam[candidate.item.parent].clone(), Vec::new());
+    /// The distance to add for being where earlier searches have been.
+    fn revisit_penalty(&self, route: &Route, memory: &Memory) -> f32 {
+        if self.weights.familiarity_cost == 0.0 {
+            // Saves the look-up.
+            return 0.0;
+        }
+        self.weights.familiarity_cost * memory.familiarity(route.simulation.player().origin)
+    }
+
+    /// Simulates the chosen moves again, in parallel, and returns the routes that they lead to, with their inputs.
+    fn make_moves(&self, beam: &[Route], chosen: &[Candidate<Move>]) -> Vec<Route> {
+        let make_move = |near: &mut Neighbourhood, candidate: &Candidate<Move>| {
+            let mut route = beam[candidate.item.parent].clone();
+            let mut commands = Vec::new();
             self.perform(&mut route, candidate.item.action, near, |command| commands.push(command));
-            route.keep(commands);
+            route.append_inputs(commands);
             route
-        });
-        each.collect()
+        };
+        chosen.par_iter().map_init(Neighbourhood::default, make_move).collect()
     }
 
-    /// Returns how the action ended and how far the goal then is, or `None` if it failed.
+    /// Runs an action, and hands each command to `record`. `None` if the route fails.
     fn perform(
         &self,
         route: &mut Route,
         action: Action,
         near: &mut Neighbourhood,
         mut record: impl FnMut(Command),
-    ) -> Option<(Ending, Reading)> {
-        let whole = manoeuvre::ticks(&route.simulation);
-        let ticks = match action {
-            // A route that began between two layers catches up with them.
-            Action::Steer(_) => whole - route.age() % whole,
-            Action::Press(_) => (PRESS_SECONDS / route.simulation.rules().movement.tick_interval) as u32,
-        };
+    ) -> Option<ActionResult> {
+        let ticks = ticks_of(action, route);
         for tick in 0..ticks {
-            let command = match action {
-                Action::Steer(it) => it.command(&route.simulation, tick as f32 / ticks as f32, self.turn_rate),
-                Action::Press(it) => manoeuvre::press(&route.simulation, self.buttons()[it].centre, self.turn_rate),
-            };
+            let command = self.command(action, route, tick as f32 / ticks as f32);
             route.step(command);
             record(command);
-            match (self.leg.judge(route, self.weights.guide, near), action) {
-                (Ending::Fails, _) => return None,
-                (Ending::Arrives, _) => return Some((Ending::Arrives, self.reading_on_arrival(route, near))),
-                (_, Action::Press(button)) if command.buttons.has(Buttons::USE) => {
-                    self.note_press(route, button, near)?;
-                    break;
+            match self.leg.judge(route, self.weights.guide, near) {
+                Verdict::Fails => return None,
+                Verdict::Arrives => {
+                    return Some(ActionResult { arrives: true, reading: self.reading_on_arrival(route, near) });
                 }
-                _ => {}
+                Verdict::GoesOn => {}
+            }
+            if let Action::Press(button) = action
+                && command.buttons.has(Buttons::USE)
+            {
+                if !self.is_looking_at(route, button, near) {
+                    return None;
+                }
+                note_press(route, button);
+                break;
             }
         }
-        let reading = self.leg.measure(route, self.weights.guide, near)?;
-        Some((Ending::GoesOn, self.pace.as_ref().map_or(reading, |pace| pace.measure(route))))
+        let mut reading = self.leg.measure(route, self.weights.guide, near)?;
+        if let Some(pace) = &self.pace {
+            reading = pace.measure(route);
+        }
+        Some(ActionResult { arrives: false, reading })
+    }
+
+    fn command(&self, action: Action, route: &Route, share_done: f32) -> Command {
+        match action {
+            Action::Steer(manoeuvre) => manoeuvre.command(&route.simulation, share_done, self.turn_rate),
+            Action::Press(button) => manoeuvre::press(&route.simulation, self.buttons()[button].centre, self.turn_rate),
+        }
     }
 
     fn reading_on_arrival(&self, route: &Route, near: &mut Neighbourhood) -> Reading {
-        let guide = self.weights.guide;
-        let reading = |next: &Leg| next.reading(route, guide, near).or(next.stage.map.at_start(next.fields[guide]));
-        self.next.and_then(reading).unwrap_or(Reading { distance: 0.0, slope: Default::default(), height: 0.0 })
+        let reading = self.next_leg.and_then(|next_leg| next_leg.reading_or_start(route, self.weights.guide, near));
+        reading.unwrap_or(bare_reading(0.0))
     }
 
     fn buttons(&self) -> &[Button] {
         &self.leg.stage.map.grid.links.buttons
     }
 
-    fn button_near(&self, route: &Route) -> Option<usize> {
+    /// The index of a button within reach that the route has not yet pressed, if it is in a state to press one.
+    fn button_to_press(&self, route: &Route) -> Option<usize> {
         let player = route.simulation.player();
-        let is_ready = self.weights.presses_buttons && player.on_ground() && player.speed() < FASTEST_AT_A_BUTTON;
-        let mut buttons = self.buttons().iter().enumerate().take_while(|_| is_ready);
-        let is_new = |index: usize| route.progress.pressed & bit_of(index) == 0;
-        buttons.find(|&(index, it)| is_new(index) && it.centre.distance(player.eyes()) < BUTTON_REACH).map(|it| it.0)
+        let can_press = self.weights.presses_buttons && player.on_ground() && player.speed() < MAX_SPEED_AT_A_BUTTON;
+        if !can_press {
+            return None;
+        }
+        for (index, button) in self.buttons().iter().enumerate() {
+            let is_new = route.progress.pressed_buttons & bit_of(index) == 0;
+            if is_new && button.centre.distance(player.eyes()) < BUTTON_REACH {
+                return Some(index);
+            }
+        }
+        None
     }
 
-    /// `None` if the press missed.
-    fn note_press(&self, route: &mut Route, button: usize, near: &mut Neighbourhood) -> Option<()> {
+    /// Whether the button is the first thing along the player's view, and near enough to be used.
+    fn is_looking_at(&self, route: &Route, button: usize, near: &mut Neighbourhood) -> bool {
         /// Within a player's reach for the use key.
         const SURE_REACH: f32 = 72.0;
-        let (simulation, player) = (&route.simulation, route.simulation.player());
+        let simulation = &route.simulation;
+        let player = simulation.player();
         let end = player.eyes() + player.view.forward() * SURE_REACH;
-        let hit = simulation.scene(near).trace(Hull::POINT, player.eyes(), end).hit?;
-        let is_hit = simulation.level().world().part_of(hit.solid).entity == Some(self.buttons()[button].entity);
-        let progress = &mut route.progress;
-        (progress.pressed, progress.last_press) = (progress.pressed | bit_of(button), simulation.tick());
-        progress.milestones = progress.milestones.saturating_add(1);
-        is_hit.then_some(())
+        let Some(hit) = simulation.scene(near).trace(Hull::POINT, player.eyes(), end).hit else { return false };
+        simulation.level().world().part_of(hit.solid).entity == Some(self.buttons()[button].entity)
     }
 }
 
+/// The most ticks that an action takes.
+fn ticks_of(action: Action, route: &Route) -> u32 {
+    match action {
+        Action::Steer(_) => {
+            // A route that began between two layers takes a shorter manoeuvre, to get in step with them.
+            let layer_ticks = manoeuvre::ticks(&route.simulation);
+            layer_ticks - route.age() % layer_ticks
+        }
+        Action::Press(_) => (PRESS_SECONDS / route.tick_interval()) as u32,
+    }
+}
+
+fn note_press(route: &mut Route, button: usize) {
+    route.progress.pressed_buttons |= bit_of(button);
+    route.progress.last_press_tick = route.simulation.tick();
+    route.progress.milestones = route.progress.milestones.saturating_add(1);
+}
+
+/// A button's bit in `Progress::pressed_buttons`. On a map with over 64 buttons, some share one.
 fn bit_of(button: usize) -> u64 {
     1 << (button % u64::BITS as usize)
 }
 
-/// Arrivals of one layer differ by parts of it. The difference counts as the distance that it would have covered.
-fn lost_time_cost(before: &Route, after: &Route) -> f32 {
+/// The time that a move took, as a distance. Of the arrivals in one layer, it favours those that came early in it.
+fn time_penalty(before: &Route, after: &Route) -> f32 {
     const TYPICAL_SPEED: f32 = 2000.0;
-    (after.simulation.run_seconds() - before.simulation.run_seconds()) as f32 * TYPICAL_SPEED
+    let seconds = after.simulation.run_seconds() - before.simulation.run_seconds();
+    seconds as f32 * TYPICAL_SPEED
 }

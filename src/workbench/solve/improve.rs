@@ -1,116 +1,164 @@
 //! The search for a faster run: beams find lines for each leg, and annealing polishes the best of them.
 
 use super::annealing::{Polished, polish};
-use super::budget::Budget;
+use super::budget::{Budget, Portion};
 use super::follower::Follower;
 use super::line::Line;
 use super::pace::Pace;
 use super::route::Route;
-use super::search::{FIRST_PATIENCE, FIRST_WIDTH, Search};
-use super::selection::Weights;
-use super::trial::{Aim, Task};
+use super::search::{FIRST_IDLE_LAYERS, FIRST_WIDTH, Search};
+use super::trial::{Objective, Task};
+use super::weights::Weights;
 
-/// For each pass over the course, how many times a leg may be run over. The first is quick, in case of Ctrl-C.
-const EFFORTS: [u64; 3] = [2500, 60_000, 200_000];
-/// The share of a leg's work that goes to beams, and the most of them.
+/// For each pass over the course, the most ticks to simulate for each tick of a leg.
+/// The first pass is quick, so that there is a better run early in case of Ctrl-C.
+const PASS_EFFORTS: [u64; 3] = [2500, 60_000, 200_000];
+/// The share of a leg's work that goes to beams, and the most beams that it gets in a pass.
 const BEAM_SHARE: f32 = 0.2;
-const MOST_BEAMS: usize = 6;
+const MAX_BEAMS: usize = 6;
+/// One beam in so many is paced by the best run. The others look for new lines.
+const PACED_BEAM_INTERVAL: usize = 3;
 /// A beam is given up when its leg has taken this many times as long as in the best run.
-const LATEST_BEAM: f32 = 1.3;
-/// How a leg begins depends on how the one before ended, so this much of that is polished with it.
+const MAX_BEAM_SLOWDOWN: f32 = 1.3;
+/// How a leg begins depends on how the one before ended, so this much of that one is polished with it.
 const OVERLAP_SECONDS: f32 = 2.5;
 
-impl<'a> Search<'a> {
+impl Search<'_> {
     /// Runs every leg again and again, each from the best end of the one before.
     pub fn improve(&mut self, budget: &mut Budget) {
-        // Drawing a run's line anew loses the fine points of it, so each leg's is kept.
+        // Each leg's polished line is kept, because tracing it from its run again would lose detail.
         let mut polished: Vec<Option<Polished>> = self.legs.iter().map(|_| None).collect();
-        for effort in EFFORTS {
-            let Some(best) = self.finish() else { return };
-            let ends = self.ends_of_legs(best);
-            let lengths: Vec<u64> =
-                ends.windows(2).map(|it| it[1].simulation.tick() - it[0].simulation.tick()).collect();
-            // The first leg takes no time on the clock. It is polished as the beginning of the second.
-            for (leg, &length) in (1..).zip(&lengths) {
+        for effort in PASS_EFFORTS {
+            let Some(best_run) = self.finish() else { return };
+            let ends = self.ends_of_legs(best_run);
+            // Leg 0 takes no time on the clock. It is polished as the beginning of leg 1.
+            for leg in 1..ends.len() {
                 if budget.is_spent() {
                     return;
                 }
-                // A longer leg has more to change, and each change takes longer to try.
-                let weight = |length: &u64| ((length + self.ticks_of(OVERLAP_SECONDS)) as f32).powi(2);
-                let share = weight(&length) / lengths[leg - 1..].iter().map(weight).sum::<f32>();
-                let portion = budget.portion(share, length * effort);
-                let mut runs = vec![ends[leg].clone()];
-                for attempt in 0..MOST_BEAMS {
-                    if portion.spent(budget).is_some_and(|spent| spent < BEAM_SHARE) {
-                        runs.extend(self.run_again(leg, (attempt % 3 == 0).then_some(&ends[leg]), length, budget));
-                    }
-                }
-                let (task, lines) = self.task_for(leg, &runs, polished[leg - 1].as_ref(), polished[leg].as_ref());
-                let result = polish(&task, &lines, &portion.rest(budget), &mut self.random, budget);
-                if let Some(result) = result {
-                    self.arrive(leg, vec![result.route.clone()]);
+                let leg_ticks = ticks_in_leg(&ends, leg);
+                let portion = budget.portion(self.share_of_work_left(&ends, leg), leg_ticks * effort);
+                let runs = self.runs_to_polish(leg, &ends[leg], leg_ticks, &portion, budget);
+                let (start, lines) = self.start_and_lines(leg, &runs, &polished);
+                let task = Task {
+                    legs: &self.legs[leg - 1..=leg],
+                    start,
+                    objective: Objective::Soonest,
+                    turn_rate: self.turn_rate,
+                };
+                let remainder = portion.remainder(budget);
+                if let Some(result) = polish(&task, &lines, &remainder, &mut self.random, budget) {
+                    self.add_arrivals(leg, vec![result.route.clone()]);
                     polished[leg] = Some(result);
                 }
             }
         }
     }
 
-    /// Searches a leg of `length` ticks with a beam, paced by a run of it or else for a new line. Returns its best run.
-    fn run_again(&mut self, leg: usize, pace: Option<&Route>, length: u64, budget: &mut Budget) -> Option<Route> {
-        let usual = Weights { presses_buttons: self.presses_buttons[leg], ..Weights::FIRST };
-        let weights = if pace.is_some() { usual.paced() } else { usual }.varied(&mut self.random);
-        let mut beam = self.beam(leg, weights, FIRST_WIDTH, if pace.is_some() { usize::MAX } else { FIRST_PATIENCE });
-        beam.oldest = self.starts[leg][0].age() + (length as f32 * LATEST_BEAM) as u32;
-        beam.pace = pace.and_then(|run| Pace::new(&self.starts[0][0], run, self.legs[leg].stage.number));
+    /// The share of the budget that a leg gets, of what is left for it and the legs after it.
+    fn share_of_work_left(&self, ends: &[Route], leg: usize) -> f32 {
+        // The work grows with the square of the length: there is more to change, and each change takes longer to try.
+        let work = |leg: usize| ((ticks_in_leg(ends, leg) + self.ticks_of(OVERLAP_SECONDS)) as f32).powi(2);
+        let work_left: f32 = (leg..ends.len()).map(work).sum();
+        work(leg) / work_left
+    }
+
+    /// The best run up to the end of a leg, and the others that beams find within their share of the portion.
+    fn runs_to_polish(
+        &mut self,
+        leg: usize,
+        best_run: &Route,
+        leg_ticks: u64,
+        portion: &Portion,
+        budget: &mut Budget,
+    ) -> Vec<Route> {
+        let mut runs = vec![best_run.clone()];
+        for attempt in 0..MAX_BEAMS {
+            let has_time = portion.share_spent(budget).is_some_and(|spent| spent < BEAM_SHARE);
+            if !has_time {
+                break;
+            }
+            let pacer = if attempt.is_multiple_of(PACED_BEAM_INTERVAL) { Some(best_run) } else { None };
+            if let Some(run) = self.run_again(leg, pacer, leg_ticks, budget) {
+                runs.push(run);
+            }
+        }
+        runs
+    }
+
+    /// Searches a leg with one more beam, which `pacer` guides if there is one. Returns the fastest run that it finds.
+    fn run_again(&mut self, leg: usize, pacer: Option<&Route>, leg_ticks: u64, budget: &mut Budget) -> Option<Route> {
+        let mut weights = Weights { presses_buttons: self.presses_buttons[leg], ..Weights::FIRST };
+        let mut max_idle_layers = FIRST_IDLE_LAYERS;
+        if pacer.is_some() {
+            weights = weights.paced();
+            max_idle_layers = usize::MAX;
+        }
+        let weights = weights.varied(&mut self.random);
+        let mut beam = self.beam(leg, weights, FIRST_WIDTH, max_idle_layers);
+        beam.max_age = self.starts[leg][0].age() + (leg_ticks as f32 * MAX_BEAM_SLOWDOWN) as u32;
+        beam.pace = pacer.and_then(|run| Pace::new(self.initial_route(), run, self.legs[leg].stage.number));
+
         let arrivals = self.search_afresh(&beam, leg, budget);
         let fastest = arrivals.iter().min_by_key(|route| route.age())?.clone();
-        self.arrive(leg, arrivals);
+        self.add_arrivals(leg, arrivals);
         Some(fastest)
     }
 
-    /// The task of ending a leg soon, and lines for it: those of `runs`, and the one polished in an earlier pass.
-    fn task_for(
-        &self,
-        leg: usize,
-        runs: &[Route],
-        before: Option<&Polished>,
-        earlier: Option<&Polished>,
-    ) -> (Task<'a>, Vec<Line>) {
-        let task =
-            |start| Task { legs: &self.legs[leg - 1..=leg], start, aim: Aim::Soonest, turn_rate: self.turn_rate };
-        let first = &self.starts[0][0];
+    /// Where the polishing of a leg starts, and its lines from there: that of an earlier pass, and those of `runs`.
+    fn start_and_lines(&self, leg: usize, runs: &[Route], polished: &[Option<Polished>]) -> (Follower, Vec<Line>) {
+        let mut lines = Vec::new();
         if leg == 1 {
-            // Each run has a run-up of its own.
-            let drawn = runs.iter().filter_map(|run| Line::drawn(first, run));
-            return (
-                task(Follower::new(first.clone())),
-                earlier.map(|it| it.line.clone()).into_iter().chain(drawn).collect(),
-            );
+            // These lines begin at the first tick, since each run has a run-up of its own.
+            let initial = self.initial_route();
+            if let Some(earlier) = &polished[leg] {
+                lines.push(earlier.line.clone());
+            }
+            lines.extend(runs.iter().filter_map(|run| Line::traced(initial, run)));
+            return (Follower::new(initial.clone()), lines);
         }
-        let (start, approach) = self.approach_to(leg, before);
-        let kept = earlier.map(|it| Line(it.line.0[it.trial.last_leg_begins..].to_vec()));
-        let drawn = runs.iter().filter_map(|run| Line::drawn(&self.ends_of_legs(run)[leg - 1], run));
-        let lines = kept.into_iter().chain(drawn).map(|own| Line([&approach.0[..], &own.0].concat()));
-        (task(start), lines.collect())
+
+        let (start, approach) = self.approach_to(leg, polished[leg - 1].as_ref());
+        if let Some(earlier) = &polished[leg] {
+            let without_its_approach = earlier.line.tail(earlier.trial.last_leg_start);
+            lines.push(approach.followed_by(&without_its_approach));
+        }
+        for run in runs {
+            let ends = self.ends_of_legs(run);
+            if let Some(line) = Line::traced(&ends[leg - 1], run) {
+                lines.push(approach.followed_by(&line));
+            }
+        }
+        (start, lines)
     }
 
-    /// A state shortly before the best end of the leg before, and the line from there to that end.
-    fn approach_to(&self, leg: usize, before: Option<&Polished>) -> (Follower, Line) {
-        let (first, best) = (&self.starts[0][0], &self.starts[leg][0]);
-        let earliest = self.ends_of_legs(best)[leg - 2].simulation.tick();
-        let tick = best.simulation.tick().saturating_sub(self.ticks_of(OVERLAP_SECONDS)).max(earliest);
-        if let Some(Polished { line, trial, .. }) = before.filter(|it| it.route.commands() == best.commands())
-            && let Some(state) = trial.states.iter().find(|it| it.follower.route.simulation.tick() >= tick)
+    /// A state shortly before the best start of a leg, and the line from there to that start.
+    fn approach_to(&self, leg: usize, leg_before: Option<&Polished>) -> (Follower, Line) {
+        let best = &self.starts[leg][0];
+        let leg_before_start_tick = self.ends_of_legs(best)[leg - 2].simulation.tick();
+        let tick = best.simulation.tick().saturating_sub(self.ticks_of(OVERLAP_SECONDS)).max(leg_before_start_tick);
+
+        // If the best start came from polishing, that line is more exact than a traced one.
+        if let Some(polished) = leg_before
+            && polished.route.commands() == best.commands()
+            && let Some(state) =
+                polished.trial.states.iter().find(|state| state.follower.route.simulation.tick() >= tick)
         {
             let mut start = state.follower.clone();
-            start.route = best.as_it_was(first, start.route.simulation.tick());
-            // The direction at a point depends on the one before.
-            let from = start.index.saturating_sub(1);
-            start.index -= from;
-            return (start, Line(line.0[from..].to_vec()));
+            // A saved state has no inputs, so its route is played again.
+            start.route = best.rewound(self.initial_route(), start.route.simulation.tick());
+            // The direction at a point depends on the point before, so that one is kept too.
+            let first_point = start.index.saturating_sub(1);
+            start.index -= first_point;
+            return (start, polished.line.tail(first_point));
         }
-        let start = best.as_it_was(first, tick);
-        let line = Line::drawn(&start, best).unwrap_or_default();
+        let start = best.rewound(self.initial_route(), tick);
+        let line = Line::traced(&start, best).unwrap_or_default();
         (Follower::new(start), line)
     }
+}
+
+/// How long a leg after the first took, in the run whose legs ended in `ends`.
+fn ticks_in_leg(ends: &[Route], leg: usize) -> u64 {
+    ends[leg].simulation.tick() - ends[leg - 1].simulation.tick()
 }

@@ -7,32 +7,34 @@
 mod annealing;
 mod beam;
 mod budget;
+mod course;
 mod follower;
 mod improve;
 mod leg;
 mod line;
 mod manoeuvre;
 mod memory;
+mod mutation;
 mod pace;
 mod route;
+mod sampling;
 mod search;
 mod selection;
 mod skipped;
 mod trial;
+mod weights;
 
 pub use skipped::Skipped;
 
-use super::navigation::{Field, Links, Stage, StageMap, Volume, goal_zones};
-use super::{Job, format_place};
-use crate::collision::{Bounds, Neighbourhood, Vec3};
-use crate::files::{Error, Result};
+use super::Job;
+use super::navigation::{Links, Stage, StageMap};
+use crate::collision::Vec3;
+use crate::files::Result;
 use crate::game::{Level, Simulation, Start};
-use crate::map::ZoneKind;
 use crate::movement::Command;
 use crate::runs::{Course, Recorder, Replay};
 use crate::settings::Rules;
 use budget::Budget;
-use leg::{Goal, Leg};
 use rayon::prelude::*;
 use route::Route;
 use search::Search;
@@ -40,17 +42,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A waypoint is passed by coming this near it along each axis.
-const WAYPOINT_REACH: f32 = 192.0;
-
 #[derive(Clone, Copy, Debug)]
 pub struct SolveOptions {
     pub course: Course,
     pub seed: u64,
     /// The fastest that the view turns, in degrees a second.
     pub turn_rate: f32,
-    /// The search ends at this much time or this many simulated ticks. Only the second gives the same result anywhere.
+    /// The search ends after this much time, so its result depends on the machine.
     pub time_limit: Option<Duration>,
+    /// The search ends after this many simulated ticks, which gives the same result on any machine.
     pub tick_limit: Option<u64>,
     /// Go on looking for a faster run until a limit is reached.
     pub improve: bool,
@@ -63,12 +63,11 @@ impl SolveOptions {
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        let time_limit = Some(Duration::from_secs(60));
         Self {
             course: Course::default(),
             seed: 0,
             turn_rate: Self::TURN_RATE,
-            time_limit,
+            time_limit: Some(Duration::from_secs(60)),
             tick_limit: None,
             improve: false,
         }
@@ -102,10 +101,12 @@ pub struct Guidance {
     pub draws_weights: bool,
 }
 
+/// Searches for a run of a course. If it finds none within the limits, the solution holds its best try.
 pub fn solve(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job) -> Result<Solution> {
     solve_with(level, rules, options, &Guidance::default(), job)
 }
 
+/// As `solve`, helped by what the user knows about the way.
 pub fn solve_with(
     level: &Arc<Level>,
     rules: Rules,
@@ -121,16 +122,19 @@ pub fn solve_with(
 
 /// The space and distances of each stage of a course.
 pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: &Job) -> Result<Vec<Stage>> {
-    let numbers = stages_to_run(level, course)?;
+    let numbers = course::stage_numbers(level, course)?;
     let links = Arc::new(Links::new(level, rules, course.track));
-    let stage = |number| {
-        let stage = Stage::new(StageMap::new(&links, rules.movement, course.track, number, job), number);
+    let map_stage = |number: u32| {
+        let map = StageMap::new(&links, rules.movement, course.track, number, job);
+        let stage = Stage::new(map, number);
+        // A stage works these fields out on first use. Asking now does it on two cores.
         rayon::join(|| stage.direct(), || stage.at_speed());
         stage
     };
-    Ok(numbers.into_par_iter().map(stage).collect())
+    Ok(numbers.into_par_iter().map(map_stage).collect())
 }
 
+/// As `solve_with`, for stages that `map_stages` has already mapped.
 pub(super) fn solve_stages(
     level: &Arc<Level>,
     rules: Rules,
@@ -141,19 +145,15 @@ pub(super) fn solve_stages(
 ) -> Result<Solution> {
     let deadline = options.time_limit.map(|limit| Instant::now() + limit);
     let tick_limit = options.tick_limit.unwrap_or(u64::MAX);
-    let mut budget = Budget { job, deadline, tick_limit, ticks: 0, leg: (0, 0) };
-    let own_start =
-        Start { track: options.course.track, stage: stages[0].number, seed: options.seed, ..Start::default() };
-    let inputs =
-        guidance.inputs.as_ref().filter(|(start, _)| (start.track, start.stage) == (own_start.track, own_start.stage));
-    let start = inputs.map_or(own_start, |(start, _)| *start);
+    let mut budget = Budget { job, deadline, tick_limit, ticks_spent: 0, current_leg: 0, leg_count: 0 };
+    let (start, given_commands) = start_and_commands(options, stages[0].number, guidance);
 
-    let guides = guided_fields(stages, guidance)?;
-    let legs = legs(stages, &guides, start.track);
-    let first = Route::new(Simulation::starting(level.clone(), rules, start));
-    let mut search = Search::new(&legs, first.clone(), options.turn_rate, options.seed);
-    inputs.into_iter().for_each(|(_, commands)| search.follow(&first, commands));
-    search.find(guidance.draws_weights, &mut budget);
+    let guided_fields = course::guided_fields(stages, &guidance.waypoints, &guidance.line)?;
+    let legs = course::legs(stages, &guided_fields, start.track);
+    let initial = Route::new(Simulation::starting(level.clone(), rules, start));
+    let mut search = Search::new(&legs, initial.clone(), options.turn_rate, options.seed);
+    search.take_over(&initial, given_commands);
+    search.find_run(guidance.draws_weights, &mut budget);
     if options.improve {
         search.improve(&mut budget);
     }
@@ -179,73 +179,19 @@ pub(super) fn solve_stages(
         reached: simulation.player().origin,
         last_foothold: route.last_foothold,
         share_of_stage,
-        ticks_simulated: budget.ticks,
+        ticks_simulated: budget.ticks_spent,
         skipped: skipped.unwrap_or_default(),
     })
 }
 
-/// The fields that guidance adds to a stage's own.
-#[derive(Default)]
-struct GuidedFields {
-    waypoints: Vec<(Bounds, [Field; leg::GUIDES])>,
-    along_the_line: Option<Field>,
-}
-
-fn guided_fields(stages: &[Stage], guidance: &Guidance) -> Result<Vec<GuidedFields>> {
-    let near = &mut Neighbourhood::default();
-    let mut guides: Vec<GuidedFields> = stages.iter().map(|_| GuidedFields::default()).collect();
-    let lift = stages[0].map.grid.links.hull.centre;
-    for (Stage { map, prices, .. }, guide) in stages.iter().zip(&mut guides) {
-        let line: Vec<usize> =
-            guidance.line.iter().filter_map(|&origin| map.grid.locate(near, origin + lift)).collect();
-        guide.along_the_line = (!line.is_empty()).then(|| Field::to_goal(map, &map.goals, &map.along(line, prices)));
+/// How the run starts, and the commands to take over: the user's if they begin on the same stage, and otherwise none.
+fn start_and_commands<'a>(options: &SolveOptions, stage: u32, guidance: &'a Guidance) -> (Start, &'a [Command]) {
+    let track = options.course.track;
+    if let Some((start, commands)) = &guidance.inputs
+        && start.track == track
+        && start.stage == stage
+    {
+        return (*start, commands.as_slice());
     }
-    let mut earliest = 0;
-    for &waypoint in &guidance.waypoints {
-        let bounds = Bounds::around([waypoint]).grown(Vec3::splat(WAYPOINT_REACH));
-        // Stages may share their space, so the waypoint goes to the one that it takes least out of its way.
-        let detour = |index: usize| Some((stages[index].detour_through(&Volume::of_bounds(bounds))?, index));
-        let Some((_, index)) = (earliest..stages.len()).filter_map(detour).min_by(|a, b| a.0.total_cmp(&b.0)) else {
-            return Err(Error::new(format!("a player cannot get to the waypoint {}", format_place(waypoint)))
-                .hint("give places in open air, in the order of the run".to_owned()));
-        };
-        let Stage { map, prices, .. } = &stages[index];
-        let prices = [prices, &map.along_ramps(prices), &stages[index].prices_at_speed()];
-        let fields = prices.map(|it| Field::to_goal(map, &[Volume::of_bounds(bounds)], it));
-        guides[index].waypoints.push((bounds, fields));
-        earliest = index;
-    }
-    Ok(guides)
-}
-
-fn legs<'a>(stages: &'a [Stage], guides: &'a [GuidedFields], track: u32) -> Vec<Leg<'a>> {
-    let mut legs = Vec::new();
-    for (stage, guide) in stages.iter().zip(guides) {
-        let leg = |goal, fields| Leg { stage, track, goal, fields };
-        legs.extend(guide.waypoints.iter().map(|(bounds, fields)| leg(Goal::Waypoint(*bounds), fields.each_ref())));
-        let along = guide.along_the_line.as_ref().unwrap_or(&stage.by_ramps);
-        legs.push(leg(Goal::EndOfStage, [stage.direct(), along, stage.at_speed()]));
-    }
-    legs.insert(0, Leg { goal: Goal::LeaveTheStart, ..legs[0] });
-    legs
-}
-
-fn stages_to_run(level: &Level, Course { track, stage }: Course) -> Result<Vec<u32>> {
-    let hint = || "add zones to the map, or name a zone file with --zones".to_owned();
-    if !level.has_zone(ZoneKind::Start, track) {
-        let name = if track == 0 { "the map".to_owned() } else { format!("bonus {track}") };
-        return Err(Error::new(format!("{name} has no start zone, so there is no run to find")).hint(hint()));
-    }
-    let stages: Vec<u32> = level.stages(track).filter(|&known| stage.is_none_or(|stage| stage == known)).collect();
-    match stages.last() {
-        None => Err(Error::new(format!(
-            "there is no stage {}: the last is {}",
-            stage.unwrap_or(0),
-            level.stages(track).last().unwrap_or(1)
-        ))),
-        Some(&last) if goal_zones(level, track, last).next().is_none() => {
-            Err(Error::new("the map has no end zone, so there is no run to find").hint(hint()))
-        }
-        Some(_) => Ok(stages),
-    }
+    (Start { track, stage, seed: options.seed, ..Start::default() }, &[])
 }

@@ -5,14 +5,14 @@ use crate::game::Simulation;
 use crate::movement::{Command, Surface};
 use std::sync::Arc;
 
-/// The inputs of one manoeuvre, linked to those before. Routes share their beginnings.
+/// Some commands, linked to those before them. Routes that branch from one route share its inputs.
 struct Inputs {
     commands: Vec<Command>,
     earlier: Option<Arc<Inputs>>,
 }
 
 impl Drop for Inputs {
-    /// Unlinks in a loop, where the default would recurse once for each manoeuvre.
+    /// Unlinks in a loop. The default would recurse once for each link, and could overflow the stack.
     fn drop(&mut self) {
         while let Some(mut earlier) = self.earlier.take().and_then(Arc::into_inner) {
             self.earlier = earlier.earlier.take();
@@ -23,26 +23,28 @@ impl Drop for Inputs {
 /// How a route has fared on the present leg.
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
-    /// To the goal: now, at the least so far, and at the last milestone.
+    /// The distance to the goal when it was last measured.
     pub distance: f32,
+    /// The least that `distance` has been.
     pub least_distance: f32,
+    /// The distance to the goal after the last teleport that was a milestone.
     pub milestone_distance: f32,
-    /// Teleports that led on, and buttons pressed. A route with more is ahead, whatever speed they cost it.
+    /// Counts teleports that led on, and buttons pressed. A route with more is ahead, whatever speed they cost it.
     pub milestones: u8,
-    /// A bit for each button pressed, and the tick of the last press.
-    pub pressed: u64,
-    pub last_press: u64,
-    /// For how many manoeuvres it has been where the grid knows no way on.
-    pub lost_for: u8,
-    /// The nearest tick of the run that sets the pace, if one does.
-    pub pace_tick: usize,
+    /// A bit for each button pressed.
+    pub pressed_buttons: u64,
+    pub last_press_tick: u64,
+    /// For how many manoeuvres in a row it has been where the grid knows no way on.
+    pub manoeuvres_lost: u8,
+    /// In a paced search, the index of the point of the `Pace` that it is nearest to.
+    pub pace_index: usize,
 }
 
 #[derive(Clone)]
 pub struct Route {
     pub simulation: Simulation,
     pub progress: Progress,
-    /// The last place where it was on a floor or a ramp.
+    /// The last place where the player was on a floor or a ramp.
     pub last_foothold: Vec3,
     inputs: Option<Arc<Inputs>>,
 }
@@ -53,11 +55,12 @@ impl Route {
         Self { simulation, progress: Progress::default(), last_foothold, inputs: None }
     }
 
-    /// A copy for a trial whose inputs will not be kept.
+    /// A copy to try a move on, when the move's inputs will not be kept.
     pub fn without_inputs(&self) -> Self {
         Self { simulation: self.simulation.clone(), inputs: None, ..*self }
     }
 
+    /// Runs a tick. The command is not stored, since most routes are thrown away: see `append_inputs`.
     pub fn step(&mut self, command: Command) {
         self.simulation.step(command);
         let player = self.simulation.player();
@@ -66,29 +69,38 @@ impl Route {
         }
     }
 
-    /// Notes the commands of the steps since the last call.
-    pub fn keep(&mut self, commands: Vec<Command>) {
-        self.inputs = Some(Arc::new(Inputs { commands, earlier: self.inputs.take() }));
+    /// Stores the commands of the steps since the last call.
+    pub fn append_inputs(&mut self, commands: Vec<Command>) {
+        let earlier = self.inputs.take();
+        self.inputs = Some(Arc::new(Inputs { commands, earlier }));
     }
 
+    /// Every stored command, the first tick's first.
     pub fn commands(&self) -> Vec<Command> {
         let newest_first: Vec<&Inputs> =
             std::iter::successors(self.inputs.as_deref(), |inputs| inputs.earlier.as_deref()).collect();
         newest_first.iter().rev().flat_map(|inputs| &inputs.commands).copied().collect()
     }
 
-    /// This route at an earlier tick. It began as `first`.
-    pub fn as_it_was(&self, first: &Self, tick: u64) -> Self {
-        let (mut route, mut commands) = (first.clone(), self.commands());
+    /// This route as it was at an earlier tick, found by playing it again from its `initial` state.
+    pub fn rewound(&self, initial: &Self, tick: u64) -> Self {
+        let mut commands = self.commands();
         commands.truncate(tick as usize);
-        commands.iter().for_each(|&command| route.step(command));
-        route.keep(commands);
+        let mut route = initial.clone();
+        for &command in &commands {
+            route.step(command);
+        }
+        route.append_inputs(commands);
         route
     }
 
-    /// The ticks on the run's clock.
+    pub fn tick_interval(&self) -> f32 {
+        self.simulation.rules().movement.tick_interval
+    }
+
+    /// The ticks on the run's clock, which starts when the player leaves the start zone.
     pub fn age(&self) -> u32 {
-        (self.simulation.run_seconds() / f64::from(self.simulation.rules().movement.tick_interval)).round() as u32
+        (self.simulation.run_seconds() / f64::from(self.tick_interval())).round() as u32
     }
 
     /// The middle of the player's hull.
@@ -97,13 +109,19 @@ impl Route {
         player.origin + player.hull().centre
     }
 
-    /// The height that the player could reach, if a ramp wins back `fall_worth` of a fall's energy.
+    /// The height that the player could reach by turning all of their speed into height.
+    pub fn total_energy(&self) -> f32 {
+        self.energy(1.0)
+    }
+
+    /// The height that the player could reach, if a ramp wins back the share `fall_worth` of a fall's energy.
     pub fn energy(&self, fall_worth: f32) -> f32 {
         /// Keeps the figure finite on a map with no gravity.
-        const LEAST_GRAVITY: f32 = 100.0;
+        const MIN_GRAVITY: f32 = 100.0;
         let velocity = self.simulation.player().velocity;
-        let vertical = velocity.z * velocity.z * if velocity.z < 0.0 { fall_worth } else { 1.0 };
-        let gravity = self.simulation.rules().movement.gravity.max(LEAST_GRAVITY);
-        self.place().z + (velocity.truncate().length_squared() + vertical) / (2.0 * gravity)
+        let vertical_share = if velocity.z < 0.0 { fall_worth } else { 1.0 };
+        let speed_squared = velocity.truncate().length_squared() + velocity.z * velocity.z * vertical_share;
+        let gravity = self.simulation.rules().movement.gravity.max(MIN_GRAVITY);
+        self.place().z + speed_squared / (2.0 * gravity)
     }
 }
