@@ -70,29 +70,27 @@ impl Cause {
 
     /// The figures, told to the player whose run is "mine".
     pub fn sentence(&self) -> String {
-        let change = |speed: f32| format!("{} {:.0}", if speed.round() < 0.0 { "lost" } else { "gained" }, speed.abs());
-        let whole = |pair: [f32; 2]| pair.map(|number| number.max(0.0).round() + 0.0);
         match *self {
             Self::Even => "You were level with them here.".to_owned(),
             Self::Board { speed_lost } => {
-                let [mine, theirs] = whole(speed_lost);
+                let [mine, theirs] = speed_lost.map(whole_loss);
                 format!("Boarding cost you {mine} u/s, and them {theirs}.")
             }
             Self::Ride { speed_gained: [mine, theirs] } => {
-                format!("Steering on the ramp, you {} u/s and they {}.", change(mine), change(theirs))
+                format!("Steering on the ramp, you {} u/s and they {}.", speed_change(mine), speed_change(theirs))
             }
             Self::Exit { speed: [mine, theirs], higher } => {
                 let side = if higher < 0.0 { "lower" } else { "higher" };
                 format!("You left at {mine:.0} u/s to their {theirs:.0}, and {:.0} units {side}.", higher.abs())
             }
             Self::Strafes { speed_gained: [mine, theirs] } => {
-                format!("Strafing in the air, you {} u/s and they {}.", change(mine), change(theirs))
+                format!("Strafing in the air, you {} u/s and they {}.", speed_change(mine), speed_change(theirs))
             }
             Self::Line { length: [mine, theirs] } => {
                 let way = if mine < theirs { "shorter" } else { "longer" };
                 format!("Your line was {:.0} units {way}: {mine:.0} to their {theirs:.0}.", (mine - theirs).abs())
             }
-            Self::Wall { speed_lost } => match whole(speed_lost) {
+            Self::Wall { speed_lost } => match speed_lost.map(whole_loss) {
                 [mine, 0.0] => format!("You hit a wall and lost {mine} u/s."),
                 [0.0, theirs] => format!("They hit a wall and lost {theirs} u/s."),
                 [mine, theirs] => format!("A wall cost you {mine} u/s, and them {theirs}."),
@@ -104,17 +102,30 @@ impl Cause {
             Self::Pause { seconds: [mine, theirs] } => {
                 format!("You stood still for {mine:.2} s, and they for {theirs:.2}.")
             }
-            Self::Retry { tries, seconds: [mine, theirs] } => {
-                let times = |count| if count == 1 { "once".to_owned() } else { format!("{count} times") };
-                match tries {
-                    [count, 0] => format!("You went back {}, after {mine:.2} s of trying.", times(count)),
-                    [0, count] => format!("They went back {}, after {theirs:.2} s of trying.", times(count)),
-                    _ => format!("Failed tries took you {mine:.2} s, and them {theirs:.2}."),
-                }
-            }
+            Self::Retry { tries, seconds: [mine, theirs] } => match tries {
+                [count, 0] => format!("You went back {}, after {mine:.2} s of trying.", how_often(count)),
+                [0, count] => format!("They went back {}, after {theirs:.2} s of trying.", how_often(count)),
+                _ => format!("Failed tries took you {mine:.2} s, and them {theirs:.2}."),
+            },
             Self::Unrecorded { seconds: [mine, theirs] } => {
                 format!("The replays leave out {mine:.2} s of your time and {theirs:.2} s of theirs.")
             }
         }
     }
+}
+
+/// Such as "gained 12" or "lost 30".
+fn speed_change(speed: f32) -> String {
+    let verb = if speed.round() < 0.0 { "lost" } else { "gained" };
+    format!("{verb} {:.0}", speed.abs())
+}
+
+/// A loss as a whole number, and never below 0.
+fn whole_loss(speed: f32) -> f32 {
+    // Adding 0 turns -0 into 0, which prints without a sign.
+    speed.max(0.0).round() + 0.0
+}
+
+fn how_often(count: usize) -> String {
+    if count == 1 { "once".to_owned() } else { format!("{count} times") }
 }

@@ -8,10 +8,13 @@ mod blame;
 mod cause;
 mod matching;
 mod motion;
+mod names;
 mod pace;
 mod retries;
+mod samples;
 mod sections;
 mod stretches;
+mod warping;
 
 pub use cause::Cause;
 pub use pace::Pace;
@@ -24,6 +27,7 @@ use crate::game::Level;
 use matching::Pair;
 use motion::Motion;
 
+/// The most points that a curve has. It is plenty for a plot.
 const CURVE_POINTS: usize = 1000;
 const WORST_PLACES: usize = 3;
 /// A loss that would be shown as 0.00 is not worth a player's attention.
@@ -73,36 +77,49 @@ impl Comparison {
 /// Compares two runs of one course. The level only serves to name each section's stage.
 pub fn compare(mine: &Ghost, theirs: &Ghost, level: Option<&Level>) -> Result<Comparison> {
     if mine.course != theirs.course {
-        let (mine, theirs) = (mine.course.in_words(), theirs.course.in_words());
-        return Err(Error::new(format!("the runs are of different courses: {mine} and {theirs}")));
+        let my_course = mine.course.in_words();
+        let their_course = theirs.course.in_words();
+        return Err(Error::new(format!("the runs are of different courses: {my_course} and {their_course}")));
     }
-    let mut motions = [Motion::of(mine)?, Motion::of(theirs)?];
-    for (stopped, other, ghost) in [(0, 1, theirs), (1, 0, mine)] {
-        if [mine, theirs][stopped].seconds.is_none() {
-            let reached = Pace::new(ghost).last_place_of(motions[stopped].samples.iter().map(|sample| sample.origin));
-            motions[other].stop_at(reached);
-        }
+    let mut my_motion = Motion::of(mine)?;
+    let mut their_motion = Motion::of(theirs)?;
+    // If a run did not finish, the other is compared only as far as it got.
+    if mine.seconds.is_none() {
+        their_motion.stop_at(time_at_end_of(&my_motion, theirs));
     }
+    if theirs.seconds.is_none() {
+        my_motion.stop_at(time_at_end_of(&their_motion, mine));
+    }
+    let mut motions = [my_motion, their_motion];
     retries::cut(&mut motions)?;
     let pairs = matching::pair_up(&motions)?;
-    let mut sections = sections::gather(&pairs, &motions, level.map(|level| (level, mine.course)));
+    let mut sections = sections::gather(&pairs, &motions, level, mine.course);
 
-    let recorded = pairs[pairs.len() - 1].seconds();
-    let times = mine.seconds.zip(theirs.seconds).map_or(recorded, Into::into);
-    if times != recorded {
-        sections.push(Section::unrecorded(&pairs[pairs.len() - 1], times));
+    let last_pair = &pairs[pairs.len() - 1];
+    let recorded_times = last_pair.seconds();
+    let times = match (mine.seconds, theirs.seconds) {
+        (Some(my_time), Some(their_time)) => [my_time, their_time],
+        _ => recorded_times,
+    };
+    if times != recorded_times {
+        sections.push(Section::unrecorded(last_pair, times));
     }
     Ok(Comparison { times, sections, curve: curve(&pairs) })
 }
 
+/// The clock of `other` at the last place of its line that an unfinished run came to.
+fn time_at_end_of(unfinished: &Motion, other: &Ghost) -> f64 {
+    let origins: Vec<_> = unfinished.samples.iter().map(|sample| sample.origin).collect();
+    Pace::new(other).seconds_at_end_of(&origins)
+}
+
+/// Evenly spaced pairs, and always the last.
 fn curve(pairs: &[Pair]) -> Vec<CurvePoint> {
-    let (last, rest) = (pairs.len() - 1, CURVE_POINTS - 1);
-    let shown = (0..last).step_by(last.div_ceil(rest).max(1)).chain([last]).map(|index| &pairs[index]);
-    shown
-        .map(|pair| CurvePoint {
-            distance: pair.runs[0].distance,
-            seconds: pair.seconds(),
-            speeds: pair.runs.map(|sample| sample.speed()),
-        })
-        .collect()
+    let point_of =
+        |pair: &Pair| CurvePoint { distance: pair.mine().distance, seconds: pair.seconds(), speeds: pair.speeds() };
+    let last = pairs.len() - 1;
+    let stride = last.div_ceil(CURVE_POINTS - 1).max(1);
+    let mut curve: Vec<CurvePoint> = pairs[..last].iter().step_by(stride).map(point_of).collect();
+    curve.push(point_of(&pairs[last]));
+    curve
 }

@@ -1,11 +1,11 @@
 //! The live gap to a ghost: how long ago it passed the place where the player is now.
 
-use super::matching::{nearest_between, place};
-use super::motion::is_teleport;
+use super::matching::{Projection, place_of, project};
+use super::samples::is_teleport;
 use crate::collision::Vec3;
 use crate::runs::Ghost;
 
-/// The ghost's line is kept as marks at least this far apart, so that a pause of its own takes up no room.
+/// The ghost's line is kept as marks at least this far apart, so that its pauses add no marks.
 const SPACING: f32 = 16.0;
 /// The marks around the last match that are tried each tick.
 const BEHIND: usize = 8;
@@ -25,11 +25,23 @@ struct Mark {
     is_after_teleport: bool,
 }
 
+/// The point of the ghost's line that is nearest to a place.
+#[derive(Clone, Copy)]
+struct Match {
+    /// The mark at or before the point.
+    mark: usize,
+    distance: f32,
+    /// The ghost's clock there.
+    seconds: f64,
+}
+
 /// Follows a player along a ghost's line, a tick at a time.
 #[derive(Clone, Debug)]
 pub struct Pace {
     marks: Vec<Mark>,
+    /// The mark at which the player was last found.
     last_match: usize,
+    /// The player's clock at the last call of [`Pace::gap`].
     last_seconds: f64,
 }
 
@@ -40,10 +52,11 @@ impl Pace {
         for (index, frame) in ghost.frames.iter().enumerate().skip(ghost.clock_start as usize) {
             let seconds = (index as f64 - ghost.clock_start) * ghost.tick_interval;
             let mark =
-                Mark { place: place(frame.origin), seconds, is_after_teleport: is_teleport(&ghost.frames, index) };
+                Mark { place: place_of(frame.origin), seconds, is_after_teleport: is_teleport(&ghost.frames, index) };
             let is_last = seconds + ghost.tick_interval >= end || index + 1 == ghost.frames.len();
             let is_spaced = marks.last().is_none_or(|last| last.place.distance(mark.place) >= SPACING);
-            if is_spaced || is_last || mark.is_after_teleport || is_teleport(&ghost.frames, index + 1) {
+            let is_beside_teleport = mark.is_after_teleport || is_teleport(&ghost.frames, index + 1);
+            if is_spaced || is_last || is_beside_teleport {
                 marks.push(mark);
             }
             if is_last {
@@ -55,55 +68,73 @@ impl Pace {
 
     /// The player's clock less the ghost's at this place: above 0 when the player is behind.
     pub fn gap(&mut self, origin: Vec3, seconds: f64) -> Option<f64> {
-        if seconds < std::mem::replace(&mut self.last_seconds, seconds) {
+        let has_restarted = seconds < self.last_seconds;
+        if has_restarted {
             self.last_match = 0;
         }
-        self.follow(origin).map(|passed| seconds - passed)
+        self.last_seconds = seconds;
+        let ghost_seconds = self.follow(origin)?;
+        Some(seconds - ghost_seconds)
     }
 
     /// The ghost's clock at the last place of its line that a run came to.
-    pub(super) fn last_place_of(mut self, run: impl Iterator<Item = Vec3>) -> f64 {
+    pub(super) fn seconds_at_end_of(mut self, origins: &[Vec3]) -> f64 {
         /// Searching the whole line on every tick of a long run that is far from it would be slow.
         const TICKS_BETWEEN_LOOKS: usize = 8;
-        let origins: Vec<Vec3> = run.collect();
-        origins.rchunks(TICKS_BETWEEN_LOOKS).rev().filter_map(|ticks| self.follow(*ticks.last()?)).last().unwrap_or(0.0)
+        let mut reached = 0.0;
+        // The chunks are counted from the end, so that the run's last position is looked at.
+        for chunk in origins.rchunks(TICKS_BETWEEN_LOOKS).rev() {
+            if let Some(seconds) = self.follow(chunk[chunk.len() - 1]) {
+                reached = seconds;
+            }
+        }
+        reached
     }
 
+    /// Finds the player on the ghost's line, and returns the ghost's clock there.
     fn follow(&mut self, origin: Vec3) -> Option<f64> {
-        let place = place(origin);
+        let place = place_of(origin);
         let mut best = self.nearest_around(self.last_match, place)?;
         if best.distance > STRAYED {
-            let last_seconds = self.marks[self.last_match].seconds;
-            let cost = |index: &usize| {
-                let mark = &self.marks[*index];
-                mark.place.distance(place) + UNITS_A_SECOND_AWAY * (mark.seconds - last_seconds).abs() as f32
-            };
-            let found = (0..self.marks.len()).step_by(SEARCH_STRIDE).min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+            let found = self.search_whole_line(place)?;
             // Two lines over one ramp can be far apart, so another part of the course must be much nearer to win.
-            best =
-                self.nearest_around(found, place).filter(|other| other.distance < best.distance / 2.0).unwrap_or(best);
+            if let Some(elsewhere) = self.nearest_around(found, place)
+                && elsewhere.distance < best.distance / 2.0
+            {
+                best = elsewhere;
+            }
         }
-        (best.distance < OFF_THE_LINE).then(|| {
+        if best.distance < OFF_THE_LINE {
             self.last_match = best.mark;
-            best.seconds
-        })
+            Some(best.seconds)
+        } else {
+            None
+        }
+    }
+
+    /// Roughly the nearest mark to a place, preferring those near the last match in time.
+    fn search_whole_line(&self, place: Vec3) -> Option<usize> {
+        let last_match_seconds = self.marks[self.last_match].seconds;
+        let cost = |index: usize| {
+            let mark = &self.marks[index];
+            mark.place.distance(place) + UNITS_A_SECOND_AWAY * (mark.seconds - last_match_seconds).abs() as f32
+        };
+        (0..self.marks.len()).step_by(SEARCH_STRIDE).min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
     }
 
     fn nearest_around(&self, middle: usize, place: Vec3) -> Option<Match> {
-        let matched = |mark: usize| {
-            let from = self.marks[mark];
-            let to = self.marks.get(mark + 1).filter(|next| !next.is_after_teleport).unwrap_or(&from);
-            let (share, distance) = nearest_between(from.place, to.place, place);
-            Match { mark, distance, seconds: from.seconds + (to.seconds - from.seconds) * f64::from(share) }
-        };
         let marks = middle.saturating_sub(BEHIND)..(middle + AHEAD).min(self.marks.len());
-        marks.map(matched).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        marks.map(|mark| self.nearest_after(mark, place)).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
-}
 
-#[derive(Clone, Copy)]
-struct Match {
-    mark: usize,
-    distance: f32,
-    seconds: f64,
+    /// The nearest point to `place` between a mark and the next, unless a teleport is between them.
+    fn nearest_after(&self, mark: usize, place: Vec3) -> Match {
+        let from = &self.marks[mark];
+        let to = match self.marks.get(mark + 1) {
+            Some(next) if !next.is_after_teleport => next,
+            _ => from,
+        };
+        let Projection { share, distance } = project(from.place, to.place, place);
+        Match { mark, distance, seconds: from.seconds + (to.seconds - from.seconds) * f64::from(share) }
+    }
 }

@@ -3,18 +3,16 @@
 use super::Cause;
 use super::blame::{self, Charges, Factor};
 use super::matching::Pair;
-use super::motion::{Footing, Motion, Sample};
+use super::motion::Motion;
+use super::names::Names;
+use super::samples::Footing;
 use super::stretches::{self, SectionKind, Stretch};
-use crate::collision::{Bounds, Vec3};
+use crate::collision::Vec3;
 use crate::game::Level;
-use crate::map::ZoneKind;
 use crate::runs::Course;
-use std::collections::BTreeSet;
 
 /// A smaller change of the gap is given no cause.
 const EVEN_SECONDS: f64 = 0.002;
-/// A zone is entered by the player's hull, which reaches this far from their feet.
-const HULL_REACH: Vec3 = Vec3::new(16.0, 16.0, 72.0);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
@@ -56,134 +54,95 @@ impl Section {
     }
 }
 
-pub fn gather(pairs: &[Pair], motions: &[Motion; 2], course: Option<(&Level, Course)>) -> Vec<Section> {
+/// The sections of two matched runs. The level only serves to name each one's stage.
+pub fn gather(pairs: &[Pair], motions: &[Motion; 2], level: Option<&Level>, course: Course) -> Vec<Section> {
     let charges = blame::charge(pairs);
-    let mut names = Names::new(course, pairs);
-    let stretches = stretches::cut(pairs, &names.stage_entries(pairs));
-    let section = |Stretch { kind, steps }| {
-        let (pairs, charges) = (&pairs[steps.start..=steps.end], &charges[steps]);
-        let total = |factor: Factor| charges.iter().map(|step| step[factor as usize]).sum::<f64>();
-        let lost: f64 = Factor::ALL.map(total).iter().sum();
-        let share = |factor: &Factor| total(*factor) * lost.signum();
-        let likeliest = Factor::ALL.into_iter().max_by(|a, b| share(a).total_cmp(&share(b)));
-        let factor = likeliest.filter(|_| kind != SectionKind::Retry).unwrap_or(Factor::Retry);
-        let (first, last) = (&pairs[0], &pairs[pairs.len() - 1]);
-        let spans = [0, 1].map(|run| [first.runs[run].seconds, last.runs[run].seconds]);
-        let middle = &pairs[half_way(charges, factor) + 1];
-        let failure = [0, 1].into_iter().find_map(|run| failures(&motions[run], spans[run]).next());
-        let is_even = lost.abs() < EVEN_SECONDS && kind != SectionKind::Retry;
-        Section {
-            name: names.next(kind, pairs),
-            kind,
-            position: failure.unwrap_or(middle.runs[0].origin),
-            distance: [first.runs[0].distance, last.runs[0].distance],
-            mine: spans[0],
-            theirs: spans[1],
-            lost,
-            cause: if is_even { Cause::Even } else { figures(factor, [first, middle, last], motions) },
-        }
+    let mut names = Names::new(level, course, pairs);
+    let stage_entries = names.stage_entries(pairs);
+    let mut sections = Vec::new();
+    for Stretch { kind, steps } in stretches::cut(pairs, &stage_entries) {
+        let own_pairs = &pairs[steps.start..=steps.end];
+        let name = names.name_next(kind, own_pairs);
+        sections.push(section_of(name, kind, own_pairs, &charges[steps], motions));
+    }
+    sections
+}
+
+/// `pairs` and `charges` are the section's own.
+fn section_of(name: String, kind: SectionKind, pairs: &[Pair], charges: &[Charges], motions: &[Motion; 2]) -> Section {
+    let lost: f64 = Factor::ALL.into_iter().map(|factor| total_charge(charges, factor)).sum();
+    let factor = if kind == SectionKind::Retry { Factor::Retry } else { main_factor(charges, lost) };
+    let first = &pairs[0];
+    let middle = &pairs[half_way(charges, factor) + 1];
+    let last = &pairs[pairs.len() - 1];
+
+    let first_failure =
+        |run: usize| motions[run].failures_between(first.runs[run].seconds, last.runs[run].seconds).next();
+    let position = match first_failure(0).or(first_failure(1)) {
+        Some(failure) => failure.place,
+        None => middle.mine().origin,
     };
-    stretches.into_iter().map(section).collect()
+    let is_even = lost.abs() < EVEN_SECONDS && kind != SectionKind::Retry;
+    Section {
+        name,
+        kind,
+        position,
+        distance: [first.mine().distance, last.mine().distance],
+        mine: [first.mine().seconds, last.mine().seconds],
+        theirs: [first.theirs().seconds, last.theirs().seconds],
+        lost,
+        cause: if is_even { Cause::Even } else { cause_of(factor, first, middle, last, motions) },
+    }
+}
+
+fn total_charge(charges: &[Charges], factor: Factor) -> f64 {
+    charges.iter().map(|step| step[factor as usize]).sum()
+}
+
+/// The factor that lost the most time, or that won the most if the section as a whole won time.
+fn main_factor(charges: &[Charges], lost: f64) -> Factor {
+    let weight = |factor: Factor| total_charge(charges, factor) * lost.signum();
+    Factor::ALL.into_iter().max_by(|&a, &b| weight(a).total_cmp(&weight(b))).unwrap_or(Factor::Retry)
 }
 
 /// The step by which half of a factor's charge has arisen.
 fn half_way(charges: &[Charges], factor: Factor) -> usize {
-    let each = || charges.iter().map(|step| step[factor as usize]);
-    let (total, mut so_far) = (each().sum::<f64>(), 0.0);
-    let is_past_half = |charge| {
-        so_far += charge;
-        so_far * total > total * total / 2.0
-    };
-    each().position(is_past_half).unwrap_or(charges.len() / 2)
+    let total = total_charge(charges, factor);
+    let mut so_far = 0.0;
+    for (step, step_charges) in charges.iter().enumerate() {
+        so_far += step_charges[factor as usize];
+        // Both sides are multiplied by the total, so that this also holds for a total below 0.
+        if so_far * total > total * total / 2.0 {
+            return step;
+        }
+    }
+    charges.len() / 2
 }
 
-fn failures(motion: &Motion, [from, to]: [f64; 2]) -> impl Iterator<Item = Vec3> {
-    let first = motion.failures.partition_point(|failure| failure.seconds <= from);
-    motion.failures[first..].iter().take_while(move |failure| failure.seconds <= to).map(|failure| failure.place)
-}
-
-fn figures(factor: Factor, [first, middle, last]: [&Pair; 3], motions: &[Motion; 2]) -> Cause {
-    let span = |run: usize| [first.runs[run].seconds, last.runs[run].seconds];
-    let grown = |total: fn(&Sample) -> f64| [0, 1].map(|run| total(&last.runs[run]) - total(&first.runs[run]));
-    let gained = |footing| [0, 1].map(|run| motions[run].speed_gained(span(run), footing));
+/// A factor with its figures, over the section from `first` to `last`. `middle` is where half of it had arisen.
+fn cause_of(factor: Factor, first: &Pair, middle: &Pair, last: &Pair, motions: &[Motion; 2]) -> Cause {
+    let starts = first.seconds();
+    let ends = last.seconds();
+    let gained = |footing| [0, 1].map(|run| motions[run].speed_gained(starts[run], ends[run], footing));
+    // Subtracting from 0 never gives -0, as negating would.
     let lost = |footing| gained(footing).map(|speed| 0.0 - speed);
-    let speeds = |pair: &Pair| pair.runs.map(|sample| sample.speed());
-    let length = grown(|at| f64::from(at.distance)).map(|length| length as f32);
+    let length = last.growth_since(first, |sample| f64::from(sample.distance)).map(|length| length as f32);
     match factor {
         Factor::Board => Cause::Board { speed_lost: lost(Footing::Boarding) },
         Factor::Ride => Cause::Ride { speed_gained: gained(Footing::Ramp) },
-        Factor::Exit => Cause::Exit { speed: speeds(last), higher: last.runs[0].origin.z - last.runs[1].origin.z },
+        Factor::Exit => Cause::Exit { speed: last.speeds(), higher: last.mine().origin.z - last.theirs().origin.z },
         Factor::Strafes => Cause::Strafes { speed_gained: gained(Footing::Air) },
         Factor::Line => Cause::Line { length },
         Factor::Wall => Cause::Wall { speed_lost: lost(Footing::Wall) },
         Factor::Footwork => {
-            let seconds = grown(|at| at.seconds);
+            let seconds = last.growth_since(first, |sample| sample.seconds);
             Cause::Footwork { speed: [0, 1].map(|run| length[run] / (seconds[run] as f32).max(f32::EPSILON)) }
         }
-        Factor::Entry => Cause::Entry { speed: speeds(middle) },
-        Factor::Pause => Cause::Pause { seconds: grown(|at| at.paused) },
+        Factor::Entry => Cause::Entry { speed: middle.speeds() },
+        Factor::Pause => Cause::Pause { seconds: last.growth_since(first, |sample| sample.paused) },
         Factor::Retry => Cause::Retry {
-            tries: [0, 1].map(|run| failures(&motions[run], span(run)).count()),
-            seconds: grown(|at| at.retried),
+            tries: [0, 1].map(|run| motions[run].failures_between(starts[run], ends[run]).count()),
+            seconds: last.growth_since(first, |sample| sample.retried),
         },
-    }
-}
-
-/// Numbers the ramps, afresh in each stage if the map is known to have stages.
-struct Names {
-    stage_zones: Vec<(u32, Bounds)>,
-    stage: u32,
-    ramps: u32,
-    /// Without any, no floor is a run-up.
-    has_ramps: bool,
-    /// The last name given, and to how many sections in a row.
-    last: (String, u32),
-}
-
-impl Names {
-    fn new(course: Option<(&Level, Course)>, pairs: &[Pair]) -> Self {
-        let zones = course.into_iter().filter(|(_, course)| course.stage.is_none()).flat_map(|(level, course)| {
-            level.zones().iter().filter(move |zone| zone.kind == ZoneKind::Stage && zone.track == course.track)
-        });
-        Self {
-            stage_zones: zones.map(|zone| (zone.number, zone.bounds.grown(HULL_REACH))).collect(),
-            stage: 1,
-            ramps: 0,
-            has_ramps: pairs.iter().flat_map(|pair| &pair.runs).any(|sample| sample.footing.is_on_a_ramp()),
-            last: Default::default(),
-        }
-    }
-
-    /// The steps by which my run first comes into each stage's zone.
-    fn stage_entries(&self, pairs: &[Pair]) -> BTreeSet<usize> {
-        let entry = |(_, zone): &(u32, Bounds)| pairs[1..].iter().position(|pair| zone.contains(pair.runs[0].origin));
-        self.stage_zones.iter().filter_map(entry).collect()
-    }
-
-    fn next(&mut self, kind: SectionKind, pairs: &[Pair]) -> String {
-        let has_entered = |bounds: &Bounds| pairs[1..].iter().any(|pair| bounds.contains(pair.runs[0].origin));
-        let later = self.stage_zones.iter().filter(|(stage, bounds)| *stage > self.stage && has_entered(bounds));
-        if let Some(stage) = later.map(|(stage, _)| *stage).min() {
-            (self.stage, self.ramps) = (stage, 0);
-        }
-        self.ramps += u32::from(kind == SectionKind::Ramp);
-        let part = match (kind, self.ramps) {
-            (SectionKind::Ramp, ramp) => format!("ramp {ramp}"),
-            (SectionKind::Flight, 0) if pairs[1].has_jump_cut => "arrival".to_owned(),
-            (SectionKind::Flight, 0) => "first flight".to_owned(),
-            (SectionKind::Flight, ramp) => format!("flight after ramp {ramp}"),
-            (SectionKind::Ground, 0) if self.has_ramps => "run-up".to_owned(),
-            (SectionKind::Ground, 0) => "floor".to_owned(),
-            (SectionKind::Ground, ramp) => format!("floor after ramp {ramp}"),
-            (SectionKind::Retry | SectionKind::Unrecorded, _) => "failed try".to_owned(),
-        };
-        let name = if self.stage_zones.is_empty() {
-            part[..1].to_uppercase() + &part[1..]
-        } else {
-            format!("Stage {}, {part}", self.stage)
-        };
-        let in_a_row = if name == self.last.0 { self.last.1 + 1 } else { 1 };
-        self.last = (name.clone(), in_a_row);
-        if in_a_row > 1 { format!("{name}, part {in_a_row}") } else { name }
     }
 }

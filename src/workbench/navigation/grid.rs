@@ -3,6 +3,8 @@
 //! Only cells that are reached exist, so a map's corridors get far smaller cells than its bounds would allow.
 //! Around doors and small teleports they are smaller again.
 
+use super::cube::{Cube, Lattice};
+use super::edges::{Connection, Edge, Edges};
 use super::links::{Links, Passage, Volume};
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood, Vec3};
 use crate::movement::{Parameters, Surface};
@@ -14,20 +16,8 @@ use std::sync::Arc;
 /// Smaller than a player, to make up for the grid's coarseness: it fits where a player does, and not through a crack.
 const BODY: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(11.0) };
 const OBSTACLES: Contents = Contents::SOLID.with(Contents::TRIGGER).with(Contents::ZONE);
-/// The side of the small cells, roughly. It finds a way through a door frame.
-const SMALL_CELL: f32 = 48.0;
-/// Mappers build on powers of two, and a cell's centre is best kept off their planes.
-const OFFSET: f32 = 0.37;
 /// So many cells are worth handing to another core.
 const SURVEY_BATCH: usize = 64;
-
-/// The space that a cell takes, counted in small cells.
-#[derive(Clone, Copy)]
-struct Cube {
-    /// The lowest.
-    corner: IVec3,
-    span: i32,
-}
 
 #[derive(Clone, Copy)]
 pub struct Cell {
@@ -40,10 +30,12 @@ pub struct Cell {
     is_empty: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Edge {
-    pub to: u32,
-    pub is_gated: bool,
+/// A cell from which a player can get into a volume.
+#[derive(Clone, Copy)]
+pub struct Approach {
+    pub cell: usize,
+    /// The move from the cell's point into the volume.
+    pub way: Vec3,
 }
 
 /// A cell that another leads to, which may not be in the grid yet.
@@ -54,26 +46,25 @@ struct Neighbour {
     is_gated: bool,
 }
 
+/// What was learnt about a batch of new cells.
+struct Survey {
+    cells: Vec<Cell>,
+    neighbours: Vec<Neighbour>,
+}
+
 pub struct Grid {
     pub links: Arc<Links>,
     pub cells: Vec<Cell>,
     /// The side of an ordinary cell.
     pub side: f32,
     parameters: Parameters,
-    bounds: Bounds,
-    /// How many small cells span an ordinary one.
-    splits: i32,
-    /// The corners of the ordinary cells that are split into small ones.
-    split: HashSet<IVec3>,
-    /// By corner.
-    index: HashMap<IVec3, u32>,
-    /// Cells before this one have had their neighbours found.
-    expanded: usize,
-    /// Until the grid is finished: each link between two cells, from the earlier to the later.
-    found: Vec<(u32, Edge)>,
-    /// Both ways of each link, sorted by the cell that it leaves and then by the other.
-    edges: Vec<Edge>,
-    first_edge: Vec<u32>,
+    lattice: Lattice,
+    cell_by_corner: HashMap<IVec3, u32>,
+    /// How many of the cells have had their neighbours found. They are the first ones.
+    surveyed: usize,
+    /// Collected while flooding. [`Grid::finish`] turns them into `edges`.
+    connections: Vec<Connection>,
+    edges: Edges,
 }
 
 impl Grid {
@@ -84,56 +75,22 @@ impl Grid {
             cells: Vec::new(),
             side,
             parameters,
-            bounds,
-            splits: (side / SMALL_CELL).round().max(1.0) as i32,
-            split: HashSet::new(),
-            index: HashMap::new(),
-            expanded: 0,
-            found: Vec::new(),
-            edges: Vec::new(),
-            first_edge: Vec::new(),
+            lattice: Lattice::new(bounds, side),
+            cell_by_corner: HashMap::new(),
+            surveyed: 0,
+            connections: Vec::new(),
+            edges: Edges::default(),
         };
         let near = &mut Neighbourhood::default();
-        let wanted: HashSet<IVec3> = details.iter().flat_map(|&detail| grid.corners_in(detail)).collect();
-        let is_crowded = |&corner: &IVec3| !grid.is_empty_around(near, Cube { corner, span: grid.splits });
-        grid.split = wanted.into_iter().filter(is_crowded).collect();
+        let wanted: HashSet<IVec3> =
+            details.iter().flat_map(|&detail| grid.lattice.ordinary_corners_in(detail)).collect();
+        for corner in wanted {
+            // Small cells would add nothing in empty space.
+            if !grid.is_empty_around(near, Cube { corner, span: grid.lattice.ordinary_span }) {
+                grid.lattice.split_corners.insert(corner);
+            }
+        }
         grid
-    }
-
-    fn small_side(&self) -> f32 {
-        self.side / self.splits as f32
-    }
-
-    fn ordinary_corner(&self, small: IVec3) -> IVec3 {
-        small.div_euclid(IVec3::splat(self.splits)) * self.splits
-    }
-
-    fn small_corner(&self, point: Vec3) -> IVec3 {
-        ((point.clamp(self.bounds.min, self.bounds.max) - OFFSET) / self.small_side()).floor().as_ivec3()
-    }
-
-    /// That of the cell which holds a small cell.
-    fn cube_of(&self, small: IVec3) -> Cube {
-        let corner = self.ordinary_corner(small);
-        if self.split.contains(&corner) { Cube { corner: small, span: 1 } } else { Cube { corner, span: self.splits } }
-    }
-
-    fn cube_at(&self, point: Vec3) -> Cube {
-        self.cube_of(self.small_corner(point))
-    }
-
-    fn side_of(&self, cube: Cube) -> f32 {
-        cube.span as f32 * self.small_side()
-    }
-
-    fn centre(&self, cube: Cube) -> Vec3 {
-        cube.corner.as_vec3() * self.small_side() + OFFSET + self.side_of(cube) / 2.0
-    }
-
-    /// The corners of the ordinary cells that `bounds` overlaps.
-    fn corners_in(&self, bounds: Bounds) -> impl Iterator<Item = IVec3> + use<> {
-        let [low, high] = [bounds.min, bounds.max].map(|corner| self.ordinary_corner(self.small_corner(corner)));
-        corners_between(low, high, self.splits)
     }
 
     /// The worst that a hull meets on a straight way.
@@ -155,12 +112,15 @@ impl Grid {
 
     /// Whether the way is free from a cell's centre to those of all its neighbours.
     fn is_empty_around(&self, near: &mut Neighbourhood, cube: Cube) -> bool {
-        let (hull, centre) = (Hull { centre: Vec3::ZERO, reach: BODY.reach + self.side_of(cube) }, self.centre(cube));
+        let hull = Hull { centre: Vec3::ZERO, reach: BODY.reach + self.lattice.side_of(cube) };
+        let centre = self.lattice.centre(cube);
         self.passage(near, hull, centre, centre) == Passage::Open
     }
 
+    /// A place in a cube where a player fits: its centre, or else the centre of one of its eighths.
     fn free_point(&self, near: &mut Neighbourhood, cube: Cube) -> Option<Vec3> {
-        let (centre, quarter) = (self.centre(cube), Vec3::splat(self.side_of(cube) / 4.0));
+        let centre = self.lattice.centre(cube);
+        let quarter = Vec3::splat(self.lattice.side_of(cube) / 4.0);
         let upper_first = Bounds::around([centre]).grown(quarter).corners().into_iter().rev();
         let mut points = [centre].into_iter().chain(upper_first);
         points.find(|&point| self.passage(near, BODY, point, point) != Passage::Blocked)
@@ -169,172 +129,175 @@ impl Grid {
     /// Adds the cells that can be reached from a place. False if the grid would have more than `most_cells`.
     pub fn flood_from(&mut self, place: Vec3, most_cells: usize) -> bool {
         let near = &mut Neighbourhood::default();
-        for cube in self.cubes_around(place) {
+        for cube in self.lattice.cubes_around(place) {
             if let Some(point) = self.free_point(near, cube)
                 && self.passage(near, Hull::POINT, place, point) != Passage::Blocked
             {
-                self.cell_with(cube, point);
+                self.find_or_add_cell(cube, point);
             }
         }
-        while self.expanded < self.cells.len() && self.cells.len() <= most_cells {
-            self.expand_a_wave();
+        while self.surveyed < self.cells.len() && self.cells.len() <= most_cells {
+            self.survey_new_cells();
         }
         self.cells.len() <= most_cells
     }
 
     /// Surveys the newest cells on every core, and adds their neighbours in order.
-    fn expand_a_wave(&mut self) {
-        let batches = self.cells[self.expanded..].par_chunks(SURVEY_BATCH).enumerate().with_max_len(1);
-        let survey = |near: &mut Neighbourhood, (batch, cells): (usize, &[Cell])| {
-            let (first, mut neighbours) = (self.expanded + batch * SURVEY_BATCH, Vec::with_capacity(4 * cells.len()));
-            let cells: Vec<_> = (first..first + cells.len()).map(|at| self.survey(near, at, &mut neighbours)).collect();
-            (cells, neighbours)
-        };
-        let surveys: Vec<_> = batches.map_init(Neighbourhood::default, survey).collect();
-        for (cells, neighbours) in surveys {
-            self.cells[self.expanded..][..cells.len()].copy_from_slice(&cells);
-            self.expanded += cells.len();
+    fn survey_new_cells(&mut self) {
+        let batches = self.cells[self.surveyed..].par_chunks(SURVEY_BATCH).enumerate().with_max_len(1);
+        let surveys: Vec<Survey> = batches
+            .map_init(Neighbourhood::default, |near, (batch, cells)| {
+                self.survey_batch(near, self.surveyed + batch * SURVEY_BATCH, cells.len())
+            })
+            .collect();
+        for Survey { cells, neighbours } in surveys {
+            let end = self.surveyed + cells.len();
+            self.cells[self.surveyed..end].copy_from_slice(&cells);
+            self.surveyed = end;
             for Neighbour { from, cube, point, is_gated } in neighbours {
-                let to = self.cell_with(cube, point);
-                self.found.push((from, Edge { to, is_gated }));
+                let to = self.find_or_add_cell(cube, point);
+                self.connections.push(Connection { from, to, is_gated });
             }
         }
     }
 
-    fn cell_with(&mut self, cube: Cube, point: Vec3) -> u32 {
-        *self.index.entry(cube.corner).or_insert_with(|| {
+    fn find_or_add_cell(&mut self, cube: Cube, point: Vec3) -> u32 {
+        *self.cell_by_corner.entry(cube.corner).or_insert_with(|| {
             self.cells.push(Cell { point, ground: None, cube, is_empty: false });
             self.cells.len() as u32 - 1
         })
     }
 
-    /// A cell with what is under it. Adds the neighbours that it leads to and that have not yet been expanded.
-    fn survey(&self, near: &mut Neighbourhood, at: usize, neighbours: &mut Vec<Neighbour>) -> Cell {
-        let Cell { point, cube, .. } = self.cells[at];
+    fn cell_at_corner(&self, corner: IVec3) -> Option<usize> {
+        self.cell_by_corner.get(&corner).map(|&cell| cell as usize)
+    }
+
+    fn survey_batch(&self, near: &mut Neighbourhood, first: usize, count: usize) -> Survey {
+        const USUAL_NEIGHBOURS: usize = 4;
+        let mut cells = Vec::with_capacity(count);
+        let mut neighbours = Vec::with_capacity(USUAL_NEIGHBOURS * count);
+        for index in first..first + count {
+            cells.push(self.survey_cell(near, index, &mut neighbours));
+        }
+        Survey { cells, neighbours }
+    }
+
+    /// Returns the cell with `ground` and `is_empty` filled in, and adds the cells that it leads to to `neighbours`.
+    /// Earlier cells are left out, because their own surveys have found this one.
+    fn survey_cell(&self, near: &mut Neighbourhood, index: usize, neighbours: &mut Vec<Neighbour>) -> Cell {
+        let Cell { point, cube, .. } = self.cells[index];
+        let from = index as u32;
         let is_empty = self.is_empty_around(near, cube);
-        self.for_each_neighbour(cube, |next| {
-            let known = self.index.get(&next.corner).map(|&index| index as usize);
-            if known.is_some_and(|known| known < at) || !self.bounds.contains(self.centre(next)) {
+        self.lattice.visit_neighbours(cube, |next| {
+            let known = self.cell_at_corner(next.corner);
+            if known.is_some_and(|known| known < index) {
                 return;
             }
-            let mut add = |point, is_gated| neighbours.push(Neighbour { from: at as u32, cube: next, point, is_gated });
+            let next_centre = self.lattice.centre(next);
+            if !self.lattice.bounds.contains(next_centre) {
+                return;
+            }
             if is_empty && next.span <= cube.span {
-                add(self.centre(next), false);
-            } else if let Some(to) = known.map(|known| self.cells[known].point).or_else(|| self.free_point(near, next))
-            {
-                match self.passage_between(near, (cube, point), (next, to)) {
-                    Passage::Blocked => {}
-                    passage => add(to, passage == Passage::Gated),
-                }
+                neighbours.push(Neighbour { from, cube: next, point: next_centre, is_gated: false });
+                return;
+            }
+            let next_point = match known {
+                Some(known) => Some(self.cells[known].point),
+                None => self.free_point(near, next),
+            };
+            let Some(next_point) = next_point else { return };
+            let axis = Vec3::AXES[(next_centre - self.lattice.centre(cube)).abs().max_position()];
+            let passage = self.passage_to_neighbour(near, point, next_point, axis);
+            if passage != Passage::Blocked {
+                neighbours.push(Neighbour { from, cube: next, point: next_point, is_gated: passage == Passage::Gated });
             }
         });
-        let ground = if is_empty { None } else { self.ground_below(near, point, self.side_of(cube)) };
+        let ground = if is_empty { None } else { self.ground_below(near, point, self.lattice.side_of(cube)) };
         Cell { point, ground, cube, is_empty }
     }
 
-    /// Straight if it can be, or else by a corner, which lines up with a slit or a door frame that holds one of the points.
-    fn passage_between(
-        &self,
-        near: &mut Neighbourhood,
-        (cube, from): (Cube, Vec3),
-        (next, to): (Cube, Vec3),
-    ) -> Passage {
+    /// The best way between the points of two cells that are neighbours along `axis`. If the straight way is blocked,
+    /// the two ways with one right angle are tried: one of them may line up with a slit or a door frame.
+    fn passage_to_neighbour(&self, near: &mut Neighbourhood, from: Vec3, to: Vec3, axis: Vec3) -> Passage {
         let straight = self.passage(near, BODY, from, to);
-        let axis = Vec3::AXES[(self.centre(next) - self.centre(cube)).abs().max_position()];
-        let along = axis * axis.dot(to - from);
-        if straight != Passage::Blocked || along.abs_diff_eq(to - from, 1.0) {
+        if straight != Passage::Blocked {
             return straight;
         }
-        let mut by = |corner| self.passage(near, BODY, from, corner).max(self.passage(near, BODY, corner, to));
-        by(from + along).min(by(to - along))
+        let along_axis = axis * axis.dot(to - from);
+        let is_already_lined_up = along_axis.abs_diff_eq(to - from, 1.0);
+        if is_already_lined_up {
+            return straight;
+        }
+        let mut by_way_of = |bend| self.passage(near, BODY, from, bend).max(self.passage(near, BODY, bend, to));
+        by_way_of(from + along_axis).min(by_way_of(to - along_axis))
     }
 
+    /// The surface within `depth` below a point, if a player would get to it with no teleport or door in the way.
     fn ground_below(&self, near: &mut Neighbourhood, point: Vec3, depth: f32) -> Option<Surface> {
         let trace = self.links.level.scene_at_start(near).trace(BODY, point, point - Vec3::Z * depth);
         let surface = self.parameters.surface(trace.hit?.normal);
-        (self.passage(near, BODY, point, trace.end) == Passage::Open).then_some(surface)
-    }
-
-    /// Visits the cells that share a face with one.
-    fn for_each_neighbour(&self, Cube { corner, span }: Cube, mut visit: impl FnMut(Cube)) {
-        for axis in IVec3::AXES {
-            for step in [-1, span] {
-                let first = self.cube_of(corner + axis * step);
-                if first.span < span {
-                    let last = first.corner + (IVec3::ONE - axis) * (span - 1);
-                    corners_between(first.corner, last, 1).for_each(|corner| visit(Cube { corner, ..first }));
-                } else {
-                    visit(first);
-                }
-            }
-        }
-    }
-
-    /// The cell that holds a place, and then those at its nearest corner.
-    fn cubes_around(&self, place: Vec3) -> [Cube; 8] {
-        let own = self.cube_at(place);
-        let outward = (place - self.centre(own)).signum() * self.side_of(own) / 2.0;
-        let chosen =
-            |corner: usize| IVec3::new(corner as i32 & 1, corner as i32 >> 1 & 1, corner as i32 >> 2).as_vec3();
-        std::array::from_fn(|corner| self.cube_at(place + outward * chosen(corner)))
+        if self.passage(near, BODY, point, trace.end) == Passage::Open { Some(surface) } else { None }
     }
 
     /// Gives each cell its edges, after the last flood.
     pub fn finish(&mut self) {
-        let mut found = std::mem::take(&mut self.found);
-        found.chunk_by_mut(|a, b| a.0 == b.0).for_each(|of_a_cell| of_a_cell.sort_unstable_by_key(|(_, edge)| edge.to));
-        let both_ways = |&(from, edge): &(u32, Edge)| [(from, edge), (edge.to, Edge { to: from, ..edge })];
-        // Each cell's range is found by its end, and filled from there back to its start.
-        self.first_edge = vec![0; self.cells.len() + 1];
-        found.iter().flat_map(both_ways).for_each(|(from, _)| self.first_edge[from as usize] += 1);
-        (0..self.cells.len()).for_each(|cell| self.first_edge[cell + 1] += self.first_edge[cell]);
-        self.edges = vec![Edge::default(); 2 * found.len()];
-        found.iter().rev().flat_map(both_ways).for_each(|(from, edge)| {
-            self.first_edge[from as usize] -= 1;
-            self.edges[self.first_edge[from as usize] as usize] = edge;
-        });
+        let connections = std::mem::take(&mut self.connections);
+        self.edges = Edges::new(self.cells.len(), connections);
     }
 
     pub fn edges_of(&self, cell: usize) -> impl Iterator<Item = Edge> + '_ {
-        self.edges[self.first_edge[cell] as usize..self.first_edge[cell + 1] as usize].iter().copied()
+        self.edges.of_cell(cell).iter().copied()
     }
 
     /// The cell that a place belongs to: a near one on the same side of every wall and teleport.
     pub fn locate(&self, near: &mut Neighbourhood, place: Vec3) -> Option<usize> {
-        let mut visible = |cube: Cube| {
-            let index = *self.index.get(&cube.corner)? as usize;
-            let Cell { point, is_empty, .. } = self.cells[index];
-            let is_within = is_empty && (place - point).abs().max_element() <= self.side_of(cube);
-            (is_within || self.passage(near, Hull::POINT, place, point) != Passage::Blocked).then_some(index)
-        };
-        visible(self.cube_at(place)).or_else(|| self.cubes_around(place).into_iter().find_map(visible))
+        // The place's own cube nearly always serves, so the others are only worked out if it does not.
+        if let Some(cell) = self.cell_in_reach(near, place, self.lattice.cube_at(place)) {
+            return Some(cell);
+        }
+        self.lattice.cubes_around(place).into_iter().find_map(|cube| self.cell_in_reach(near, place, cube))
     }
 
-    /// The cells in a volume, or beside it with no wall between, each with the way from it into the volume.
-    pub fn cells_touching<'a>(&'a self, volume: &'a Volume) -> impl Iterator<Item = (usize, Vec3)> + 'a {
-        let around = volume.bounds.grown(Vec3::splat(self.side));
-        let cube_count = (around.size() / self.small_side()).element_product();
-        let candidates: Vec<usize> = if cube_count > self.cells.len() as f32 {
-            (0..self.cells.len()).filter(|&cell| around.contains(self.cells[cell].point)).collect()
+    /// The cell in a cube, if there is one and nothing blocks the way to it from `place`.
+    fn cell_in_reach(&self, near: &mut Neighbourhood, place: Vec3, cube: Cube) -> Option<usize> {
+        let cell = self.cell_at_corner(cube.corner)?;
+        let Cell { point, is_empty, .. } = self.cells[cell];
+        let is_surely_free = is_empty && (place - point).abs().max_element() <= self.lattice.side_of(cube);
+        if is_surely_free || self.passage(near, Hull::POINT, place, point) != Passage::Blocked {
+            Some(cell)
         } else {
-            let within = |corner| corners_between(corner, corner + self.splits - self.cube_of(corner).span, 1);
-            let corners = self.corners_in(around).flat_map(within);
-            corners.filter_map(|corner| Some(*self.index.get(&corner)? as usize)).collect()
-        };
+            None
+        }
+    }
+
+    pub fn touches_any(&self, volumes: &[Volume]) -> bool {
+        volumes.iter().any(|volume| self.cells_touching(volume).next().is_some())
+    }
+
+    /// The cells in a volume, or beside it with no wall between.
+    pub fn cells_touching<'a>(&'a self, volume: &'a Volume) -> impl Iterator<Item = Approach> + 'a {
+        let candidates = self.cells_near(volume.bounds.grown(Vec3::splat(self.side)));
         // A trigger is touched by the player's hull, so it may lie just behind a wall's face.
         let touched = volume.bounds.grown(BODY.reach);
         let mut near = Neighbourhood::default();
         candidates.into_iter().filter_map(move |cell| {
-            let (point, side) = (self.cells[cell].point, self.side_of(self.cells[cell].cube));
+            let Cell { point, cube, .. } = self.cells[cell];
+            let side = self.lattice.side_of(cube);
             let way = point.clamp(touched.min, touched.max) - point;
             let is_near = way.abs().max_element() <= side
                 && volume.planes.iter().all(|plane| plane.normal.dot(point) - plane.dist <= side + BODY.reach.z);
-            (is_near && (way == Vec3::ZERO || self.sees(&mut near, point, point + way))).then_some((cell, way))
+            let touches = is_near && (way == Vec3::ZERO || self.sees(&mut near, point, point + way));
+            if touches { Some(Approach { cell, way }) } else { None }
         })
     }
-}
 
-fn corners_between(low: IVec3, high: IVec3, step: i32) -> impl Iterator<Item = IVec3> {
-    let along = move |axis: usize| (low[axis]..=high[axis]).step_by(step as usize);
-    along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| IVec3::new(x, y, z))))
+    /// The cells in a box, and perhaps some around it. It tries every cell or every cube there, whichever are fewer.
+    fn cells_near(&self, bounds: Bounds) -> Vec<usize> {
+        let cube_count = (bounds.size() / self.lattice.small_side).element_product();
+        if cube_count > self.cells.len() as f32 {
+            return (0..self.cells.len()).filter(|&cell| bounds.contains(self.cells[cell].point)).collect();
+        }
+        let corners = self.lattice.ordinary_corners_in(bounds).flat_map(|corner| self.lattice.corners_within(corner));
+        corners.filter_map(|corner| self.cell_at_corner(corner)).collect()
+    }
 }

@@ -17,15 +17,16 @@ const TRIAL_TICKS: usize = 4;
 const SETTLE_SECONDS: f32 = 0.5;
 /// A trial that ends this near a teleport's target was moved by that teleport.
 const AT_THE_TARGET: f32 = 96.0;
+/// The greatest depth of a cage: a shaft that a player just fits, down which a map drops them to take their speed.
 pub const DEEPEST_CAGE: f32 = 1024.0;
 /// A trigger that gives less speed than this is a nudge, and no booster.
 const WEAKEST_BOOST: f32 = 150.0;
 
-/// How a solid or a trigger bears on a player who would pass through it. The later is the worse.
+/// Whether a player can pass through a solid or a trigger. The variants are ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Passage {
     Open,
-    /// A door, a wall that can be switched off, or a teleport that may come to spare the player.
+    /// A door, a wall that can be switched off, or a teleport that acts now but may not later.
     Gated,
     Blocked,
 }
@@ -42,7 +43,7 @@ pub struct Teleport {
     pub entrances: Vec<Volume>,
     /// The middle of the player's hull on arrival, or below it: see [`Links::out_of_the_cage`].
     pub destination: Vec3,
-    /// False if it spares a player who has just started, as one with a filter may.
+    /// False if it ignores a player who has just started, as one with a filter may.
     pub is_certain: bool,
 }
 
@@ -52,25 +53,35 @@ pub struct Button {
     pub centre: Vec3,
 }
 
+/// Everything on a track that moves a player, or opens a way for them.
 pub struct Links {
     pub level: Arc<Level>,
     pub teleports: Vec<Teleport>,
     /// Where a player can gain height that their speed would not give: boosters, ladders and water.
     pub lifts: Vec<Volume>,
     pub buttons: Vec<Button>,
-    /// The standing player's.
+    /// The hull of a standing player.
     pub hull: Hull,
     track: u32,
-    /// By entity, for triggers.
+    /// For each entity that is a trigger, whether a player can pass through it.
     passages: Vec<Passage>,
 }
 
 /// What became of a player who was put into a trigger.
 struct Trial {
-    moved_to: Option<Vec3>,
+    teleported_to: Option<Vec3>,
     is_boosted: bool,
-    /// Whether no other trigger was there to take the credit.
+    /// Whether the player touched no other trigger, which could have been the cause.
     was_alone: bool,
+}
+
+impl Trial {
+    /// Where the trigger itself sent the player, if it did. `target` is where the map says that it leads.
+    fn destination(&self, target: Option<Vec3>) -> Option<Vec3> {
+        let place = self.teleported_to?;
+        let is_at_the_target = target.is_some_and(|target| target.distance(place) < AT_THE_TARGET);
+        if self.was_alone || is_at_the_target { Some(place) } else { None }
+    }
 }
 
 impl Volume {
@@ -102,8 +113,11 @@ impl Links {
             passages: vec![Passage::Open; level.map().entities.len()],
         };
         links.add_triggers(rules);
-        for zone in level.zones().iter().filter(|zone| zone.kind == ZoneKind::Teleport && zone.track == track) {
-            if let Some(destination) = zone.destination {
+        for zone in level.zones() {
+            if zone.kind == ZoneKind::Teleport
+                && zone.track == track
+                && let Some(destination) = zone.destination
+            {
                 links.add_teleport(vec![Volume::of_bounds(zone.bounds)], destination, true, rules);
             }
         }
@@ -113,40 +127,54 @@ impl Links {
     fn add_triggers(&mut self, rules: Rules) {
         let level = self.level.clone();
         let mut triggers = BTreeMap::<u32, Vec<&Part>>::new();
-        for part in level.world().parts().iter().filter(|part| part.contents.has(Contents::TRIGGER)) {
-            part.entity.into_iter().for_each(|entity| triggers.entry(entity).or_default().push(part));
+        for part in level.world().parts() {
+            if part.contents.has(Contents::TRIGGER)
+                && let Some(entity) = part.entity
+            {
+                triggers.entry(entity).or_default().push(part);
+            }
         }
+        // The teleports as the map's entities describe them.
         let mut declared: BTreeMap<_, _> = level.teleport_links().map(|link| (link.entity, link)).collect();
         let trials: Vec<Trial> = triggers.par_iter().map(|(_, parts)| self.try_trigger(parts, rules)).collect();
+
         for ((entity, parts), trial) in triggers.into_iter().zip(trials) {
             let volumes: Vec<Volume> = parts.into_iter().map(Volume::of_part).collect();
             let link = declared.remove(&entity);
-            let (target, always_acts) = link.map_or((None, false), |link| (link.destination, link.always_acts));
-            let is_its_target = |place: &Vec3| target.is_some_and(|target| target.distance(*place) < AT_THE_TARGET);
-            let seen = trial.moved_to.filter(|place| trial.was_alone || is_its_target(place));
-            if let Some(destination) = seen.or(target) {
-                self.passages[entity as usize] = match (always_acts, seen) {
-                    (true, _) => Passage::Blocked,
-                    (false, Some(_)) => Passage::Gated,
-                    (false, None) => Passage::Open,
+            let target = link.as_ref().and_then(|link| link.destination);
+            let always_acts = link.is_some_and(|link| link.always_acts);
+            let observed = trial.destination(target);
+            if let Some(destination) = observed.or(target) {
+                self.passages[entity as usize] = if always_acts {
+                    Passage::Blocked
+                } else if observed.is_some() {
+                    Passage::Gated
+                } else {
+                    Passage::Open
                 };
-                self.add_teleport(volumes, destination, always_acts || seen.is_some(), rules);
+                let is_certain = always_acts || observed.is_some();
+                self.add_teleport(volumes, destination, is_certain, rules);
             } else if trial.is_boosted {
                 self.lifts.extend(volumes);
             }
         }
-        // What is left has no brushes: portals.
-        for link in declared.into_values().filter(|link| !link.bounds.is_empty()) {
-            if let Some(destination) = link.destination {
-                self.add_teleport(vec![Volume::of_bounds(link.bounds)], destination, link.always_acts, rules);
+
+        // The declared teleports that are left have no brushes: they are portals.
+        for portal in declared.into_values() {
+            if !portal.bounds.is_empty()
+                && let Some(destination) = portal.destination
+            {
+                self.add_teleport(vec![Volume::of_bounds(portal.bounds)], destination, portal.always_acts, rules);
             }
         }
     }
 
+    /// Adds a teleport that puts a player at `origin`. If the map soon sends them on, it leads to where they end up.
     fn add_teleport(&mut self, entrances: Vec<Volume>, origin: Vec3, is_certain: bool, rules: Rules) {
         let mut simulation = self.player_at(origin, rules);
         let mut settled = origin;
-        for _ in 0..(SETTLE_SECONDS / rules.movement.tick_interval) as usize {
+        let ticks = (SETTLE_SECONDS / rules.movement.tick_interval) as usize;
+        for _ in 0..ticks {
             simulation.step(Command::new(View::default(), Buttons::NONE));
             if simulation.teleported() {
                 settled = simulation.player().origin;
@@ -163,7 +191,9 @@ impl Links {
         let mut scene = self.level.scene_at_start(near);
         for _ in 0..(DEEPEST_CAGE / STRIDE) as usize {
             let sides = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y];
-            if sides.iter().any(|&side| scene.trace(self.hull, origin, origin + side * STRIDE).fraction == 1.0) {
+            let is_free =
+                sides.iter().any(|&side| scene.trace(self.hull, origin, origin + side * STRIDE).fraction == 1.0);
+            if is_free {
                 break;
             }
             origin = scene.trace(self.hull, origin, origin - Vec3::Z * STRIDE).end;
@@ -171,36 +201,58 @@ impl Links {
         origin + self.hull.centre
     }
 
+    /// Whether a player with the middle of their hull at `place` touches a box.
+    pub fn player_touches(&self, place: Vec3, bounds: Bounds) -> bool {
+        bounds.grown(self.hull.reach).contains(place)
+    }
+
+    /// Whether a player with the middle of their hull at `place` touches the box of any of `volumes`.
+    pub fn player_touches_any(&self, place: Vec3, volumes: &[Volume]) -> bool {
+        volumes.iter().any(|volume| self.player_touches(place, volume.bounds))
+    }
+
     fn player_at(&self, origin: Vec3, rules: Rules) -> Simulation {
         let placement = Some(Placement { origin, view: View::default() });
         Simulation::starting(self.level.clone(), rules, Start { track: self.track, placement, ..Start::default() })
     }
 
+    /// Puts a player into a trigger for a few ticks, if possible into a part of it that no other trigger overlaps.
     fn try_trigger(&self, parts: &[&Part], rules: Rules) -> Trial {
-        let (world, near) = (self.level.world(), &mut Neighbourhood::default());
-        let origin_in = |part: &Part| middle_of(part) - self.hull.centre;
-        let mut is_alone = |part: &&&Part| {
-            let mut is_alone = true;
-            let mask = Contents::TRIGGER.with(Contents::ZONE);
-            self.level.scene_at_start(near).overlapping(self.hull, origin_in(part), mask, |solid| {
-                let other = world.part_of(solid);
-                is_alone &= other.entity == part.entity || other.entity.is_none() && !self.sends_away(other);
-            });
-            is_alone
-        };
-        let alone = parts.iter().find(|part| is_alone(part));
-        let mut simulation = self.player_at(origin_in(alone.unwrap_or(&parts[0])), rules);
-        let mut trial = Trial { moved_to: None, is_boosted: false, was_alone: alone.is_some() };
+        let near = &mut Neighbourhood::default();
+        let lone_part = parts.iter().copied().find(|part| self.is_alone(near, part));
+        let part = lone_part.unwrap_or(parts[0]);
+        let mut simulation = self.player_at(self.origin_inside(part), rules);
+        let mut trial = Trial { teleported_to: None, is_boosted: false, was_alone: lone_part.is_some() };
         for _ in 0..TRIAL_TICKS {
             simulation.step(Command::new(View::default(), Buttons::NONE));
             let player = simulation.player();
             if simulation.teleported() {
-                return Trial { moved_to: Some(player.origin), ..trial };
+                trial.teleported_to = Some(player.origin);
+                break;
             }
-            trial.is_boosted |= (player.velocity + player.base_velocity).length() > WEAKEST_BOOST;
-            trial.is_boosted |= player.gravity_scale != 0.0 && player.gravity_scale < 1.0;
+            let is_pushed = (player.velocity + player.base_velocity).length() > WEAKEST_BOOST;
+            // A scale of 0 stands for normal gravity.
+            let is_lighter = player.gravity_scale != 0.0 && player.gravity_scale < 1.0;
+            trial.is_boosted |= is_pushed || is_lighter;
         }
         trial
+    }
+
+    /// The origin of a player whose hull is in the middle of a part.
+    fn origin_inside(&self, part: &Part) -> Vec3 {
+        middle_of(part) - self.hull.centre
+    }
+
+    /// Whether a player inside a trigger's part touches no other trigger, and no zone that would move them.
+    fn is_alone(&self, near: &mut Neighbourhood, part: &Part) -> bool {
+        let mut is_alone = true;
+        let mask = Contents::TRIGGER.with(Contents::ZONE);
+        self.level.scene_at_start(near).overlapping(self.hull, self.origin_inside(part), mask, |solid| {
+            let other = self.level.world().part_of(solid);
+            let is_zone = other.entity.is_none();
+            is_alone &= other.entity == part.entity || (is_zone && !self.sends_away(other));
+        });
+        is_alone
     }
 
     /// Whether a zone's part moves the player who enters it, or ends their run.
@@ -221,6 +273,7 @@ impl Links {
     }
 }
 
+/// Whether a solid entity may get out of the way: it moves or breaks, or has a name by which it can be switched off.
 fn can_give_way(entity: &Entity) -> bool {
     const MOVING: [&str; 4] = ["func_door", "func_movelinear", "func_breakable", "func_rotating"];
     MOVING.iter().any(|class| entity.class.starts_with(class)) || !entity.name().is_empty()
@@ -235,21 +288,29 @@ fn middle_of(part: &Part) -> Vec3 {
 }
 
 fn buttons(level: &Level) -> Vec<Button> {
+    let mut buttons = Vec::new();
+    for part in level.world().parts() {
+        if let Some(entity) = part.entity
+            && opens_something_on_use(&level.map().entities[entity as usize])
+        {
+            buttons.push(Button { entity, centre: middle_of(part) });
+        }
+    }
+    buttons
+}
+
+fn opens_something_on_use(entity: &Entity) -> bool {
+    /// A door's spawn flag.
     const OPENS_ON_USE: u32 = 256;
-    let opens = |output: &str| {
-        let input = output.split([',', '\x1b']).nth(1).unwrap_or_default();
-        ["open", "toggle"].iter().any(|wanted| input.eq_ignore_ascii_case(wanted))
-    };
-    let is_wanted = |entity: &Entity| match entity.class.as_str() {
-        "func_button" | "func_rot_button" => entity.keys.iter().any(|(_, value)| opens(value)),
+    match entity.class.as_str() {
+        "func_button" | "func_rot_button" => entity.keys.iter().any(|(_, value)| is_opening_output(value)),
         "func_door" | "func_door_rotating" => entity.has_flag(OPENS_ON_USE),
         _ => false,
-    };
-    let parts = level.world().parts().iter();
-    parts
-        .filter_map(|part| {
-            Some((part, part.entity.filter(|&entity| is_wanted(&level.map().entities[entity as usize]))?))
-        })
-        .map(|(part, entity)| Button { entity, centre: middle_of(part) })
-        .collect()
+    }
+}
+
+/// An output is its target, its input and more, separated by commas or by escape characters.
+fn is_opening_output(output: &str) -> bool {
+    let input = output.split([',', '\x1b']).nth(1).unwrap_or_default();
+    input.eq_ignore_ascii_case("open") || input.eq_ignore_ascii_case("toggle")
 }

@@ -1,6 +1,7 @@
 //! A simulated person: one who knows the line and looks ahead, with an unsteady, late and slow hand.
 
 use super::line::{Line, Mark};
+use super::skill::Skill;
 use crate::collision::Vec3;
 use crate::game::{Event, Random, Simulation};
 use crate::movement::{Buttons, Command, Surface, View, turn_between};
@@ -17,29 +18,17 @@ const HAND_SECONDS: f32 = 0.08;
 const HOLD_SECONDS: f32 = 0.1;
 /// With the view this far from the velocity, a strafe key would brake.
 const WIDEST_STRAFE: f32 = 35.0;
+/// Slower than this, the rider holds forward and neither strafes nor jumps.
 const SLOWEST_STRAFE: f32 = 150.0;
 /// How often the rider thinks again, how far ahead they see, and the distances beside the line that they consider.
 const THINK_SECONDS: f32 = 0.4;
 const FORESIGHT_SECONDS: f32 = 2.0;
 const OFFSETS: [f32; 7] = [-360.0, -180.0, -70.0, 0.0, 70.0, 180.0, 360.0];
-/// What a fall costs beside a height, when plans are compared.
+/// Plans are scored as heights, and a fall costs this much. One that comes at once costs twice as much.
 const FALL_COST: f32 = 1500.0;
 /// A rider this far below or beside the line has fallen, and one who gets no farther for this long is stuck.
 const FARTHEST_ASTRAY: f32 = 1500.0;
 const STUCK_SECONDS: f32 = 3.0;
-/// A teleport is the line's own if it ends this near the line's.
-const SAME_DESTINATION: f32 = 512.0;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Skill {
-    pub name: &'static str,
-    /// The standard deviation of their aim, in degrees.
-    pub aim_noise: f32,
-    /// From seeing to acting, in seconds. It is also the shortest time for which they hold a strafe key.
-    pub delay: f32,
-    /// In degrees a second.
-    pub turn_rate: f32,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
@@ -48,10 +37,19 @@ pub enum Fate {
     Finished,
 }
 
+/// Where a rider touched a ramp or a floor.
+#[derive(Clone, Copy)]
+pub struct Foothold {
+    pub origin: Vec3,
+    /// The nearest point of the line at that time.
+    pub index: usize,
+}
+
 #[derive(Clone, Copy)]
 struct Plan {
-    /// To the left of the line.
+    /// How far to the left of the line to ride.
     offset: f32,
+    /// Whether to jump where the line does.
     jumps: bool,
 }
 
@@ -61,20 +59,24 @@ pub struct Rider {
     pub fate: Fate,
     /// The nearest point of the line.
     pub index: usize,
-    /// Where they last touched a ramp or a floor, and the point of the line then.
-    pub last_foothold: (Vec3, usize),
+    pub last_foothold: Foothold,
     pub random: Random,
     skill: Skill,
     plan: Plan,
+    /// The present error of their aim, in degrees.
     wobble: f32,
     /// The headings that they have decided on and not yet turned to.
     decisions: VecDeque<f32>,
-    key: Buttons,
+    strafe_key: Buttons,
+    /// The normal of the last ramp that they touched.
     ramp_normal: Vec3,
-    /// Seconds since the key changed, a ramp was touched, they got farther, and they thought.
+    /// Seconds since the strafe key changed.
     key_age: f32,
+    /// Seconds since they touched a ramp.
     ramp_age: f32,
+    /// Seconds since they got farther along the line.
     progress_age: f32,
+    /// Seconds since they chose the plan.
     plan_age: f32,
 }
 
@@ -84,13 +86,13 @@ impl Rider {
             simulation: mark.simulation.clone(),
             fate: Fate::Riding,
             index: mark.index,
-            last_foothold: (mark.simulation.player().origin, mark.index),
+            last_foothold: Foothold { origin: mark.simulation.player().origin, index: mark.index },
             random: Random::new(0),
             skill,
             plan: Plan { offset: 0.0, jumps: true },
             wobble: 0.0,
             decisions: VecDeque::new(),
-            key: Buttons::NONE,
+            strafe_key: Buttons::NONE,
             ramp_normal: Vec3::Z,
             key_age: f32::MAX,
             ramp_age: f32::MAX,
@@ -103,35 +105,51 @@ impl Rider {
     pub fn ride_to(&mut self, line: &Line, index: usize) {
         while self.fate == Fate::Riding && self.index < index {
             if self.plan_age >= THINK_SECONDS {
-                (self.plan, self.plan_age) = (self.think(line), 0.0);
+                self.plan = self.best_plan(line);
+                self.plan_age = 0.0;
             }
-            // The sum of three even draws is near enough to a bell curve, and its deviation is 1.
-            let draw: f32 = (0..3).map(|_| self.random.between(-1.0, 1.0)).sum();
-            let kept = libm::expf(-line.tick_interval / WOBBLE_SECONDS);
-            self.wobble = self.wobble * kept + draw * self.skill.aim_noise * (1.0 - kept * kept).sqrt();
+            self.update_wobble(line.tick_interval);
             self.step(line);
         }
     }
 
-    /// Imagines each plan with a steady hand, and takes the best. One between two good plans is the safer for it.
-    fn think(&self, line: &Line) -> Plan {
+    /// Lets the error of aim drift at random, so that its standard deviation stays that of the skill.
+    fn update_wobble(&mut self, tick_interval: f32) {
+        // The sum of three even draws is near enough to a bell curve, and its deviation is 1.
+        let draw: f32 = (0..3).map(|_| self.random.between(-1.0, 1.0)).sum();
+        let kept = libm::expf(-tick_interval / WOBBLE_SECONDS);
+        self.wobble = self.wobble * kept + draw * self.skill.aim_noise * (1.0 - kept * kept).sqrt();
+    }
+
+    /// Imagines each plan with a steady hand, and takes the best.
+    fn best_plan(&self, line: &Line) -> Plan {
+        /// A plan between two good ones is safer, so the scores on either side count for this much.
+        const NEIGHBOUR_WEIGHT: f32 = 0.3;
+        /// The cost of each unit of offset, which keeps the rider on the line when nothing else matters.
+        const OFFSET_COST: f32 = 0.05;
         let on_floor = self.simulation.player().on_ground();
-        let mut best = (f32::MIN, self.plan);
-        for jumps in [true, false].into_iter().filter(|&jumps| on_floor || jumps == self.plan.jumps) {
-            let scores = OFFSETS.map(|offset| self.imagine(line, Plan { offset, jumps }));
+        let mut best_plan = self.plan;
+        let mut best_score = f32::MIN;
+        for jumps in [true, false] {
+            // Only on a floor do they think again about jumping.
+            if !on_floor && jumps != self.plan.jumps {
+                continue;
+            }
+            let scores = OFFSETS.map(|offset| self.score_plan(line, Plan { offset, jumps }));
             for (index, offset) in OFFSETS.into_iter().enumerate() {
-                let beside = scores[index.saturating_sub(1)] + scores[(index + 1).min(OFFSETS.len() - 1)];
-                let score = scores[index] + beside * 0.3 - offset.abs() * 0.05;
-                if score > best.0 {
-                    best = (score, Plan { offset, jumps });
+                let neighbours = scores[index.saturating_sub(1)] + scores[(index + 1).min(OFFSETS.len() - 1)];
+                let score = scores[index] + neighbours * NEIGHBOUR_WEIGHT - offset.abs() * OFFSET_COST;
+                if score > best_score {
+                    best_score = score;
+                    best_plan = Plan { offset, jumps };
                 }
             }
         }
-        best.1
+        best_plan
     }
 
-    /// How much better off than the line's own rider they would be, as a height.
-    fn imagine(&self, line: &Line, plan: Plan) -> f32 {
+    /// How much better off than the bot they would be after following a plan, as a height.
+    fn score_plan(&self, line: &Line, plan: Plan) -> f32 {
         let mut rider = Self { plan, wobble: 0.0, ..self.clone() };
         let ticks = line.ticks(FORESIGHT_SECONDS);
         for tick in 0..ticks {
@@ -143,85 +161,126 @@ impl Rider {
                 Fate::Fallen => return -FALL_COST * (2.0 - tick as f32 / ticks as f32),
             }
         }
-        let (player, point) = (rider.simulation.player(), line.points[rider.index]);
-        let gravity = rider.simulation.rules().movement.gravity.max(100.0);
+        rider.advantage_over_the_line(line).max(-FALL_COST)
+    }
+
+    /// Their energy less the bot's at the same point, as a height, less a cost for being below or beside the line.
+    fn advantage_over_the_line(&self, line: &Line) -> f32 {
+        const COST_BELOW: f32 = 0.7;
+        const COST_BESIDE: f32 = 0.3;
+        /// With hardly any gravity, a little speed would be worth any height.
+        const LEAST_GRAVITY: f32 = 100.0;
+        let player = self.simulation.player();
+        let point = line.points[self.index];
+        let gravity = self.simulation.rules().movement.gravity.max(LEAST_GRAVITY);
         // Speed counts only as far as it is along the line.
         let energy = |origin: Vec3, velocity: Vec3| {
             let along = velocity.dot(point.velocity.normalize_or_zero()).max(0.0);
             origin.z + along * along / (2.0 * gravity)
         };
-        let astray = player.origin - point.origin;
         let gain = energy(player.origin, player.velocity) - energy(point.origin, point.velocity);
-        (gain + astray.z.min(0.0) * 0.7 - astray.truncate().length() * 0.3).max(-FALL_COST)
+        let astray = player.origin - point.origin;
+        gain + astray.z.min(0.0) * COST_BELOW - astray.truncate().length() * COST_BESIDE
     }
 
     fn step(&mut self, line: &Line) {
-        let command = self.command(line);
-        self.simulation.step(command);
+        let yaw = self.steer(line);
+        let buttons = self.choose_buttons(line, yaw);
+        self.simulation.step(Command::new(View { pitch: 0.0, yaw }, buttons));
         for age in [&mut self.key_age, &mut self.ramp_age, &mut self.progress_age, &mut self.plan_age] {
             *age += line.tick_interval;
         }
-        let (player, report) = (self.simulation.player(), self.simulation.report());
-        let ramp = report.contacts.iter().find(|contact| contact.surface == Surface::Ramp);
+        let player = self.simulation.player();
+        let ramp = self.simulation.report().contacts.iter().find(|contact| contact.surface == Surface::Ramp);
         if let Some(contact) = ramp {
-            (self.ramp_normal, self.ramp_age) = (contact.normal, 0.0);
+            self.ramp_normal = contact.normal;
+            self.ramp_age = 0.0;
         }
         if ramp.is_some() || player.on_ground() {
-            self.last_foothold = (player.origin, self.index);
+            self.last_foothold = Foothold { origin: player.origin, index: self.index };
         }
-        self.fate = self.find_place(line);
+        self.fate = self.follow_progress(line);
     }
 
-    fn command(&mut self, line: &Line) -> Command {
-        let (player, tick) = (self.simulation.player(), line.tick_interval);
-        let (here, delay) = (line.points[self.index], line.ticks(self.skill.delay));
-        // They know how late their hand is, and steer for where they will be by then.
-        let coming = line.ahead(self.index, delay + line.ticks(HAND_SECONDS));
-        let foreseen = player.origin + player.velocity * tick * (coming.len() - 1) as f32;
-        let there = coming[coming.len() - 1];
-        let beside = there.direction.perp_dot((foreseen - there.origin).truncate());
-        let aim = there.direction * (player.speed() * AIM_SECONDS).max(NEAREST_AIM);
-        self.decisions.push_back(heading((aim + there.direction.perp() * (self.plan.offset - beside)).extend(0.0)));
-        if self.decisions.len() > delay {
+    /// The yaw for this tick. The rider decides on a heading now, and turns towards the one decided a delay ago.
+    fn steer(&mut self, line: &Line) -> f32 {
+        let delay_ticks = line.ticks(self.skill.delay);
+        let decision = self.heading_to_the_line(line, delay_ticks);
+        self.decisions.push_back(decision);
+        if self.decisions.len() > delay_ticks {
             self.decisions.pop_front();
         }
-        let course = heading(player.velocity);
-        let is_ready = self.decisions.len() == delay || player.speed() < SLOWEST_STRAFE;
-        let wanted = if is_ready { self.decisions[0] } else { heading(here.direction.extend(0.0)) } + self.wobble;
-        let eased = turn_between(player.view.yaw, wanted) * (tick / HAND_SECONDS).min(1.0);
-        let yaw = turned_towards(player.view.yaw, player.view.yaw + eased, self.skill.turn_rate * tick);
 
-        let lead = turn_between(course, yaw);
-        let strafe = match () {
-            () if self.ramp_age < HOLD_SECONDS => key_towards(player.velocity, -self.ramp_normal),
-            () if self.key_age < self.skill.delay => self.key,
-            () if lead > 0.0 => Buttons::LEFT,
-            () => Buttons::RIGHT,
-        };
-        if strafe != self.key {
-            (self.key, self.key_age) = (strafe, 0.0);
-        }
-        let buttons = if player.on_ground() {
-            let line_jumps =
-                line.ahead(self.index, 2).iter().any(|point| point.surface.is_none() && point.velocity.z > 0.0);
-            let jumps = self.plan.jumps && line_jumps && player.speed() > SLOWEST_STRAFE;
-            if jumps { Buttons::JUMP } else { Buttons::FORWARD }
-        } else if player.speed() < SLOWEST_STRAFE && self.ramp_age >= HOLD_SECONDS {
-            Buttons::FORWARD
-        } else if lead.abs() < WIDEST_STRAFE || self.ramp_age < HOLD_SECONDS {
-            strafe
-        } else {
-            Buttons::NONE
-        };
-        Command::new(View { pitch: 0.0, yaw }, buttons)
+        let player = self.simulation.player();
+        // Just after a start or a teleport no decision is old enough, so they head the way that the line does.
+        let is_ready = self.decisions.len() == delay_ticks || player.speed() < SLOWEST_STRAFE;
+        let decided = if is_ready { self.decisions[0] } else { heading(line.points[self.index].direction.extend(0.0)) };
+        let wanted = decided + self.wobble;
+        let eased_turn = turn_between(player.view.yaw, wanted) * (line.tick_interval / HAND_SECONDS).min(1.0);
+        turned_towards(player.view.yaw, player.view.yaw + eased_turn, self.skill.turn_rate * line.tick_interval)
     }
 
-    /// Moves `index` on to the nearest point of the line.
-    fn find_place(&mut self, line: &Line) -> Fate {
-        /// A rider is never this many times as fast as the line.
-        const SEARCHED: usize = 12;
-        let origin = self.simulation.player().origin;
-        let before = self.index;
+    /// The heading that leads to the plan's offset. They know how late their hand is, so it is the heading from
+    /// where they will be by then.
+    fn heading_to_the_line(&self, line: &Line, delay_ticks: usize) -> f32 {
+        let player = self.simulation.player();
+        let coming = line.ahead(self.index, delay_ticks + line.ticks(HAND_SECONDS));
+        let ticks_ahead = coming.len() - 1;
+        let point = coming[ticks_ahead];
+        let foreseen = player.origin + player.velocity * line.tick_interval * ticks_ahead as f32;
+        let foreseen_offset = point.direction.perp_dot((foreseen - point.origin).truncate());
+        let forwards = point.direction * (player.speed() * AIM_SECONDS).max(NEAREST_AIM);
+        let sideways = point.direction.perp() * (self.plan.offset - foreseen_offset);
+        heading((forwards + sideways).extend(0.0))
+    }
+
+    fn choose_buttons(&mut self, line: &Line, yaw: f32) -> Buttons {
+        let view_lead = turn_between(heading(self.simulation.player().velocity), yaw);
+        self.update_strafe_key(view_lead);
+
+        let player = self.simulation.player();
+        if player.on_ground() {
+            let jumps = self.plan.jumps && player.speed() > SLOWEST_STRAFE && self.line_is_about_to_jump(line);
+            if jumps { Buttons::JUMP } else { Buttons::FORWARD }
+        } else if self.is_holding_a_ramp() {
+            self.strafe_key
+        } else if player.speed() < SLOWEST_STRAFE {
+            Buttons::FORWARD
+        } else if view_lead.abs() < WIDEST_STRAFE {
+            self.strafe_key
+        } else {
+            Buttons::NONE
+        }
+    }
+
+    /// `view_lead` is how many degrees the view is to the left of the velocity.
+    fn update_strafe_key(&mut self, view_lead: f32) {
+        let key = if self.is_holding_a_ramp() {
+            key_towards(self.simulation.player().velocity, -self.ramp_normal)
+        } else if self.key_age < self.skill.delay {
+            self.strafe_key
+        } else if view_lead > 0.0 {
+            Buttons::LEFT
+        } else {
+            Buttons::RIGHT
+        };
+        if key != self.strafe_key {
+            self.strafe_key = key;
+            self.key_age = 0.0;
+        }
+    }
+
+    fn is_holding_a_ramp(&self) -> bool {
+        self.ramp_age < HOLD_SECONDS
+    }
+
+    fn line_is_about_to_jump(&self, line: &Line) -> bool {
+        const TICKS_AHEAD: usize = 2;
+        line.ahead(self.index, TICKS_AHEAD).iter().any(|point| point.surface.is_none() && point.velocity.z > 0.0)
+    }
+
+    /// Moves `index` on after a tick, and says what has become of the rider.
+    fn follow_progress(&mut self, line: &Line) -> Fate {
         for event in self.simulation.events() {
             match event {
                 Event::Finish { .. } => return Fate::Finished,
@@ -230,18 +289,16 @@ impl Rider {
                 _ => {}
             }
         }
+        let origin = self.simulation.player().origin;
+        let index_before = self.index;
         if self.simulation.teleported() {
-            let mut teleports = (self.index + 1..line.points.len()).filter(|&index| line.points[index].teleported);
-            match teleports.next().filter(|&index| line.points[index].origin.distance(origin) < SAME_DESTINATION) {
-                Some(index) => (self.index, self.plan_age) = (index, f32::MAX),
-                None => return Fate::Fallen,
-            }
+            let Some(arrival) = line.next_teleport_to(self.index, origin) else { return Fate::Fallen };
+            self.index = arrival;
+            self.plan_age = f32::MAX;
             self.decisions.clear();
         }
-        let distances =
-            line.ahead(self.index, SEARCHED).iter().map(|point| (point.origin - origin).truncate().length_squared());
-        self.index += distances.enumerate().rev().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(ahead, _)| ahead);
-        if self.index > before {
+        self.index = line.nearest_ahead(self.index, origin);
+        if self.index > index_before {
             self.progress_age = 0.0;
         }
         let astray = origin - line.points[self.index].origin;
