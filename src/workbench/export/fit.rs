@@ -5,46 +5,40 @@ use crate::files::{Error, Result};
 
 /// Source maps end here on every axis.
 const WORLD_EDGE: f32 = 16_384.0;
-pub const WALL: f32 = 32.0;
-/// The room's inside. The compiler wants brushes short of the very edge.
-const REACH: f32 = WORLD_EDGE - 2.0 * WALL;
-/// Room to fly in around the course, where the grid has it.
+pub const SKY_WALL_THICKNESS: f32 = 32.0;
+/// The inside of the sky box ends here at the farthest. The compiler wants its walls short of the very edge.
+const USABLE_EDGE: f32 = WORLD_EDGE - 2.0 * SKY_WALL_THICKNESS;
+const USABLE_SPACE: Bounds = Bounds { min: Vec3::splat(-USABLE_EDGE), max: Vec3::splat(USABLE_EDGE) };
+/// Space to fly in around the course, where the grid has it.
 const MARGIN: f32 = 1024.0;
-/// The least room above the course, where the stop boxes go.
+/// The least space above the course, where the stop boxes go.
 const LEAST_HEADROOM: f32 = 256.0;
 /// A map is moved by a multiple of this, so that it stays on a coarse grid.
 const SHIFT_STEP: f32 = 64.0;
+/// The turns tried are this many degrees apart.
 const TURN_STEP: usize = 5;
 
+/// How the map is turned and moved to fit.
 pub struct Fit {
     pub pose: Pose,
+    /// The pose's turn, in degrees.
     pub yaw: f32,
     /// The inside of the sky box, after the move.
-    pub room: Bounds,
+    pub sky_box: Bounds,
 }
 
-/// `needed` are the points that must fit. The room also takes in as much of `wanted` as it can.
+/// The `required` points must fit. The sky box also takes in as many of the `optional` ones as it can.
 /// The map stays where it is if it can, and is turned only if moving it is not enough.
-pub fn fit(needed: &[Vec3], wanted: &[Vec3]) -> Result<Fit> {
-    let world = Bounds::between(Vec3::splat(-REACH), Vec3::splat(REACH));
-    let turns = (0..=90).step_by(TURN_STEP).flat_map(|yaw| [yaw as f32, -(yaw as f32)]);
-    for yaw in turns {
-        let rotation = rotation_from_angles(Vec3::Y * yaw);
-        let mut course = Bounds::around(needed.iter().map(|&point| rotation * point));
-        course.max.z += LEAST_HEADROOM;
-        let is_outside = course.min.cmplt(world.min) | course.max.cmpgt(world.max);
-        let shift = Vec3::select(is_outside, -(course.centre() / SHIFT_STEP).round() * SHIFT_STEP, Vec3::ZERO) + 0.0;
-        let course = Bounds { min: course.min + shift, max: course.max + shift };
-        if world.contains(course.min) && world.contains(course.max) {
-            let pose = Pose { rotation, shift };
-            let all =
-                Bounds::around(wanted.iter().map(|&point| pose.apply(point))).union(course.grown(Vec3::splat(MARGIN)));
-            let [min, max] =
-                [(all.min / WALL).floor(), (all.max / WALL).ceil()].map(|it| (it * WALL).clamp(world.min, world.max));
-            return Ok(Fit { pose, yaw, room: Bounds { min, max } });
+pub fn fit_into_grid(required: &[Vec3], optional: &[Vec3]) -> Result<Fit> {
+    for degrees in (0..=90_u8).step_by(TURN_STEP) {
+        let turn = f32::from(degrees);
+        for yaw in [turn, -turn] {
+            if let Some(fit) = fit_with_yaw(required, optional, yaw) {
+                return Ok(fit);
+            }
         }
     }
-    let size = Bounds::around(needed.iter().copied()).size().round();
+    let size = Bounds::around(required.iter().copied()).size().round();
     Err(Error::new(format!(
         "the map is {} by {} by {} units, and fits no way into Hammer's grid of {}",
         size.x,
@@ -54,14 +48,28 @@ pub fn fit(needed: &[Vec3], wanted: &[Vec3]) -> Result<Fit> {
     )))
 }
 
-/// The six slabs that enclose a box.
-pub fn walls_around(inside: Bounds, thickness: f32) -> impl Iterator<Item = Bounds> {
-    (0..3).flat_map(move |axis| {
-        // Each pair covers the edges of the pairs before it, so that nothing leaks and nothing overlaps.
-        let outside =
-            inside.grown(Vec3::from_array(std::array::from_fn(|it| if it <= axis { thickness } else { 0.0 })));
-        let (mut low, mut high) = (outside, outside);
-        (low.max[axis], high.min[axis]) = (inside.min[axis], inside.max[axis]);
-        [low, high]
-    })
+fn fit_with_yaw(required: &[Vec3], optional: &[Vec3], yaw: f32) -> Option<Fit> {
+    let rotation = rotation_from_angles(Vec3::Y * yaw);
+    let mut turned = Bounds::around(required.iter().map(|&point| rotation * point));
+    turned.max.z += LEAST_HEADROOM;
+
+    // The course is centred only on the axes on which it sticks out. Adding zero turns -0 into 0.
+    let sticks_out = turned.min.cmplt(USABLE_SPACE.min) | turned.max.cmpgt(USABLE_SPACE.max);
+    let to_centre = -(turned.centre() / SHIFT_STEP).round() * SHIFT_STEP;
+    let shift = Vec3::select(sticks_out, to_centre, Vec3::ZERO) + 0.0;
+    let course = Bounds { min: turned.min + shift, max: turned.max + shift };
+    if !USABLE_SPACE.contains(course.min) || !USABLE_SPACE.contains(course.max) {
+        return None;
+    }
+
+    let pose = Pose { rotation, shift };
+    let around_optional = Bounds::around(optional.iter().map(|&point| pose.apply(point)));
+    let wanted = around_optional.union(course.grown(Vec3::splat(MARGIN)));
+    let min = (wanted.min / SKY_WALL_THICKNESS).floor() * SKY_WALL_THICKNESS;
+    let max = (wanted.max / SKY_WALL_THICKNESS).ceil() * SKY_WALL_THICKNESS;
+    let sky_box = Bounds {
+        min: min.clamp(USABLE_SPACE.min, USABLE_SPACE.max),
+        max: max.clamp(USABLE_SPACE.min, USABLE_SPACE.max),
+    };
+    Some(Fit { pose, yaw, sky_box })
 }

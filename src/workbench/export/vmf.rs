@@ -1,19 +1,19 @@
 //! The text of a VMF.
 
-use super::brush::{Brush, Side, TEXTURE_SCALE};
+use super::brush::{Brush, Side, TEXTURE_SCALE, TextureAxis};
 use crate::map::Entity;
 use bevy::math::DVec3;
 
-/// Units a sample of light. Surf maps are large, and Hammer's 16 would pass the compiler's limits.
+/// Units per sample of light. Surf maps are large, and Hammer's 16 would pass the compiler's limits.
 const LIGHTMAP_SCALE: u32 = 64;
-/// One of Half-Life 2's, which CS:S has.
+/// One of Half-Life 2's skies, which CS:S has too.
 const SKY: &str = "sky_day01_01";
 
 /// What a brush is painted with.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Paint {
     /// The developer textures: orange for slopes, and grey for floors and walls.
-    Measured,
+    Developer,
     Water,
     Clip,
     Trigger,
@@ -25,8 +25,8 @@ impl Paint {
         /// A normal's Z between these is a slope's.
         const SLOPES: std::ops::Range<f64> = 0.01..0.99;
         match self {
-            Self::Measured if SLOPES.contains(&side.normal.z) => "DEV/DEV_MEASUREGENERIC01",
-            Self::Measured => "DEV/DEV_MEASUREGENERIC01B",
+            Self::Developer if SLOPES.contains(&side.normal.z) => "DEV/DEV_MEASUREGENERIC01",
+            Self::Developer => "DEV/DEV_MEASUREGENERIC01B",
             Self::Water if side.normal.z > 0.0 => "DEV/DEV_WATER2",
             Self::Water => "TOOLS/TOOLSNODRAW",
             Self::Clip => "TOOLS/TOOLSPLAYERCLIP",
@@ -36,111 +36,175 @@ impl Paint {
     }
 }
 
-pub type Solids = Vec<(Brush, Paint)>;
+/// A painted brush.
+pub struct Solid {
+    pub brush: Brush,
+    pub paint: Paint,
+}
 
 #[derive(Default)]
 pub struct Document {
-    pub world: Solids,
-    pub entities: Vec<(Entity, Solids)>,
+    /// The solids that belong to no entity.
+    pub world: Vec<Solid>,
+    /// Each with its solids. A point entity has none.
+    pub entities: Vec<(Entity, Vec<Solid>)>,
 }
 
-#[derive(Default)]
-struct Writer {
-    text: String,
-    depth: usize,
-    last_id: usize,
-}
-
-pub fn is_output((key, value): &(String, String)) -> bool {
+/// Whether a key is an output, such as `OnStartTouch`, whose value is a list of fields split by commas.
+pub fn is_output(key: &str, value: &str) -> bool {
     let key = key.to_ascii_lowercase();
     (key.starts_with("on") || key.starts_with("out")) && value.contains(',')
 }
 
 impl Document {
+    pub fn add_entity(&mut self, entity: Entity, solids: Vec<Solid>) {
+        self.entities.push((entity, solids));
+    }
+
+    pub fn add_point_entity(&mut self, entity: Entity) {
+        self.add_entity(entity, Vec::new());
+    }
+
     pub fn brushes(&self) -> impl Iterator<Item = &Brush> {
-        self.world.iter().chain(self.entities.iter().flat_map(|(_, solids)| solids)).map(|(brush, _)| brush)
+        let solids_of_entities = self.entities.iter().flat_map(|(_, solids)| solids);
+        self.world.iter().chain(solids_of_entities).map(|solid| &solid.brush)
+    }
+
+    /// A `func_detail` does not count, because the compiler makes it part of the world.
+    pub fn brush_entity_count(&self) -> usize {
+        self.entities.iter().filter(|(entity, solids)| !solids.is_empty() && entity.class != "func_detail").count()
     }
 
     pub fn text(&self) -> String {
-        let mut out = Writer::default();
-        out.block("versioninfo", |out| {
-            out.pairs(&[("editorversion", "400"), ("mapversion", "1"), ("formatversion", "100"), ("prefab", "0")]);
-        });
-        out.block("world", |out| {
-            out.id();
-            out.pairs(&[("mapversion", "1"), ("classname", "worldspawn"), ("skyname", SKY)]);
-            out.solids(&self.world);
-        });
-        for (entity, solids) in &self.entities {
-            out.block("entity", |out| out.entity(entity, solids));
+        let mut writer = Writer::default();
+        writer.open_block("versioninfo");
+        writer.pair("editorversion", "400");
+        writer.pair("mapversion", "1");
+        writer.pair("formatversion", "100");
+        writer.pair("prefab", "0");
+        writer.close_block();
+
+        writer.open_block("world");
+        writer.next_id();
+        writer.pair("mapversion", "1");
+        writer.pair("classname", "worldspawn");
+        writer.pair("skyname", SKY);
+        for solid in &self.world {
+            writer.solid(solid);
         }
-        out.text
+        writer.close_block();
+
+        for (entity, solids) in &self.entities {
+            writer.entity(entity, solids);
+        }
+        writer.text
     }
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    /// How many blocks are open.
+    depth: usize,
+    last_id: usize,
 }
 
 impl Writer {
     fn line(&mut self, text: &str) {
         self.text.extend(std::iter::repeat_n('\t', self.depth));
-        self.text.extend([text, "\r\n"]);
+        self.text.push_str(text);
+        self.text.push_str("\r\n");
     }
 
-    fn block(&mut self, name: &str, fill: impl FnOnce(&mut Self)) {
+    fn open_block(&mut self, name: &str) {
         self.line(name);
         self.line("{");
         self.depth += 1;
-        fill(self);
+    }
+
+    fn close_block(&mut self) {
         self.depth -= 1;
         self.line("}");
     }
 
-    fn pairs(&mut self, pairs: &[(&str, &str)]) {
-        // The format has no escapes, so a quote or a line's end cannot be written.
-        let plain = |text: &str| text.replace('"', "'").replace(['\r', '\n'], " ");
-        pairs.iter().for_each(|(key, value)| self.line(&format!("\"{}\" \"{}\"", plain(key), plain(value))));
+    fn pair(&mut self, key: &str, value: &str) {
+        self.line(&format!("{} {}", quoted(key), quoted(value)));
     }
 
-    fn id(&mut self) {
+    fn next_id(&mut self) {
         self.last_id += 1;
-        self.pairs(&[("id", &self.last_id.to_string())]);
+        self.pair("id", &self.last_id.to_string());
     }
 
-    fn entity(&mut self, entity: &Entity, solids: &Solids) {
-        /// Hammer wants all five fields of an output: target, input, parameter, delay and times.
-        const DEFAULT_FIELDS: [&str; 5] = ["", "", "", "0", "-1"];
-        self.id();
-        self.pairs(&[("classname", &entity.class)]);
-        let (outputs, keys): (Vec<_>, Vec<_>) = entity.keys.iter().partition(|pair| is_output(pair));
-        keys.iter().for_each(|(key, value)| self.pairs(&[(key, value)]));
+    fn entity(&mut self, entity: &Entity, solids: &[Solid]) {
+        self.open_block("entity");
+        self.next_id();
+        self.pair("classname", &entity.class);
+        let mut outputs = Vec::new();
+        for (key, value) in &entity.keys {
+            if is_output(key, value) {
+                outputs.push((key, value));
+            } else {
+                self.pair(key, value);
+            }
+        }
         if !outputs.is_empty() {
-            self.block("connections", |out| {
-                for (event, output) in outputs {
-                    let mut given = output.split(',');
-                    let fields =
-                        DEFAULT_FIELDS.map(|default| given.next().filter(|it| !it.is_empty()).unwrap_or(default));
-                    out.pairs(&[(event, &fields.join(","))]);
-                }
-            });
+            self.open_block("connections");
+            for (event, output) in outputs {
+                self.pair(event, &with_all_fields(output));
+            }
+            self.close_block();
         }
-        self.solids(solids);
+        for solid in solids {
+            self.solid(solid);
+        }
+        self.close_block();
     }
 
-    fn solids(&mut self, solids: &Solids) {
-        for (brush, paint) in solids {
-            self.block("solid", |out| {
-                out.id();
-                brush.sides.iter().for_each(|side| out.block("side", |out| out.side(brush, side, *paint)));
-            });
+    fn solid(&mut self, solid: &Solid) {
+        self.open_block("solid");
+        self.next_id();
+        for side in &solid.brush.sides {
+            self.side(solid, side);
         }
+        self.close_block();
     }
 
-    fn side(&mut self, brush: &Brush, side: &Side, paint: Paint) {
-        let plane = side.points.map(|point| format!("({} {} {})", point.x, point.y, point.z)).join(" ");
-        let [u, v] = brush.texture_axes(side).map(|(axis, shift)| {
-            let DVec3 { x, y, z } = (axis * 1e6).round() / 1e6 + 0.0;
-            format!("[{x} {y} {z} {shift:.2}] {TEXTURE_SCALE}")
-        });
-        self.id();
-        self.pairs(&[("plane", &plane), ("material", paint.material(side)), ("uaxis", &u), ("vaxis", &v)]);
-        self.pairs(&[("rotation", "0"), ("lightmapscale", &LIGHTMAP_SCALE.to_string()), ("smoothing_groups", "0")]);
+    fn side(&mut self, solid: &Solid, side: &Side) {
+        let points = side.points.map(|point| format!("({} {} {})", point.x, point.y, point.z));
+        let [u_axis, v_axis] = solid.brush.texture_axes(side).map(texture_axis_text);
+        self.open_block("side");
+        self.next_id();
+        self.pair("plane", &points.join(" "));
+        self.pair("material", solid.paint.material(side));
+        self.pair("uaxis", &u_axis);
+        self.pair("vaxis", &v_axis);
+        self.pair("rotation", "0");
+        self.pair("lightmapscale", &LIGHTMAP_SCALE.to_string());
+        self.pair("smoothing_groups", "0");
+        self.close_block();
     }
+}
+
+/// The format has no escapes, so quotes and line ends within the text are replaced.
+fn quoted(text: &str) -> String {
+    let writable = text.replace('"', "'").replace(['\r', '\n'], " ");
+    format!("\"{writable}\"")
+}
+
+/// Hammer wants all five fields of an output: target, input, parameter, delay and times.
+fn with_all_fields(output: &str) -> String {
+    let mut fields = ["", "", "", "0", "-1"];
+    for (field, given) in fields.iter_mut().zip(output.split(',')) {
+        if !given.is_empty() {
+            *field = given;
+        }
+    }
+    fields.join(",")
+}
+
+fn texture_axis_text(axis: TextureAxis) -> String {
+    // Rounded to six decimals. Adding zero turns -0 into 0.
+    let DVec3 { x, y, z } = (axis.direction * 1e6).round() / 1e6 + 0.0;
+    format!("[{x} {y} {z} {:.2}] {TEXTURE_SCALE}", axis.shift)
 }

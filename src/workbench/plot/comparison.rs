@@ -1,73 +1,101 @@
 //! Two runs' speeds and the gap between them, along the course.
 
-use super::{DrawResult, FONT, Plot, chart, range_of, save, strokes};
+use super::charts::{
+    Axis, TITLE_FONT, draw_chart, draw_legend, draw_legend_with_symbol_width, line_symbol, range_of, strokes,
+};
+use super::{DrawResult, Plot, save};
 use crate::files::Result;
-use crate::runs::{Comparison, CurvePoint, SectionKind, format_time};
+use crate::runs::{Comparison, Section, SectionKind, format_time};
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use std::ops::Range;
 use std::path::Path;
 
+/// The name and colour of each run, in the order that a `Comparison` has them.
 const RUNS: [(&str, RGBColor); 2] = [("mine", RGBColor(30, 90, 200)), ("theirs", RGBColor(220, 130, 0))];
-const RAMP: RGBColor = RGBColor(226, 238, 245);
-const WORST: RGBColor = RGBColor(200, 40, 40);
-const ALONG: &str = "units along my line (ramps are shaded)";
+const RAMP_COLOUR: RGBColor = RGBColor(226, 238, 245);
+const LOSS_COLOUR: RGBColor = RGBColor(200, 40, 40);
+/// In pixels. The legend of losses has no symbols, so it needs only a margin in their place.
+const NO_SYMBOL_WIDTH: i32 = 4;
 
-struct ComparisonPlot<'a>(&'a Comparison);
+struct ComparisonPlot<'a> {
+    comparison: &'a Comparison,
+}
 
 pub fn plot_comparison(comparison: &Comparison, path: &Path) -> Result<()> {
-    save(&ComparisonPlot(comparison), path)
+    save(&ComparisonPlot { comparison }, path)
 }
 
 impl Plot for ComparisonPlot<'_> {
     fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
-        area.fill(&WHITE)?;
-        let Comparison { times, sections, curve } = self.0;
-        let (top, bottom) = area.split_vertically(area.dim_in_pixel().1 / 2);
-        let along = range_of(curve.iter().map(|point| point.distance));
-        let ramps = |heights: &std::ops::Range<f32>| {
-            let (low, high) = (heights.start, heights.end);
-            let ramps = sections.iter().filter(|section| section.kind == SectionKind::Ramp);
-            ramps.map(move |ramp| {
-                Rectangle::new([(ramp.distance[0], low), (ramp.distance[1], high)], RAMP.mix(0.7).filled())
-            })
-        };
+        let (_, height) = area.dim_in_pixel();
+        let (top, bottom) = area.split_vertically(height / 2);
+        self.draw_speeds(&top)?;
+        self.draw_gap(&bottom)
+    }
+}
 
+impl ComparisonPlot<'_> {
+    fn draw_speeds<Backend: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<Backend, Shift>,
+    ) -> DrawResult {
+        let Comparison { times, curve, .. } = self.comparison;
         let speeds = range_of(curve.iter().flat_map(|point| point.speeds));
-        let mut speed = chart(&top, "Speed", (ALONG, along.clone()), ("units a second", speeds.clone()))?;
-        speed.draw_series(ramps(&speeds))?;
+        let speed_axis = Axis { name: "units a second", range: speeds.clone() };
+        let mut chart = draw_chart(area, "Speed", self.distance_axis(), speed_axis)?;
+        chart.draw_series(self.ramp_bands(&speeds))?;
+        // My run is drawn last, so that it lies on top.
         for (run, (name, colour)) in RUNS.into_iter().enumerate().rev() {
             let points = curve.iter().map(|point| (point.distance, point.speeds[run]));
-            speed
-                .draw_series(strokes(points, colour.stroke_width(2)))?
-                .label(format!("{name}, {}", format_time(times[run])))
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
+            let series = chart.draw_series(strokes(points, colour.stroke_width(2)))?;
+            series.label(format!("{name}, {}", format_time(times[run])));
+            series.legend(move |start| line_symbol(start, colour));
         }
-        let mut legend = speed.configure_series_labels();
-        legend.position(SeriesLabelPosition::UpperLeft).label_font((FONT, 17));
-        legend.background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.3)).draw()?;
-
-        let gap_at = |point: &CurvePoint| (point.distance, point.gap() as f32);
-        let gaps = range_of(curve.iter().map(|point| gap_at(point).1));
-        let mut gap = chart(&bottom, "Gap: it rises where I lose time", (ALONG, along), ("seconds", gaps.clone()))?;
-        gap.draw_series(ramps(&gaps))?;
-        gap.draw_series(strokes(curve.iter().map(gap_at), BLACK.stroke_width(2)))?;
-        for (place, section) in (1..).zip(self.0.worst()) {
-            let [from, to] = section.distance;
-            let mark = [
-                Rectangle::new([(from, gaps.start), (to, gaps.end)], WORST.mix(0.12).filled()),
-                Rectangle::new([(from, gaps.start), (to, gaps.end)], WORST.mix(0.5).stroke_width(1)),
-            ];
-            let label = format!("{place}. {}: {} ({:+.2} s)", section.name, section.cause.title(), section.lost);
-            gap.draw_series(mark)?.label(label);
-            gap.draw_series([Text::new(format!(" {place}"), (from, gaps.end), (FONT, 24).into_font().color(&WORST))])?;
-        }
-        if !self.0.worst().is_empty() {
-            let mut legend = gap.configure_series_labels();
-            let corner =
-                if self.0.gap() < 0.0 { SeriesLabelPosition::LowerLeft } else { SeriesLabelPosition::LowerRight };
-            legend.position(corner).label_font((FONT, 17)).legend_area_size(4);
-            legend.background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.3)).draw()?;
-        }
-        Ok(area.present()?)
+        draw_legend(&mut chart, SeriesLabelPosition::UpperLeft)
     }
+
+    /// Draws how far my run is behind, and numbers the sections that lost the most.
+    fn draw_gap<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
+        let curve = &self.comparison.curve;
+        let gaps = range_of(curve.iter().map(|point| point.gap() as f32));
+        let gap_axis = Axis { name: "seconds", range: gaps.clone() };
+        let mut chart = draw_chart(area, "Gap: it rises where I lose time", self.distance_axis(), gap_axis)?;
+        chart.draw_series(self.ramp_bands(&gaps))?;
+        let points = curve.iter().map(|point| (point.distance, point.gap() as f32));
+        chart.draw_series(strokes(points, BLACK.stroke_width(2)))?;
+
+        let worst_sections = self.comparison.worst();
+        if worst_sections.is_empty() {
+            return Ok(());
+        }
+        for (rank, section) in (1..).zip(worst_sections) {
+            let fill = band(section, &gaps, LOSS_COLOUR.mix(0.12).filled());
+            let border = band(section, &gaps, LOSS_COLOUR.mix(0.5).stroke_width(1));
+            let label = format!("{rank}. {}: {} ({:+.2} s)", section.name, section.cause.title(), section.lost);
+            chart.draw_series([fill, border])?.label(label);
+            let top_left = (section.distance[0], gaps.end);
+            chart.draw_series([Text::new(format!(" {rank}"), top_left, TITLE_FONT.into_font().color(&LOSS_COLOUR))])?;
+        }
+        // The line of a run that wins ends low on the right, so the legend keeps away from there.
+        let is_mine_faster = self.comparison.gap() < 0.0;
+        let corner = if is_mine_faster { SeriesLabelPosition::LowerLeft } else { SeriesLabelPosition::LowerRight };
+        draw_legend_with_symbol_width(&mut chart, corner, NO_SYMBOL_WIDTH)
+    }
+
+    fn distance_axis(&self) -> Axis<'static> {
+        let range = range_of(self.comparison.curve.iter().map(|point| point.distance));
+        Axis { name: "units along my line (ramps are shaded)", range }
+    }
+
+    fn ramp_bands(&self, y_range: &Range<f32>) -> Vec<Rectangle<(f32, f32)>> {
+        let ramps = self.comparison.sections.iter().filter(|section| section.kind == SectionKind::Ramp);
+        ramps.map(|ramp| band(ramp, y_range, RAMP_COLOUR.mix(0.7).filled())).collect()
+    }
+}
+
+/// A rectangle as wide as a section and as high as the chart.
+fn band(section: &Section, y_range: &Range<f32>, style: ShapeStyle) -> Rectangle<(f32, f32)> {
+    let [from, to] = section.distance;
+    Rectangle::new([(from, y_range.start), (to, y_range.end)], style)
 }

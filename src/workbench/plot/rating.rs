@@ -1,7 +1,9 @@
 //! A rating: where riders fall, how many are left along the line, and the speed that each gap needs.
 
-use super::run::{RunPlot, Sample};
-use super::{DrawResult, FONT, LINE, Plot, chart, legend, range_of, save, strokes};
+use super::charts::{Axis, LABEL_FONT, LINE_COLOUR, draw_chart, draw_legend, line_symbol, range_of, strokes};
+use super::from_above::{FromAbove, VIEW_WIDTH, on_chart};
+use super::sample::{Sample, time_range};
+use super::{DrawResult, Plot, save};
 use crate::files::Result;
 use crate::game::Level;
 use crate::movement::Parameters;
@@ -10,66 +12,96 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::path::Path;
 
-const HARD: RGBColor = RGBColor(200, 30, 30);
-const SKILL_COLOURS: [RGBColor; 4] = [HARD, RGBColor(225, 140, 0), RGBColor(20, 150, 80), LINE];
+const DANGER_COLOUR: RGBColor = RGBColor(200, 30, 30);
+/// In the order of a rating's skills.
+const SKILL_COLOURS: [RGBColor; 4] = [DANGER_COLOUR, RGBColor(225, 140, 0), RGBColor(20, 150, 80), LINE_COLOUR];
 
 struct RatingPlot<'a> {
-    run: RunPlot<'a>,
+    /// The line that was rated, with a sample for each tick.
+    run: FromAbove<'a>,
     rating: &'a Rating,
 }
 
 pub fn plot_rating(level: &Level, parameters: &Parameters, rating: &Rating, path: &Path) -> Result<()> {
-    let samples = rating.line.iter().enumerate().map(|(tick, point)| Sample {
-        seconds: tick as f32 * rating.tick_interval,
-        origin: point.origin,
-        speed: point.velocity.truncate().length(),
-        teleported: point.teleported,
-        boosted: false,
-    });
-    save(&RatingPlot { run: RunPlot { level, parameters, samples: samples.collect() }, rating }, path)
+    let mut samples = Vec::new();
+    for (tick, point) in rating.line.iter().enumerate() {
+        samples.push(Sample {
+            seconds: tick as f32 * rating.tick_interval,
+            origin: point.origin,
+            speed: point.velocity.truncate().length(),
+            teleported: point.teleported,
+            boosted: false,
+        });
+    }
+    let run = FromAbove { level, parameters, samples: &samples };
+    save(&RatingPlot { run, rating }, path)
 }
 
 impl Plot for RatingPlot<'_> {
     fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
-        area.fill(&WHITE)?;
-        let (rating, samples) = (self.rating, &self.run.samples);
-        let (left, right) = area.split_horizontally(860);
-        let title = format!(
-            "{}: difficulty {:.1}, estimated by simulated riders",
-            self.run.level.map().name,
-            rating.difficulty
-        );
-        let mut map = self.run.draw_from_above(&left, &title)?;
-        map.draw_series(rating.hard_spots.iter().map(|spot| {
-            let radius = (8.0 + 24.0 * spot.share.sqrt()) as i32;
-            EmptyElement::at((spot.position.x, spot.position.y))
-                + Circle::new((0, 0), radius, HARD.stroke_width(2))
-                + Text::new(
-                    format!("{:.0}% fall", spot.share * 100.0),
-                    (-radius, -radius - 18),
-                    (FONT, 17).into_font().color(&HARD),
-                )
-        }))?;
-
+        let (left, right) = area.split_horizontally(VIEW_WIDTH);
+        self.draw_hard_spots(&left)?;
         let panels = right.split_evenly((2, 1));
-        let seconds = || ("seconds along the line", range_of(samples.iter().map(|sample| sample.seconds)));
-        let mut left_riding = chart(&panels[0], "Riders who have not fallen", seconds(), ("percent", -3.0..103.0))?;
-        for (result, colour) in rating.skills.iter().zip(SKILL_COLOURS) {
-            let points = result.survivors.iter().map(|&(tick, share)| (samples[tick].seconds, share * 100.0));
-            left_riding
-                .draw_series(strokes([(0.0, 100.0)].into_iter().chain(points), colour.stroke_width(2)))?
-                .label(result.skill.name)
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
-        }
-        legend(&mut left_riding, SeriesLabelPosition::LowerLeft)?;
+        self.draw_survivors(&panels[0])?;
+        self.draw_speeds(&panels[1])
+    }
+}
 
-        let speeds = range_of(samples.iter().map(|sample| sample.speed).chain([0.0]));
-        let mut speed =
-            chart(&panels[1], "The line's speed, and the least for each gap", seconds(), ("units a second", speeds))?;
-        speed
-            .draw_series(strokes(samples.iter().map(|sample| (sample.seconds, sample.speed)), LINE.stroke_width(2)))?;
-        speed
-            .draw_series(rating.gaps.iter().map(|gap| Circle::new((gap.seconds, gap.least_speed), 5, HARD.filled())))?;
-        Ok(area.present()?)
+impl RatingPlot<'_> {
+    /// Draws the line from above, with a ring where riders fall. The more of them fall, the larger the ring.
+    fn draw_hard_spots<Backend: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<Backend, Shift>,
+    ) -> DrawResult {
+        let map_name = &self.run.level.map().name;
+        let title = format!("{map_name}: difficulty {:.1}, estimated by simulated riders", self.rating.difficulty);
+        let mut chart = self.run.draw(area, &title)?;
+        let marks = self.rating.hard_spots.iter().map(|spot| {
+            // These sizes are in pixels, from the spot.
+            let radius = (8.0 + 24.0 * spot.share.sqrt()) as i32;
+            let above_ring = (-radius, -radius - 18);
+            let label = format!("{:.0}% fall", spot.share * 100.0);
+            EmptyElement::at(on_chart(spot.position))
+                + Circle::new((0, 0), radius, DANGER_COLOUR.stroke_width(2))
+                + Text::new(label, above_ring, LABEL_FONT.into_font().color(&DANGER_COLOUR))
+        });
+        chart.draw_series(marks)?;
+        Ok(())
+    }
+
+    fn draw_survivors<Backend: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<Backend, Shift>,
+    ) -> DrawResult {
+        let samples = self.run.samples;
+        let percent_axis = Axis { name: "percent", range: -3.0_f32..103.0 };
+        let mut chart = draw_chart(area, "Riders who have not fallen", self.time_axis(), percent_axis)?;
+        for (result, colour) in self.rating.skills.iter().zip(SKILL_COLOURS) {
+            let mut points: Vec<(f32, f32)> = vec![(0.0, 100.0)];
+            points.extend(result.survivors.iter().map(|&(tick, share)| (samples[tick].seconds, share * 100.0)));
+            let series = chart.draw_series(strokes(points.into_iter(), colour.stroke_width(2)))?;
+            series.label(result.skill.name).legend(move |start| line_symbol(start, colour));
+        }
+        draw_legend(&mut chart, SeriesLabelPosition::LowerLeft)
+    }
+
+    fn draw_speeds<Backend: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<Backend, Shift>,
+    ) -> DrawResult {
+        let samples = self.run.samples;
+        let speeds_from_zero = range_of(samples.iter().map(|sample| sample.speed).chain([0.0]));
+        let speed_axis = Axis { name: "units a second", range: speeds_from_zero };
+        let mut chart = draw_chart(area, "The line's speed, and the least for each gap", self.time_axis(), speed_axis)?;
+
+        let points = samples.iter().map(|sample| (sample.seconds, sample.speed));
+        chart.draw_series(strokes(points, LINE_COLOUR.stroke_width(2)))?;
+        let gaps = self.rating.gaps.iter().map(|gap| (gap.seconds, gap.least_speed));
+        chart.draw_series(gaps.map(|point| Circle::new(point, 5, DANGER_COLOUR.filled())))?;
+        Ok(())
+    }
+
+    fn time_axis(&self) -> Axis<'static> {
+        Axis { name: "seconds along the line", range: time_range(self.run.samples) }
     }
 }

@@ -1,25 +1,48 @@
 //! A sweep's figures against its first cvar, with a line for each value of the second.
 
-use super::{Chart, DrawResult, Plot, chart, legend, range_of, save, strokes};
+use super::charts::{Axis, Chart, draw_chart, draw_legend, line_symbol, range_of, strokes};
+use super::{DrawResult, Plot, save};
 use crate::files::Result;
 use crate::workbench::{SweepRow, Variation};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::path::Path;
 
-type Figure = (&'static str, &'static str, fn(&SweepRow) -> f32);
+/// Blue. The lines' hues go from this for the first to 0, red, for the last.
+const FIRST_HUE: f64 = 0.62;
+
+/// One figure of each run, which gets a chart of its own.
+struct Figure {
+    title: &'static str,
+    unit: &'static str,
+    value_of: fn(&SweepRow) -> f32,
+    has_legend: bool,
+}
 
 const FIGURES: [Figure; 4] = [
-    ("Time (hollow: did not finish)", "seconds", |row| row.seconds as f32),
-    ("Top speed", "units a second", |row| row.top_speed),
-    ("Final speed", "units a second", |row| row.final_speed),
-    ("Distance", "units", |row| row.distance as f32),
+    Figure {
+        title: "Time (hollow: did not finish)",
+        unit: "seconds",
+        value_of: |row| row.seconds as f32,
+        has_legend: true,
+    },
+    Figure { title: "Top speed", unit: "units a second", value_of: |row| row.top_speed, has_legend: false },
+    Figure { title: "Final speed", unit: "units a second", value_of: |row| row.final_speed, has_legend: false },
+    Figure { title: "Distance", unit: "units", value_of: |row| row.distance as f32, has_legend: false },
 ];
 
 struct SweepPlot<'a> {
     variations: &'a [Variation],
     rows: &'a [SweepRow],
     is_logarithmic: bool,
+}
+
+/// The runs that share a value of the second cvar.
+struct Line<'a> {
+    /// That cvar and its value. `None` in a sweep of one cvar, which has one line.
+    label: Option<String>,
+    /// By the value of the first cvar.
+    rows: Vec<&'a SweepRow>,
 }
 
 /// With `is_logarithmic` the first cvar's values must be above 0.
@@ -29,48 +52,66 @@ pub fn plot_sweep(variations: &[Variation], rows: &[SweepRow], is_logarithmic: b
 
 impl Plot for SweepPlot<'_> {
     fn draw<Backend: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult {
-        area.fill(&WHITE)?;
-        let (cvar, values) = (self.variations[0].cvar, || self.rows.iter().map(|row| row.values[0]));
-        for (index, (panel, (title, unit, figure))) in area.split_evenly((2, 2)).iter().zip(FIGURES).enumerate() {
-            let y = (unit, range_of(self.rows.iter().map(figure)));
+        let cvar = self.variations[0].cvar;
+        let lines = self.lines();
+        let panels = area.split_evenly((2, 2));
+        for (panel, figure) in panels.iter().zip(FIGURES) {
+            let cvar_values = self.rows.iter().map(|row| row.values[0]);
+            let y_axis = Axis { name: figure.unit, range: range_of(self.rows.iter().map(figure.value_of)) };
+            // The two kinds of axis make charts of different types, so each branch draws its own.
             if self.is_logarithmic {
-                let powers = range_of(values().map(f32::ln));
-                let x = (powers.start.exp()..powers.end.exp()).log_scale();
-                self.draw_lines(&mut chart(panel, title, (cvar, x), y)?, figure, index == 0)?;
+                let logarithms = range_of(cvar_values.map(f32::ln));
+                let x_axis = Axis { name: cvar, range: (logarithms.start.exp()..logarithms.end.exp()).log_scale() };
+                let mut chart = draw_chart(panel, figure.title, x_axis, y_axis)?;
+                draw_lines(&mut chart, &lines, &figure)?;
             } else {
-                self.draw_lines(&mut chart(panel, title, (cvar, range_of(values())), y)?, figure, index == 0)?;
+                let x_axis = Axis { name: cvar, range: range_of(cvar_values) };
+                let mut chart = draw_chart(panel, figure.title, x_axis, y_axis)?;
+                draw_lines(&mut chart, &lines, &figure)?;
             }
         }
-        Ok(area.present()?)
+        Ok(())
     }
 }
 
 impl SweepPlot<'_> {
-    fn draw_lines<'a, Backend: DrawingBackend<ErrorType: 'static> + 'a, X: Ranged<ValueType = f32>>(
-        &self,
-        chart: &mut Chart<'a, Backend, X>,
-        figure: fn(&SweepRow) -> f32,
-        has_legend: bool,
-    ) -> DrawResult {
-        let second = self.variations.get(1);
-        let lines: Vec<Option<f32>> =
-            second.map_or(vec![None], |second| second.values.iter().copied().map(Some).collect());
-        for (index, &line) in lines.iter().enumerate() {
-            let colour = HSLColor(0.62 * (1.0 - index as f64 / (lines.len() - 1).max(1) as f64), 0.8, 0.42);
-            let mut rows: Vec<&SweepRow> = self.rows.iter().filter(|row| row.values.get(1).copied() == line).collect();
-            rows.sort_by(|a, b| a.values[0].total_cmp(&b.values[0]));
-            let point = |row: &SweepRow| (row.values[0], figure(row));
-            let series = chart.draw_series(strokes(rows.iter().map(|row| point(row)), colour.stroke_width(2)))?;
-            if let Some((second, value)) = second.zip(line) {
-                series
-                    .label(format!("{} {}", second.cvar, second.text_of(value)))
-                    .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
-            }
-            chart.draw_series(rows.iter().map(|row| Circle::new(point(row), 5, colour.filled())))?;
-            chart.draw_series(
-                rows.iter().filter(|row| !row.finished).map(|row| Circle::new(point(row), 3, WHITE.filled())),
-            )?;
+    fn lines(&self) -> Vec<Line<'_>> {
+        let mut sorted_rows: Vec<&SweepRow> = self.rows.iter().collect();
+        sorted_rows.sort_by(|a, b| a.values[0].total_cmp(&b.values[0]));
+        let Some(second) = self.variations.get(1) else {
+            return vec![Line { label: None, rows: sorted_rows }];
+        };
+        let mut lines = Vec::new();
+        for &value in &second.values {
+            let label = format!("{} {}", second.cvar, second.text_of(value));
+            let rows = sorted_rows.iter().copied().filter(|row| row.values[1] == value).collect();
+            lines.push(Line { label: Some(label), rows });
         }
-        if second.is_some() && has_legend { legend(chart, SeriesLabelPosition::UpperLeft) } else { Ok(()) }
+        lines
     }
+}
+
+fn draw_lines<'a, Backend: DrawingBackend<ErrorType: 'static> + 'a, X: Ranged<ValueType = f32>>(
+    chart: &mut Chart<'a, Backend, X>,
+    lines: &[Line],
+    figure: &Figure,
+) -> DrawResult {
+    let point_of = |row: &SweepRow| (row.values[0], (figure.value_of)(row));
+    for (index, line) in lines.iter().enumerate() {
+        let share = index as f64 / (lines.len() - 1).max(1) as f64;
+        let colour = HSLColor(FIRST_HUE * (1.0 - share), 0.8, 0.42);
+        let points: Vec<(f32, f32)> = line.rows.iter().map(|&row| point_of(row)).collect();
+        let series = chart.draw_series(strokes(points.iter().copied(), colour.stroke_width(2)))?;
+        if let Some(label) = &line.label {
+            series.label(label.as_str()).legend(move |start| line_symbol(start, colour));
+        }
+        chart.draw_series(points.iter().map(|&point| Circle::new(point, 5, colour.filled())))?;
+        // A smaller white dot on top makes a dot look hollow.
+        let unfinished = line.rows.iter().filter(|row| !row.finished);
+        chart.draw_series(unfinished.map(|&row| Circle::new(point_of(row), 3, WHITE.filled())))?;
+    }
+    if figure.has_legend && lines.iter().any(|line| line.label.is_some()) {
+        draw_legend(chart, SeriesLabelPosition::UpperLeft)?;
+    }
+    Ok(())
 }
