@@ -5,44 +5,51 @@ use super::shader::Switch;
 use super::uniforms::{FogUniform, FrameUniform};
 use crate::game::Simulation;
 use crate::map::Appearance;
-use crate::map::scenery::{Fog, LightSwitch, Scenery, Sky3d, pattern_brightness, standard_pattern};
+use crate::map::scenery::{Fog, LightSwitch, Lightmap, Scenery, Sky3d, pattern_brightness, standard_pattern};
 use crate::settings::Preferences;
 
+/// Whatever exposure a map asks for is held between these, so that it stays playable.
+const MIN_EXPOSURE: f32 = 0.1;
+const MAX_EXPOSURE: f32 = 8.0;
+
 pub struct Atmosphere {
-    /// Each with its entity, and with how that starts.
-    fogs: Vec<(u32, Fog, Appearance)>,
+    fog_controllers: Vec<FogController>,
+    /// The lights that the map can switch, each with its entity's appearance when the map starts.
     switches: Vec<(LightSwitch, Appearance)>,
-    /// Only a map that is lit in HDR alone has one.
+    /// The exposure that suits the baked light. Only a map that is lit in HDR alone has one.
     fitting_exposure: Option<f32>,
     pub sky_3d: Option<Sky3d>,
 }
 
+/// An `env_fog_controller`.
+struct FogController {
+    entity: u32,
+    fog: Fog,
+    /// Its appearance when the map starts.
+    start: Appearance,
+}
+
 impl Atmosphere {
     pub fn of(scenery: &Scenery) -> Self {
-        let (lighting, start) = (&scenery.lighting, |entity: u32| scenery.appearances[entity as usize]);
+        let lighting = &scenery.lighting;
+        let start_of = |entity: u32| scenery.appearances[entity as usize];
+        let controllers =
+            scenery.fogs.iter().map(|&(entity, fog)| FogController { entity, fog, start: start_of(entity) });
         Self {
-            fogs: scenery.fogs.iter().map(|&(entity, fog)| (entity, fog, start(entity))).collect(),
-            switches: lighting.switches.iter().map(|switch| (switch.clone(), start(switch.entity))).collect(),
+            fog_controllers: controllers.collect(),
+            switches: lighting.switches.iter().map(|switch| (switch.clone(), start_of(switch.entity))).collect(),
             fitting_exposure: lighting.is_hdr.then(|| fitting_exposure(&scenery.faces, lighting)),
             sky_3d: scenery.sky_3d,
         }
     }
 
-    /// `seconds` drives all that is animated.
+    /// What the shader needs for one frame. `seconds` is the clock of all that is animated.
     pub fn frame(&self, simulation: &Simulation, preferences: &Preferences, seconds: f32) -> FrameUniform {
-        let mut light_styles = std::array::from_fn(|style| pattern_brightness(standard_pattern(style), seconds));
-        for (switch, start) in &self.switches {
-            let is_on = simulation.entity_appearance(switch.entity).unwrap_or(*start).is_on();
-            light_styles[usize::from(switch.style)] = pattern_brightness(&switch.pattern, seconds) * f32::from(is_on);
-        }
-        /// Whatever a map asks for, the picture stays one that can be played in.
-        const EXPOSURES: [f32; 2] = [0.1, 8.0];
-        let [least, most] = simulation.looks().exposure.map(|limit| limit.clamp(EXPOSURES[0], EXPOSURES[1]));
         FrameUniform {
             world_fog: FogUniform::of(self.fog(simulation)),
             sky_fog: FogUniform::of(self.sky_3d.and_then(|sky| sky.fog)),
             seconds,
-            exposure: self.fitting_exposure.map_or(1.0, |fitting| fitting.max(least).min(most)),
+            exposure: self.exposure(simulation),
             brightness: preferences.mat_brightness,
             switches: Switch::bits([
                 (Switch::Fog, preferences.fog_enable),
@@ -51,14 +58,38 @@ impl Atmosphere {
                 (Switch::StandIns, preferences.mat_standins),
                 (Switch::SlopeTint, preferences.debug_view && preferences.debug_slopes),
             ]),
-            light_styles,
+            light_styles: self.light_styles(simulation, seconds),
         }
     }
 
+    /// How bright the lights of each style are at this moment.
+    fn light_styles(&self, simulation: &Simulation, seconds: f32) -> [f32; Lightmap::STYLES] {
+        let mut brightness: [f32; Lightmap::STYLES] =
+            std::array::from_fn(|style| pattern_brightness(standard_pattern(style), seconds));
+        for (switch, start) in &self.switches {
+            let is_on = simulation.entity_appearance(switch.entity).unwrap_or(*start).is_on();
+            brightness[usize::from(switch.style)] = pattern_brightness(&switch.pattern, seconds) * f32::from(is_on);
+        }
+        brightness
+    }
+
+    /// The fitting exposure, held between the limits that the map's logic has set.
+    fn exposure(&self, simulation: &Simulation) -> f32 {
+        let Some(fitting) = self.fitting_exposure else { return 1.0 };
+        let [least, most] = simulation.looks().exposure.map(|limit| limit.clamp(MIN_EXPOSURE, MAX_EXPOSURE));
+        fitting.max(least).min(most)
+    }
+
+    /// The fog of the controller that the map's logic has chosen, or else of the first. Nothing while that is off.
     fn fog(&self, simulation: &Simulation) -> Option<Fog> {
-        let given = self.fogs.iter().find(|(entity, ..)| Some(*entity) == simulation.looks().fog_controller);
-        let &(entity, fog, start) = given.or(self.fogs.first())?;
-        let appearance = simulation.entity_appearance(entity).unwrap_or(start);
-        appearance.is_on().then_some(Fog { colour: appearance.colour.map(|part| f32::from(part) / 255.0), ..fog })
+        let chosen_entity = simulation.looks().fog_controller;
+        let chosen = self.fog_controllers.iter().find(|controller| Some(controller.entity) == chosen_entity);
+        let controller = chosen.or(self.fog_controllers.first())?;
+        let appearance = simulation.entity_appearance(controller.entity).unwrap_or(controller.start);
+        if !appearance.is_on() {
+            return None;
+        }
+        let colour = appearance.colour.map(|channel| f32::from(channel) / 255.0);
+        Some(Fog { colour, ..controller.fog })
     }
 }

@@ -11,7 +11,7 @@ pub struct Culling {
     space: Space,
     /// False with `r_novis`.
     pub is_on: bool,
-    /// The cluster that things were last hidden for.
+    /// The camera's cluster when things were last culled.
     cluster: Option<u32>,
 }
 
@@ -26,8 +26,9 @@ impl Culling {
 pub struct Cullable {
     /// The clusters that it lies in. Nothing if it is drawn from everywhere, as is whatever has moved.
     pub clusters: Option<Vec<u32>>,
-    /// Where it shows only while its entity has this skin.
+    /// If set, the mesh is drawn only while its entity has this skin.
     pub skin: Option<Skin>,
+    /// The skin that its entity has now.
     pub entity_skin: u8,
 }
 
@@ -37,14 +38,18 @@ pub fn cull(
     changed: Query<(), Changed<Cullable>>,
     mut meshes: Query<(&Cullable, &mut Visibility)>,
 ) {
-    let cluster = culling.space.cluster_at(from_bevy(camera.translation)).filter(|_| culling.is_on);
-    if std::mem::replace(&mut culling.cluster, cluster) == cluster && changed.is_empty() {
+    let cluster = if culling.is_on { culling.space.cluster_at(from_bevy(camera.translation)) } else { None };
+    if cluster == culling.cluster && changed.is_empty() {
         return;
     }
-    let seen = cluster.and_then(|cluster| culling.space.visible_from(cluster));
-    for (Cullable { clusters, skin, entity_skin }, mut visibility) in &mut meshes {
-        let is_seen = seen.as_ref().zip(clusters.as_ref()).is_none_or(|(seen, own)| own.iter().any(|&it| seen.has(it)));
-        let shows = is_seen && skin.is_none_or(|skin| skin.shows(*entity_skin));
-        visibility.set_if_neq(if shows { Visibility::Inherited } else { Visibility::Hidden });
+    culling.cluster = cluster;
+    let visible_clusters = cluster.and_then(|cluster| culling.space.visible_from(cluster));
+    for (cullable, mut visibility) in &mut meshes {
+        let is_in_sight = match (&visible_clusters, &cullable.clusters) {
+            (Some(visible), Some(clusters)) => clusters.iter().any(|&cluster| visible.has(cluster)),
+            _ => true,
+        };
+        let is_drawn = is_in_sight && cullable.skin.is_none_or(|skin| skin.shows(cullable.entity_skin));
+        visibility.set_if_neq(if is_drawn { Visibility::Inherited } else { Visibility::Hidden });
     }
 }

@@ -10,38 +10,44 @@ use bevy::prelude::*;
 /// One mesh, in one material, in one place. Bevy draws those that share a mesh and a material as instances.
 #[derive(Clone, Default)]
 pub struct Draw {
+    /// An index into the list's meshes.
     pub mesh: usize,
     pub material: MaterialKey,
+    /// An index into the list's instances.
     pub instance: u32,
     pub transform: Transform,
-    /// In place of the mesh's own, where the shader moves its corners.
+    /// Used in place of the mesh's own bounds, for a mesh whose corners the shader moves.
     pub bounds: Option<Aabb>,
     /// The index of the map's entity that moves, tints or hides it.
     pub entity: Option<u32>,
     /// The clusters that it lies in. Nothing if it is drawn from everywhere.
     pub clusters: Option<Vec<u32>>,
-    /// Where it shows only while its entity has this skin.
+    /// If set, it is drawn only while its entity has this skin.
     pub skin: Option<Skin>,
     pub beam_ends: Option<[BeamEnd; 2]>,
 }
 
+/// One of a model's skins.
 #[derive(Clone, Copy)]
 pub struct Skin {
     pub number: usize,
-    pub of: usize,
+    /// How many skins the model has.
+    pub count: usize,
 }
 
 impl Skin {
-    /// A model that lacks the wanted skin shows its first.
+    /// Whether this skin is drawn when the entity asks for `wanted`. A model that lacks that skin shows its first.
     pub fn shows(self, wanted: u8) -> bool {
-        self.number == Some(usize::from(wanted)).filter(|wanted| *wanted < self.of).unwrap_or(0)
+        let wanted = usize::from(wanted);
+        let shown = if wanted < self.count { wanted } else { 0 };
+        self.number == shown
     }
 }
 
 pub struct DrawList {
     pub meshes: Vec<Geometry>,
     pub draws: Vec<Draw>,
-    /// The first is for whatever needs none of its own.
+    /// Entry 0 is plain, and is shared by all draws that need no tint or data.
     pub instances: Vec<Instance>,
     /// The baked colours of all the props' vertices.
     pub vertex_light: Vec<[u8; 4]>,
@@ -49,9 +55,13 @@ pub struct DrawList {
 
 impl Default for DrawList {
     fn default() -> Self {
-        // A GPU takes no empty buffer.
-        let (instances, vertex_light) = (vec![Instance::new(UNTINTED, None, &InstanceData::None)], vec![[0; 4]]);
-        Self { meshes: Vec::new(), draws: Vec::new(), instances, vertex_light }
+        Self {
+            meshes: Vec::new(),
+            draws: Vec::new(),
+            instances: vec![Instance::new(UNTINTED, None, &InstanceData::None)],
+            // A GPU takes no empty buffer.
+            vertex_light: vec![[0; 4]],
+        }
     }
 }
 

@@ -15,13 +15,14 @@ use bevy::render::storage::ShaderBuffer;
 #[derive(Resource)]
 pub struct ShownAtmosphere {
     pub atmosphere: Atmosphere,
+    /// Holds the shader's `FrameUniform`.
     pub buffer: Handle<ShaderBuffer>,
 }
 
 /// The instant that a frame shows.
 #[derive(Clone, Copy)]
 pub struct Moment {
-    /// How far it is from the tick before the simulation's last to that one.
+    /// How far it is through the simulation's last tick, from 0 to 1.
     pub tick_share: f32,
     /// The clock of all that is animated.
     pub seconds: f32,
@@ -30,6 +31,7 @@ pub struct Moment {
 #[derive(SystemParam)]
 pub struct DrawnMap<'w, 's> {
     shown: Option<Res<'w, ShownAtmosphere>>,
+    /// Both write transforms and materials, so only one can be borrowed at a time.
     parts: ParamSet<'w, 's, (DrawnEntities<'static, 'static>, Volumes<'static, 'static>)>,
     culling: ResMut<'w, Culling>,
     refraction: Query<'w, 's, &'static mut ScreenSpaceTransmission, With<MainCamera>>,
@@ -43,9 +45,12 @@ impl DrawnMap<'_, '_> {
         if let Some(mut buffer) = entities.buffers.get_mut(&shown.buffer) {
             buffer.set_data(shown.atmosphere.frame(simulation, preferences, moment.seconds));
         }
-        self.parts.p1().follow(simulation, preferences);
+        let mut volumes = self.parts.p1();
+        volumes.follow(simulation, preferences);
         self.culling.is_on = !preferences.r_novis;
-        // Each step copies the screen.
-        self.refraction.iter_mut().for_each(|mut refraction| refraction.steps = (!preferences.mat_lowdetail).into());
+        for mut refraction in &mut self.refraction {
+            // Each step copies the screen, which low detail does without.
+            refraction.steps = if preferences.mat_lowdetail { 0 } else { 1 };
+        }
     }
 }

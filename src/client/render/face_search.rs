@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 pub struct FaceSearch<'a> {
     faces: &'a [Face],
-    /// Many maps never need it.
+    /// Built on first use, since many maps never need it.
     tree: OnceLock<Bvh>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> FaceSearch<'a> {
         self.tree().intersect_aabb(&aabb(bounds)).map(|index| index as usize).collect()
     }
 
-    /// The first face that `stops` a ray and faces it, and how far off that is.
+    /// The first face that a ray meets from the front, and its distance. Only faces that `stops` accepts count.
     pub fn first_hit(
         &self,
         from: Vec3,
@@ -40,13 +40,23 @@ impl<'a> FaceSearch<'a> {
     ) -> Option<(&Face, f32)> {
         let ray = Ray::new(from, direction);
         let hit = self.tree().cast_ray(&ray, reach, |index, nearest| {
-            let face = Some(&self.faces[index as usize]).filter(|face| stops(face))?;
-            let triangles = face.triangles.iter().map(|corners| corners.map(|at| face.vertices[at as usize].position));
-            let facing = triangles.filter(|[a, b, c]| (b - a).cross(c - a).dot(direction) < 0.0);
-            facing.filter_map(|[a, b, c]| Triangle::new(a, b, c).cast_local_ray(&ray, nearest, false)).reduce(f32::min)
+            let face = &self.faces[index as usize];
+            if stops(face) { distance_to_front(face, &ray, nearest) } else { None }
         });
         hit.map(|(index, distance)| (&self.faces[index as usize], distance))
     }
+}
+
+/// How far along the ray it meets the front of the face, if that is within `reach`.
+fn distance_to_front(face: &Face, ray: &Ray, reach: f32) -> Option<f32> {
+    let facing_the_ray = triangle_corners(face).filter(|[a, b, c]| (b - a).cross(c - a).dot(ray.dir) < 0.0);
+    let distances = facing_the_ray.filter_map(|[a, b, c]| Triangle::new(a, b, c).cast_local_ray(ray, reach, false));
+    distances.reduce(f32::min)
+}
+
+/// The positions of the corners of each of a face's triangles.
+pub fn triangle_corners(face: &Face) -> impl Iterator<Item = [Vec3; 3]> {
+    face.triangles.iter().map(move |corners| corners.map(|corner| face.vertices[corner as usize].position))
 }
 
 fn aabb(bounds: Bounds) -> Aabb {

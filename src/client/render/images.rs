@@ -26,7 +26,7 @@ pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: V
 #[derive(Clone, Copy)]
 pub struct GpuAbilities {
     takes_dxt: bool,
-    /// A software driver adds up every texel under a far pixel for this, which can take seconds a frame.
+    /// False for a software driver, where anisotropic filtering can take seconds a frame.
     filters_anisotropically: bool,
 }
 
@@ -42,7 +42,7 @@ impl GpuAbilities {
     }
 }
 
-/// A cubemap, or else an array of its frames.
+/// The image of a texture: a cubemap, or else an array of its frames.
 pub fn from_texture(texture: Texture, usage: Usage, gpu: GpuAbilities) -> Image {
     /// Keeps a ramp sharp when it is seen almost edge on, as a surfer sees it.
     const ANISOTROPY: u16 = 8;
@@ -54,14 +54,17 @@ pub fn from_texture(texture: Texture, usage: Usage, gpu: GpuAbilities) -> Image 
         Encoding::Dxt5 => TextureFormat::Bc3RgbaUnorm,
     };
     let format = if usage.is_colour { format.add_srgb_suffix() } else { format };
-    let mut image = image([texture.size[0], texture.size[1], texture.layers], format, texture.data);
+    let [width, height] = texture.size;
+    let mut image = image([width, height, texture.layers], format, texture.data);
     image.texture_descriptor.mip_level_count = texture.levels as u32;
     let is_cube = usage.layers == Layers::CubeFaces;
     let dimension = Some(if is_cube { TextureViewDimension::Cube } else { TextureViewDimension::D2Array });
     image.texture_view_descriptor = Some(TextureViewDescriptor { dimension, ..default() });
+
     let sampler = image.sampler.get_or_init_descriptor();
     let address_mode = |is_clamped| if is_clamped { ImageAddressMode::ClampToEdge } else { ImageAddressMode::Repeat };
-    [sampler.address_mode_u, sampler.address_mode_v] = texture.is_clamped.map(address_mode);
+    sampler.address_mode_u = address_mode(texture.is_clamped[0]);
+    sampler.address_mode_v = address_mode(texture.is_clamped[1]);
     if texture.is_point_sampled {
         sampler.mag_filter = ImageFilterMode::Nearest;
     } else if gpu.filters_anisotropically {

@@ -1,4 +1,4 @@
-//! Loads the materials of one map, and each of their textures once. A damaged file costs only itself.
+//! Loads the materials of one map, and each of their textures once. A damaged file is left out with a warning.
 
 use super::material::Family;
 use super::material_file::{MaterialFile, NEAREST_CUBEMAP, Textures};
@@ -10,13 +10,14 @@ use crate::source::SearchPath;
 use crate::source::vmt::{Vmt, material_path};
 use crate::source::vtf::{Layers, Texture};
 use rayon::prelude::*;
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// How a material is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
-    /// Its family is the grid's if it names a base texture that could not be loaded.
+    /// Its family is `Grid` if it names a base texture that could not be loaded.
     pub file: MaterialFile,
     /// Indices into the library's textures.
     pub textures: Textures<Option<usize>>,
@@ -44,18 +45,25 @@ impl Usage {
     const COLOURS: Self = Self { layers: Layers::First, is_colour: true };
 
     fn with_frames(self, has_frames: bool) -> Self {
-        Self { layers: if has_frames { Layers::Frames } else { self.layers }, ..self }
+        if has_frames { Self { layers: Layers::Frames, ..self } } else { self }
     }
 }
 
-type Request = (String, Usage);
+/// A texture to load.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Request {
+    path: String,
+    usage: Usage,
+}
 
 #[derive(Default)]
 pub struct Library {
     files: SearchPath,
     /// Whether a cubemap's HDR file is taken where there is one.
     pub prefers_hdr: bool,
+    /// The index in `textures` of each texture that was asked for. Nothing for one that could not be loaded.
     indices: HashMap<Request, Option<usize>>,
+    /// The size of all of `textures`.
     bytes: u64,
     /// Textures other than base ones that were not found. Without the game most maps lack many.
     missing: BTreeSet<String>,
@@ -72,31 +80,35 @@ impl Library {
     /// A surface for each of `materials`.
     pub fn surfaces(&mut self, materials: &[Material]) -> Vec<Surface> {
         let files: Vec<MaterialFile> = materials.iter().map(|material| self.material(material)).collect();
-        let requests: Vec<[Option<Request>; 7]> = files.iter().map(|file| self.requests(file)).collect();
-        self.load(requests.iter().flatten().flatten().cloned().collect());
-        let surface = |((mut file, requests), material): ((MaterialFile, [Option<Request>; 7]), &Material)| {
-            let [base, second, bump, detail, envmap_mask, mask, cubemap] = requests.map(|it| self.indices[&it?]);
-            if file.textures.base.is_some() && base.is_none() {
+        let requests: Vec<Textures<Option<Request>>> = files.iter().map(|file| self.requests(file)).collect();
+        self.load(requests.iter().flat_map(Textures::each).flatten().cloned().collect());
+
+        let mut surfaces = Vec::new();
+        for ((mut file, requests), material) in files.into_iter().zip(requests).zip(materials) {
+            let textures = requests.map(|request| self.indices[&request?]);
+            if file.textures.base.is_some() && textures.base.is_none() {
                 file.family = Family::Grid;
             }
             let pattern = stand_ins::pattern_for(material, &file.surface_property);
-            Surface { file, textures: Textures { base, second, bump, detail, envmap_mask, mask, cubemap }, pattern }
-        };
-        files.into_iter().zip(requests).zip(materials).map(surface).collect()
+            surfaces.push(Surface { file, textures, pattern });
+        }
+        surfaces
     }
 
-    /// The index of a cubemap's texture.
+    /// Loads a cubemap, and gives the index of its texture.
     pub fn cubemap(&mut self, name: &str) -> Option<usize> {
-        let request = self.optional(self.cubemap_path(name), Usage::CUBEMAP)?;
+        let path = self.cubemap_path(name);
+        let request = self.request_if_found(Some(path), Usage::CUBEMAP)?;
         self.load(vec![request.clone()]);
         self.indices[&request]
     }
 
     /// The picture of an unlit material such as a side of the sky, uncompressed.
     pub fn picture(&mut self, material: &str) -> Option<Texture> {
-        let vmt = self.or_warn(Vmt::find(material, &self.files))??;
+        let vmt = self.find_vmt(material)?;
         let path = material_path(&MaterialFile::of(&vmt).textures.base?, "vtf");
-        self.or_warn(self.texture(&(path, Usage::COLOURS))).map(Texture::decompressed)
+        let texture = self.read_texture(&Request { path, usage: Usage::COLOURS });
+        self.or_warn(texture).map(Texture::decompressed)
     }
 
     /// Adds a texture that was made and not loaded.
@@ -108,83 +120,108 @@ impl Library {
 
     /// One warning for each kind of thing that materials had to do without.
     pub fn summaries(&self) -> impl Iterator<Item = String> {
-        const NAMED: usize = 4;
         let kinds = [
             ("materials are drawn without textures that are not found", &self.missing),
             ("these proxies of materials are not run", &self.proxies_not_run),
         ];
-        kinds.into_iter().filter(|(_, names)| !names.is_empty()).map(|(what, names)| {
-            let some: Vec<&str> = names.iter().take(NAMED).map(String::as_str).collect();
-            let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
-            format!("{what}: {}{more}", some.join(", "))
-        })
+        kinds.into_iter().filter(|(_, names)| !names.is_empty()).map(|(what, names)| summary(what, names))
     }
 
+    /// The material's own file, or else a stand-in for it.
     fn material(&mut self, material: &Material) -> MaterialFile {
-        let found = if material.name.is_empty() { Ok(None) } else { Vmt::find(&material.name, &self.files) };
-        let Some(vmt) = self.or_warn(found).flatten() else { return stand_ins::file_for(material) };
+        let found = if material.name.is_empty() { None } else { self.find_vmt(&material.name) };
+        let Some(vmt) = found else { return stand_ins::file_for(material) };
         self.proxies_not_run.extend(proxies::not_run(&vmt).map(str::to_owned));
         MaterialFile::of(&vmt)
     }
 
-    /// In the order of the fields of `Textures`.
-    fn requests(&mut self, file: &MaterialFile) -> [Option<Request>; 7] {
-        /// The one way of blending a detail texture that takes it as colours.
-        const ADDED_DETAIL: u32 = 1;
-        let Textures { base, second, bump, detail, envmap_mask, mask, cubemap } = &file.textures;
-        // A render target holds a camera's picture, and has no file.
-        let path =
-            |name: &Option<String>| Some(material_path(name.as_ref().filter(|it| !it.starts_with("_rt_"))?, "vtf"));
-        let cubemap = cubemap.as_ref().filter(|name| *name != NEAREST_CUBEMAP).map(|name| self.cubemap_path(name));
-        let mut optional = |path: Option<String>, usage| self.optional(path?, usage);
-        [
-            path(base).map(|path| (path, Usage::COLOURS.with_frames(file.has_frames))),
-            optional(path(second), Usage::COLOURS),
-            optional(path(bump), Usage::NUMBERS.with_frames(file.uniform.frame_rates.y > 0.0)),
-            optional(path(detail), Usage { is_colour: file.uniform.detail_mode == ADDED_DETAIL, ..Usage::NUMBERS }),
-            optional(path(envmap_mask), Usage::NUMBERS),
-            optional(path(mask), Usage::NUMBERS),
-            optional(cubemap, Usage::CUBEMAP),
-        ]
+    /// Nothing if the file is missing or damaged. Only a damaged one gets a warning.
+    fn find_vmt(&mut self, name: &str) -> Option<Vmt> {
+        let found = Vmt::find(name, &self.files);
+        self.or_warn(found).flatten()
     }
 
-    fn optional(&mut self, path: String, usage: Usage) -> Option<Request> {
+    /// The textures to load for a material. Its base is asked for even if it is missing, so that it gets a warning.
+    fn requests(&mut self, file: &MaterialFile) -> Textures<Option<Request>> {
+        /// The one `$detailblendmode` that takes its texture as colours.
+        const ADDED_DETAIL: u32 = 1;
+        let names = &file.textures;
+        let base_usage = Usage::COLOURS.with_frames(file.has_frames);
+        let bump_usage = Usage::NUMBERS.with_frames(file.uniform.frame_rates.y > 0.0);
+        let detail_usage = if file.uniform.detail_mode == ADDED_DETAIL { Usage::COLOURS } else { Usage::NUMBERS };
+        let cubemap_path = match names.cubemap.as_deref() {
+            None | Some(NEAREST_CUBEMAP) => None,
+            Some(name) => Some(self.cubemap_path(name)),
+        };
+        Textures {
+            base: texture_path(&names.base).map(|path| Request { path, usage: base_usage }),
+            second: self.request_if_found(texture_path(&names.second), Usage::COLOURS),
+            bump: self.request_if_found(texture_path(&names.bump), bump_usage),
+            detail: self.request_if_found(texture_path(&names.detail), detail_usage),
+            envmap_mask: self.request_if_found(texture_path(&names.envmap_mask), Usage::NUMBERS),
+            mask: self.request_if_found(texture_path(&names.mask), Usage::NUMBERS),
+            cubemap: self.request_if_found(cubemap_path, Usage::CUBEMAP),
+        }
+    }
+
+    /// A request for a texture that a material can do without. If its file is missing, that is noted for `summaries`.
+    fn request_if_found(&mut self, path: Option<String>, usage: Usage) -> Option<Request> {
+        let path = path?;
         if self.files.has(&path) {
-            return Some((path, usage));
+            return Some(Request { path, usage });
         }
         self.missing.insert(path);
         None
     }
 
     fn cubemap_path(&self, name: &str) -> String {
-        let [plain, hdr] = ["vtf", "hdr.vtf"].map(|extension| material_path(name, extension));
+        let plain = material_path(name, "vtf");
+        let hdr = material_path(name, "hdr.vtf");
         if self.files.has(&hdr) && (self.prefers_hdr || !self.files.has(&plain)) { hdr } else { plain }
     }
 
-    fn load(&mut self, mut requests: Vec<Request>) {
-        requests.retain(|request| {
-            !self.indices.contains_key(request) && self.indices.insert(request.clone(), None).is_none()
-        });
-        // They are begun in order, and none once the limit is reached, so little more than it is ever in memory.
-        let (bytes, mut textures) = (AtomicU64::new(self.bytes), vec![None; requests.len()]);
-        let begun = requests.iter().zip(&mut textures).take_while(|_| bytes.load(Relaxed) < limits::TEXTURE_BYTES);
-        begun.par_bridge().for_each(|(request, slot)| {
-            let texture = slot.insert(self.texture(request));
-            bytes.fetch_add(texture.as_ref().map_or(0, |texture| texture.data.len() as u64), Relaxed);
-        });
-        for (request, texture) in requests.into_iter().zip(textures) {
-            let texture = texture.filter(|_| self.bytes < limits::TEXTURE_BYTES);
-            let texture = texture.unwrap_or_else(|| self.texture(&request));
-            if texture.as_ref().is_ok_and(|texture| texture.layers == limits::TEXTURE_FRAMES) {
-                let (path, limit) = (&request.0, limits::TEXTURE_FRAMES);
-                self.warnings.push(format!("{path} shows no more frames than the limit of {limit}"));
+    /// Loads those of the textures that were not asked for before. Afterwards each has an entry in `indices`.
+    fn load(&mut self, requests: Vec<Request>) {
+        let mut new_requests = Vec::new();
+        for request in requests {
+            if let Entry::Vacant(entry) = self.indices.entry(request.clone()) {
+                entry.insert(None);
+                new_requests.push(request);
             }
-            let index = self.or_warn(texture).map(|texture| self.add(texture, request.1));
+        }
+        let read_ahead = self.read_in_parallel(&new_requests);
+        for (request, read_ahead) in new_requests.into_iter().zip(read_ahead) {
+            // The limit is applied here, in order, so that the threads' timing cannot change which textures are kept.
+            let texture = match read_ahead {
+                Some(texture) if self.bytes < limits::TEXTURE_BYTES => texture,
+                _ => self.read_texture(&request),
+            };
+            if texture.as_ref().is_ok_and(|texture| texture.layers == limits::TEXTURE_FRAMES) {
+                let limit = limits::TEXTURE_FRAMES;
+                self.warnings.push(format!("{} shows no more frames than the limit of {limit}", request.path));
+            }
+            let index = self.or_warn(texture).map(|texture| self.add(texture, request.usage));
             self.indices.insert(request, index);
         }
     }
 
-    fn texture(&self, (path, usage): &Request) -> Result<Texture> {
+    /// Textures are begun in order, and none once the limit on bytes is reached, so little more than that is ever in
+    /// memory. Those that were not begun are `None`.
+    fn read_in_parallel(&self, requests: &[Request]) -> Vec<Option<Result<Texture>>> {
+        let bytes = AtomicU64::new(self.bytes);
+        let mut textures = vec![None; requests.len()];
+        let begun = requests.iter().zip(&mut textures).take_while(|_| bytes.load(Relaxed) < limits::TEXTURE_BYTES);
+        begun.par_bridge().for_each(|(request, slot)| {
+            let texture = self.read_texture(request);
+            if let Ok(texture) = &texture {
+                bytes.fetch_add(texture.data.len() as u64, Relaxed);
+            }
+            *slot = Some(texture);
+        });
+        textures
+    }
+
+    fn read_texture(&self, Request { path, usage }: &Request) -> Result<Texture> {
         let bytes = if self.bytes < limits::TEXTURE_BYTES {
             self.files.read(path).unwrap_or_else(|| Err(Error::new("it was not found")))
         } else {
@@ -193,7 +230,29 @@ impl Library {
         bytes.and_then(|bytes| Texture::parse_layers(&bytes, usage.layers)).map_err(|error| error.in_file(path))
     }
 
+    /// Turns an error into a warning.
     fn or_warn<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.warnings.push(format!("a file is not drawn: {}", error.in_one_line()))).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.warnings.push(format!("a file is not drawn: {}", error.in_one_line()));
+                None
+            }
+        }
     }
+}
+
+/// The file of a texture that a material names.
+fn texture_path(name: &Option<String>) -> Option<String> {
+    let name = name.as_ref()?;
+    // A render target holds a camera's picture, and has no file.
+    if name.starts_with("_rt_") { None } else { Some(material_path(name, "vtf")) }
+}
+
+/// A warning that lists the first few names.
+fn summary(what: &str, names: &BTreeSet<String>) -> String {
+    const LISTED: usize = 4;
+    let listed: Vec<&str> = names.iter().take(LISTED).map(String::as_str).collect();
+    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
+    format!("{what}: {}{more}", listed.join(", "))
 }

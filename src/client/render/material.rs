@@ -23,7 +23,7 @@ pub const SHARES: MeshVertexAttribute = MeshVertexAttribute::new("Shares", 0x571
 /// For a face, its light styles and the layout of its lightmap. For a model, the vertex's own number.
 pub const LIGHT: MeshVertexAttribute = MeshVertexAttribute::new("Light", 0x5715_0005, VertexFormat::Uint32x2);
 
-/// The part of the shader that draws it.
+/// The part of the shader that draws a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Family {
     /// The grid, or a stand-in.
@@ -37,7 +37,7 @@ pub enum Family {
     Particles,
     /// A face on which the sky is painted.
     SkyFace,
-    /// A face that only hides the map behind it, so that the 3D sky shows, which is drawn first.
+    /// A face that paints nothing, and only hides the map behind it. The 3D sky is drawn first, so it shows through.
     SkyOpening,
     /// The sky wherever nothing else was drawn.
     SkyDome,
@@ -71,19 +71,20 @@ pub enum Light {
     Prop,
 }
 
-/// All that needs a pipeline of its own.
+/// Materials that differ in any of these need different pipelines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PipelineKey {
     pub family: Family,
     pub blending: Blending,
     pub light: Light,
     pub is_two_sided: bool,
-    /// Whether it lies on another surface, and must win over it.
+    /// Whether it lies on another surface, as an overlay does, and must be drawn over it.
     pub is_laid_on: bool,
     /// Whether it has more textures than its base. Most have not, and get a shorter shader.
     pub is_rich: bool,
 }
 
+/// The numbers of its bindings are those in assets/shaders/bindings.wgsl.
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 #[bind_group_data(PipelineKey)]
 pub struct WorldMaterial {
@@ -148,28 +149,38 @@ impl Material for WorldMaterial {
     }
 
     /// This only chooses Bevy's phase: opaque, masked, refracting or sorted, which are drawn in that order.
+    /// The real blending is set in `specialize`.
     fn alpha_mode(&self) -> AlphaMode {
         const AFTER_OPAQUE: AlphaMode = AlphaMode::Mask(0.5);
-        match self.pipeline {
-            _ if self.refracts => AlphaMode::Opaque,
-            PipelineKey { blending, is_laid_on, .. } if blending.is_see_through() || is_laid_on => AlphaMode::Blend,
-            PipelineKey { family: Family::SkyOpening, .. } => AlphaMode::Opaque,
-            PipelineKey { family: Family::SkyDome, .. } | PipelineKey { blending: Blending::Cutout, .. } => {
-                AFTER_OPAQUE
-            }
-            _ if self.follows_sky_openings => AFTER_OPAQUE,
-            _ => AlphaMode::Opaque,
+        let PipelineKey { family, blending, is_laid_on, .. } = self.pipeline;
+        if self.refracts {
+            // Bevy puts an opaque material that reads the picture behind it in the refracting phase.
+            return AlphaMode::Opaque;
         }
+        if blending.is_see_through() || is_laid_on {
+            return AlphaMode::Blend;
+        }
+        if family == Family::SkyOpening {
+            return AlphaMode::Opaque;
+        }
+        let must_wait = family == Family::SkyDome || blending == Blending::Cutout || self.follows_sky_openings;
+        if must_wait { AFTER_OPAQUE } else { AlphaMode::Opaque }
     }
 
     fn reads_view_transmission_texture(&self) -> bool {
         self.refracts
     }
 
-    /// Only moves things within the sorted phase, where the lowest is drawn first.
+    /// This only orders the sorted phase, where the lowest is drawn first. What is laid on surfaces comes before all
+    /// else there, by its `order`.
     fn depth_bias(&self) -> f32 {
+        /// More than any distance in a map, so that the order always decides.
         const ONE_STEP: f32 = 1.0e7;
-        if self.pipeline.is_laid_on { (f32::from(self.order) - f32::from(u8::MAX) - 1.0) * ONE_STEP } else { 0.0 }
+        if !self.pipeline.is_laid_on {
+            return 0.0;
+        }
+        let steps = f32::from(self.order) - f32::from(u8::MAX) - 1.0;
+        steps * ONE_STEP
     }
 
     fn enable_prepass() -> bool {
@@ -188,9 +199,10 @@ impl Material for WorldMaterial {
     ) -> Result<(), SpecializedMeshPipelineError> {
         let pipeline = key.bind_group_data;
         let attributes = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL, UVS, EDGES, AVERAGE, SHARES, LIGHT];
-        let located: Vec<_> = attributes.iter().zip(0..).map(|(item, at)| item.at_shader_location(at)).collect();
+        let located: Vec<_> =
+            attributes.iter().zip(0..).map(|(attribute, location)| attribute.at_shader_location(location)).collect();
         descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
-        descriptor.primitive.cull_mode = (!pipeline.is_two_sided).then_some(Face::Back);
+        descriptor.primitive.cull_mode = if pipeline.is_two_sided { None } else { Some(Face::Back) };
         if let Some(depth) = &mut descriptor.depth_stencil {
             depth.depth_write_enabled = Some(!pipeline.blending.is_see_through() && !pipeline.is_laid_on);
             depth.bias.slope_scale = pipeline.is_laid_on.into();
@@ -221,7 +233,8 @@ fn blend_state(blending: Blending) -> Option<BlendState> {
 }
 
 /// The names that the shader tests with `#ifdef`, such as `Family_Grid`.
-fn shader_definitions(PipelineKey { family, blending, light, is_laid_on, is_rich, .. }: PipelineKey) -> [String; 5] {
+fn shader_definitions(pipeline: PipelineKey) -> [String; 5] {
+    let PipelineKey { family, blending, light, is_laid_on, is_rich, .. } = pipeline;
     [
         format!("Family_{family:?}"),
         format!("Blending_{blending:?}"),

@@ -3,65 +3,116 @@
 use bevy::prelude::*;
 use std::sync::LazyLock;
 
-/// The most cells along a side.
+/// The side of the square of random values that noise is smoothed from. No wave has more cells along a side.
 const KNOTS: usize = 128;
-/// Of a picture of noise, in pixels.
+/// The side of a picture of noise, in pixels.
 pub const SIDE: usize = 256;
 
-/// Noise with so many cells across and down, and its weight in a sum.
-pub type Wave = ([usize; 2], f32);
+/// One layer of a picture of noise.
+#[derive(Clone, Copy)]
+pub struct Wave {
+    /// How many cells it has across and down. Fewer cells make larger blotches.
+    across: usize,
+    down: usize,
+    weight: f32,
+}
 
-pub struct Noise(Vec<f32>);
+impl Wave {
+    pub fn new(across: usize, down: usize, weight: f32) -> Self {
+        Self { across, down, weight }
+    }
+
+    /// A wave with as many cells down as across.
+    pub fn square(cells: usize, weight: f32) -> Self {
+        Self::new(cells, cells, weight)
+    }
+}
+
+pub struct Noise {
+    knots: Vec<f32>,
+}
 
 impl Noise {
     pub fn new(seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        Self((0..KNOTS * KNOTS).map(|_| random.f32() - 0.5).collect())
+        Self { knots: (0..KNOTS * KNOTS).map(|_| random.f32() - 0.5).collect() }
     }
 
-    /// From -0.5 to 0.5.
+    /// The random value at a corner of the cells, from -0.5 to 0.5.
     pub fn knot(&self, x: usize, y: usize) -> f32 {
-        self.0[y % KNOTS * KNOTS + x % KNOTS]
+        self.knots[y % KNOTS * KNOTS + x % KNOTS]
     }
 
-    /// The sum of some waves, row by row. Each row of knots is smoothed once, and then serves many rows of pixels.
+    /// The sum of some waves, row by row.
     pub fn picture(&self, waves: &[Wave]) -> Vec<f32> {
-        let mut sums = vec![0.0; SIDE * SIDE];
-        for &([across, down], weight) in waves {
-            let columns = between_knots(across);
-            let smoothed = |y: usize| -> Vec<f32> {
-                let between = |&([left, right], share): &([usize; 2], f32)| {
-                    self.knot(left, y + down).lerp(self.knot(right, y + down), share) * weight
-                };
-                columns.iter().map(between).collect()
-            };
-            let rows: Vec<_> = (0..down).map(smoothed).collect();
-            for (sums, (knots, share)) in sums.chunks_mut(SIDE).zip(between_knots(down)) {
-                let [above, below] = knots.map(|knot| &rows[knot - down]);
-                for ((sum, above), below) in sums.iter_mut().zip(above).zip(below) {
-                    *sum += above.lerp(*below, share);
-                }
+        let mut picture = vec![0.0; SIDE * SIDE];
+        for &wave in waves {
+            self.add_wave(&mut picture, wave);
+        }
+        picture
+    }
+
+    fn add_wave(&self, picture: &mut [f32], wave: Wave) {
+        // Each row of knots is smoothed across once, and then serves many rows of pixels.
+        let columns = spans(wave.across);
+        let smooth_across = |y: usize| -> Vec<f32> {
+            let value = |span: &Span| self.knot(span.from, y).lerp(self.knot(span.to, y), span.share) * wave.weight;
+            columns.iter().map(value).collect()
+        };
+        let first_row = first_knot(wave.down);
+        let smoothed_rows: Vec<Vec<f32>> = (first_row..first_row + wave.down).map(smooth_across).collect();
+
+        for (pixels, span) in picture.chunks_mut(SIDE).zip(spans(wave.down)) {
+            let row_above = &smoothed_rows[span.from - first_row];
+            let row_below = &smoothed_rows[span.to - first_row];
+            for ((pixel, above), below) in pixels.iter_mut().zip(row_above).zip(row_below) {
+                *pixel += above.lerp(*below, span.share);
             }
         }
-        sums
     }
 }
 
-/// For each pixel along a side, the two knots that it lies between, and the share that the second has in it.
-fn between_knots(cells: usize) -> Vec<([usize; 2], f32)> {
-    let of_pixel = |pixel: usize| {
-        let (cell, share) = (pixel * cells / SIDE, (pixel * cells % SIDE) as f32 / SIDE as f32);
-        // Each size of cell starts at a knot of its own, so that their blotches do not line up.
-        ([cell, cell + 1].map(|knot| knot % cells + cells), share * share * (3.0 - 2.0 * share))
-    };
-    (0..SIDE).map(of_pixel).collect()
+/// The two knots that a pixel lies between, along one axis.
+struct Span {
+    from: usize,
+    to: usize,
+    /// The share that `to` has in the pixel.
+    share: f32,
 }
 
-/// The bytes of a picture with other noise in each channel.
+/// Each size of cell starts at a knot of its own, so that the blotches of different waves do not line up.
+fn first_knot(cells: usize) -> usize {
+    cells
+}
+
+/// The span of each pixel along a side that has so many cells.
+fn spans(cells: usize) -> Vec<Span> {
+    let span_of = |pixel: usize| {
+        let cell = pixel * cells / SIDE;
+        let through_cell = (pixel * cells % SIDE) as f32 / SIDE as f32;
+        Span {
+            from: first_knot(cells) + cell,
+            // The last cell ends on the first knot, so the picture tiles.
+            to: first_knot(cells) + (cell + 1) % cells,
+            share: smoothstep(through_cell),
+        }
+    };
+    (0..SIDE).map(span_of).collect()
+}
+
+fn smoothstep(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// The bytes of an RGBA picture that has different noise in each channel.
 pub static CLOUDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
     const COARSEST_CELLS: usize = 8;
-    let octaves = [0, 1, 2, 3, 4].map(|octave| ([COARSEST_CELLS << octave; 2], 0.62 / (1 << octave) as f32));
-    let channels = [7, 8, 9, 10].map(|seed| Noise::new(seed).picture(&octaves));
+    const COARSEST_WEIGHT: f32 = 0.62;
+    const SEEDS: [u64; 4] = [7, 8, 9, 10];
+    // Each octave is twice as fine and half as strong as the one before.
+    let octaves = [1, 2, 4, 8, 16]
+        .map(|fineness: usize| Wave::square(COARSEST_CELLS * fineness, COARSEST_WEIGHT / fineness as f32));
+    let channels = SEEDS.map(|seed| Noise::new(seed).picture(&octaves));
     let pixel = |index: usize| channels.each_ref().map(|channel| ((channel[index] + 0.5) * 255.0) as u8);
     (0..SIDE * SIDE).map(pixel).collect::<Vec<_>>().into_flattened()
 });

@@ -35,7 +35,7 @@ impl Pattern {
     /// From this one on they have no straight lines, and are drawn larger.
     pub const FIRST_NATURAL: Self = Self::Rock;
 
-    /// For a source map, which stores no colours.
+    /// The colour to use where the map stores none, as a source map does not.
     pub fn usual_colour(self) -> Colour {
         match self {
             Self::Concrete => [0.62, 0.62, 0.60],
@@ -50,63 +50,115 @@ impl Pattern {
         }
     }
 
-    /// How bright each pixel is, around 1. For what people build, a pixel is a unit.
+    /// How bright each pixel is, around 1. In the patterns of built things, a pixel is one unit of the map.
     fn shades(self) -> Vec<f32> {
         let noise = Noise::new(self as u64);
-        let rough = |stains: f32, grain: f32, more: &[Wave]| {
-            let stains = [([4; 2], 0.55 * stains), ([8; 2], 0.3 * stains), ([32; 2], 0.2 * stains)];
-            noise.picture(&[&stains[..], &[([64; 2], 0.5 * grain), ([128; 2], 0.5 * grain)], more].concat())
-        };
         match self {
-            Self::Concrete => paint(rough(0.4, 0.2, &[([32, 2], 0.1)]), |at, rough| {
-                let slab = Block::at(at, [256, 128], 0, &noise);
-                let tie_hole = if Block::at(at, [64; 2], 0, &noise).is_stud() { 0.6 } else { 1.0 };
-                (1.0 + rough + slab.luck * 0.14) * slab.joint(1.5, 0.55) * tie_hole
-            }),
-            Self::Brick => paint(rough(0.3, 0.35, &[]), |at, rough| {
-                let brick = Block::at(at, [64, 32], 32, &noise);
-                (1.0 + rough + brick.luck * 0.55) * brick.joint(2.5, 0.4)
-            }),
-            Self::Wood => paint(noise.picture(&[([4, 128], 0.45), ([8, 32], 0.3)]), |at, veins| {
-                let plank = Block::at(at, [256, 32], 96, &noise);
-                (1.0 + veins + plank.luck * 0.45) * plank.joint(1.5, 0.3)
-            }),
-            Self::Metal => paint(rough(0.3, 0.0, &[([128, 4], 0.16)]), |at, rough| {
-                let plate = Block::at(at, [128; 2], 0, &noise);
-                let is_rivet = plate.to_edge < 16.0 && Block::at(at, [16; 2], 0, &noise).is_stud();
-                let bevel = if (2.0..4.0).contains(&plate.to_edge) { 1.3 } else { 1.0 };
-                (1.0 + rough + plate.luck * 0.3) * plate.joint(2.0, 0.35) * if is_rivet { 1.6 } else { bevel }
-            }),
-            Self::Tile => paint(rough(0.2, 0.06, &[]), |at, rough| {
-                let tile = Block::at(at, [64; 2], 0, &noise);
-                (1.0 + rough + tile.luck * 0.3) * tile.joint(2.0, 0.45)
-            }),
-            Self::Glass => {
-                let streaks = noise.picture(&[([8, 1], 1.2)]);
-                paint(streaks.clone(), |at @ [x, y], _| {
-                    (1.0 + streaks[(x + y) % SIDE].max(0.0)) * Block::at(at, [128; 2], 0, &noise).joint(2.0, 1.8)
-                })
-            }
-            Self::Rock => {
-                let cracks = noise.picture(&[([4, 8], 18.0), ([16; 2], 6.3), ([32; 2], 2.7)]);
-                paint(rough(0.8, 0.4, &[([4, 32], 0.35)]), |[x, y], rough| {
-                    (1.0 + rough) * (0.55 + 0.45 * cracks[y * SIDE + x].abs().min(1.0))
-                })
-            }
-            Self::Sand => {
-                let bends = noise.picture(&[([4; 2], 14.0)]);
-                paint(rough(0.35, 0.35, &[]), |[x, y], rough| {
-                    1.0 + rough + (y as f32 / SIDE as f32 * 12.0 * TAU + bends[y * SIDE + x]).sin() * 0.06
-                })
-            }
-            Self::Grass => paint(rough(0.6, 0.9, &[([32; 2], 0.4)]), |_, rough| 1.0 + rough),
+            Self::Concrete => concrete(&noise),
+            Self::Brick => brick(&noise),
+            Self::Wood => wood(&noise),
+            Self::Metal => metal(&noise),
+            Self::Tile => tile(&noise),
+            Self::Glass => glass(&noise),
+            Self::Rock => rock(&noise),
+            Self::Sand => sand(&noise),
+            Self::Grass => grass(&noise),
         }
     }
 }
 
-/// Turns each pixel of a picture of noise into its shade.
+// The numbers in these patterns were chosen for their looks alone.
+
+fn concrete(noise: &Noise) -> Vec<f32> {
+    paint(rough_surface(noise, 0.4, 0.2, &[Wave::new(32, 2, 0.1)]), |pixel, roughness| {
+        let slab = Block::at(pixel, [256, 128], 0, noise);
+        let tie_hole = if Block::at(pixel, [64; 2], 0, noise).is_stud() { 0.6 } else { 1.0 };
+        (1.0 + roughness + slab.variation * 0.14) * slab.joint(1.5, 0.55) * tie_hole
+    })
+}
+
+fn brick(noise: &Noise) -> Vec<f32> {
+    paint(rough_surface(noise, 0.3, 0.35, &[]), |pixel, roughness| {
+        let brick = Block::at(pixel, [64, 32], 32, noise);
+        (1.0 + roughness + brick.variation * 0.55) * brick.joint(2.5, 0.4)
+    })
+}
+
+fn wood(noise: &Noise) -> Vec<f32> {
+    let veins = noise.picture(&[Wave::new(4, 128, 0.45), Wave::new(8, 32, 0.3)]);
+    paint(veins, |pixel, vein| {
+        let plank = Block::at(pixel, [256, 32], 96, noise);
+        (1.0 + vein + plank.variation * 0.45) * plank.joint(1.5, 0.3)
+    })
+}
+
+fn metal(noise: &Noise) -> Vec<f32> {
+    paint(rough_surface(noise, 0.3, 0.0, &[Wave::new(128, 4, 0.16)]), |pixel, roughness| {
+        let plate = Block::at(pixel, [128; 2], 0, noise);
+        let is_rivet = plate.to_edge < 16.0 && Block::at(pixel, [16; 2], 0, noise).is_stud();
+        let bevel = if (2.0..4.0).contains(&plate.to_edge) { 1.3 } else { 1.0 };
+        let highlight = if is_rivet { 1.6 } else { bevel };
+        (1.0 + roughness + plate.variation * 0.3) * plate.joint(2.0, 0.35) * highlight
+    })
+}
+
+fn tile(noise: &Noise) -> Vec<f32> {
+    paint(rough_surface(noise, 0.2, 0.06, &[]), |pixel, roughness| {
+        let tile = Block::at(pixel, [64; 2], 0, noise);
+        (1.0 + roughness + tile.variation * 0.3) * tile.joint(2.0, 0.45)
+    })
+}
+
+fn glass(noise: &Noise) -> Vec<f32> {
+    let streaks = noise.picture(&[Wave::new(8, 1, 1.2)]);
+    paint(vec![0.0; SIDE * SIDE], |[x, y], _| {
+        // The first row is shifted along for each row down, which slants the streaks.
+        let streak = streaks[(x + y) % SIDE].max(0.0);
+        let pane = Block::at([x, y], [128; 2], 0, noise);
+        (1.0 + streak) * pane.joint(2.0, 1.8)
+    })
+}
+
+fn rock(noise: &Noise) -> Vec<f32> {
+    // A crack runs wherever this crosses zero.
+    let cracks = noise.picture(&[Wave::new(4, 8, 18.0), Wave::square(16, 6.3), Wave::square(32, 2.7)]);
+    paint(rough_surface(noise, 0.8, 0.4, &[Wave::new(4, 32, 0.35)]), |[x, y], roughness| {
+        let from_crack = cracks[y * SIDE + x].abs().min(1.0);
+        (1.0 + roughness) * (0.55 + 0.45 * from_crack)
+    })
+}
+
+fn sand(noise: &Noise) -> Vec<f32> {
+    const RIPPLES: f32 = 12.0;
+    let bends = noise.picture(&[Wave::square(4, 14.0)]);
+    paint(rough_surface(noise, 0.35, 0.35, &[]), |[x, y], roughness| {
+        let phase = y as f32 / SIDE as f32 * RIPPLES * TAU + bends[y * SIDE + x];
+        1.0 + roughness + phase.sin() * 0.06
+    })
+}
+
+fn grass(noise: &Noise) -> Vec<f32> {
+    paint(rough_surface(noise, 0.6, 0.9, &[Wave::square(32, 0.4)]), |_, roughness| 1.0 + roughness)
+}
+
+/// Noise of broad stains and fine grain, each with the given strength, and of any further waves.
+fn rough_surface(noise: &Noise, stains: f32, grain: f32, further: &[Wave]) -> Vec<f32> {
+    let mut waves = vec![
+        Wave::square(4, 0.55 * stains),
+        Wave::square(8, 0.3 * stains),
+        Wave::square(32, 0.2 * stains),
+        Wave::square(64, 0.5 * grain),
+        Wave::square(128, 0.5 * grain),
+    ];
+    waves.extend_from_slice(further);
+    noise.picture(&waves)
+}
+
+/// Replaces each pixel of a picture with what `shade` makes of its position and its value.
 fn paint(mut picture: Vec<f32>, shade: impl Fn([usize; 2], f32) -> f32) -> Vec<f32> {
-    picture.iter_mut().enumerate().for_each(|(index, pixel)| *pixel = shade([index % SIDE, index / SIDE], *pixel));
+    for (index, value) in picture.iter_mut().enumerate() {
+        *value = shade([index % SIDE, index / SIDE], *value);
+    }
     picture
 }
 
@@ -114,17 +166,20 @@ fn paint(mut picture: Vec<f32>, shade: impl Fn([usize; 2], f32) -> f32) -> Vec<f
 struct Block {
     from_middle: Vec2,
     to_edge: f32,
-    /// From -0.5 to 0.5, and the same all over one block.
-    luck: f32,
+    /// A random value from -0.5 to 0.5 that is the same all over one block.
+    variation: f32,
 }
 
 impl Block {
-    /// Each row is shifted along by `stagger` pixels.
+    /// For a pixel among blocks of this size. Each row of blocks is shifted along by `stagger` pixels.
     #[inline]
     fn at([x, y]: [usize; 2], [width, height]: [usize; 2], stagger: usize, noise: &Noise) -> Self {
-        let (x, half) = ((x + y / height * stagger) % SIDE, Vec2::new(width as f32, height as f32) / 2.0);
-        let from_middle = Vec2::new((x % width) as f32, (y % height) as f32) + 0.5 - half;
-        Self { from_middle, to_edge: (half - from_middle.abs()).min_element(), luck: noise.knot(x / width, y / height) }
+        let row = y / height;
+        let x = (x + row * stagger) % SIDE;
+        let half_size = Vec2::new(width as f32, height as f32) / 2.0;
+        let from_middle = Vec2::new((x % width) as f32, (y % height) as f32) + 0.5 - half_size;
+        let to_edge = (half_size - from_middle.abs()).min_element();
+        Self { from_middle, to_edge, variation: noise.knot(x / width, row) }
     }
 
     /// Whether it is on the small round spot in the block's middle.
@@ -138,7 +193,7 @@ impl Block {
     }
 }
 
-/// One layer a pattern, with mipmaps. Its bytes are linear.
+/// All the patterns as the layers of one texture, with mipmaps. Its bytes are linear.
 pub fn texture() -> Texture {
     static TEXTURE: LazyLock<Texture> = LazyLock::new(|| Texture {
         size: [SIDE; 2],
@@ -152,17 +207,27 @@ pub fn texture() -> Texture {
     TEXTURE.clone()
 }
 
+/// The pixels of all of a pattern's mipmaps, largest first.
 fn layer(pattern: Pattern) -> Vec<[u8; 4]> {
-    let mut level = pattern.shades();
-    let to_byte = 127.5 * level.len() as f32 / level.iter().sum::<f32>();
+    const MEAN_BYTE: f32 = 127.5;
+    let mut shades = pattern.shades();
+    let to_byte = MEAN_BYTE * shades.len() as f32 / shades.iter().sum::<f32>();
     let mut pixels = Vec::new();
-    for side in (0..=SIDE.ilog2()).map(|level| SIDE >> level) {
-        pixels.extend(level.iter().map(|shade| [(shade * to_byte) as u8; 4]));
-        let halved = |two_rows: &[f32]| -> Vec<f32> {
-            let [upper, lower] = [0, side].map(|start| two_rows[start..start + side].as_chunks().0);
-            upper.iter().zip(lower).map(|([a, b], [c, d])| (a + b + c + d) / 4.0).collect()
-        };
-        level = level.chunks_exact(2 * side).flat_map(halved).collect();
+    for level in 0..=SIDE.ilog2() {
+        pixels.extend(shades.iter().map(|shade| [(shade * to_byte) as u8; 4]));
+        shades = halved(&shades, SIDE >> level);
     }
     pixels
+}
+
+/// The next mipmap of a square picture: each pixel is the mean of four.
+fn halved(shades: &[f32], side: usize) -> Vec<f32> {
+    let mut means: Vec<f32> = Vec::new();
+    for two_rows in shades.chunks_exact(2 * side) {
+        let (upper, lower) = two_rows.split_at(side);
+        let (upper_pairs, _) = upper.as_chunks::<2>();
+        let (lower_pairs, _) = lower.as_chunks::<2>();
+        means.extend(upper_pairs.iter().zip(lower_pairs).map(|([a, b], [c, d])| (a + b + c + d) / 4.0));
+    }
+    means
 }

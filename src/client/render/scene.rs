@@ -1,7 +1,7 @@
 //! Keeps the window's camera, map and map sounds in step with the game.
 
 use super::axes::view_transform;
-use super::camera::{MainCamera, camera, projection};
+use super::camera::{MainCamera, antialiasing, camera, projection};
 use super::drawn_map::{DrawnMap, Moment};
 use super::sounds::Speakers;
 use crate::client::play::camera::Viewpoint;
@@ -24,9 +24,10 @@ fn spawn_camera(mut commands: Commands, config: Res<Config>) {
     commands.spawn(camera(config.fov));
 }
 
-fn follow_settings(config: Res<Config>, mut camera: Single<(&mut Projection, &mut Msaa), With<MainCamera>>) {
-    *camera.0 = projection(config.fov);
-    camera.1.set_if_neq(if config.mat_antialias > 1 { Msaa::Sample4 } else { Msaa::Off });
+fn follow_settings(config: Res<Config>, camera: Single<(&mut Projection, &mut Msaa), With<MainCamera>>) {
+    let (mut camera_projection, mut msaa) = camera.into_inner();
+    *camera_projection = projection(config.fov);
+    msaa.set_if_neq(antialiasing(&config));
 }
 
 fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With<MainCamera>>) {
@@ -34,11 +35,15 @@ fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With
 }
 
 fn follow_map(
-    (mut map, mut speakers): (DrawnMap, Speakers),
+    mut map: DrawnMap,
+    mut speakers: Speakers,
     on_screen: OnScreen,
-    (config, viewpoint, time): (Res<Config>, Res<Viewpoint>, Res<Time>),
+    config: Res<Config>,
+    viewpoint: Res<Viewpoint>,
+    time: Res<Time>,
 ) {
-    let (simulation, tick_share) = (on_screen.simulation(), on_screen.tick_share());
-    map.follow(simulation, &config, Moment { tick_share, seconds: time.elapsed_secs_wrapped() });
+    let simulation = on_screen.simulation();
+    let moment = Moment { tick_share: on_screen.tick_share(), seconds: time.elapsed_secs_wrapped() };
+    map.follow(simulation, &config, moment);
     speakers.follow(simulation, viewpoint.position, config.volume * config.snd_mapvolume);
 }

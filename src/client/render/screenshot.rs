@@ -1,11 +1,11 @@
 //! Draws a map without a window.
 
 use super::axes::view_transform;
-use super::camera::{camera, projection};
+use super::camera::{antialiasing, camera, projection};
 use super::drawn_map::{DrawnMap, Moment};
 use super::material::WorldMaterial;
 use super::prepare::PreparedWorld;
-use super::show::Triangles;
+use super::show::TriangleCount;
 use super::uploads::Uploads;
 use crate::client::platform::gpu;
 use crate::files::{Error, Result};
@@ -31,7 +31,8 @@ use std::time::{Duration, Instant};
 
 /// Frames in which meshes, images and pipelines reach the GPU.
 const WARM_UP_FRAMES: usize = 3;
-const PATIENCE: Duration = Duration::from_secs(120);
+/// How long to wait for a picture to come back from the GPU.
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Where a picture is taken from.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +53,9 @@ pub struct Offscreen {
     app: App,
     camera: Entity,
     target: Handle<Image>,
+    /// The frames to run before the next picture is taken.
     warm_up_frames: usize,
-    /// By the last picture.
+    /// What the last picture took.
     pub submitted: Submitted,
 }
 
@@ -63,7 +65,7 @@ impl Offscreen {
         let world = app.world_mut();
         let target: Handle<Image> =
             world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-        let msaa = if preferences.mat_antialias > 1 { Msaa::Sample4 } else { Msaa::Off };
+        let msaa = antialiasing(preferences);
         let camera = world.spawn((camera(preferences.fov), msaa, RenderTarget::Image(target.clone().into()))).id();
         Ok(Self { app, camera, target, warm_up_frames: 0, submitted: Submitted::default() })
     }
@@ -73,37 +75,66 @@ impl Offscreen {
         self.warm_up_frames = WARM_UP_FRAMES;
     }
 
-    /// The map as `simulation` has it, with its animations as far on as that is.
+    /// Draws the map as `simulation` has it, with its animations at the simulation's time.
     pub fn draw(&mut self, simulation: &Simulation, preferences: &Preferences, shot: Shot) -> Result<RgbImage> {
-        let seconds = simulation.tick() as f32 * simulation.rules().movement.tick_interval;
-        let (simulation, chosen) = (simulation.clone(), preferences.clone());
-        let follow = move |mut map: DrawnMap| map.follow(&simulation, &chosen, Moment { tick_share: 1.0, seconds });
-        let world = self.app.world_mut();
-        world.run_system_once(follow).expect("the renderer's plugin has added what the map needs");
-        let lens = (view_transform(shot.eyes, shot.view.pitch, shot.view.yaw), projection(preferences.fov));
-        world.entity_mut(self.camera).insert(lens);
+        self.follow(simulation.clone(), preferences.clone());
+        let transform = view_transform(shot.eyes, shot.view.pitch, shot.view.yaw);
+        self.app.world_mut().entity_mut(self.camera).insert((transform, projection(preferences.fov)));
         self.set_drawing(true);
-        let mut frames_left = std::mem::replace(&mut self.warm_up_frames, 1);
-        while frames_left > 0 && self.app.should_exit().is_none() {
-            self.app.update();
-            frames_left -= usize::from(!self.app.world().resource::<Uploads>().are_unfinished());
-            drop(self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()));
-        }
-        let (sender, receiver) = mpsc::channel();
-        let keep = move |captured: On<ScreenshotCaptured>| drop(sender.send(captured.image.clone()));
-        self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(keep);
+        self.warm_up();
+        let receiver = self.request_capture();
         self.app.update();
         self.submitted = count_submitted(self.app.world_mut());
         self.set_drawing(false);
+        self.wait_for_capture(&receiver)
+    }
+
+    fn follow(&mut self, simulation: Simulation, preferences: Preferences) {
+        let seconds = simulation.tick() as f32 * simulation.rules().movement.tick_interval;
+        let moment = Moment { tick_share: 1.0, seconds };
+        let system = move |mut map: DrawnMap| map.follow(&simulation, &preferences, moment);
+        self.app.world_mut().run_system_once(system).expect("the renderer's plugin has added what the map needs");
+    }
+
+    /// Runs frames until the GPU has all that the picture needs. Those that still upload textures do not count.
+    fn warm_up(&mut self) {
+        while self.warm_up_frames > 0 && self.app.should_exit().is_none() {
+            self.app.update();
+            if !self.app.world().resource::<Uploads>().are_unfinished() {
+                self.warm_up_frames -= 1;
+            }
+            self.wait_for_gpu();
+        }
+        // A further picture of the same map needs only one.
+        self.warm_up_frames = 1;
+    }
+
+    /// Has the next frame copied back from the GPU. It arrives some frames later.
+    fn request_capture(&mut self) -> mpsc::Receiver<Image> {
+        let (sender, receiver) = mpsc::channel();
+        let send = move |captured: On<ScreenshotCaptured>| {
+            // After a timeout there is no receiver.
+            let _ = sender.send(captured.image.clone());
+        };
+        self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(send);
+        receiver
+    }
+
+    fn wait_for_capture(&mut self, receiver: &mpsc::Receiver<Image>) -> Result<RgbImage> {
         let start = Instant::now();
-        while start.elapsed() < PATIENCE && self.app.should_exit().is_none() {
-            drop(self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()));
+        while start.elapsed() < TIMEOUT && self.app.should_exit().is_none() {
+            self.wait_for_gpu();
             self.app.update();
             if let Ok(frame) = receiver.try_recv() {
                 return pixels_of(frame);
             }
         }
         Err(Error::new("the GPU did not finish the frame"))
+    }
+
+    fn wait_for_gpu(&self) {
+        // A failure shows up as a picture that never arrives.
+        let _ = self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely());
     }
 
     fn set_drawing(&mut self, is_drawing: bool) {
@@ -114,10 +145,16 @@ impl Offscreen {
 }
 
 fn count_submitted(world: &mut World) -> Submitted {
-    let mut meshes = world.query::<(&ViewVisibility, &Triangles, &Mesh3d, &MeshMaterial3d<WorldMaterial>)>();
-    let seen: Vec<_> = meshes.iter(world).filter(|(visibility, ..)| visibility.get()).collect();
-    let draws: HashSet<_> = seen.iter().map(|(.., mesh, material)| (mesh.id(), material.id())).collect();
-    Submitted { triangles: seen.iter().map(|(_, triangles, ..)| triangles.0).sum(), draws: draws.len() }
+    let mut meshes = world.query::<(&ViewVisibility, &TriangleCount, &Mesh3d, &MeshMaterial3d<WorldMaterial>)>();
+    let mut triangles = 0;
+    let mut draws = HashSet::new();
+    for (visibility, &TriangleCount(count), mesh, material) in meshes.iter(world) {
+        if visibility.get() {
+            triangles += count;
+            draws.insert((mesh.id(), material.id()));
+        }
+    }
+    Submitted { triangles, draws: draws.len() }
 }
 
 fn windowless_app() -> App {
@@ -135,17 +172,17 @@ fn windowless_app() -> App {
     app
 }
 
-fn unencodable(cause: impl std::fmt::Display) -> Error {
+fn encoding_error(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot encode the picture: {cause}"))
 }
 
 pub(crate) fn pixels_of(frame: Image) -> Result<RgbImage> {
-    Ok(frame.try_into_dynamic().map_err(unencodable)?.to_rgb8())
+    Ok(frame.try_into_dynamic().map_err(encoding_error)?.to_rgb8())
 }
 
 /// The bytes of a PNG file.
 pub(crate) fn encode(picture: &RgbImage) -> Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png).map_err(unencodable)?;
+    picture.write_to(&mut png, image::ImageFormat::Png).map_err(encoding_error)?;
     Ok(png.into_inner())
 }

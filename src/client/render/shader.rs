@@ -25,13 +25,18 @@ macro_rules! shader_bits {
         pub enum $name { $($(#[$variant_doc])* $variant,)* }
 
         impl $name {
-            /// The bits of those that are marked true.
-            pub fn bits(marked: impl IntoIterator<Item = (Self, bool)>) -> u32 {
-                marked.into_iter().fold(0, |bits, (one, is_set)| bits | u32::from(is_set) << one as u32)
+            /// A word with a bit set for each flag that is paired with true.
+            pub fn bits(flags: impl IntoIterator<Item = (Self, bool)>) -> u32 {
+                let mut bits = 0;
+                for (flag, is_set) in flags {
+                    bits |= u32::from(is_set) << flag as u32;
+                }
+                bits
             }
 
+            /// The WGSL that declares a constant for each flag.
             fn constants() -> String {
-                let line = |one: Self| format!("const {}_{one:?} = {}u;\n", stringify!($name), 1u32 << one as u32);
+                let line = |flag: Self| format!("const {}_{flag:?} = {}u;\n", stringify!($name), 1u32 << flag as u32);
                 [$(Self::$variant),*].map(line).concat()
             }
         }
@@ -39,7 +44,7 @@ macro_rules! shader_bits {
 }
 
 shader_bits! {
-    /// What a material uses. These are tested as it is drawn, so that they need no pipeline each.
+    /// What a material uses. The shader tests these at run time, so that each does not need a pipeline of its own.
     Feature {
         Base,
         TextureAlpha,

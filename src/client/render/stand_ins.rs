@@ -4,6 +4,7 @@ use super::material::{Blending, Family};
 use super::material_file::{MaterialFile, USUAL_WATER};
 use super::patterns::Pattern;
 use crate::map::Material;
+use crate::map::scenery::Colour;
 
 /// The first pattern that has one of its words in the name is taken.
 const WORDS: [(Pattern, &[&str]); 9] = [
@@ -18,43 +19,55 @@ const WORDS: [(Pattern, &[&str]); 9] = [
     (Pattern::Brick, &["stone"]),
 ];
 
-/// Nothing where the grid serves better: on a map's own colours, on Valve's measuring textures, and on fences.
+/// The pattern to draw a missing material with. Nothing where the grid serves better: for a map's own plain colours,
+/// Valve's measuring and tool textures, and fences.
 pub fn pattern_for(material: &Material, surface_property: &str) -> Option<Pattern> {
     let name = own_name(&material.name);
     if name.is_empty() || name.starts_with("dev/") || name.starts_with("tools/") || has_holes(name) {
         return None;
     }
-    let named_in = |text: &str| WORDS.iter().find(|(_, words)| words.iter().any(|word| text.contains(word)));
-    Some(named_in(name).or_else(|| named_in(surface_property)).map_or(Pattern::Concrete, |(pattern, _)| *pattern))
+    Some(pattern_named_in(name).or_else(|| pattern_named_in(surface_property)).unwrap_or(Pattern::Concrete))
 }
 
+fn pattern_named_in(text: &str) -> Option<Pattern> {
+    let (pattern, _) = WORDS.iter().find(|(_, words)| words.iter().any(|word| text.contains(word)))?;
+    Some(*pattern)
+}
+
+/// What to use in place of a material's missing file.
 pub fn file_for(material: &Material) -> MaterialFile {
-    const SEE_THROUGH: f32 = 0.3;
+    const SEE_THROUGH_OPACITY: f32 = 0.3;
+    const BLACK: Colour = [0.0; 3];
+    const WHITE: Colour = [1.0; 3];
     let name = own_name(&material.name);
-    let file = name.rsplit('/').next().unwrap_or_default().trim_start_matches("tools");
-    let plain = |colour| MaterialFile {
-        is_unlit: true,
-        ..MaterialFile::plain(Family::Textured, Blending::Opaque, colour, 1.0)
-    };
+    let file_name = name.rsplit('/').next().unwrap_or_default();
     if material.is_water {
-        let colour = material.tint.filter(|_| name.is_empty()).unwrap_or(USUAL_WATER);
-        MaterialFile { is_unlit: true, ..MaterialFile::plain(Family::Water, Blending::Translucent, colour, 1.0) }
-    } else if file == "black" || name.starts_with("tools/toolsblack") {
-        plain([0.0; 3])
+        let colour = match material.tint {
+            // A material without a name is a colour that the map chose for itself.
+            Some(tint) if name.is_empty() => tint,
+            _ => USUAL_WATER,
+        };
+        unlit(Family::Water, Blending::Translucent, colour)
+    } else if file_name.trim_start_matches("tools") == "black" || name.starts_with("tools/toolsblack") {
+        unlit(Family::Textured, Blending::Opaque, BLACK)
     } else if name.starts_with("lights/white") || ["tools/toolswhite", "vgui/white"].contains(&name) {
-        plain([1.0; 3])
+        unlit(Family::Textured, Blending::Opaque, WHITE)
     } else if material.is_translucent || name.starts_with("glass/") || has_holes(name) {
-        MaterialFile::plain(Family::Grid, Blending::Translucent, [1.0; 3], SEE_THROUGH)
+        MaterialFile::plain(Family::Grid, Blending::Translucent, WHITE, SEE_THROUGH_OPACITY)
     } else {
-        MaterialFile::plain(Family::Grid, Blending::Opaque, [1.0; 3], 1.0)
+        MaterialFile::plain(Family::Grid, Blending::Opaque, WHITE, 1.0)
     }
+}
+
+fn unlit(family: Family, blending: Blending, colour: Colour) -> MaterialFile {
+    MaterialFile { is_unlit: true, ..MaterialFile::plain(family, blending, colour, 1.0) }
 }
 
 fn has_holes(name: &str) -> bool {
     ["fence", "grate", "ladder"].iter().any(|word| name.contains(word))
 }
 
-/// The compiler copies a material into a folder with the map's name, which says nothing of the material.
+/// A material's name without `maps/<map>/`. The compiler copies materials there, and the map's name would mislead.
 fn own_name(name: &str) -> &str {
     name.strip_prefix("maps/").and_then(|rest| rest.split_once('/')).map_or(name, |(_, own)| own)
 }

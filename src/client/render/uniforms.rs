@@ -5,6 +5,7 @@ use crate::map::scenery::{AmbientCube, Colour, Fog, Lightmap, Particles, Theme};
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 
+/// An sRGB colour, made linear.
 pub fn linear(colour: Colour) -> Vec3 {
     colour.map(Srgba::gamma_function).into()
 }
@@ -53,7 +54,7 @@ impl SceneUniform {
     }
 }
 
-/// Where a texture is read for a place on a surface. Each row is what U, V, 1 and the time add to it.
+/// Turns a surface's UV into a texture's. Each row holds the factors of U, of V, of 1 and of the time in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, ShaderType)]
 pub struct UvMap {
     pub u: Vec4,
@@ -73,8 +74,9 @@ pub struct MaterialUniform {
     pub second_uv: UvMap,
     pub bump_uv: UvMap,
     pub detail_uv: UvMap,
-    /// The middle, the swing, and radians a second.
+    /// The wave that drives the colour or the alpha: its middle, its swing, and its radians a second.
     pub pulse: Vec3,
+    /// A cutout's pixels with less alpha than this are not drawn.
     pub cutoff: f32,
     pub envmap_tint: Vec3,
     pub envmap_contrast: f32,
@@ -85,19 +87,21 @@ pub struct MaterialUniform {
     /// Where the fog starts and ends, and the depth of the pool.
     pub water_fog: Vec3,
     pub refraction: f32,
-    /// Of the base texture, and of the bump map.
+    /// The frames a second of the base texture, and of the bump map.
     pub frame_rates: Vec2,
     pub first_frame: u32,
     pub seamless_scale: f32,
     pub envmap_fresnel: f32,
     pub envmap_mask_scale: f32,
     pub detail_mode: u32,
+    /// Bits of `Feature`.
     pub features: u32,
 }
 
 #[derive(Clone, Debug, ShaderType)]
 pub struct FogUniform {
     colour: Vec3,
+    /// The fog's greatest density.
     most: f32,
     range: Vec2,
 }
@@ -117,6 +121,7 @@ pub struct FrameUniform {
     pub seconds: f32,
     pub exposure: f32,
     pub brightness: f32,
+    /// Bits of `Switch`.
     pub switches: u32,
     pub light_styles: [f32; Lightmap::STYLES],
 }
@@ -127,7 +132,9 @@ pub struct Instance {
     tint: u32,
     /// One more than the index of its entity, or 0.
     appearance: u32,
+    /// One more than the index of its first baked colour, or 0.
     vertex_light: u32,
+    /// Its `InstanceData`.
     vectors: [Vec4; 6],
 }
 
@@ -153,26 +160,35 @@ pub enum InstanceData {
 
 impl Instance {
     pub fn new([red, green, blue]: [u8; 3], entity: Option<u32>, data: &InstanceData) -> Self {
-        let given: &[Vec4] = match *data {
-            InstanceData::None | InstanceData::VertexLight(_) => &[],
-            InstanceData::AmbientCube(cube) => &cube.map(|side| side.extend(0.0)),
-            InstanceData::Sprite { size, frame_rate, is_glow, is_sized_on_screen } => {
-                &[size.extend(frame_rate).extend(0.0), Vec4::new(is_glow.into(), is_sized_on_screen.into(), 0.0, 0.0)]
-            }
-            InstanceData::Beam { widths: [start, end], scroll, fades_out } => {
-                &[Vec4::new(start, end, scroll, fades_out.into())]
-            }
-            InstanceData::Particles(Particles { reach, velocity, scatter, widths, seconds, count, .. }) => &[
-                to_bevy(reach).extend(count),
-                to_bevy(velocity).extend(scatter),
-                Vec4::new(widths[0], widths[1], seconds, 0.0),
-            ],
-        };
         Self {
             tint: u32::from_le_bytes([red, green, blue, u8::MAX]),
             appearance: entity.map_or(0, |entity| entity + 1),
             vertex_light: if let InstanceData::VertexLight(first) = data { *first as u32 + 1 } else { 0 },
-            vectors: std::array::from_fn(|index| given.get(index).copied().unwrap_or_default()),
+            vectors: data.vectors(),
         }
+    }
+}
+
+impl InstanceData {
+    /// Its numbers, where the shader looks for them.
+    fn vectors(&self) -> [Vec4; 6] {
+        let mut vectors = [Vec4::ZERO; 6];
+        match *self {
+            Self::None | Self::VertexLight(_) => {}
+            Self::AmbientCube(cube) => vectors = cube.map(|side| side.extend(0.0)),
+            Self::Sprite { size, frame_rate, is_glow, is_sized_on_screen } => {
+                vectors[0] = Vec4::new(size.x, size.y, frame_rate, 0.0);
+                vectors[1] = Vec4::new(is_glow.into(), is_sized_on_screen.into(), 0.0, 0.0);
+            }
+            Self::Beam { widths: [start_width, end_width], scroll, fades_out } => {
+                vectors[0] = Vec4::new(start_width, end_width, scroll, fades_out.into());
+            }
+            Self::Particles(Particles { reach, velocity, scatter, widths, seconds, count, .. }) => {
+                vectors[0] = to_bevy(reach).extend(count);
+                vectors[1] = to_bevy(velocity).extend(scatter);
+                vectors[2] = Vec4::new(widths[0], widths[1], seconds, 0.0);
+            }
+        }
+        vectors
     }
 }

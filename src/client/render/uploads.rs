@@ -1,18 +1,21 @@
-//! Hands a large map's textures to the GPU over several frames, since an upload holds a second copy until its frame is drawn.
+//! Hands a large map's textures to the GPU over several frames. Each upload holds a second copy of its pixels until
+//! the frame is drawn, so uploading all at once would double the memory used.
 //!
-//! Bevy's own limit on a frame's uploads also puts meshes off, and one that it has put off is never drawn.
+//! Bevy's own limit on a frame's uploads cannot be used: it also puts meshes off, and those are then never drawn.
 
 use bevy::prelude::*;
 
-const BYTES_A_FRAME: usize = 8 << 20;
+const BYTES_PER_FRAME: usize = 8 << 20;
 
-/// Textures whose handles are in use already. A material waits for those that it names.
+/// Textures that are still to be uploaded. Their handles are in use already, and a material waits for its own.
 #[derive(Resource, Default)]
-pub struct Uploads(pub(super) Vec<(Handle<Image>, Image)>);
+pub struct Uploads {
+    pub(super) waiting: Vec<(Handle<Image>, Image)>,
+}
 
 impl Uploads {
     pub fn are_unfinished(&self) -> bool {
-        !self.0.is_empty()
+        !self.waiting.is_empty()
     }
 }
 
@@ -22,7 +25,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn upload_some(mut uploads: ResMut<Uploads>, mut images: ResMut<Assets<Image>>) {
     let mut bytes = 0;
-    while let Some((handle, image)) = uploads.0.pop_if(|_| bytes < BYTES_A_FRAME) {
+    while bytes < BYTES_PER_FRAME {
+        let Some((handle, image)) = uploads.waiting.pop() else { break };
         bytes += image.data.as_ref().map_or(0, Vec::len);
         images.insert(&handle, image).expect("the handle keeps its place");
     }

@@ -36,8 +36,9 @@ pub struct Volume {
 
 #[derive(Resource, Default)]
 pub struct ShownVolumes {
-    /// A material with what all of the map's share.
+    /// A material that has only what all of the map's materials share.
     pub blank: WorldMaterial,
+    /// The kinds that have been spawned.
     kinds: Vec<Kind>,
 }
 
@@ -58,44 +59,63 @@ pub struct Volumes<'w, 's> {
 
 impl Volumes<'_, '_> {
     pub fn follow(&mut self, simulation: &Simulation, preferences: &Preferences) {
-        let wanted = [(Kind::Triggers, preferences.cl_showtriggers), (Kind::Clips, preferences.cl_showclips)];
-        let wanted: Vec<Kind> = wanted.into_iter().filter_map(|(kind, is_wanted)| is_wanted.then_some(kind)).collect();
-        let before = std::mem::replace(&mut self.shown.kinds, wanted.clone());
-        wanted.iter().filter(|kind| !before.contains(kind)).for_each(|&kind| self.spawn(kind, simulation));
-        for (shown, volume, mut transform, mut visibility) in &mut self.volumes {
-            if wanted.contains(&volume.kind) {
-                let (place, shows) = placing(volume, simulation);
-                transform.set_if_neq(place);
-                visibility.set_if_neq(shows);
-            } else {
-                self.commands.entity(shown).despawn();
+        let mut wanted = Vec::new();
+        if preferences.cl_showtriggers {
+            wanted.push(Kind::Triggers);
+        }
+        if preferences.cl_showclips {
+            wanted.push(Kind::Clips);
+        }
+        for &kind in &wanted {
+            if !self.shown.kinds.contains(&kind) {
+                self.spawn(kind, simulation);
             }
         }
+        for (entity, volume, mut transform, mut visibility) in &mut self.volumes {
+            if wanted.contains(&volume.kind) {
+                let (new_transform, new_visibility) = placement(volume, simulation);
+                transform.set_if_neq(new_transform);
+                visibility.set_if_neq(new_visibility);
+            } else {
+                self.commands.entity(entity).despawn();
+            }
+        }
+        self.shown.kinds = wanted;
     }
 
     fn spawn(&mut self, kind: Kind, simulation: &Simulation) {
-        let (family, blending) = (Family::Grid, Blending::Translucent);
-        let mut uniform = MaterialFile::plain(family, blending, [1.0; 3], OPACITY).uniform;
-        uniform.features = Feature::bits([(Feature::SeeThrough, true), (Feature::NoFog, true)]);
-        // A trigger often lies flush with a floor.
-        let pipeline = PipelineKey { family, blending, is_laid_on: true, ..default() };
-        let material =
-            self.materials.add(WorldMaterial { pipeline, uniform, order: u8::MAX, ..self.shown.blank.clone() });
+        let material = self.materials.add(volume_material(&self.shown.blank));
         for (entity, Scenery { faces, materials, .. }) in shapes(kind, simulation.level()) {
             let pieces: Vec<Piece> = faces.iter().map(|face| Piece::plain(face, &materials[0])).collect();
             let geometry = batches::geometry(&pieces, &Seams::of(faces.iter()));
-            let (volume, mesh) = (Volume { kind, entity }, Mesh3d(self.meshes.add(geometry.mesh)));
-            let drawn = (mesh, MeshMaterial3d(material.clone()), geometry.bounds, NoAutoAabb);
-            self.commands.spawn((drawn, placing(&volume, simulation), volume));
+            let mesh = Mesh3d(self.meshes.add(geometry.mesh));
+            let volume = Volume { kind, entity };
+            let (transform, visibility) = placement(&volume, simulation);
+            let material = MeshMaterial3d(material.clone());
+            self.commands.spawn((mesh, material, geometry.bounds, NoAutoAabb, transform, visibility, volume));
         }
     }
 }
 
-/// A trigger that is disabled is not shown.
-fn placing(volume: &Volume, simulation: &Simulation) -> (Transform, Visibility) {
-    let is_on = |entity: u32| simulation.entity_appearance(entity).is_none_or(|appearance| appearance.is_on());
-    let pose = volume.entity.map_or(Some(Pose::HOME), |it| simulation.entity_pose(it).filter(|_| is_on(it)));
-    pose.map_or((Transform::IDENTITY, Visibility::Hidden), |pose| (pose_transform(&pose), Visibility::Visible))
+/// A see-through grid. Each volume's colour is in its vertices.
+fn volume_material(blank: &WorldMaterial) -> WorldMaterial {
+    let family = Family::Grid;
+    let blending = Blending::Translucent;
+    let mut uniform = MaterialFile::plain(family, blending, [1.0; 3], OPACITY).uniform;
+    uniform.features = Feature::bits([(Feature::SeeThrough, true), (Feature::NoFog, true)]);
+    // A trigger often lies flush with a floor, so it is drawn as the topmost overlay is.
+    let pipeline = PipelineKey { family, blending, is_laid_on: true, ..default() };
+    WorldMaterial { pipeline, uniform, order: u8::MAX, ..blank.clone() }
+}
+
+/// Where a volume is, and whether it shows. That of a disabled or removed entity does not.
+fn placement(volume: &Volume, simulation: &Simulation) -> (Transform, Visibility) {
+    let Some(entity) = volume.entity else { return (pose_transform(&Pose::HOME), Visibility::Visible) };
+    let is_on = simulation.entity_appearance(entity).is_none_or(|appearance| appearance.is_on());
+    match simulation.entity_pose(entity) {
+        Some(pose) if is_on => (pose_transform(&pose), Visibility::Visible),
+        _ => (Transform::IDENTITY, Visibility::Hidden),
+    }
 }
 
 /// The faces of each entity's volumes, and of the world's.
@@ -111,18 +131,22 @@ fn shapes(kind: Kind, level: &Level) -> BTreeMap<Option<u32>, Scenery> {
     shapes
 }
 
-/// Nothing for a part of another kind.
+/// The colour of a part that is a volume of this kind. Nothing for any other part.
 fn colour(kind: Kind, part: &Part, owner: Option<&MapEntity>) -> Option<Colour> {
-    if kind == Kind::Clips {
-        return part.contents.has(Contents::CLIP).then_some(CLIP);
+    match kind {
+        Kind::Clips if part.contents.has(Contents::CLIP) => Some(CLIP),
+        Kind::Triggers if part.contents.has(Contents::TRIGGER) => Some(trigger_colour(&owner?.class)),
+        _ => None,
     }
-    let class = &owner.filter(|_| part.contents.has(Contents::TRIGGER))?.class;
-    let is_any = |words: &[&str]| words.iter().any(|word| class.contains(word));
-    Some(if is_any(&["teleport", "hurt"]) {
+}
+
+fn trigger_colour(class: &str) -> Colour {
+    let contains_any = |words: &[&str]| words.iter().any(|word| class.contains(word));
+    if contains_any(&["teleport", "hurt"]) {
         TELEPORT
-    } else if is_any(&["push", "catapult", "gravity"]) {
+    } else if contains_any(&["push", "catapult", "gravity"]) {
         PUSH
     } else {
         OTHER_TRIGGER
-    })
+    }
 }

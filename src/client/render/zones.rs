@@ -9,12 +9,16 @@ use crate::game::Level;
 use crate::map::{Zone, ZoneKind};
 use bevy::prelude::*;
 
+const LINE_WIDTH: f32 = 3.0;
+const GATE_OPACITY: f32 = 0.3;
+/// The opacity of the glow at the floor. It fades to nothing at its top.
+const GLOW_OPACITY: f32 = 0.2;
 const GLOW_HEIGHT: f32 = 24.0;
 /// Keeps the line clear of the floor, and the glow clear of walls that the zone is flush with.
 const CLEARANCE: f32 = 1.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ZonePreview>().add_systems(Update, draw.in_set(InAMap));
+    app.init_resource::<ZonePreview>().add_systems(Update, draw_zones.in_set(InAMap));
 }
 
 /// Zones that are being edited, to be drawn as boxes in place of the map's own.
@@ -34,6 +38,7 @@ pub(crate) fn zone_colour(zone: &Zone) -> Color {
     }
 }
 
+/// What the zones' sketch was made from. It is made again when any of this changes.
 #[derive(Default, PartialEq)]
 struct Drawn {
     level: u32,
@@ -41,8 +46,10 @@ struct Drawn {
     draft: Option<Vec<Zone>>,
 }
 
-fn draw(
-    (session, config, preview): (Res<Session>, Res<Config>, Res<ZonePreview>),
+fn draw_zones(
+    session: Res<Session>,
+    config: Res<Config>,
+    preview: Res<ZonePreview>,
     mut sketches: Sketches,
     mut drawn: Local<Drawn>,
     mut shown: Local<Option<Entity>>,
@@ -54,44 +61,56 @@ fn draw(
     let mut sketch = Sketch::default();
     if let Some(draft) = &wanted.draft {
         for zone in draft {
-            box_edges(zone.bounds).for_each(|edge| sketch.path(edge.map(|end| (end, zone_colour(zone)))));
+            sketch_box(&mut sketch, zone.bounds, zone_colour(zone));
         }
     } else if wanted.is_shown {
-        session.level().zones().iter().for_each(|zone| sketch_zone(&mut sketch, session.level(), zone));
+        for zone in session.level().zones() {
+            sketch_zone(&mut sketch, session.level(), zone);
+        }
     }
-    sketches.show(&mut shown, sketch, 3.0);
+    sketches.show(&mut shown, sketch, LINE_WIDTH);
     *drawn = wanted;
 }
 
 fn sketch_zone(sketch: &mut Sketch, level: &Level, zone: &Zone) {
-    let (bounds, colour) =
-        (zone.bounds.grown(Vec3::splat(-CLEARANCE).max(zone.bounds.size() * -0.25)), zone_colour(zone));
+    // A thin zone is not shrunk by more than a quarter on each side.
+    let growth = Vec3::splat(-CLEARANCE).max(zone.bounds.size() * -0.25);
+    let bounds = zone.bounds.grown(growth);
+    let colour = zone_colour(zone);
     match zone.kind {
         // A checkpoint is flown through, so it is a faint gate and not a pad.
-        ZoneKind::Checkpoint => {
-            box_edges(bounds).for_each(|edge| sketch.path(edge.map(|end| (end, colour.with_alpha(0.3)))));
-        }
+        ZoneKind::Checkpoint => sketch_box(sketch, bounds, colour.with_alpha(GATE_OPACITY)),
         // These span whole pits, and would clutter the view.
         ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Slay | ZoneKind::BackToStart | ZoneKind::Checker => {}
         // These mean nothing to the eye.
         ZoneKind::CustomSpawn | ZoneKind::Output | ZoneKind::Validator => {}
-        _ => {
-            let foot = ring(bounds, floor_of(level, bounds) + CLEARANCE);
-            sketch.outline(&foot, colour);
-            for side in 0..4 {
-                let [a, b] = [foot[side], foot[(side + 1) % 4]].map(|corner| (corner, colour.with_alpha(0.2)));
-                let [c, d] = [b, a].map(|(corner, _)| (corner + Vec3::Z * GLOW_HEIGHT, colour.with_alpha(0.0)));
-                sketch.face(&[a, b, c, d]);
-                sketch.face(&[d, c, b, a]);
-            }
-        }
+        _ => sketch_pad(sketch, ring(bounds, floor_of(level, bounds) + CLEARANCE), colour),
     }
 }
 
-/// Zones are often sunk into the floor, where a line round their bottom would not be seen.
+fn sketch_box(sketch: &mut Sketch, bounds: Bounds, colour: Color) {
+    for [from, to] in box_edges(bounds) {
+        sketch.path([(from, colour), (to, colour)]);
+    }
+}
+
+/// A line through the corners, and a glow that rises from it.
+fn sketch_pad(sketch: &mut Sketch, corners: [Vec3; 4], colour: Color) {
+    sketch.outline(&corners, colour);
+    let bottom = |corner: Vec3| (corner, colour.with_alpha(GLOW_OPACITY));
+    let top = |corner: Vec3| (corner + Vec3::Z * GLOW_HEIGHT, colour.with_alpha(0.0));
+    for (index, &from) in corners.iter().enumerate() {
+        let to = corners[(index + 1) % 4];
+        // A face is seen from one side only, so the glow has one for each.
+        sketch.face(&[bottom(from), bottom(to), top(to), top(from)]);
+        sketch.face(&[top(from), top(to), bottom(to), bottom(from)]);
+    }
+}
+
+/// The height of the floor in a zone. Zones are often sunk into it, where a line round their bottom would not be seen.
 fn floor_of(level: &Level, bounds: Bounds) -> f32 {
-    let near = &mut Neighbourhood::default();
-    let trace =
-        level.scene_at_start(near).trace_contents(Hull::POINT, bounds.centre(), bounds.floor_centre(), Contents::SOLID);
+    let mut neighbourhood = Neighbourhood::default();
+    let mut scene = level.scene_at_start(&mut neighbourhood);
+    let trace = scene.trace_contents(Hull::POINT, bounds.centre(), bounds.floor_centre(), Contents::SOLID);
     if trace.start_solid { bounds.min.z } else { trace.end.z }
 }
