@@ -31,7 +31,7 @@ fn load_until(stage: Stage, map: &Path) -> impl Sized {
         return (load(map), None);
     }
     let (level, scenery) = load_drawn(map);
-    let prepared = prepare(&scenery, &preferences, &Default::default());
+    let prepared = prepare(&scenery, &preferences, &Default::default()).expect("nothing stops it");
     if let Stage::Ready = stage {
         return (level, Some((prepared, scenery)));
     }

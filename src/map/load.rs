@@ -5,9 +5,7 @@ use super::community::{ListedBuild, or_tell_the_player};
 use super::draft::Draft;
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
-use super::{
-    Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf,
-};
+use super::{Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
 use crate::files::{Error, Job, Result, limits, read_bytes, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};

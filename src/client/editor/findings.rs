@@ -19,7 +19,9 @@ const MARK_SIZE: f32 = 20.0;
 const BEAM_HEIGHT: f32 = 320.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Findings>().add_observer(|_: On<MapOpened>, mut findings: ResMut<Findings>| findings.clear()).add_observer(check_again);
+    app.init_resource::<Findings>()
+        .add_observer(|_: On<MapOpened>, mut findings: ResMut<Findings>| findings.clear())
+        .add_observer(check_again);
 }
 
 pub(super) fn drawing(app: &mut App) {

@@ -1,7 +1,7 @@
 //! The player's favourites and allowed hosts while the game runs.
 
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::shell::notices::Notices;
 use crate::store::Choices;
 use bevy::ecs::system::SystemParam;

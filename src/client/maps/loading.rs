@@ -85,7 +85,15 @@ pub(crate) struct Loading {
 
 impl Loading {
     pub fn new(options: LoadOptions, is_drawn: bool) -> Self {
-        Self { options, theme: default(), is_drawn, task: default(), title: None, watch: default(), warnings: default() }
+        Self {
+            options,
+            theme: default(),
+            is_drawn,
+            task: default(),
+            title: None,
+            watch: default(),
+            warnings: default(),
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -132,7 +140,8 @@ impl Starter<'_> {
 
 fn open_map(mut event: On<OpenMap>, mut starter: Starter) {
     let mut request = std::mem::take(event.event_mut());
-    let reader = MapReader { loaded: request.loaded.take(), ..starter.reader(request.map.clone(), request.zones.clone()) };
+    let reader =
+        MapReader { loaded: request.loaded.take(), ..starter.reader(request.map.clone(), request.zones.clone()) };
     starter.loading.title = Some(request.map.file_name().unwrap_or_default().to_string_lossy().into_owned());
     starter.loading.task = starter.tasks.start(move |job| Ok((request, reader.read(job))), finish_opening);
 }

@@ -1,7 +1,7 @@
 //! Takes a picture of each map for the map list, the first time that it is opened.
 
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::play::session::{LevelChanged, Session};
 use crate::client::render::uploads::Uploads;
 use crate::client::schedule::InAMap;
@@ -27,7 +27,9 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(Render, watch);
     }
-    app.insert_resource(camera).add_observer(|_: On<LevelChanged>, mut picture: ResMut<MapPicture>| picture.is_wanted = true).add_systems(Update, take.in_set(InAMap));
+    app.insert_resource(camera)
+        .add_observer(|_: On<LevelChanged>, mut picture: ResMut<MapPicture>| picture.is_wanted = true)
+        .add_systems(Update, take.in_set(InAMap));
 }
 
 #[derive(Resource, Default)]

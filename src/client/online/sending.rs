@@ -45,7 +45,12 @@ fn send_soon(_: In<()>, mut sending: ResMut<Sending>) {
     sending.due_at = Some(Instant::now());
 }
 
-fn queue_bests(mut bests: MessageReader<NewBest>, connection: Res<Connection>, folder: Res<DataFolder>, saver: Res<Saver>) {
+fn queue_bests(
+    mut bests: MessageReader<NewBest>,
+    connection: Res<Connection>,
+    folder: Res<DataFolder>,
+    saver: Res<Saver>,
+) {
     for NewBest(run) in bests.read() {
         let replay = run.replay.clone();
         queue_run(move || Ok(replay), &connection, &folder, &saver);

@@ -77,7 +77,12 @@ impl Standings {
     }
 }
 
-fn fetch_board(mut standings: ResMut<Standings>, connection: Res<Connection>, session: Res<Session>, tasks: Res<Tasks>) {
+fn fetch_board(
+    mut standings: ResMut<Standings>,
+    connection: Res<Connection>,
+    session: Res<Session>,
+    tasks: Res<Tasks>,
+) {
     let key = session.attempt.key();
     let course = standings.course.unwrap_or(Course { stage: None, ..session.course() });
     let wanted = Some(WantedBoard { server: connection.remote.url().to_owned(), key: key.clone(), course });

@@ -40,7 +40,12 @@ fn load_preset(mut config: ResMut<Config>, mut notices: ResMut<Notices>, mut loa
     }
 }
 
-fn save_kept_edits(mut config: ResMut<Config>, saver: Res<Saver>, folder: Res<DataFolder>, exits: MessageReader<AppExit>) {
+fn save_kept_edits(
+    mut config: ResMut<Config>,
+    saver: Res<Saver>,
+    folder: Res<DataFolder>,
+    exits: MessageReader<AppExit>,
+) {
     let is_due = config.last_edit.elapsed() >= SAVE_DELAY || !exits.is_empty();
     if is_due && !config.unsaved.is_empty() {
         let edits = std::mem::take(&mut config.unsaved);

@@ -123,14 +123,17 @@ pub(super) fn deliver<T: 'static, Marker>(
 ) {
     match result {
         Ok(value) => {
-            world.run_system_cached_with(on_success, value).expect("the plugins add every resource that a handler needs");
+            world
+                .run_system_cached_with(on_success, value)
+                .expect("the plugins add every resource that a handler needs");
         }
         Err(error) => world.resource_mut::<Notices>().error(&error),
     }
 }
 
 fn deliver_results(world: &mut World) {
-    let finished = std::mem::take(&mut *world.resource::<Tasks>().finished.lock().unwrap_or_else(PoisonError::into_inner));
+    let finished =
+        std::mem::take(&mut *world.resource::<Tasks>().finished.lock().unwrap_or_else(PoisonError::into_inner));
     for delivery in finished {
         delivery(world);
     }

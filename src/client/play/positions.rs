@@ -2,8 +2,8 @@
 
 use super::practice::Teleporter;
 use super::session::Session;
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::client::words::track_name;
 use crate::runs::{Attempt, Position};

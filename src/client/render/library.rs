@@ -4,7 +4,7 @@ use super::material::Family;
 use super::material_file::{MaterialFile, NEAREST_CUBEMAP, Textures};
 use super::patterns::Pattern;
 use super::{proxies, stand_ins};
-use crate::files::{Error, Result, limits};
+use crate::files::{Error, Job, Result, limits};
 use crate::map::Material;
 use crate::source::SearchPath;
 use crate::source::vmt::{Vmt, material_path};
@@ -61,6 +61,8 @@ pub struct Library {
     files: SearchPath,
     /// Whether a cubemap's HDR file is taken where there is one.
     pub prefers_hdr: bool,
+    /// Once this is stopped, no more textures are read.
+    pub job: Job,
     /// The index in `textures` of each texture that was asked for. Nothing for one that could not be loaded.
     indices: HashMap<Request, Option<usize>>,
     /// The size of all of `textures`.
@@ -222,6 +224,7 @@ impl Library {
     }
 
     fn read_texture(&self, Request { path, usage }: &Request) -> Result<Texture> {
+        self.job.reach(0.0)?;
         let bytes = if self.bytes < limits::TEXTURE_BYTES {
             self.files.read(path).unwrap_or_else(|| Err(Error::new("it was not found")))
         } else {

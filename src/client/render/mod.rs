@@ -33,7 +33,6 @@ mod shadows;
 mod show;
 pub(crate) mod sketch;
 mod sky;
-pub mod sounds;
 mod stand_ins;
 mod surfaces;
 pub mod tour;
@@ -56,7 +55,6 @@ pub fn plugin(app: &mut App) {
         .init_resource::<culling::Culling>()
         .init_resource::<entities::EntityLooks>()
         .init_resource::<volumes::ShownVolumes>()
-        .init_resource::<sounds::MapSounds>()
         .add_systems(Startup, skip_light_clustering)
         .add_systems(PostUpdate, camera::pair_cameras.before(CameraUpdateSystems).before(TransformSystems::Propagate))
         .add_systems(PostUpdate, culling::cull.before(VisibilitySystems::VisibilityPropagate));

@@ -10,12 +10,12 @@ use super::library::{Library, Usage};
 use super::material::{Blending, Family};
 use super::prop_light::Lamps;
 use super::shadows::Shadows;
-use super::sounds::MapSounds;
 use super::surfaces::{Layer, MaterialContents, MaterialKey, Surfaces};
 use super::uniforms::SceneUniform;
 use super::{effects, faces, lightmaps, noise, overlays, props};
+use crate::files::{Job, Result};
+use crate::map::Appearance;
 use crate::map::scenery::{Face, Scenery, Space, Vertex};
-use crate::map::{Appearance, Progress};
 use crate::settings::Preferences;
 use crate::source::SearchPath;
 use crate::source::vtf::Texture;
@@ -34,7 +34,6 @@ pub struct PreparedWorld {
     pub(super) appearances: Vec<Appearance>,
     /// Pairs of an entity and the `env_texturetoggle` that picks its textures' frame.
     pub(super) texture_toggles: Vec<(u32, u32)>,
-    pub(super) sounds: MapSounds,
 }
 
 /// What the GPU's materials are made of.
@@ -47,18 +46,20 @@ pub(super) struct MaterialAssets {
     pub noise: Image,
 }
 
-/// Works out all that is drawn of a map. It may take seconds, so call it off the main thread.
-pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress) -> PreparedWorld {
+/// Works out all that is drawn of a map. It may take seconds, so call it off the main thread. It fails
+/// only if the job is stopped.
+pub fn prepare(scenery: &Scenery, preferences: &Preferences, job: &Job) -> Result<PreparedWorld> {
     let files = if preferences.mat_textures { scenery.files.clone() } else { SearchPath::default() };
     let mut library = Library::new(files);
     library.prefers_hdr = scenery.lighting.is_hdr;
+    library.job = job.clone();
     let mut warnings = Vec::new();
     let mut map_materials = scenery.materials.clone();
     let models = props::load_models(scenery, &mut map_materials, &mut warnings);
-    progress.reach(0.2);
+    job.reach(0.2)?;
 
     let mut surfaces = Surfaces::load(scenery, map_materials, &mut library, preferences.mat_textures);
-    progress.reach(0.5);
+    job.reach(0.5)?;
 
     let has_bump_map = |face: &Face| surfaces.surface(face.material).textures.bump.is_some();
     let (lightmaps, slots) = lightmaps::pack(&scenery.faces, &scenery.lighting, has_bump_map);
@@ -67,7 +68,7 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress
     let search = FaceSearch::new(&scenery.faces);
     let laid = overlays::lay(&surfaces, &search, &mut warnings);
     let (shadows, ()) = rayon::join(|| cast_shadows(&surfaces), || faces::add(&mut list, &surfaces, &slots, &laid));
-    progress.reach(0.8);
+    job.reach(0.8)?;
 
     let lamps = Lamps::new(&surfaces, &search);
     for model in models {
@@ -79,13 +80,12 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress
     let materials = used_materials(&list, &surfaces);
     let scene = scene_uniform(&surfaces, &shadows);
     let noise = image([noise::SIDE, noise::SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone());
-    let sounds = MapSounds::load(scenery, &mut warnings);
     if preferences.mat_textures {
         warnings.extend(library.summaries());
     }
     warnings.append(&mut library.warnings);
-    progress.reach(1.0);
-    PreparedWorld {
+    job.reach(1.0)?;
+    Ok(PreparedWorld {
         warnings,
         list,
         assets: MaterialAssets {
@@ -100,8 +100,7 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, progress: &Progress
         space: scenery.space.clone(),
         appearances: scenery.appearances.clone(),
         texture_toggles: scenery.texture_toggles.clone(),
-        sounds,
-    }
+    })
 }
 
 /// The GPU materials that the list's draws need.

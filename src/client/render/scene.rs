@@ -1,9 +1,8 @@
-//! Keeps the window's camera, map and map sounds in step with the game.
+//! Keeps the window's camera and map in step with the game.
 
 use super::axes::view_transform;
 use super::camera::{MainCamera, antialiasing, camera, projection};
 use super::drawn_map::{DrawnMap, Moment};
-use super::sounds::Speakers;
 use crate::client::play::camera::Viewpoint;
 use crate::client::replay::on_screen::OnScreen;
 use crate::client::schedule::{FrameSet, InAMap};
@@ -34,16 +33,8 @@ fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With
     **camera = view_transform(viewpoint.position, viewpoint.view.pitch, viewpoint.view.yaw);
 }
 
-fn follow_map(
-    mut map: DrawnMap,
-    mut speakers: Speakers,
-    on_screen: OnScreen,
-    config: Res<Config>,
-    viewpoint: Res<Viewpoint>,
-    time: Res<Time>,
-) {
+fn follow_map(mut map: DrawnMap, on_screen: OnScreen, config: Res<Config>, time: Res<Time>) {
     let simulation = on_screen.simulation();
     let moment = Moment { tick_share: on_screen.tick_share(), seconds: time.elapsed_secs_wrapped() };
     map.follow(simulation, &config, moment);
-    speakers.follow(simulation, viewpoint.position, config.volume * config.snd_mapvolume);
 }

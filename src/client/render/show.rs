@@ -37,7 +37,7 @@ pub struct TriangleCount(pub usize);
 impl PreparedWorld {
     /// From a system, call it as `commands.queue(move |world: &mut World| prepared.show(world))`.
     pub fn show(self, world: &mut World) {
-        let Self { mut list, assets, atmosphere, space, appearances, texture_toggles, sounds, .. } = self;
+        let Self { mut list, assets, atmosphere, space, appearances, texture_toggles, .. } = self;
         despawn_shown_map(world);
         let mut blank = add_buffers(world, &mut list, &appearances, atmosphere.sky_3d.is_some());
         let materials = add_materials(world, assets, &mut blank);
@@ -54,7 +54,6 @@ impl PreparedWorld {
         world.insert_resource(EntityLooks { buffer: blank.appearances.clone(), ..default() });
         world.insert_resource(ShownVolumes::none(blank));
         world.insert_resource(Culling::of(space));
-        sounds.replace_in(world);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The timer's zones in the world: a bright line round each, and a glow that rises from it.
 
 use super::sketch::{Sketch, Sketches, box_edges, ring};
-use crate::client::play::session::Session;
+use crate::client::play::session::{LevelChanged, Session};
 use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood};
@@ -18,7 +18,10 @@ const GLOW_HEIGHT: f32 = 24.0;
 const CLEARANCE: f32 = 1.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ZonePreview>().add_systems(Update, draw_zones.in_set(InAMap));
+    app.init_resource::<ZonePreview>()
+        .init_resource::<DrawnZones>()
+        .add_observer(forget_drawn_zones)
+        .add_systems(Update, draw_zones.in_set(InAMap));
 }
 
 /// Zones that are being edited, to be drawn as boxes in place of the map's own.
@@ -38,12 +41,19 @@ pub(crate) fn zone_colour(zone: &Zone) -> Color {
     }
 }
 
-/// What the zones' sketch was made from. It is made again when any of this changes.
-#[derive(Default, PartialEq)]
-struct Drawn {
-    level: u32,
+/// What the zones' sketch was made from. It is made again when this changes.
+#[derive(PartialEq)]
+struct ZoneChoice {
     is_shown: bool,
     draft: Option<Vec<Zone>>,
+}
+
+/// Nothing, if the sketch is of another level.
+#[derive(Resource, Default)]
+struct DrawnZones(Option<ZoneChoice>);
+
+fn forget_drawn_zones(_: On<LevelChanged>, mut drawn: ResMut<DrawnZones>) {
+    drawn.0 = None;
 }
 
 fn draw_zones(
@@ -51,11 +61,11 @@ fn draw_zones(
     config: Res<Config>,
     preview: Res<ZonePreview>,
     mut sketches: Sketches,
-    mut drawn: Local<Drawn>,
+    mut drawn: ResMut<DrawnZones>,
     mut shown: Local<Option<Entity>>,
 ) {
-    let wanted = Drawn { level: session.load_number, is_shown: config.cl_showzones, draft: preview.0.clone() };
-    if *drawn == wanted {
+    let wanted = ZoneChoice { is_shown: config.cl_showzones, draft: preview.0.clone() };
+    if drawn.0.as_ref() == Some(&wanted) {
         return;
     }
     let mut sketch = Sketch::default();
@@ -69,7 +79,7 @@ fn draw_zones(
         }
     }
     sketches.show(&mut shown, sketch, LINE_WIDTH);
-    *drawn = wanted;
+    drawn.0 = Some(wanted);
 }
 
 fn sketch_zone(sketch: &mut Sketch, level: &Level, zone: &Zone) {

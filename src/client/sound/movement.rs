@@ -1,10 +1,10 @@
 //! Tells the synthesiser what the player is doing. Without a sound device, nothing ever asks it for a sample.
 
+use crate::client::platform::synth::{Cue, Soundtrack};
 use crate::client::play::camera::Surfer;
 use crate::client::play::meters::Meters;
 use crate::client::play::session::Session;
 use crate::client::play::tick::Clock;
-use crate::client::platform::synth::{Cue, Soundtrack};
 use crate::client::schedule::AfterTick;
 use crate::client::shell::config::Config;
 use crate::game::Event;

@@ -1,7 +1,7 @@
 //! The `screenshot` command: a picture of the window as it is, HUD and menus included.
 
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::play::session::Session;
 use crate::client::render::screenshot::{encode, pixels_of};
 use crate::client::shell::notices::Notices;

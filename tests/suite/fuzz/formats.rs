@@ -42,7 +42,7 @@ fn plays(opened: Opened) -> bool {
     // Drawing takes far longer than loading, so only some of the maps are drawn.
     #[cfg(feature = "client")]
     if opened.digest[0].is_multiple_of(8) {
-        wishdir::client::render::prepare(&opened.scenery, &settings.preferences(), &Default::default());
+        wishdir::client::render::prepare(&opened.scenery, &settings.preferences(), &Default::default()).unwrap();
     }
     let mut simulation = Simulation::new(Level::new(opened.map), settings.rules());
     (0..3).for_each(|_| simulation.step(Default::default()));

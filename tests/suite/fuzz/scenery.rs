@@ -48,7 +48,7 @@ fn fuzz_drawing(format: &str, lump: Option<usize>) {
         let loaded = load_with_scenery(&sandbox.write("a.bsp", bsp.bytes()), &LoadOptions::default());
         assert!(loaded.is_ok() || lump == Some(make_bsp::ENTITIES), "damaged decoration costs the whole map");
         loaded.is_ok_and(|(map, scenery)| {
-            prepare(&scenery, &preferences, &Default::default()).warnings.is_empty() && map.warnings.is_empty()
+            prepare(&scenery, &preferences, &Default::default()).unwrap().warnings.is_empty() && map.warnings.is_empty()
         })
     });
 }

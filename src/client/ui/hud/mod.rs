@@ -35,7 +35,9 @@ use bevy_egui::egui::{Order, Rect, vec2};
 const TUTORIAL: &str = "surf_basics";
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<messages::Hint>().add_observer(messages::forget_hint).add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
+    app.init_resource::<messages::Hint>()
+        .add_observer(messages::forget_hint)
+        .add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
 }
 
 #[derive(SystemParam)]

@@ -3,7 +3,7 @@
 use super::page_area::PageArea;
 use crate::client::online::connection::Connection;
 use crate::client::online::room::{Presence, Room};
-use crate::client::online::standings::Standings;
+use crate::client::online::sending::Sending;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::theme::{BAD, DIM, GOOD};
 use crate::client::ui::widgets::{card, note, primary, row, scrolled, section, small, switch};
@@ -22,8 +22,11 @@ pub(super) struct Form {
 }
 
 pub(super) fn draw(
-    (mut page, mut shell): (PageArea, Shell),
-    (room, standings, connection): (Res<Room>, Res<Standings>, Option<Res<Connection>>),
+    mut page: PageArea,
+    mut shell: Shell,
+    room: Res<Room>,
+    sending: Res<Sending>,
+    connection: Option<Res<Connection>>,
     mut form: Local<Form>,
 ) -> Result {
     let saved = [shell.config.net_server.clone(), shell.config.name.clone()];
@@ -44,7 +47,9 @@ pub(super) fn draw(
                 Presence::Joining | Presence::Offline => (DIM, "Joining…".to_owned()),
             };
             ui.colored_label(colour, text);
-            standings.waiting_because.iter().for_each(|cause| note(ui, format!("Runs wait to be sent: {cause}")));
+            if let Some(cause) = &sending.waiting_because {
+                note(ui, format!("Runs wait to be sent: {cause}"));
+            }
             if room.presence == Presence::Inside {
                 others(ui, &room, &mut shell);
             }

@@ -9,7 +9,7 @@ use crate::client::play::targets::Targets;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::{RacedGhost, RunSource};
 use crate::client::replay::ghost_run::GhostRun;
-use crate::client::replay::review::{CompareRuns, Against, Review, Reviewed, lead_up_to};
+use crate::client::replay::review::{Against, CompareRuns, Review, Reviewed, lead_up_to};
 use crate::client::replay::viewer::Viewer;
 use crate::client::shell::commands::Shell;
 use crate::client::shell::config::Config;
@@ -65,9 +65,7 @@ pub(super) fn draw(
             }
             ui.horizontal(|ui| {
                 ui.weak("Compare with");
-                let best = records
-                    .best(&session, course)
-                    .filter(|best| Some(best.seconds) != mine.ghost.seconds);
+                let best = records.best(&session, course).filter(|best| Some(best.seconds) != mine.ghost.seconds);
                 if best.is_some() && ui.button(YOUR_BEST).clicked() {
                     chosen = RunSource::of_best(course, &session, &records).map(Choice::CompareWith);
                 }
@@ -96,7 +94,9 @@ pub(super) fn draw(
                 screen.resume();
                 Viewer::from_review(run.clone(), lead_up_to(&run, seconds)).open(screen, &mut commands);
             }
-            Some(Choice::CompareWith(theirs)) => { commands.trigger(CompareRuns { mine: RunSource::Loaded(mine), theirs: Some(theirs) }); }
+            Some(Choice::CompareWith(theirs)) => {
+                commands.trigger(CompareRuns { mine: RunSource::Loaded(mine), theirs: Some(theirs) });
+            }
             None => {}
         }
     })

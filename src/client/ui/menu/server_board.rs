@@ -4,8 +4,8 @@ use crate::board::protocol::{BoardPage, Entry, edition_of};
 use crate::client::online::connection::Connection;
 use crate::client::online::sending::queue_run;
 use crate::client::online::standings::{OpenBoardRun, RunUse, Standings};
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
 use crate::client::ui::theme::{ACCENT, DIM, GOLD, TEXT, bold, plain};
@@ -79,7 +79,10 @@ impl ServerBoard<'_, '_> {
             }
         });
         if !is_same_map {
-            note(ui, "The server has another version of this map or the game. A run counts there only if it holds on theirs.");
+            note(
+                ui,
+                "The server has another version of this map or the game. A run counts there only if it holds on theirs.",
+            );
         }
         let mut last_rank = 0;
         let below_the_top = page.around.iter().filter(|entry| entry.rank > page.runs.len() as u64);

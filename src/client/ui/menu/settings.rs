@@ -9,7 +9,7 @@ use crate::client::ui::crosshair::{crosshair_colour, draw_crosshair};
 use crate::client::ui::theme::CORNER;
 use crate::client::ui::widgets::{card, note, row, scrolled, section, switch};
 use crate::files::Error;
-use bevy::prelude::{In, Res, Local, Query, Result};
+use bevy::prelude::{In, Local, Query, Res, Result};
 use bevy::window::Monitor;
 use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
 use std::ops::RangeInclusive;
@@ -20,9 +20,10 @@ enum Row {
     Plain(&'static str, &'static str),
     Slider(&'static str, &'static str, RangeInclusive<f32>),
     Special(fn(&mut Ui, &mut Shell, &mut PageState)),
+    GameFolder,
 }
 
-use Row::{Plain, Slider, Special};
+use Row::{GameFolder, Plain, Slider, Special};
 
 const GROUPS: &[(&str, &[Row])] = &[
     (
@@ -93,7 +94,7 @@ const GROUPS: &[(&str, &[Row])] = &[
             Slider("cl_restart_guard", "Ask twice before ending a run of this many seconds", 0.0..=300.0),
         ],
     ),
-    ("Counter-Strike: Source", &[Special(game_folder)]),
+    ("Counter-Strike: Source", &[GameFolder]),
 ];
 
 const WINDOW_SIZES: [(u32, u32); 9] = [
@@ -136,6 +137,7 @@ pub(super) fn draw(
                             Plain(cvar, label) => cvar_row(ui, &mut shell, cvar, label, None),
                             Slider(cvar, label, range) => cvar_row(ui, &mut shell, cvar, label, Some(range.clone())),
                             Special(draw) => draw(ui, &mut shell, &mut state),
+                            GameFolder => game_folder(ui, &mut shell, &mut state, &tasks),
                         }
                     }
                 });

@@ -3,8 +3,8 @@
 use super::page_area::PageArea;
 use crate::client::editor::guessed_zones::GuessedZones;
 use crate::client::editor::zone_editor::ZoneEditor;
-use crate::client::platform::saver::Saver;
 use crate::client::platform::data_folder::DataFolder;
+use crate::client::platform::saver::Saver;
 use crate::client::play::session::Session;
 use crate::client::render::zones::zone_colour;
 use crate::client::screen::Awaiting;
