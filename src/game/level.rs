@@ -2,7 +2,7 @@
 
 use super::entities::Entities;
 use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
-use super::spawn::{self, Placement};
+use super::spawn::{self, Placement, Starts};
 use super::{Start, Support, course, zones};
 use crate::collision::{Contents, Neighbourhood, Part, Scene, Vec3, World};
 use crate::map::{Format, Map, Zone, ZoneKind};
@@ -15,8 +15,7 @@ pub struct Level {
     map: Map,
     world: World,
     zones: Vec<Zone>,
-    /// Where each stage of each track begins. A track's start is its stage 1.
-    starts: BTreeMap<(u32, u32), Placement>,
+    pub(super) starts: Starts,
     support: Support,
     course_id: OnceLock<String>,
     /// For each of the world's last parts, which are the zones' pieces, the trigger whose shape it has.
@@ -76,12 +75,11 @@ impl Level {
                     .push(format!("a cvar of the map is left out: {}", fault.to_string().replace("\n  ", "; "))),
             }
         }
-        let starts = BTreeMap::new();
         let mut level = Self {
             map,
             world,
             zones,
-            starts,
+            starts: Starts::default(),
             support,
             course_id: OnceLock::new(),
             zone_triggers,
@@ -91,7 +89,7 @@ impl Level {
             has_liquid,
             has_ladders,
         };
-        level.starts = level.find_starts();
+        level.starts = Starts(level.find_starts());
         Arc::new(level)
     }
 
@@ -162,12 +160,12 @@ impl Level {
     }
 
     pub fn spawn(&self) -> Placement {
-        self.starts[&(0, 1)]
+        self.starts.spawn()
     }
 
     /// Where a stage begins, if the track has it. A track's start is its stage 1.
     pub fn start_of(&self, track: u32, stage: u32) -> Option<Placement> {
-        self.starts.get(&(track, stage)).copied()
+        self.starts.of(track, stage)
     }
 
     /// Where a simulation with this start puts the player.
@@ -197,12 +195,12 @@ impl Level {
 
     /// The main track, 0, and each bonus that has a start.
     pub fn tracks(&self) -> impl Iterator<Item = u32> + '_ {
-        self.starts.keys().filter(|(_, stage)| *stage == 1).map(|(track, _)| *track)
+        self.starts.0.keys().filter(|(_, stage)| *stage == 1).map(|(track, _)| *track)
     }
 
     /// A track's stage numbers in order. A linear track has only stage 1.
     pub fn stages(&self, track: u32) -> impl DoubleEndedIterator<Item = u32> + '_ {
-        self.starts.range((track, 0)..=(track, u32::MAX)).map(|((_, stage), _)| *stage)
+        self.starts.0.range((track, 0)..=(track, u32::MAX)).map(|((_, stage), _)| *stage)
     }
 
     pub fn has_zone(&self, kind: ZoneKind, track: u32) -> bool {

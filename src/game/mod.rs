@@ -1,5 +1,6 @@
 //! The game as a pure function: [`Simulation::step`] takes the player, the map's entities and the timer one tick on.
 
+mod avatar;
 mod course;
 mod entities;
 mod event;
@@ -10,7 +11,7 @@ mod random;
 mod saved_state;
 mod simulation;
 mod spawn;
-mod start_limits;
+mod state;
 mod support;
 mod tick;
 mod timer;

@@ -78,7 +78,7 @@ impl Simulation {
             identity: Some((text(identity.name), text(identity.class))),
             base_velocity: player.base_velocity.into(),
             pushed: player.pushed,
-            touches: Some(self.state.saved_touches(&self.level().program)),
+            touches: Some(self.saved_touches()),
         }
     }
 
@@ -89,18 +89,22 @@ impl Simulation {
         let mut fresh =
             Self::starting(level.clone(), rules, Start { track: saved.track, stage: first_stage, ..Start::default() });
         let state = &mut fresh.state;
-        let ticks_ago = |seconds: f64| -seconds / f64::from(state.rules.movement.tick_interval);
+        let ticks_ago = |seconds: f64| -seconds / f64::from(state.avatar.rules.movement.tick_interval);
         state.timer = super::Timer::new(saved.track, first_stage);
         state.timer.phase =
             saved.run_seconds.map_or(Phase::Idle, |seconds| Phase::Running { since: ticks_ago(seconds) });
         state.timer.left_stage = saved.stage_seconds.map(ticks_ago);
         (state.timer.stage, state.timer.checkpoint) = (saved.stage, saved.checkpoint);
-        state.player =
-            Player::new(saved.origin.into(), View { pitch: saved.pitch, yaw: saved.yaw }, state.rules.movement.size);
-        (state.player.velocity, state.player.gravity_scale) = (saved.velocity.into(), saved.gravity_scale);
-        (state.player.ducked, state.player.duck_progress) = (saved.ducked, f32::from(saved.ducked));
-        state.player.base_velocity = saved.base_velocity.into();
-        state.player.pushed = saved.pushed;
+        state.avatar.player = Player::new(
+            saved.origin.into(),
+            View { pitch: saved.pitch, yaw: saved.yaw },
+            state.avatar.rules.movement.size,
+        );
+        (state.avatar.player.velocity, state.avatar.player.gravity_scale) =
+            (saved.velocity.into(), saved.gravity_scale);
+        (state.avatar.player.ducked, state.avatar.player.duck_progress) = (saved.ducked, f32::from(saved.ducked));
+        state.avatar.player.base_velocity = saved.base_velocity.into();
+        state.avatar.player.pushed = saved.pushed;
 
         let mut resumed = fresh.moved_to(level.clone(), rules);
         if let Some((name, class)) = &saved.identity {
@@ -109,8 +113,8 @@ impl Simulation {
             identity.class = symbols.find(class).unwrap_or(Symbol::PLAYER);
         }
         match &saved.touches {
-            Some(touches) => resumed.game().restore_touches(touches),
-            None => resumed.game().assume_touches(),
+            Some(touches) => resumed.game().run_logic(|logic| logic.restore_touches(touches)),
+            None => resumed.game().run_logic(|logic| logic.assume_touches()),
         }
         resumed
     }

@@ -1,17 +1,14 @@
 //! One player on one map: the state of a game, and all that can be asked of it or done to it.
 
-use super::entities::{Entities, Looks};
-use super::tick::Game;
-use super::zone_effects::ZoneEffects;
+use super::avatar::Avatar;
+use super::entities::{Looks, SavedTouch};
+use super::state::{Game, State, ZoneEffects};
 use super::{Event, Level, Placement, Timer, spawn};
 use crate::collision::{Neighbourhood, Pose, Scene, Vec3};
 use crate::map::Appearance;
 use crate::movement::{Command, Mode, Player, Report, View};
 use crate::settings::Rules;
-use arrayvec::ArrayVec;
 use std::sync::Arc;
-
-const MOST_EVENTS: usize = 32;
 
 /// How a simulation begins. With the level and the rules, it decides everything up to the first command.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,24 +36,6 @@ pub struct Simulation {
     pub(super) state: State,
 }
 
-#[derive(Clone)]
-pub(super) struct State {
-    pub rules: Rules,
-    pub tick: u64,
-    pub player: Player,
-    pub report: Report,
-    pub entities: Entities,
-    pub timer: Timer,
-    pub zones: ZoneEffects,
-    /// True from a return to a stage's start until the zones there are entered, at the end of the tick.
-    pub was_sent_back: bool,
-    pub last_landing: Option<u64>,
-    pub speed_before_teleport: f32,
-    pub last_teleport: Option<u64>,
-    pub events: ArrayVec<Event, MOST_EVENTS>,
-    pub near: Neighbourhood,
-}
-
 impl Simulation {
     /// A player at the level's spawn.
     pub fn new(level: Arc<Level>, rules: Rules) -> Self {
@@ -76,27 +55,27 @@ impl Simulation {
 
     /// What happened in the last tick.
     pub fn events(&self) -> &[Event] {
-        &self.state.events
+        &self.state.avatar.events
     }
 
     /// The number of ticks so far.
     pub fn tick(&self) -> u64 {
-        self.state.tick
+        self.state.avatar.tick
     }
 
     /// The middle of the bottom of the player's hull, in Source units with Z up.
     pub fn origin(&self) -> [f32; 3] {
-        self.state.player.origin.to_array()
+        self.state.avatar.player.origin.to_array()
     }
 
     /// In units a second.
     pub fn velocity(&self) -> [f32; 3] {
-        self.state.player.velocity.to_array()
+        self.state.avatar.player.velocity.to_array()
     }
 
     /// The last command's view, unless a teleport has turned it since.
     pub fn view(&self) -> View {
-        self.state.player.view
+        self.state.avatar.player.view
     }
 }
 
@@ -108,30 +87,25 @@ impl Simulation {
         let mut player = Player::new(place.origin, place.view, rules.movement.size);
         player.velocity = start.velocity;
         let state = State {
-            rules,
-            tick: 0,
-            player,
-            report: Report::default(),
+            avatar: Avatar::new(player, rules),
             entities: level.entities.clone(),
             timer: Timer::new(start.track, start.stage),
             zones: ZoneEffects::default(),
-            was_sent_back: false,
-            last_landing: None,
-            speed_before_teleport: 0.0,
-            last_teleport: None,
-            events: ArrayVec::new(),
-            near: Neighbourhood::default(),
         };
         let mut simulation = Self { level, beginning, state };
         let mut game = simulation.game();
-        game.reset_player_entity();
+        game.run_logic(|logic| logic.reset_player_entity());
         game.touch_zones_in_place();
-        game.start_entities(start.seed);
+        game.run_logic(|logic| logic.start_entities(start.seed));
         simulation
     }
 
     pub(super) fn game(&mut self) -> Game<'_> {
         Game { level: &self.level, state: &mut self.state }
+    }
+
+    pub(super) fn saved_touches(&self) -> Vec<SavedTouch> {
+        self.state.entities.saved_touches(&self.level.program, &self.state.avatar)
     }
 
     pub fn level(&self) -> &Arc<Level> {
@@ -140,16 +114,16 @@ impl Simulation {
 
     /// The rules in force, with whatever the map has set.
     pub fn rules(&self) -> &Rules {
-        &self.state.rules
+        &self.state.avatar.rules
     }
 
     pub fn player(&self) -> &Player {
-        &self.state.player
+        &self.state.avatar.player
     }
 
     /// The steps and contacts of the last tick.
     pub fn report(&self) -> &Report {
-        &self.state.report
+        &self.state.avatar.report
     }
 
     /// Whether the last tick teleported the player.
@@ -163,13 +137,14 @@ impl Simulation {
 
     /// The time on the run's clock.
     pub fn run_seconds(&self) -> f64 {
-        self.state.timer.run_ticks(self.state.tick as f64) * f64::from(self.state.rules.movement.tick_interval)
+        self.state.timer.run_ticks(self.state.avatar.tick as f64)
+            * f64::from(self.state.avatar.rules.movement.tick_interval)
     }
 
     /// The time since the player left the stage's zone, if they have.
     pub fn stage_seconds(&self) -> Option<f64> {
-        let ticks = self.state.timer.stage_ticks(self.state.tick as f64)?;
-        Some(ticks * f64::from(self.state.rules.movement.tick_interval))
+        let ticks = self.state.timer.stage_ticks(self.state.avatar.tick as f64)?;
+        Some(ticks * f64::from(self.state.avatar.rules.movement.tick_interval))
     }
 
     /// The world as it stands now, for traces of one's own.
@@ -198,11 +173,11 @@ impl Simulation {
 
     /// Takes the values of the cvars that differ between `old` and `new`, and leaves what the map has set otherwise.
     pub fn change_rules(&mut self, old: &Rules, new: &Rules) {
-        self.state.rules.follow(old, new);
+        self.state.avatar.rules.follow(old, new);
     }
 
     pub fn set_noclip(&mut self, noclip: bool) {
-        let player = &mut self.state.player;
+        let player = &mut self.state.avatar.player;
         player.mode = if noclip { Mode::Noclip } else { Mode::Walk };
         player.relocate(player.origin);
     }
@@ -210,13 +185,13 @@ impl Simulation {
     /// Puts the player somewhere, lifted out of a floor if need be.
     pub fn place(&mut self, placement: Placement, velocity: Vec3) {
         let mut game = self.game();
-        let origin = if game.state.player.mode == Mode::Noclip {
+        let origin = if game.state.avatar.player.mode == Mode::Noclip {
             placement.origin
         } else {
             spawn::lifted_clear(&mut game.scene(), placement.origin)
         };
-        game.teleport(origin, Some(placement.view));
-        game.state.player.velocity = velocity;
+        game.state.avatar.teleport(origin, Some(placement.view));
+        game.state.avatar.player.velocity = velocity;
     }
 
     /// The same player on a new version of the map, lifted out of any new solid. The map's entities start afresh.
@@ -226,14 +201,15 @@ impl Simulation {
         let timer = self.state.timer;
         let mut moved =
             Self::starting(level, rules, Start { track: timer.track, stage: timer.stage, ..Start::default() });
-        let mut player = self.state.player;
+        let mut player = self.state.avatar.player;
         let mut game = moved.game();
         let (hull, origin) = (player.hull(), player.origin);
         let is_free = |place: &Vec3| player.mode == Mode::Noclip || !game.scene().is_blocked(hull, *place);
         let free = (0..=HIGHEST_LIFT).map(|lift| origin + Vec3::Z * f32::from(lift)).find(is_free);
         player.relocate(free.unwrap_or(origin));
-        (moved.state.player, moved.state.timer) = (player, timer.shifted(-(self.state.tick as f64)));
-        moved.game().restore_touches(&self.state.saved_touches(&self.level.program));
+        (moved.state.avatar.player, moved.state.timer) = (player, timer.shifted(-(self.state.avatar.tick as f64)));
+        let touches = self.saved_touches();
+        moved.game().run_logic(|logic| logic.restore_touches(&touches));
         moved
     }
 }

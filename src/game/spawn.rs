@@ -3,6 +3,7 @@
 use crate::collision::{Bounds, Contents, Scene, Vec3};
 use crate::map::{Entity, Zone};
 use crate::movement::{STANDING_HULL, View};
+use std::collections::BTreeMap;
 
 const SPAWN_CLASSES: [&str; 4] =
     ["info_player_start", "info_player_counterterrorist", "info_player_terrorist", "info_teleport_destination"];
@@ -16,6 +17,21 @@ const ZONE_SLACK: Vec3 = Vec3::new(16.0, 16.0, 64.0);
 pub struct Placement {
     pub origin: Vec3,
     pub view: View,
+}
+
+/// Where each stage of each track begins. A track's start is its stage 1.
+#[derive(Default)]
+pub(super) struct Starts(pub BTreeMap<(u32, u32), Placement>);
+
+impl Starts {
+    pub fn of(&self, track: u32, stage: u32) -> Option<Placement> {
+        self.0.get(&(track, stage)).copied()
+    }
+
+    /// The start of the main track, which every level has.
+    pub fn spawn(&self) -> Placement {
+        self.0[&(0, 1)]
+    }
 }
 
 impl Placement {

@@ -2,46 +2,42 @@
 
 use super::Level;
 use super::entities::{Entities, TouchedTriggers};
-use super::simulation::State;
-use super::tick::Game;
+use super::state::{Game, MOST_ZONES, State};
+use super::zone_effects::ZoneSpans;
 use crate::collision::{Contents, Scene, Span, Vec3};
 use crate::map::{Zone, ZoneKind};
 use crate::movement::GROUND_PROBE;
 use arrayvec::ArrayVec;
 
-pub(super) const MOST_ZONES: usize = 16;
-
-/// The zones met, by index, and when in the tick.
-pub(super) type ZoneSpans = ArrayVec<(u32, Span), MOST_ZONES>;
-
 impl Game<'_> {
     pub fn touch_triggers_and_zones(&mut self) {
         let mut triggers = TouchedTriggers::default();
         let mut zones = ZoneSpans::new();
-        self.collect(self.state.report.start_origin, &mut triggers, &mut zones);
-        if self.state.rules.movement.rng_fix {
+        self.collect(self.state.avatar.report.start_origin, &mut triggers, &mut zones);
+        if self.state.avatar.rules.movement.rng_fix {
             self.collect_along_the_path(&mut triggers);
         }
         self.touch_zones(&zones);
-        if !self.state.was_sent_back {
-            self.touch_triggers(&triggers);
+        if !self.state.avatar.was_sent_back {
+            self.run_logic(|logic| logic.touch_triggers(&triggers));
         }
     }
 
     /// Enters the zones at a place that the player has just been teleported to, as of the end of the tick.
     pub fn touch_zones_in_place(&mut self) {
-        self.state.was_sent_back = false;
+        self.state.avatar.was_sent_back = false;
         let mut zones = ZoneSpans::new();
-        self.collect(self.state.player.origin, &mut TouchedTriggers::default(), &mut zones);
+        self.collect(self.state.avatar.player.origin, &mut TouchedTriggers::default(), &mut zones);
         zones.iter_mut().for_each(|(_, span)| span.enter = 1.0);
         self.touch_zones(&zones);
     }
 
     /// Triggers count only where the move ends, as in CS:S. Zones count anywhere along it, so that no finish is missed.
     fn collect(&mut self, from: Vec3, triggers: &mut TouchedTriggers, zones: &mut ZoneSpans) {
-        let State { player, entities, near, zones: effects, .. } = &mut *self.state;
+        let State { avatar, entities, zones: effects, .. } = &mut *self.state;
+        let player = &avatar.player;
         let (level, world) = (self.level, self.level.world());
-        let mut scene = Scene { world, bodies: &entities.bodies, near };
+        let mut scene = Scene { world, bodies: &entities.bodies, near: &mut avatar.near };
         scene.crossed(player.hull(), from, player.origin, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
             match world.body_of(solid) {
                 Some(actor) if span.ends_inside || level.program.is_portal(actor) => triggers.add(actor),
@@ -59,13 +55,14 @@ impl Game<'_> {
 
     /// With `sv_rng_fix`, triggers count along every straight stretch of the move, and in the gap under a landing player's feet.
     fn collect_along_the_path(&mut self, triggers: &mut TouchedTriggers) {
-        let (world, player) = (self.level.world(), self.state.player);
-        let mut corners: ArrayVec<Vec3, 16> = self.state.report.contacts.iter().map(|contact| contact.origin).collect();
+        let (world, player) = (self.level.world(), self.state.avatar.player);
+        let mut corners: ArrayVec<Vec3, 16> =
+            self.state.avatar.report.contacts.iter().map(|contact| contact.origin).collect();
         corners.push(player.origin);
-        if self.state.report.landed.is_some() {
+        if self.state.avatar.report.landed.is_some() {
             corners.push(self.scene().trace(player.hull(), player.origin, player.origin - Vec3::Z * GROUND_PROBE).end);
         }
-        let mut from = self.state.report.start_origin;
+        let mut from = self.state.avatar.report.start_origin;
         for to in corners {
             self.scene().crossed(player.hull(), from, to, Contents::TRIGGER, |solid, span| {
                 // A trigger that the hull is already in at `from` was counted on the stretch or the tick before.

@@ -1,40 +1,31 @@
 //! What each kind of zone does to the player who is in it.
 
-use super::tick::Game;
-use super::timer::Phase;
-use super::touch::{MOST_ZONES, ZoneSpans};
+use super::state::{Game, MOST_ZONES};
+use super::timer::{Phase, ZoneSpan};
 use crate::collision::{Span, Vec3};
 use crate::map::{Zone, ZoneKind};
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
 
-/// The zones that the player is in, and what they change about the next tick.
-#[derive(Clone, Debug, Default)]
-pub(super) struct ZoneEffects {
-    pub inside: ArrayVec<u32, MOST_ZONES>,
-    pub auto_hop: bool,
-    /// The keys that do nothing here.
-    pub blocked: Buttons,
-    pub freestyle: bool,
-    pub cannot_stand: bool,
-    pub air_accelerate: Option<f32>,
-}
+pub(super) type ZoneSpans = ArrayVec<ZoneSpan, MOST_ZONES>;
 
 impl Game<'_> {
     pub fn touch_zones(&mut self, spans: &ZoneSpans) {
         if spans.is_empty() && self.state.zones.inside.is_empty() {
-            return self.leave_stage_zone(spans);
+            return self.timing().leave_stage_zone(spans);
         }
         let before = std::mem::take(&mut self.state.zones).inside;
-        self.leave_stage_zone(spans);
+        self.timing().leave_stage_zone(spans);
         for (index, span) in self.in_order_of_entry(spans) {
             if !self.acts(&self.level.zones()[index as usize], spans) {
                 continue;
             }
             let is_new = !before.contains(&index);
-            self.state.zones.inside.extend(span.ends_inside.then_some(index));
+            if span.ends_inside {
+                self.state.zones.inside.push(index);
+            }
             self.enter(index, span, is_new);
-            if self.state.was_sent_back {
+            if self.state.avatar.was_sent_back {
                 return;
             }
             if !span.ends_inside {
@@ -47,8 +38,12 @@ impl Game<'_> {
             }
         }
         // A thin zone can be entered and left within one tick.
-        self.leave_stage_zone(spans);
-        self.limit_speed_in_stage_zone();
+        self.timing().leave_stage_zone(spans);
+        let inside = self.state.zones.inside.clone();
+        let forbids_jumps = self.timing().limit_speed_in_stage_zone(&inside);
+        if forbids_jumps {
+            self.state.zones.blocked |= Buttons::JUMP;
+        }
     }
 
     /// Stages, checkpoints and ends count first, in the order crossed, so that a respawn zone met in the same tick
@@ -75,7 +70,7 @@ impl Game<'_> {
             _ if zone.track == timer.track => true,
             // Flying through another track's start does not end a run, and where starts overlap, the player's own wins.
             ZoneKind::Start => {
-                (!timer.is_running() || self.state.player.on_ground()) && !spans.iter().any(is_own_start)
+                (!timer.is_running() || self.state.avatar.player.on_ground()) && !spans.iter().any(is_own_start)
             }
             // A RON map or the editor puts one of these under the whole map, for every track.
             ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Autobhop | ZoneKind::NoJump | ZoneKind::NoDuck => {
@@ -96,14 +91,14 @@ impl Game<'_> {
         let (effects, stays) = (&mut self.state.zones, span.ends_inside);
         match zone.kind {
             ZoneKind::Start | ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End => {
-                self.enter_timed_zone(zone, span)
+                self.timing().enter_timed_zone(zone, span)
             }
             ZoneKind::Teleport => self.teleport_by_zone(zone),
-            ZoneKind::Respawn => self.back_to_stage(),
-            ZoneKind::Checker if !self.state.timer.is_validated => self.back_to_stage(),
+            ZoneKind::Respawn => self.run_logic(|logic| logic.back_to_stage()),
+            ZoneKind::Checker if !self.state.timer.is_validated => self.run_logic(|logic| logic.back_to_stage()),
             ZoneKind::Validator => self.state.timer.is_validated = true,
-            ZoneKind::BackToStart => self.back_to_start(),
-            ZoneKind::Slay => self.die(),
+            ZoneKind::BackToStart => self.run_logic(|logic| logic.back_to_start()),
+            ZoneKind::Slay => self.run_logic(|logic| logic.die()),
             ZoneKind::Stop if self.state.timer.is_running() => self.state.timer.phase = Phase::Idle,
             ZoneKind::Autobhop => effects.auto_hop |= stays,
             ZoneKind::NoJump if stays => effects.blocked |= Buttons::JUMP,
@@ -111,8 +106,8 @@ impl Game<'_> {
             ZoneKind::Freestyle => effects.freestyle |= stays,
             ZoneKind::Slide => effects.cannot_stand |= stays,
             ZoneKind::AirAccelerate if stays => effects.air_accelerate = Some(zone.value.max(0.0)),
-            ZoneKind::CustomSpeedLimit => self.cut_speed(zone.value, zone.value),
-            ZoneKind::Gravity if is_new => self.state.player.gravity_scale = zone.value,
+            ZoneKind::CustomSpeedLimit => self.state.avatar.cut_speed(zone.value, zone.value),
+            ZoneKind::Gravity if is_new => self.state.avatar.player.gravity_scale = zone.value,
             ZoneKind::SpeedMod if is_new => self.state.entities.player_entity.set_time_scale(zone.value),
             _ => {}
         }
@@ -120,9 +115,9 @@ impl Game<'_> {
 
     fn teleport_by_zone(&mut self, zone: &Zone) {
         let Some(destination) = zone.destination else { return };
-        self.teleport(destination, zone.view());
+        self.state.avatar.teleport(destination, zone.view());
         if zone.server_rules.as_ref().is_some_and(|rules| rules.speed.stops_on_teleport()) {
-            self.state.player.velocity = Vec3::ZERO;
+            self.state.avatar.player.velocity = Vec3::ZERO;
         }
     }
 
@@ -131,7 +126,7 @@ impl Game<'_> {
         let (player, start) = (&mut self.state.entities.player_entity, self.level.program.start_names(track));
         player.clear_speed_mod();
         (player.name, player.class) = (start.name.unwrap_or(player.name), start.class.unwrap_or(player.class));
-        self.state.player.gravity_scale = 1.0;
+        self.state.avatar.player.gravity_scale = 1.0;
     }
 
     fn rename_player(&mut self, index: u32, is_leaving: bool) {

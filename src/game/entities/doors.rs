@@ -1,11 +1,10 @@
 //! Doors and buttons: opened by an input, a touch or the use key, and closed again after a wait.
 
-use super::EntityRef;
 use super::movers::Slide;
 use super::state::ClassState;
+use super::{EntityRef, MapLogic};
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, Door, Input, Mover, On, Travel};
-use crate::game::tick::Game;
 
 #[derive(Clone, Copy, Debug)]
 pub struct DoorState {
@@ -38,7 +37,7 @@ pub enum Activation {
     Use,
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     fn door_state(&mut self, actor: u32) -> &mut DoorState {
         match &mut self.actor(actor).own {
             ClassState::Door(state) => state,
@@ -104,13 +103,13 @@ impl Game<'_> {
     /// A door that can swing both ways goes away from the player, unless it is still partly open to one side.
     fn open_position(&mut self, actor: u32, door: &Door, activator: EntityRef) -> f32 {
         let position = self.door_state(actor).slide.position;
-        let hinge = &self.program().actors[actor as usize];
+        let hinge = &self.program.actors[actor as usize];
         match hinge.behaviour {
             _ if !door.opens_away => door.open_position,
             _ if position != 0.0 => door.open_position.copysign(position),
             Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if activator == EntityRef::Player => {
                 let swing = Vec3::Z.cross(hinge.bounds.centre() - hinge.origin) * axis.y * door.open_position;
-                let player = self.state.entities.bodies.pose(actor).undo(self.state.player.origin);
+                let player = self.entities.bodies.pose(actor).undo(self.avatar.player.origin);
                 if swing.dot(player - hinge.origin) > 0.0 { -door.open_position } else { door.open_position }
             }
             _ => door.open_position,
@@ -126,7 +125,7 @@ impl Game<'_> {
     }
 
     fn start_travel(&mut self, actor: u32, door: &Door, on: &On, activator: EntityRef) {
-        self.state.entities.awake.insert(actor);
+        self.entities.awake.insert(actor);
         self.fire(actor, on, activator);
         if self.door_state(actor).slide.has_arrived() {
             self.finish_travel(actor, door);
@@ -154,7 +153,7 @@ impl Game<'_> {
     }
 
     pub(super) fn advance_door(&mut self, actor: u32, door: &Door, state: DoorState) {
-        let slide = state.slide.advanced(self.state.rules.movement.tick_interval);
+        let slide = state.slide.advanced(self.avatar.rules.movement.tick_interval);
         let offset = self.actor(actor).offset;
         if self.try_move(actor, ClassState::Door(DoorState { slide, ..state }), offset) {
             if slide.has_arrived() {

@@ -1,8 +1,7 @@
 //! `game_ui`: fires outputs on the player's keys.
 
-use super::{Entities, EntityRef};
+use super::{Entities, EntityRef, MapLogic};
 use crate::game::program::{Behaviour, On, Program};
-use crate::game::tick::Game;
 use crate::movement::{Buttons, Command};
 
 /// More than this many at once stay inactive.
@@ -26,16 +25,16 @@ impl Entities {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn activate_game_ui(&mut self, ui: u32) {
-        let active = &mut self.state.entities.active_uis;
+        let active = &mut self.entities.active_uis;
         if !active.contains(&ui) && active.try_push(ui).is_ok() {
             self.fire(ui, &On::PlayerOn, EntityRef::Player);
         }
     }
 
     pub(super) fn deactivate_game_ui(&mut self, ui: u32) {
-        let active = &mut self.state.entities.active_uis;
+        let active = &mut self.entities.active_uis;
         if active.contains(&ui) {
             active.retain(|other| *other != ui);
             self.fire(ui, &On::PlayerOff, EntityRef::Player);
@@ -44,11 +43,11 @@ impl Game<'_> {
 
     /// `before` are the buttons of the last tick.
     pub fn run_game_uis(&mut self, Command { buttons: now, .. }: Command, before: Buttons) {
-        if self.state.entities.active_uis.is_empty() {
+        if self.entities.active_uis.is_empty() {
             return;
         }
         let (pressed, released) = (now.without(before), before.without(now));
-        for ui in self.state.entities.active_uis.clone() {
+        for ui in self.entities.active_uis.clone() {
             let Behaviour::GameUi { ended_by, field_of_view, .. } = *self.behaviour(ui) else { continue };
             let looks_away = field_of_view.is_some_and(|least| self.cosine_of_view_to(ui) < least);
             if pressed.has(ended_by) || looks_away || !self.actor(ui).exists {

@@ -1,18 +1,17 @@
 //! The inputs that the player takes, and those that entities of every class share.
 
-use super::EntityRef;
 use super::queue::Delivery;
 use super::state::ClassState;
+use super::{EntityRef, MapLogic};
 use crate::collision::Vec3;
 use crate::game::Event;
 use crate::game::program::{Behaviour, Input, Key, On, Symbol, Target};
-use crate::game::tick::Game;
 use crate::movement::{Buttons, View};
 
 /// How long a map's `say` stays on screen.
 const CHAT_SECONDS: f32 = 5.0;
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn accept(&mut self, subject: EntityRef, delivery: Delivery) {
         self.accept_look_input(subject, delivery);
         match (subject, &delivery.output.input) {
@@ -23,7 +22,7 @@ impl Game<'_> {
             (_, Input::SetVelocity(script)) => {
                 let moved = if script.is_for_activator { delivery.activator } else { subject };
                 if moved == EntityRef::Player {
-                    self.state.player.velocity = script.applied_to(self.state.player.velocity);
+                    self.avatar.player.velocity = script.applied_to(self.avatar.player.velocity);
                 }
             }
             (EntityRef::Player, Input::SetHealth) => self.set_health(delivery.value),
@@ -36,7 +35,7 @@ impl Game<'_> {
     }
 
     fn set_player_key(&mut self, key: Key) {
-        let (player, player_entity) = (&mut self.state.player, &mut self.state.entities.player_entity);
+        let (player, player_entity) = (&mut self.avatar.player, &mut self.entities.player_entity);
         match key {
             Key::BaseVelocity(velocity) => player.base_velocity = velocity,
             Key::Velocity(velocity) => player.velocity = velocity,
@@ -44,7 +43,7 @@ impl Game<'_> {
             Key::Name(name) => player_entity.name = name,
             Key::Class(class) => player_entity.class = class,
             Key::Health(health) => player_entity.health = health,
-            Key::Origin(origin) => self.teleport(origin, None),
+            Key::Origin(origin) => self.avatar.teleport(origin, None),
             _ => {}
         }
     }
@@ -73,17 +72,14 @@ impl Game<'_> {
             }
             (Behaviour::Conveyor { .. }, Input::SetSpeed) => self.actor(actor).own.set_key(Key::Amount(value)),
             (Behaviour::Filter { .. }, Input::TestActivator) => {
-                let outcome = if self.state.entities.filter_passes(self.program(), actor, activator) {
-                    On::Pass
-                } else {
-                    On::Fail
-                };
+                let outcome =
+                    if self.entities.filter_passes(self.program, actor, activator) { On::Pass } else { On::Fail };
                 self.fire(actor, &outcome, activator);
             }
             (Behaviour::PointTeleport(target), Input::Teleport) => self.point_teleport(actor, *target, activator),
             (Behaviour::Text { seconds, .. }, Input::Display | Input::ShowHudHint) => {
                 if let ClassState::Text { message } = self.actor(actor).own {
-                    self.emit(Event::Text { id: message.0, seconds: *seconds });
+                    self.avatar.emit(Event::Text { id: message.0, seconds: *seconds });
                 }
             }
             (Behaviour::Template { .. }, Input::ForceSpawn) => self.force_spawn(actor, Vec3::ZERO),
@@ -95,14 +91,14 @@ impl Game<'_> {
                 place.into_iter().for_each(|place| self.make_entities(actor, *template, place));
             }
             (Behaviour::SpeedMod { blocks }, Input::ModifySpeed) => {
-                let player_entity = &mut self.state.entities.player_entity;
+                let player_entity = &mut self.entities.player_entity;
                 player_entity.set_time_scale(value);
                 player_entity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
             }
             (Behaviour::ServerCommand, Input::Command(command)) => {
-                command.changes.iter().for_each(|&change| self.state.rules.suggest(change));
+                command.changes.iter().for_each(|&change| self.avatar.rules.suggest(change));
                 if let Some(message) = command.say {
-                    self.emit(Event::Text { id: message.0, seconds: CHAT_SECONDS });
+                    self.avatar.emit(Event::Text { id: message.0, seconds: CHAT_SECONDS });
                 }
             }
             _ => self.accept_logic_input(actor, delivery),
@@ -110,7 +106,7 @@ impl Game<'_> {
     }
 
     fn set_actor_key(&mut self, actor: u32, key: Key) {
-        self.state.entities.any_renamed |= matches!(key, Key::Name(_) | Key::Class(_));
+        self.entities.any_renamed |= matches!(key, Key::Name(_) | Key::Class(_));
         let state = self.actor(actor);
         match key {
             Key::Name(name) => state.name = name,
@@ -124,11 +120,11 @@ impl Game<'_> {
     pub(super) fn kill(&mut self, actor: u32) {
         self.actor(actor).exists = false;
         self.sync_body(actor);
-        self.program().actors[actor as usize].children.iter().for_each(|&child| self.kill(child));
+        self.program.actors[actor as usize].children.iter().for_each(|&child| self.kill(child));
     }
 
     fn point_teleport(&mut self, actor: u32, target: Target, activator: EntityRef) {
-        let (origin, angles) = (self.position_of(actor), self.program().actors[actor as usize].angles);
+        let (origin, angles) = (self.position_of(actor), self.program.actors[actor as usize].angles);
         self.for_each_target(target, EntityRef::Actor(actor), activator, |game, subject| match subject {
             EntityRef::Player => game.teleport(origin, Some(View::from_angles(angles))),
             EntityRef::Actor(moved) => game.move_actor_to(moved, origin),
@@ -136,19 +132,19 @@ impl Game<'_> {
     }
 
     fn origin_of_named(&self, name: Symbol, activator: EntityRef) -> Option<Vec3> {
-        let named = match self.program().symbols.text(name) {
+        let named = match self.program.symbols.text(name) {
             "!activator" => activator,
             "!player" => EntityRef::Player,
             _ => EntityRef::Actor(self.find_actor(name)?),
         };
-        Some(if let EntityRef::Actor(actor) = named { self.position_of(actor) } else { self.state.player.origin })
+        Some(if let EntityRef::Actor(actor) = named { self.position_of(actor) } else { self.avatar.player.origin })
     }
 
     pub(super) fn set_health(&mut self, health: f32) {
-        if !self.state.rules.trigger_hurt {
+        if !self.avatar.rules.trigger_hurt {
             return;
         }
-        self.state.entities.player_entity.health = health;
+        self.entities.player_entity.health = health;
         if health <= 0.0 {
             self.die();
         }

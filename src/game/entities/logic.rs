@@ -1,10 +1,9 @@
 //! Relays, timers, cases, comparisons, branches, counters and remaps.
 
-use super::EntityRef;
 use super::queue::Delivery;
 use super::state::ClassState;
+use super::{EntityRef, MapLogic};
 use crate::game::program::{Behaviour, Input, On, Remap, Symbol, Timer};
-use crate::game::tick::Game;
 use arrayvec::ArrayVec;
 
 const CASES: usize = 16;
@@ -47,7 +46,7 @@ impl CounterState {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn accept_logic_input(&mut self, actor: u32, delivery: Delivery) {
         let Delivery { output, activator, .. } = delivery;
         match (self.behaviour(actor), &output.input) {
@@ -73,7 +72,7 @@ impl Game<'_> {
             return;
         }
         if locks {
-            let outputs = &self.program().outputs[self.program().actors[actor as usize].outputs.clone()];
+            let outputs = &self.program.outputs[self.program.actors[actor as usize].outputs.clone()];
             let delays = outputs.iter().filter(|output| output.on == On::Trigger).map(|output| output.delay);
             self.actor(actor).own = ClassState::Relay { ready_at: self.ticks_from_now(delays.fold(0.0, f32::max)) };
         }
@@ -82,7 +81,7 @@ impl Game<'_> {
     }
 
     fn match_case(&mut self, actor: u32, cases: &[(u32, Symbol)], Delivery { output, activator, value }: Delivery) {
-        let symbols = &self.program().symbols;
+        let symbols = &self.program.symbols;
         let matches = |case: Symbol| match (symbols.text(case).parse::<f32>(), output.parameter) {
             (_, Some((text, _))) if symbols.text(text).parse::<f32>().is_err() => text == case,
             (number, _) => number == Ok(value),
@@ -93,7 +92,7 @@ impl Game<'_> {
 
     /// Picks among the cases that have outputs. A shuffle uses each once before any comes again.
     fn pick_case(&mut self, actor: u32, activator: EntityRef, shuffles: bool) {
-        let program = self.program();
+        let program = self.program;
         let outputs = &program.outputs[program.actors[actor as usize].outputs.clone()];
         let wired = (1..=CASES as u32).filter(|&case| outputs.iter().any(|output| output.on == On::Case(case)));
         let mut cases: ArrayVec<u32, CASES> = wired.collect();
@@ -102,7 +101,7 @@ impl Game<'_> {
             shuffled = 0;
         }
         cases.retain(|case| shuffled >> *case & 1 == 0);
-        if let Some(&case) = cases.get(self.state.entities.random.below(cases.len())) {
+        if let Some(&case) = cases.get(self.entities.random.below(cases.len())) {
             self.actor(actor).own = ClassState::Case { shuffled: shuffled | 1 << case };
             self.fire(actor, &On::Case(case), activator);
         }
@@ -208,13 +207,13 @@ impl Game<'_> {
 
     pub(super) fn reset_timer(&mut self, actor: u32, timer: &Timer) {
         let period = self.timer_state(actor).period;
-        let seconds = timer.random.map_or(period, |(low, high)| self.state.entities.random.between(low, high));
+        let seconds = timer.random.map_or(period, |(low, high)| self.entities.random.between(low, high));
         self.timer_state(actor).fires_at = self.ticks_from_now(seconds);
     }
 
     pub(super) fn run_timers(&mut self) {
-        for &actor in &self.program().timers {
-            let state = &self.state.entities.states[actor as usize];
+        for &actor in &self.program.timers {
+            let state = &self.entities.states[actor as usize];
             if let (ClassState::Timer(clock), Behaviour::Timer(timer)) = (state.own, self.behaviour(actor))
                 && state.exists
                 && state.enabled

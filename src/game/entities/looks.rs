@@ -1,9 +1,8 @@
 //! How the map's logic has left its looks and sounds. Nothing else in the game reads this.
 
 use super::queue::Delivery;
-use super::{Entities, EntityRef};
+use super::{Entities, EntityRef, MapLogic};
 use crate::game::program::{Behaviour, LookInput, Program};
-use crate::game::tick::Game;
 use crate::map::{Appearance, Map, RenderMode};
 
 /// The engine's own range of automatic exposure.
@@ -39,20 +38,20 @@ impl Entities {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn accept_look_input(&mut self, subject: EntityRef, Delivery { output, value, .. }: Delivery) {
         let Some(input) = output.look_input else { return };
         match (subject, input) {
             (EntityRef::Player, LookInput::FogController) => {
                 if let Some(controller) = output.parameter.and_then(|(name, _)| self.find_actor(name)) {
-                    self.state.entities.looks.fog_controller = Some(self.program().actors[controller as usize].entity);
+                    self.entities.looks.fog_controller = Some(self.program.actors[controller as usize].entity);
                 }
             }
             (EntityRef::Player, _) => {}
-            (_, LookInput::LeastExposure) => self.state.entities.looks.exposure[0] = value,
-            (_, LookInput::MostExposure) => self.state.entities.looks.exposure[1] = value,
+            (_, LookInput::LeastExposure) => self.entities.looks.exposure[0] = value,
+            (_, LookInput::MostExposure) => self.entities.looks.exposure[1] = value,
             (EntityRef::Actor(actor), _) => {
-                change(&mut self.state.entities.looks.appearances[actor as usize], input, value);
+                change(&mut self.entities.looks.appearances[actor as usize], input, value);
             }
         }
     }

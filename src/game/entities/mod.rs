@@ -10,6 +10,7 @@ mod looks;
 mod motion;
 mod movers;
 mod queue;
+mod respawn;
 mod saved_touches;
 mod solids;
 mod state;
@@ -23,9 +24,10 @@ pub use saved_touches::SavedTouch;
 pub(super) use triggers::TouchedTriggers;
 
 use super::Random;
+use super::avatar::Avatar;
 use super::program::{Actor, Behaviour, On, Program, Solidity, Symbol};
-use super::tick::Game;
-use crate::collision::{Bodies, Mount, Vec3, World};
+use super::spawn::Starts;
+use crate::collision::{Bodies, Mount, Scene, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
@@ -151,13 +153,36 @@ impl Entities {
     }
 }
 
-impl<'a> Game<'a> {
+/// The entities at work, with all that they can see and change. The files of this module add the steps of their topic.
+pub(super) struct MapLogic<'a> {
+    pub program: &'a Program,
+    pub world: &'a World,
+    pub starts: &'a Starts,
+    /// What a template spawns copies of.
+    pub entities_at_start: &'a Entities,
+    pub entities: &'a mut Entities,
+    pub avatar: &'a mut Avatar,
+    /// The track and stage that the player is on.
+    pub track: u32,
+    pub stage: u32,
+    /// Tells the caller how far the entities have sent the player back, if at all.
+    pub sent_back: Option<SentBack>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum SentBack {
+    ToStage,
+    /// This ends the run.
+    ToStart,
+}
+
+impl<'a> MapLogic<'a> {
     /// Sets the map going, as the engine does before the first tick.
     pub fn start_entities(&mut self, seed: u64) {
         /// Room for the events of any ordinary map, so that a tick allocates nothing.
         const QUEUE_ROOM: usize = 256;
-        let program = self.program();
-        let entities = &mut self.state.entities;
+        let program = self.program;
+        let entities = &mut self.entities;
         entities.random = Random::new(seed);
         entities.queue.reserve(QUEUE_ROOM);
         entities.added.reserve(program.outputs.len());
@@ -206,46 +231,46 @@ impl<'a> Game<'a> {
             _ => true,
         };
         if let ClassState::Conveyor { direction, speed } = state.own {
-            self.state.entities.bodies.set_conveyor_velocity(actor, direction * speed);
+            self.entities.bodies.set_conveyor_velocity(actor, direction * speed);
         }
-        self.state.entities.bodies.set_present(actor, present && state.exists && state.collides);
+        self.entities.bodies.set_present(actor, present && state.exists && state.collides);
     }
 
-    fn program(&self) -> &'a Program {
-        &self.level.program
+    fn scene(&mut self) -> Scene<'_> {
+        Scene { world: self.world, bodies: &self.entities.bodies, near: &mut self.avatar.near }
     }
 
     fn behaviour(&self, actor: u32) -> &'a Behaviour {
-        &self.program().actors[actor as usize].behaviour
+        &self.program.actors[actor as usize].behaviour
     }
 
     fn actor(&mut self, actor: u32) -> &mut ActorState {
-        &mut self.state.entities.states[actor as usize]
+        &mut self.entities.states[actor as usize]
     }
 
     fn find_actor(&self, name: Symbol) -> Option<u32> {
-        self.state.entities.find(self.program(), name)
+        self.entities.find(self.program, name)
     }
 
     /// Where an actor's origin is now.
     fn position_of(&self, actor: u32) -> Vec3 {
-        self.state.entities.bodies.pose(actor).apply(self.program().actors[actor as usize].origin)
+        self.entities.bodies.pose(actor).apply(self.program.actors[actor as usize].origin)
     }
 
     /// 1 if the player looks straight at an actor, and -1 if straight away.
     fn cosine_of_view_to(&self, actor: u32) -> f32 {
-        let player = &self.state.player;
+        let player = &self.avatar.player;
         player.view.forward().dot((self.position_of(actor) - player.eyes()).normalize_or_zero())
     }
 
     /// The tick, with its fraction, that is `seconds` from now.
     fn ticks_from_now(&self, seconds: f32) -> f64 {
-        self.state.tick as f64 + f64::from(seconds) / f64::from(self.state.rules.movement.tick_interval)
+        self.avatar.tick as f64 + f64::from(seconds) / f64::from(self.avatar.rules.movement.tick_interval)
     }
 
     fn has_come(&self, tick: f64) -> bool {
         /// Absorbs the rounding in a delay that is a whole number of ticks.
         const SLACK: f64 = 0.005;
-        tick <= self.state.tick as f64 + SLACK
+        tick <= self.avatar.tick as f64 + SLACK
     }
 }

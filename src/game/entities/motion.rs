@@ -1,23 +1,22 @@
 //! Where moving entities are, and how they carry and push the player.
 
+use super::MapLogic;
 use super::state::{ActorState, ClassState};
-use crate::collision::{Contents, Motion, Pose, Vec3};
-use crate::game::Level;
-use crate::game::program::{Behaviour, Mover, Travel};
-use crate::game::simulation::State;
-use crate::game::tick::Game;
+use crate::collision::{Contents, Motion, Pose, Vec3, World};
+use crate::game::avatar::Avatar;
+use crate::game::program::{Behaviour, Mover, Program, Travel};
 use crate::movement::Mode;
 
 /// A turning face meets the hull's corner, which moves farther than its origin, so a push may need to be longer.
 const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 
-impl Game<'_> {
+impl MapLogic<'_> {
     /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, index: u32) {
         let ActorState { own, offset, .. } = *self.actor(index);
         let motion = self.motion_of(index, &own, offset);
-        self.state.entities.bodies.set_motion(index, motion);
-        self.program().actors[index as usize].children.iter().for_each(|&child| self.update_pose(child));
+        self.entities.bodies.set_motion(index, motion);
+        self.program.actors[index as usize].children.iter().for_each(|&child| self.update_pose(child));
     }
 
     #[inline]
@@ -48,7 +47,8 @@ impl Game<'_> {
     pub(super) fn focus_on_player(&mut self) {
         /// The standing hull's reach at any turn, and room for a step or for getting unstuck.
         const AT_REST: f32 = 128.0;
-        let State { rules, player, entities, .. } = &mut *self.state;
+        let Avatar { rules, player, .. } = &*self.avatar;
+        let entities = &mut *self.entities;
         let fastest = rules.movement.max_velocity + player.base_velocity.abs().max_element();
         let travel = fastest * rules.movement.tick_interval * entities.player_entity.time_scale;
         entities.bodies.focus_on(player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel)));
@@ -75,12 +75,13 @@ impl Game<'_> {
     /// Moves an actor's solids if the player can have nothing to do with them, and says whether it did.
     #[inline(always)]
     pub(super) fn move_out_of_focus(&mut self, actor: u32, motion: Motion) -> bool {
-        let rides = self.state.player.ground.is_some_and(|ground| belongs_to(self.level, actor, ground.solid));
-        !rides && self.state.entities.bodies.move_out_of_focus(actor, motion)
+        let rides =
+            self.avatar.player.ground.is_some_and(|ground| belongs_to(self.world, self.program, actor, ground.solid));
+        !rides && self.entities.bodies.move_out_of_focus(actor, motion)
     }
 
     fn try_move_in_focus(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
-        let (from_pose, from_origin) = (self.state.entities.bodies.pose(actor), self.position_of(actor));
+        let (from_pose, from_origin) = (self.entities.bodies.pose(actor), self.position_of(actor));
         let before = *self.actor(actor);
         *self.actor(actor) = ActorState { own, offset, ..before };
         self.update_pose(actor);
@@ -91,15 +92,15 @@ impl Game<'_> {
         }
         self.set_velocity_with_children(
             actor,
-            (self.position_of(actor) - from_origin) / self.state.rules.movement.tick_interval,
+            (self.position_of(actor) - from_origin) / self.avatar.rules.movement.tick_interval,
         );
         self.focus_on_player();
         moved
     }
 
     pub(super) fn set_velocity_with_children(&mut self, actor: u32, velocity: Vec3) {
-        self.state.entities.bodies.set_velocity(actor, velocity);
-        self.program().actors[actor as usize]
+        self.entities.bodies.set_velocity(actor, velocity);
+        self.program.actors[actor as usize]
             .children
             .iter()
             .for_each(|&child| self.set_velocity_with_children(child, velocity));
@@ -107,14 +108,15 @@ impl Game<'_> {
 
     /// A quick test that spares a far-off mover the search for what the player overlaps.
     fn may_touch_player(&self, actor: u32) -> bool {
-        self.state.entities.bodies.may_touch(actor, self.state.player.hull(), self.state.player.origin)
-            || self.program().actors[actor as usize].children.iter().any(|&child| self.may_touch_player(child))
+        self.entities.bodies.may_touch(actor, self.avatar.player.hull(), self.avatar.player.origin)
+            || self.program.actors[actor as usize].children.iter().any(|&child| self.may_touch_player(child))
     }
 
     /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
     fn push_player(&mut self, actor: u32, from: Pose) -> bool {
-        let (player, level) = (self.state.player, self.level);
-        let belongs = |solid| belongs_to(level, actor, solid);
+        let player = self.avatar.player;
+        let Self { world, program, .. } = *self;
+        let belongs = |solid| belongs_to(world, program, actor, solid);
         let rides = player.ground.is_some_and(|ground| belongs(ground.solid));
         let mut is_hit = false;
         if self.may_touch_player(actor) {
@@ -123,7 +125,7 @@ impl Game<'_> {
         if player.mode == Mode::Noclip || !(rides || is_hit) {
             return true;
         }
-        let to = self.state.entities.bodies.pose(actor);
+        let to = self.entities.bodies.pose(actor);
         let shift = if to.rotation == from.rotation {
             to.shift - from.shift
         } else {
@@ -134,13 +136,13 @@ impl Game<'_> {
             .iter()
             .map(|factor| player.origin + shift * factor)
             .find(|&place| !self.scene().is_blocked(player.hull(), place));
-        self.state.player.origin = free.unwrap_or(player.origin);
+        self.avatar.player.origin = free.unwrap_or(player.origin);
         free.is_some() || !is_hit
     }
 }
 
 /// Whether a solid is an actor's own, or hangs from it.
 #[inline]
-fn belongs_to(level: &Level, actor: u32, solid: u32) -> bool {
-    level.world().body_of(solid).is_some_and(|body| level.program.ancestry(body).any(|ancestor| ancestor == actor))
+fn belongs_to(world: &World, program: &Program, actor: u32, solid: u32) -> bool {
+    world.body_of(solid).is_some_and(|body| program.ancestry(body).any(|ancestor| ancestor == actor))
 }

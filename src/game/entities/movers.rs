@@ -1,13 +1,12 @@
 //! Moving brushes on the tick clock, and the two simplest kinds: `func_movelinear` and `func_rotating`.
 
-use super::EntityRef;
 use super::doors::DoorState;
 use super::queue::Delivery;
 use super::state::{ActorState, ClassState};
 use super::trains::TrainState;
+use super::{EntityRef, MapLogic};
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, Input, Linear, Mover, MoverKind, On, Rotating};
-use crate::game::tick::Game;
 
 /// Travel towards a goal at a steady speed, in units or in degrees.
 #[derive(Clone, Copy, Debug)]
@@ -141,18 +140,18 @@ impl ClassState {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn start_mover(&mut self, actor: u32, mover: &Mover) {
         if let MoverKind::Train(train) = &mover.kind {
             self.start_train(actor, train);
         }
         self.update_pose(actor);
-        self.state.entities.awake.insert(actor);
+        self.entities.awake.insert(actor);
     }
 
     pub(super) fn accept_mover_input(&mut self, actor: u32, mover: &Mover, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
-        self.state.entities.awake.insert(actor);
+        self.entities.awake.insert(actor);
         match (&mover.kind, &mut self.actor(actor).own) {
             (MoverKind::Door(door), _) => self.accept_door_input(actor, door, &output.input, activator, value),
             (MoverKind::Linear(linear), ClassState::Linear(state)) => state.accept(*linear, &output.input, value),
@@ -168,16 +167,16 @@ impl Game<'_> {
     }
 
     pub(super) fn advance_awake_actors(&mut self) {
-        if self.state.entities.bodies.any_moved() || self.state.entities.awake.first_from(0).is_some() {
+        if self.entities.bodies.any_moved() || self.entities.awake.first_from(0).is_some() {
             self.focus_on_player();
         }
         let mut next = 0;
-        while let Some(actor) = self.state.entities.awake.first_from(next) {
+        while let Some(actor) = self.entities.awake.first_from(next) {
             next = actor + 1;
             if self.spin_out_of_focus(actor) {
                 continue;
             }
-            let state = &self.state.entities.states[actor as usize];
+            let state = &self.entities.states[actor as usize];
             match (self.behaviour(actor), state.own) {
                 (Behaviour::Mover(mover), own) if state.exists && own.is_moving() => self.advance_mover(actor, mover),
                 (Behaviour::Mover(mover), _) => self.rest_mover(actor, mover),
@@ -186,7 +185,7 @@ impl Game<'_> {
                         self.shatter(actor, EntityRef::Player);
                     }
                 }
-                _ => self.state.entities.awake.remove(actor),
+                _ => self.entities.awake.remove(actor),
             }
         }
     }
@@ -197,7 +196,7 @@ impl Game<'_> {
         let ActorState { exists: true, own: ClassState::Rotating(state), offset, .. } = *self.actor(actor) else {
             return false;
         };
-        let angle = state.next_angle(self.state.rules.movement.tick_interval);
+        let angle = state.next_angle(self.avatar.rules.movement.tick_interval);
         let is_steady = state.spin != 0.0 && state.spin == state.motor.velocity;
         let has_moved = is_steady && self.move_out_of_focus(actor, self.motion_along_travel(actor, angle, offset));
         if has_moved && let ClassState::Rotating(state) = &mut self.actor(actor).own {
@@ -212,9 +211,9 @@ impl Game<'_> {
             (MoverKind::Door(door), ClassState::Door(DoorState { closes_at: Some(_), .. })) => {
                 self.close_if_due(actor, door)
             }
-            _ => self.state.entities.awake.remove(actor),
+            _ => self.entities.awake.remove(actor),
         }
-        let (bodies, parent) = (&self.state.entities.bodies, self.program().actors[actor as usize].parent);
+        let (bodies, parent) = (&self.entities.bodies, self.program.actors[actor as usize].parent);
         let inherited = parent.map_or(Vec3::ZERO, |parent| bodies.velocity(parent));
         if bodies.velocity(actor) != inherited {
             self.set_velocity_with_children(actor, inherited);
@@ -222,7 +221,7 @@ impl Game<'_> {
     }
 
     fn advance_mover(&mut self, actor: u32, mover: &Mover) {
-        let dt = self.state.rules.movement.tick_interval;
+        let dt = self.avatar.rules.movement.tick_interval;
         let (own, offset) = (self.actor(actor).own, self.actor(actor).offset);
         match (&mover.kind, own) {
             (MoverKind::Door(door), ClassState::Door(state)) => self.advance_door(actor, door, state),

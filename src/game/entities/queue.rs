@@ -1,10 +1,9 @@
 //! Firing outputs, and delivering them in order when their delays are up.
 
-use super::EntityRef;
+use super::{EntityRef, MapLogic};
 use crate::files::limits::EVENTS_PER_TICK;
 use crate::game::Event;
 use crate::game::program::{LONG_AFTER_A_TOUCH, On, Output, Pattern, Symbol, Target};
-use crate::game::tick::Game;
 
 /// More waiting events than this can only come from a loop that multiplies.
 const LONGEST_QUEUE: usize = 4 * EVENTS_PER_TICK;
@@ -36,13 +35,13 @@ pub struct Delivery<'a> {
     pub value: f32,
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn fire(&mut self, actor: u32, on: &On, activator: EntityRef) {
         self.fire_value(EntityRef::Actor(actor), on, activator, 0.0);
     }
 
     pub(super) fn fire_value(&mut self, caller: EntityRef, on: &On, activator: EntityRef, value: f32) {
-        let program = self.program();
+        let program = self.program;
         let may_fire = |output: usize, fired: &mut u32| {
             let Output { on: awaited, times, .. } = &program.outputs[output];
             let fires = awaited == on && times.is_none_or(|times| *fired < times);
@@ -50,8 +49,8 @@ impl Game<'_> {
             fires
         };
         // As in the engine, the output that was connected last fires first.
-        for index in (0..self.state.entities.added.len()).rev() {
-            let Connection { owner, output, fired } = &mut self.state.entities.added[index];
+        for index in (0..self.entities.added.len()).rev() {
+            let Connection { owner, output, fired } = &mut self.entities.added[index];
             let output = *output;
             if *owner == caller && may_fire(output, fired) {
                 self.enqueue(output, caller, activator, value);
@@ -59,7 +58,7 @@ impl Game<'_> {
         }
         if let EntityRef::Actor(actor) = caller {
             for output in program.actors[actor as usize].outputs.clone().rev() {
-                if may_fire(output, &mut self.state.entities.fired[output]) {
+                if may_fire(output, &mut self.entities.fired[output]) {
                     self.enqueue(output, caller, activator, value);
                 }
             }
@@ -67,30 +66,30 @@ impl Game<'_> {
     }
 
     pub(super) fn connect(&mut self, owner: EntityRef, output: usize) {
-        let outputs = &self.program().outputs;
-        let added = &mut self.state.entities.added;
+        let outputs = &self.program.outputs;
+        let added = &mut self.entities.added;
         added.retain(|connection| outputs[connection.output].times.is_none_or(|times| connection.fired < times));
         if added.len() < EVENTS_PER_TICK {
             added.push(Connection { owner, output, fired: 0 });
         } else {
-            self.emit(Event::OutputLoop);
+            self.avatar.emit(Event::OutputLoop);
         }
     }
 
     fn enqueue(&mut self, index: usize, caller: EntityRef, activator: EntityRef, value: f32) {
-        let output = &self.program().outputs[index];
+        let output = &self.program.outputs[index];
         let (due, chain_start) =
-            (self.ticks_from_now(output.delay), self.state.entities.chain_start.unwrap_or(self.state.tick));
-        if output.ends_round && !self.state.rules.round_timers {
+            (self.ticks_from_now(output.delay), self.entities.chain_start.unwrap_or(self.avatar.tick));
+        if output.ends_round && !self.avatar.rules.round_timers {
             let seconds =
-                (self.state.tick - chain_start) as f32 * self.state.rules.movement.tick_interval + output.delay;
+                (self.avatar.tick - chain_start) as f32 * self.avatar.rules.movement.tick_interval + output.delay;
             if activator != EntityRef::Player || seconds >= LONG_AFTER_A_TOUCH {
                 return;
             }
         }
-        let queue = &mut self.state.entities.queue;
+        let queue = &mut self.entities.queue;
         if queue.len() >= LONGEST_QUEUE {
-            return self.emit(Event::OutputLoop);
+            return self.avatar.emit(Event::OutputLoop);
         }
         let value = output.parameter.map_or(value, |(_, number)| number);
         queue.insert(
@@ -100,26 +99,26 @@ impl Game<'_> {
     }
 
     pub(super) fn cancel_pending(&mut self, actor: u32) {
-        self.state.entities.queue.retain(|queued| queued.caller != EntityRef::Actor(actor));
+        self.entities.queue.retain(|queued| queued.caller != EntityRef::Actor(actor));
     }
 
     pub(super) fn run_queue(&mut self) {
         let mut delivered = 0;
-        while let Some(&queued) = self.state.entities.queue.front().filter(|queued| self.has_come(queued.due)) {
-            self.state.entities.queue.pop_front();
+        while let Some(&queued) = self.entities.queue.front().filter(|queued| self.has_come(queued.due)) {
+            self.entities.queue.pop_front();
             delivered += 1;
             if delivered <= EVENTS_PER_TICK {
-                let output = &self.program().outputs[queued.output];
-                self.state.entities.chain_start = Some(queued.chain_start);
+                let output = &self.program.outputs[queued.output];
+                self.entities.chain_start = Some(queued.chain_start);
                 let delivery = Delivery { output, activator: queued.activator, value: queued.value };
                 self.for_each_target(output.target, queued.caller, queued.activator, |game, target| {
                     game.accept(target, delivery)
                 });
             } else {
-                self.emit(Event::OutputLoop);
+                self.avatar.emit(Event::OutputLoop);
             }
         }
-        self.state.entities.chain_start = None;
+        self.entities.chain_start = None;
     }
 
     pub(super) fn for_each_target(
@@ -143,19 +142,19 @@ impl Game<'_> {
 
     /// Returns whether anything matched.
     fn for_each_match(&mut self, pattern: Pattern, by_class: bool, act: &mut impl FnMut(&mut Self, EntityRef)) -> bool {
-        let program = self.program();
+        let program = self.program;
         let matches = |name, class| {
             let key = if by_class { class } else { name };
             key != Symbol::NONE && program.symbols.matches(pattern, key)
         };
-        let player_entity = self.state.entities.player_entity;
+        let player_entity = self.entities.player_entity;
         let mut found = matches(player_entity.name, player_entity.class);
         if found {
             act(self, EntityRef::Player);
         }
         let indexed = if by_class { &program.classes } else { &program.names }.matching(pattern);
         let (indexed, searched) =
-            if self.state.entities.any_renamed { (&[][..], program.actors.len()) } else { (indexed, 0) };
+            if self.entities.any_renamed { (&[][..], program.actors.len()) } else { (indexed, 0) };
         for actor in indexed.iter().copied().chain(0..searched as u32) {
             let state = self.actor(actor);
             if state.exists && matches(state.name, state.class) {

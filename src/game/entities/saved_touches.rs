@@ -2,12 +2,11 @@
 
 use super::state::ClassState;
 use super::triggers::{MOST_KEPT_TOUCHES, TouchState};
-use super::{ActorState, Entities};
+use super::{ActorState, Entities, MapLogic};
 use crate::collision::{Contents, Vec3};
 use crate::files::limits;
+use crate::game::avatar::Avatar;
 use crate::game::program::{Actor, Behaviour, Program};
-use crate::game::simulation::State;
-use crate::game::tick::Game;
 use serde::{Deserialize, Serialize};
 
 /// A trigger that has moved by less than this in a later version of the map is still the same one.
@@ -43,23 +42,21 @@ impl Entities {
     fn touch_of(&self, trigger: u32) -> Option<TouchState> {
         self.touches.iter().find(|(actor, _)| *actor == trigger).map(|(_, touch)| *touch)
     }
-}
 
-impl State {
-    pub fn saved_touches(&self, program: &Program) -> Vec<SavedTouch> {
+    pub fn saved_touches(&self, program: &Program, avatar: &Avatar) -> Vec<SavedTouch> {
         let mut saved = Vec::new();
-        for (trigger, state) in program.actors.iter().zip(&self.entities.states) {
+        for (trigger, state) in program.actors.iter().zip(&self.states) {
             let ActorState { own: ClassState::Trigger(own), exists, .. } = state else { continue };
-            let touch = if *exists { self.entities.touch_of(trigger.index) } else { None };
+            let touch = if *exists { self.touch_of(trigger.index) } else { None };
             let is_used_up =
-                !exists && self.entities.bodies.may_touch(trigger.index, self.player.hull(), self.player.origin);
+                !exists && self.bodies.may_touch(trigger.index, avatar.player.hull(), avatar.player.origin);
             if (touch.is_some() || is_used_up) && saved.len() < SavedTouch::MOST {
-                let ticks_left = (own.ready_at - self.tick as f64).max(0.0);
+                let ticks_left = (own.ready_at - avatar.tick as f64).max(0.0);
                 saved.push(SavedTouch {
                     class: program.symbols.text(trigger.class).to_owned(),
                     centre: trigger.bounds.centre().into(),
                     touch,
-                    wait_seconds: ticks_left as f32 * self.rules.movement.tick_interval,
+                    wait_seconds: ticks_left as f32 * avatar.rules.movement.tick_interval,
                 });
             }
         }
@@ -67,10 +64,10 @@ impl State {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     /// Both lists are in the map's order, which tells apart triggers that are in one place.
     pub fn restore_touches(&mut self, saved: &[SavedTouch]) {
-        let program = self.program();
+        let program = self.program;
         let mut left: Vec<&SavedTouch> = saved.iter().collect();
         for trigger in program.actors.iter().filter(|actor| matches!(actor.behaviour, Behaviour::Trigger(_))) {
             let Some(place) = left.iter().position(|saved| saved.is_of(program, trigger)) else { continue };
@@ -80,7 +77,7 @@ impl Game<'_> {
             state.exists = touch.is_some();
             if let Some(touch) = touch {
                 state.enabled = true;
-                _ = self.state.entities.touches.try_push((trigger.index, touch));
+                _ = self.entities.touches.try_push((trigger.index, touch));
             }
             self.sync_body(trigger.index);
         }
@@ -88,7 +85,7 @@ impl Game<'_> {
 
     /// For a position that does not say what it touched: the player has already entered whatever they are in.
     pub fn assume_touches(&mut self) {
-        let (world, player) = (self.level.world(), self.state.player);
+        let (world, player) = (self.world, self.avatar.player);
         let mut inside = Vec::new();
         self.scene()
             .overlapping(player.hull(), player.origin, Contents::TRIGGER, |solid| inside.extend(world.body_of(solid)));
@@ -96,9 +93,9 @@ impl Game<'_> {
         inside.dedup();
         for actor in inside {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
-            let passes = trigger.acts_on_players && self.state.entities.trigger_admits_player(self.program(), actor);
+            let passes = trigger.acts_on_players && self.entities.trigger_admits_player(self.program, actor);
             let touch = if passes { TouchState::Accepted } else { TouchState::Refused };
-            _ = self.state.entities.touches.try_push((actor, touch));
+            _ = self.entities.touches.try_push((actor, touch));
         }
     }
 }

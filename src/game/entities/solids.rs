@@ -1,32 +1,31 @@
 //! The solids that answer the player: doors and buttons that are touched or used, and breakables.
 
-use super::EntityRef;
 use super::doors::Activation;
 use super::state::ClassState;
+use super::{EntityRef, MapLogic};
 use crate::collision::{Hull, Vec3};
 use crate::game::program::{Behaviour, Mover, MoverKind, On};
-use crate::game::tick::Game;
 
 /// How far from the eyes the use key reaches, and how far off the crosshair.
 const USE_REACH: f32 = 80.0;
 const USE_AIM: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(8.0) };
 
-impl Game<'_> {
+impl MapLogic<'_> {
     /// Touches the solids that the player bumped into or stands on, and with `uses`, uses the one that they aim at.
     pub fn touch_solids(&mut self, uses: bool) {
-        if !self.program().has_responsive_solids || self.state.was_sent_back {
+        if !self.program.has_responsive_solids || self.avatar.was_sent_back {
             return;
         }
-        for index in 0..self.state.report.contacts.len() {
-            self.activate_solid(self.state.report.contacts[index].solid, Activation::Touch);
+        for index in 0..self.avatar.report.contacts.len() {
+            self.activate_solid(self.avatar.report.contacts[index].solid, Activation::Touch);
         }
-        if let Some(ground) = self.state.player.ground {
+        if let Some(ground) = self.avatar.player.ground {
             self.activate_solid(ground.solid, Activation::Touch);
             self.stand_on(ground.solid);
         }
         if uses {
-            let eyes = self.state.player.eyes();
-            let end = eyes + self.state.player.view.forward() * USE_REACH;
+            let eyes = self.avatar.player.eyes();
+            let end = eyes + self.avatar.player.view.forward() * USE_REACH;
             _ = [Hull::POINT, USE_AIM].into_iter().any(|hull| {
                 self.scene()
                     .trace(hull, eyes, end)
@@ -38,7 +37,7 @@ impl Game<'_> {
 
     /// Returns whether the solid responds to this kind of activation.
     fn activate_solid(&mut self, solid: u32, activation: Activation) -> bool {
-        let Some(actor) = self.level.world().body_of(solid) else { return false };
+        let Some(actor) = self.world.body_of(solid) else { return false };
         match self.behaviour(actor) {
             Behaviour::Mover(Mover { kind: MoverKind::Door(door), .. }) => {
                 self.touch_or_use_door(actor, door, activation)
@@ -52,13 +51,13 @@ impl Game<'_> {
     }
 
     fn stand_on(&mut self, solid: u32) {
-        let Some(actor) = self.level.world().body_of(solid) else { return };
+        let Some(actor) = self.world.body_of(solid) else { return };
         if let Behaviour::Breakable(breakable) = self.behaviour(actor)
             && let Some(delay) = breakable.pressure_delay
             && let ClassState::Breakable { breaks_at: None } = self.actor(actor).own
         {
             self.actor(actor).own = ClassState::Breakable { breaks_at: Some(self.ticks_from_now(delay)) };
-            self.state.entities.awake.insert(actor);
+            self.entities.awake.insert(actor);
         }
     }
 

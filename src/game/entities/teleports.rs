@@ -1,41 +1,40 @@
 //! The triggers that move the player: teleports with and without a landmark, and portals.
 
-use super::EntityRef;
+use super::{EntityRef, MapLogic};
 use crate::collision::{Pose, Vec3, rotation_from_angles};
 use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport, VelocityMode};
-use crate::game::tick::Game;
 use crate::movement::View;
 
 /// A surface whose normal has at least this cosine with a portal's is the wall that the portal is sunk in.
 const PORTALS_WALL: f32 = 0.9;
 
-impl Game<'_> {
+impl MapLogic<'_> {
     /// `origin` is where the player touched the trigger.
     pub(super) fn teleport_to_actor(&mut self, trigger: u32, teleport: Teleport, target: u32, origin: Vec3) {
-        let is_csgo = self.state.rules.csgo_teleports;
+        let is_csgo = self.avatar.rules.csgo_teleports;
         let (to, landmark) = (self.frame_of(target), self.landmark_frame(trigger, teleport.landmark, origin));
         let takes_angles =
             if is_csgo { teleport.uses_landmark_angles } else { teleport.turns_view && landmark.is_none() };
-        let view = takes_angles.then(|| View::from_angles(self.program().actors[target as usize].angles));
+        let view = takes_angles.then(|| View::from_angles(self.program.actors[target as usize].angles));
         let destination = match landmark {
             Some(from) if is_csgo => to.apply(from.undo(origin)),
             Some(from) => to.shift + (origin - from.shift),
             None => to.shift,
         };
-        let hull = self.state.player.hull();
+        let hull = self.avatar.player.hull();
         if is_csgo && teleport.needs_room && self.scene().is_blocked(hull, destination) {
             return;
         }
         match landmark {
             Some(from) if is_csgo => {
                 let turn = Pose { rotation: to.rotation * from.rotation.transpose(), shift: Vec3::ZERO };
-                self.teleport(destination, view.or(self.turned_view(&turn)));
-                self.state.player.velocity = turn.apply(self.state.player.velocity);
+                self.avatar.teleport(destination, view.or(self.turned_view(&turn)));
+                self.avatar.player.velocity = turn.apply(self.avatar.player.velocity);
             }
-            _ => self.teleport(destination, view),
+            _ => self.avatar.teleport(destination, view),
         }
-        let velocity = self.state.player.velocity;
-        self.state.player.velocity = match teleport.velocity {
+        let velocity = self.avatar.player.velocity;
+        self.avatar.player.velocity = match teleport.velocity {
             VelocityMode::Keep => velocity,
             VelocityMode::Stop => Vec3::ZERO,
             VelocityMode::KeepFall => Vec3::new(0.0, 0.0, velocity.z.min(0.0)),
@@ -46,19 +45,18 @@ impl Game<'_> {
     }
 
     pub(super) fn teleport_by_offset(&mut self, trigger: u32, offset: Vec3) {
-        let centre =
-            self.state.entities.bodies.pose(trigger).apply(self.program().actors[trigger as usize].bounds.centre());
-        self.teleport(centre + offset, None);
-        self.state.player.velocity = Vec3::ZERO;
+        let centre = self.entities.bodies.pose(trigger).apply(self.program.actors[trigger as usize].bounds.centre());
+        self.avatar.teleport(centre + offset, None);
+        self.avatar.player.velocity = Vec3::ZERO;
     }
 
     /// Takes a player who has moved into a portal out of its partner. `half_size` is its width and height, in Y and Z.
     pub(super) fn pass_through_portal(&mut self, portal: u32, half_size: Vec3, partner: u32) {
-        let (entrance, exit, hull) = (self.frame_of(portal), self.frame_of(partner), self.state.player.hull());
+        let (entrance, exit, hull) = (self.frame_of(portal), self.frame_of(partner), self.avatar.player.hull());
         // In the portal's frame, X is the distance of the hull's centre in front of it.
-        let inside = entrance.undo(self.state.player.origin + hull.centre);
+        let inside = entrance.undo(self.avatar.player.origin + hull.centre);
         let is_within = inside.y.abs() <= half_size.y && inside.z.abs() <= half_size.z;
-        if !is_within || self.state.last_teleport == Some(self.state.tick) {
+        if !is_within || self.avatar.last_teleport == Some(self.avatar.tick) {
             return;
         }
         let Some(velocity) = self.velocity_into_portal(&entrance, inside.x) else { return };
@@ -69,8 +67,8 @@ impl Game<'_> {
         let Some(origin) = places.find(|&place| !self.scene().is_blocked(hull, place)) else { return };
         let about_face = rotation_from_angles(Vec3::Y * 180.0);
         let turn = Pose { rotation: exit.rotation * about_face * entrance.rotation.transpose(), shift: Vec3::ZERO };
-        self.teleport(origin, self.turned_view(&turn));
-        self.state.player.velocity = turn.apply(velocity);
+        self.avatar.teleport(origin, self.turned_view(&turn));
+        self.avatar.player.velocity = turn.apply(velocity);
         self.fire(portal, &On::PlayerTeleportFromMe, EntityRef::Player);
         self.fire(partner, &On::PlayerTeleportToMe, EntityRef::Player);
     }
@@ -78,7 +76,7 @@ impl Game<'_> {
     /// The player enters by crossing the portal's plane, or by meeting the wall that it is sunk in. That wall has just
     /// stopped them, so the velocity is the one from before it.
     fn velocity_into_portal(&self, portal: &Pose, distance: f32) -> Option<Vec3> {
-        let (player, report, normal) = (&self.state.player, &self.state.report, portal.rotation.x_axis);
+        let (player, report, normal) = (&self.avatar.player, &self.avatar.report, portal.rotation.x_axis);
         if portal.undo(report.start_origin + player.hull().centre).x <= 0.0 {
             return None;
         }
@@ -97,7 +95,7 @@ impl Game<'_> {
     fn landmark_frame(&self, trigger: u32, landmark: Target, origin: Vec3) -> Option<Pose> {
         match landmark {
             Target::Activator | Target::Player => {
-                Some(Pose { rotation: rotation_from_angles(Vec3::Y * self.state.player.view.yaw), shift: origin })
+                Some(Pose { rotation: rotation_from_angles(Vec3::Y * self.avatar.player.view.yaw), shift: origin })
             }
             Target::Caller => Some(self.frame_of(trigger)),
             Target::Named(pattern) => self.find_actor(pattern.text).map(|landmark| self.frame_of(landmark)),
@@ -106,12 +104,12 @@ impl Game<'_> {
 
     /// Where an actor is now, and which way it faces.
     fn frame_of(&self, actor: u32) -> Pose {
-        let at_start = &self.program().actors[actor as usize];
-        self.state.entities.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
+        let at_start = &self.program.actors[actor as usize];
+        self.entities.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
     }
 
     /// Nothing if there is no turn, so that the mouse is left alone.
     fn turned_view(&self, turn: &Pose) -> Option<View> {
-        (turn.rotation != Pose::HOME.rotation).then(|| View::along(turn.apply(self.state.player.view.forward())))
+        (turn.rotation != Pose::HOME.rotation).then(|| View::along(turn.apply(self.avatar.player.view.forward())))
     }
 }

@@ -1,14 +1,13 @@
 //! `point_template` and `env_entity_maker`: entities that exist only once they are spawned.
 
-use super::EntityRef;
 use super::state::ActorState;
+use super::{EntityRef, MapLogic};
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, On, Symbol};
-use crate::game::tick::Game;
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn remove_template_members(&mut self) {
-        let program = self.program();
+        let program = self.program;
         for actor in &program.actors {
             if let Behaviour::Template { members, keeps_originals: false } = &actor.behaviour {
                 let members = members.iter().flat_map(|&member| program.names.matching(member));
@@ -19,7 +18,7 @@ impl Game<'_> {
 
     /// Each entity of a template exists at most once: spawning it again puts it back as it began, moved by `shift`.
     pub(super) fn force_spawn(&mut self, template: u32, shift: Vec3) {
-        let program = self.program();
+        let program = self.program;
         let Behaviour::Template { members, .. } = self.behaviour(template) else { return };
         for &index in
             members.iter().flat_map(|&member| program.names.matching(member)).filter(|&&index| index != template)
@@ -27,8 +26,8 @@ impl Game<'_> {
             let actor = &program.actors[index as usize];
             // A child goes where its parent goes.
             let offset = if actor.parent.is_none() { shift } else { Vec3::ZERO };
-            *self.actor(index) = ActorState { exists: true, offset, ..self.level.entities.states[index as usize] };
-            self.state.entities.fired[actor.outputs.clone()].fill(0);
+            *self.actor(index) = ActorState { exists: true, offset, ..self.entities_at_start.states[index as usize] };
+            self.entities.fired[actor.outputs.clone()].fill(0);
             self.update_pose(index);
             self.start_actor(index);
         }

@@ -1,11 +1,10 @@
 //! `func_tracktrain`: a brush that follows a chain of `path_track`s.
 
-use super::EntityRef;
 use super::movers::Motor;
 use super::state::ClassState;
+use super::{EntityRef, MapLogic};
 use crate::collision::Vec3;
 use crate::game::program::{Behaviour, On, SpeedChange, Train};
-use crate::game::tick::Game;
 
 /// Ends a loop of tracks that all lie in one place.
 const MOST_TRACKS_A_TICK: usize = 16;
@@ -37,12 +36,12 @@ impl TrainState {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn start_train(&mut self, actor: u32, train: &Train) {
         let Some(track) = self.find_actor(train.first_track) else { return };
         let offset = self.offset_at(actor, train, track);
         let heading = self.next_track(track).map_or(Vec3::ZERO, |next| self.offset_at(actor, train, next) - offset);
-        let angles = self.program().actors[actor as usize].angles;
+        let angles = self.program.actors[actor as usize].angles;
         let actor = self.actor(actor);
         if let ClassState::Train(state) = &mut actor.own {
             (actor.offset, state.last_track, state.motor.velocity) = (offset, Some(track), train.starting_speed);
@@ -55,19 +54,19 @@ impl Game<'_> {
         if let Some(speed) = self.blended_speed(actor, train, &state) {
             state.motor.velocity = speed.copysign(state.motor.velocity);
         }
-        let mut distance = state.motor.velocity.abs() * self.state.rules.movement.tick_interval;
+        let mut distance = state.motor.velocity.abs() * self.avatar.rules.movement.tick_interval;
         let mut passed = arrayvec::ArrayVec::<u32, MOST_TRACKS_A_TICK>::new();
         while !passed.is_full() {
             let forward = state.motor.velocity > 0.0;
             let ahead = state.last_track.and_then(|track| if forward { self.next_track(track) } else { Some(track) });
-            let is_open = |track: &u32| self.state.entities.states[*track as usize].enabled;
+            let is_open = |track: &u32| self.entities.states[*track as usize].enabled;
             let Some(ahead) = ahead.filter(is_open) else {
                 state.motor.velocity = 0.0;
                 break;
             };
             let Behaviour::PathTrack { speed, teleports, .. } = *self.behaviour(ahead) else { break };
             let way = self.offset_at(actor, train, ahead) - offset;
-            state.face(train, self.program().actors[actor as usize].angles, if forward { way } else { -way });
+            state.face(train, self.program.actors[actor as usize].angles, if forward { way } else { -way });
             if way.length() > distance && !(teleports && forward) {
                 offset += way.normalize() * distance;
                 break;
@@ -105,14 +104,14 @@ impl Game<'_> {
         let to = speed_at(ahead)?;
         let start = self.offset_at(actor, train, behind);
         let length = start.distance(self.offset_at(actor, train, ahead));
-        let share = (start.distance(self.state.entities.states[actor as usize].offset) / length).min(1.0);
+        let share = (start.distance(self.entities.states[actor as usize].offset) / length).min(1.0);
         let share = if train.speed_change == SpeedChange::Eased { share * share * (3.0 - 2.0 * share) } else { share };
         Some(from + (to - from) * share)
     }
 
     /// The offset that puts the train on a `path_track`.
     fn offset_at(&self, actor: u32, train: &Train, track: u32) -> Vec3 {
-        self.position_of(track) + Vec3::Z * train.height - self.program().actors[actor as usize].origin
+        self.position_of(track) + Vec3::Z * train.height - self.program.actors[actor as usize].origin
     }
 
     fn next_track(&self, track: u32) -> Option<u32> {
@@ -121,6 +120,6 @@ impl Game<'_> {
     }
 
     fn previous_track(&self, track: u32) -> Option<u32> {
-        (0..self.program().actors.len() as u32).find(|&other| self.next_track(other) == Some(track))
+        (0..self.program.actors.len() as u32).find(|&other| self.next_track(other) == Some(track))
     }
 }

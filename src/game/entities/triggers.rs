@@ -2,10 +2,9 @@
 
 use super::queue::Delivery;
 use super::state::ClassState;
-use super::{Entities, EntityRef, FULL_HEALTH};
+use super::{Entities, EntityRef, FULL_HEALTH, MapLogic};
 use crate::collision::{Contents, Hull, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Program, Symbol, Trigger};
-use crate::game::tick::Game;
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
@@ -90,7 +89,7 @@ impl Entities {
     }
 }
 
-impl Game<'_> {
+impl MapLogic<'_> {
     pub(super) fn accept_trigger_input(&mut self, actor: u32, effect: Effect, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
         match (effect, &output.input) {
@@ -102,7 +101,7 @@ impl Game<'_> {
             (Effect::Brush, Input::Use) => self.use_trigger(actor, activator),
             (Effect::Count, Input::CountPlayersInZone) => self.count_players(actor, activator),
             (_, Input::TouchTest) if self.actor(actor).enabled => {
-                let is_touched = self.state.entities.touches.contains(&(actor, TouchState::Accepted));
+                let is_touched = self.entities.touches.contains(&(actor, TouchState::Accepted));
                 self.fire(actor, if is_touched { &On::Touching } else { &On::NotTouching }, EntityRef::Actor(actor));
             }
             _ => {}
@@ -123,7 +122,7 @@ impl Game<'_> {
     }
 
     fn count_players(&mut self, zone: u32, activator: EntityRef) {
-        let is_inside = self.overlaps_trigger(zone, self.state.player.hull(), self.state.player.origin);
+        let is_inside = self.overlaps_trigger(zone, self.avatar.player.hull(), self.avatar.player.origin);
         self.fire(zone, if is_inside { &On::PlayerInZone } else { &On::PlayerOutZone }, EntityRef::Player);
         self.fire_value(EntityRef::Actor(zone), &On::PlayersInCount, activator, f32::from(is_inside));
         self.fire_value(EntityRef::Actor(zone), &On::PlayersOutCount, activator, f32::from(!is_inside));
@@ -137,20 +136,20 @@ impl Game<'_> {
     }
 
     pub fn touch_triggers(&mut self, touch: &TouchedTriggers) {
-        if touch.0.is_empty() && self.state.entities.touches.is_empty() {
+        if touch.0.is_empty() && self.entities.touches.is_empty() {
             return;
         }
-        let before = std::mem::take(&mut self.state.entities.touches);
-        let origin = self.state.player.origin;
+        let before = std::mem::take(&mut self.entities.touches);
+        let origin = self.avatar.player.origin;
         for &actor in &touch.0 {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
-            let passes = trigger.acts_on_players && self.state.entities.trigger_admits_player(self.program(), actor);
+            let passes = trigger.acts_on_players && self.entities.trigger_admits_player(self.program, actor);
             let known = match before.iter().find(|(known, _)| *known == actor) {
-                Some((_, TouchState::DuckedOut)) => self.state.report.changed_hull.then_some(TouchState::Spent),
+                Some((_, TouchState::DuckedOut)) => self.avatar.report.changed_hull.then_some(TouchState::Spent),
                 other => other.map(|&(_, touch_state)| touch_state),
             };
             let touch_state = known.unwrap_or(if passes { TouchState::Accepted } else { TouchState::Refused });
-            _ = self.state.entities.touches.try_push((actor, touch_state));
+            _ = self.entities.touches.try_push((actor, touch_state));
             if known.is_none() && passes {
                 self.fire(actor, &On::StartTouch, EntityRef::Player);
                 self.fire(actor, &On::StartTouchAll, EntityRef::Player);
@@ -164,7 +163,7 @@ impl Game<'_> {
             } else if passes || trigger.effect == Effect::Gravity {
                 self.apply_effect(actor, trigger, origin, known.is_none());
             }
-            if self.state.was_sent_back {
+            if self.avatar.was_sent_back {
                 return;
             }
         }
@@ -180,17 +179,17 @@ impl Game<'_> {
             self.fire(actor, &On::EndTouchAll, EntityRef::Player);
         }
         let left_by_ducking = match touch_state {
-            TouchState::Accepted | TouchState::Spent => self.state.report.changed_hull,
+            TouchState::Accepted | TouchState::Spent => self.avatar.report.changed_hull,
             TouchState::DuckedOut => true,
             TouchState::Refused => false,
         };
-        if left_by_ducking && self.state.player.ducked && self.is_booster(actor) && self.would_touch_standing(actor) {
-            _ = self.state.entities.touches.try_push((actor, TouchState::DuckedOut));
+        if left_by_ducking && self.avatar.player.ducked && self.is_booster(actor) && self.would_touch_standing(actor) {
+            _ = self.entities.touches.try_push((actor, TouchState::DuckedOut));
         }
     }
 
     fn is_booster(&self, actor: u32) -> bool {
-        let program = self.program();
+        let program = self.program;
         let mut outputs = program.outputs[program.actors[actor as usize].outputs.clone()].iter();
         match self.behaviour(actor) {
             Behaviour::Trigger(Trigger { effect: Effect::Push { .. } | Effect::Catapult, .. }) => true,
@@ -202,12 +201,12 @@ impl Game<'_> {
     }
 
     fn would_touch_standing(&mut self, actor: u32) -> bool {
-        let player = self.state.player;
+        let player = self.avatar.player;
         self.overlaps_trigger(actor, player.size.standing_hull(), player.origin - player.duck_lift())
     }
 
     fn overlaps_trigger(&mut self, actor: u32, hull: Hull, origin: Vec3) -> bool {
-        let world = self.level.world();
+        let world = self.world;
         let mut touches = false;
         self.scene()
             .overlapping(hull, origin, Contents::TRIGGER, |solid| touches |= world.body_of(solid) == Some(actor));
@@ -217,10 +216,10 @@ impl Game<'_> {
     /// A push turns with whatever it hangs from.
     fn push_velocity(&mut self, actor: u32) -> Vec3 {
         let TriggerState { direction, amount, .. } = *self.trigger_state(actor);
-        if self.program().actors[actor as usize].parent.is_none() {
+        if self.program.actors[actor as usize].parent.is_none() {
             return direction * amount;
         }
-        self.state.entities.bodies.pose(actor).rotation * direction * amount
+        self.entities.bodies.pose(actor).rotation * direction * amount
     }
 
     /// `origin` is where the player touched it: an earlier trigger of the same tick may have moved them since.
@@ -246,10 +245,10 @@ impl Game<'_> {
             }
             Effect::Push { once: true } => {
                 let push = self.push_velocity(actor);
-                self.launch(self.state.player.velocity + push);
+                self.launch(self.avatar.player.velocity + push);
                 self.kill(actor);
             }
-            Effect::Gravity => self.state.player.gravity_scale = state.amount,
+            Effect::Gravity => self.avatar.player.gravity_scale = state.amount,
             Effect::Multiple if self.has_come(state.ready_at) => {
                 self.fire(actor, &On::Trigger, EntityRef::Player);
                 self.trigger_state(actor).ready_at =
@@ -291,7 +290,7 @@ impl Game<'_> {
     }
 
     fn push(&mut self, velocity: Vec3) {
-        let player = &mut self.state.player;
+        let player = &mut self.avatar.player;
         player.base_velocity = if player.pushed { player.base_velocity + velocity } else { velocity };
         player.pushed = true;
         if player.base_velocity.z > 0.0 && player.on_ground() {
@@ -301,16 +300,16 @@ impl Game<'_> {
     }
 
     fn launch(&mut self, velocity: Vec3) {
-        let player = &mut self.state.player;
+        let player = &mut self.avatar.player;
         player.velocity = velocity;
         player.ground = player.ground.filter(|_| velocity.z <= 0.0);
     }
 
     /// The velocity that reaches `target` in the time that a straight line at `speed` would take.
     fn arc_to(&self, target: Vec3, speed: f32) -> Vec3 {
-        let way = target - self.state.player.origin;
+        let way = target - self.avatar.player.origin;
         let seconds = way.length() / speed;
-        let velocity = way / seconds + Vec3::Z * (0.5 * self.state.rules.movement.gravity * seconds);
+        let velocity = way / seconds + Vec3::Z * (0.5 * self.avatar.rules.movement.gravity * seconds);
         if velocity.is_finite() { velocity } else { Vec3::ZERO }
     }
 
@@ -325,7 +324,7 @@ impl Game<'_> {
         self.trigger_state(actor).ready_at = self.ticks_from_now(SECONDS_BETWEEN_HURTS);
         self.fire(actor, &On::Hurt, EntityRef::Player);
         self.fire(actor, &On::HurtPlayer, EntityRef::Player);
-        let health = self.state.entities.player_entity.health;
+        let health = self.entities.player_entity.health;
         self.set_health((health - damage * SECONDS_BETWEEN_HURTS).min(health.max(FULL_HEALTH)));
     }
 }
