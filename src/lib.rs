@@ -2,7 +2,8 @@
 //!
 //! The items of this page are the library's whole stable interface: load a map, step a [`Simulation`] of it, and keep
 //! the run as a [`Replay`]. A clone of a simulation is cheap and goes on exactly as the original would, so a search can
-//! branch anywhere: examples/bot.rs does so. Without the default feature `client`, the crate needs no system packages.
+//! branch anywhere: examples/bot.rs does so. Without the default features, `client` and `network`, the crate needs no system
+//! packages, and has no HTTP, TLS, async runtime or database.
 //!
 //! ```
 //! use wishdir::{Buttons, Command, Rules, Simulation};
@@ -20,9 +21,12 @@
 #![cfg_attr(not(feature = "client"), allow(dead_code, unused_imports))]
 
 mod api;
+#[cfg(feature = "network")]
+mod web;
 
 // The rooms are public only so that the binary, tests and benchmarks can reach them. They may change in any release.
 #[doc(hidden)]
+#[cfg(feature = "network")]
 pub mod board;
 #[doc(hidden)]
 pub mod cli;

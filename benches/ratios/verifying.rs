@@ -16,8 +16,7 @@ pub fn measure(folder: &Path) {
     let back = Command::new(View::default(), Buttons::STAGE_BACK);
     let rides = (0..).flat_map(|seed| long_ramp::run(&level, seed).commands.into_iter().chain([back]));
     for command in rides.take((SECONDS / f64::from(DT)) as usize) {
-        simulation.step(command);
-        recorder.record(command, &simulation);
+        recorder.step(&mut simulation, command);
     }
     recorder.replay(None).save(&file).expect("the replay can be written");
     let read = || Replay::load(&file).expect("the replay can be read");

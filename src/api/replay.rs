@@ -2,7 +2,7 @@
 
 use super::LevelOptions;
 use crate::files::{Error, Result, check_count, limits};
-use crate::game::{Event, Level, Simulation, Start};
+use crate::game::{Level, Simulation, Start};
 use crate::movement::Command;
 use crate::runs::{self, Recorder};
 use crate::settings::Rules;
@@ -18,14 +18,11 @@ impl Replay {
     pub fn record(level: &Arc<Level>, rules: Rules, commands: &[Command]) -> Result<Self> {
         check_count(commands.len(), limits::REPLAY_TICKS, "commands")?;
         let mut recorder = Recorder::new(level, rules, Start::default());
-        let (mut simulation, mut outcome) = (Simulation::new(level.clone(), rules), None);
+        let mut simulation = Simulation::new(level.clone(), rules);
         for &command in commands {
-            simulation.step(command);
-            recorder.record(command, &simulation);
-            let mut finishes = simulation.events().iter().filter(|event| matches!(event, Event::Finish { .. }));
-            outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome);
+            recorder.step(&mut simulation, command);
         }
-        Ok(Self(recorder.replay(outcome)))
+        Ok(Self(recorder.replay_of_last_run()))
     }
 
     pub fn load(file: impl AsRef<Path>) -> Result<Self> {

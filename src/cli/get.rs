@@ -1,7 +1,7 @@
 //! `wishdir get`: installs community maps with their zones and patches.
 
 use super::progress::with_bar;
-use super::{Context, maps, output};
+use super::{Context, output};
 use crate::files::{Job, Result};
 use crate::library::{self, Hosts, Index};
 use crate::map::Installation;
@@ -21,10 +21,10 @@ pub struct Arguments {
 
 /// A map that fails does not keep the others from being installed.
 pub fn run(arguments: Arguments, context: Context) -> output::Result {
-    let hosts = maps::hosts(&context)?;
+    let hosts = hosts(&context)?;
     let is_whole = |name: &String| library::is_whole(&context.data, &name.to_lowercase());
     let job = Job::default();
-    let announce = || maps::announce_update(&hosts);
+    let announce = || announce_update(&hosts);
     // A map that is installed needs no lists, so their absence sends no request.
     let has_no_lists = matches!(Index::open(&context.data), Ok(None));
     let index = if has_no_lists && arguments.names.iter().all(is_whole) {
@@ -66,4 +66,24 @@ fn get(data: &DataFolder, hosts: &Hosts, index: &Index, typed: &str) -> Result<I
 fn as_json(map: &Installation) -> serde_json::Value {
     let zones_from = map.setup.zones.first().map(|set| &set.from);
     json!({ "name": map.setup.name, "tier": map.setup.tier, "from": map.from, "zones_from": zones_from })
+}
+
+/// The hosts that the flags and the player's own settings give.
+fn hosts(context: &Context) -> Result<Hosts> {
+    let mut settings = context.settings.clone();
+    // A mistake could hide the line that sets a mirror, and so send requests where the player does not want them.
+    settings.load_user_layers().1.into_iter().next().map_or(Ok(()), Err)?;
+    Hosts::new(&settings.preferences())
+}
+
+fn announce_update(hosts: &Hosts) {
+    output::tell(format_args!("fetching the lists from {}", hosts.names().join(", ")));
+}
+
+pub(super) fn update_lists(context: &Context) -> Result<Index> {
+    let hosts = &hosts(context)?;
+    announce_update(hosts);
+    let (index, warnings) = with_bar("lists", &Job::default(), |job| library::refresh(&context.data, hosts, job))?;
+    warnings.iter().for_each(output::warn);
+    Ok(index)
 }

@@ -18,7 +18,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let level = arguments.map.load_quietly(context)?;
+    // The scenery is loaded for its faults and the files that it lacks.
+    let (map, _) = crate::map::load_with_scenery(&arguments.map.map, &arguments.map.load_options(context))?;
+    let level = Level::new(map);
     if arguments.json { output::print_json(&as_json(&level)) } else { output::print(|out| describe(out, &level)) }
 }
 

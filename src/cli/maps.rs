@@ -1,10 +1,10 @@
 //! `wishdir maps`: lists the installed and the known maps, fetches the lists, and removes maps.
 
 use super::Context;
+#[cfg(feature = "network")]
+use super::get::update_lists;
 use super::output;
-use super::progress::with_bar;
-use crate::files::{Job, Result};
-use crate::library::{self, Hosts, Index, Listing, Marks, Order, Origin, Query, is_surf_map, list_maps, megabytes};
+use crate::library::{self, Index, Listing, Marks, Order, Origin, Query, is_surf_map, list_maps, megabytes};
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -36,7 +36,7 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
             |name: &String| library::remove(&data, name).map(|()| output::tell(format_args!("removed {name}")));
         return Ok(arguments.remove.iter().try_for_each(remove)?);
     }
-    let index = if arguments.update { Some(update(&context, &hosts(&context)?)?) } else { Index::open(&data)? };
+    let index = if arguments.update { Some(update_lists(&context)?) } else { Index::open(&data)? };
     if index.is_none() {
         output::tell("`wishdir maps --update` fetches the lists of the community's maps");
     }
@@ -55,23 +55,9 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
     }
 }
 
-/// The hosts that the flags and the player's own settings give.
-pub(super) fn hosts(context: &Context) -> Result<Hosts> {
-    let mut settings = context.settings.clone();
-    // A mistake could hide the line that sets a mirror, and so send requests where the player does not want them.
-    settings.load_user_layers().1.into_iter().next().map_or(Ok(()), Err)?;
-    Hosts::new(&settings.preferences())
-}
-
-pub(super) fn announce_update(hosts: &Hosts) {
-    output::tell(format_args!("fetching the lists from {}", hosts.names().join(", ")));
-}
-
-fn update(context: &Context, hosts: &Hosts) -> Result<Index> {
-    announce_update(hosts);
-    let (index, warnings) = with_bar("lists", &Job::default(), |job| library::refresh(&context.data, hosts, job))?;
-    warnings.iter().for_each(output::warn);
-    Ok(index)
+#[cfg(not(feature = "network"))]
+fn update_lists(_: &Context) -> crate::files::Result<Index> {
+    Err(crate::Error::new("this build downloads nothing: it was made without the `network` feature"))
 }
 
 fn as_json(map: &Listing) -> serde_json::Value {

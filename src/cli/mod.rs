@@ -1,14 +1,17 @@
 //! The command line: a file a subcommand.
 
+#[cfg(feature = "network")]
 mod board;
 mod check;
 mod compare;
 mod completions;
 mod cvars;
 mod export;
+#[cfg(feature = "network")]
 mod get;
 mod info;
 mod maps;
+#[cfg(feature = "network")]
 mod moderate;
 mod options;
 mod output;
@@ -18,9 +21,11 @@ mod progress;
 mod rate;
 #[cfg(feature = "client")]
 mod screenshot;
+#[cfg(feature = "network")]
 mod serve;
 mod sim;
 mod solve;
+#[cfg(feature = "network")]
 mod submit;
 mod sweep;
 mod terminal;
@@ -57,6 +62,7 @@ enum Command {
     /// List the installed maps and the community's
     Maps(maps::Arguments),
     /// Install community maps with their zones and patches
+    #[cfg(feature = "network")]
     Get(get::Arguments),
     /// Run inputs without a window, and print a CSV row a tick
     Sim(sim::Arguments),
@@ -82,12 +88,16 @@ enum Command {
     /// Run inputs under each value of one or two cvars, and print a CSV row for each
     Sweep(sweep::Arguments),
     /// Host boards and rooms for friends
+    #[cfg(feature = "network")]
     Serve(serve::Arguments),
     /// Send a run to a server; the status is 1 if it is refused
+    #[cfg(feature = "network")]
     Submit(submit::Arguments),
     /// Print one of a server's boards
+    #[cfg(feature = "network")]
     Board(board::Arguments),
     /// Remove a run or a player, release a name, or back up the boards that you host
+    #[cfg(feature = "network")]
     Moderate(moderate::Arguments),
     /// Print the completion script for a shell
     Completions(completions::Arguments),
@@ -139,6 +149,7 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
             .hint("`wishdir --help` lists the commands that it has".to_owned())
             .into()),
         Some(Command::Maps(arguments)) => maps::run(arguments, context),
+        #[cfg(feature = "network")]
         Some(Command::Get(arguments)) => get::run(arguments, context),
         Some(Command::Sim(arguments)) => sim::run(arguments, &context),
         Some(Command::Info(arguments)) => info::run(arguments, &context),
@@ -152,9 +163,13 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Rate(arguments)) => rate::run(arguments, &context),
         Some(Command::Export(arguments)) => export::run(arguments, &context),
         Some(Command::Sweep(arguments)) => sweep::run(arguments, &context),
+        #[cfg(feature = "network")]
         Some(Command::Serve(arguments)) => serve::run(arguments, &context),
+        #[cfg(feature = "network")]
         Some(Command::Submit(arguments)) => submit::run(arguments, &context),
+        #[cfg(feature = "network")]
         Some(Command::Board(arguments)) => board::run(arguments, &context),
+        #[cfg(feature = "network")]
         Some(Command::Moderate(arguments)) => moderate::run(arguments, &context),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     }

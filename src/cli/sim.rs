@@ -36,7 +36,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         recorder.mark_as_bots();
     }
     let mut simulation = Simulation::starting(level, rules, start);
-    let (mut outcome, mut looped) = (None, simulation.events().contains(&Event::OutputLoop));
+    let mut looped = simulation.events().contains(&Event::OutputLoop);
     let mut samples = arguments.plot.is_some().then(|| vec![Sample::of(&simulation)]);
 
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -50,7 +50,10 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
                 return Ok(false);
             }
             let command = command(simulation.view());
-            simulation.step(command);
+            match &mut recorder {
+                Some(recorder) => _ = recorder.step(&mut simulation, command),
+                None => simulation.step(command),
+            }
             looped |= simulation.events().contains(&Event::OutputLoop);
             if printed.is_ok() {
                 printed = write_row(&mut out, &simulation);
@@ -58,11 +61,8 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
             if recorder.is_some() || samples.is_some() {
                 check_count(simulation.tick() as usize, limits::REPLAY_TICKS, "ticks to record or plot")?;
             }
-            samples.iter_mut().for_each(|samples| samples.push(Sample::of(&simulation)));
-            if let Some(recorder) = &mut recorder {
-                recorder.record(command, &simulation);
-                let mut finishes = simulation.events().iter().filter(|event| matches!(event, Event::Finish { .. }));
-                outcome = finishes.find_map(|event| recorder.outcome_of(event)).or(outcome.take());
+            if let Some(samples) = &mut samples {
+                samples.push(Sample::of(&simulation));
             }
         }
         if printed.is_ok() {
@@ -86,7 +86,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         ));
     }
     if let Some((recorder, path)) = recorder.zip(arguments.record) {
-        recorder.replay(outcome).save(&path)?;
+        recorder.replay_of_last_run().save(&path)?;
     }
     if let Some((samples, path)) = samples.zip(arguments.plot) {
         plot_run(simulation.level(), &simulation.rules().movement, &samples, &path)?;

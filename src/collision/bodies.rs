@@ -4,7 +4,7 @@
 //! *focus*, a box round the player, only notes its motion, and its pose is worked out if someone asks.
 
 use super::solid::FastBounds;
-use super::{Bounds, Hull, Motion, Mount, Plane, Pose, World};
+use super::{ActorId, Bounds, Hull, Motion, Mount, Plane, Pose, SolidId, World};
 use bevy::math::{Vec3, Vec3A};
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub(super) struct Body {
 /// A body that has left the place where the map put it. The search tree has only that place, so traces test it apart.
 #[derive(Clone, Copy, Debug)]
 struct MovedBody {
-    body: u32,
+    body: ActorId,
     motion: Motion,
     /// Nothing if it moved while out of focus.
     pose: Option<Pose>,
@@ -42,7 +42,7 @@ struct MovedBody {
 struct Member {
     /// Before it has moved.
     bounds: Bounds,
-    solids: Vec<u32>,
+    solids: Vec<SolidId>,
     /// How far it and its children can reach from its mount by turning.
     reach: f32,
 }
@@ -53,7 +53,7 @@ pub struct Bodies {
     moved: Vec<MovedBody>,
     focus: FastBounds,
     /// Every moved body whose bounds overlap the focus, and some that once did.
-    in_focus: Vec<u32>,
+    in_focus: Vec<ActorId>,
     members: Arc<[Member]>,
     mounts: Arc<[Mount]>,
 }
@@ -63,9 +63,9 @@ impl Bodies {
         let empty = |_| Member { bounds: Bounds::EMPTY, solids: Vec::new(), reach: 0.0 };
         let mut members: Vec<Member> = mounts.iter().map(empty).collect();
         for (index, solid) in world.solids.iter().enumerate() {
-            if let Some(Member { bounds, solids, .. }) = solid.body.map(|body| &mut members[body as usize]) {
+            if let Some(Member { bounds, solids, .. }) = solid.body.map(|body| &mut members[body.index()]) {
                 *bounds = bounds.union(Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() });
-                solids.push(index as u32);
+                solids.push(SolidId::new(index));
             }
         }
         let roots = (0..mounts.len()).filter(|&body| mounts[body].parent.is_none());
@@ -86,57 +86,57 @@ impl Bodies {
         self.in_focus.reserve(count);
     }
 
-    pub fn set_present(&mut self, body: u32, present: bool) {
-        self.states[body as usize].present = present;
+    pub fn set_present(&mut self, body: ActorId, present: bool) {
+        self.states[body.index()].present = present;
     }
 
-    pub fn velocity(&self, body: u32) -> Vec3 {
-        self.states[body as usize].velocity
+    pub fn velocity(&self, body: ActorId) -> Vec3 {
+        self.states[body.index()].velocity
     }
 
-    pub fn set_velocity(&mut self, body: u32, velocity: Vec3) {
-        self.states[body as usize].velocity = velocity;
+    pub fn set_velocity(&mut self, body: ActorId, velocity: Vec3) {
+        self.states[body.index()].velocity = velocity;
     }
 
-    pub fn conveyor_velocity(&self, body: u32) -> Vec3 {
-        self.states[body as usize].conveyor_velocity
+    pub fn conveyor_velocity(&self, body: ActorId) -> Vec3 {
+        self.states[body.index()].conveyor_velocity
     }
 
-    pub fn set_conveyor_velocity(&mut self, body: u32, velocity: Vec3) {
-        self.states[body as usize].conveyor_velocity = velocity;
+    pub fn set_conveyor_velocity(&mut self, body: ActorId, velocity: Vec3) {
+        self.states[body.index()].conveyor_velocity = velocity;
     }
 
     #[inline]
-    pub fn pose(&self, body: u32) -> Pose {
+    pub fn pose(&self, body: ActorId) -> Pose {
         self.pose_if_moved(body).unwrap_or(Pose::HOME)
     }
 
     #[inline]
-    pub(super) fn pose_if_moved(&self, body: u32) -> Option<Pose> {
+    pub(super) fn pose_if_moved(&self, body: ActorId) -> Option<Pose> {
         self.moved_body(body).map(|moved| moved.pose.unwrap_or_else(|| self.pose_after(body, moved.motion)))
     }
 
     #[inline]
-    fn moved_body(&self, body: u32) -> Option<&MovedBody> {
-        self.states[body as usize].slot.map(|slot| &self.moved[slot as usize])
+    fn moved_body(&self, body: ActorId) -> Option<&MovedBody> {
+        self.states[body.index()].slot.map(|slot| &self.moved[slot as usize])
     }
 
-    fn pose_after(&self, body: u32, motion: Motion) -> Pose {
-        let mount = &self.mounts[body as usize];
+    fn pose_after(&self, body: ActorId, motion: Motion) -> Pose {
+        let mount = &self.mounts[body.index()];
         let own = mount.pose(motion);
         mount.parent.map_or(own, |parent| self.pose(parent).after(&own))
     }
 
     /// A quick test that errs towards yes: whether a hull at `origin` overlaps any of a body's solids.
-    pub fn may_touch(&self, body: u32, hull: Hull, origin: Vec3) -> bool {
-        let bounds = self.moved_body(body).map_or(self.members[body as usize].bounds.into(), |moved| moved.bounds);
+    pub fn may_touch(&self, body: ActorId, hull: Hull, origin: Vec3) -> bool {
+        let bounds = self.moved_body(body).map_or(self.members[body.index()].bounds.into(), |moved| moved.bounds);
         // A turned body sees the hull turned with it, which then reaches farther.
         bounds.overlaps(&hull.at(origin).grown(Vec3::splat(hull.reach.element_sum() + ROUNDING)).into())
     }
 
     /// A solid's faces where they are now, without its bevels.
-    pub fn faces_of<'a>(&self, world: &'a World, solid: u32) -> impl Iterator<Item = Plane> + use<'a> {
-        let solid = &world.solids[solid as usize];
+    pub fn faces_of<'a>(&self, world: &'a World, solid: SolidId) -> impl Iterator<Item = Plane> + use<'a> {
+        let solid = &world.solids[solid.index()];
         let pose = solid.body.and_then(|body| self.pose_if_moved(body));
         (0..solid.face_count as usize).map(move |index| {
             let plane = world.plane(solid, index);
@@ -156,10 +156,10 @@ impl Bodies {
     }
 
     /// Visits the pose and solids of each moved body that is present and whose bounds overlap `region`.
-    pub(super) fn visit_moved(&self, region: &FastBounds, mut visit: impl FnMut(&Pose, &[u32])) {
+    pub(super) fn visit_moved(&self, region: &FastBounds, mut visit: impl FnMut(&Pose, &[SolidId])) {
         let visit_if_near = |&MovedBody { body, ref bounds, .. }: &MovedBody| {
-            if bounds.overlaps(region) && self.states[body as usize].present {
-                visit(&self.pose(body), &self.members[body as usize].solids);
+            if bounds.overlaps(region) && self.states[body.index()].present {
+                visit(&self.pose(body), &self.members[body.index()].solids);
             }
         };
         if self.focus.encloses(region) {
@@ -176,18 +176,18 @@ impl Bodies {
             return;
         }
         self.focus = needed.grown(Vec3::splat(FOCUS_MARGIN)).into();
-        self.in_focus.drain(..).for_each(|body| self.states[body as usize].is_listed = false);
+        self.in_focus.drain(..).for_each(|body| self.states[body.index()].is_listed = false);
         for moved in self.moved.iter().filter(|moved| moved.bounds.overlaps(&self.focus)) {
             self.in_focus.push(moved.body);
-            self.states[moved.body as usize].is_listed = true;
+            self.states[moved.body.index()].is_listed = true;
         }
     }
 
     /// Moves one body, after its parent and before its children.
-    pub fn set_motion(&mut self, body: u32, motion: Motion) {
-        let (pose, unmoved) = (self.pose_after(body, motion), self.members[body as usize].bounds);
+    pub fn set_motion(&mut self, body: ActorId, motion: Motion) {
+        let (pose, unmoved) = (self.pose_after(body, motion), self.members[body.index()].bounds);
         let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) }.into();
-        let (state, moved) = (&mut self.states[body as usize], MovedBody { body, motion, pose: Some(pose), bounds });
+        let (state, moved) = (&mut self.states[body.index()], MovedBody { body, motion, pose: Some(pose), bounds });
         if !state.is_listed && moved.bounds.overlaps(&self.focus) {
             state.is_listed = true;
             self.in_focus.push(body);
@@ -197,7 +197,7 @@ impl Bodies {
                 self.moved.swap_remove(slot as usize);
                 state.slot = None;
                 if let Some(swapped) = self.moved.get(slot as usize) {
-                    self.states[swapped.body as usize].slot = Some(slot);
+                    self.states[swapped.body.index()].slot = Some(slot);
                 }
             }
             (Some(slot), false) => self.moved[slot as usize] = moved,
@@ -211,10 +211,10 @@ impl Bodies {
 
     /// Moves a body and its children if all of them stay out of focus, and says whether it did.
     #[inline(always)]
-    pub fn move_out_of_focus(&mut self, body: u32, motion: Motion) -> bool {
-        let (mount, Some(slot)) = (&self.mounts[body as usize], self.states[body as usize].slot) else { return false };
+    pub fn move_out_of_focus(&mut self, body: ActorId, motion: Motion) -> bool {
+        let (mount, Some(slot)) = (&self.mounts[body.index()], self.states[body.index()].slot) else { return false };
         let around = |pivot: Vec3| {
-            let (pivot, reach) = (Vec3A::from(pivot), self.members[body as usize].reach);
+            let (pivot, reach) = (Vec3A::from(pivot), self.members[body.index()].reach);
             FastBounds { min: pivot - reach, max: pivot + reach }
         };
         let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
@@ -235,8 +235,8 @@ impl Bodies {
     }
 
     /// Whether all that hangs from a body with these loose bounds is among the moved ones, and out of focus.
-    fn children_stay_out(&self, parent: u32, bounds: FastBounds) -> bool {
-        self.mounts[parent as usize].children.iter().all(|&child| {
+    fn children_stay_out(&self, parent: ActorId, bounds: FastBounds) -> bool {
+        self.mounts[parent.index()].children.iter().all(|&child| {
             let bounds = self.moved_body(child).map(|moved| after_shift(bounds, moved.motion));
             bounds.is_some_and(|bounds| !bounds.overlaps(&self.focus) && self.children_stay_out(child, bounds))
         })
@@ -250,9 +250,9 @@ fn after_shift(bounds: FastBounds, motion: Motion) -> FastBounds {
     FastBounds { min: bounds.min - farthest, max: bounds.max + farthest }
 }
 
-fn forget_poses(parent: u32, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
-    for &child in &mounts[parent as usize].children {
-        let Some(slot) = states[child as usize].slot else { continue };
+fn forget_poses(parent: ActorId, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
+    for &child in &mounts[parent.index()].children {
+        let Some(slot) = states[child.index()].slot else { continue };
         let own = &mut moved[slot as usize];
         (own.pose, own.bounds) = (None, after_shift(bounds, own.motion));
         forget_poses(child, own.bounds, mounts, states, moved);
@@ -262,7 +262,7 @@ fn forget_poses(parent: u32, bounds: FastBounds, mounts: &[Mount], states: &[Bod
 fn measure_reach(body: usize, mounts: &[Mount], members: &mut [Member]) {
     let (Mount { origin, children, .. }, bounds) = (&mounts[body], members[body].bounds);
     let mut reach = if bounds.is_empty() { 0.0 } else { (bounds.max - origin).max(origin - bounds.min).length() };
-    for child in children.iter().map(|&child| child as usize) {
+    for child in children.iter().map(|&child| child.index()) {
         measure_reach(child, mounts, members);
         reach = reach.max(origin.distance(mounts[child].origin) + members[child].reach);
     }

@@ -33,7 +33,7 @@ impl SharedShapes {
 }
 
 pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
-    if part.contents == Contents::NONE {
+    if part.contents == Contents::empty() {
         return None;
     }
     match &part.shape {

@@ -1,6 +1,6 @@
 //! How a body is hung in the world, and the pose that its own motion gives it.
 
-use super::{Pose, rotation_from_angles};
+use super::{ActorId, Pose, rotation_from_angles};
 use bevy::math::{Mat3, Vec3};
 
 /// Where the map put a body, and what it is fixed to.
@@ -11,8 +11,8 @@ pub struct Mount {
     pub angles: Vec3,
     /// The rotation of `angles`.
     pub rotation: Mat3,
-    pub parent: Option<u32>,
-    pub children: Vec<u32>,
+    pub parent: Option<ActorId>,
+    pub children: Vec<ActorId>,
 }
 
 /// How far a body has gone from its mount, apart from what its parent does.

@@ -1,7 +1,7 @@
 //! The solids around the player, kept from one search of the tree so that many ticks' traces can share it.
 
 use super::solid::FastBounds;
-use super::{Bounds, Contents, World};
+use super::{Bounds, Contents, SolidId, World};
 use arrayvec::ArrayVec;
 use bevy::math::Vec3A;
 
@@ -19,7 +19,7 @@ const LARGEST_SWEEP: f32 = 256.0;
 pub struct Neighbourhood {
     region: FastBounds,
     /// If it is full, the region is too crowded, and each sweep in it searches the tree by itself.
-    solids: ArrayVec<u32, CAPACITY>,
+    solids: ArrayVec<SolidId, CAPACITY>,
     /// How many of them stop the player. Those come first.
     obstacles: usize,
     /// All that they are made of.
@@ -34,7 +34,7 @@ impl Default for Neighbourhood {
             region: Bounds::EMPTY.into(),
             solids: ArrayVec::new(),
             obstacles: 0,
-            contents: Contents::NONE,
+            contents: Contents::empty(),
             margin: 0.0,
         }
     }
@@ -49,7 +49,7 @@ impl Neighbourhood {
         needed: &FastBounds,
         heading: Vec3A,
         mask: Contents,
-    ) -> Option<&[u32]> {
+    ) -> Option<&[SolidId]> {
         if self.margin == 0.0 {
             self.margin = WIDEST_MARGIN;
             return None;
@@ -57,7 +57,7 @@ impl Neighbourhood {
         let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
         (is_covered && !self.solids.is_full()).then(|| match mask {
             Contents::SOLID => &self.solids[..self.obstacles],
-            _ if self.contents.has(mask) => &self.solids[..],
+            _ if self.contents.intersects(mask) => &self.solids[..],
             _ => &[],
         })
     }
@@ -85,11 +85,11 @@ impl Neighbourhood {
             _ => 0.5,
         };
         self.margin = (self.margin * scale).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
-        (self.obstacles, self.contents) = (0, Contents::NONE);
+        (self.obstacles, self.contents) = (0, Contents::empty());
         for place in 0..self.solids.len() {
             let contents = world.contents_of(self.solids[place]);
-            self.contents = self.contents.with(contents);
-            if contents.has(Contents::SOLID) {
+            self.contents = self.contents.union(contents);
+            if contents.intersects(Contents::SOLID) {
                 self.solids.swap(place, self.obstacles);
                 self.obstacles += 1;
             }

@@ -1,6 +1,6 @@
 //! What a map hands over to be made solid.
 
-use super::{Bounds, Contents, Convex, Instance};
+use super::{Bounds, Contents, Convex, EntityId, Instance};
 use bevy::math::Vec3;
 
 /// Triangles that run counter-clockwise as seen from their front.
@@ -44,7 +44,7 @@ pub struct Part {
     pub shape: Shape,
     pub contents: Contents,
     /// The index of the entity that it belongs to, which may move it or switch it off.
-    pub entity: Option<u32>,
+    pub entity: Option<EntityId>,
     /// The friction of its material: 0.8 for ordinary ones.
     pub friction: f32,
     /// Whether it is a piece of a brush entity's physics hull, which a trace hits a little sooner than a brush.

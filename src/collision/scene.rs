@@ -3,13 +3,13 @@
 //! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
-use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, World};
+use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, SolidId, World};
 use bevy::math::{Vec3, Vec3A};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     pub normal: Vec3,
-    pub solid: u32,
+    pub solid: SolidId,
     /// Whether the plane is one of the solid's bevels, rather than a face.
     pub bevel: bool,
 }
@@ -37,14 +37,15 @@ pub enum Obstruction {
 /// What a trace has met so far.
 struct Nearest {
     fraction: f32,
-    solid: u32,
+    solid: SolidId,
     plane: usize,
     start_solid: bool,
     all_solid: bool,
 }
 
 impl Nearest {
-    const NOTHING: Self = Self { fraction: 1.0, solid: 0, plane: 0, start_solid: false, all_solid: false };
+    const NOTHING: Self =
+        Self { fraction: 1.0, solid: SolidId::new(0), plane: 0, start_solid: false, all_solid: false };
 }
 
 pub struct Scene<'a> {
@@ -67,7 +68,7 @@ impl Scene<'_> {
         let Nearest { start_solid, all_solid, .. } = nearest;
         let fraction = if all_solid { 0.0 } else { nearest.fraction };
         let hit = (!all_solid && fraction < 1.0).then(|| {
-            let solid = &self.world.solids[nearest.solid as usize];
+            let solid = &self.world.solids[nearest.solid.index()];
             let normal = self.world.plane(solid, nearest.plane).normal;
             let pose = solid.body.and_then(|body| self.bodies.pose_if_moved(body));
             let normal = pose.map_or(normal, |pose| pose.rotation * normal);
@@ -126,16 +127,16 @@ impl Scene<'_> {
     /// Nothing if a hull at `origin` is free.
     pub fn obstruction(&mut self, hull: Hull, origin: Vec3) -> Option<Obstruction> {
         let world = self.world;
-        let mut first = u32::MAX;
+        let mut first = usize::MAX;
         let mut is_in_brush = false;
         self.overlapping(hull, origin, Contents::SOLID, |solid| {
-            first = first.min(solid);
-            is_in_brush |= !world.solids[solid as usize].is_one_sided;
+            first = first.min(solid.index());
+            is_in_brush |= !world.solids[solid.index()].is_one_sided;
         });
         if is_in_brush {
             return Some(Obstruction::Brush);
         }
-        let triangle = world.solids.get(first as usize)?;
+        let triangle = world.solids.get(first)?;
         Some(Obstruction::Displacement { front: world.plane(triangle, 0).normal })
     }
 
@@ -151,13 +152,13 @@ impl Scene<'_> {
 
     /// Which of the contents in `mask` are at a point.
     pub fn contents_at(&mut self, point: Vec3, mask: Contents) -> Contents {
-        let (world, mut found) = (self.world, Contents::NONE);
-        self.overlapping(Hull::POINT, point, mask, |solid| found = found.with(world.solids[solid as usize].contents));
+        let (world, mut found) = (self.world, Contents::empty());
+        self.overlapping(Hull::POINT, point, mask, |solid| found = found.union(world.solids[solid.index()].contents));
         found
     }
 
     /// Visits the solids that a hull at `origin` overlaps, in no fixed order.
-    pub fn overlapping(&mut self, hull: Hull, origin: Vec3, mask: Contents, mut visit: impl FnMut(u32)) {
+    pub fn overlapping(&mut self, hull: Hull, origin: Vec3, mask: Contents, mut visit: impl FnMut(SolidId)) {
         let world = self.world;
         self.visit(&sweep(hull, origin, origin), mask, |index, solid, sweep, _| {
             if sweep.starts_inside(world.quads(solid)) {
@@ -167,7 +168,14 @@ impl Scene<'_> {
     }
 
     /// Visits the solids that a moving hull passes through, in no fixed order.
-    pub fn crossed(&mut self, hull: Hull, start: Vec3, end: Vec3, mask: Contents, mut visit: impl FnMut(u32, Span)) {
+    pub fn crossed(
+        &mut self,
+        hull: Hull,
+        start: Vec3,
+        end: Vec3,
+        mask: Contents,
+        mut visit: impl FnMut(SolidId, Span),
+    ) {
         let world = self.world;
         self.visit(&sweep(hull, start, end), mask, |index, solid, sweep, _| {
             if let Some(span) = sweep.span(world.quads(solid)) {
@@ -179,7 +187,7 @@ impl Scene<'_> {
     /// The direction of the shortest way out for a hull that is less than `depth` inside every solid it overlaps.
     pub fn way_out(&mut self, hull: Hull, origin: Vec3, depth: f32) -> Option<Vec3> {
         let world = self.world;
-        let mut deepest: Option<(f32, u32, Vec3)> = None;
+        let mut deepest: Option<(f32, SolidId, Vec3)> = None;
         self.visit(&sweep(hull, origin, origin), Contents::SOLID, |index, solid, sweep, pose| {
             let (clearance, normal) = sweep.nearest_plane(world.quads(solid));
             if clearance <= 0.0 && deepest.is_none_or(|(known, solid, _)| (clearance, index) < (known, solid)) {
@@ -198,13 +206,13 @@ impl Scene<'_> {
 
     /// Calls `test` on each solid that a sweep may meet, with the sweep in that solid's own frame.
     #[inline(always)]
-    fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(u32, &Solid, &Sweep, Option<&Pose>)) {
+    fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>)) {
         let (world, bodies) = (self.world, self.bodies);
         let region = sweep.bounds();
         match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
             Some(solids) => {
                 for &index in solids {
-                    let solid = &world.solids[index as usize];
+                    let solid = &world.solids[index.index()];
                     if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, bodies, mask) {
                         test(index, solid, sweep, None);
                     }
@@ -221,7 +229,7 @@ impl Scene<'_> {
     fn visit_along(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
         let region = sweep.bounds();
         self.world.search_along(sweep, |index| {
-            let solid = &self.world.solids[index as usize];
+            let solid = &self.world.solids[index.index()];
             if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
                 test(index, solid, sweep, None);
             }
@@ -234,8 +242,8 @@ impl Scene<'_> {
             let undo = |point: Vec3A| pose.undo(point.into()).into();
             let local = Sweep { start: undo(sweep.start), end: undo(sweep.end), reach: sweep.reach };
             for &index in solids {
-                let solid = &self.world.solids[index as usize];
-                if solid.contents.has(mask) && solid.bounds.overlaps(&local.bounds()) {
+                let solid = &self.world.solids[index.index()];
+                if solid.contents.intersects(mask) && solid.bounds.overlaps(&local.bounds()) {
                     test(index, solid, &local, Some(pose));
                 }
             }
@@ -250,13 +258,13 @@ fn with_any_turn(sweep: &Sweep) -> FastBounds {
     FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn }
 }
 
-type Test<'a> = dyn FnMut(u32, &Solid, &Sweep, Option<&Pose>) + 'a;
+type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) + 'a;
 
 /// Whether a solid has one of the contents in `mask`, is switched on, and is still where the search tree has it.
 #[inline]
 fn is_present_and_unmoved(solid: &Solid, bodies: &Bodies, mask: Contents) -> bool {
-    let state = solid.body.map(|body| &bodies.states[body as usize]);
-    solid.contents.has(mask) && state.is_none_or(|state| state.present && state.slot.is_none())
+    let state = solid.body.map(|body| &bodies.states[body.index()]);
+    solid.contents.intersects(mask) && state.is_none_or(|state| state.present && state.slot.is_none())
 }
 
 #[inline(always)]

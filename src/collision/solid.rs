@@ -1,6 +1,6 @@
 //! One convex solid as the trace sees it, and the exact clip of a swept hull against it, four planes at a time.
 
-use super::{Bounds, Plane};
+use super::{ActorId, Bounds, Plane};
 use bevy::math::{Vec3, Vec3A};
 use wide::{CmpGe, CmpGt, f32x4};
 
@@ -9,31 +9,21 @@ pub const SURFACE_GAP: f32 = 1.0 / 32.0;
 /// More than the rounding error of any coordinate in a map.
 const ROUNDING_ROOM: f32 = 0.125;
 
-/// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Contents(u8);
-
-impl Contents {
-    pub const NONE: Self = Self(0);
-    /// Stops the player.
-    pub const SOLID: Self = Self(1);
-    pub const WATER: Self = Self(2);
-    pub const SLIME: Self = Self(4);
-    pub const LADDER: Self = Self(8);
-    pub const TRIGGER: Self = Self(16);
-    /// Marks a solid that is not drawn, such as a player clip.
-    pub const CLIP: Self = Self(32);
-    /// A timer zone. Its part's id is the zone's index.
-    pub const ZONE: Self = Self(64);
-    pub const LIQUID: Self = Self::WATER.with(Self::SLIME);
-
-    pub const fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    /// Whether the two have anything in common.
-    pub const fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+bitflags::bitflags! {
+    /// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u8 {
+        /// Stops the player.
+        const SOLID = 1;
+        const WATER = 2;
+        const SLIME = 4;
+        const LADDER = 8;
+        const TRIGGER = 16;
+        /// Marks a solid that is not drawn, such as a player clip.
+        const CLIP = 32;
+        /// A timer zone. Its part's id is the zone's index.
+        const ZONE = 64;
+        const LIQUID = Self::WATER.bits() | Self::SLIME.bits();
     }
 }
 
@@ -107,7 +97,7 @@ pub(super) struct Solid {
     pub is_physics_hull: bool,
     pub friction: f32,
     pub part: u32,
-    pub body: Option<u32>,
+    pub body: Option<ActorId>,
 }
 
 impl Solid {

@@ -2,7 +2,7 @@
 
 use super::collider::{Prepared, SharedShapes, prepare, quads_of};
 use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
-use super::{Bounds, Contents, Part, Plane, Shape};
+use super::{ActorId, Bounds, Contents, EntityId, Part, Plane, Shape, SolidId};
 use bevy::math::{Vec3, Vec3A};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction};
@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 /// The solids that one collider stands for: one, or one for each of its triangles or pieces.
 struct Member {
-    first_solid: u32,
+    first_solid: usize,
     is_single: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct World {
 
 impl World {
     /// `body_of` gives the body that controls an entity's parts, if one does.
-    pub fn new(parts: Vec<Part>, body_of: impl Fn(u32) -> Option<u32>) -> Self {
+    pub fn new(parts: Vec<Part>, body_of: impl Fn(EntityId) -> Option<ActorId>) -> Self {
         // Batches bound the memory that prepared parts hold.
         const BATCH: usize = 512;
         let mut world = Self {
@@ -65,8 +65,8 @@ impl World {
         world
     }
 
-    fn add(&mut self, part: &Part, part_index: u32, body: Option<u32>, prepared: Prepared) {
-        let (first_solid, is_mesh) = (self.solids.len() as u32, matches!(part.shape, Shape::Mesh(_)));
+    fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, prepared: Prepared) {
+        let (first_solid, is_mesh) = (self.solids.len(), matches!(part.shape, Shape::Mesh(_)));
         for (index, (bounds, face_count, quads)) in (0..).zip(prepared.solids) {
             let (first_quad, quad_count) = (self.quads.len(), quads.len());
             let first_quad = if quads.is_empty() { self.late_pieces.len() } else { first_quad };
@@ -85,7 +85,7 @@ impl World {
                 body,
             });
         }
-        let collider = prepared.collider.sensor(!part.contents.has(Contents::SOLID));
+        let collider = prepared.collider.sensor(!part.contents.intersects(Contents::SOLID));
         self.colliders.insert(collider);
         self.members.push(Member { first_solid, is_single: matches!(part.shape, Shape::Convex(_)) });
     }
@@ -95,24 +95,24 @@ impl World {
     }
 
     /// The brush, prop piece or displacement that a solid came from.
-    pub fn part_of(&self, solid: u32) -> &Part {
+    pub fn part_of(&self, solid: SolidId) -> &Part {
         &self.parts[self.part_index_of(solid)]
     }
 
-    pub fn part_index_of(&self, solid: u32) -> usize {
-        self.solids[solid as usize].part as usize
+    pub fn part_index_of(&self, solid: SolidId) -> usize {
+        self.solids[solid.index()].part as usize
     }
 
-    pub fn contents_of(&self, solid: u32) -> Contents {
-        self.solids[solid as usize].contents
+    pub fn contents_of(&self, solid: SolidId) -> Contents {
+        self.solids[solid.index()].contents
     }
 
-    pub fn body_of(&self, solid: u32) -> Option<u32> {
-        self.solids[solid as usize].body
+    pub fn body_of(&self, solid: SolidId) -> Option<ActorId> {
+        self.solids[solid.index()].body
     }
 
-    pub fn friction_of(&self, solid: u32) -> f32 {
-        self.solids[solid as usize].friction
+    pub fn friction_of(&self, solid: SolidId) -> f32 {
+        self.solids[solid.index()].friction
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -157,12 +157,12 @@ impl World {
     }
 
     /// Visits every solid whose bounds overlap `region`, in no fixed order.
-    pub(super) fn search_region(&self, region: &FastBounds, visit: impl FnMut(u32)) {
+    pub(super) fn search_region(&self, region: &FastBounds, visit: impl FnMut(SolidId)) {
         self.search(region, |node| node_bounds(node).overlaps(region), visit);
     }
 
     /// Visits every solid whose bounds a sweep crosses, which for a long diagonal one is far fewer than its box holds.
-    pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(u32)) {
+    pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(SolidId)) {
         /// The box of a shorter sweep holds little more than the sweep does.
         const SHORT: f32 = 64.0;
         let region = sweep.bounds();
@@ -186,10 +186,12 @@ impl World {
 
     /// `test` passes no node outside `region`.
     #[inline(always)]
-    fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
+    fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(SolidId)) {
         for_each_leaf(&self.tree, &test, |leaf| match self.members[leaf as usize] {
-            Member { first_solid, is_single: true } => visit(first_solid),
-            Member { first_solid, .. } => self.search_within(leaf, region, &test, |index| visit(first_solid + index)),
+            Member { first_solid, is_single: true } => visit(SolidId::new(first_solid)),
+            Member { first_solid, .. } => {
+                self.search_within(leaf, region, &test, |index| visit(SolidId::new(first_solid + index as usize)))
+            }
         });
     }
 

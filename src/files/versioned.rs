@@ -72,7 +72,8 @@ pub fn check_version(what: &str, version: u32, newest: u32) -> Result<()> {
     if (1..=newest).contains(&version) {
         return Ok(());
     }
-    Err(Error::new(format!("{what} has format version {version}, and this release reads up to version {newest}")))
+    let message = format!("{what} has format version {version}, and this release reads up to version {newest}");
+    Err(Error::new(message).hint("a newer release of the game may have written it".to_owned()))
 }
 
 /// A file whose version cannot be found is damaged, which parsing it will tell.

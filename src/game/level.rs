@@ -4,7 +4,7 @@ use super::entities::Entities;
 use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement, Starts};
 use super::{Start, Support, course, zones};
-use crate::collision::{Contents, Neighbourhood, Part, Scene, Vec3, World};
+use crate::collision::{ActorId, Contents, Neighbourhood, Part, Scene, SolidId, Vec3, World};
 use crate::map::{Format, Map, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ pub struct Level {
     support: Support,
     course_id: OnceLock<String>,
     /// For each of the world's last parts, which are the zones' pieces, the trigger whose shape it has.
-    zone_triggers: Vec<Option<u32>>,
+    zone_triggers: Vec<Option<ActorId>>,
     pub(super) program: Program,
     /// As they are before the map starts.
     pub(super) entities: Entities,
@@ -52,16 +52,16 @@ impl Level {
 
         let mut parts = std::mem::take(&mut map.parts);
         for part in &mut parts {
-            let Some(entity) = part.entity.map(|entity| entity as usize) else { continue };
+            let Some(entity) = part.entity.map(|entity| entity.index()) else { continue };
             let behaviour = program.actor_of_entity[entity]
-                .map_or(&Behaviour::Inert, |actor| &program.actors[actor as usize].behaviour);
+                .map_or(&Behaviour::Inert, |actor| &program.actors[actor.index()].behaviour);
             part.contents = behaviour.contents(&map.entities[entity], program.roles[entity], part.contents);
         }
-        let zone_triggers = pieces.iter().map(|piece| program.actor_of_entity[piece.entity? as usize]).collect();
+        let zone_triggers = pieces.iter().map(|piece| program.actor_of_entity[piece.entity?.index()]).collect();
         parts.extend(pieces.into_iter().map(|piece| piece.part));
-        let has = |contents| parts.iter().any(|part| part.contents.has(contents));
+        let has = |contents| parts.iter().any(|part| part.contents.intersects(contents));
         let (has_liquid, has_ladders) = (has(Contents::LIQUID), has(Contents::LADDER));
-        let world = World::new(parts, |entity| program.actor_of_entity[entity as usize]);
+        let world = World::new(parts, |entity| program.actor_of_entity[entity.index()]);
 
         let entities = Entities::new(&program, &world, &map);
         let mut cvars = Vec::new();
@@ -148,13 +148,13 @@ impl Level {
     }
 
     /// Each convex piece of a zone, whose `id` is the zone's index, with the actor whose shape it has.
-    pub(super) fn zone_pieces(&self) -> impl Iterator<Item = (&Part, Option<u32>)> {
+    pub(super) fn zone_pieces(&self) -> impl Iterator<Item = (&Part, Option<ActorId>)> {
         let first_piece = self.world.parts().len() - self.zone_triggers.len();
         self.world.parts()[first_piece..].iter().zip(self.zone_triggers.iter().copied())
     }
 
     /// The actor whose shape a solid of a zone has.
-    pub(super) fn trigger_of_zone_solid(&self, solid: u32) -> Option<u32> {
+    pub(super) fn trigger_of_zone_solid(&self, solid: SolidId) -> Option<ActorId> {
         let first_piece = self.world.parts().len() - self.zone_triggers.len();
         self.zone_triggers[self.world.part_index_of(solid).checked_sub(first_piece)?]
     }

@@ -5,7 +5,7 @@
 
 use super::program::{Behaviour, Effect, Symbol, Trigger};
 use super::{Level, Simulation};
-use crate::collision::{Contents, Hull, Neighbourhood, Scene, Shape, Vec3};
+use crate::collision::{ActorId, Contents, Hull, Neighbourhood, Scene, Shape, SolidId, Vec3};
 use crate::map::ZoneKind;
 use crate::movement::{Parameters, Surface};
 use crate::settings::Rules;
@@ -49,7 +49,7 @@ pub(super) fn walkable_ends(level: &Arc<Level>, is_checked: impl Fn(u32) -> bool
 
 fn has_ramp(level: &Level, parameters: &Parameters) -> bool {
     let is_ramp = |normal: Vec3| parameters.surface(normal) == Surface::Ramp;
-    let mut solids = level.world().parts().iter().filter(|part| part.contents.has(Contents::SOLID));
+    let mut solids = level.world().parts().iter().filter(|part| part.contents.intersects(Contents::SOLID));
     solids.any(|part| match &part.shape {
         Shape::Convex(convex) => convex.faces.iter().any(|face| is_ramp(face.normal)),
         Shape::Mesh(mesh) => mesh.triangles.iter().any(|&triangle| {
@@ -136,7 +136,7 @@ impl Walker<'_> {
     fn encounter(&mut self, from: Vec3, to: Vec3, end: usize) -> Encounter {
         let level = self.level;
         let mut most_decisive = Encounter::Nothing;
-        self.scene.crossed(WALKER, from, to, Contents::TRIGGER.with(Contents::ZONE), |solid, _| {
+        self.scene.crossed(WALKER, from, to, Contents::TRIGGER.union(Contents::ZONE), |solid, _| {
             let encounter = match level.world().body_of(solid) {
                 Some(actor) => encounter_with_trigger(level, actor),
                 None => encounter_with_zone(level, solid, end),
@@ -147,8 +147,8 @@ impl Walker<'_> {
     }
 }
 
-fn encounter_with_trigger(level: &Level, actor: u32) -> Encounter {
-    match level.program.actors[actor as usize].behaviour {
+fn encounter_with_trigger(level: &Level, actor: ActorId) -> Encounter {
+    match level.program.actors[actor.index()].behaviour {
         Behaviour::Trigger(Trigger { effect: Effect::Multiple | Effect::Gravity | Effect::Look { .. }, .. }) => {
             Encounter::Nothing
         }
@@ -156,13 +156,13 @@ fn encounter_with_trigger(level: &Level, actor: u32) -> Encounter {
     }
 }
 
-fn encounter_with_zone(level: &Level, solid: u32, end: usize) -> Encounter {
+fn encounter_with_zone(level: &Level, solid: SolidId, end: usize) -> Encounter {
     let index = level.world().part_of(solid).id as usize;
     let zone = &level.zones()[index];
     if index == end {
         // An end that asks for a name is one that the player has to earn first.
         let tests_name = zone.server_rules.as_ref().is_some_and(|rules| rules.name_test.is_some());
-        let trigger = level.trigger_of_zone_solid(solid).map(|actor| &level.program.actors[actor as usize]);
+        let trigger = level.trigger_of_zone_solid(solid).map(|actor| &level.program.actors[actor.index()]);
         let has_filter = trigger.is_some_and(|trigger| trigger.filter != Symbol::NONE);
         return if tests_name || has_filter { Encounter::Nothing } else { Encounter::End };
     }

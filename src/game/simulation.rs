@@ -4,7 +4,7 @@ use super::avatar::Avatar;
 use super::entities::{Looks, SavedTouch};
 use super::state::{Game, State, ZoneEffects};
 use super::{Event, Level, Placement, Timer, spawn};
-use crate::collision::{Neighbourhood, Pose, Scene, Vec3};
+use crate::collision::{EntityId, Neighbourhood, Pose, Scene, Vec3};
 use crate::map::Appearance;
 use crate::movement::{Command, Mode, Player, Report, View};
 use crate::settings::Rules;
@@ -153,9 +153,9 @@ impl Simulation {
     }
 
     /// How an entity has moved from where the map put it, or `None` while it is not drawn.
-    pub fn entity_pose(&self, entity: u32) -> Option<Pose> {
+    pub fn entity_pose(&self, entity: EntityId) -> Option<Pose> {
         let (program, entities) = (&self.level.program, &self.state.entities);
-        match program.actor_of_entity.get(entity as usize).copied().flatten() {
+        match program.actor_of_entity.get(entity.index()).copied().flatten() {
             _ if program.is_absent(entity) => None,
             Some(actor) => entities.is_drawn(program, actor).then(|| entities.bodies.pose(actor)),
             None => Some(Pose::HOME),
@@ -163,7 +163,7 @@ impl Simulation {
     }
 
     /// How an entity looks and sounds now. Nothing for one that the map's logic cannot reach.
-    pub fn entity_appearance(&self, entity: u32) -> Option<Appearance> {
+    pub fn entity_appearance(&self, entity: EntityId) -> Option<Appearance> {
         self.state.entities.appearance(&self.level.program, entity)
     }
 

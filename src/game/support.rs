@@ -86,7 +86,7 @@ fn unfollowed_variants(map: &Map, program: &Program) -> Vec<String> {
 fn moves_a_solid(force: &Entity, program: &Program) -> bool {
     let attached = ["attach1", "attach2"].into_iter().filter_map(|key| program.actor_named(force.text(key)));
     attached
-        .map(|actor| &program.actors[actor as usize].behaviour)
+        .map(|actor| &program.actors[actor.index()].behaviour)
         .any(|behaviour| matches!(behaviour, Behaviour::Breakable(breakable) if breakable.solid))
 }
 
@@ -105,7 +105,7 @@ fn dropped_outputs(map: &Map, program: &Program) -> Vec<String> {
     // Thousands of outputs can send one input to one name, which thousands of entities can have.
     let mut known = HashMap::new();
     for actor in &program.actors {
-        let label = || map.entities[actor.entity as usize].label();
+        let label = || map.entities[actor.entity.index()].label();
         for output in &program.outputs[actor.outputs.clone()] {
             let reception = match output.target {
                 Target::Named(pattern) => {
@@ -145,8 +145,8 @@ fn reception(program: &Program, output: &Output, caller: &Actor) -> Reception {
     }
     let mut reception = Reception::Irrelevant;
     for &target in program.targets_at_start(output.target, caller.index) {
-        let target = &program.actors[target as usize];
-        if program.roles[target.entity as usize] != ClassRole::Static {
+        let target = &program.actors[target.index()];
+        if program.roles[target.entity.index()] != ClassRole::Static {
             // A brush often shares its name with the light or sound that the input is meant for.
             if output.look_input.is_some() {
                 return Reception::Irrelevant;

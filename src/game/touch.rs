@@ -4,7 +4,7 @@ use super::Level;
 use super::entities::{Entities, TouchedTriggers};
 use super::state::{Game, MOST_ZONES, State};
 use super::zone_effects::ZoneSpans;
-use crate::collision::{Contents, Scene, Span, Vec3};
+use crate::collision::{Contents, Scene, SolidId, Span, Vec3};
 use crate::map::{Zone, ZoneKind};
 use crate::movement::GROUND_PROBE;
 use arrayvec::ArrayVec;
@@ -38,7 +38,7 @@ impl Game<'_> {
         let player = &avatar.player;
         let (level, world) = (self.level, self.level.world());
         let mut scene = Scene { world, bodies: &entities.bodies, near: &mut avatar.near };
-        scene.crossed(player.hull(), from, player.origin, Contents::TRIGGER.with(Contents::ZONE), |solid, span| {
+        scene.crossed(player.hull(), from, player.origin, Contents::TRIGGER.union(Contents::ZONE), |solid, span| {
             match world.body_of(solid) {
                 Some(actor) if span.ends_inside || level.program.is_portal(actor) => triggers.add(actor),
                 Some(_) => {}
@@ -82,7 +82,7 @@ fn keeps_who_entered(zone: &Zone) -> bool {
 }
 
 /// Whether the player passes a zone's name test, and the filter of the trigger that `solid` was copied from.
-fn admits_player(level: &Level, entities: &Entities, zone: u32, solid: u32) -> bool {
+fn admits_player(level: &Level, entities: &Entities, zone: u32, solid: SolidId) -> bool {
     let (rules, player) = (level.zones()[zone as usize].server_rules.as_ref(), &entities.player_entity);
     let passes_test = rules.and_then(|rules| rules.name_test.as_ref()).is_none_or(|test| {
         let tested = if test.is_class { player.class } else { player.name };

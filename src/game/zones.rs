@@ -1,6 +1,6 @@
 //! Timer zones: finding them among a map's entities, and giving each its shape.
 
-use crate::collision::{Bounds, Contents, Convex, Part, Shape, Vec3};
+use crate::collision::{Bounds, Contents, Convex, EntityId, Part, Shape, Vec3};
 use crate::map::{Entity, Map, Zone, ZoneKind};
 
 /// Boxes drawn on a floor can be flat, and a solid needs some thickness.
@@ -10,19 +10,21 @@ const THINNEST_BOX: f32 = 0.125;
 pub(super) struct Piece {
     pub part: Part,
     /// The trigger whose shape it has.
-    pub entity: Option<u32>,
+    pub entity: Option<EntityId>,
 }
 
 /// `stated`, or with none the zones among the map's entities, with their bounds made exact, and the pieces of each.
 pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>, Vec<Piece>) {
-    let zones: Vec<(Zone, Vec<u32>)> = if stated.is_empty() {
-        (0..).zip(&map.entities).filter_map(|(index, entity)| Some((zone_of_entity(entity)?, vec![index]))).collect()
+    let zones: Vec<(Zone, Vec<EntityId>)> = if stated.is_empty() {
+        EntityId::enumerate(&map.entities)
+            .filter_map(|(index, entity)| Some((zone_of_entity(entity)?, vec![index])))
+            .collect()
     } else {
         stated.iter().map(|zone| (zone.clone(), targets_of(map, zone))).collect()
     };
     let mut shapes_by_entity = vec![Vec::new(); map.entities.len()];
     for part in parts {
-        if let Some(shapes) = part.entity.and_then(|entity| shapes_by_entity.get_mut(entity as usize)) {
+        if let Some(shapes) = part.entity.and_then(|entity| shapes_by_entity.get_mut(entity.index())) {
             shapes.push(&part.shape);
         }
     }
@@ -32,9 +34,10 @@ pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>,
             resolved.extend(zone.destination.map(|point| Zone { bounds: Bounds::between(point, point), ..zone }));
             continue;
         }
-        let shapes_of =
-            |&entity: &u32| shapes_by_entity[entity as usize].iter().map(move |&shape| (shape.clone(), Some(entity)));
-        let mut shapes: Vec<(Shape, Option<u32>)> = entities.iter().flat_map(shapes_of).collect();
+        let shapes_of = |&entity: &EntityId| {
+            shapes_by_entity[entity.index()].iter().map(move |&shape| (shape.clone(), Some(entity)))
+        };
+        let mut shapes: Vec<(Shape, Option<EntityId>)> = entities.iter().flat_map(shapes_of).collect();
         if shapes.is_empty() && !zone.bounds.is_empty() {
             let padding = (THINNEST_BOX - zone.bounds.size()).max(Vec3::ZERO);
             shapes.extend(Convex::from_bounds(zone.bounds.grown(padding)).map(|convex| (Shape::Convex(convex), None)));
@@ -49,9 +52,9 @@ pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>,
     (resolved, pieces)
 }
 
-fn targets_of(map: &Map, zone: &Zone) -> Vec<u32> {
+fn targets_of(map: &Map, zone: &Zone) -> Vec<EntityId> {
     let is_target = |entity| zone.target.as_ref().is_some_and(|target| target.names(entity));
-    (0..).zip(&map.entities).filter(|(_, entity)| is_target(entity)).map(|(index, _)| index).collect()
+    EntityId::enumerate(&map.entities).filter(|(_, entity)| is_target(entity)).map(|(index, _)| index).collect()
 }
 
 fn zone_of_entity(entity: &Entity) -> Option<Zone> {

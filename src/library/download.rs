@@ -1,8 +1,8 @@
 //! Getting one map's file from the first source that has it whole. A download that is cut off goes on from there.
 
-use super::hosts::{Hosts, MAP_ARCHIVE, host_name};
+use super::hosts::{Hosts, host_name};
 use super::index::{Build, KnownMap};
-use super::network::below;
+use super::publishers::{MAP_ARCHIVE, below};
 use super::unpack::{Failure, cancelled, unpack};
 use crate::files::{Error, Job, Result, limits};
 use crate::map::{self, ServerSetup};

@@ -1,39 +1,11 @@
-//! Where the community publishes its maps, zones, tiers and patches.
+//! The hosts that downloads may come from.
 
-use super::network::{Network, below, web_address};
+use super::network::{Network, web_address};
+use super::publishers::{CSGO_ZONES, MAP_ARCHIVE, SHAVIT_TIMER, SURF_ZONES};
 use crate::files::Result;
 use crate::settings::Preferences;
 use std::time::Duration;
 use url::Url;
-
-/// Who publishes something, and the address that its files lie under.
-#[derive(Clone, Copy)]
-pub(super) struct Publisher {
-    /// As it is shown to the player.
-    pub name: &'static str,
-    base: &'static str,
-}
-
-pub(super) const MAP_ARCHIVE: Publisher = Publisher { name: "main.fastdl.me", base: "https://main.fastdl.me" };
-pub(super) const SURF_ZONES: Publisher =
-    Publisher { name: "PMArkive/surf-zones", base: "https://raw.githubusercontent.com/PMArkive/surf-zones/HEAD" };
-pub(super) const SHAVIT_TIMER: Publisher = Publisher {
-    name: "bhopppp/Shavit-Surf-Timer",
-    base: "https://raw.githubusercontent.com/bhopppp/Shavit-Surf-Timer/HEAD",
-};
-/// Its zones were drawn on CS:GO's builds of the maps.
-pub(super) const CSGO_ZONES: Publisher =
-    Publisher { name: "Sayt123/SurfZones", base: "https://raw.githubusercontent.com/Sayt123/SurfZones/HEAD" };
-
-impl Publisher {
-    pub fn base(self) -> Url {
-        Url::parse(self.base).expect("the table's addresses are valid")
-    }
-
-    pub fn url(self, path: &str) -> Url {
-        below(&self.base(), path.split('/'))
-    }
-}
 
 /// The hosts that the player's settings allow, and the way to them.
 #[derive(Clone)]

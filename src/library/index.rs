@@ -8,6 +8,6 @@ use crate::store::DataFolder;
 impl Index {
     /// Nothing if the lists have never been fetched.
     pub fn open(data: &DataFolder) -> Result<Option<Self>> {
-        Self::read(&data.library_index())
+        Self::open_file(&data.library_index())
     }
 }

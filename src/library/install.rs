@@ -1,9 +1,11 @@
-//! Installing a map with its zones and patches, and removing it again.
+//! Installing a map with its zones and patches.
 
 use super::download::{Accept, Download, Fetched};
-use super::hosts::{Hosts, MAP_ARCHIVE};
+use super::hosts::Hosts;
 use super::index::{Index, KnownMap, is_map_name};
+use super::installed::installation;
 use super::own_files::{Gathered, gather};
+use super::publishers::MAP_ARCHIVE;
 use super::search::is_surf_map;
 use crate::files::{Error, Job, Result, limits, read_bytes, set_aside, suggestion};
 use crate::game::Level;
@@ -36,12 +38,6 @@ pub fn resolve_name(typed: &str, index: &Index, hosts: &Hosts) -> Result<String>
             Err(Error::new(format!("{} maps match `{typed}`", several.len())).hint(format!("they are {some}{more}")))
         }
     }
-}
-
-/// What `install` wrote for a map that is there.
-pub fn installation(data: &DataFolder, name: &str) -> Option<Installation> {
-    let file = is_map_name(name).then(|| data.installed_map(name)).filter(|file| file.is_file())?;
-    Installation::beside(&file).ok().flatten()
 }
 
 /// Whether a map is installed, undamaged, and has all of its files.
@@ -253,22 +249,4 @@ impl Installer<'_> {
             cause.in_one_line()
         )
     }
-}
-
-/// Removes what `install` wrote, and any part of a download. The player's records, zones and configs stay.
-pub fn remove(data: &DataFolder, typed: &str) -> Result<()> {
-    let name = typed.trim().to_lowercase();
-    let (file, partial) = (data.installed_map(&name), data.partial_download(&name));
-    let is_ours = Installation::path_beside(&file).is_file();
-    if !is_map_name(&name) || !(is_ours || partial.is_file()) {
-        let hint = (is_map_name(&name) && file.is_file()).then(|| format!("{} is your own file", file.display()));
-        return Err(Error::new(format!("`{typed}` is not a map that was downloaded here")).hint(hint));
-    }
-    let installed = [file.clone(), Installation::path_beside(&file), data.map_picture(&name)];
-    for path in installed.into_iter().filter(|_| is_ours).chain([partial, data.unpacking_map(&name)]) {
-        if path.exists() {
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, &cause))?;
-        }
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Reading the community's lists, and merging them into what is known of each map.
 
-use super::hosts::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
 use super::index::{Build, Index, KnownMap, is_map_name};
+use super::publishers::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
 use crate::files::{Error, Result};
 use crate::map::{ServerSetup, Zone, ZoneKind, ZoneSet, ZoneTables, fixes_by_map, for_each_sql_row};
 use std::collections::{BTreeMap, BTreeSet};

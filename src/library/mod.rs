@@ -2,30 +2,43 @@
 //!
 //! Only `refresh`, `index_for_installing` and `install` touch the network.
 
-mod download;
-mod hosts;
 mod index;
-mod install;
+mod installed;
 mod listing;
 mod lists;
-mod network;
-mod own_files;
-mod refresh;
+mod publishers;
 mod search;
-mod trust;
-mod unpack;
-mod update;
 
-pub use hosts::Hosts;
 pub use index::Index;
-pub(crate) use install::{install, installation, is_whole, remove, resolve_name};
+pub(crate) use installed::{installation, remove};
 pub use listing::{Listing, Origin, list_maps};
 pub use lists::Knowledge;
-pub(crate) use network::web_client;
-pub(crate) use refresh::{index_for_installing, refresh};
 pub(crate) use search::is_surf_map;
 pub use search::{Layout, Marks, Order, Query};
-pub(crate) use trust::socket_connector;
+
+#[cfg(feature = "network")]
+mod download;
+#[cfg(feature = "network")]
+mod hosts;
+#[cfg(feature = "network")]
+mod install;
+#[cfg(feature = "network")]
+mod network;
+#[cfg(feature = "network")]
+mod own_files;
+#[cfg(feature = "network")]
+mod refresh;
+#[cfg(feature = "network")]
+mod unpack;
+#[cfg(feature = "network")]
+mod update;
+
+#[cfg(feature = "network")]
+pub use hosts::Hosts;
+#[cfg(feature = "network")]
+pub(crate) use install::{install, is_whole, resolve_name};
+#[cfg(feature = "network")]
+pub(crate) use refresh::{index_for_installing, refresh};
 
 /// A size as a player reads it.
 pub(crate) fn megabytes(bytes: u64) -> String {

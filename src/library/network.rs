@@ -1,12 +1,12 @@
 //! Fetching from the community's hosts, or from a mirror of them.
 
-use super::trust::{certificate_hint, crypto_provider, trusted_roots};
+use super::publishers::below;
 use crate::files::{Error, Job, Result};
+use crate::web::{certificate_hint, web_client};
 use std::io::{self, Read, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 use ureq::http::{HeaderMap, StatusCode, header};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use url::Url;
 
 const MOST_REDIRECTS: usize = 5;
@@ -57,13 +57,6 @@ pub(super) fn web_address(cvar: &str, text: &str) -> Result<Url> {
 
 fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
-}
-
-/// `base` with steps added to its path. Each is escaped, so that it stays one step.
-pub(super) fn below<'a>(base: &Url, steps: impl IntoIterator<Item = &'a str>) -> Url {
-    let mut url = base.clone();
-    url.path_segments_mut().expect("a web address has a path").pop_if_empty().extend(steps);
-    url
 }
 
 impl Network {
@@ -202,18 +195,4 @@ impl Answer<'_> {
             }
         }
     }
-}
-
-/// What every request of the game's has in common. It follows no redirect, and takes no status for an error.
-pub fn web_client() -> ureq::config::ConfigBuilder<ureq::typestate::AgentScope> {
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto_provider());
-    let roots = match trusted_roots() {
-        Some(roots) => RootCerts::from(roots.iter().map(|root| Certificate::from_der(root))),
-        None => RootCerts::WebPki,
-    };
-    ureq::Agent::config_builder()
-        .tls_config(tls.root_certs(roots).build())
-        .user_agent(concat!("wishdir/", env!("CARGO_PKG_VERSION")))
-        .http_status_as_error(false)
-        .max_redirects(0)
 }

@@ -1,7 +1,8 @@
 //! Putting together what servers add to one map: what the lists say, and the files that only that map has.
 
-use super::hosts::{Hosts, SURF_ZONES};
+use super::hosts::Hosts;
 use super::index::Index;
+use super::publishers::SURF_ZONES;
 use super::update::fetch_text;
 use crate::files::{Error, Job, Result};
 use crate::map::{self, ServerSetup, StripperFile, ZoneSet};

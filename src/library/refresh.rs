@@ -2,7 +2,8 @@
 
 use super::hosts::Hosts;
 use super::index::Index;
-use super::install::{fetch_missed_files, installation};
+use super::install::fetch_missed_files;
+use super::installed::installation;
 use super::update::{OnOutage, sha256_of_setups, update};
 use crate::files::{Job, Result};
 use crate::map::available_maps;

@@ -3,7 +3,7 @@
 use super::hosts::Hosts;
 use super::index::Index;
 use super::lists::{Knowledge, LISTS, List};
-use crate::files::{Error, Job, Result, decode_text, limits, read_bytes, read_text, write_atomic};
+use crate::files::{Error, Job, Result, Versioned, decode_text, limits, read_bytes, read_text, write_atomic};
 use crate::map::ServerSetup;
 use crate::store::DataFolder;
 use sha2::{Digest, Sha256};

@@ -52,7 +52,7 @@ impl Displacement {
     /// The solid of a face that `apply` gave.
     pub fn part(&self, id: u32, face: &Face, contents: Contents) -> Part {
         let vertices = face.vertices.iter().map(|vertex| vertex.position).collect();
-        let contents = if self.flags & NO_HULL_COLLISION == 0 { contents } else { Contents::NONE };
+        let contents = if self.flags & NO_HULL_COLLISION == 0 { contents } else { Contents::empty() };
         Part { contents, ..Part::solid(id, Shape::Mesh(TriangleMesh { vertices, triangles: face.triangles.clone() })) }
     }
 }

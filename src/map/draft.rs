@@ -28,6 +28,15 @@ impl BrushModel {
         Self { origin: Vec3::ZERO, parts: Vec::new(), faces: Vec::new(), compiled_hull: Vec::new(), clips: Vec::new() };
 }
 
+/// How much of a map to load.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    /// Of the scenery, only what decides how the map plays: the faces, of which displacements and the 3D sky's room are
+    /// made, and the files that props are found in.
+    PlayOnly,
+    SceneryToo,
+}
+
 #[derive(Default)]
 pub(super) struct Draft {
     /// Holds the world's solids, and all the entities.
@@ -67,7 +76,7 @@ const VOLUMES: [&str; 17] = [
 
 impl Draft {
     /// Puts each brush entity's model where its `origin` and `angles` say, and adds the props and the sky.
-    pub fn finish(mut self) -> Result<(Map, Scenery)> {
+    pub fn finish(mut self, wanted: Wanted) -> Result<(Map, Scenery)> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
         let (mut budget, covers) = (Budget::default(), window_covers(&self.map.entities));
@@ -93,8 +102,10 @@ impl Draft {
             let is_drawn = can_be_seen(entity) && !covers.contains(&entity.name().to_lowercase());
             place(model, &parts, index, is_drawn, &mut self.map, &mut self.scenery);
         }
-        self.scenery.appearances = self.map.entities.iter().map(Appearance::of).collect();
-        scenery::add_decoration(&mut self.scenery, &mut self.map);
+        if wanted == Wanted::SceneryToo {
+            self.scenery.appearances = self.map.entities.iter().map(Appearance::of).collect();
+            scenery::add_decoration(&mut self.scenery, &mut self.map);
+        }
         if self.map.format != Format::Ron {
             let sky_room = scenery::describe(&mut self.scenery, &self.map.entities, self.sky_room);
             props::add(
@@ -105,7 +116,9 @@ impl Draft {
                 self.served_collisions,
                 &mut budget,
             )?;
-            self.map.missing_files = scenery::missing_files(&self.scenery);
+            if wanted == Wanted::SceneryToo {
+                self.map.missing_files = scenery::missing_files(&self.scenery);
+            }
         }
         Ok((self.map, self.scenery))
     }
@@ -129,7 +142,7 @@ fn window_covers(entities: &[Entity]) -> HashSet<String> {
 }
 
 fn place(model: &BrushModel, parts: &[Part], index: usize, is_drawn: bool, map: &mut Map, scenery: &mut Scenery) {
-    let (entity, owner) = (&map.entities[index], Some(index as u32));
+    let (entity, owner) = (&map.entities[index], Some(EntityId::new(index)));
     let mut pose = pose_of(entity);
     // To Quake's editors, a brush entity's angles are only a direction.
     if map.format == Format::Map {

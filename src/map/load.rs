@@ -2,7 +2,7 @@
 
 use super::catalogue::name_of;
 use super::community::{ListedBuild, or_tell_the_player};
-use super::draft::Draft;
+use super::draft::{Draft, Wanted};
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
 use super::{Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
@@ -54,14 +54,19 @@ impl LoadOptions {
 
 /// Loads what is played of `map`: a path, or the name of a shipped or installed map.
 pub fn load(map: &Path, options: &LoadOptions) -> Result<Map> {
-    load_with_scenery(map, options).map(|(map, _)| map)
+    let (map, _) = load_parts(map, options, Wanted::PlayOnly)?;
+    Ok(map)
 }
 
 /// Loads `map` and what is drawn of it. The scenery keeps the map's archives open.
 pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scenery)> {
+    load_parts(map, options, Wanted::SceneryToo)
+}
+
+fn load_parts(map: &Path, options: &LoadOptions, wanted: Wanted) -> Result<(Map, Scenery)> {
     let (name, path) = locate(map, options)?;
     let MapFile { mut draft, listed } = match &path {
-        Some(path) => read_file(path, options).map_err(|error| error.in_file(path))?,
+        Some(path) => read_file(path, options, wanted).map_err(|error| error.in_file(path))?,
         None => {
             let text = SHIPPED_MAPS.iter().find(|(shipped, _)| *shipped == name).map_or("", |(_, text)| text);
             read_ron(&text.replace("\r\n", "\n")).map_err(|error| error.in_file(&name))?.into()
@@ -75,18 +80,18 @@ pub fn load_with_scenery(map: &Path, options: &LoadOptions) -> Result<(Map, Scen
         course.lay_over(&mut draft);
     }
     options.progress.reach(0.9)?;
-    let loaded = draft.finish().map_err(|error| error.in_file(map))?;
+    let loaded = draft.finish(wanted).map_err(|error| error.in_file(map))?;
     options.progress.reach(1.0)?;
     Ok(loaded)
 }
 
 /// A file that is about to be installed, with its patches and zones, and the SHA-256 of the file itself.
 pub(crate) fn load_with_setup(path: &Path, setup: &ServerSetup) -> Result<(Map, [u8; 32])> {
-    let mut draft = read_file(path, &LoadOptions::default())?.draft;
+    let mut draft = read_file(path, &LoadOptions::default(), Wanted::PlayOnly)?.draft;
     let digest = draft.map.digest;
     patches::apply_setup(setup, &mut draft.map)?;
     patches::offer_zones(setup, &mut draft.map);
-    Ok((draft.finish()?.0, digest))
+    Ok((draft.finish(Wanted::PlayOnly)?.0, digest))
 }
 
 /// The map's name, and its file unless it is built in.
@@ -121,10 +126,10 @@ impl From<Draft> for MapFile {
     }
 }
 
-fn read_file(path: &Path, options: &LoadOptions) -> Result<MapFile> {
+fn read_file(path: &Path, options: &LoadOptions, wanted: Wanted) -> Result<MapFile> {
     let copy = options.unpacked_maps.as_ref().and_then(|folder| UnpackedCopy::of(path, folder));
     if let Some((bytes, digest)) = copy.as_ref().and_then(UnpackedCopy::read)
-        && let Ok(file) = read_bsp(bytes, copy.as_ref().and_then(UnpackedCopy::open), path, options)
+        && let Ok(file) = read_bsp(bytes, copy.as_ref().and_then(UnpackedCopy::open), path, options, wanted)
         && file.draft.map.digest == digest
     {
         return Ok(file);
@@ -142,18 +147,24 @@ fn read_file(path: &Path, options: &LoadOptions) -> Result<MapFile> {
             quake::parse(&text, path, options).map(MapFile::from)
         }
         // A pipe cannot be read twice.
-        Sniffed::Bsp => read_bsp(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options),
+        Sniffed::Bsp => read_bsp(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options, wanted),
         Sniffed::Bzip2 => {
             let mut unpacked = bsp::download::unpack(Cursor::new(bytes), &options.progress)?;
             let kept = copy.and_then(|copy| copy.keep(&mut unpacked));
-            read_bsp(unpacked, kept, path, options)
+            read_bsp(unpacked, kept, path, options, wanted)
         }
     }
 }
 
-fn read_bsp(bytes: Vec<u8>, on_disk: Option<File>, path: &Path, options: &LoadOptions) -> Result<MapFile> {
+fn read_bsp(
+    bytes: Vec<u8>,
+    on_disk: Option<File>,
+    path: &Path,
+    options: &LoadOptions,
+    wanted: Wanted,
+) -> Result<MapFile> {
     let listed = ListedBuild::of(&bytes, path, options);
-    let mut draft = bsp::parse(bytes, on_disk, path, options)?;
+    let mut draft = bsp::parse(bytes, on_disk, path, options, wanted)?;
     let listed = or_tell_the_player(listed, &mut draft.map);
     Ok(MapFile { draft, listed })
 }

@@ -92,6 +92,7 @@ pub struct Map {
     /// If it has a server's zones, patches and solids in place of the player's, the id that the server gave its course.
     pub served_course: Option<String>,
     /// Materials and models that were not found. The grid stands in for a material, and a model is not drawn.
+    /// Empty unless the map was loaded with its scenery.
     pub missing_files: Vec<String>,
     /// Whatever was skipped or is missing, worded for the user.
     pub warnings: Vec<String>,

@@ -45,7 +45,7 @@ pub(super) fn parts_with_hull(model: &BrushModel, label: &str, warnings: &mut Ve
     };
     let mut parts = model.parts.clone();
     for brush in &brushes {
-        parts[brush.index].contents = Contents::NONE;
+        parts[brush.index].contents = Contents::empty();
     }
     parts.extend(hull);
     parts
@@ -65,7 +65,9 @@ impl<'a> Brush<'a> {
         let part = &model.parts[index];
         let is_clip = model.clips.binary_search(&index).is_ok();
         match &part.shape {
-            Shape::Convex(convex) if part.contents.has(Contents::SOLID) => Some(Self { index, part, convex, is_clip }),
+            Shape::Convex(convex) if part.contents.intersects(Contents::SOLID) => {
+                Some(Self { index, part, convex, is_clip })
+            }
             _ => None,
         }
     }

@@ -72,12 +72,12 @@ pub(super) fn add(
         prop.lacks_collision = *solidity != Solidity::None && map.missing_solid_props.contains_key(&prop.model);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
-    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it as usize]));
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it.index()]));
     scenery.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }
 
-fn from_entity(entity: &Entity, index: u32) -> Option<Placed> {
+fn from_entity(entity: &Entity, index: EntityId) -> Option<Placed> {
     let model = asset_name(entity.text("model"));
     let is_static = entity.class == "prop_static";
     let solidity = match entity.class.as_str() {

@@ -1,8 +1,7 @@
 //! Zone files: the JSON list that the shavit timer reads, and the player's own, which wraps that list with a version.
 
 use super::zone::{ServerRules, ShavitZone, Zone};
-use crate::files::check_count;
-use crate::files::{Error, Result, limits, read_text, set_aside, write_atomic};
+use crate::files::{Error, Result, check_count, check_version, limits, read_text, set_aside, write_atomic};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -17,16 +16,13 @@ struct OwnFile {
 }
 
 #[derive(Deserialize)]
-struct Versioned {
+struct VersionOnly {
     version: u32,
 }
 
-impl Versioned {
+impl VersionOnly {
     fn check(self) -> Result<()> {
-        match self.version {
-            VERSION => Ok(()),
-            other => Err(Error::new(format!("the zone file has version {other}, and this release reads {VERSION}"))),
-        }
+        check_version("the zone file", self.version, VERSION)
     }
 }
 
@@ -134,8 +130,8 @@ pub fn zone_file_in(folder: &Path, map_name: &str) -> PathBuf {
 /// Replaces the file, unless another release wrote it. One that is damaged is set aside first.
 pub fn save_zones(path: &Path, zones: &[Zone]) -> Result<()> {
     if path.is_file() && read_zones(path, &mut Vec::new()).is_err() {
-        let stored = read_text(path).ok().and_then(|text| serde_json::from_str::<Versioned>(&text).ok());
-        stored.map_or(Ok(()), Versioned::check).map_err(|error| error.in_file(path))?;
+        let stored = read_text(path).ok().and_then(|text| serde_json::from_str::<VersionOnly>(&text).ok());
+        stored.map_or(Ok(()), VersionOnly::check).map_err(|error| error.in_file(path))?;
         set_aside(path)?;
     }
     let file = OwnFile { version: VERSION, zones: zones.iter().map(Entry::of).collect() };
@@ -151,7 +147,7 @@ fn entries(text: &str) -> Result<Vec<Entry>> {
         None => Err(Error::new("the zone file is empty")),
         Some('[') => serde_json::from_str(text).map_err(json_error),
         Some('{') => {
-            serde_json::from_str::<Versioned>(text).map_err(json_error)?.check()?;
+            serde_json::from_str::<VersionOnly>(text).map_err(json_error)?.check()?;
             Ok(serde_json::from_str::<OwnFile>(text).map_err(json_error)?.zones)
         }
         Some(_) => Err(Error::new("this is not a zone file, which is a JSON list of zones")),

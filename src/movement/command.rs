@@ -5,46 +5,35 @@ use crate::collision::{Vec3, sin_cos_degrees};
 /// What a held movement key gives `forward_move` or `side_move`.
 const KEY_MOVE: f32 = 400.0;
 
-/// The keys held during a tick. Combine them with `|`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Buttons(pub(crate) u16);
+bitflags::bitflags! {
+    /// The keys held during a tick. Combine them with `|`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Buttons: u16 {
+        const FORWARD = 1;
+        const BACK = 1 << 1;
+        /// Strafe left.
+        const LEFT = 1 << 2;
+        /// Strafe right.
+        const RIGHT = 1 << 3;
+        const JUMP = 1 << 4;
+        const DUCK = 1 << 5;
+        const WALK = 1 << 6;
+        const USE = 1 << 7;
+        /// Go back to the stage's start with the clock running. It is part of the command so that replays hold it.
+        const STAGE_BACK = 1 << 8;
+    }
+}
 
 impl Buttons {
-    pub const NONE: Self = Self(0);
-    pub const FORWARD: Self = Self(1);
-    pub const BACK: Self = Self(1 << 1);
-    /// Strafe left.
-    pub const LEFT: Self = Self(1 << 2);
-    /// Strafe right.
-    pub const RIGHT: Self = Self(1 << 3);
-    pub const JUMP: Self = Self(1 << 4);
-    pub const DUCK: Self = Self(1 << 5);
-    pub const WALK: Self = Self(1 << 6);
-    pub const USE: Self = Self(1 << 7);
-    /// Go back to the stage's start with the clock running. It is part of the command so that replays hold it.
-    pub const STAGE_BACK: Self = Self(1 << 8);
+    pub const NONE: Self = Self::empty();
 
     /// Whether any of `other` is held.
     pub const fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.intersects(other)
     }
 
     pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl std::ops::BitOr for Buttons {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl std::ops::BitOrAssign for Buttons {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+        self.difference(other)
     }
 }
 

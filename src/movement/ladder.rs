@@ -43,10 +43,11 @@ impl Mover<'_, '_> {
             }
             _ => self.wish_along_view(self.command.forward_move, self.command.side_move).try_normalize()?,
         };
-        let mask = Contents::SOLID.with(Contents::LADDER);
+        let mask = Contents::SOLID.union(Contents::LADDER);
         let hit = self.scene.trace_contents(hull, origin, origin + direction * GRAB_DISTANCE, mask).hit?;
         // The top of a ladder's brush is a floor.
-        (self.scene.world.contents_of(hit.solid).has(Contents::LADDER) && hit.normal.z < 1.0).then_some(hit.normal)
+        (self.scene.world.contents_of(hit.solid).intersects(Contents::LADDER) && hit.normal.z < 1.0)
+            .then_some(hit.normal)
     }
 
     fn climbing_velocity(&self, normal: Vec3) -> Vec3 {

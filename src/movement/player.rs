@@ -1,7 +1,7 @@
 //! Everything that movement remembers about a player from one tick to the next.
 
 use super::{Buttons, View};
-use crate::collision::{Hull, Vec3};
+use crate::collision::{Hull, SolidId, Vec3};
 
 /// CS:S's sizes, for what has no rules at hand: a map's spawns, and other games' replays.
 pub const STANDING_HULL: Hull = Hull::upright(32.0, 62.0);
@@ -27,7 +27,7 @@ impl Size {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
     pub normal: Vec3,
-    pub solid: u32,
+    pub solid: SolidId,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -3,7 +3,7 @@
 use super::Surface;
 use super::slide::Slide;
 use super::tick::Mover;
-use crate::collision::{Contents, Hit, Hull, Plane, SURFACE_GAP, Vec3};
+use crate::collision::{Contents, Hit, Hull, Plane, SURFACE_GAP, SolidId, Vec3};
 
 /// The fix's moves do not count among a slide's four bumps, so they have a limit of their own.
 pub(super) const MOST_FIXES: usize = 8;
@@ -91,7 +91,7 @@ impl Mover<'_, '_> {
 
     /// Whether `face` is the next piece of a ramp: the hull is on a face of another solid that has nearly the same slope,
     /// and the step between the two is no higher than a lip.
-    fn continues_a_ramp(&mut self, solid: u32, face: Plane, depth: f32) -> bool {
+    fn continues_a_ramp(&mut self, solid: SolidId, face: Plane, depth: f32) -> bool {
         let (hull, origin) = (self.player.hull(), self.player.origin);
         let continues = |other: Plane| {
             // On the outside of a curve, the hull's front is behind the next face even where there is no lip.

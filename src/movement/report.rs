@@ -1,7 +1,7 @@
 //! What happened during a tick: for events, sound, triggers and the debug view. Movement never depends on an old one.
 
 use super::Surface;
-use crate::collision::Vec3;
+use crate::collision::{SolidId, Vec3};
 use arrayvec::ArrayVec;
 
 /// Four bumps, and the ramp fix's eight moves.
@@ -15,7 +15,7 @@ pub struct Contact {
     pub origin: Vec3,
     pub normal: Vec3,
     pub surface: Surface,
-    pub solid: u32,
+    pub solid: SolidId,
     /// The velocity with which the player met it.
     pub velocity: Vec3,
     /// Whether the ramp fix lifted the player over a lip here.

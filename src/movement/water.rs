@@ -22,16 +22,16 @@ impl Mover<'_, '_> {
         let origin = self.player.origin;
         let mut liquid_at = |height: f32| self.scene.contents_at(origin + Vec3::Z * height, Contents::LIQUID);
         let at_feet = liquid_at(1.0);
-        self.player.water_level = if !at_feet.has(Contents::LIQUID) {
+        self.player.water_level = if !at_feet.intersects(Contents::LIQUID) {
             WaterLevel::Dry
-        } else if !liquid_at(self.player.hull().centre.z).has(Contents::LIQUID) {
+        } else if !liquid_at(self.player.hull().centre.z).intersects(Contents::LIQUID) {
             WaterLevel::Feet
-        } else if !liquid_at(self.player.eye_height()).has(Contents::LIQUID) {
+        } else if !liquid_at(self.player.eye_height()).intersects(Contents::LIQUID) {
             WaterLevel::Waist
         } else {
             WaterLevel::Eyes
         };
-        self.player.in_slime = at_feet.has(Contents::SLIME);
+        self.player.in_slime = at_feet.intersects(Contents::SLIME);
     }
 
     pub fn swim(&mut self) {

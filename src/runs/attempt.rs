@@ -101,16 +101,16 @@ impl Attempt {
         self.end_practice_at_rest_in_the_start();
         self.end_a_long_stay_in_the_start();
         self.take_snapshot();
-        self.simulation.step(command);
         if self.recorder.is_full() {
             self.mark_practice(Practice::TooLong);
         }
         if self.practice.is_some() {
+            self.simulation.step(command);
             return Vec::new();
         }
-        self.recorder.record(command, &self.simulation);
-        let outcomes = self.simulation.events().iter().filter_map(|event| self.recorder.outcome_of(event));
+        let outcomes = self.recorder.step(&mut self.simulation, command);
         let finished: Vec<_> = outcomes
+            .into_iter()
             .map(|outcome| FinishedRun {
                 key: self.key.clone(),
                 replay: self.recorder.replay(Some(outcome.clone())),

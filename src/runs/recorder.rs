@@ -20,6 +20,7 @@ pub struct Recorder {
     stages: Vec<Split>,
     checkpoints: Vec<Split>,
     finished: Finished,
+    last_finished_run: Option<Outcome>,
     tick_interval: f64,
     /// The ticks of each stage that the run has finished.
     stage_ticks: Vec<Range<usize>>,
@@ -42,6 +43,7 @@ impl Recorder {
             stages: Vec::new(),
             checkpoints: Vec::new(),
             finished: Finished::default(),
+            last_finished_run: None,
             tick_interval: f64::from(level.rules_at_start(rules).movement.tick_interval),
             stage_ticks: Vec::with_capacity(level.zones().len()),
             last_rest: None,
@@ -64,8 +66,22 @@ impl Recorder {
         self.commands.len() >= limits::REPLAY_TICKS
     }
 
-    /// Notes the tick that `simulation` has just run with `command`.
-    pub fn record(&mut self, command: Command, simulation: &Simulation) {
+    /// Runs a tick and records it. Gives what it finished that counts: a stage, the track, both or neither.
+    pub fn step(&mut self, simulation: &mut Simulation, command: Command) -> Vec<Outcome> {
+        simulation.step(command);
+        self.record(command, simulation);
+        let mut outcomes = Vec::new();
+        for event in simulation.events() {
+            let Some(outcome) = self.outcome_of(event) else { continue };
+            if outcome.course.stage.is_none() {
+                self.last_finished_run = Some(outcome.clone());
+            }
+            outcomes.push(outcome);
+        }
+        outcomes
+    }
+
+    fn record(&mut self, command: Command, simulation: &Simulation) {
         self.commands.push(command.sanitised());
         self.frames.push(Frame::of(simulation.player()));
         for event in simulation.events() {
@@ -109,7 +125,7 @@ impl Recorder {
     }
 
     /// The outcome of the course that an event of the last tick ends, if it ends one that counts.
-    pub fn outcome_of(&self, event: &Event) -> Option<Outcome> {
+    fn outcome_of(&self, event: &Event) -> Option<Outcome> {
         let (split, stage, stages, checkpoints) = match *event {
             Event::Finish { split, complete: true } => (split, None, self.stages.clone(), self.checkpoints.clone()),
             Event::StageFinished(split) if self.finished.stage_is_a_record => {
@@ -124,6 +140,11 @@ impl Recorder {
             stages,
             checkpoints,
         })
+    }
+
+    /// A replay of everything so far, which claims the last whole run that finished, if one has.
+    pub fn replay_of_last_run(&self) -> Replay {
+        self.replay(self.last_finished_run.clone())
     }
 
     /// A replay of everything so far, which ends with `outcome` if there is one.

@@ -12,7 +12,7 @@ pub(super) fn pack_inputs(commands: &[Command]) -> Vec<u8> {
     pack(commands.iter().map(|command| {
         let numbers = [command.view.pitch, command.view.yaw, command.forward_move, command.side_move];
         let [pitch, yaw, forward, side] = numbers.map(f32::to_bits);
-        [pitch, yaw, forward, side, u32::from(command.buttons.0)]
+        [pitch, yaw, forward, side, u32::from(command.buttons.bits())]
     }))
 }
 
@@ -21,7 +21,7 @@ pub(super) fn unpack_inputs(bytes: &[u8]) -> Vec<Command> {
         view: View { pitch: f32::from_bits(pitch), yaw: f32::from_bits(yaw) },
         forward_move: f32::from_bits(forward),
         side_move: f32::from_bits(side),
-        buttons: Buttons(buttons as u16),
+        buttons: Buttons::from_bits_retain(buttons as u16),
     };
     unpack(bytes).map(|words| command(words).sanitised()).collect()
 }

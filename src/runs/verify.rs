@@ -182,14 +182,12 @@ fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::R
     let mut outcome = None;
     let mut timed_ticks = Vec::new();
     for (index, &command) in replay.commands.iter().enumerate() {
-        simulation.step(command);
-        recorder.record(command, &simulation);
+        let outcomes = recorder.step(&mut simulation, command);
         if index.checked_sub(first_frame).is_some_and(|frame| replay.frames[frame].origin != simulation.player().origin)
         {
             return Err(index + 1);
         }
-        let mut outcomes = simulation.events().iter().filter_map(|event| recorder.outcome_of(event));
-        if let Some(finished) = outcomes.find(|outcome| outcome.course.stage == claimed_stage) {
+        if let Some(finished) = outcomes.into_iter().find(|outcome| outcome.course.stage == claimed_stage) {
             timed_ticks = recorder.timed_ticks(&finished);
             outcome = Some(finished);
         }

@@ -2,7 +2,7 @@
 
 use super::sources::ConfigFile;
 use super::{Key, Value, find_cvar};
-use crate::files::{Error, Pairs, Result, line_and_column, parse_ron, write_atomic};
+use crate::files::{Error, Pairs, Result, check_version, line_and_column, parse_ron, write_atomic};
 use ron::value::RawValue;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -67,11 +67,8 @@ pub(super) fn parse(text: &str) -> Result<Vec<Edit>> {
     if text.trim().is_empty() {
         return Err(Error::new("the config is empty").hint("one that sets nothing is `()`".to_owned()));
     }
-    if let Ok(Header { version: Some(version) }) = parse_ron(text)
-        && version != VERSION
-    {
-        let hint = "a newer release of the game may have written it".to_owned();
-        return Err(Error::new(format!("the config has version {version}, but only {VERSION} can be read")).hint(hint));
+    if let Ok(Header { version: Some(version) }) = parse_ron(text) {
+        check_version("the config", version, VERSION)?;
     }
     let config: Config<'_> = parse_ron(text)?;
     let mut edits = Vec::new();

@@ -21,6 +21,8 @@ pub struct Rules {
     pinned: u64,
 }
 
+const _: () = assert!(RULE_CVARS.len() <= u64::BITS as usize, "`Rules::pinned` needs a bit for each rule");
+
 macro_rules! rule_cvars {
     ($($name:ident => $($field:ident).+, $kind:expr, $default:literal, $help:literal;)*) => {
         pub(super) static RULE_CVARS: &[Cvar] = &[$(Cvar {

@@ -73,7 +73,7 @@ pub fn faces_of(part: &Part) -> Vec<Face<'_>> {
 }
 
 pub fn solid_faces(level: &Level) -> impl Iterator<Item = Face<'_>> {
-    let solid_parts = level.world().parts().iter().filter(|part| part.contents.has(Contents::SOLID));
+    let solid_parts = level.world().parts().iter().filter(|part| part.contents.intersects(Contents::SOLID));
     solid_parts.flat_map(faces_of)
 }
 

@@ -64,7 +64,7 @@ impl From<Pose> for PoseList {
         let short = |number: f32| (number * 10.0).round() / 10.0;
         let [x, y, z] = frame.origin.to_array().map(short);
         let [pitch, yaw, eyes] = [frame.view.pitch, wrapped(frame.view.yaw), frame.eye_height].map(short);
-        (milliseconds, x, y, z, pitch, yaw, eyes, frame.buttons.0)
+        (milliseconds, x, y, z, pitch, yaw, eyes, frame.buttons.bits())
     }
 }
 
@@ -76,6 +76,9 @@ impl TryFrom<PoseList> for Pose {
             return Err("a number of the pose is out of range");
         }
         let (origin, view) = (Vec3::new(x, y, z), View { pitch: pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH), yaw });
-        Ok(Self { milliseconds, frame: Frame { origin, eye_height, view, buttons: Buttons(buttons) } })
+        Ok(Self {
+            milliseconds,
+            frame: Frame { origin, eye_height, view, buttons: Buttons::from_bits_retain(buttons) },
+        })
     }
 }

@@ -82,5 +82,5 @@ fn outline_colour(contents: Contents) -> Option<Color> {
         (Contents::LIQUID, Color::srgb(0.1, 0.8, 0.75)),
         (Contents::SOLID, Color::srgba(1.0, 1.0, 1.0, 0.7)),
     ];
-    colours.into_iter().find(|(kind, _)| contents.has(*kind)).map(|(_, colour)| colour)
+    colours.into_iter().find(|(kind, _)| contents.intersects(*kind)).map(|(_, colour)| colour)
 }

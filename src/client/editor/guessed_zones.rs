@@ -1,7 +1,7 @@
 //! For a map with no timer: zones guessed from its triggers' names, which the player may confirm in the editor.
 
 use crate::client::play::session::{LevelChanged, Session};
-use crate::collision::Bounds;
+use crate::collision::{Bounds, EntityId};
 use crate::game::Level;
 use crate::map::{Format, Zone, ZoneKind, guess_zones};
 use bevy::prelude::*;
@@ -43,7 +43,8 @@ fn guess(_: On<LevelChanged>, mut guessed: ResMut<GuessedZones>, session: Res<Se
 }
 
 fn with_its_triggers_bounds(zone: Zone, level: &Level) -> Option<Zone> {
-    let is_target = |entity: u32| zone.target.iter().any(|target| target.names(&level.map().entities[entity as usize]));
+    let is_target =
+        |entity: EntityId| zone.target.iter().any(|target| target.names(&level.map().entities[entity.index()]));
     let parts = level.world().parts().iter().filter(|part| part.entity.is_some_and(is_target));
     let bounds = parts.map(|part| part.shape.bounds()).reduce(Bounds::union)?;
     Some(Zone { bounds, ..zone })

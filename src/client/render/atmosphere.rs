@@ -3,6 +3,7 @@
 use super::lightmaps::fitting_exposure;
 use super::shader::Switch;
 use super::uniforms::{FogUniform, FrameUniform};
+use crate::collision::EntityId;
 use crate::game::Simulation;
 use crate::map::Appearance;
 use crate::map::scenery::{Fog, LightSwitch, Lightmap, Scenery, Sky3d, pattern_brightness, standard_pattern};
@@ -23,7 +24,7 @@ pub struct Atmosphere {
 
 /// An `env_fog_controller`.
 struct FogController {
-    entity: u32,
+    entity: EntityId,
     fog: Fog,
     /// Its appearance when the map starts.
     start: Appearance,
@@ -32,7 +33,7 @@ struct FogController {
 impl Atmosphere {
     pub fn of(scenery: &Scenery) -> Self {
         let lighting = &scenery.lighting;
-        let start_of = |entity: u32| scenery.appearances[entity as usize];
+        let start_of = |entity: EntityId| scenery.appearances[entity.index()];
         let controllers =
             scenery.fogs.iter().map(|&(entity, fog)| FogController { entity, fog, start: start_of(entity) });
         Self {

@@ -3,6 +3,7 @@
 use super::batches::Geometry;
 use super::surfaces::MaterialKey;
 use super::uniforms::{Instance, InstanceData};
+use crate::collision::EntityId;
 use crate::map::scenery::BeamEnd;
 use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
@@ -19,7 +20,7 @@ pub struct Draw {
     /// Used in place of the mesh's own bounds, for a mesh whose corners the shader moves.
     pub bounds: Option<Aabb>,
     /// The index of the map's entity that moves, tints or hides it.
-    pub entity: Option<u32>,
+    pub entity: Option<EntityId>,
     /// The clusters that it lies in. Nothing if it is drawn from everywhere.
     pub clusters: Option<Vec<u32>>,
     /// If set, it is drawn only while its entity has this skin.
@@ -73,7 +74,7 @@ impl DrawList {
         self.meshes.len() - 1
     }
 
-    pub fn add_instance(&mut self, tint: [u8; 3], entity: Option<u32>, data: &InstanceData) -> u32 {
+    pub fn add_instance(&mut self, tint: [u8; 3], entity: Option<EntityId>, data: &InstanceData) -> u32 {
         self.instances.push(Instance::new(tint, entity, data));
         self.instances.len() as u32 - 1
     }

@@ -49,7 +49,7 @@ pub fn add(list: &mut DrawList, surfaces: &Surfaces, search: &FaceSearch) {
     let quad_mesh = list.add_mesh(bare_geometry(&quads(1)));
     let cloud_mesh = list.add_mesh(bare_geometry(&quads(MAX_PARTICLES)));
     for effect in &scenery.effects {
-        let appearance = scenery.appearances[effect.entity as usize];
+        let appearance = scenery.appearances[effect.entity.index()];
         for plan in plans(effect, appearance, surfaces, search) {
             let mesh = if plan.family == Family::Particles { cloud_mesh } else { quad_mesh };
             add_draws(list, surfaces, effect, &plan, mesh);

@@ -4,7 +4,7 @@ use super::axes::{pose_transform, to_bevy};
 use super::culling::Cullable;
 use super::effects::beam_transform;
 use super::material::{Blending, WorldMaterial};
-use crate::collision::Pose;
+use crate::collision::{EntityId, Pose};
 use crate::game::Simulation;
 use crate::map::scenery::BeamEnd;
 use crate::map::{Appearance, RenderMode};
@@ -21,11 +21,11 @@ const TELEPORT_DISTANCE: f32 = 128.0;
 #[derive(Component)]
 #[require(Transform, Visibility)]
 pub struct MapEntity {
-    index: u32,
+    index: EntityId,
     /// Its appearance when the map starts.
     start: Appearance,
     /// The `env_texturetoggle` that picks the frame of its textures.
-    texture_toggle: Option<u32>,
+    texture_toggle: Option<EntityId>,
     /// Its appearance and its textures' frame, as last drawn. Nothing before it is first drawn.
     shown: Option<(Appearance, u8)>,
     /// Its last two samples, the older first. Nothing until it has moved.
@@ -40,7 +40,7 @@ struct Sample {
 }
 
 impl MapEntity {
-    pub fn new(index: u32, start: Appearance, texture_toggle: Option<u32>) -> Self {
+    pub fn new(index: EntityId, start: Appearance, texture_toggle: Option<EntityId>) -> Self {
         Self { index, start, texture_toggle, shown: None, samples: None }
     }
 
@@ -77,7 +77,7 @@ pub struct OwnMaterial(pub Handle<WorldMaterial>);
 /// On a beam whose ends are entities.
 #[derive(Component)]
 pub struct BeamEnds {
-    pub owner: u32,
+    pub owner: EntityId,
     pub ends: [BeamEnd; 2],
 }
 
@@ -165,10 +165,10 @@ impl DrawnEntities<'_, '_> {
 }
 
 impl EntityLooks {
-    fn write_entry(&self, entity: u32, entry: [u8; 8], buffers: &mut Assets<ShaderBuffer>) {
+    fn write_entry(&self, entity: EntityId, entry: [u8; 8], buffers: &mut Assets<ShaderBuffer>) {
         if let Some(mut buffer) = buffers.get_mut(&self.buffer) {
             let (entries, _) = buffer.data.get_or_insert_default().as_chunks_mut::<8>();
-            entries[entity as usize + 1] = entry;
+            entries[entity.index() + 1] = entry;
         }
     }
 

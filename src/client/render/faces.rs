@@ -8,7 +8,7 @@ use super::material::{Blending, Family, Light};
 use super::overlays::LaidFace;
 use super::surfaces::{Layer, MaterialKey, Surfaces};
 use super::uniforms::InstanceData;
-use crate::collision::Bounds;
+use crate::collision::{Bounds, EntityId};
 use crate::map::scenery::{Face, Scenery};
 use bevy::prelude::*;
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ const SEE_THROUGH_TRIANGLES: usize = 32;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Group {
     material: MaterialKey,
-    entity: Option<u32>,
+    entity: Option<EntityId>,
     /// The part of the map that they are in, as `Space::rooms` numbers it. Nothing if they are drawn from everywhere.
     room: Option<u32>,
 }
@@ -156,14 +156,14 @@ fn clusters_of_faces(scenery: &Scenery) -> Vec<Option<Vec<u32>>> {
     const MARGIN: f32 = 0.4;
     let clusters_in = |bounds: Bounds| scenery.space.clusters_in(bounds.grown(Vec3::splat(MARGIN)));
 
-    let mut entity_bounds: HashMap<u32, Bounds> = HashMap::new();
+    let mut entity_bounds: HashMap<EntityId, Bounds> = HashMap::new();
     for face in &scenery.faces {
         if let Some(entity) = face.entity {
             let bounds = entity_bounds.entry(entity).or_insert(Bounds::EMPTY);
             *bounds = face.bounds().union(*bounds);
         }
     }
-    let entity_clusters: HashMap<u32, Option<Vec<u32>>> =
+    let entity_clusters: HashMap<EntityId, Option<Vec<u32>>> =
         entity_bounds.into_iter().map(|(entity, bounds)| (entity, clusters_in(bounds))).collect();
     let clusters_of_face = |face: &Face| match face.entity {
         Some(entity) => entity_clusters[&entity].clone(),

@@ -28,7 +28,7 @@ struct Candidate<'a> {
     /// The index of the face.
     under: usize,
     /// The entity of a decal that starts hidden, and shows once the map turns it on.
-    switch: Option<u32>,
+    switch: Option<EntityId>,
 }
 
 /// Lays all the map's overlays and decals on their faces.
@@ -88,7 +88,7 @@ fn decal_candidates<'a>(decal: &Decal, surfaces: &Surfaces, search: &FaceSearch)
     let scenery = surfaces.scenery;
     let size = decal_size(decal, surfaces);
     let reach = Bounds::around([decal.origin]).grown(Vec3::splat(size.length() / 2.0));
-    let starts_on = scenery.appearances[decal.entity as usize].is_on();
+    let starts_on = scenery.appearances[decal.entity.index()].is_on();
     let switch = if starts_on { None } else { Some(decal.entity) };
     let mut candidates = Vec::new();
     for under in search.near(reach) {

@@ -33,7 +33,7 @@ pub struct PreparedWorld {
     pub(super) space: Space,
     pub(super) appearances: Vec<Appearance>,
     /// Pairs of an entity and the `env_texturetoggle` that picks its textures' frame.
-    pub(super) texture_toggles: Vec<(u32, u32)>,
+    pub(super) texture_toggles: Vec<(EntityId, EntityId)>,
 }
 
 /// What the GPU's materials are made of.

@@ -71,7 +71,7 @@ impl<'a> Lamps<'a> {
         let Scenery { lighting, appearances, .. } = surfaces.scenery;
         let mut is_style_off = [false; 1 << u8::BITS];
         for switch in &lighting.switches {
-            if !appearances[switch.entity as usize].is_on() {
+            if !appearances[switch.entity.index()].is_on() {
                 is_style_off[usize::from(switch.style)] = true;
             }
         }

@@ -14,6 +14,7 @@ use super::surfaces::{Layer, MaterialContents, MaterialKey};
 use super::uniforms::FrameUniform;
 use super::uploads::Uploads;
 use super::volumes::{ShownVolumes, Volume};
+use crate::collision::EntityId;
 use crate::map::Appearance;
 use crate::map::scenery::Sky3d;
 use crate::source::vtf::Texture;
@@ -160,9 +161,9 @@ struct Spawner<'a> {
     world: &'a mut World,
     appearances: Vec<Appearance>,
     sky_root: Option<Entity>,
-    texture_toggles: HashMap<u32, u32>,
+    texture_toggles: HashMap<EntityId, EntityId>,
     /// The `MapEntity` that has been spawned for each of the map's entities, in each layer.
-    parents: BTreeMap<(u32, Layer), Entity>,
+    parents: BTreeMap<(EntityId, Layer), Entity>,
 }
 
 impl Spawner<'_> {
@@ -218,12 +219,12 @@ impl Spawner<'_> {
     }
 
     /// The `MapEntity` for one of the map's entities in a layer, which is spawned on first use.
-    fn parent_for(&mut self, entity: u32, layer: Layer) -> Entity {
+    fn parent_for(&mut self, entity: EntityId, layer: Layer) -> Entity {
         if let Some(&parent) = self.parents.get(&(entity, layer)) {
             return parent;
         }
         let root = self.root_of(layer);
-        let start = self.appearances[entity as usize];
+        let start = self.appearances[entity.index()];
         let texture_toggle = self.texture_toggles.get(&entity).copied();
         let mut spawned = self.world.spawn(MapEntity::new(entity, start, texture_toggle));
         attach(&mut spawned, root);

@@ -1,6 +1,7 @@
 //! What the shader is given, laid out as assets/shaders/bindings.wgsl declares it. Colours are linear.
 
 use super::axes::to_bevy;
+use crate::collision::EntityId;
 use crate::map::scenery::{AmbientCube, Colour, Fog, Lightmap, Particles, Theme};
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
@@ -159,10 +160,10 @@ pub enum InstanceData {
 }
 
 impl Instance {
-    pub fn new([red, green, blue]: [u8; 3], entity: Option<u32>, data: &InstanceData) -> Self {
+    pub fn new([red, green, blue]: [u8; 3], entity: Option<EntityId>, data: &InstanceData) -> Self {
         Self {
             tint: u32::from_le_bytes([red, green, blue, u8::MAX]),
-            appearance: entity.map_or(0, |entity| entity + 1),
+            appearance: entity.map_or(0, |entity| entity.index() as u32 + 1),
             vertex_light: if let InstanceData::VertexLight(first) = data { *first as u32 + 1 } else { 0 },
             vectors: data.vectors(),
         }

@@ -6,7 +6,7 @@ use super::edges::Seams;
 use super::material::{Blending, Family, PipelineKey, WorldMaterial};
 use super::material_file::MaterialFile;
 use super::shader::Feature;
-use crate::collision::{Contents, Part, Pose, Shape};
+use crate::collision::{Contents, EntityId, Part, Pose, Shape};
 use crate::game::{Level, Simulation};
 use crate::map::scenery::{Colour, Scenery};
 use crate::map::{Entity as MapEntity, Material};
@@ -31,7 +31,7 @@ enum Kind {
 #[derive(Component)]
 pub struct Volume {
     kind: Kind,
-    entity: Option<u32>,
+    entity: Option<EntityId>,
 }
 
 #[derive(Resource, Default)]
@@ -119,10 +119,10 @@ fn placement(volume: &Volume, simulation: &Simulation) -> (Transform, Visibility
 }
 
 /// The faces of each entity's volumes, and of the world's.
-fn shapes(kind: Kind, level: &Level) -> BTreeMap<Option<u32>, Scenery> {
+fn shapes(kind: Kind, level: &Level) -> BTreeMap<Option<EntityId>, Scenery> {
     let mut shapes: BTreeMap<_, Scenery> = BTreeMap::new();
     for part in level.world().parts() {
-        let owner = part.entity.and_then(|entity| level.map().entities.get(entity as usize));
+        let owner = part.entity.and_then(|entity| level.map().entities.get(entity.index()));
         if let (Shape::Convex(convex), Some(tint)) = (&part.shape, colour(kind, part, owner)) {
             let material = Material { tint: Some(tint), ..default() };
             shapes.entry(part.entity).or_default().add_convex(convex, material, None);
@@ -134,8 +134,8 @@ fn shapes(kind: Kind, level: &Level) -> BTreeMap<Option<u32>, Scenery> {
 /// The colour of a part that is a volume of this kind. Nothing for any other part.
 fn colour(kind: Kind, part: &Part, owner: Option<&MapEntity>) -> Option<Colour> {
     match kind {
-        Kind::Clips if part.contents.has(Contents::CLIP) => Some(CLIP),
-        Kind::Triggers if part.contents.has(Contents::TRIGGER) => Some(trigger_colour(&owner?.class)),
+        Kind::Clips if part.contents.intersects(Contents::CLIP) => Some(CLIP),
+        Kind::Triggers if part.contents.intersects(Contents::TRIGGER) => Some(trigger_colour(&owner?.class)),
         _ => None,
     }
 }

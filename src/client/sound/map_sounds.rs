@@ -42,7 +42,7 @@ impl MapSounds {
                 })
             });
             if let Some(file) = file.clone() {
-                let start = scenery.appearances[sound.entity as usize];
+                let start = scenery.appearances[sound.entity.index()];
                 sources.push(Source { sound: sound.clone(), file, start, current_play: None, player: None });
             }
         }

@@ -122,7 +122,7 @@ fn aimed_face(simulation: &Simulation, viewpoint: &Viewpoint) -> Option<String> 
     let trace = aim(simulation, viewpoint);
     let (hit, level) = (trace.hit?, simulation.level());
     let part = level.world().part_of(hit.solid);
-    let owner = part.entity.and_then(|entity| level.map().entities.get(entity as usize));
+    let owner = part.entity.and_then(|entity| level.map().entities.get(entity.index()));
     let owner = owner.map(|entity| format!(" of {} {}", entity.class, entity.name())).unwrap_or_default();
     let surface = match simulation.rules().movement.surface(hit.normal) {
         Surface::Floor => "walkable",

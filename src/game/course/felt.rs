@@ -4,6 +4,7 @@
 //! entity is felt: that only has times simulated again, while leaving one out would let unlike courses compete.
 
 use super::{felt_keys, is_tangible};
+use crate::collision::ActorId;
 use crate::game::Level;
 use crate::game::program::{Behaviour, Effect, Input, Key, Output, Pattern, Program, Symbol, Target, Timer, Trigger};
 use std::collections::{HashMap, HashSet};
@@ -32,9 +33,9 @@ struct Search<'a> {
     program: &'a Program,
     felt: Felt,
     /// Felt actors whose keys and senders have not been followed yet.
-    waiting: Vec<u32>,
+    waiting: Vec<ActorId>,
     /// By output, the actor that fires it. One that `AddOutput` adds has none.
-    owners: Vec<Option<u32>>,
+    owners: Vec<Option<ActorId>>,
     /// The outputs that are sent to each name or wildcard, until one of its actors is found to be felt.
     senders: HashMap<Pattern, Vec<usize>>,
     /// By actor, the keys of `senders` that stand for it.
@@ -70,7 +71,7 @@ impl<'a> Search<'a> {
             }
         }
         for part in level.world().parts().iter().filter(|part| is_tangible(part)) {
-            if let Some(actor) = part.entity.and_then(|entity| program.actor_of_entity[entity as usize]) {
+            if let Some(actor) = part.entity.and_then(|entity| program.actor_of_entity[entity.index()]) {
                 self.mark_actor(actor);
             }
         }
@@ -108,15 +109,15 @@ impl<'a> Search<'a> {
         senders.push(output);
         if senders.len() == 1 {
             for actor in actors_matching(self.program, pattern) {
-                self.patterns[actor as usize].push(pattern);
+                self.patterns[actor.index()].push(pattern);
             }
         }
     }
 
     /// Marks what a felt actor names in its keys, and whatever sends it an input.
-    fn follow(&mut self, actor: u32) {
+    fn follow(&mut self, actor: ActorId) {
         let (level, program) = (self.level, self.program);
-        let entity = &level.map().entities[program.actors[actor as usize].entity as usize];
+        let entity = &level.map().entities[program.actors[actor.index()].entity.index()];
         for (key, value) in felt_keys(entity) {
             if key != "targetname" {
                 // After a comma, `parentname` has an attachment point.
@@ -124,15 +125,15 @@ impl<'a> Search<'a> {
             }
         }
         // A motor is the parent of what it turns, though that does not name it.
-        if let Some(parent) = program.actors[actor as usize].parent {
+        if let Some(parent) = program.actors[actor.index()].parent {
             self.mark_actor(parent);
         }
-        for pattern in std::mem::take(&mut self.patterns[actor as usize]) {
+        for pattern in std::mem::take(&mut self.patterns[actor.index()]) {
             for output in self.senders.remove(&pattern).unwrap_or_default() {
                 self.mark_output(output);
             }
         }
-        for index in program.actors[actor as usize].outputs.clone() {
+        for index in program.actors[actor.index()].outputs.clone() {
             let output = &program.outputs[index];
             if output.target == Target::Caller && !does_nothing(output) {
                 self.mark_output(index);
@@ -173,16 +174,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn mark_actor(&mut self, actor: u32) {
-        if !self.felt.actors[actor as usize] {
-            self.felt.actors[actor as usize] = true;
+    fn mark_actor(&mut self, actor: ActorId) {
+        if !self.felt.actors[actor.index()] {
+            self.felt.actors[actor.index()] = true;
             self.waiting.push(actor);
         }
     }
 }
 
 /// By name, and by class too, since a name that matches nothing is tried as a class.
-fn actors_matching(program: &Program, pattern: Pattern) -> impl Iterator<Item = u32> + '_ {
+fn actors_matching(program: &Program, pattern: Pattern) -> impl Iterator<Item = ActorId> + '_ {
     program.names.matching(pattern).iter().chain(program.classes.matching(pattern)).copied()
 }
 

@@ -7,7 +7,7 @@ mod text;
 
 use super::Level;
 use super::program::{Actor, Behaviour, FilterTest};
-use crate::collision::{Bounds, Contents, Part, Plane, Shape, Vec3};
+use crate::collision::{ActorId, Bounds, Contents, Part, Plane, Shape, Vec3};
 use crate::map::{Entity, Zone};
 use felt::Felt;
 use sha2::{Digest, Sha256};
@@ -46,7 +46,7 @@ pub(super) fn course_id(level: &Level) -> String {
 
 /// Whether the player can bump into a part, swim in it or climb it.
 fn is_tangible(part: &Part) -> bool {
-    FELT_CONTENTS.iter().any(|&contents| part.contents.has(contents))
+    FELT_CONTENTS.iter().any(|&contents| part.contents.intersects(contents))
 }
 
 struct CourseHasher<'a> {
@@ -72,11 +72,11 @@ impl<'a> CourseHasher<'a> {
     fn add_entities(&mut self) {
         let level = self.level;
         for actor in &level.program.actors {
-            if !self.felt.actors[actor.index as usize] {
+            if !self.felt.actors[actor.index.index()] {
                 continue;
             }
             self.add_text("entity");
-            self.add_keys(&level.map().entities[actor.entity as usize]);
+            self.add_keys(&level.map().entities[actor.entity.index()]);
             self.add_outputs(actor);
             // Another entity can silence it, as `env_global` does a `logic_auto`.
             self.hash.update([u8::from(matches!(actor.behaviour, Behaviour::Inert))]);
@@ -113,14 +113,14 @@ impl<'a> CourseHasher<'a> {
     fn add_parts(&mut self) {
         let level = self.level;
         for part in level.world().parts() {
-            let actor = part.entity.and_then(|entity| level.program.actor_of_entity[entity as usize]);
+            let actor = part.entity.and_then(|entity| level.program.actor_of_entity[entity.index()]);
             let owner = self.number_of(actor);
-            let is_working_trigger = part.contents.has(Contents::TRIGGER) && owner != 0;
+            let is_working_trigger = part.contents.intersects(Contents::TRIGGER) && owner != 0;
             if !is_tangible(part) && !is_working_trigger {
                 continue;
             }
             for numbers in numbers_of_pieces(&part.shape) {
-                self.hash.update(FELT_CONTENTS.map(|contents| u8::from(part.contents.has(contents))));
+                self.hash.update(FELT_CONTENTS.map(|contents| u8::from(part.contents.intersects(contents))));
                 self.hash.update([u8::from(part.is_physics_hull)]);
                 self.hash.update(owner.to_le_bytes());
                 self.hash.update(part.friction.to_le_bytes());
@@ -173,8 +173,8 @@ impl<'a> CourseHasher<'a> {
         }
     }
 
-    fn number_of(&self, actor: Option<u32>) -> u32 {
-        actor.map_or(0, |actor| self.numbers[actor as usize])
+    fn number_of(&self, actor: Option<ActorId>) -> u32 {
+        actor.map_or(0, |actor| self.numbers[actor.index()])
     }
 
     fn add_text(&mut self, text: &str) {

@@ -3,7 +3,7 @@
 use super::movers::Slide;
 use super::state::ClassState;
 use super::{EntityRef, MapLogic};
-use crate::collision::Vec3;
+use crate::collision::{ActorId, Vec3};
 use crate::game::program::{Behaviour, Door, Input, Mover, On, Travel};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub enum Activation {
 }
 
 impl MapLogic<'_> {
-    fn door_state(&mut self, actor: u32) -> &mut DoorState {
+    fn door_state(&mut self, actor: ActorId) -> &mut DoorState {
         match &mut self.actor(actor).own {
             ClassState::Door(state) => state,
             _ => unreachable!("a door's state is made from its behaviour"),
@@ -47,7 +47,7 @@ impl MapLogic<'_> {
 
     pub(super) fn accept_door_input(
         &mut self,
-        actor: u32,
+        actor: ActorId,
         door: &Door,
         input: &Input,
         activator: EntityRef,
@@ -69,7 +69,7 @@ impl MapLogic<'_> {
     }
 
     /// Returns whether it responds to this kind of activation.
-    pub(super) fn touch_or_use_door(&mut self, actor: u32, door: &Door, activation: Activation) -> bool {
+    pub(super) fn touch_or_use_door(&mut self, actor: ActorId, door: &Door, activation: Activation) -> bool {
         let responds = if activation == Activation::Use { door.by_use } else { door.by_touch };
         if responds && self.door_state(actor).slide.has_arrived() {
             self.activate(actor, door, EntityRef::Player, activation);
@@ -77,7 +77,7 @@ impl MapLogic<'_> {
         responds
     }
 
-    fn activate(&mut self, actor: u32, door: &Door, activator: EntityRef, activation: Activation) {
+    fn activate(&mut self, actor: ActorId, door: &Door, activator: EntityRef, activation: Activation) {
         let state = *self.door_state(actor);
         if state.locked {
             self.fire(actor, if door.is_button { &On::UseLocked } else { &On::LockedUse }, activator);
@@ -91,7 +91,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn open(&mut self, actor: u32, door: &Door, activator: EntityRef) {
+    fn open(&mut self, actor: ActorId, door: &Door, activator: EntityRef) {
         let goal = self.open_position(actor, door, activator);
         let state = self.door_state(actor);
         if !std::mem::replace(&mut state.is_open, true) {
@@ -101,9 +101,9 @@ impl MapLogic<'_> {
     }
 
     /// A door that can swing both ways goes away from the player, unless it is still partly open to one side.
-    fn open_position(&mut self, actor: u32, door: &Door, activator: EntityRef) -> f32 {
+    fn open_position(&mut self, actor: ActorId, door: &Door, activator: EntityRef) -> f32 {
         let position = self.door_state(actor).slide.position;
-        let hinge = &self.program.actors[actor as usize];
+        let hinge = &self.program.actors[actor.index()];
         match hinge.behaviour {
             _ if !door.opens_away => door.open_position,
             _ if position != 0.0 => door.open_position.copysign(position),
@@ -116,7 +116,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn close(&mut self, actor: u32, door: &Door, activator: EntityRef) {
+    fn close(&mut self, actor: ActorId, door: &Door, activator: EntityRef) {
         let state = self.door_state(actor);
         if std::mem::replace(&mut state.is_open, false) {
             (state.slide.goal, state.closes_at) = (0.0, None);
@@ -124,7 +124,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn start_travel(&mut self, actor: u32, door: &Door, on: &On, activator: EntityRef) {
+    fn start_travel(&mut self, actor: ActorId, door: &Door, on: &On, activator: EntityRef) {
         self.entities.awake.insert(actor);
         self.fire(actor, on, activator);
         if self.door_state(actor).slide.has_arrived() {
@@ -132,7 +132,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn finish_travel(&mut self, actor: u32, door: &Door) {
+    fn finish_travel(&mut self, actor: ActorId, door: &Door) {
         let DoorState { is_open, wait, .. } = *self.door_state(actor);
         if is_open && wait >= 0.0 {
             self.door_state(actor).closes_at = Some(self.ticks_from_now(wait));
@@ -146,13 +146,13 @@ impl MapLogic<'_> {
         self.fire(actor, &on, EntityRef::Actor(actor));
     }
 
-    pub(super) fn close_if_due(&mut self, actor: u32, door: &Door) {
+    pub(super) fn close_if_due(&mut self, actor: ActorId, door: &Door) {
         if self.door_state(actor).closes_at.is_some_and(|tick| self.has_come(tick)) {
             self.close(actor, door, EntityRef::Actor(actor));
         }
     }
 
-    pub(super) fn advance_door(&mut self, actor: u32, door: &Door, state: DoorState) {
+    pub(super) fn advance_door(&mut self, actor: ActorId, door: &Door, state: DoorState) {
         let slide = state.slide.advanced(self.avatar.rules.movement.tick_interval);
         let offset = self.actor(actor).offset;
         if self.try_move(actor, ClassState::Door(DoorState { slide, ..state }), offset) {

@@ -2,32 +2,33 @@
 
 use super::state::ClassState;
 use super::{Entities, EntityRef};
+use crate::collision::ActorId;
 use crate::files::limits;
 use crate::game::program::{Behaviour, FilterTest, Program, Symbol};
 
 impl Entities {
     /// Whether a trigger's filter lets the player through. One that the map lacks lets everyone through.
-    pub fn trigger_admits_player(&self, program: &Program, trigger: u32) -> bool {
-        let name = match self.states[trigger as usize].own {
+    pub fn trigger_admits_player(&self, program: &Program, trigger: ActorId) -> bool {
+        let name = match self.states[trigger.index()].own {
             ClassState::Trigger(state) => state.filter,
-            _ => program.actors[trigger as usize].filter,
+            _ => program.actors[trigger.index()].filter,
         };
         self.find(program, name).is_none_or(|filter| self.filter_passes(program, filter, EntityRef::Player))
     }
 
-    pub(super) fn filter_passes(&self, program: &Program, filter: u32, tested: EntityRef) -> bool {
+    pub(super) fn filter_passes(&self, program: &Program, filter: ActorId, tested: EntityRef) -> bool {
         // The budget ends a `filter_multi` that names itself.
         let mut budget = 4 * limits::NESTING;
         self.evaluate(program, filter, tested, &mut budget)
     }
 
-    fn evaluate(&self, program: &Program, filter: u32, tested: EntityRef, budget: &mut usize) -> bool {
-        let Behaviour::Filter { test, negated } = &program.actors[filter as usize].behaviour else { return true };
+    fn evaluate(&self, program: &Program, filter: ActorId, tested: EntityRef, budget: &mut usize) -> bool {
+        let Behaviour::Filter { test, negated } = &program.actors[filter.index()].behaviour else { return true };
         let Some(left) = budget.checked_sub(1) else { return false };
         *budget = left;
         let (name, class) = match tested {
             EntityRef::Player => (self.player_entity.name, self.player_entity.class),
-            EntityRef::Actor(actor) => (self.states[actor as usize].name, self.states[actor as usize].class),
+            EntityRef::Actor(actor) => (self.states[actor.index()].name, self.states[actor.index()].class),
         };
         let symbols = &program.symbols;
         let found = |member: &Symbol| self.find(program, *member);

@@ -1,6 +1,7 @@
 //! `game_ui`: fires outputs on the player's keys.
 
 use super::{Entities, EntityRef, MapLogic};
+use crate::collision::ActorId;
 use crate::game::program::{Behaviour, On, Program};
 use crate::movement::{Buttons, Command};
 
@@ -20,20 +21,20 @@ const AXES: [(On, Buttons, Buttons); 2] =
 impl Entities {
     pub fn is_player_frozen(&self, program: &Program) -> bool {
         let freezes =
-            |ui: &u32| matches!(program.actors[*ui as usize].behaviour, Behaviour::GameUi { freezes: true, .. });
+            |ui: &ActorId| matches!(program.actors[ui.index()].behaviour, Behaviour::GameUi { freezes: true, .. });
         self.active_uis.iter().any(freezes)
     }
 }
 
 impl MapLogic<'_> {
-    pub(super) fn activate_game_ui(&mut self, ui: u32) {
+    pub(super) fn activate_game_ui(&mut self, ui: ActorId) {
         let active = &mut self.entities.active_uis;
         if !active.contains(&ui) && active.try_push(ui).is_ok() {
             self.fire(ui, &On::PlayerOn, EntityRef::Player);
         }
     }
 
-    pub(super) fn deactivate_game_ui(&mut self, ui: u32) {
+    pub(super) fn deactivate_game_ui(&mut self, ui: ActorId) {
         let active = &mut self.entities.active_uis;
         if active.contains(&ui) {
             active.retain(|other| *other != ui);

@@ -3,7 +3,7 @@
 use super::queue::Delivery;
 use super::state::ClassState;
 use super::{EntityRef, MapLogic};
-use crate::collision::Vec3;
+use crate::collision::{ActorId, Vec3};
 use crate::game::Event;
 use crate::game::program::{Behaviour, Input, Key, On, Symbol, Target};
 use crate::movement::{Buttons, View};
@@ -48,7 +48,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn accept_actor_input(&mut self, actor: u32, delivery: Delivery) {
+    fn accept_actor_input(&mut self, actor: ActorId, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
         match (self.behaviour(actor), &output.input) {
             (_, Input::Kill | Input::KillHierarchy) => self.kill(actor),
@@ -105,7 +105,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn set_actor_key(&mut self, actor: u32, key: Key) {
+    fn set_actor_key(&mut self, actor: ActorId, key: Key) {
         self.entities.any_renamed |= matches!(key, Key::Name(_) | Key::Class(_));
         let state = self.actor(actor);
         match key {
@@ -117,16 +117,16 @@ impl MapLogic<'_> {
     }
 
     /// Children go with their parent, as in the engine.
-    pub(super) fn kill(&mut self, actor: u32) {
+    pub(super) fn kill(&mut self, actor: ActorId) {
         self.actor(actor).exists = false;
         self.sync_body(actor);
-        self.program.actors[actor as usize].children.iter().for_each(|&child| self.kill(child));
+        self.program.actors[actor.index()].children.iter().for_each(|&child| self.kill(child));
     }
 
-    fn point_teleport(&mut self, actor: u32, target: Target, activator: EntityRef) {
-        let (origin, angles) = (self.position_of(actor), self.program.actors[actor as usize].angles);
+    fn point_teleport(&mut self, actor: ActorId, target: Target, activator: EntityRef) {
+        let (origin, angles) = (self.position_of(actor), self.program.actors[actor.index()].angles);
         self.for_each_target(target, EntityRef::Actor(actor), activator, |game, subject| match subject {
-            EntityRef::Player => game.teleport(origin, Some(View::from_angles(angles))),
+            EntityRef::Player => game.avatar.teleport(origin, Some(View::from_angles(angles))),
             EntityRef::Actor(moved) => game.move_actor_to(moved, origin),
         });
     }

@@ -3,6 +3,7 @@
 use super::queue::Delivery;
 use super::state::ClassState;
 use super::{EntityRef, MapLogic};
+use crate::collision::ActorId;
 use crate::game::program::{Behaviour, Input, On, Remap, Symbol, Timer};
 use arrayvec::ArrayVec;
 
@@ -47,7 +48,7 @@ impl CounterState {
 }
 
 impl MapLogic<'_> {
-    pub(super) fn accept_logic_input(&mut self, actor: u32, delivery: Delivery) {
+    pub(super) fn accept_logic_input(&mut self, actor: ActorId, delivery: Delivery) {
         let Delivery { output, activator, .. } = delivery;
         match (self.behaviour(actor), &output.input) {
             (&Behaviour::Relay { once, locks }, Input::Trigger) => self.trigger_relay(actor, activator, once, locks),
@@ -66,13 +67,13 @@ impl MapLogic<'_> {
         }
     }
 
-    fn trigger_relay(&mut self, actor: u32, activator: EntityRef, once: bool, locks: bool) {
+    fn trigger_relay(&mut self, actor: ActorId, activator: EntityRef, once: bool, locks: bool) {
         let ClassState::Relay { ready_at } = self.actor(actor).own else { return };
         if !self.actor(actor).enabled || !self.has_come(ready_at) {
             return;
         }
         if locks {
-            let outputs = &self.program.outputs[self.program.actors[actor as usize].outputs.clone()];
+            let outputs = &self.program.outputs[self.program.actors[actor.index()].outputs.clone()];
             let delays = outputs.iter().filter(|output| output.on == On::Trigger).map(|output| output.delay);
             self.actor(actor).own = ClassState::Relay { ready_at: self.ticks_from_now(delays.fold(0.0, f32::max)) };
         }
@@ -80,7 +81,7 @@ impl MapLogic<'_> {
         self.actor(actor).exists = !once;
     }
 
-    fn match_case(&mut self, actor: u32, cases: &[(u32, Symbol)], Delivery { output, activator, value }: Delivery) {
+    fn match_case(&mut self, actor: ActorId, cases: &[(u32, Symbol)], Delivery { output, activator, value }: Delivery) {
         let symbols = &self.program.symbols;
         let matches = |case: Symbol| match (symbols.text(case).parse::<f32>(), output.parameter) {
             (_, Some((text, _))) if symbols.text(text).parse::<f32>().is_err() => text == case,
@@ -91,9 +92,9 @@ impl MapLogic<'_> {
     }
 
     /// Picks among the cases that have outputs. A shuffle uses each once before any comes again.
-    fn pick_case(&mut self, actor: u32, activator: EntityRef, shuffles: bool) {
+    fn pick_case(&mut self, actor: ActorId, activator: EntityRef, shuffles: bool) {
         let program = self.program;
-        let outputs = &program.outputs[program.actors[actor as usize].outputs.clone()];
+        let outputs = &program.outputs[program.actors[actor.index()].outputs.clone()];
         let wired = (1..=CASES as u32).filter(|&case| outputs.iter().any(|output| output.on == On::Case(case)));
         let mut cases: ArrayVec<u32, CASES> = wired.collect();
         let ClassState::Case { mut shuffled } = self.actor(actor).own else { return };
@@ -107,7 +108,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn compare(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
+    fn compare(&mut self, actor: ActorId, Delivery { output, activator, value }: Delivery) {
         let ClassState::Compare(state) = &mut self.actor(actor).own else { return };
         match output.input {
             Input::SetValue | Input::SetValueCompare => state.value = value,
@@ -128,7 +129,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn branch(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
+    fn branch(&mut self, actor: ActorId, Delivery { output, activator, value }: Delivery) {
         let ClassState::Branch { value: stored } = &mut self.actor(actor).own else { return };
         match output.input {
             Input::SetValue | Input::SetValueTest => *stored = value != 0.0,
@@ -141,7 +142,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn count(&mut self, actor: u32, Delivery { output, activator, value }: Delivery) {
+    fn count(&mut self, actor: ActorId, Delivery { output, activator, value }: Delivery) {
         let enabled = self.actor(actor).enabled;
         let ClassState::Counter(state) = &mut self.actor(actor).own else { return };
         let before = state.value;
@@ -173,7 +174,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn remap(&mut self, actor: u32, remap: &Remap, Delivery { activator, value, .. }: Delivery) {
+    fn remap(&mut self, actor: ActorId, remap: &Remap, Delivery { activator, value, .. }: Delivery) {
         let share = (value - remap.from[0]) / (remap.from[1] - remap.from[0]);
         let is_ignored = remap.ignores_outside && !(0.0..=1.0).contains(&share);
         if !self.actor(actor).enabled || is_ignored || !share.is_finite() {
@@ -184,14 +185,14 @@ impl MapLogic<'_> {
         self.fire_value(EntityRef::Actor(actor), &On::OutValue, activator, result);
     }
 
-    fn timer_state(&mut self, actor: u32) -> &mut TimerState {
+    fn timer_state(&mut self, actor: ActorId) -> &mut TimerState {
         match &mut self.actor(actor).own {
             ClassState::Timer(state) => state,
             _ => unreachable!("a timer's state is made from its behaviour"),
         }
     }
 
-    pub(super) fn accept_timer_input(&mut self, actor: u32, timer: &Timer, input: &Input, value: f32) {
+    pub(super) fn accept_timer_input(&mut self, actor: ActorId, timer: &Timer, input: &Input, value: f32) {
         let state = self.actor(actor);
         match input {
             Input::Enable => state.enabled = true,
@@ -205,7 +206,7 @@ impl MapLogic<'_> {
         self.reset_timer(actor, timer);
     }
 
-    pub(super) fn reset_timer(&mut self, actor: u32, timer: &Timer) {
+    pub(super) fn reset_timer(&mut self, actor: ActorId, timer: &Timer) {
         let period = self.timer_state(actor).period;
         let seconds = timer.random.map_or(period, |(low, high)| self.entities.random.between(low, high));
         self.timer_state(actor).fires_at = self.ticks_from_now(seconds);
@@ -213,7 +214,7 @@ impl MapLogic<'_> {
 
     pub(super) fn run_timers(&mut self) {
         for &actor in &self.program.timers {
-            let state = &self.entities.states[actor as usize];
+            let state = &self.entities.states[actor.index()];
             if let (ClassState::Timer(clock), Behaviour::Timer(timer)) = (state.own, self.behaviour(actor))
                 && state.exists
                 && state.enabled
@@ -224,7 +225,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn fire_timer(&mut self, actor: u32, timer: &Timer) {
+    fn fire_timer(&mut self, actor: ActorId, timer: &Timer) {
         self.timer_state(actor).is_low ^= true;
         let on = match (timer.oscillates, self.timer_state(actor).is_low) {
             (false, _) => On::Timer,

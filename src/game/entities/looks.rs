@@ -2,6 +2,7 @@
 
 use super::queue::Delivery;
 use super::{Entities, EntityRef, MapLogic};
+use crate::collision::EntityId;
 use crate::game::program::{Behaviour, LookInput, Program};
 use crate::map::{Appearance, Map, RenderMode};
 
@@ -13,22 +14,22 @@ pub struct Looks {
     /// By actor.
     appearances: Vec<Appearance>,
     /// The entity whose fog the player has been given in place of the map's first.
-    pub fog_controller: Option<u32>,
+    pub fog_controller: Option<EntityId>,
     /// The least and the most.
     pub exposure: [f32; 2],
 }
 
 impl Looks {
     pub(super) fn at_start(program: &Program, map: &Map) -> Self {
-        let appearances = program.actors.iter().map(|actor| Appearance::of(&map.entities[actor.entity as usize]));
+        let appearances = program.actors.iter().map(|actor| Appearance::of(&map.entities[actor.entity.index()]));
         Self { appearances: appearances.collect(), fog_controller: None, exposure: USUAL_EXPOSURE }
     }
 }
 
 impl Entities {
     /// A trigger is switched off while it is disabled.
-    pub fn appearance(&self, program: &Program, entity: u32) -> Option<Appearance> {
-        let actor = program.actor_of_entity.get(entity as usize).copied()?? as usize;
+    pub fn appearance(&self, program: &Program, entity: EntityId) -> Option<Appearance> {
+        let actor = program.actor_of_entity.get(entity.index()).copied()??.index();
         let is_trigger = matches!(program.actors[actor].behaviour, Behaviour::Trigger(_));
         let appearance = self.looks.appearances[actor];
         Some(Appearance {
@@ -44,14 +45,14 @@ impl MapLogic<'_> {
         match (subject, input) {
             (EntityRef::Player, LookInput::FogController) => {
                 if let Some(controller) = output.parameter.and_then(|(name, _)| self.find_actor(name)) {
-                    self.entities.looks.fog_controller = Some(self.program.actors[controller as usize].entity);
+                    self.entities.looks.fog_controller = Some(self.program.actors[controller.index()].entity);
                 }
             }
             (EntityRef::Player, _) => {}
             (_, LookInput::LeastExposure) => self.entities.looks.exposure[0] = value,
             (_, LookInput::MostExposure) => self.entities.looks.exposure[1] = value,
             (EntityRef::Actor(actor), _) => {
-                change(&mut self.entities.looks.appearances[actor as usize], input, value);
+                change(&mut self.entities.looks.appearances[actor.index()], input, value);
             }
         }
     }

@@ -27,7 +27,7 @@ use super::Random;
 use super::avatar::Avatar;
 use super::program::{Actor, Behaviour, On, Program, Solidity, Symbol};
 use super::spawn::Starts;
-use crate::collision::{Bodies, Mount, Scene, Vec3, World};
+use crate::collision::{ActorId, Bodies, Mount, Scene, Vec3, World};
 use crate::map::Map;
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
@@ -43,7 +43,7 @@ const FASTEST_TIME_SCALE: f32 = 100.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum EntityRef {
     Player,
-    Actor(u32),
+    Actor(ActorId),
 }
 
 /// The player as an entity: what the map's filters test and its outputs set, beyond movement.
@@ -86,7 +86,7 @@ pub(super) struct Entities {
     chain_start: Option<u64>,
     touches: triggers::Touches,
     awake: Awake,
-    active_uis: ArrayVec<u32, { game_ui::MOST_ACTIVE }>,
+    active_uis: ArrayVec<ActorId, { game_ui::MOST_ACTIVE }>,
     random: Random,
     /// Once any actor's name or class has changed, names are searched for and no longer looked up.
     any_renamed: bool,
@@ -138,18 +138,18 @@ impl Entities {
     }
 
     /// The first actor that has a name now.
-    fn find(&self, program: &Program, name: Symbol) -> Option<u32> {
-        let has_name = |actor: &u32| self.states[*actor as usize].exists && self.states[*actor as usize].name == name;
+    fn find(&self, program: &Program, name: Symbol) -> Option<ActorId> {
+        let has_name = |actor: &ActorId| self.states[actor.index()].exists && self.states[actor.index()].name == name;
         match name {
             Symbol::NONE => None,
-            _ if self.any_renamed => (0..self.states.len() as u32).find(has_name),
+            _ if self.any_renamed => ActorId::all(self.states.len()).find(has_name),
             _ => program.names.named(name).iter().copied().find(has_name),
         }
     }
 
-    pub fn is_drawn(&self, program: &Program, actor: u32) -> bool {
-        let state = &self.states[actor as usize];
-        state.exists && (state.enabled || !matches!(program.actors[actor as usize].behaviour, Behaviour::Switched(_)))
+    pub fn is_drawn(&self, program: &Program, actor: ActorId) -> bool {
+        let state = &self.states[actor.index()];
+        state.exists && (state.enabled || !matches!(program.actors[actor.index()].behaviour, Behaviour::Switched(_)))
     }
 }
 
@@ -198,7 +198,7 @@ impl<'a> MapLogic<'a> {
         self.run_queue();
     }
 
-    fn start_actor(&mut self, actor: u32) {
+    fn start_actor(&mut self, actor: ActorId) {
         self.sync_body(actor);
         let activator = EntityRef::Actor(actor);
         match self.behaviour(actor) {
@@ -223,7 +223,7 @@ impl<'a> MapLogic<'a> {
     }
 
     /// Makes an actor's solids agree with its state.
-    fn sync_body(&mut self, actor: u32) {
+    fn sync_body(&mut self, actor: ActorId) {
         let state = *self.actor(actor);
         let present = match self.behaviour(actor) {
             Behaviour::Trigger(_) | Behaviour::Switched(Solidity::WhileEnabled) => state.enabled,
@@ -240,25 +240,25 @@ impl<'a> MapLogic<'a> {
         Scene { world: self.world, bodies: &self.entities.bodies, near: &mut self.avatar.near }
     }
 
-    fn behaviour(&self, actor: u32) -> &'a Behaviour {
-        &self.program.actors[actor as usize].behaviour
+    fn behaviour(&self, actor: ActorId) -> &'a Behaviour {
+        &self.program.actors[actor.index()].behaviour
     }
 
-    fn actor(&mut self, actor: u32) -> &mut ActorState {
-        &mut self.entities.states[actor as usize]
+    fn actor(&mut self, actor: ActorId) -> &mut ActorState {
+        &mut self.entities.states[actor.index()]
     }
 
-    fn find_actor(&self, name: Symbol) -> Option<u32> {
+    fn find_actor(&self, name: Symbol) -> Option<ActorId> {
         self.entities.find(self.program, name)
     }
 
     /// Where an actor's origin is now.
-    fn position_of(&self, actor: u32) -> Vec3 {
-        self.entities.bodies.pose(actor).apply(self.program.actors[actor as usize].origin)
+    fn position_of(&self, actor: ActorId) -> Vec3 {
+        self.entities.bodies.pose(actor).apply(self.program.actors[actor.index()].origin)
     }
 
     /// 1 if the player looks straight at an actor, and -1 if straight away.
-    fn cosine_of_view_to(&self, actor: u32) -> f32 {
+    fn cosine_of_view_to(&self, actor: ActorId) -> f32 {
         let player = &self.avatar.player;
         player.view.forward().dot((self.position_of(actor) - player.eyes()).normalize_or_zero())
     }

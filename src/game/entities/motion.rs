@@ -2,7 +2,7 @@
 
 use super::MapLogic;
 use super::state::{ActorState, ClassState};
-use crate::collision::{Contents, Motion, Pose, Vec3, World};
+use crate::collision::{ActorId, Contents, Motion, Pose, SolidId, Vec3, World};
 use crate::game::avatar::Avatar;
 use crate::game::program::{Behaviour, Mover, Program, Travel};
 use crate::movement::Mode;
@@ -12,15 +12,15 @@ const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 
 impl MapLogic<'_> {
     /// Works out the pose of an actor and of its children.
-    pub(super) fn update_pose(&mut self, index: u32) {
+    pub(super) fn update_pose(&mut self, index: ActorId) {
         let ActorState { own, offset, .. } = *self.actor(index);
         let motion = self.motion_of(index, &own, offset);
         self.entities.bodies.set_motion(index, motion);
-        self.program.actors[index as usize].children.iter().for_each(|&child| self.update_pose(child));
+        self.program.actors[index.index()].children.iter().for_each(|&child| self.update_pose(child));
     }
 
     #[inline]
-    fn motion_of(&self, actor: u32, own: &ClassState, offset: Vec3) -> Motion {
+    fn motion_of(&self, actor: ActorId, own: &ClassState, offset: Vec3) -> Motion {
         match own {
             ClassState::Train(train) => {
                 Motion { turn: (train.turn != Vec3::ZERO).then_some(train.turn), shift: offset }
@@ -30,7 +30,7 @@ impl MapLogic<'_> {
     }
 
     #[inline]
-    pub(super) fn motion_along_travel(&self, actor: u32, travelled: f32, offset: Vec3) -> Motion {
+    pub(super) fn motion_along_travel(&self, actor: ActorId, travelled: f32, offset: Vec3) -> Motion {
         match *self.behaviour(actor) {
             Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if travelled != 0.0 => {
                 Motion { turn: Some(axis * travelled), shift: offset }
@@ -54,7 +54,7 @@ impl MapLogic<'_> {
         entities.bodies.focus_on(player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel)));
     }
 
-    pub(super) fn move_actor_to(&mut self, actor: u32, origin: Vec3) {
+    pub(super) fn move_actor_to(&mut self, actor: ActorId, origin: Vec3) {
         let shift = origin - self.position_of(actor);
         self.actor(actor).offset += shift;
         self.update_pose(actor);
@@ -63,7 +63,7 @@ impl MapLogic<'_> {
     /// Gives a mover its next state and offset, and moves the player if they are on it or in its way.
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
     #[inline(always)]
-    pub(super) fn try_move(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
+    pub(super) fn try_move(&mut self, actor: ActorId, own: ClassState, offset: Vec3) -> bool {
         if !self.move_out_of_focus(actor, self.motion_of(actor, &own, offset)) {
             return self.try_move_in_focus(actor, own, offset);
         }
@@ -74,13 +74,13 @@ impl MapLogic<'_> {
 
     /// Moves an actor's solids if the player can have nothing to do with them, and says whether it did.
     #[inline(always)]
-    pub(super) fn move_out_of_focus(&mut self, actor: u32, motion: Motion) -> bool {
+    pub(super) fn move_out_of_focus(&mut self, actor: ActorId, motion: Motion) -> bool {
         let rides =
             self.avatar.player.ground.is_some_and(|ground| belongs_to(self.world, self.program, actor, ground.solid));
         !rides && self.entities.bodies.move_out_of_focus(actor, motion)
     }
 
-    fn try_move_in_focus(&mut self, actor: u32, own: ClassState, offset: Vec3) -> bool {
+    fn try_move_in_focus(&mut self, actor: ActorId, own: ClassState, offset: Vec3) -> bool {
         let (from_pose, from_origin) = (self.entities.bodies.pose(actor), self.position_of(actor));
         let before = *self.actor(actor);
         *self.actor(actor) = ActorState { own, offset, ..before };
@@ -98,22 +98,22 @@ impl MapLogic<'_> {
         moved
     }
 
-    pub(super) fn set_velocity_with_children(&mut self, actor: u32, velocity: Vec3) {
+    pub(super) fn set_velocity_with_children(&mut self, actor: ActorId, velocity: Vec3) {
         self.entities.bodies.set_velocity(actor, velocity);
-        self.program.actors[actor as usize]
+        self.program.actors[actor.index()]
             .children
             .iter()
             .for_each(|&child| self.set_velocity_with_children(child, velocity));
     }
 
     /// A quick test that spares a far-off mover the search for what the player overlaps.
-    fn may_touch_player(&self, actor: u32) -> bool {
+    fn may_touch_player(&self, actor: ActorId) -> bool {
         self.entities.bodies.may_touch(actor, self.avatar.player.hull(), self.avatar.player.origin)
-            || self.program.actors[actor as usize].children.iter().any(|&child| self.may_touch_player(child))
+            || self.program.actors[actor.index()].children.iter().any(|&child| self.may_touch_player(child))
     }
 
     /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
-    fn push_player(&mut self, actor: u32, from: Pose) -> bool {
+    fn push_player(&mut self, actor: ActorId, from: Pose) -> bool {
         let player = self.avatar.player;
         let Self { world, program, .. } = *self;
         let belongs = |solid| belongs_to(world, program, actor, solid);
@@ -143,6 +143,6 @@ impl MapLogic<'_> {
 
 /// Whether a solid is an actor's own, or hangs from it.
 #[inline]
-fn belongs_to(world: &World, program: &Program, actor: u32, solid: u32) -> bool {
+fn belongs_to(world: &World, program: &Program, actor: ActorId, solid: SolidId) -> bool {
     world.body_of(solid).is_some_and(|body| program.ancestry(body).any(|ancestor| ancestor == actor))
 }

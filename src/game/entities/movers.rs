@@ -5,7 +5,7 @@ use super::queue::Delivery;
 use super::state::{ActorState, ClassState};
 use super::trains::TrainState;
 use super::{EntityRef, MapLogic};
-use crate::collision::Vec3;
+use crate::collision::{ActorId, Vec3};
 use crate::game::program::{Behaviour, Input, Linear, Mover, MoverKind, On, Rotating};
 
 /// Travel towards a goal at a steady speed, in units or in degrees.
@@ -141,7 +141,7 @@ impl ClassState {
 }
 
 impl MapLogic<'_> {
-    pub(super) fn start_mover(&mut self, actor: u32, mover: &Mover) {
+    pub(super) fn start_mover(&mut self, actor: ActorId, mover: &Mover) {
         if let MoverKind::Train(train) = &mover.kind {
             self.start_train(actor, train);
         }
@@ -149,7 +149,7 @@ impl MapLogic<'_> {
         self.entities.awake.insert(actor);
     }
 
-    pub(super) fn accept_mover_input(&mut self, actor: u32, mover: &Mover, delivery: Delivery) {
+    pub(super) fn accept_mover_input(&mut self, actor: ActorId, mover: &Mover, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
         self.entities.awake.insert(actor);
         match (&mover.kind, &mut self.actor(actor).own) {
@@ -172,11 +172,11 @@ impl MapLogic<'_> {
         }
         let mut next = 0;
         while let Some(actor) = self.entities.awake.first_from(next) {
-            next = actor + 1;
+            next = actor.index() + 1;
             if self.spin_out_of_focus(actor) {
                 continue;
             }
-            let state = &self.entities.states[actor as usize];
+            let state = &self.entities.states[actor.index()];
             match (self.behaviour(actor), state.own) {
                 (Behaviour::Mover(mover), own) if state.exists && own.is_moving() => self.advance_mover(actor, mover),
                 (Behaviour::Mover(mover), _) => self.rest_mover(actor, mover),
@@ -192,7 +192,7 @@ impl MapLogic<'_> {
 
     /// The commonest work of all, an ornament turning far away, done without copying its state. Says whether that was all.
     #[inline]
-    fn spin_out_of_focus(&mut self, actor: u32) -> bool {
+    fn spin_out_of_focus(&mut self, actor: ActorId) -> bool {
         let ActorState { exists: true, own: ClassState::Rotating(state), offset, .. } = *self.actor(actor) else {
             return false;
         };
@@ -206,21 +206,21 @@ impl MapLogic<'_> {
     }
 
     /// A mover that stands still has its parent's velocity.
-    fn rest_mover(&mut self, actor: u32, mover: &Mover) {
+    fn rest_mover(&mut self, actor: ActorId, mover: &Mover) {
         match (&mover.kind, self.actor(actor).own) {
             (MoverKind::Door(door), ClassState::Door(DoorState { closes_at: Some(_), .. })) => {
                 self.close_if_due(actor, door)
             }
             _ => self.entities.awake.remove(actor),
         }
-        let (bodies, parent) = (&self.entities.bodies, self.program.actors[actor as usize].parent);
+        let (bodies, parent) = (&self.entities.bodies, self.program.actors[actor.index()].parent);
         let inherited = parent.map_or(Vec3::ZERO, |parent| bodies.velocity(parent));
         if bodies.velocity(actor) != inherited {
             self.set_velocity_with_children(actor, inherited);
         }
     }
 
-    fn advance_mover(&mut self, actor: u32, mover: &Mover) {
+    fn advance_mover(&mut self, actor: ActorId, mover: &Mover) {
         let dt = self.avatar.rules.movement.tick_interval;
         let (own, offset) = (self.actor(actor).own, self.actor(actor).offset);
         match (&mover.kind, own) {

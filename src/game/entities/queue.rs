@@ -1,6 +1,7 @@
 //! Firing outputs, and delivering them in order when their delays are up.
 
 use super::{EntityRef, MapLogic};
+use crate::collision::ActorId;
 use crate::files::limits::EVENTS_PER_TICK;
 use crate::game::Event;
 use crate::game::program::{LONG_AFTER_A_TOUCH, On, Output, Pattern, Symbol, Target};
@@ -36,7 +37,7 @@ pub struct Delivery<'a> {
 }
 
 impl MapLogic<'_> {
-    pub(super) fn fire(&mut self, actor: u32, on: &On, activator: EntityRef) {
+    pub(super) fn fire(&mut self, actor: ActorId, on: &On, activator: EntityRef) {
         self.fire_value(EntityRef::Actor(actor), on, activator, 0.0);
     }
 
@@ -57,7 +58,7 @@ impl MapLogic<'_> {
             }
         }
         if let EntityRef::Actor(actor) = caller {
-            for output in program.actors[actor as usize].outputs.clone().rev() {
+            for output in program.actors[actor.index()].outputs.clone().rev() {
                 if may_fire(output, &mut self.entities.fired[output]) {
                     self.enqueue(output, caller, activator, value);
                 }
@@ -98,7 +99,7 @@ impl MapLogic<'_> {
         );
     }
 
-    pub(super) fn cancel_pending(&mut self, actor: u32) {
+    pub(super) fn cancel_pending(&mut self, actor: ActorId) {
         self.entities.queue.retain(|queued| queued.caller != EntityRef::Actor(actor));
     }
 
@@ -155,7 +156,7 @@ impl MapLogic<'_> {
         let indexed = if by_class { &program.classes } else { &program.names }.matching(pattern);
         let (indexed, searched) =
             if self.entities.any_renamed { (&[][..], program.actors.len()) } else { (indexed, 0) };
-        for actor in indexed.iter().copied().chain(0..searched as u32) {
+        for actor in indexed.iter().copied().chain(ActorId::all(searched)) {
             let state = self.actor(actor);
             if state.exists && matches(state.name, state.class) {
                 found = true;

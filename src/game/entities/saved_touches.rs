@@ -3,7 +3,7 @@
 use super::state::ClassState;
 use super::triggers::{MOST_KEPT_TOUCHES, TouchState};
 use super::{ActorState, Entities, MapLogic};
-use crate::collision::{Contents, Vec3};
+use crate::collision::{ActorId, Contents, Vec3};
 use crate::files::limits;
 use crate::game::avatar::Avatar;
 use crate::game::program::{Actor, Behaviour, Program};
@@ -39,7 +39,7 @@ impl SavedTouch {
 }
 
 impl Entities {
-    fn touch_of(&self, trigger: u32) -> Option<TouchState> {
+    fn touch_of(&self, trigger: ActorId) -> Option<TouchState> {
         self.touches.iter().find(|(actor, _)| *actor == trigger).map(|(_, touch)| *touch)
     }
 

@@ -3,7 +3,7 @@
 use super::doors::Activation;
 use super::state::ClassState;
 use super::{EntityRef, MapLogic};
-use crate::collision::{Hull, Vec3};
+use crate::collision::{ActorId, Hull, SolidId, Vec3};
 use crate::game::program::{Behaviour, Mover, MoverKind, On};
 
 /// How far from the eyes the use key reaches, and how far off the crosshair.
@@ -36,7 +36,7 @@ impl MapLogic<'_> {
     }
 
     /// Returns whether the solid responds to this kind of activation.
-    fn activate_solid(&mut self, solid: u32, activation: Activation) -> bool {
+    fn activate_solid(&mut self, solid: SolidId, activation: Activation) -> bool {
         let Some(actor) = self.world.body_of(solid) else { return false };
         match self.behaviour(actor) {
             Behaviour::Mover(Mover { kind: MoverKind::Door(door), .. }) => {
@@ -50,7 +50,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn stand_on(&mut self, solid: u32) {
+    fn stand_on(&mut self, solid: SolidId) {
         let Some(actor) = self.world.body_of(solid) else { return };
         if let Behaviour::Breakable(breakable) = self.behaviour(actor)
             && let Some(delay) = breakable.pressure_delay
@@ -61,7 +61,7 @@ impl MapLogic<'_> {
         }
     }
 
-    pub(super) fn shatter(&mut self, actor: u32, activator: EntityRef) {
+    pub(super) fn shatter(&mut self, actor: ActorId, activator: EntityRef) {
         if self.actor(actor).exists {
             self.fire(actor, &On::Break, activator);
             self.kill(actor);

@@ -1,7 +1,7 @@
 //! The triggers that move the player: teleports with and without a landmark, and portals.
 
 use super::{EntityRef, MapLogic};
-use crate::collision::{Pose, Vec3, rotation_from_angles};
+use crate::collision::{ActorId, Pose, Vec3, rotation_from_angles};
 use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport, VelocityMode};
 use crate::movement::View;
 
@@ -10,12 +10,12 @@ const PORTALS_WALL: f32 = 0.9;
 
 impl MapLogic<'_> {
     /// `origin` is where the player touched the trigger.
-    pub(super) fn teleport_to_actor(&mut self, trigger: u32, teleport: Teleport, target: u32, origin: Vec3) {
+    pub(super) fn teleport_to_actor(&mut self, trigger: ActorId, teleport: Teleport, target: ActorId, origin: Vec3) {
         let is_csgo = self.avatar.rules.csgo_teleports;
         let (to, landmark) = (self.frame_of(target), self.landmark_frame(trigger, teleport.landmark, origin));
         let takes_angles =
             if is_csgo { teleport.uses_landmark_angles } else { teleport.turns_view && landmark.is_none() };
-        let view = takes_angles.then(|| View::from_angles(self.program.actors[target as usize].angles));
+        let view = takes_angles.then(|| View::from_angles(self.program.actors[target.index()].angles));
         let destination = match landmark {
             Some(from) if is_csgo => to.apply(from.undo(origin)),
             Some(from) => to.shift + (origin - from.shift),
@@ -44,14 +44,14 @@ impl MapLogic<'_> {
         };
     }
 
-    pub(super) fn teleport_by_offset(&mut self, trigger: u32, offset: Vec3) {
-        let centre = self.entities.bodies.pose(trigger).apply(self.program.actors[trigger as usize].bounds.centre());
+    pub(super) fn teleport_by_offset(&mut self, trigger: ActorId, offset: Vec3) {
+        let centre = self.entities.bodies.pose(trigger).apply(self.program.actors[trigger.index()].bounds.centre());
         self.avatar.teleport(centre + offset, None);
         self.avatar.player.velocity = Vec3::ZERO;
     }
 
     /// Takes a player who has moved into a portal out of its partner. `half_size` is its width and height, in Y and Z.
-    pub(super) fn pass_through_portal(&mut self, portal: u32, half_size: Vec3, partner: u32) {
+    pub(super) fn pass_through_portal(&mut self, portal: ActorId, half_size: Vec3, partner: ActorId) {
         let (entrance, exit, hull) = (self.frame_of(portal), self.frame_of(partner), self.avatar.player.hull());
         // In the portal's frame, X is the distance of the hull's centre in front of it.
         let inside = entrance.undo(self.avatar.player.origin + hull.centre);
@@ -92,7 +92,7 @@ impl MapLogic<'_> {
     }
 
     /// `origin` is the player's, for the landmark `!activator`.
-    fn landmark_frame(&self, trigger: u32, landmark: Target, origin: Vec3) -> Option<Pose> {
+    fn landmark_frame(&self, trigger: ActorId, landmark: Target, origin: Vec3) -> Option<Pose> {
         match landmark {
             Target::Activator | Target::Player => {
                 Some(Pose { rotation: rotation_from_angles(Vec3::Y * self.avatar.player.view.yaw), shift: origin })
@@ -103,8 +103,8 @@ impl MapLogic<'_> {
     }
 
     /// Where an actor is now, and which way it faces.
-    fn frame_of(&self, actor: u32) -> Pose {
-        let at_start = &self.program.actors[actor as usize];
+    fn frame_of(&self, actor: ActorId) -> Pose {
+        let at_start = &self.program.actors[actor.index()];
         self.entities.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
     }
 

@@ -3,7 +3,7 @@
 use super::movers::Motor;
 use super::state::ClassState;
 use super::{EntityRef, MapLogic};
-use crate::collision::Vec3;
+use crate::collision::{ActorId, Vec3};
 use crate::game::program::{Behaviour, On, SpeedChange, Train};
 
 /// Ends a loop of tracks that all lie in one place.
@@ -17,7 +17,7 @@ pub struct TrainState {
     /// What facing along its track adds to its angles.
     pub turn: Vec3,
     /// The `path_track` behind it.
-    last_track: Option<u32>,
+    last_track: Option<ActorId>,
 }
 
 impl TrainState {
@@ -37,11 +37,11 @@ impl TrainState {
 }
 
 impl MapLogic<'_> {
-    pub(super) fn start_train(&mut self, actor: u32, train: &Train) {
+    pub(super) fn start_train(&mut self, actor: ActorId, train: &Train) {
         let Some(track) = self.find_actor(train.first_track) else { return };
         let offset = self.offset_at(actor, train, track);
         let heading = self.next_track(track).map_or(Vec3::ZERO, |next| self.offset_at(actor, train, next) - offset);
-        let angles = self.program.actors[actor as usize].angles;
+        let angles = self.program.actors[actor.index()].angles;
         let actor = self.actor(actor);
         if let ClassState::Train(state) = &mut actor.own {
             (actor.offset, state.last_track, state.motor.velocity) = (offset, Some(track), train.starting_speed);
@@ -49,24 +49,24 @@ impl MapLogic<'_> {
         }
     }
 
-    pub(super) fn advance_train(&mut self, actor: u32, train: &Train, mut state: TrainState) {
+    pub(super) fn advance_train(&mut self, actor: ActorId, train: &Train, mut state: TrainState) {
         let mut offset = self.actor(actor).offset;
         if let Some(speed) = self.blended_speed(actor, train, &state) {
             state.motor.velocity = speed.copysign(state.motor.velocity);
         }
         let mut distance = state.motor.velocity.abs() * self.avatar.rules.movement.tick_interval;
-        let mut passed = arrayvec::ArrayVec::<u32, MOST_TRACKS_A_TICK>::new();
+        let mut passed = arrayvec::ArrayVec::<ActorId, MOST_TRACKS_A_TICK>::new();
         while !passed.is_full() {
             let forward = state.motor.velocity > 0.0;
             let ahead = state.last_track.and_then(|track| if forward { self.next_track(track) } else { Some(track) });
-            let is_open = |track: &u32| self.entities.states[*track as usize].enabled;
+            let is_open = |track: &ActorId| self.entities.states[track.index()].enabled;
             let Some(ahead) = ahead.filter(is_open) else {
                 state.motor.velocity = 0.0;
                 break;
             };
             let Behaviour::PathTrack { speed, teleports, .. } = *self.behaviour(ahead) else { break };
             let way = self.offset_at(actor, train, ahead) - offset;
-            state.face(train, self.program.actors[actor as usize].angles, if forward { way } else { -way });
+            state.face(train, self.program.actors[actor.index()].angles, if forward { way } else { -way });
             if way.length() > distance && !(teleports && forward) {
                 offset += way.normalize() * distance;
                 break;
@@ -90,7 +90,7 @@ impl MapLogic<'_> {
     }
 
     /// The speed between two tracks that each state one, for a train that changes speed by degrees.
-    fn blended_speed(&self, actor: u32, train: &Train, state: &TrainState) -> Option<f32> {
+    fn blended_speed(&self, actor: ActorId, train: &Train, state: &TrainState) -> Option<f32> {
         if train.speed_change == SpeedChange::OnArrival {
             return None;
         }
@@ -104,22 +104,22 @@ impl MapLogic<'_> {
         let to = speed_at(ahead)?;
         let start = self.offset_at(actor, train, behind);
         let length = start.distance(self.offset_at(actor, train, ahead));
-        let share = (start.distance(self.entities.states[actor as usize].offset) / length).min(1.0);
+        let share = (start.distance(self.entities.states[actor.index()].offset) / length).min(1.0);
         let share = if train.speed_change == SpeedChange::Eased { share * share * (3.0 - 2.0 * share) } else { share };
         Some(from + (to - from) * share)
     }
 
     /// The offset that puts the train on a `path_track`.
-    fn offset_at(&self, actor: u32, train: &Train, track: u32) -> Vec3 {
-        self.position_of(track) + Vec3::Z * train.height - self.program.actors[actor as usize].origin
+    fn offset_at(&self, actor: ActorId, train: &Train, track: ActorId) -> Vec3 {
+        self.position_of(track) + Vec3::Z * train.height - self.program.actors[actor.index()].origin
     }
 
-    fn next_track(&self, track: u32) -> Option<u32> {
+    fn next_track(&self, track: ActorId) -> Option<ActorId> {
         let Behaviour::PathTrack { next, .. } = self.behaviour(track) else { return None };
         self.find_actor(*next)
     }
 
-    fn previous_track(&self, track: u32) -> Option<u32> {
-        (0..self.program.actors.len() as u32).find(|&other| self.next_track(other) == Some(track))
+    fn previous_track(&self, track: ActorId) -> Option<ActorId> {
+        ActorId::all(self.program.actors.len()).find(|&other| self.next_track(other) == Some(track))
     }
 }

@@ -3,7 +3,7 @@
 use super::queue::Delivery;
 use super::state::ClassState;
 use super::{Entities, EntityRef, FULL_HEALTH, MapLogic};
-use crate::collision::{Contents, Hull, Vec3};
+use crate::collision::{ActorId, Contents, Hull, Vec3};
 use crate::game::program::{Behaviour, Effect, Input, Key, On, Program, Symbol, Trigger};
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
@@ -40,10 +40,10 @@ impl TriggerState {
 
 /// The triggers that the player met in a tick, in the map's order.
 #[derive(Default)]
-pub struct TouchedTriggers(ArrayVec<u32, MOST_TOUCHES>);
+pub struct TouchedTriggers(ArrayVec<ActorId, MOST_TOUCHES>);
 
 impl TouchedTriggers {
-    pub fn add(&mut self, actor: u32) {
+    pub fn add(&mut self, actor: ActorId) {
         if let Err(place) = self.0.binary_search(&actor) {
             // When full, the earliest are kept, so that the outcome does not hang on the order of the search.
             self.0.truncate((MOST_TOUCHES - 1).max(place));
@@ -64,7 +64,7 @@ pub enum TouchState {
     Spent,
 }
 
-pub type Touches = ArrayVec<(u32, TouchState), MOST_KEPT_TOUCHES>;
+pub type Touches = ArrayVec<(ActorId, TouchState), MOST_KEPT_TOUCHES>;
 
 /// What the triggers that the player is in do to their keys.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Entities {
         let mut rules = KeyRules::default();
         for &(actor, touch_state) in &self.touches {
             if let Behaviour::Trigger(Trigger { effect: Effect::Keys { blocked, held }, .. }) =
-                program.actors[actor as usize].behaviour
+                program.actors[actor.index()].behaviour
                 && touch_state == TouchState::Accepted
             {
                 rules.blocked |= blocked;
@@ -90,7 +90,7 @@ impl Entities {
 }
 
 impl MapLogic<'_> {
-    pub(super) fn accept_trigger_input(&mut self, actor: u32, effect: Effect, delivery: Delivery) {
+    pub(super) fn accept_trigger_input(&mut self, actor: ActorId, effect: Effect, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
         match (effect, &output.input) {
             (Effect::Portal { .. }, Input::Open) => self.actor(actor).enabled = true,
@@ -109,26 +109,26 @@ impl MapLogic<'_> {
     }
 
     /// Tells the entities that wait for the player to spawn, or to die, that they have.
-    pub fn announce_player_to(&mut self, actors: &[u32]) {
+    pub fn announce_player_to(&mut self, actors: &[ActorId]) {
         for &actor in actors {
             self.use_trigger(actor, EntityRef::Player);
         }
     }
 
-    fn use_trigger(&mut self, actor: u32, activator: EntityRef) {
+    fn use_trigger(&mut self, actor: ActorId, activator: EntityRef) {
         if self.actor(actor).exists && self.actor(actor).enabled {
             self.fire(actor, &On::Use, activator);
         }
     }
 
-    fn count_players(&mut self, zone: u32, activator: EntityRef) {
+    fn count_players(&mut self, zone: ActorId, activator: EntityRef) {
         let is_inside = self.overlaps_trigger(zone, self.avatar.player.hull(), self.avatar.player.origin);
         self.fire(zone, if is_inside { &On::PlayerInZone } else { &On::PlayerOutZone }, EntityRef::Player);
         self.fire_value(EntityRef::Actor(zone), &On::PlayersInCount, activator, f32::from(is_inside));
         self.fire_value(EntityRef::Actor(zone), &On::PlayersOutCount, activator, f32::from(!is_inside));
     }
 
-    pub(super) fn trigger_state(&mut self, actor: u32) -> &mut TriggerState {
+    pub(super) fn trigger_state(&mut self, actor: ActorId) -> &mut TriggerState {
         match &mut self.actor(actor).own {
             ClassState::Trigger(state) => state,
             _ => unreachable!("a trigger's state is made from its behaviour"),
@@ -173,7 +173,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn end_touch(&mut self, actor: u32, touch_state: TouchState) {
+    fn end_touch(&mut self, actor: ActorId, touch_state: TouchState) {
         if touch_state == TouchState::Accepted && self.actor(actor).exists {
             self.fire(actor, &On::EndTouch, EntityRef::Player);
             self.fire(actor, &On::EndTouchAll, EntityRef::Player);
@@ -188,9 +188,9 @@ impl MapLogic<'_> {
         }
     }
 
-    fn is_booster(&self, actor: u32) -> bool {
+    fn is_booster(&self, actor: ActorId) -> bool {
         let program = self.program;
-        let mut outputs = program.outputs[program.actors[actor as usize].outputs.clone()].iter();
+        let mut outputs = program.outputs[program.actors[actor.index()].outputs.clone()].iter();
         match self.behaviour(actor) {
             Behaviour::Trigger(Trigger { effect: Effect::Push { .. } | Effect::Catapult, .. }) => true,
             Behaviour::Trigger(Trigger { effect: Effect::Multiple, .. }) => {
@@ -200,12 +200,12 @@ impl MapLogic<'_> {
         }
     }
 
-    fn would_touch_standing(&mut self, actor: u32) -> bool {
+    fn would_touch_standing(&mut self, actor: ActorId) -> bool {
         let player = self.avatar.player;
         self.overlaps_trigger(actor, player.size.standing_hull(), player.origin - player.duck_lift())
     }
 
-    fn overlaps_trigger(&mut self, actor: u32, hull: Hull, origin: Vec3) -> bool {
+    fn overlaps_trigger(&mut self, actor: ActorId, hull: Hull, origin: Vec3) -> bool {
         let world = self.world;
         let mut touches = false;
         self.scene()
@@ -214,16 +214,16 @@ impl MapLogic<'_> {
     }
 
     /// A push turns with whatever it hangs from.
-    fn push_velocity(&mut self, actor: u32) -> Vec3 {
+    fn push_velocity(&mut self, actor: ActorId) -> Vec3 {
         let TriggerState { direction, amount, .. } = *self.trigger_state(actor);
-        if self.program.actors[actor as usize].parent.is_none() {
+        if self.program.actors[actor.index()].parent.is_none() {
             return direction * amount;
         }
         self.entities.bodies.pose(actor).rotation * direction * amount
     }
 
     /// `origin` is where the player touched it: an earlier trigger of the same tick may have moved them since.
-    fn apply_effect(&mut self, actor: u32, trigger: &Trigger, origin: Vec3, on_entry: bool) {
+    fn apply_effect(&mut self, actor: ActorId, trigger: &Trigger, origin: Vec3, on_entry: bool) {
         let state = *self.trigger_state(actor);
         match trigger.effect {
             Effect::Teleport(teleport) => {
@@ -273,7 +273,7 @@ impl MapLogic<'_> {
         }
     }
 
-    fn watch_view(&mut self, actor: u32, once: bool, on_entry: bool) {
+    fn watch_view(&mut self, actor: ActorId, once: bool, on_entry: bool) {
         let state = *self.trigger_state(actor);
         let Some(target) = self.find_actor(state.target) else { return };
         let looks = self.cosine_of_view_to(target) > state.amount;
@@ -313,7 +313,7 @@ impl MapLogic<'_> {
         if velocity.is_finite() { velocity } else { Vec3::ZERO }
     }
 
-    fn hurt(&mut self, actor: u32, damage_cap: Option<f32>) {
+    fn hurt(&mut self, actor: ActorId, damage_cap: Option<f32>) {
         let TriggerState { amount, ready_at, last_damage, .. } = *self.trigger_state(actor);
         let is_forgiven = ready_at <= self.ticks_from_now(SECONDS_BETWEEN_HURTS - SECONDS_TO_FORGIVE);
         let damage = match (damage_cap, last_damage) {

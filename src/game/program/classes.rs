@@ -117,16 +117,16 @@ impl Behaviour {
     pub fn contents(&self, entity: &Entity, role: ClassRole, by_material: Contents) -> Contents {
         match (self, entity.class.as_str()) {
             (Self::Trigger(_), _) => Contents::TRIGGER,
-            (_, "func_water" | "func_water_analog") if by_material.has(Contents::SLIME) => Contents::SLIME,
+            (_, "func_water" | "func_water_analog") if by_material.intersects(Contents::SLIME) => Contents::SLIME,
             (_, "func_water" | "func_water_analog") => Contents::WATER,
-            (_, "func_ladder" | "func_simpleladder") => Contents::SOLID.with(Contents::LADDER).with(Contents::CLIP),
-            (_, "func_illusionary") => Contents::NONE,
+            (_, "func_ladder" | "func_simpleladder") => Contents::SOLID.union(Contents::LADDER).union(Contents::CLIP),
+            (_, "func_illusionary") => Contents::empty(),
             // On this class, 1 means not solid.
-            (_, "func_lod") if entity.number("solid") == 1.0 => Contents::NONE,
-            (Self::Mover(Mover { solid: false, .. }) | Self::Conveyor { solid: false, .. }, _) => Contents::NONE,
-            (Self::Breakable(breakable), _) if !breakable.solid => Contents::NONE,
-            (Self::Inert, class) if class.starts_with("trigger_") => Contents::NONE,
-            (Self::Inert, _) if !matches!(role, ClassRole::Static | ClassRole::UnsupportedSolid) => Contents::NONE,
+            (_, "func_lod") if entity.number("solid") == 1.0 => Contents::empty(),
+            (Self::Mover(Mover { solid: false, .. }) | Self::Conveyor { solid: false, .. }, _) => Contents::empty(),
+            (Self::Breakable(breakable), _) if !breakable.solid => Contents::empty(),
+            (Self::Inert, class) if class.starts_with("trigger_") => Contents::empty(),
+            (Self::Inert, _) if !matches!(role, ClassRole::Static | ClassRole::UnsupportedSolid) => Contents::empty(),
             _ => by_material,
         }
     }

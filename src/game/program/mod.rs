@@ -25,7 +25,7 @@ pub(super) use round_timers::LONG_AFTER_A_TOUCH;
 pub(super) use symbols::{Pattern, Symbol, Symbols};
 pub(super) use teleports::{DEEPEST_PORTAL, TeleportLink, portal_parts};
 
-use crate::collision::{Bounds, Mat3, Vec3, rotation_from_angles};
+use crate::collision::{ActorId, Bounds, EntityId, Mat3, Vec3, rotation_from_angles};
 use crate::files::limits;
 use crate::map::{Entity, Map, StartIdentity, Zone};
 use name_index::NameIndex;
@@ -35,8 +35,8 @@ use std::ops::Range;
 /// An entity that does something or can be named. Its index is also that of the body that holds its solids.
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
-    pub index: u32,
-    pub entity: u32,
+    pub index: ActorId,
+    pub entity: EntityId,
     pub name: Symbol,
     pub class: Symbol,
     pub origin: Vec3,
@@ -51,8 +51,8 @@ pub(super) struct Actor {
     pub bounds: Bounds,
     pub behaviour: Behaviour,
     pub outputs: Range<usize>,
-    pub parent: Option<u32>,
-    pub children: Vec<u32>,
+    pub parent: Option<ActorId>,
+    pub children: Vec<ActorId>,
 }
 
 #[derive(Debug, Default)]
@@ -61,7 +61,7 @@ pub(super) struct Program {
     pub actors: Vec<Actor>,
     /// Each actor's outputs in turn, then those that `AddOutput` can add.
     pub outputs: Vec<Output>,
-    pub actor_of_entity: Vec<Option<u32>>,
+    pub actor_of_entity: Vec<Option<ActorId>>,
     /// By entity. One with a behaviour counts as static.
     pub roles: Vec<ClassRole>,
     /// The actors by the names and by the classes that they start with.
@@ -74,10 +74,10 @@ pub(super) struct Program {
     start_names: [StartNames; 2],
     /// By zone.
     pub zone_names: Vec<ZoneNames>,
-    pub timers: Vec<u32>,
+    pub timers: Vec<ActorId>,
     /// The actors named `game_playerspawn` and `game_playerdie`.
-    pub used_on_spawn: Vec<u32>,
-    pub used_on_death: Vec<u32>,
+    pub used_on_spawn: Vec<ActorId>,
+    pub used_on_death: Vec<ActorId>,
     /// The timed chains that are left off, worded for the user.
     pub round_timers: Vec<String>,
 }
@@ -103,17 +103,17 @@ impl Program {
     pub fn compile(map: &Map, zones: &[Zone], spawns: &[Vec3]) -> Self {
         let mut bounds = vec![Bounds::EMPTY; map.entities.len()];
         for part in &map.parts {
-            if let Some(around) = part.entity.and_then(|entity| bounds.get_mut(entity as usize)) {
+            if let Some(around) = part.entity.and_then(|entity| bounds.get_mut(entity.index())) {
                 *around = around.union(part.shape.bounds());
             }
         }
         let mut program = Self::default();
         let (mut added, mut role_of_class) = (Vec::new(), HashMap::new());
         for (index, entity) in map.entities.iter().enumerate() {
-            let actor = program.add_actor(index as u32, entity, bounds[index], &mut added);
+            let actor = program.add_actor(EntityId::new(index), entity, bounds[index], &mut added);
             program.actor_of_entity.push(actor);
             let is_inert =
-                actor.is_none_or(|actor| matches!(program.actors[actor as usize].behaviour, Behaviour::Inert));
+                actor.is_none_or(|actor| matches!(program.actors[actor.index()].behaviour, Behaviour::Inert));
             let role = *role_of_class.entry(&entity.class).or_insert_with(|| class_role(&entity.class));
             program.roles.push(if is_inert { role } else { ClassRole::Static });
         }
@@ -151,17 +151,23 @@ impl Program {
     }
 
     /// Whether CS:S would not create an entity, so that its brushes are not drawn.
-    pub fn is_absent(&self, entity: u32) -> bool {
-        self.roles.get(entity as usize) == Some(&ClassRole::NotInCss)
+    pub fn is_absent(&self, entity: EntityId) -> bool {
+        self.roles.get(entity.index()) == Some(&ClassRole::NotInCss)
     }
 
-    fn add_actor(&mut self, index: u32, entity: &Entity, bounds: Bounds, added: &mut Vec<Output>) -> Option<u32> {
+    fn add_actor(
+        &mut self,
+        index: EntityId,
+        entity: &Entity,
+        bounds: Bounds,
+        added: &mut Vec<Output>,
+    ) -> Option<ActorId> {
         let behaviour = Behaviour::read(entity, bounds, &mut self.symbols);
         let is_attached = ["targetname", "parentname", "filtername"].iter().any(|key| !entity.text(key).is_empty());
         if matches!(behaviour, Behaviour::Inert) && !is_attached {
             return None;
         }
-        let actor = self.actors.len() as u32;
+        let actor = ActorId::new(self.actors.len());
         match behaviour {
             Behaviour::Mover(Mover { kind: MoverKind::Door(_), .. }) | Behaviour::Breakable(_) => {
                 self.has_responsive_solids = true
@@ -194,40 +200,40 @@ impl Program {
 
     fn link_parents(&mut self, map: &Map) {
         let mut height = vec![0; self.actors.len()];
-        for child in 0..self.actors.len() as u32 {
+        for child in ActorId::all(self.actors.len()) {
             // After a comma comes an attachment point, which only models have.
-            let name = map.entities[self.actors[child as usize].entity as usize].text("parentname").split(',').next();
+            let name = map.entities[self.actors[child.index()].entity.index()].text("parentname").split(',').next();
             let Some(parent) = name.and_then(|name| self.actor_named(name)) else { continue };
-            let chain: Vec<u32> = self.ancestry(parent).collect();
+            let chain: Vec<ActorId> = self.ancestry(parent).collect();
             // A loop, or a chain too deep to walk, is cut here.
-            if chain.contains(&child) || chain.len() + height[child as usize] > limits::NESTING {
+            if chain.contains(&child) || chain.len() + height[child.index()] > limits::NESTING {
                 continue;
             }
             for (depth, &ancestor) in chain.iter().enumerate() {
-                height[ancestor as usize] = height[ancestor as usize].max(height[child as usize] + depth + 1);
+                height[ancestor.index()] = height[ancestor.index()].max(height[child.index()] + depth + 1);
             }
-            self.actors[child as usize].parent = Some(parent);
-            self.actors[parent as usize].children.push(child);
+            self.actors[child.index()].parent = Some(parent);
+            self.actors[parent.index()].children.push(child);
         }
     }
 
-    pub fn actor_named(&self, name: &str) -> Option<u32> {
+    pub fn actor_named(&self, name: &str) -> Option<ActorId> {
         self.first_named(self.symbols.find(name)?)
     }
 
-    pub fn first_named(&self, name: Symbol) -> Option<u32> {
+    pub fn first_named(&self, name: Symbol) -> Option<ActorId> {
         self.names.named(name).first().copied()
     }
 
     /// An actor, then its parent, and so on.
-    pub fn ancestry(&self, actor: u32) -> impl Iterator<Item = u32> + '_ {
-        std::iter::successors(Some(actor), |&actor| self.actors[actor as usize].parent)
+    pub fn ancestry(&self, actor: ActorId) -> impl Iterator<Item = ActorId> + '_ {
+        std::iter::successors(Some(actor), |&actor| self.actors[actor.index()].parent)
     }
 
     /// The actors that a target stands for when the map starts.
-    pub fn targets_at_start(&self, target: Target, caller: u32) -> &[u32] {
+    pub fn targets_at_start(&self, target: Target, caller: ActorId) -> &[ActorId] {
         match target {
-            Target::Caller => std::slice::from_ref(&self.actors[caller as usize].index),
+            Target::Caller => std::slice::from_ref(&self.actors[caller.index()].index),
             Target::Activator | Target::Player => &[],
             Target::Named(pattern) => match self.names.matching(pattern) {
                 [] => self.classes.matching(pattern),

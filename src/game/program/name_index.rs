@@ -1,14 +1,15 @@
 //! Which actors a name or a wildcard stands for, worked out once so that no output has to search the map.
 
 use super::{Pattern, Symbol, Symbols};
+use crate::collision::ActorId;
 use std::collections::HashMap;
 
 /// Each list of actors is in the map's order.
 #[derive(Debug, Default)]
 pub struct NameIndex {
     /// By symbol.
-    exact: Vec<Vec<u32>>,
-    by_prefix: HashMap<Symbol, Vec<u32>>,
+    exact: Vec<Vec<ActorId>>,
+    by_prefix: HashMap<Symbol, Vec<ActorId>>,
 }
 
 impl NameIndex {
@@ -16,7 +17,7 @@ impl NameIndex {
     pub fn new(symbols: &Symbols, names: impl Iterator<Item = Symbol>) -> Self {
         let mut exact = vec![Vec::new(); symbols.len()];
         let mut sorted = Vec::new();
-        for (actor, name) in (0..).zip(names).filter(|(_, name)| *name != Symbol::NONE) {
+        for (actor, name) in (0..).map(ActorId::new).zip(names).filter(|(_, name)| *name != Symbol::NONE) {
             exact[name.index()].push(actor);
             sorted.push((symbols.text(name), actor));
         }
@@ -24,7 +25,7 @@ impl NameIndex {
         let starting_with = |prefix: Symbol| {
             let text = symbols.text(prefix);
             let from = &sorted[sorted.partition_point(|(name, _)| *name < text)..];
-            let mut actors: Vec<u32> =
+            let mut actors: Vec<ActorId> =
                 from.iter().take_while(|(name, _)| name.starts_with(text)).map(|(_, actor)| *actor).collect();
             actors.sort_unstable();
             (prefix, actors)
@@ -32,11 +33,11 @@ impl NameIndex {
         Self { by_prefix: symbols.prefixes().map(starting_with).collect(), exact }
     }
 
-    pub fn named(&self, name: Symbol) -> &[u32] {
+    pub fn named(&self, name: Symbol) -> &[ActorId] {
         &self.exact[name.index()]
     }
 
-    pub fn matching(&self, pattern: Pattern) -> &[u32] {
+    pub fn matching(&self, pattern: Pattern) -> &[ActorId] {
         if pattern.is_prefix { &self.by_prefix[&pattern.text] } else { self.named(pattern.text) }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the timed chains with which maps end a round, such as a jail teleport switched on after three minutes.
 
 use super::{Actor, Behaviour, Effect, Input, Key, Mover, MoverKind, On, Output, Program, Symbol, Target, Trigger};
-use crate::collision::Vec3;
+use crate::collision::{ActorId, Vec3};
 use crate::map::Map;
 use crate::movement::STANDING_HULL;
 use std::cmp::Reverse;
@@ -26,11 +26,11 @@ enum Timing {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Link {
     output: usize,
-    actor: u32,
+    actor: ActorId,
 }
 
 /// What an output sends, and to whom. Many outputs can send the same, and it is enough to follow one of them.
-type Message = (Target, Option<u32>, std::mem::Discriminant<Input>, u32);
+type Message = (Target, Option<ActorId>, std::mem::Discriminant<Input>, u32);
 
 /// Marks the outputs at which a chain that starts by itself, or long after a touch, would move or kill the player.
 pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
@@ -49,8 +49,7 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
     while let Some((link, timing)) = pending.pop() {
         let output = &program.outputs[link.output];
         // A door or a timer forgets who set it off, so one that also answers a touch at once cannot be told apart.
-        let forgets =
-            matches!(program.actors[link.actor as usize].behaviour, Behaviour::Mover(_) | Behaviour::Timer(_));
+        let forgets = matches!(program.actors[link.actor.index()].behaviour, Behaviour::Mover(_) | Behaviour::Timer(_));
         if !seen.insert((link.output, timing)) || (timing == Timing::LongAfterTouch && forgets && prompt[link.output]) {
             continue;
         }
@@ -65,7 +64,7 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
     marked.sort_unstable();
     marked.dedup();
     for Link { output, actor } in marked {
-        let entity = &map.entities[program.actors[actor as usize].entity as usize];
+        let entity = &map.entities[program.actors[actor.index()].entity.index()];
         program.round_timers.push(format!("{}: {}", entity.label(), program.outputs[output].source));
         program.outputs[output].ends_round = true;
     }
@@ -103,7 +102,7 @@ fn follow_touches(program: &Program) -> (Vec<Link>, Vec<bool>) {
 /// From the input that sets an actor off until one of its outputs is delivered.
 fn seconds_taken(program: &Program, link: Link) -> f32 {
     let output = &program.outputs[link.output];
-    let own = match (&program.actors[link.actor as usize].behaviour, &output.on) {
+    let own = match (&program.actors[link.actor.index()].behaviour, &output.on) {
         (Behaviour::Timer(timer), _) => timer.random.map_or(timer.seconds, |(shortest, _)| shortest),
         (Behaviour::Mover(mover), On::FullyOpen | On::FullyClosed | On::In | On::Out) => mover.seconds_to_travel(),
         _ => 0.0,
@@ -129,8 +128,8 @@ fn next_links(program: &Program, link: Link) -> impl Iterator<Item = Link> + '_ 
 }
 
 /// What an actor that got `input`, or none at the map's start, can go on to fire with nobody touching it.
-fn links_after<'p>(program: &'p Program, actor: u32, input: Option<&'p Input>) -> impl Iterator<Item = Link> + 'p {
-    let Actor { behaviour, outputs, .. } = &program.actors[actor as usize];
+fn links_after<'p>(program: &'p Program, actor: ActorId, input: Option<&'p Input>) -> impl Iterator<Item = Link> + 'p {
+    let Actor { behaviour, outputs, .. } = &program.actors[actor.index()];
     let can_follow = move |output: &usize| match (input, &program.outputs[*output].on) {
         (Some(Input::FireUser(fired)), On::User(number)) => fired == number,
         (Some(Input::FireUser(_) | Input::Disable | Input::Kill | Input::CancelPending), _) | (_, On::User(_)) => false,
@@ -148,7 +147,7 @@ fn links_after<'p>(program: &'p Program, actor: u32, input: Option<&'p Input>) -
 
 fn timing_after(program: &Program, link: Link, timing: Timing) -> Timing {
     let delay = program.outputs[link.output].delay;
-    match &program.actors[link.actor as usize].behaviour {
+    match &program.actors[link.actor.index()].behaviour {
         _ if timing == Timing::LongAfterTouch => timing,
         Behaviour::Timer(timer) => {
             let period = timer.random.map_or(timer.seconds, |(_, longest)| longest);
@@ -178,7 +177,7 @@ fn harms_directly(output: &Output) -> bool {
 fn sets_off_harm(program: &Program, link: Link, timing: Timing, spawns: &[Vec3]) -> bool {
     let output = &program.outputs[link.output];
     let actors_of =
-        |target| program.targets_at_start(target, link.actor).iter().map(|&actor| &program.actors[actor as usize]);
+        |target| program.targets_at_start(target, link.actor).iter().map(|&actor| &program.actors[actor.index()]);
     let removes_players = |actor: &Actor| {
         let at_a_spawn = || spawns.iter().any(|&spawn| actor.bounds.overlaps(&STANDING_HULL.at(spawn)));
         let is_dangerous = match actor.behaviour {

@@ -1,7 +1,7 @@
 //! Portals' volumes, and where the map's teleports lead, for tools that do not simulate them.
 
 use super::{Actor, Behaviour, Effect, Program, Symbol, Trigger};
-use crate::collision::{Bounds, Contents, Convex, Part, Pose, Shape, Vec3, rotation_from_angles};
+use crate::collision::{ActorId, Bounds, Contents, Convex, EntityId, Part, Pose, Shape, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::movement::STANDING_HULL;
 
@@ -11,7 +11,7 @@ pub const DEEPEST_PORTAL: f32 = 16.0;
 /// Where a teleport or a portal leads when the map starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TeleportLink {
-    pub entity: u32,
+    pub entity: EntityId,
     pub bounds: Bounds,
     /// `None` if no entity has the target's name.
     pub destination: Option<Vec3>,
@@ -21,7 +21,7 @@ pub struct TeleportLink {
 
 /// A portal is a point entity. A thin trigger around its rectangle lets the usual search for triggers find it.
 pub fn portal_parts(entities: &[Entity]) -> Vec<Part> {
-    let portals = (0..).zip(entities).filter(|(_, entity)| entity.class == "linked_portal_door");
+    let portals = EntityId::enumerate(entities).filter(|(_, entity)| entity.class == "linked_portal_door");
     let part = |(index, portal): (u32, &Entity)| {
         let reach = Vec3::new(DEEPEST_PORTAL, portal.number("width"), portal.number("height"));
         let pose = Pose { rotation: rotation_from_angles(portal.angles()), shift: portal.origin() };
@@ -33,9 +33,9 @@ pub fn portal_parts(entities: &[Entity]) -> Vec<Part> {
 }
 
 impl Program {
-    pub fn is_portal(&self, actor: u32) -> bool {
+    pub fn is_portal(&self, actor: ActorId) -> bool {
         matches!(
-            self.actors[actor as usize].behaviour,
+            self.actors[actor.index()].behaviour,
             Behaviour::Trigger(Trigger { effect: Effect::Portal { .. }, .. })
         )
     }
@@ -43,7 +43,7 @@ impl Program {
     pub fn teleport_links(&self) -> impl Iterator<Item = TeleportLink> + '_ {
         self.actors.iter().filter_map(|actor| {
             let Behaviour::Trigger(trigger) = &actor.behaviour else { return None };
-            let target = self.first_named(trigger.target).map(|target| &self.actors[target as usize]);
+            let target = self.first_named(trigger.target).map(|target| &self.actors[target.index()]);
             let is_plain = trigger.filter == Symbol::NONE && actor.name == Symbol::NONE && actor.parent.is_none();
             let (destination, is_sure) = match trigger.effect {
                 Effect::Teleport(_) => (target.map(|target| target.origin), is_plain),

@@ -70,7 +70,7 @@ impl Program {
         variants.push(&Variant::OF_ANY_CLASS);
         if matches!(entity.class.as_str(), "func_tracktrain" | "func_tanktrain")
             && let Some(train) = self.actor_of_entity[index]
-            && self.can_be_touched(entities, &self.actors[train as usize])
+            && self.can_be_touched(entities, &self.actors[train.index()])
         {
             variants.extend(&Variant::OF_TRAINS);
         }
@@ -79,13 +79,13 @@ impl Program {
 
     /// Errs towards yes: whether it matters to the player where an actor is, or anything that hangs from it.
     fn can_be_touched(&self, entities: &[Entity], actor: &Actor) -> bool {
-        let entity = &entities[actor.entity as usize];
+        let entity = &entities[actor.entity.index()];
         let matters = match actor.behaviour {
             Behaviour::Mover(Mover { solid, .. }) | Behaviour::Breakable(Breakable { solid, .. }) => solid,
             Behaviour::Switched(Solidity::Never) => false,
             Behaviour::Switched(_) if entity.class.starts_with("prop_dynamic") => entity.number("solid") != 0.0,
-            _ => !self.roles[actor.entity as usize].is_harmless(),
+            _ => !self.roles[actor.entity.index()].is_harmless(),
         };
-        matters || actor.children.iter().any(|&child| self.can_be_touched(entities, &self.actors[child as usize]))
+        matters || actor.children.iter().any(|&child| self.can_be_touched(entities, &self.actors[child.index()]))
     }
 }

@@ -3,7 +3,7 @@
 use super::keys::velocity_mode;
 use super::spawnflags::{global, physbox};
 use super::{Behaviour, Effect, Mover, MoverKind, Program, Rotating, Trigger};
-use crate::collision::{Vec3, rotation_from_angles};
+use crate::collision::{ActorId, Vec3, rotation_from_angles};
 use crate::map::{Entity, Map};
 use std::collections::HashSet;
 
@@ -17,14 +17,14 @@ impl Program {
             else {
                 continue;
             };
-            let entity = &map.entities[motor.entity as usize];
+            let entity = &map.entities[motor.entity.index()];
             let Some(turned) = self.actor_named(entity.text("attach1")) else { continue };
-            let body = &self.actors[turned as usize];
+            let body = &self.actors[turned.index()];
             // Both must be free of parents, which also rules out a loop.
-            if body.parent.is_some() || motor.parent.is_some() || !is_loose(&map.entities[body.entity as usize]) {
+            if body.parent.is_some() || motor.parent.is_some() || !is_loose(&map.entities[body.entity.index()]) {
                 continue;
             }
-            self.actors[turned as usize].parent = Some(index as u32);
+            self.actors[turned.index()].parent = Some(ActorId::new(index));
             let motor = &mut self.actors[index];
             motor.children.push(turned);
             motor.angles = angles_along(entity.vector("axis") - motor.origin);
@@ -40,7 +40,7 @@ impl Program {
             return;
         }
         for actor in &mut self.actors {
-            let entity = &map.entities[actor.entity as usize];
+            let entity = &map.entities[actor.entity.index()];
             if let Behaviour::Trigger(Trigger { effect: Effect::Teleport(teleport), .. }) = &mut actor.behaviour
                 && entity.class == "trigger_teleport"
                 && entity.get("velocitymode").is_none()
@@ -61,7 +61,7 @@ impl Program {
         let states_on: HashSet<String> = map.entities.iter().filter(starts_on).map(state_of).collect();
         for actor in &mut self.actors {
             if matches!(actor.behaviour, Behaviour::Auto) {
-                let state = state_of(&map.entities[actor.entity as usize]);
+                let state = state_of(&map.entities[actor.entity.index()]);
                 if !state.is_empty() && !states_on.contains(&state) {
                     actor.behaviour = Behaviour::Inert;
                 }

@@ -77,5 +77,5 @@ pub fn contents(bits: usize, is_seen: bool) -> Contents {
         (bits & LADDER != 0, Contents::LADDER),
         (is_clip, Contents::CLIP),
     ];
-    kinds.into_iter().filter(|(applies, _)| *applies).fold(Contents::NONE, |all, (_, kind)| all.with(kind))
+    kinds.into_iter().filter(|(applies, _)| *applies).fold(Contents::empty(), |all, (_, kind)| all | kind)
 }

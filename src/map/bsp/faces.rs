@@ -8,6 +8,7 @@ use crate::collision::{Part, Vec3};
 use crate::files::check_count;
 use crate::files::{Error, Result, limits};
 use crate::map::displacement::Displacement;
+use crate::map::draft::Wanted;
 use crate::map::{Face, Lightmap, Vertex};
 use crate::source::Bytes;
 use arrayvec::ArrayVec;
@@ -34,12 +35,11 @@ pub struct Faces<'a> {
 
 impl<'a> Faces<'a> {
     /// Takes the plain lighting, which needs no exposure, unless the map has only the HDR kind.
-    pub fn read(lumps: &mut Lumps<'a>) -> Result<Self> {
+    pub fn read(lumps: &mut Lumps<'a>, wanted: Wanted) -> Result<Self> {
         let is_hdr = !lumps.has(Lump::Lighting) && lumps.has(Lump::HdrLighting);
-        let lighting = lumps.table(if is_hdr { Lump::HdrLighting } else { Lump::Lighting }, 1)?;
-        check_count(lighting.len() >> 20, (limits::UNPACKED_LUMP_BYTES >> 20) as usize, "MiB of lighting")?;
+        let lighting = if wanted == Wanted::SceneryToo { read_lighting(lumps, is_hdr)? } else { Vec::new() };
         let faces = if is_hdr && lumps.has(Lump::HdrFaces) { Lump::HdrFaces } else { Lump::Faces };
-        let (layout, has_lamps) = (lumps.header.layout, lumps.has(Lump::Lamps) || lumps.has(Lump::HdrLamps));
+        let layout = lumps.header.layout;
         Ok(Self {
             layout,
             is_hdr,
@@ -50,7 +50,7 @@ impl<'a> Faces<'a> {
             vertices: lumps.table(Lump::Vertices, POINT_SIZE)?,
             displacements: lumps.table(Lump::Displacements, layout.displacement.size)?,
             points: lumps.table(Lump::DisplacementPoints, displacement_point::SIZE)?,
-            lighting: if is_unlit(&lighting.bytes, has_lamps) { Vec::new() } else { lighting.bytes.into() },
+            lighting,
         })
     }
 
@@ -146,4 +146,12 @@ fn sun_bytes(lumps: &mut Lumps) -> usize {
 
 fn luxel(record: Bytes, at: usize) -> Result<Vec2> {
     Ok(Vec2::new(record.i32(at)? as f32, record.i32(at + NUMBER_SIZE)? as f32))
+}
+
+/// Empty for a map that was compiled without light.
+fn read_lighting(lumps: &mut Lumps, is_hdr: bool) -> Result<Vec<u8>> {
+    let lighting = lumps.table(if is_hdr { Lump::HdrLighting } else { Lump::Lighting }, 1)?;
+    check_count(lighting.len() >> 20, (limits::UNPACKED_LUMP_BYTES >> 20) as usize, "MiB of lighting")?;
+    let has_lamps = lumps.has(Lump::Lamps) || lumps.has(Lump::HdrLamps);
+    Ok(if is_unlit(&lighting.bytes, has_lamps) { Vec::new() } else { lighting.bytes.into() })
 }

@@ -15,7 +15,7 @@ mod tree;
 
 use super::budget::Budget;
 use super::catalogue::name_of;
-use super::draft::{BrushModel, Draft};
+use super::draft::{BrushModel, Draft, Wanted};
 use super::scenery::Space;
 use super::{Format, LoadOptions, Map, Scenery, friction};
 use crate::collision::Part;
@@ -37,7 +37,13 @@ use tree::Tree;
 const FORGIVEN_SHORTFALL: usize = 32;
 
 /// `on_disk` holds the same bytes as `file`.
-pub(super) fn parse(mut file: Vec<u8>, mut on_disk: Option<File>, path: &Path, options: &LoadOptions) -> Result<Draft> {
+pub(super) fn parse(
+    mut file: Vec<u8>,
+    mut on_disk: Option<File>,
+    path: &Path,
+    options: &LoadOptions,
+    wanted: Wanted,
+) -> Result<Draft> {
     let (mut map, length) = (Map { format: Format::Bsp, ..Map::default() }, file.len());
     if let shortfall @ 1..=FORGIVEN_SHORTFALL = Header::parse(&file)?.end().saturating_sub(length) {
         map.warnings
@@ -56,17 +62,24 @@ pub(super) fn parse(mut file: Vec<u8>, mut on_disk: Option<File>, path: &Path, o
     });
     let files = SearchPath::new(pack, path, options.games(), &mut map.warnings);
     let (digest, draft) =
-        rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, path, options));
+        rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, path, options, wanted));
     draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
 }
 
-fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options: &LoadOptions) -> Result<Draft> {
+fn read(
+    lumps: &mut Lumps,
+    mut map: Map,
+    files: SearchPath,
+    path: &Path,
+    options: &LoadOptions,
+    wanted: Wanted,
+) -> Result<Draft> {
     map.entities = entities::read(&lumps.table(Lump::Entities, 1)?.bytes, &mut map.warnings)
         .map_err(|error| in_lump(Lump::Entities, &error))?;
     let static_props = static_props::read(lumps, &mut map.warnings).map_err(|error| in_lump(Lump::Game, &error))?;
     let (planes, model_table) =
         (lumps.table(Lump::Planes, layout::plane::SIZE)?, lumps.table(Lump::Models, layout::model::SIZE)?);
-    let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps)?);
+    let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps, wanted)?);
     check_count(model_table.len(), limits::ENTITIES, "brush models")?;
     model_table.get(0)?;
     options.progress.reach(0.3)?;
@@ -93,8 +106,10 @@ fn read(lumps: &mut Lumps, mut map: Map, files: SearchPath, path: &Path, options
     (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
     let mut scenery = Scenery { faces: world.faces, files, ..Scenery::default() };
     (scenery.lighting.samples, scenery.lighting.is_hdr) = (faces.lighting, faces.is_hdr);
-    let space = tree.space(model_table.get(0)?, &planes);
-    add_extras(lumps, space, &textures, &name_of(path).to_lowercase(), &mut scenery, &mut map.warnings);
+    if wanted == Wanted::SceneryToo {
+        let space = tree.space(model_table.get(0)?, &planes);
+        add_extras(lumps, space, &textures, &name_of(path).to_lowercase(), &mut scenery, &mut map.warnings);
+    }
     scenery.materials = textures.materials;
     Ok(Draft { served_collisions: None, map, scenery, models, static_props, sky_room })
 }

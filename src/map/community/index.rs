@@ -1,16 +1,13 @@
 //! The maps that can be downloaded, as the last update left them.
 
-use crate::files::{Error, Result, read_text, write_atomic};
+use crate::files::{IfDamaged, Result, Versioned};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// Version 1 does not tell the competitive builds from the others.
-const VERSION: u32 = 2;
 const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Index {
-    version: u32,
     /// The Stripper file that servers apply to every map.
     pub(crate) global_filters: String,
     /// Of the file of setups that was saved with it, which shows damage that would only look like a map without zones.
@@ -72,34 +69,28 @@ impl KnownMap {
     }
 }
 
+impl Versioned for Index {
+    /// Version 1 does not tell the competitive builds from the others, and has no hash of the setups.
+    const VERSION: u32 = 2;
+    const WHAT: &str = "the list of maps";
+    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+    const REMEDY: Option<&str> = Some("`wishdir maps --update` fetches it again");
+}
+
 impl Index {
     pub(crate) fn new(global_filters: String, maps: Vec<KnownMap>) -> Self {
-        Self { version: VERSION, global_filters, setups_sha256: String::new(), maps }
+        Self { global_filters, setups_sha256: String::new(), maps }
     }
 
     pub(crate) fn is_of_an_earlier_version(&self) -> bool {
-        self.version < VERSION
+        self.setups_sha256.is_empty()
     }
 
     /// Nothing if the lists have never been fetched.
-    pub fn read(path: &Path) -> Result<Option<Self>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let fault = |cause: String| {
-            let hint = "`wishdir maps --update` fetches it again".to_owned();
-            Error::new(format!("the list of maps cannot be read: {cause}")).in_file(path).hint(hint)
-        };
-        let mut index: Self = serde_json::from_str(&read_text(path)?).map_err(|cause| fault(cause.to_string()))?;
-        if !(1..=VERSION).contains(&index.version) {
-            return Err(fault(format!("it has version {}, and this release reads up to {VERSION}", index.version)));
-        }
+    pub fn open_file(path: &Path) -> Result<Option<Self>> {
+        let Some(mut index) = Self::read(path)? else { return Ok(None) };
         index.maps.retain(|map| is_map_name(&map.name));
         Ok(Some(index))
-    }
-
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        write_atomic(path, &serde_json::to_vec(self).expect("an index is plain data"))
     }
 
     pub fn find(&self, name: &str) -> Option<&KnownMap> {

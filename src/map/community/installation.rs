@@ -1,15 +1,12 @@
 //! The file beside a downloaded map that makes its zones and patches part of it, wherever the two are copied.
 
 use super::setup::ServerSetup;
-use crate::files::{Error, Result, read_text, write_atomic};
+use crate::files::{IfDamaged, Result, Versioned};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 2;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Installation {
-    version: u32,
     /// Of the map's file, so that another file of the same name is not taken for it.
     sha256: String,
     /// The host that the map came from.
@@ -23,9 +20,17 @@ pub struct Installation {
     pub lacks_own_files: bool,
 }
 
+impl Versioned for Installation {
+    /// Version 1 has no `lacks_own_files`.
+    const VERSION: u32 = 2;
+    const WHAT: &str = "the file of the map's zones and patches";
+    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+    const REMEDY: Option<&str> = Some("`wishdir get` with the map's name writes it again");
+}
+
 impl Installation {
     pub fn new(sha256: [u8; 32], from: String, setup: ServerSetup, notes: Vec<String>) -> Self {
-        Self { version: VERSION, sha256: hex::encode(sha256), from, setup, notes, lacks_own_files: false }
+        Self { sha256: hex::encode(sha256), from, setup, notes, lacks_own_files: false }
     }
 
     pub fn path_beside(map: &Path) -> PathBuf {
@@ -34,26 +39,11 @@ impl Installation {
 
     /// Nothing for a map that was not installed by the library.
     pub fn beside(map: &Path) -> Result<Option<Self>> {
-        let path = Self::path_beside(map);
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let fault = |cause: String| {
-            let hint = "`wishdir get` with the map's name writes them again".to_owned();
-            Error::new(format!("the map's zones and patches cannot be read: {cause}")).in_file(&path).hint(hint)
-        };
-        let file: serde_json::Value = serde_json::from_str(&read_text(&path)?).map_err(|it| fault(it.to_string()))?;
-        if !file["version"].as_u64().is_some_and(|version| (1..=VERSION.into()).contains(&version)) {
-            return Err(fault(format!(
-                "they have version {}, and this release reads up to {VERSION}",
-                file["version"]
-            )));
-        }
-        serde_json::from_value(file).map_err(|cause| fault(cause.to_string()))
+        Self::read(&Self::path_beside(map))
     }
 
     pub fn save_beside(&self, map: &Path) -> Result<()> {
-        write_atomic(&Self::path_beside(map), &serde_json::to_vec(self).expect("an installation is plain data"))
+        self.save(&Self::path_beside(map))
     }
 
     pub(crate) fn is_for(&self, sha256: [u8; 32]) -> bool {

@@ -23,7 +23,7 @@ impl ListedBuild {
         if Installation::path_beside(path).is_file() {
             return Ok(None);
         }
-        let Some(index) = Index::read(index)? else { return Ok(None) };
+        let Some(index) = Index::open_file(index)? else { return Ok(None) };
         // Hashing a large map takes a while, and its size rules out nearly every other.
         let has_its_size = |map: &&KnownMap| map.builds.iter().any(|build| build.bytes == bytes.len() as u64);
         let mut maps: Vec<&KnownMap> = index.maps.iter().filter(has_its_size).collect();

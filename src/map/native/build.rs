@@ -3,7 +3,9 @@
 use super::ramp::RampEnd;
 use super::schema::{self, Appearance, Brush, Group, ITEM_NAMES, Item, Substance, Triple};
 use super::{key_text, start_name};
-use crate::collision::{Bounds, Contents, Convex, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles};
+use crate::collision::{
+    Bounds, Contents, Convex, EntityId, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles,
+};
 use crate::files::{Error, Result, limits};
 use crate::map::{BrokenBrush, Entity, Map, Material, Scenery, Zone, ZoneKind};
 use regex::Regex;
@@ -15,7 +17,7 @@ pub(super) struct Inherited {
     pub pose: Pose,
     pub yaw: f32,
     appearance: Appearance,
-    entity: Option<u32>,
+    entity: Option<EntityId>,
 }
 
 pub(super) struct Builder<'a> {
@@ -196,7 +198,7 @@ impl Builder<'_> {
         inherited: Inherited,
         line: u32,
     ) -> Result<()> {
-        let entity = Some(self.map.entities.len() as u32);
+        let entity = Some(EntityId::new(self.map.entities.len()));
         let trigger = self.add_point(class, corners.0.0.midpoint(corners.1.0), Vec3::ZERO, inherited, line);
         trigger.keys.extend(keys.iter().chain(&[("spawnflags", "1")]).map(|&(key, value)| (key.into(), value.into())));
         self.add_box(corners, Inherited { entity, ..inherited }, line)
@@ -219,7 +221,7 @@ impl Builder<'_> {
         }
         entity.keys.extend(source.name.clone().map(|name| ("targetname".into(), name)));
         entity.keys.extend(source.keys.clone().into_iter().chain(source.outputs.clone()));
-        self.add_all(&source.items, Inherited { entity: Some(index as u32), ..inherited })?;
+        self.add_all(&source.items, Inherited { entity: Some(EntityId::new(index)), ..inherited })?;
         // With no place given, a brush entity turns about its middle.
         let around = self.map.parts[first_part..].iter().map(|part| part.shape.bounds()).reduce(Bounds::union);
         if let (None, Some(bounds)) = (source.at, around) {
@@ -290,16 +292,16 @@ impl Builder<'_> {
         }
         let contents = match inherited.appearance.made_of.unwrap_or_default() {
             Substance::Solid => Contents::SOLID,
-            Substance::Clip => Contents::SOLID.with(Contents::CLIP),
-            Substance::Air => Contents::NONE,
+            Substance::Clip => Contents::SOLID.union(Contents::CLIP),
+            Substance::Air => Contents::empty(),
             Substance::Water => Contents::WATER,
             Substance::Slime => Contents::SLIME,
-            Substance::Ladder => Contents::SOLID.with(Contents::LADDER),
+            Substance::Ladder => Contents::SOLID.union(Contents::LADDER),
         };
         let is_trigger =
-            inherited.entity.is_some_and(|entity| map.entities[entity as usize].class.starts_with("trigger_"));
-        if !is_trigger && !contents.has(Contents::CLIP) {
-            let (glows, is_water) = (inherited.appearance.glow == Some(true), contents.has(Contents::LIQUID));
+            inherited.entity.is_some_and(|entity| map.entities[entity.index()].class.starts_with("trigger_"));
+        if !is_trigger && !contents.intersects(Contents::CLIP) {
+            let (glows, is_water) = (inherited.appearance.glow == Some(true), contents.intersects(Contents::LIQUID));
             self.scenery.add_convex(
                 &convex,
                 Material { tint, glows, is_water, ..Material::default() },

@@ -7,7 +7,7 @@ mod schema;
 
 use super::{Entity, Format, Map, Scenery, ZoneKind};
 use crate::collision::Vec3;
-use crate::files::{Error, Result, limits, parse_ron};
+use crate::files::{Error, Result, check_version, limits, parse_ron};
 use schema::{MapFile, VersionOnly};
 
 const VERSION: u32 = 1;
@@ -22,9 +22,12 @@ pub(super) fn parse(text: &str) -> Result<(Map, Scenery)> {
     }
     // A later version may have fields that this one lacks, so its number is the better message.
     let file = parse_ron::<MapFile>(text).map_err(|error| {
-        parse_ron::<VersionOnly>(text).ok().and_then(|only| check_version(only.version).err()).unwrap_or(error)
+        parse_ron::<VersionOnly>(text)
+            .ok()
+            .and_then(|only| check_version("the map", only.version, VERSION).err())
+            .unwrap_or(error)
     })?;
-    check_version(file.version)?;
+    check_version("the map", file.version, VERSION)?;
     file.check_theme()?;
     let mut map = Map {
         format: Format::Ron,
@@ -51,12 +54,4 @@ pub fn key_text(vector: Vec3) -> String {
 pub fn start_name(kind: ZoneKind, track: u32, number: u32) -> String {
     let track = if track == 0 { String::new() } else { format!("bonus{track}_") };
     if kind == ZoneKind::Start { format!("{track}start") } else { format!("{track}stage{number}") }
-}
-
-fn check_version(version: u32) -> Result<()> {
-    if version == VERSION {
-        Ok(())
-    } else {
-        Err(Error::new(format!("the map has format version {version}, and this release reads version {VERSION}")))
-    }
 }

@@ -1,6 +1,6 @@
 //! A map's cvars, tier and starting names: from the shavit timer's list of fixes, or from a RON file for that map.
 
-use crate::files::{Error, Result, parse_ron};
+use crate::files::{Error, Result, check_version, parse_ron};
 use crate::map::cvars::Cvars;
 use crate::map::{Map, StartIdentity};
 use crate::source::keyvalues::{Document, Node};
@@ -52,9 +52,7 @@ struct Patch {
 
 pub(super) fn apply_own(text: &str, map: &mut Map) -> Result<()> {
     let patch: Patch = parse_ron(text)?;
-    if patch.version != VERSION {
-        return Err(Error::new(format!("the patch has version {}, and this release reads {VERSION}", patch.version)));
-    }
+    check_version("the patch", patch.version, VERSION)?;
     map.tier = patch.tier.or(map.tier);
     map.cvars.extend(patch.cvars.into_pairs());
     rename(&mut map.main_start, patch.start_name, patch.start_class);

@@ -4,7 +4,7 @@ use super::effects::{BeamEnd, Effect, Surroundings};
 use super::overlay::{Decal, Overlay};
 use super::sound::Sound;
 use super::{Material, Scenery, light};
-use crate::collision::Bounds;
+use crate::collision::{Bounds, EntityId};
 use crate::files::limits;
 use crate::map::Map;
 use crate::source::vmt::material_name;
@@ -24,7 +24,7 @@ struct Lookup<'a> {
     material_indices: HashMap<String, u32>,
     /// The first entity of each name, in lower case.
     names: HashMap<String, BeamEnd>,
-    volumes: HashMap<u32, Bounds>,
+    volumes: HashMap<EntityId, Bounds>,
 }
 
 impl Surroundings for Lookup<'_> {
@@ -39,14 +39,14 @@ impl Surroundings for Lookup<'_> {
         self.names.get(&name.to_lowercase()).copied()
     }
 
-    fn bounds_of(&self, entity: u32) -> Option<Bounds> {
+    fn bounds_of(&self, entity: EntityId) -> Option<Bounds> {
         self.volumes.get(&entity).copied()
     }
 }
 
 pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
     let (mut names, mut volumes) = (HashMap::new(), HashMap::new());
-    for (entity, index) in map.entities.iter().zip(0..).filter(|(entity, _)| !entity.name().is_empty()) {
+    for (index, entity) in EntityId::enumerate(&map.entities).filter(|(_, entity)| !entity.name().is_empty()) {
         names.entry(entity.name().to_lowercase()).or_insert(BeamEnd { entity: index, position: entity.origin() });
     }
     for (entity, part) in map.parts.iter().filter_map(|part| Some((part.entity?, part))) {
@@ -54,7 +54,7 @@ pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
         *bounds = part.shape.bounds().union(*bounds);
     }
     let mut lookup = Lookup { materials: &mut scenery.materials, material_indices: HashMap::new(), names, volumes };
-    for (entity, index) in map.entities.iter().zip(0..) {
+    for (index, entity) in EntityId::enumerate(&map.entities) {
         if lookup.materials.len() >= limits::MATERIALS {
             let limit = limits::MATERIALS;
             return map

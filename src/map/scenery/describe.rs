@@ -64,9 +64,10 @@ fn towards_sun(light: &Entity) -> [f32; 3] {
 }
 
 /// The last controller with the master flag comes first, or else the first one.
-fn fogs(entities: &[Entity]) -> Vec<(u32, Fog)> {
+fn fogs(entities: &[Entity]) -> Vec<(EntityId, Fog)> {
     const MASTER: u32 = 1;
-    let mut controllers: Vec<_> = (0..).zip(entities).filter(|(_, it)| it.class == "env_fog_controller").collect();
+    let mut controllers: Vec<_> =
+        EntityId::enumerate(entities).filter(|(_, it)| it.class == "env_fog_controller").collect();
     if let Some(master) = controllers.iter().rposition(|(_, controller)| controller.has_flag(MASTER)) {
         controllers.swap(0, master);
     }

@@ -1,13 +1,13 @@
 //! The entities that are light and air: sprites, beams, spotlights and particles.
 
-use crate::collision::{Bounds, Vec3, rotation_from_angles};
+use crate::collision::{Bounds, EntityId, Vec3, rotation_from_angles};
 use crate::map::{Entity, RenderMode};
 use bevy::math::Vec2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     /// The index of the entity that moves, tints or hides it.
-    pub entity: u32,
+    pub entity: EntityId,
     pub origin: Vec3,
     pub angles: Vec3,
     pub shape: EffectShape,
@@ -51,7 +51,7 @@ pub enum Glow {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BeamEnd {
-    pub entity: u32,
+    pub entity: EntityId,
     /// Where the map starts it.
     pub position: Vec3,
 }
@@ -84,11 +84,11 @@ pub struct Particles {
 pub(super) trait Surroundings {
     fn material(&mut self, name: &str) -> u32;
     fn named(&self, name: &str) -> Option<BeamEnd>;
-    fn bounds_of(&self, entity: u32) -> Option<Bounds>;
+    fn bounds_of(&self, entity: EntityId) -> Option<Bounds>;
 }
 
 impl Effect {
-    pub(super) fn of(entity: &Entity, index: u32, map: &mut impl Surroundings) -> Option<Self> {
+    pub(super) fn of(entity: &Entity, index: EntityId, map: &mut impl Surroundings) -> Option<Self> {
         let own = BeamEnd { entity: index, position: entity.origin() };
         let volume = map.bounds_of(index);
         let shape = match entity.class.as_str() {

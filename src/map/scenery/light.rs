@@ -1,6 +1,6 @@
 //! The light that a map's compiler baked: lightmaps for faces, and lamps and ambient light for props.
 
-use crate::collision::Vec3;
+use crate::collision::{EntityId, Vec3};
 use crate::map::Entity;
 use arrayvec::ArrayVec;
 
@@ -85,7 +85,7 @@ pub enum LampKind {
 /// A named light, which has a light style to itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LightSwitch {
-    pub entity: u32,
+    pub entity: EntityId,
     pub style: u8,
     /// How it flickers while it is on.
     pub pattern: String,
@@ -119,7 +119,7 @@ pub fn pattern_brightness(pattern: &str, seconds: f32) -> f32 {
     letter.map_or(1.0, |letter| f32::from(letter.clamp(&b'a', &b'z') - b'a') / f32::from(b'm' - b'a'))
 }
 
-pub(super) fn switch_of(entity: &Entity, index: u32) -> Option<LightSwitch> {
+pub(super) fn switch_of(entity: &Entity, index: EntityId) -> Option<LightSwitch> {
     const FIRST_SWITCHED: usize = 32;
     let style = entity.number("style") as usize;
     (entity.class.starts_with("light") && (FIRST_SWITCHED..Lightmap::STYLES).contains(&style)).then(|| {

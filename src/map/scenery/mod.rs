@@ -20,7 +20,7 @@ pub use sound::Sound;
 pub use space::{Child, Leaf, Node, Space, VisibleSet};
 
 use super::Appearance;
-use crate::collision::{Bounds, Convex, Pose, Vec3};
+use crate::collision::{Bounds, Convex, EntityId, Pose, Vec3};
 use crate::source::SearchPath;
 use bevy::math::Vec2;
 use serde::Deserialize;
@@ -113,7 +113,7 @@ pub struct Face {
     pub id: u32,
     pub material: u32,
     /// The index of the entity that moves or hides it.
-    pub entity: Option<u32>,
+    pub entity: Option<EntityId>,
     pub vertices: Vec<Vertex>,
     /// Counter-clockwise as seen from the front.
     pub triangles: Vec<[u32; 3]>,
@@ -137,7 +137,7 @@ pub struct Prop {
     /// The number of the file that may hold its baked light.
     pub vertex_light: Option<usize>,
     /// The index of the entity that moves or hides it.
-    pub entity: Option<u32>,
+    pub entity: Option<EntityId>,
     pub in_sky_3d: bool,
     /// The map means it to be solid, and it is not, so it is drawn see-through.
     pub lacks_collision: bool,
@@ -189,11 +189,11 @@ pub struct Scenery {
     /// How each of the map's entities starts, by its index.
     pub appearances: Vec<Appearance>,
     /// Each entity whose texture is switched, with the `env_texturetoggle` that does it.
-    pub texture_toggles: Vec<(u32, u32)>,
+    pub texture_toggles: Vec<(EntityId, EntityId)>,
     /// The name that the six pictures of the sky start with.
     pub sky: String,
     /// The fog of each controller, with its entity. The first is the one that a player starts with.
-    pub fogs: Vec<(u32, Fog)>,
+    pub fogs: Vec<(EntityId, Fog)>,
     pub sky_3d: Option<Sky3d>,
     /// Where its materials and models are.
     pub files: SearchPath,
@@ -201,7 +201,7 @@ pub struct Scenery {
 
 impl Scenery {
     /// Draws every face of a convex shape in one material.
-    pub fn add_convex(&mut self, convex: &Convex, material: Material, entity: Option<u32>) {
+    pub fn add_convex(&mut self, convex: &Convex, material: Material, entity: Option<EntityId>) {
         let material = self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
             self.materials.push(material);
             self.materials.len() - 1

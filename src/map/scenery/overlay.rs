@@ -1,6 +1,6 @@
 //! Pictures laid on faces: overlays, which name their faces, and decals, which stick to whatever is near.
 
-use crate::collision::Vec3;
+use crate::collision::{EntityId, Vec3};
 use crate::map::Entity;
 use crate::source::keyvalues::leading_number;
 use bevy::math::Vec2;
@@ -24,7 +24,7 @@ pub struct Overlay {
 pub struct Decal {
     pub material: u32,
     pub origin: Vec3,
-    pub entity: u32,
+    pub entity: EntityId,
 }
 
 impl Overlay {

@@ -1,13 +1,13 @@
 //! A sound that the map plays itself: an `ambient_generic`.
 
-use crate::collision::Vec3;
+use crate::collision::{EntityId, Vec3};
 use crate::map::Entity;
 use crate::source::vmt::asset_name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     /// The index of the entity that starts, stops and moves it.
-    pub entity: u32,
+    pub entity: EntityId,
     pub path: String,
     pub origin: Vec3,
     /// Nothing for a sound that is heard everywhere.
@@ -19,7 +19,7 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub(super) fn of(entity: &Entity, index: u32) -> Option<Self> {
+    pub(super) fn of(entity: &Entity, index: EntityId) -> Option<Self> {
         const HEARD_EVERYWHERE: u32 = 1;
         const PLAYS_ONCE: u32 = 32;
         const USUAL_RADIUS: f32 = 1250.0;

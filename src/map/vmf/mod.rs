@@ -101,8 +101,8 @@ impl Reader<'_> {
         match entity.class.as_str() {
             "func_detail" => self.add_to_world(model),
             "func_ladder" => {
-                let ladder = Contents::SOLID.with(Contents::LADDER);
-                model.parts.iter_mut().for_each(|part| part.contents = part.contents.with(ladder));
+                let ladder = Contents::SOLID.union(Contents::LADDER);
+                model.parts.iter_mut().for_each(|part| part.contents = part.contents.union(ladder));
                 self.add_to_world(model);
             }
             _ if has_brushes => {

@@ -122,16 +122,16 @@ pub(super) fn is_clip(sides: &[Role]) -> bool {
 
 pub(super) fn contents(sides: &[Role]) -> Contents {
     let any = |role| sides.contains(&role);
-    let seen = if any(Role::Drawn) { Contents::NONE } else { Contents::CLIP };
+    let seen = if any(Role::Drawn) { Contents::empty() } else { Contents::CLIP };
     if any(Role::Water) {
         Contents::WATER
     } else if any(Role::Ladder) {
-        Contents::SOLID.with(Contents::LADDER).with(seen)
+        Contents::SOLID | Contents::LADDER | seen
     } else if (any(Role::Marker) || any(Role::Passable))
         && sides.iter().all(|role| matches!(role, Role::Marker | Role::Passable | Role::NoDraw))
     {
-        Contents::NONE
+        Contents::empty()
     } else {
-        Contents::SOLID.with(seen)
+        Contents::SOLID.union(seen)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, FindingKind};
 use crate::collision::Vec3;
-use crate::files::{Error, Result, decode_text, limits, parse_ron, read_bytes};
+use crate::files::{Error, Result, check_version, decode_text, limits, parse_ron, read_bytes};
 use crate::map::Map;
 use crate::workbench::format_place;
 use serde::Deserialize;
@@ -51,11 +51,7 @@ impl Accepted {
         }
         let text = decode_text(&read_bytes(&path, limits::CONFIG_FILE_BYTES)?);
         let file = parse_ron::<Self>(&text).map_err(|error| error.in_file(&path))?;
-        if file.version != VERSION {
-            let message =
-                format!("the file has format version {}, and this release reads version {VERSION}", file.version);
-            return Err(Error::new(message).in_file(path));
-        }
+        check_version("the file", file.version, VERSION).map_err(|error| error.in_file(&path))?;
         Ok(Self { path, ..file })
     }
 

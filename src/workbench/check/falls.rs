@@ -164,8 +164,8 @@ pub fn findings(level: &Level, course: &Course, mut falls: Vec<Fall>, job: &Job)
 
 /// Leaves out riders who began where no player can be, such as on a sealed map's roof, and pits with a way out.
 fn keep_those_that_strand_a_player(level: &Level, course: &Course, falls: &mut Vec<Fall>) {
-    let ways_out = Contents::TRIGGER.with(Contents::ZONE).with(Contents::LADDER).with(Contents::LIQUID);
-    let exit_parts = level.world().parts().iter().filter(|part| part.contents.has(ways_out));
+    let ways_out = Contents::TRIGGER.union(Contents::ZONE).union(Contents::LADDER).union(Contents::LIQUID);
+    let exit_parts = level.world().parts().iter().filter(|part| part.contents.intersects(ways_out));
     let exits: Vec<Volume> = exit_parts.map(Volume::of_part).collect();
     let stages: Vec<&Stage> = course.stages().collect();
     let ways_out_by_stage: Vec<Vec<bool>> = stages.par_iter().map(|stage| stage.map.downhill_to(&exits)).collect();

@@ -181,7 +181,7 @@ fn arrivals_in_solid(level: &Level) -> Vec<Finding> {
 fn teleports_without_target(level: &Level) -> Vec<Finding> {
     let mut findings = Vec::new();
     for link in level.teleport_links().filter(|link| link.destination.is_none()) {
-        let entity = &level.map().entities[link.entity as usize];
+        let entity = &level.map().entities[link.entity.index()];
         let message = match entity.text("target") {
             "" => format!("{} has no target", entity.label()),
             target => format!("{} leads to `{target}`, and no entity has that name", entity.label()),

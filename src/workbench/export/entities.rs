@@ -25,7 +25,7 @@ impl Exporter<'_> {
     /// Adds the map's own entities. `solids_by_entity` has their brushes, by the entity's index in the map.
     pub fn add_entities(&mut self, mut solids_by_entity: BTreeMap<u32, Vec<Solid>>) {
         let map = self.map;
-        for (index, source) in (0..).zip(&map.entities) {
+        for (index, source) in EntityId::enumerate(&map.entities) {
             if source.class == "worldspawn" {
                 continue;
             }

@@ -94,7 +94,7 @@ impl Extent {
         let mut extent = Self::default();
         for ExportedPart { part, .. } in parts {
             let Shape::Convex(convex) = &part.shape else { continue };
-            if only_ramps || part.contents.has(Contents::SOLID) {
+            if only_ramps || part.contents.intersects(Contents::SOLID) {
                 extent.required.extend(convex.corners());
             } else {
                 extent.add_optional_shape(convex.corners().collect(), spawn);

@@ -36,7 +36,7 @@ pub fn parts_to_export(level: &Level, only_ramps: bool) -> Vec<ExportedPart<'_>>
     for (part_index, part) in level.world().parts().iter().enumerate() {
         let ramp_piece = pieces_by_part.get(&part_index).copied();
         let is_wanted = ramp_piece.is_some() || !only_ramps;
-        if is_wanted && !part.contents.has(Contents::ZONE) {
+        if is_wanted && !part.contents.intersects(Contents::ZONE) {
             parts.push(ExportedPart { part, ramp_piece });
         }
     }
@@ -45,8 +45,8 @@ pub fn parts_to_export(level: &Level, only_ramps: bool) -> Vec<ExportedPart<'_>>
 
 impl Exporter<'_> {
     /// Adds the parts that belong to no entity. Returns the others, by the index of their entity.
-    pub fn add_parts(&mut self, parts: &[ExportedPart], only_ramps: bool) -> BTreeMap<u32, Vec<Solid>> {
-        let mut solids_by_entity = BTreeMap::<u32, Vec<Solid>>::new();
+    pub fn add_parts(&mut self, parts: &[ExportedPart], only_ramps: bool) -> BTreeMap<EntityId, Vec<Solid>> {
+        let mut solids_by_entity = BTreeMap::<EntityId, Vec<Solid>>::new();
         // The shapes of one line of the map become one entity, so that a click in Hammer selects a whole ramp.
         let mut solids_by_line_and_class = BTreeMap::<(u32, &str), Vec<Solid>>::new();
         for exported in parts {
@@ -59,7 +59,7 @@ impl Exporter<'_> {
                 self.warnings.insert(format!("a shape on line {line} is left out: {cause}"));
                 continue;
             };
-            if part.contents.has(Contents::SLIME) {
+            if part.contents.intersects(Contents::SLIME) {
                 self.warnings.insert(format!("the slime on line {line} is written as water"));
             }
 
@@ -80,20 +80,20 @@ impl Exporter<'_> {
     }
 
     /// `owner` is the index of the entity that the part is written into.
-    fn paint_of(&self, part: &Part, owner: Option<u32>) -> Paint {
-        if part.contents.has(Contents::CLIP) {
+    fn paint_of(&self, part: &Part, owner: Option<EntityId>) -> Paint {
+        if part.contents.intersects(Contents::CLIP) {
             return Paint::Clip;
         }
         match owner {
             Some(entity) if self.map.entities[entity as usize].class.starts_with("trigger_") => Paint::Trigger,
-            None if part.contents.has(Contents::LIQUID) => Paint::Water,
+            None if part.contents.intersects(Contents::LIQUID) => Paint::Water,
             _ => Paint::Developer,
         }
     }
 
     fn brush_of_part(&self, exported: &ExportedPart) -> Option<Brush> {
         if let Some(piece) = exported.ramp_piece
-            && exported.part.contents.has(Contents::SOLID)
+            && exported.part.contents.intersects(Contents::SOLID)
         {
             return self.brush_of_ramp_piece(piece);
         }
@@ -140,11 +140,11 @@ impl Exporter<'_> {
 
 /// The class of entity to hold a part that has no entity of its own. `None` for a part that goes in the world.
 fn class_for_unowned(part: &Part) -> Option<&'static str> {
-    if part.contents.has(Contents::LIQUID) || part.contents.has(Contents::CLIP) {
+    if part.contents.intersects(Contents::LIQUID) || part.contents.intersects(Contents::CLIP) {
         None
-    } else if part.contents.has(Contents::LADDER) {
+    } else if part.contents.intersects(Contents::LADDER) {
         Some("func_ladder")
-    } else if part.contents.has(Contents::SOLID) {
+    } else if part.contents.intersects(Contents::SOLID) {
         Some("func_detail")
     } else {
         Some("func_illusionary")

@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 use super::links::{Links, Teleport, Volume};
-use crate::collision::{Bounds, Contents, Vec3};
+use crate::collision::{Bounds, Contents, EntityId, Vec3};
 use crate::files::limits;
 use crate::game::Level;
 use crate::movement::Parameters;
@@ -69,7 +69,7 @@ impl Flood<'_> {
     fn details(&self) -> Vec<Bounds> {
         let level = &self.links.level;
         let teleports = &self.links.teleports;
-        let is_door = |entity: u32| level.map().entities[entity as usize].class.starts_with("func_door");
+        let is_door = |entity: EntityId| level.map().entities[entity.index()].class.starts_with("func_door");
         let doors = level.world().parts().iter().filter(|part| part.entity.is_some_and(is_door));
         let entrances = teleports.iter().flat_map(|teleport| &teleport.entrances);
 
@@ -133,7 +133,7 @@ fn solid_bounds(level: &Level) -> Bounds {
     let spawn = level.spawn().origin.clamp(Vec3::splat(-limits::COORDINATE), Vec3::splat(limits::COORDINATE));
     let mut bounds = Bounds::around([spawn]);
     for part in level.world().parts() {
-        if part.contents.has(Contents::SOLID) {
+        if part.contents.intersects(Contents::SOLID) {
             bounds = bounds.union(part.shape.bounds());
         }
     }

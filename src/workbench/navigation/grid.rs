@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// Smaller than a player, to make up for the grid's coarseness: it fits where a player does, and not through a crack.
 const BODY: Hull = Hull { centre: Vec3::ZERO, reach: Vec3::splat(11.0) };
-const OBSTACLES: Contents = Contents::SOLID.with(Contents::TRIGGER).with(Contents::ZONE);
+const OBSTACLES: Contents = Contents::SOLID.union(Contents::TRIGGER).union(Contents::ZONE);
 /// So many cells are worth handing to another core.
 const SURVEY_BATCH: usize = 64;
 

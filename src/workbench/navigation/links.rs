@@ -2,7 +2,7 @@
 //!
 //! A map can move a player in many ways, so each trigger is tried out in a simulation rather than read.
 
-use crate::collision::{Bounds, Contents, Hull, Neighbourhood, Part, Plane, Shape, Vec3};
+use crate::collision::{Bounds, Contents, EntityId, Hull, Neighbourhood, Part, Plane, Shape, SolidId, Vec3};
 use crate::game::{Level, Placement, Simulation, Start};
 use crate::map::{Entity, ZoneKind};
 use crate::movement::{Buttons, Command, View};
@@ -49,7 +49,7 @@ pub struct Teleport {
 
 /// A button that opens something, or a door that opens on use.
 pub struct Button {
-    pub entity: u32,
+    pub entity: EntityId,
     pub centre: Vec3,
 }
 
@@ -102,7 +102,7 @@ impl Links {
     pub fn new(level: &Arc<Level>, rules: Rules, track: u32) -> Self {
         let hull = Simulation::new(level.clone(), rules).player().hull();
         let parts = level.world().parts();
-        let climbable = parts.iter().filter(|part| part.contents.has(Contents::LADDER.with(Contents::LIQUID)));
+        let climbable = parts.iter().filter(|part| part.contents.intersects(Contents::LADDER.union(Contents::LIQUID)));
         let mut links = Self {
             level: level.clone(),
             teleports: Vec::new(),
@@ -126,9 +126,9 @@ impl Links {
 
     fn add_triggers(&mut self, rules: Rules) {
         let level = self.level.clone();
-        let mut triggers = BTreeMap::<u32, Vec<&Part>>::new();
+        let mut triggers = BTreeMap::<EntityId, Vec<&Part>>::new();
         for part in level.world().parts() {
-            if part.contents.has(Contents::TRIGGER)
+            if part.contents.intersects(Contents::TRIGGER)
                 && let Some(entity) = part.entity
             {
                 triggers.entry(entity).or_default().push(part);
@@ -246,7 +246,7 @@ impl Links {
     /// Whether a player inside a trigger's part touches no other trigger, and no zone that would move them.
     fn is_alone(&self, near: &mut Neighbourhood, part: &Part) -> bool {
         let mut is_alone = true;
-        let mask = Contents::TRIGGER.with(Contents::ZONE);
+        let mask = Contents::TRIGGER.union(Contents::ZONE);
         self.level.scene_at_start(near).overlapping(self.hull, self.origin_inside(part), mask, |solid| {
             let other = self.level.world().part_of(solid);
             let is_zone = other.entity.is_none();
@@ -261,13 +261,13 @@ impl Links {
         zone.track == self.track && zone.kind.sends_away()
     }
 
-    pub fn passage_of(&self, solid: u32) -> Passage {
+    pub fn passage_of(&self, solid: SolidId) -> Passage {
         let world = self.level.world();
         let part = world.part_of(solid);
         match part.entity {
-            Some(entity) if part.contents.has(Contents::TRIGGER) => self.passages[entity as usize],
-            None if part.contents.has(Contents::ZONE) && !self.sends_away(part) => Passage::Open,
-            Some(entity) if can_give_way(&self.level.map().entities[entity as usize]) => Passage::Gated,
+            Some(entity) if part.contents.intersects(Contents::TRIGGER) => self.passages[entity.index()],
+            None if part.contents.intersects(Contents::ZONE) && !self.sends_away(part) => Passage::Open,
+            Some(entity) if can_give_way(&self.level.map().entities[entity.index()]) => Passage::Gated,
             _ => Passage::Blocked,
         }
     }
@@ -291,7 +291,7 @@ fn buttons(level: &Level) -> Vec<Button> {
     let mut buttons = Vec::new();
     for part in level.world().parts() {
         if let Some(entity) = part.entity
-            && opens_something_on_use(&level.map().entities[entity as usize])
+            && opens_something_on_use(&level.map().entities[entity.index()])
         {
             buttons.push(Button { entity, centre: middle_of(part) });
         }

@@ -160,14 +160,14 @@ impl FromAbove<'_> {
     fn faces_in(&self, shown: Bounds) -> Vec<ShownFace> {
         let mut faces = Vec::new();
         for part in self.level.world().parts() {
-            if !part.contents.has(Contents::SOLID) || !part.shape.bounds().overlaps(&shown) {
+            if !part.contents.intersects(Contents::SOLID) || !part.shape.bounds().overlaps(&shown) {
                 continue;
             }
             for face in faces_of(part) {
                 let bounds = face.bounds();
                 let (colour, layer) = match self.parameters.surface(face.plane.normal) {
                     Surface::Ramp => (RAMP_COLOUR, bounds.max.z),
-                    Surface::Floor if !part.contents.has(Contents::CLIP) => (FLOOR_COLOUR, f32::MIN),
+                    Surface::Floor if !part.contents.intersects(Contents::CLIP) => (FLOOR_COLOUR, f32::MIN),
                     _ => continue,
                 };
                 if bounds.overlaps(&shown) && self.passes_over_or_beside(bounds) {

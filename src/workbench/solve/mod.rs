@@ -160,16 +160,19 @@ pub(super) fn solve_stages(
 
     let (route, share_of_stage) = search.farthest();
     let mut recorder = Recorder::new(level, rules, start);
-    let (mut simulation, mut touched) = (Simulation::starting(level.clone(), rules, start), BTreeSet::new());
+    let mut simulation = Simulation::starting(level.clone(), rules, start);
+    let mut touched = BTreeSet::new();
+    let mut last_outcomes = Vec::new();
     for command in route.commands() {
-        simulation.step(command);
-        recorder.record(command, &simulation);
+        last_outcomes = recorder.step(&mut simulation, command);
         touched.extend(simulation.report().contacts.iter().map(|contact| contact.solid));
     }
+    if search.finish().is_none() {
+        last_outcomes.clear();
+    }
     // A linear track's only stage is the whole track, and has no outcome of its own.
-    let outcomes =
-        || search.finish().into_iter().flat_map(|_| simulation.events()).filter_map(|it| recorder.outcome_of(it));
-    let outcome = outcomes().find(|outcome| outcome.course == options.course).or_else(|| outcomes().next());
+    let wanted = last_outcomes.iter().find(|outcome| outcome.course == options.course);
+    let outcome = wanted.or(last_outcomes.first()).cloned();
     let skipped = outcome.as_ref().map(|outcome| skipped::find(level, &rules.movement, stages, outcome, &touched));
     let mut replay = recorder.replay(outcome);
     replay.header.by_bot = true;

@@ -32,7 +32,7 @@ pub fn find(
     parameters: &Parameters,
     stages: &[Stage],
     outcome: &Outcome,
-    touched_solids: &BTreeSet<u32>,
+    touched_solids: &BTreeSet<SolidId>,
 ) -> Skipped {
     Skipped {
         checkpoints: skipped_checkpoints(level, outcome),
@@ -59,7 +59,7 @@ fn skipped_ramps(
     level: &Level,
     parameters: &Parameters,
     stages: &[Stage],
-    touched_solids: &BTreeSet<u32>,
+    touched_solids: &BTreeSet<SolidId>,
 ) -> Vec<SkippedRamp> {
     let near = &mut Neighbourhood::default();
     // A face knows its part but not its solid, so parts are compared, by their address.

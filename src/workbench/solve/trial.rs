@@ -204,7 +204,7 @@ fn time_of_arrival(route: &Route, near: &mut Neighbourhood) -> f64 {
         let report = simulation.report();
         let end = report.start_origin + report.start_velocity * tick_interval;
         let hull = simulation.player().hull();
-        let mask = Contents::TRIGGER.with(Contents::ZONE);
+        let mask = Contents::TRIGGER.union(Contents::ZONE);
         simulation.scene(near).crossed(hull, report.start_origin, end, mask, |_, span| {
             if span.enter > 0.0 {
                 share_of_tick = share_of_tick.min(span.enter);

@@ -38,7 +38,11 @@ fn the_player_hits_solids_windows_grates_and_player_clips_but_not_water_or_npc_c
     {
         let map = open_bytes(Bsp::new().brush([0.0; 3], [64.0; 3], bits).model().bytes());
         let contents = map.parts[0].contents;
-        assert_eq!((contents.has(Contents::SOLID), contents.has(Contents::WATER)), (stops, bits == 0x20), "{bits:#x}");
+        assert_eq!(
+            (contents.intersects(Contents::SOLID), contents.intersects(Contents::WATER)),
+            (stops, bits == 0x20),
+            "{bits:#x}"
+        );
     }
 }
 

@@ -12,7 +12,7 @@ const GAP: f32 = 1.0 / 32.0;
 
 /// Of each part that stops the player.
 fn solid_bounds(map: &Opened) -> Vec<Bounds> {
-    let solids = map.parts.iter().filter(|part| part.contents.has(Contents::SOLID));
+    let solids = map.parts.iter().filter(|part| part.contents.intersects(Contents::SOLID));
     solids.map(|part| part.shape.bounds()).collect()
 }
 

@@ -77,7 +77,7 @@ struct Solids(World, Bodies, Neighbourhood);
 
 impl Solids {
     fn of(map: &Map) -> Self {
-        let is_trigger = |entity: u32| map.entities[entity as usize].class.starts_with("trigger_");
+        let is_trigger = |entity: EntityId| map.entities[entity as usize].class.starts_with("trigger_");
         let parts = map.parts.iter().filter(|part| !part.entity.is_some_and(is_trigger)).cloned().collect();
         let world = World::new(parts, |_| None);
         let bodies = Bodies::new(&world, Vec::new());

@@ -48,7 +48,7 @@ fn brushes_tools_and_entities_load_from_either_format_and_a_brush_is_known_by_it
         assert_eq!(parts[0].shape.bounds(), Bounds::between(v(-512.0, -256.0, -32.0), v(2048.0, 256.0, 0.0)));
         assert_eq!(
             parts[..3].iter().map(|part| (part.id, part.contents)).collect::<Vec<_>>(),
-            [(4, Contents::SOLID), (12, Contents::SOLID.with(Contents::CLIP)), (23, Contents::WATER)]
+            [(4, Contents::SOLID), (12, Contents::SOLID.union(Contents::CLIP)), (23, Contents::WATER)]
         );
         assert_eq!((level.spawn().origin, level.spawn().view.yaw), (v(-300.0, 0.0, 24.0), 90.0));
         assert!(level.has_zone(ZoneKind::End, 0) && level.warnings().next().is_none());

@@ -8,15 +8,15 @@ use wishdir::map::{LoadOptions, load};
 
 #[test]
 fn tool_materials_decide_what_stops_the_player_and_what_is_drawn() {
-    let clip = Contents::SOLID.with(Contents::CLIP);
+    let clip = Contents::SOLID.union(Contents::CLIP);
     let mut cases = vec![(STONE, Contents::SOLID, 6), ("nature/water_wasteland", Contents::WATER, 1)];
-    cases.push(("tools/toolsinvisibleladder", clip.with(Contents::LADDER), 0));
+    cases.push(("tools/toolsinvisibleladder", clip.union(Contents::LADDER), 0));
     cases.extend(
         ["tools/toolsclip", "TOOLS/TOOLSPLAYERCLIP", "tools\\toolsnodraw", "tools/toolstrigger"]
             .map(|name| (name, clip, 0)),
     );
     let markers = ["tools/toolshint", "tools/toolsskip", "tools/toolsnpcclip", "tools/toolsblock_los"];
-    cases.extend(markers.map(|name| (name, Contents::NONE, 0)));
+    cases.extend(markers.map(|name| (name, Contents::empty(), 0)));
     for (material, contents, faces) in cases {
         let map = open_bytes(world(&solid(2, [0; 3], [64; 3], material)));
         assert_eq!((map.parts[0].contents, map.scenery.faces.len()), (contents, faces), "{material}");
@@ -181,5 +181,5 @@ fn a_material_that_the_map_brings_is_judged_by_its_keys_and_a_missing_one_by_its
         [Contents::WATER, Contents::SOLID]
     );
     assert_eq!(contents("goo", Some(r#""%compileWater" 1"#)), Contents::WATER);
-    assert_eq!(contents("glow", Some(r#""%compilenonsolid" 1"#)), Contents::NONE);
+    assert_eq!(contents("glow", Some(r#""%compilenonsolid" 1"#)), Contents::empty());
 }

@@ -11,7 +11,7 @@ const VARIABLE: &str = "SSL_CERT_FILE";
 
 /// The certificates in the PEM file that `SSL_CERT_FILE` names. As with curl, they take the place of the built-in
 /// authorities. Nothing if there are none, and then the built-in ones hold.
-pub(crate) fn trusted_roots() -> Option<&'static [CertificateDer<'static>]> {
+pub(super) fn trusted_roots() -> Option<&'static [CertificateDer<'static>]> {
     static ROOTS: LazyLock<Option<Vec<CertificateDer<'static>>>> = LazyLock::new(|| {
         let certificates = CertificateDer::pem_file_iter(std::env::var_os(VARIABLE)?).ok()?;
         let roots: Vec<_> = certificates.map_while(Result::ok).collect();
@@ -35,7 +35,7 @@ pub(crate) fn socket_connector() -> Option<Connector> {
 }
 
 /// For a host whose certificate was refused.
-pub(super) fn certificate_hint() -> String {
+pub(crate) fn certificate_hint() -> String {
     match (std::env::var_os(VARIABLE), trusted_roots()) {
         (None, _) => format!("to trust a private authority, name its PEM file in {VARIABLE}"),
         (Some(file), None) => format!("{VARIABLE} names {}, from which no certificate can be read", file.display()),
