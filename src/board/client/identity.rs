@@ -1,4 +1,4 @@
-//! The key pair that a player is. It is made on first use, and its secret half never leaves the data folder.
+//! The key pair that identifies a player. It is made on first use, and its secret half never leaves the data folder.
 
 use crate::board::protocol::{Claim, Signed, checked_name};
 use crate::files::{Error, IfDamaged, Result, Versioned};
@@ -34,18 +34,20 @@ impl KeyFile {
 }
 
 #[derive(Clone)]
-pub struct Identity(SigningKey);
+pub struct Identity {
+    key: SigningKey,
+}
 
 impl Identity {
     pub fn from_secret(secret: SecretKey) -> Self {
-        Self(SigningKey::from_bytes(&secret))
+        Self { key: SigningKey::from_bytes(&secret) }
     }
 
     /// The data folder's key, which is made if there is none. A damaged one is never replaced.
     pub fn of(data: &DataFolder) -> Result<Self> {
         let path = data.player_key();
         if !path.exists() {
-            create(&path).map_err(|cause| Error::io("write", &path, &cause))?;
+            create_key_file(&path).map_err(|cause| Error::io("write", &path, &cause))?;
         }
         let identity = KeyFile::read(&path)?.and_then(|file| file.identity().ok());
         identity.ok_or_else(|| Error::new("your key is not a file").in_file(&path))
@@ -53,11 +55,12 @@ impl Identity {
 
     /// The public key, in hex.
     pub fn id(&self) -> String {
-        hex::encode(self.0.verifying_key().as_bytes())
+        hex::encode(self.key.verifying_key().as_bytes())
     }
 
     /// `name` is the cvar's value. Left empty, a name is made from the key.
     pub fn named(self, name: &str) -> Result<Player> {
+        /// Enough of the key that two players are unlikely to get the same name.
         const DIGITS: usize = 6;
         let name = match name.trim() {
             "" => format!("surfer-{}", &self.id()[..DIGITS]),
@@ -67,14 +70,16 @@ impl Identity {
     }
 }
 
-/// Only its owner can read the file. If two copies of the game make one at once, the first stands.
-fn create(path: &Path) -> io::Result<()> {
+/// Only its owner can read the file. If two copies of the game make one at once, the first file is kept.
+fn create_key_file(path: &Path) -> io::Result<()> {
     let mut secret = SecretKey::default();
     getrandom::fill(&mut secret).map_err(|cause| io::Error::other(cause.to_string()))?;
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&KeyFile { secret_key: hex::encode(secret) }.to_json().map_err(io::Error::other)?)?;
+    let key_file = KeyFile { secret_key: hex::encode(secret) };
+    let json = key_file.to_json().map_err(io::Error::other)?;
+    file.write_all(&json)?;
     file.as_file().sync_all()?;
     match file.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
@@ -90,7 +95,7 @@ pub struct Player {
 
 impl Player {
     pub fn sign(&self, claim: Claim) -> Signed {
-        let signature = self.identity.0.sign(claim.message(&self.name).as_bytes());
+        let signature = self.identity.key.sign(claim.message(&self.name).as_bytes());
         Signed { name: self.name.clone(), key: self.identity.id(), signature: hex::encode(signature.to_bytes()) }
     }
 }

@@ -1,8 +1,8 @@
-//! The connection to a room. A thread of its own does all the waiting, and connects again when the line drops.
+//! The connection to a room. A thread of its own does all the waiting, and connects again when the connection drops.
 //!
 //! The socket does not block and has no read timeout, because on Windows a read that times out can lose data.
 
-use super::remote::CONNECT_PATIENCE;
+use super::remote::CONNECT_TIMEOUT;
 use super::{Player, Remote};
 use crate::board::protocol::{API, Claim, ToPlayer, ToServer, escaped, printable};
 use crate::files::limits;
@@ -12,6 +12,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use tungstenite::client::IntoClientRequest;
+use tungstenite::http::Uri;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{HandshakeError, Message, WebSocket};
@@ -20,23 +21,23 @@ use tungstenite::{HandshakeError, Message, WebSocket};
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(limits::ROOM_SILENCE_SECONDS);
-/// With this much waiting to be sent, the line counts as dropped.
-const MOST_UNSENT_BYTES: usize = 256 << 10;
+/// With this much waiting to be sent, the connection counts as dropped.
+const MAX_UNSENT_BYTES: usize = 256 << 10;
 /// Messages that may wait in each direction.
 const BACKLOG: usize = 256;
-const LARGEST_MESSAGE: usize = 1 << 20;
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 type Socket = WebSocket<MaybeTlsStream<TcpStream>>;
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type LinkResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RoomEvent {
     Heard(ToPlayer),
-    /// The line is down, for this cause. Another try follows.
+    /// The connection is down, for this reason. Another try follows.
     Dropped(String),
 }
 
-/// Neither of its calls ever waits. Dropping it leaves the room.
+/// Sending and polling never wait. Dropping it leaves the room.
 pub struct RoomLink {
     outgoing: SyncSender<ToServer>,
     /// In a mutex only so that a game can share the link between its systems.
@@ -48,11 +49,12 @@ impl RoomLink {
         let url = format!("{}{API}/rooms/{}", remote.url().replacen("http", "ws", 1), escaped(map));
         let (outgoing, to_send) = mpsc::sync_channel(BACKLOG);
         let (events, incoming) = mpsc::sync_channel(BACKLOG);
-        std::thread::spawn(move || Line { url, player, to_send, events }.keep_up());
+        let worker = LinkWorker { url, player, to_send, events };
+        std::thread::spawn(move || worker.stay_connected());
         Self { outgoing, incoming: incoming.into() }
     }
 
-    /// What the line cannot take now is dropped.
+    /// The message is dropped if the queue is full.
     pub fn send(&self, message: ToServer) {
         _ = self.outgoing.try_send(message);
     }
@@ -67,42 +69,41 @@ impl RoomLink {
     }
 }
 
-struct Line {
+/// The thread's end of a link.
+struct LinkWorker {
     url: String,
     player: Player,
     to_send: Receiver<ToServer>,
     events: SyncSender<RoomEvent>,
 }
 
-impl Line {
-    fn keep_up(self) {
-        while let Err(cause) = self.connect().and_then(|socket| self.talk(socket)) {
-            if self.events.send(RoomEvent::Dropped(printable(&cause.to_string()))).is_err() {
+impl LinkWorker {
+    /// Returns once the link has been dropped or the server has refused the player.
+    fn stay_connected(self) {
+        while let Err(cause) = self.connect().and_then(|socket| self.exchange_messages(socket)) {
+            let event = RoomEvent::Dropped(printable(&cause.to_string()));
+            if self.events.send(event).is_err() {
                 return;
             }
-            let again = Instant::now() + RETRY_AFTER;
-            while let Some(left) = again.checked_duration_since(Instant::now()) {
-                if self.to_send.recv_timeout(left) == Err(RecvTimeoutError::Disconnected) {
+            // Until the next try, whatever the game sends is thrown away.
+            let retry_at = Instant::now() + RETRY_AFTER;
+            while let Some(time_left) = retry_at.checked_duration_since(Instant::now()) {
+                if self.to_send.recv_timeout(time_left) == Err(RecvTimeoutError::Disconnected) {
                     return;
                 }
             }
         }
     }
 
-    fn connect(&self) -> Outcome<Socket> {
+    fn connect(&self) -> LinkResult<Socket> {
         let request = self.url.as_str().into_client_request()?;
-        let usual_port = if self.url.starts_with("wss") { 443 } else { 80 };
-        let port = request.uri().port_u16().unwrap_or(usual_port);
-        let mut stream = Err(ErrorKind::NotFound.into());
-        for address in format!("{}:{port}", request.uri().host().unwrap_or_default()).to_socket_addrs()? {
-            stream = stream.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_PATIENCE));
-        }
-        let stream = stream?;
+        let stream = open_stream(request.uri())?;
         stream.set_nodelay(true)?;
         stream.set_nonblocking(true)?;
-        let config =
-            WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE)).max_write_buffer_size(MOST_UNSENT_BYTES);
-        let deadline = Instant::now() + CONNECT_PATIENCE;
+        let config = WebSocketConfig::default()
+            .max_message_size(Some(MAX_MESSAGE_BYTES))
+            .max_write_buffer_size(MAX_UNSENT_BYTES);
+        let deadline = Instant::now() + CONNECT_TIMEOUT;
         let mut handshake =
             tungstenite::client_tls_with_config(request, stream, Some(config), crate::library::socket_connector());
         loop {
@@ -120,9 +121,9 @@ impl Line {
         }
     }
 
-    /// Returns once the link has been dropped or the server has refused the player.
-    fn talk(&self, mut socket: Socket) -> Outcome<()> {
-        let mut is_inside = false;
+    /// Returns `Ok` once the link has been dropped or the server has refused the player.
+    fn exchange_messages(&self, mut socket: Socket) -> LinkResult<()> {
+        let mut is_in_room = false;
         let mut last_heard = Instant::now();
         loop {
             while let Some(message) = unless_it_would_block(socket.read())? {
@@ -130,12 +131,16 @@ impl Line {
                 // A later server may send kinds of message that this release does not know.
                 let Ok(heard) = serde_json::from_slice::<ToPlayer>(&message.into_data()) else { continue };
                 if let ToPlayer::Challenge(challenge) = &heard {
-                    send(&mut socket, &ToServer::Join(self.player.sign(Claim::Join(challenge))))?;
+                    let signed = self.player.sign(Claim::Join(challenge));
+                    send(&mut socket, &ToServer::Join(signed))?;
                     continue;
                 }
-                is_inside |= matches!(heard, ToPlayer::Welcome { .. });
+                if matches!(heard, ToPlayer::Welcome { .. }) {
+                    is_in_room = true;
+                }
                 let is_refusal = matches!(heard, ToPlayer::Refused(_));
-                if self.events.send(RoomEvent::Heard(heard)).is_err() || is_refusal {
+                let is_link_dropped = self.events.send(RoomEvent::Heard(heard)).is_err();
+                if is_link_dropped || is_refusal {
                     return Ok(());
                 }
             }
@@ -143,22 +148,39 @@ impl Line {
                 return Err("the server has gone silent".into());
             }
             match self.to_send.recv_timeout(POLL_INTERVAL) {
-                Ok(message) if is_inside => send(&mut socket, &message)?,
-                Ok(_) | Err(RecvTimeoutError::Timeout) => _ = unless_it_would_block(socket.flush())?,
+                Ok(message) if is_in_room => send(&mut socket, &message)?,
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {
+                    unless_it_would_block(socket.flush())?;
+                }
                 Err(RecvTimeoutError::Disconnected) => return Ok(socket.close(None)?),
             }
         }
     }
 }
 
+/// Tries each of the host's addresses in turn. If none answers, the error is that of the last.
+fn open_stream(uri: &Uri) -> std::io::Result<TcpStream> {
+    let default_port = if uri.scheme_str() == Some("wss") { 443 } else { 80 };
+    let port = uri.port_u16().unwrap_or(default_port);
+    let host = uri.host().unwrap_or_default();
+    let mut last_error = std::io::Error::from(ErrorKind::NotFound);
+    for address in format!("{host}:{port}").to_socket_addrs()? {
+        match TcpStream::connect_timeout(&address, CONNECT_TIMEOUT) {
+            Ok(stream) => return Ok(stream),
+            Err(error) => last_error = error,
+        }
+    }
+    Err(last_error)
+}
+
 /// What the socket cannot take now stays in its buffer until the next flush.
-fn send(socket: &mut Socket, message: &ToServer) -> Outcome<()> {
+fn send(socket: &mut Socket, message: &ToServer) -> LinkResult<()> {
     let text = serde_json::to_string(message)?;
     unless_it_would_block(socket.send(Message::text(text)))?;
     Ok(())
 }
 
-fn unless_it_would_block<T>(result: tungstenite::Result<T>) -> Outcome<Option<T>> {
+fn unless_it_would_block<T>(result: tungstenite::Result<T>) -> LinkResult<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
         Err(tungstenite::Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => Ok(None),

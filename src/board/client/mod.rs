@@ -1,4 +1,5 @@
-//! The player's side. All but a room's link and roster block, so the game calls them off its main thread.
+//! The player's side. `Remote`, `Outbox` and `Identity` wait for the network or the disk, so the game calls them off
+//! its main thread. `RoomLink` and `Roster` never wait.
 
 mod identity;
 mod link;

@@ -9,7 +9,7 @@ use crate::source::folder;
 use crate::store::DataFolder;
 use std::path::{Path, PathBuf};
 
-/// The refusals that a change of name mends, so that the run keeps waiting.
+/// A run refused for one of these stays in the outbox, because it will be accepted under another name.
 const NAME_REFUSALS: [&str; 2] = ["name_taken", "bad_name"];
 
 /// What came of sending the runs that wait.
@@ -21,7 +21,8 @@ pub struct Delivery {
     pub hold_up: Option<Error>,
 }
 
-/// It stays in the outbox until it is dismissed, so that quitting at the wrong moment cannot hide the reason.
+/// A run that will never be accepted. It stays in the outbox until it is dismissed, so that quitting at the wrong
+/// moment cannot hide the reason.
 pub struct RefusedRun {
     /// The run and the reason, worded for the player.
     pub explanation: String,
@@ -32,9 +33,10 @@ impl RefusedRun {
     /// For when the player has been told. A file that cannot be read is set aside, and not deleted.
     pub fn dismiss(self) {
         // If this fails, the player is only told again.
-        match Replay::load(&self.file) {
-            Ok(_) => _ = std::fs::remove_file(&self.file),
-            Err(_) => _ = set_aside(&self.file),
+        if Replay::load(&self.file).is_ok() {
+            _ = std::fs::remove_file(&self.file);
+        } else {
+            _ = set_aside(&self.file);
         }
     }
 }
@@ -51,7 +53,8 @@ impl Outbox {
     }
 
     pub fn add(&self, replay: &Replay) -> Result<()> {
-        replay.save(&self.folder.join(short_id(&replay.header)).with_extension("replay"))
+        let file = self.folder.join(short_id(&replay.header)).with_extension("replay");
+        replay.save(&file)
     }
 
     pub fn waiting(&self) -> Vec<PathBuf> {
@@ -66,14 +69,17 @@ impl Outbox {
             match self.send_one(&file, player, &mut delivery) {
                 Ok(()) => {}
                 Err(fault @ Setback::Fault(_)) => delivery.hold_up = Some(fault.into_error()),
-                // The others would fare the same.
-                Err(setback) => return Delivery { hold_up: Some(setback.into_error()), ..delivery },
+                // The remaining runs would fail in the same way.
+                Err(error) => {
+                    delivery.hold_up = Some(error.into_error());
+                    break;
+                }
             }
         }
         delivery
     }
 
-    /// Fails if the run must wait.
+    /// Adds the run to `delivery` as accepted or refused. Fails if it must be sent again later.
     fn send_one(&self, file: &Path, player: &Player, delivery: &mut Delivery) -> std::result::Result<(), Setback> {
         let mut refuse = |explanation| delivery.refused.push(RefusedRun { explanation, file: file.to_owned() });
         let replay = match Replay::load(file) {
@@ -92,10 +98,11 @@ impl Outbox {
                 delivery.accepted.push(accepted);
             }
             Err(Setback::Refused(refusal)) if !NAME_REFUSALS.contains(&refusal.refused.as_str()) => {
-                let (map, course) = (&replay.header.map, replay.header.course().in_words());
+                let map = &replay.header.map;
+                let course = replay.header.course().in_words();
                 refuse(format!("Your run on {map}, {course}, is not on the board: {}", refusal.reason));
             }
-            Err(setback) => return Err(setback),
+            Err(error) => return Err(error),
         }
         Ok(())
     }

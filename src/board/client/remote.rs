@@ -1,4 +1,4 @@
-//! A server, as its players call it.
+//! The HTTP calls that a player makes to a board server.
 
 use super::Player;
 use crate::board::protocol::{
@@ -10,15 +10,21 @@ use crate::map::ServedCourse;
 use crate::runs::Replay;
 use crate::store::DataFolder;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::path::PathBuf;
 use std::time::Duration;
 use ureq::http::{Response, StatusCode, Uri};
 
 /// Long enough for a server to load a large map and simulate the longest run.
-const PATIENCE: Duration = Duration::from_secs(120);
-pub(super) const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The refusals that a run may get only because the play before it was left out.
+const REFUSALS_OF_A_TRIMMED_RUN: [&str; 2] = ["invalid", "unranked"];
 
-/// Why a call came to nothing.
+type CallResult<T> = std::result::Result<T, Setback>;
+type HttpResult = std::result::Result<Response<ureq::Body>, ureq::Error>;
+
+/// Why a call failed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setback {
     /// The server said no.
@@ -58,14 +64,11 @@ impl Remote {
             Some((scheme, rest)) => format!("{}://{rest}", scheme.to_lowercase()),
             None => format!("http://{address}"),
         };
-        let is_web = |uri: Uri| {
-            matches!(uri.scheme_str(), Some("http" | "https")) && uri.host() > Some("") && uri.query().is_none()
-        };
-        if !url.parse().is_ok_and(is_web) {
+        if !is_server_url(&url) {
             let hint = "it looks like https://surf.example.org or 192.168.1.5:27080".to_owned();
             return Err(Error::new(format!("{address:?} is not a server's address")).hint(hint));
         }
-        let config = web_client().timeout_connect(Some(CONNECT_PATIENCE)).timeout_global(Some(PATIENCE));
+        let config = web_client().timeout_connect(Some(CONNECT_TIMEOUT)).timeout_global(Some(REQUEST_TIMEOUT));
         Ok(Self { url, agent: config.build().into() })
     }
 
@@ -73,19 +76,20 @@ impl Remote {
         &self.url
     }
 
-    /// Sends the run alone, and the stay on the map before it too only if the run does not hold without.
-    pub fn submit(&self, replay: &Replay, player: &Player) -> std::result::Result<Accepted, Setback> {
-        if let Some(run_alone) = replay.without_the_stay() {
-            match self.submit_as_it_is(run_alone, player) {
-                Err(Setback::Refused(refusal)) if ["invalid", "unranked"].contains(&refusal.refused.as_str()) => {}
+    /// Sends the run without the play that came before it, which can be long. If the server cannot verify that, sends
+    /// the whole replay.
+    pub fn submit(&self, replay: &Replay, player: &Player) -> CallResult<Accepted> {
+        if let Some(trimmed) = replay.without_the_stay() {
+            match self.sign_and_submit(trimmed, player) {
+                Err(Setback::Refused(refusal)) if REFUSALS_OF_A_TRIMMED_RUN.contains(&refusal.refused.as_str()) => {}
                 answer => return answer,
             }
         }
-        self.submit_as_it_is(replay.clone(), player)
+        self.sign_and_submit(replay.clone(), player)
     }
 
-    fn submit_as_it_is(&self, mut replay: Replay, player: &Player) -> std::result::Result<Accepted, Setback> {
-        // It would tell of the player's folders.
+    fn sign_and_submit(&self, mut replay: Replay, player: &Player) -> CallResult<Accepted> {
+        // The path would reveal the names of the player's folders.
         replay.header.map_path = None;
         let mut bytes = replay.to_bytes();
         if bytes.len() > limits::SUBMITTED_BYTES {
@@ -94,27 +98,33 @@ impl Remote {
             replay.header.frames = 0;
             bytes = replay.to_bytes();
         }
-        self.submit_signed(&bytes, &player.sign(Claim::Run(&bytes)))
+        let signed = player.sign(Claim::Run(&bytes));
+        self.submit_signed(&bytes, &signed)
     }
 
-    pub fn submit_signed(&self, replay: &[u8], signed: &Signed) -> std::result::Result<Accepted, Setback> {
+    pub fn submit_signed(&self, replay: &[u8], signed: &Signed) -> CallResult<Accepted> {
         // A server hangs up on such an upload, which would look as if it were away.
         if replay.len() > limits::SUBMITTED_BYTES {
             let reason = format!("the replay is larger than the limit of {} MiB", limits::SUBMITTED_BYTES >> 20);
             return Err(Setback::Refused(Refused { refused: "too_large".to_owned(), reason }));
         }
-        let [name, key, signature] = Signed::HEADERS;
-        let request = self.agent.post(format!("{}{API}/runs", self.url)).header(name, escaped(&signed.name));
-        self.json(request.header(key, &signed.key).header(signature, &signed.signature).send(replay))
+        let [name_header, key_header, signature_header] = Signed::HEADERS;
+        let request = self
+            .agent
+            .post(format!("{}{API}/runs", self.url))
+            .header(name_header, escaped(&signed.name))
+            .header(key_header, &signed.key)
+            .header(signature_header, &signed.signature);
+        self.read_json(request.send(replay))
     }
 
-    pub fn board(&self, map: &str, query: &BoardQuery) -> std::result::Result<BoardPage, Setback> {
-        let fields = serde_json::to_value(query).unwrap_or_default();
-        let pairs = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        let pairs = pairs.map(|(name, value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
-        let request = self.agent.get(format!("{}{API}/maps/{}", self.url, escaped(map)));
-        let mut page: BoardPage = self.json(request.query_pairs(pairs).call())?;
-        page.runs.iter_mut().chain(&mut page.around).for_each(|entry| entry.player = printable(&entry.player));
+    pub fn board(&self, map: &str, query: &BoardQuery) -> CallResult<BoardPage> {
+        let url = format!("{}{API}/maps/{}", self.url, escaped(map));
+        let request = self.agent.get(url).query_pairs(query_pairs(query));
+        let mut page: BoardPage = self.read_json(request.call())?;
+        for entry in page.runs.iter_mut().chain(&mut page.around) {
+            entry.player = printable(&entry.player);
+        }
         Ok(page)
     }
 
@@ -123,10 +133,11 @@ impl Remote {
         data.served_courses().join(short_id(&self.url))
     }
 
-    /// Fetches the server's course of a map, and keeps it. Nothing if the server lacks the map.
-    pub fn fetch_course(&self, map: &str, data: &DataFolder) -> std::result::Result<Option<ServedCourse>, Setback> {
+    /// Fetches the server's course of a map, and keeps it. Returns `None` if the server lacks the map.
+    pub fn fetch_course(&self, map: &str, data: &DataFolder) -> CallResult<Option<ServedCourse>> {
         let folder = self.course_folder(data);
-        let json = match self.body(self.agent.get(format!("{}{API}/maps/{}/course", self.url, escaped(map))).call()) {
+        let url = format!("{}{API}/maps/{}/course", self.url, escaped(map));
+        let json = match self.read_body(self.agent.get(url).call()) {
             Err(Setback::Refused(refusal)) if refusal.refused == "not_found" => {
                 ServedCourse::forget(&folder, map);
                 return Ok(None);
@@ -143,9 +154,8 @@ impl Remote {
     pub fn download(&self, run: &str, data: &DataFolder) -> Result<PathBuf> {
         let path = data.downloaded_runs().join(short_id(&(&self.url, run))).with_extension("replay");
         if !path.is_file() {
-            let bytes = self
-                .body(self.agent.get(format!("{}{API}/runs/{}/replay", self.url, escaped(run))).call())
-                .map_err(Setback::into_error)?;
+            let url = format!("{}{API}/runs/{}/replay", self.url, escaped(run));
+            let bytes = self.read_body(self.agent.get(url).call()).map_err(Setback::into_error)?;
             let mut replay = Replay::from_bytes(&bytes)?;
             // No server may say which of the player's files to open.
             replay.header.map_path = None;
@@ -154,40 +164,60 @@ impl Remote {
         Ok(path)
     }
 
-    fn json<T: DeserializeOwned>(&self, answer: Answer) -> std::result::Result<T, Setback> {
-        serde_json::from_slice(&self.body(answer)?).map_err(|_| self.is_no_board("an answer that cannot be read"))
+    fn read_json<T: DeserializeOwned>(&self, answer: HttpResult) -> CallResult<T> {
+        let body = self.read_body(answer)?;
+        serde_json::from_slice(&body).map_err(|_| self.not_a_board_server("an answer that cannot be read"))
     }
 
-    fn body(&self, answer: Answer) -> std::result::Result<Vec<u8>, Setback> {
+    fn read_body(&self, answer: HttpResult) -> CallResult<Vec<u8>> {
         let away = |cause: ureq::Error| Setback::Away(format!("cannot reach {}: {cause}", self.url));
         let mut response = answer.map_err(away)?;
-        let body = response.body_mut().with_config().limit(limits::SERVER_ANSWER_BYTES).read_to_vec();
-        let (status, body) = (response.status(), body.map_err(away)?);
-        if status.is_success() {
-            return Ok(body);
-        }
-        let Ok(Refused { refused, reason }) = serde_json::from_slice(&body) else {
-            // A proxy in front of the server has a limit of its own.
-            if status == StatusCode::PAYLOAD_TOO_LARGE {
-                return Err(Setback::Fault(format!("{} takes no replay of this size", self.url)));
-            }
-            return Err(self.is_no_board(&format!("status {status}")));
-        };
-        let reason = printable(&reason);
-        if status == StatusCode::INTERNAL_SERVER_ERROR {
-            Err(Setback::Fault(format!("{} cannot do that now: {reason}", self.url)))
-        } else if status.is_server_error()
-            || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT)
-        {
-            Err(Setback::Away(format!("{} cannot do that now: {reason}", self.url)))
-        } else {
-            Err(Setback::Refused(Refused { refused, reason }))
-        }
+        let status = response.status();
+        let body = response.body_mut().with_config().limit(limits::SERVER_ANSWER_BYTES).read_to_vec().map_err(away)?;
+        if status.is_success() { Ok(body) } else { Err(self.error_of(status, &body)) }
     }
 
-    fn is_no_board(&self, what: &str) -> Setback {
+    /// What an answer that is not a success means for the caller.
+    fn error_of(&self, status: StatusCode, body: &[u8]) -> Setback {
+        let Ok(Refused { refused, reason }) = serde_json::from_slice(body) else {
+            // A proxy in front of the server has a limit of its own.
+            if status == StatusCode::PAYLOAD_TOO_LARGE {
+                return Setback::Fault(format!("{} takes no replay of this size", self.url));
+            }
+            return self.not_a_board_server(&format!("status {status}"));
+        };
+        let reason = printable(&reason);
+        let is_temporary =
+            status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
+        if !is_temporary {
+            return Setback::Refused(Refused { refused, reason });
+        }
+        let message = format!("{} cannot do that now: {reason}", self.url);
+        if status == StatusCode::INTERNAL_SERVER_ERROR { Setback::Fault(message) } else { Setback::Away(message) }
+    }
+
+    fn not_a_board_server(&self, what: &str) -> Setback {
         Setback::Away(format!("{} does not answer as a Wishdir server: it gave {what}", self.url))
     }
 }
 
-type Answer = std::result::Result<Response<ureq::Body>, ureq::Error>;
+fn is_server_url(url: &str) -> bool {
+    let Ok(uri) = url.parse::<Uri>() else { return false };
+    let is_http = matches!(uri.scheme_str(), Some("http" | "https"));
+    let has_host = uri.host().is_some_and(|host| !host.is_empty());
+    is_http && has_host && uri.query().is_none()
+}
+
+/// The name and value of each field that is set.
+fn query_pairs(query: &BoardQuery) -> Vec<(String, String)> {
+    let mut pairs = Vec::new();
+    let Ok(Value::Object(fields)) = serde_json::to_value(query) else { return pairs };
+    for (name, value) in fields {
+        match value {
+            Value::Null => {}
+            Value::String(text) => pairs.push((name, text)),
+            number => pairs.push((name, number.to_string())),
+        }
+    }
+    pairs
+}

@@ -1,4 +1,4 @@
-//! The others in a room, shown a little in the past so that there are always two poses to move between.
+//! The other players in a room, shown a little in the past so that there are always two poses to move between.
 
 use crate::board::protocol::{Member, Pose, printable};
 use crate::collision::Vec3;
@@ -6,27 +6,27 @@ use crate::files::limits;
 use crate::runs::Frame;
 use std::collections::{BTreeMap, VecDeque};
 
-/// One interval at the sender, one at the server, and one for the line's jitter.
+/// How far in the past players are shown: one pose interval at the sender, one at the server, and one for jitter.
 const DELAY_SECONDS: f64 = 0.15;
-/// The share of each late pose's lateness by which the clock gives way, so that it follows a slower line smoothly.
+/// A late pose moves the clock offset by this share of its lateness, so that it follows a slower network smoothly.
 const CLOCK_DRIFT: f64 = 0.02;
 const POSES_KEPT: usize = 16;
 /// Faster than this between two poses, in units a second, the player was teleported.
-const FASTEST_MOVE: f32 = 7000.0;
+const TELEPORT_SPEED: f32 = 7000.0;
 
 #[derive(Default)]
 pub struct Roster {
-    others: BTreeMap<u32, Other>,
+    others: BTreeMap<u32, OtherPlayer>,
 }
 
-struct Other {
+struct OtherPlayer {
     name: String,
     poses: VecDeque<Pose>,
-    /// Our clock less theirs, when a pose comes as fast as it can.
+    /// Our clock minus theirs, as measured by the poses that arrive fastest.
     clock_offset: f64,
 }
 
-/// One of the others at one moment.
+/// Where another player is to be drawn at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sighting<'a> {
     pub id: u32,
@@ -42,7 +42,7 @@ fn seconds(pose: &Pose) -> f64 {
 impl Roster {
     pub fn add(&mut self, Member { id, name }: &Member) {
         if self.others.len() < limits::ROOM_PLAYERS {
-            let other = Other { name: printable(name), poses: VecDeque::new(), clock_offset: f64::INFINITY };
+            let other = OtherPlayer { name: printable(name), poses: VecDeque::new(), clock_offset: f64::INFINITY };
             self.others.insert(*id, other);
         }
     }
@@ -72,16 +72,30 @@ impl Roster {
     }
 
     pub fn sightings(&self, now: f64) -> impl Iterator<Item = Sighting<'_>> {
-        self.others.iter().filter_map(move |(&id, other)| {
-            let shown = now - other.clock_offset - DELAY_SECONDS;
-            let next = other.poses.partition_point(|pose| seconds(pose) <= shown);
-            let from = other.poses.get(next.saturating_sub(1))?;
-            let still = Sighting { id, name: &other.name, frame: from.frame, velocity: Vec3::ZERO };
-            let Some(to) = other.poses.get(next).filter(|_| next > 0) else { return Some(still) };
-            let interval = seconds(to) - seconds(from);
-            let velocity = (to.frame.origin - from.frame.origin) / interval as f32;
-            let frame = from.frame.towards(&to.frame, ((shown - seconds(from)) / interval) as f32);
-            Some(if velocity.length() < FASTEST_MOVE { Sighting { frame, velocity, ..still } } else { still })
-        })
+        self.others.iter().filter_map(move |(&id, other)| other.sighting(id, now))
+    }
+}
+
+impl OtherPlayer {
+    /// `None` until their first pose has come.
+    fn sighting(&self, id: u32, now: f64) -> Option<Sighting<'_>> {
+        let shown_time = now - self.clock_offset - DELAY_SECONDS;
+        let next = self.poses.partition_point(|pose| seconds(pose) <= shown_time);
+        let from = self.poses.get(next.saturating_sub(1))?;
+        let standing_still = Sighting { id, name: &self.name, frame: from.frame, velocity: Vec3::ZERO };
+        let is_between_poses = next > 0 && next < self.poses.len();
+        if !is_between_poses {
+            return Some(standing_still);
+        }
+        let to = &self.poses[next];
+        let interval = seconds(to) - seconds(from);
+        let velocity = (to.frame.origin - from.frame.origin) / interval as f32;
+        if velocity.length() < TELEPORT_SPEED {
+            let fraction = (shown_time - seconds(from)) / interval;
+            let frame = from.frame.towards(&to.frame, fraction as f32);
+            Some(Sighting { frame, velocity, ..standing_still })
+        } else {
+            Some(standing_still)
+        }
     }
 }

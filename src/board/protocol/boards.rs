@@ -12,9 +12,9 @@ pub struct Board {
     pub map: String,
     #[serde(flatten)]
     pub course: Course,
-    /// Those that differ from the defaults, the map's own included.
+    /// The cvars that differ from the defaults, the map's own included.
     pub cvars: BTreeMap<String, String>,
-    /// Stands for the course and the physics revision.
+    /// A hash of the map's course and the physics revision. It changes when either does.
     pub edition: String,
     pub players: u64,
 }
@@ -22,7 +22,8 @@ pub struct Board {
 impl Board {
     /// The board for these runs, before anyone is on it.
     pub fn empty(map: &str, key: &RecordKey, course: Course) -> Self {
-        let (id, edition) = (board_id(map, key, course), edition_of(key));
+        let id = board_id(map, key, course);
+        let edition = edition_of(key);
         Self { id, map: map.to_owned(), course, cvars: key.cvars.clone(), edition, players: 0 }
     }
 }
@@ -36,9 +37,11 @@ pub fn edition_of(key: &RecordKey) -> String {
 }
 
 /// 96 bits of the SHA-256 of something's JSON, in hex.
-pub fn short_id(of: &impl Serialize) -> String {
+pub fn short_id(value: &impl Serialize) -> String {
     const BYTES: usize = 12;
-    hex::encode(&Sha256::digest(serde_json::to_vec(of).expect("an id is made of plain data"))[..BYTES])
+    let json = serde_json::to_vec(value).expect("an id is made of plain data");
+    let digest = Sha256::digest(json);
+    hex::encode(&digest[..BYTES])
 }
 
 /// A player's best on a board.
@@ -65,10 +68,10 @@ pub struct BoardQuery {
     pub rules: Option<String>,
     /// A board's id, in place of the three above.
     pub board: Option<String>,
-    /// A player's id, below whose place the list begins.
+    /// A player's id. The list begins just below their place.
     pub after: Option<String>,
     pub limit: Option<u32>,
-    /// A player's id.
+    /// A player's id. The page also gives their place and its neighbours.
     pub around: Option<String>,
 }
 
@@ -101,6 +104,7 @@ pub struct Accepted {
     pub best: Entry,
 }
 
+/// A player's best, with the board that it is on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub board: Board,

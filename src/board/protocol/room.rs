@@ -10,6 +10,8 @@ use std::time::Duration;
 
 /// How often a player sends a pose, and a server passes the room's poses on.
 pub const POSE_INTERVAL: Duration = Duration::from_millis(50);
+/// Far outside any map, yet small enough that arithmetic on a pose stays finite.
+const MAX_POSE_NUMBER: f32 = 100.0 * limits::COORDINATE;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +39,7 @@ pub enum ToPlayer {
     },
     /// The last message was not passed on.
     Notice(String),
-    /// The server is about to close the connection, and will do so again.
+    /// The server is about to close the connection, and would refuse another try too.
     Refused(String),
 }
 
@@ -56,26 +58,36 @@ pub struct Pose {
     pub frame: Frame,
 }
 
-/// A pose is most of a room's traffic, so it is sent as a bare list.
+/// A pose is most of a room's traffic, so it is sent as a bare list: milliseconds, x, y, z, pitch, yaw, eye
+/// height and buttons.
 type PoseList = (u64, f32, f32, f32, f32, f32, f32, u16);
 
 impl From<Pose> for PoseList {
     fn from(Pose { milliseconds, frame }: Pose) -> Self {
-        let short = |number: f32| (number * 10.0).round() / 10.0;
-        let [x, y, z] = frame.origin.to_array().map(short);
-        let [pitch, yaw, eyes] = [frame.view.pitch, wrapped(frame.view.yaw), frame.eye_height].map(short);
-        (milliseconds, x, y, z, pitch, yaw, eyes, frame.buttons.0)
+        let [x, y, z] = frame.origin.to_array().map(round_to_tenth);
+        let pitch = round_to_tenth(frame.view.pitch);
+        let yaw = round_to_tenth(wrapped(frame.view.yaw));
+        let eye_height = round_to_tenth(frame.eye_height);
+        (milliseconds, x, y, z, pitch, yaw, eye_height, frame.buttons.0)
     }
+}
+
+/// A tenth is fine enough to draw, and keeps the JSON short.
+fn round_to_tenth(number: f32) -> f32 {
+    (number * 10.0).round() / 10.0
 }
 
 impl TryFrom<PoseList> for Pose {
     type Error = &'static str;
 
     fn try_from((milliseconds, x, y, z, pitch, yaw, eye_height, buttons): PoseList) -> Result<Self, Self::Error> {
-        if ![x, y, z, pitch, yaw, eye_height].iter().all(|number| number.abs() <= 100.0 * limits::COORDINATE) {
+        let numbers = [x, y, z, pitch, yaw, eye_height];
+        let are_in_range = numbers.iter().all(|number| number.abs() <= MAX_POSE_NUMBER);
+        if !are_in_range {
             return Err("a number of the pose is out of range");
         }
-        let (origin, view) = (Vec3::new(x, y, z), View { pitch: pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH), yaw });
+        let origin = Vec3::new(x, y, z);
+        let view = View { pitch: pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH), yaw };
         Ok(Self { milliseconds, frame: Frame { origin, eye_height, view, buttons: Buttons(buttons) } })
     }
 }

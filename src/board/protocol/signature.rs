@@ -1,6 +1,6 @@
 //! What a player signs, and how a server checks it.
 
-use ed25519_dalek::{Signature, VerifyingKey};
+use ed25519_dalek::{PUBLIC_KEY_LENGTH, Signature, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -32,13 +32,17 @@ pub struct Signed {
 }
 
 impl Signed {
-    /// The headers that carry the name, escaped, the key and the signature beside a replay.
+    /// The HTTP headers of an uploaded replay: the percent-encoded name, the key and the signature.
     pub const HEADERS: [&str; 3] = ["wishdir-name", "wishdir-key", "wishdir-signature"];
 
     /// The player's id, which is their key in lower case, if the signature holds.
     pub fn player_id(&self, claim: Claim) -> Option<String> {
-        let key = VerifyingKey::from_bytes(&hex::decode(&self.key).ok()?.try_into().ok()?).ok()?;
-        let signature = Signature::from_slice(&hex::decode(&self.signature).ok()?).ok()?;
-        key.verify_strict(claim.message(&self.name).as_bytes(), &signature).ok().map(|()| hex::encode(key.as_bytes()))
+        let key_bytes: [u8; PUBLIC_KEY_LENGTH] = hex::decode(&self.key).ok()?.try_into().ok()?;
+        let key = VerifyingKey::from_bytes(&key_bytes).ok()?;
+        let signature_bytes = hex::decode(&self.signature).ok()?;
+        let signature = Signature::from_slice(&signature_bytes).ok()?;
+        let message = claim.message(&self.name);
+        key.verify_strict(message.as_bytes(), &signature).ok()?;
+        Some(hex::encode(key.as_bytes()))
     }
 }

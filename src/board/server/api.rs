@@ -23,12 +23,12 @@ pub type Shared = State<Arc<Site>>;
 
 pub fn routes() -> Router<Arc<Site>> {
     Router::new()
-        .route("/maps", get(async |site: Shared| site.map_summaries().await.map(Json)))
+        .route("/maps", get(maps))
         .route("/maps/{map}", get(board))
         .route("/maps/{map}/boards", get(boards))
         .route("/maps/{map}/course", get(course))
         .route("/players/{player}", get(player))
-        .route("/records", get(async |site: Shared| Answer::Ok(Json(site.database.latest_records().await?))))
+        .route("/records", get(records))
         .route("/runs", post(submit))
         .route("/runs/{run}/replay", get(replay))
         .route("/rooms/{map}", get(room))
@@ -36,7 +36,19 @@ pub fn routes() -> Router<Arc<Site>> {
 }
 
 pub fn board_query(query: Result<Query<BoardQuery>, QueryRejection>) -> Answer<BoardQuery> {
-    query.map(|query| query.0).map_err(|cause| Refusal::BadRequest(cause.body_text()))
+    match query {
+        Ok(Query(query)) => Ok(query),
+        Err(cause) => Err(Refusal::BadRequest(cause.body_text())),
+    }
+}
+
+async fn maps(site: Shared) -> Answer<impl IntoResponse> {
+    site.map_summaries().await.map(Json)
+}
+
+async fn records(site: Shared) -> Answer<impl IntoResponse> {
+    let records = site.database.latest_records().await?;
+    Ok(Json(records))
 }
 
 async fn board(
@@ -44,20 +56,25 @@ async fn board(
     Path(map): Path<String>,
     query: Result<Query<BoardQuery>, QueryRejection>,
 ) -> Answer<Json<BoardPage>> {
-    site.board_page(&map, &board_query(query)?).await.map(Json)
+    let query = board_query(query)?;
+    site.board_page(&map, &query).await.map(Json)
 }
 
 async fn boards(site: Shared, Path(map): Path<String>) -> Answer<impl IntoResponse> {
-    Ok(Json(site.database.boards_of(&site.maps.find(&map)?.name).await?))
+    let map = site.maps.find(&map)?;
+    let boards = site.database.boards_of(&map.name).await?;
+    Ok(Json(boards))
 }
 
-/// It can be megabytes, so it counts as a run does.
+/// A course can be megabytes, so fetching one counts against the rate limit for runs.
 async fn course(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<String>) -> Answer<impl IntoResponse> {
     caller.count_run()?;
-    let level = site.maps.level(site.maps.find(&map)?).await?;
+    let map = site.maps.find(&map)?;
+    let level = site.maps.level(map).await?;
     let json = tokio::task::spawn_blocking(move || ServedCourse::new(level.map(), level.course_id()).to_json()).await?;
     let json = json.map_err(|error| Refusal::Fault(error.in_one_line()))?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], site.transfers.hold_download(&caller, json)?))
+    let body = site.transfers.hold_download(&caller, json)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], body))
 }
 
 async fn player(site: Shared, Path(player): Path<String>) -> Answer<impl IntoResponse> {
@@ -67,8 +84,9 @@ async fn player(site: Shared, Path(player): Path<String>) -> Answer<impl IntoRes
 async fn replay(site: Shared, caller: Extension<Arc<Caller>>, Path(run): Path<String>) -> Answer<impl IntoResponse> {
     let found = site.database.replay(&printable(&run)).await?;
     let (map, bytes) = found.ok_or_else(|| Refusal::NotFound(format!("run {run:?}")))?;
-    let file = format!("attachment; filename=\"{}-{}.replay\"", escaped(&map), escaped(&run));
-    Ok(([(header::CONTENT_DISPOSITION, file)], site.transfers.hold_download(&caller, bytes)?))
+    let disposition = format!("attachment; filename=\"{}-{}.replay\"", escaped(&map), escaped(&run));
+    let body = site.transfers.hold_download(&caller, bytes)?;
+    Ok(([(header::CONTENT_DISPOSITION, disposition)], body))
 }
 
 async fn submit(
@@ -78,9 +96,9 @@ async fn submit(
     body: Body,
 ) -> Answer<Json<Accepted>> {
     let bytes = site.transfers.read_upload(&caller, body).await?;
-    let signed = signed_in(&headers)?;
-    let (player, name) = Site::recognise(&signed, Claim::Run(&bytes))?;
-    // A simulation costs far more than this question.
+    let signed = signature_from_headers(&headers)?;
+    let (player, name) = Site::authenticate(&signed, Claim::Run(&bytes))?;
+    // The name is checked first, because simulating the run costs far more.
     site.database.check_name(&player, name).await?;
     // `bytes` is kept to the end, so that the run counts against the memory for transfers until it is stored.
     let run = site.judge.prove(&site.maps, bytes.clone()).await?;
@@ -90,12 +108,20 @@ async fn submit(
     Ok(Json(accepted))
 }
 
-fn signed_in(headers: &HeaderMap) -> Answer<Signed> {
-    let [name, key, signature] = Signed::HEADERS.map(|name| {
-        let text = headers.get(name).and_then(|value| percent_decode(value.as_bytes()).decode_utf8().ok());
-        text.map(String::from).ok_or_else(|| Refusal::BadRequest(format!("the header {name} is missing or not UTF-8")))
-    });
-    Ok(Signed { name: name?, key: key?, signature: signature? })
+fn signature_from_headers(headers: &HeaderMap) -> Answer<Signed> {
+    let [name_header, key_header, signature_header] = Signed::HEADERS;
+    Ok(Signed {
+        name: decoded_header(headers, name_header)?,
+        key: decoded_header(headers, key_header)?,
+        signature: decoded_header(headers, signature_header)?,
+    })
+}
+
+fn decoded_header(headers: &HeaderMap, name: &str) -> Answer<String> {
+    let unreadable = || Refusal::BadRequest(format!("the header {name} is missing or not UTF-8"));
+    let value = headers.get(name).ok_or_else(unreadable)?;
+    let text = percent_decode(value.as_bytes()).decode_utf8().map_err(|_| unreadable())?;
+    Ok(text.into_owned())
 }
 
 async fn room(
@@ -106,14 +132,14 @@ async fn room(
     upgrade: WebSocketUpgrade,
 ) -> Answer<Response> {
     caller.count_run()?;
-    let seat = caller.take_room_seat()?;
+    let room_permit = caller.take_room_connection()?;
     let guard = site.shutdown.guard();
-    let bytes = limits::ROOM_MESSAGE_BYTES;
-    let upgrade = upgrade.read_buffer_size(bytes).max_frame_size(bytes).max_message_size(bytes);
+    let max_bytes = limits::ROOM_MESSAGE_BYTES;
+    let upgrade = upgrade.read_buffer_size(max_bytes).max_frame_size(max_bytes).max_message_size(max_bytes);
     Ok(upgrade.on_upgrade(async move |socket| {
         visit(&site, &map, socket, guard).await;
         // Both count against their caps until the player has left.
-        drop(seat);
+        drop(room_permit);
         drop(connection);
     }))
 }

@@ -11,15 +11,17 @@ use std::time::{Duration, Instant};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const MINUTE: Duration = Duration::from_secs(60);
-/// Reading is far cheaper than judging a run.
-const REQUESTS_A_RUN: NonZeroU32 = NonZeroU32::new(25).unwrap();
+/// How many requests an address may make for each run that it may send. Reading is far cheaper than judging a run.
+const REQUESTS_PER_RUN: NonZeroU32 = NonZeroU32::new(25).unwrap();
+/// One household has a whole /64 of IPv6 addresses, so only these bits tell callers apart.
+const IPV6_NETWORK_MASK: u128 = u128::MAX << 64;
 
-/// What is left to one address.
+/// The rate limits and caps of one address.
 pub struct Caller {
     requests: RateLimit,
     runs: RateLimit,
     connections: Arc<Semaphore>,
-    room_seats: Arc<Semaphore>,
+    room_connections: Arc<Semaphore>,
     /// One permit a byte.
     pub transfer_memory: Arc<Semaphore>,
 }
@@ -38,14 +40,14 @@ impl Caller {
         self.connections.clone().try_acquire_owned().ok()
     }
 
-    pub fn take_room_seat(&self) -> Answer<OwnedSemaphorePermit> {
+    pub fn take_room_connection(&self) -> Answer<OwnedSemaphorePermit> {
         let too_many = |_| Refusal::TooOften(format!("{} connections to rooms", limits::ROOM_CONNECTIONS));
-        self.room_seats.clone().try_acquire_owned().map_err(too_many)
+        self.room_connections.clone().try_acquire_owned().map_err(too_many)
     }
 
     fn holds_any_permit(&self) -> bool {
         // Each permit keeps a reference to its semaphore.
-        let semaphores = [&self.connections, &self.room_seats, &self.transfer_memory];
+        let semaphores = [&self.connections, &self.room_connections, &self.transfer_memory];
         semaphores.into_iter().any(|semaphore| Arc::strong_count(semaphore) > 1)
     }
 }
@@ -68,8 +70,12 @@ impl RateLimit {
 pub struct Callers {
     runs_a_minute: NonZeroU32,
     connections_each: usize,
-    /// Each with the time when it was last seen.
-    by_address: Mutex<HashMap<IpAddr, (Arc<Caller>, Instant)>>,
+    by_address: Mutex<HashMap<IpAddr, RecentCaller>>,
+}
+
+struct RecentCaller {
+    caller: Arc<Caller>,
+    last_seen: Instant,
 }
 
 impl Callers {
@@ -78,23 +84,24 @@ impl Callers {
     }
 
     pub fn at(&self, address: IpAddr) -> Arc<Caller> {
-        // One household has a whole /64 of IPv6 addresses.
         let address = match address.to_canonical() {
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & IPV6_NETWORK_MASK).into(),
             address => address,
         };
         let mut callers = self.by_address.lock().unwrap_or_else(PoisonError::into_inner);
-        let (caller, last_seen) = callers.entry(address).or_insert_with(|| (self.new_caller(), Instant::now()));
-        *last_seen = Instant::now();
-        caller.clone()
+        let recent = callers
+            .entry(address)
+            .or_insert_with(|| RecentCaller { caller: self.new_caller(), last_seen: Instant::now() });
+        recent.last_seen = Instant::now();
+        recent.caller.clone()
     }
 
     fn new_caller(&self) -> Arc<Caller> {
         Arc::new(Caller {
-            requests: RateLimit::new(self.runs_a_minute.saturating_mul(REQUESTS_A_RUN)),
+            requests: RateLimit::new(self.runs_a_minute.saturating_mul(REQUESTS_PER_RUN)),
             runs: RateLimit::new(self.runs_a_minute),
             connections: Semaphore::new(self.connections_each).into(),
-            room_seats: Semaphore::new(limits::ROOM_CONNECTIONS).into(),
+            room_connections: Semaphore::new(limits::ROOM_CONNECTIONS).into(),
             transfer_memory: Semaphore::new(limits::TRANSFER_BYTES_OF_AN_ADDRESS).into(),
         })
     }
@@ -104,7 +111,7 @@ impl Callers {
         loop {
             tokio::time::sleep(MINUTE).await;
             let mut callers = self.by_address.lock().unwrap_or_else(PoisonError::into_inner);
-            callers.retain(|_, (caller, last_seen)| last_seen.elapsed() < MINUTE || caller.holds_any_permit());
+            callers.retain(|_, recent| recent.last_seen.elapsed() < MINUTE || recent.caller.holds_any_permit());
         }
     }
 }

@@ -30,7 +30,8 @@ async fn carry_all_maps(site: &Site) -> sqlx::Result<()> {
 
 async fn carry_map(site: &Site, name: &str) -> Answer<()> {
     let map = site.maps.find(name)?;
-    let edition = edition_of(&site.maps.outline(map).await?.key);
+    let outline = site.maps.outline(map).await?;
+    let edition = edition_of(&outline.key);
     let runs = site.database.runs_to_carry_over(name, &edition).await?;
     if runs.is_empty() {
         return Ok(());
@@ -39,7 +40,8 @@ async fn carry_map(site: &Site, name: &str) -> Answer<()> {
     let mut carried = 0;
     for run in &runs {
         let replay = site.database.stored_replay(run).await?;
-        let (map_name, level) = (map.name.clone(), level.clone());
+        let map_name = map.name.clone();
+        let level = level.clone();
         match tokio::task::spawn_blocking(move || prove(&map_name, &level, &replay)).await? {
             Ok(proved) => {
                 site.database.carry_over(run, proved).await?;

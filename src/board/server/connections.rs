@@ -18,7 +18,7 @@ use tokio_io_timeout::TimeoutStream;
 /// Open files that are kept for the database and for loading maps.
 const RESERVED_FILES: u64 = 64;
 /// With fewer connections than this, a server is of no use.
-const FEWEST_CONNECTIONS: u64 = 8;
+const MIN_CONNECTIONS: u64 = 8;
 /// What one connection may buffer, and so the largest head of a request.
 const BUFFER_BYTES: usize = 64 << 10;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
@@ -36,7 +36,7 @@ impl ConnectionLimits {
         let wanted = limits::CONNECTIONS + RESERVED_FILES;
         let open_files = rlimit::increase_nofile_limit(wanted)
             .map_err(|cause| Error::new(format!("cannot read the limit on open files: {cause}")))?;
-        if open_files < RESERVED_FILES + FEWEST_CONNECTIONS {
+        if open_files < RESERVED_FILES + MIN_CONNECTIONS {
             let error = Error::new(format!("the limit of {open_files} open files is too low for a server"));
             return Err(error.hint(format!("raise it with `ulimit -n {wanted}`")));
         }
@@ -52,9 +52,9 @@ pub struct Connection {
     _of_the_address: Option<OwnedSemaphorePermit>,
 }
 
-/// Goes on until it is dropped. A connection past a cap is closed at once.
+/// Runs until the future is dropped. A connection past a cap is closed at once.
 pub async fn accept_connections(listener: TcpListener, routes: Router, site: &Site, limits: &ConnectionLimits) {
-    let free_places = Arc::new(Semaphore::new(limits.in_all));
+    let free_connections = Arc::new(Semaphore::new(limits.in_all));
     loop {
         let (stream, peer) = match listener.accept().await {
             Ok(accepted) => accepted,
@@ -64,15 +64,15 @@ pub async fn accept_connections(listener: TcpListener, routes: Router, site: &Si
                 continue;
             }
         };
-        match count_connection(site, &free_places, peer.ip()) {
+        match count_connection(site, &free_connections, peer.ip()) {
             Some(connection) => spawn_http(stream, Arc::new(connection), routes.clone(), site, limits.timeout),
             None => tracing::debug!("closed a connection from {peer}, which is past a cap"),
         }
     }
 }
 
-fn count_connection(site: &Site, free_places: &Arc<Semaphore>, peer: IpAddr) -> Option<Connection> {
-    let in_all = free_places.clone().try_acquire_owned().ok()?;
+fn count_connection(site: &Site, free_connections: &Arc<Semaphore>, peer: IpAddr) -> Option<Connection> {
+    let in_all = free_connections.clone().try_acquire_owned().ok()?;
     // Behind a proxy, every connection has the proxy's address.
     let of_the_address = if site.behind_proxy { None } else { Some(site.callers.at(peer).take_connection()?) };
     Some(Connection { peer, _in_all: in_all, _of_the_address: of_the_address })

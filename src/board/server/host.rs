@@ -110,11 +110,12 @@ async fn stop(site: &Site, signals: &mut StopSignals) -> Result<()> {
 
 fn routes(site: &Arc<Site>) -> Router {
     let routes = pages::routes().nest(API, api::routes());
-    routes.layer(middleware::from_fn_with_state(site.clone(), admit)).with_state(site.clone())
+    routes.layer(middleware::from_fn_with_state(site.clone(), guard_request)).with_state(site.clone())
 }
 
-/// Counts each request against its caller, whom it hands on to the route.
-async fn admit(
+/// Wraps every route: applies the caller's rate limit and the timeout, gives the route its `Caller`, and adds the
+/// security headers to the response.
+async fn guard_request(
     State(site): State<Arc<Site>>,
     Extension(connection): Extension<Arc<Connection>>,
     mut request: Request,
@@ -131,8 +132,9 @@ async fn admit(
     Ok(response)
 }
 
-/// The last entry is the proxy's own word. The caller can write the others.
+/// Only the last entry is trusted: the proxy wrote it, and the caller could have forged the others.
 fn forwarded_address(headers: &HeaderMap) -> Option<IpAddr> {
     let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
-    list.rsplit(',').next()?.trim().parse().ok()
+    let last_entry = list.rsplit(',').next()?;
+    last_entry.trim().parse().ok()
 }

@@ -11,8 +11,9 @@ use axum::body::Bytes;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 
-/// Five minutes at CS:S's tick rate, and the bytes that so long a run by a person stays within.
+/// A run is long past this: five minutes at CS:S's tick rate.
 const LONG_TICKS: usize = 20_000;
+/// A person's five-minute replay is smaller than this.
 const LONG_BYTES: usize = 1 << 20;
 const SHORT_RUNS_WAITING: usize = 256;
 const LONG_RUNS_WAITING: usize = 16;
@@ -22,54 +23,71 @@ pub struct Judge {
     long: Lane,
 }
 
+/// A queue of runs, with workers of its own.
 struct Lane {
-    places: Semaphore,
+    /// One permit for each run that is waiting or being simulated.
+    queue_slots: Semaphore,
+    /// One permit for each run that is being simulated.
     workers: Arc<Semaphore>,
+}
+
+impl Lane {
+    fn new(queue_slots: usize, workers: usize) -> Self {
+        Self { queue_slots: Semaphore::new(queue_slots), workers: Arc::new(Semaphore::new(workers)) }
+    }
 }
 
 impl Judge {
     pub fn new() -> Self {
-        let lane = |places, workers| Lane { places: Semaphore::new(places), workers: Semaphore::new(workers).into() };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { short: lane(SHORT_RUNS_WAITING, cores), long: lane(LONG_RUNS_WAITING, cores.div_ceil(2)) }
+        Self { short: Lane::new(SHORT_RUNS_WAITING, cores), long: Lane::new(LONG_RUNS_WAITING, cores.div_ceil(2)) }
     }
 
+    fn lane_for(&self, ticks: usize, bytes: usize) -> &Lane {
+        if ticks > LONG_TICKS || bytes > LONG_BYTES { &self.long } else { &self.short }
+    }
+
+    /// Refuses what the header alone rules out, then waits for a worker and simulates the run.
     pub async fn prove(&self, maps: &Maps, bytes: Bytes) -> Answer<ProvedRun> {
         let header = Replay::header_of(&bytes).map_err(invalid)?;
         if header.ticks > limits::SUBMITTED_TICKS {
             return Err(Refusal::TooLong);
         }
         if header.by_bot {
-            return Err(the_bots());
+            return Err(bot_refusal());
         }
         let map = maps.find(&header.map)?;
-        let lane = if header.ticks > LONG_TICKS || bytes.len() > LONG_BYTES { &self.long } else { &self.short };
-        let _place = lane.places.try_acquire().map_err(|_| Refusal::Busy("too many runs are waiting"))?;
-        let (name, level) = (map.name.clone(), maps.level(map).await?);
+        let lane = self.lane_for(header.ticks, bytes.len());
+        let _queue_slot = lane.queue_slots.try_acquire().map_err(|_| Refusal::Busy("too many runs are waiting"))?;
+        let name = map.name.clone();
+        let level = maps.level(map).await?;
         if let Some(reason) = unranked_by_header(&header, &level).map_err(invalid)? {
             return Err(Refusal::Unranked(reason.to_string()));
         }
-        let turn = lane.workers.clone().acquire_owned().await;
+        let worker = lane.workers.clone().acquire_owned().await;
         let simulate = move || {
-            // The work keeps its turn even if the caller hangs up.
-            let _turn = turn;
+            // The permit is held until the simulation ends, even if the caller hangs up.
+            let _worker = worker;
             prove(&name, &level, &bytes)
         };
-        let run = tokio::task::spawn_blocking(simulate).await?.map_err(|refusal| match refusal {
-            Refusal::Invalid(reason) if header.physics < PHYSICS_REVISION => {
-                Refusal::Invalid(format!("{reason}. This server has a later release of the game: update yours"))
+        let run = match tokio::task::spawn_blocking(simulate).await? {
+            Ok(run) => run,
+            Err(Refusal::Invalid(reason)) if header.physics < PHYSICS_REVISION => {
+                let reason = format!("{reason}. This server has a later release of the game: update yours");
+                return Err(Refusal::Invalid(reason));
             }
-            refusal => refusal,
-        })?;
-        // Everyone has the bot's runs of the shipped maps, so they are known without the mark too.
-        if run.fingerprint.copies(&maps.outline(map).await?.bots_phrases) {
-            return Err(the_bots());
+            Err(refusal) => return Err(refusal),
+        };
+        // Everyone has the bot's runs of the shipped maps, so they are refused even with `by_bot` taken off.
+        let outline = maps.outline(map).await?;
+        if run.fingerprint.copies(&outline.bot_phrases) {
+            return Err(bot_refusal());
         }
         Ok(run)
     }
 }
 
-fn the_bots() -> Refusal {
+fn bot_refusal() -> Refusal {
     Refusal::Unranked("it is the bot's, from `wishdir solve`".to_owned())
 }
 
@@ -81,13 +99,16 @@ fn invalid(error: Error) -> Refusal {
 pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
     let sent = Replay::from_bytes(bytes).map_err(invalid)?;
     let verdict = carry_over(&sent, level).map_err(invalid)?;
-    match (verdict.fault, verdict.unranked) {
-        (Some(fault), _) => return Err(Refusal::Invalid(fault.to_string())),
-        (None, Some(reason)) => return Err(Refusal::Unranked(reason.to_string())),
-        (None, None) => {}
+    if let Some(fault) = verdict.fault {
+        return Err(Refusal::Invalid(fault.to_string()));
     }
-    let finished = verdict.outcome.zip(verdict.recorded).filter(|(outcome, _)| outcome.seconds > 0.0);
-    let (outcome, mut recorded) = finished.ok_or_else(|| Refusal::Unranked("it takes no time".to_owned()))?;
+    if let Some(reason) = verdict.unranked {
+        return Err(Refusal::Unranked(reason.to_string()));
+    }
+    let (outcome, mut recorded) = match (verdict.outcome, verdict.recorded) {
+        (Some(outcome), Some(recorded)) if outcome.seconds > 0.0 => (outcome, recorded),
+        _ => return Err(Refusal::Unranked("it takes no time".to_owned())),
+    };
     recorded.header.map_path = None;
     // A replay that is already just as the server would write it need not be packed again.
     let is_the_same = Replay::has_todays_version(bytes)
@@ -99,4 +120,21 @@ pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
         fingerprint: Fingerprint::of(map, &recorded.commands, &verdict.timed_ticks),
         replay: if is_the_same { bytes.to_vec() } else { recorded.to_bytes() },
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Judge, LONG_BYTES, LONG_TICKS};
+
+    #[test]
+    fn long_runs_that_fill_their_lane_hold_up_no_short_one() {
+        let judge = Judge::new();
+        for lane in [judge.lane_for(LONG_TICKS + 1, 0), judge.lane_for(0, LONG_BYTES + 1)] {
+            lane.queue_slots.forget_permits(usize::MAX);
+            lane.workers.forget_permits(usize::MAX);
+        }
+        let short = judge.lane_for(LONG_TICKS, LONG_BYTES);
+        assert!(short.queue_slots.available_permits() > 0);
+        assert!(short.workers.available_permits() > 0);
+    }
 }

@@ -19,58 +19,65 @@ pub struct Maps {
     /// By name in lower case.
     all: BTreeMap<String, ServedMap>,
     options: LoadOptions,
-    kept: Mutex<VecDeque<Arc<Level>>>,
+    /// Keeps the last levels used in memory, the latest first.
+    recent_levels: Mutex<VecDeque<Arc<Level>>>,
     loads: Arc<Semaphore>,
 }
 
 pub struct ServedMap {
     pub name: String,
     source: PathBuf,
+    /// Locked during a load, so that callers who come meanwhile share it.
     level: tokio::sync::Mutex<Weak<Level>>,
     outline: OnceCell<Outline>,
 }
 
 /// What a page needs of a map, which is kept when the map itself is not.
 pub struct Outline {
-    /// Under the default rules.
+    /// The map's key under the default rules.
     pub key: RecordKey,
     pub courses: Vec<Course>,
-    /// Of the fingerprints of the shipped replays on this map, in order.
-    pub bots_phrases: Vec<i64>,
+    /// The sorted fingerprint phrases of the bot's replays that ship with this map.
+    pub bot_phrases: Vec<i64>,
 }
 
 impl Outline {
     fn of(level: &Arc<Level>) -> Self {
-        let mut bots_phrases = Vec::new();
+        let mut bot_phrases = Vec::new();
         for replay in level.tracks().filter_map(|track| shipped_replay(level, track)) {
             if let Ok(verdict) = carry_over(&replay, level) {
-                bots_phrases.extend(Fingerprint::of(level.name(), &replay.commands, &verdict.timed_ticks).phrases());
+                let fingerprint = Fingerprint::of(level.name(), &replay.commands, &verdict.timed_ticks);
+                bot_phrases.extend(fingerprint.phrases());
             }
         }
-        bots_phrases.sort_unstable();
-        Self { key: RecordKey::new(level, Rules::default()), courses: Course::all_of(level), bots_phrases }
+        bot_phrases.sort_unstable();
+        Self { key: RecordKey::new(level, Rules::default()), courses: Course::all_of(level), bot_phrases }
     }
 }
 
 impl Maps {
     pub fn list(folder: Option<&Path>, options: LoadOptions) -> Result<Self> {
+        let mut entries = Vec::new();
         if let Some(folder) = folder {
             folder.read_dir().map_err(|cause| Error::new(format!("cannot list the maps: {cause}")).in_file(folder))?;
+            entries.extend(maps_in(folder));
         }
+        entries.extend(available_maps(options.installed_maps.as_deref()));
+        // Of two maps with the same name, the first is served.
         let mut all = BTreeMap::new();
-        for entry in folder.into_iter().flat_map(maps_in).chain(available_maps(options.installed_maps.as_deref())) {
+        for entry in entries {
             let source = entry.path.unwrap_or_else(|| entry.name.clone().into());
             let served = ServedMap { name: entry.name, source, level: Default::default(), outline: OnceCell::new() };
             all.entry(served.name.to_lowercase()).or_insert(served);
         }
-        Ok(Self { all, options, kept: Mutex::default(), loads: Semaphore::new(LOADS_AT_ONCE).into() })
+        Ok(Self { all, options, recent_levels: Mutex::default(), loads: Semaphore::new(LOADS_AT_ONCE).into() })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.all.values().map(|map| map.name.as_str())
     }
 
-    /// A caller's word is only ever a key here, and never a path.
+    /// `name` comes from a request, so it is only looked up, and never used as a path.
     pub fn find(&self, name: &str) -> Answer<&ServedMap> {
         self.all.get(&name.to_lowercase()).ok_or_else(|| Refusal::NotFound(format!("map {name:?}")))
     }
@@ -79,20 +86,31 @@ impl Maps {
         let mut slot = map.level.lock().await;
         let level = match slot.upgrade() {
             Some(level) => level,
-            None => {
-                let (source, options, turn) = (map.source.clone(), self.options.clone(), self.loads.clone());
-                let turn = turn.acquire_owned().await;
-                let load = move || (map::load(&source, &options).map(Level::new), turn).0;
-                let failed = |error| Refusal::Fault(format!("the map {} cannot be loaded: {error}", map.name));
-                tokio::task::spawn_blocking(load).await?.map_err(failed)?
-            }
+            None => self.load(map).await?,
         };
         *slot = Arc::downgrade(&level);
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.retain(|other| !Arc::ptr_eq(other, &level));
-        kept.push_front(level.clone());
-        kept.truncate(LEVELS_KEPT);
+        self.keep_in_memory(&level);
         Ok(level)
+    }
+
+    async fn load(&self, map: &ServedMap) -> Answer<Arc<Level>> {
+        let source = map.source.clone();
+        let options = self.options.clone();
+        let permit = self.loads.clone().acquire_owned().await;
+        let load = move || {
+            // The permit is held until the load ends, even if the caller hangs up.
+            let _permit = permit;
+            map::load(&source, &options).map(Level::new)
+        };
+        let loaded = tokio::task::spawn_blocking(load).await?;
+        loaded.map_err(|error| Refusal::Fault(format!("the map {} cannot be loaded: {error}", map.name)))
+    }
+
+    fn keep_in_memory(&self, level: &Arc<Level>) {
+        let mut recent_levels = self.recent_levels.lock().unwrap_or_else(PoisonError::into_inner);
+        recent_levels.retain(|other| !Arc::ptr_eq(other, level));
+        recent_levels.push_front(level.clone());
+        recent_levels.truncate(LEVELS_KEPT);
     }
 
     pub async fn outline<'a>(&self, map: &'a ServedMap) -> Answer<&'a Outline> {

@@ -76,8 +76,8 @@ impl Refusal {
         status.is_server_error() || matches!(self, Self::TooOften(_) | Self::TooSlow)
     }
 
-    /// The reason as the player gets it. A fault's cause goes to the log on the way.
-    pub fn told(&self) -> String {
+    /// Logs the cause if this is a fault, and returns the reason that the player is given.
+    pub fn log_and_explain(&self) -> String {
         self.log_fault();
         printable(&self.to_string())
     }
@@ -100,6 +100,6 @@ impl From<tokio::task::JoinError> for Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let (status, word) = self.status_and_word();
-        (status, Json(Refused { refused: word.to_owned(), reason: self.told() })).into_response()
+        (status, Json(Refused { refused: word.to_owned(), reason: self.log_and_explain() })).into_response()
     }
 }

@@ -12,20 +12,26 @@ use tokio::sync::broadcast;
 const BACKLOG: usize = 256;
 
 #[derive(Default)]
-pub struct Rooms(Mutex<HashMap<String, Room>>);
+pub struct Rooms {
+    by_map: Mutex<HashMap<String, Room>>,
+}
 
 struct Room {
     members: Vec<Member>,
-    next_id: u32,
-    /// Those not passed on yet.
+    last_id: u32,
+    /// The poses that have not been passed on yet, each with its member's id.
     poses: Vec<(u32, Pose)>,
-    speaker: broadcast::Sender<Utf8Bytes>,
+    broadcaster: broadcast::Sender<Utf8Bytes>,
 }
 
 impl Room {
-    /// A message is written once, whatever the number of listeners.
+    fn new() -> Self {
+        Self { members: Vec::new(), last_id: 0, poses: Vec::new(), broadcaster: broadcast::Sender::new(BACKLOG) }
+    }
+
+    /// A message is serialised once, whatever the number of listeners.
     fn tell_all(&self, message: &ToPlayer) {
-        _ = self.speaker.send(as_text(message));
+        _ = self.broadcaster.send(as_text(message));
     }
 }
 
@@ -38,41 +44,43 @@ pub struct Seat<'a> {
     rooms: &'a Rooms,
     map: &'a str,
     member: Member,
-    pub heard: broadcast::Receiver<Utf8Bytes>,
+    pub messages: broadcast::Receiver<Utf8Bytes>,
 }
 
 impl Rooms {
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Room>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.by_map.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn names_on(&self, map: &str) -> Vec<String> {
-        self.lock().get(map).iter().flat_map(|room| &room.members).map(|member| member.name.clone()).collect()
+        let rooms = self.lock();
+        let Some(room) = rooms.get(map) else { return Vec::new() };
+        room.members.iter().map(|member| member.name.clone()).collect()
     }
 
     /// Returns the seat, and the welcome for the player.
     pub fn enter<'a>(&'a self, map: &'a str, name: &str) -> Answer<(Seat<'a>, ToPlayer)> {
         let mut rooms = self.lock();
-        let empty =
-            || Room { members: Vec::new(), next_id: 0, poses: Vec::new(), speaker: broadcast::Sender::new(BACKLOG) };
-        let room = rooms.entry(map.to_owned()).or_insert_with(empty);
+        let room = rooms.entry(map.to_owned()).or_insert_with(Room::new);
         if room.members.len() == limits::ROOM_PLAYERS {
             return Err(Refusal::Busy("the room is full"));
         }
-        room.next_id = room.next_id.wrapping_add(1);
-        let member = Member { id: room.next_id, name: name.to_owned() };
+        room.last_id = room.last_id.wrapping_add(1);
+        let member = Member { id: room.last_id, name: name.to_owned() };
         let welcome = ToPlayer::Welcome { you: member.id, others: room.members.clone() };
         room.tell_all(&ToPlayer::Joined(member.clone()));
         room.members.push(member.clone());
-        Ok((Seat { rooms: self, map, member, heard: room.speaker.subscribe() }, welcome))
+        let seat = Seat { rooms: self, map, member, messages: room.broadcaster.subscribe() };
+        Ok((seat, welcome))
     }
 
-    /// Passes each room's poses on in one message an interval, for ever, so that sends grow only with the players.
+    /// Runs for ever. Each interval, a room's poses go out as one message, so a player gets one send however many
+    /// others there are.
     pub async fn relay_poses(&self) {
-        let mut beat = tokio::time::interval(POSE_INTERVAL);
-        beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        let mut ticker = tokio::time::interval(POSE_INTERVAL);
+        ticker.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         loop {
-            beat.tick().await;
+            ticker.tick().await;
             for room in self.lock().values_mut().filter(|room| !room.poses.is_empty()) {
                 let poses = std::mem::take(&mut room.poses);
                 if room.members.len() > 1 {
@@ -85,7 +93,9 @@ impl Rooms {
 
 impl Seat<'_> {
     fn in_room(&self, act: impl FnOnce(&mut Room)) {
-        self.rooms.lock().get_mut(self.map).map(act);
+        if let Some(room) = self.rooms.lock().get_mut(self.map) {
+            act(room);
+        }
     }
 
     pub fn show(&self, pose: Pose) {

@@ -1,4 +1,4 @@
-//! All that a running server has, and the questions that its JSON and its pages both ask.
+//! The state of a running server, and the queries that its JSON interface and its pages share.
 
 use super::callers::Callers;
 use super::database::Database;
@@ -16,7 +16,8 @@ use crate::game::Level;
 use crate::runs::{Course, RecordKey};
 use std::sync::Arc;
 
-pub const USUAL_PLACES: u32 = 50;
+/// How many places a page of a board has, unless the query sets a limit.
+const DEFAULT_PLACES: u32 = 50;
 
 pub struct Site {
     pub maps: Maps,
@@ -31,9 +32,10 @@ pub struct Site {
 
 impl Site {
     /// The id and name of whoever signed a claim.
-    pub fn recognise<'a>(signed: &'a Signed, claim: Claim) -> Answer<(String, &'a str)> {
+    pub fn authenticate<'a>(signed: &'a Signed, claim: Claim) -> Answer<(String, &'a str)> {
         let name = checked_name(&signed.name).map_err(|fault| Refusal::BadName(fault.to_string()))?;
-        Ok((signed.player_id(claim).ok_or(Refusal::Signature)?, name))
+        let player_id = signed.player_id(claim).ok_or(Refusal::Signature)?;
+        Ok((player_id, name))
     }
 
     pub async fn map_summaries(&self) -> Answer<Vec<MapSummary>> {
@@ -53,22 +55,31 @@ impl Site {
         if !outline.courses.contains(&course) {
             return Err(Refusal::NotFound(format!("such course of {}: {}", map.name, course.in_words())));
         }
-        let key = match query.rules.as_deref().filter(|rules| !rules.is_empty()) {
-            Some(rules) => key_of_rules(&self.maps.level(map).await?, rules)?,
-            None => outline.key.clone(),
+        let key = match query.rules.as_deref() {
+            None | Some("") => outline.key.clone(),
+            Some(rules) => {
+                let level = self.maps.level(map).await?;
+                key_of_rules(&level, rules)?
+            }
         };
-        let empty = Board::empty(&map.name, &key, course);
-        // PostgreSQL refuses a NUL in text, and no id has one.
-        let [id, after, around] = [&query.board, &query.after, &query.around].map(|id| id.as_deref().map(printable));
-        let id = id.unwrap_or_else(|| empty.id.clone());
+        let empty_board = Board::empty(&map.name, &key, course);
+        // PostgreSQL refuses a NUL in text, and no id has one, so `printable` takes them out.
+        let id = match &query.board {
+            Some(id) => printable(id),
+            None => empty_board.id.clone(),
+        };
+        let after = query.after.as_deref().map(printable);
+        let around = query.around.as_deref().map(printable);
+
         let board = match self.database.board(&id).await? {
             Some(board) if board.map.eq_ignore_ascii_case(&map.name) => board,
-            None if id == empty.id => empty,
+            // A board is stored only once someone has set a time on it.
+            None if id == empty_board.id => empty_board,
             _ => return Err(Refusal::NotFound(format!("board {id:?} of {}", map.name))),
         };
-        let most = query.limit.unwrap_or(USUAL_PLACES).min(limits::BOARD_PLACES);
+        let limit = query.limit.unwrap_or(DEFAULT_PLACES).min(limits::BOARD_PLACES);
         let edition = edition_of(&outline.key);
-        let mut runs = self.database.places(&id, after.as_deref(), most).await?;
+        let mut runs = self.database.places(&id, after.as_deref(), limit).await?;
         if board.edition != edition {
             self.database.add_reasons(&mut runs, &edition).await?;
         }
@@ -87,7 +98,10 @@ impl Site {
 
 /// `pairs` are `NAME=VALUE`, split by commas.
 fn key_of_rules(level: &Arc<Level>, pairs: &str) -> Answer<RecordKey> {
-    let pairs = pairs.split(',').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-    let cvars: Vec<(&str, &str)> = pairs.map(|(name, value)| (name.trim(), value.trim())).collect();
+    let mut cvars = Vec::new();
+    for pair in pairs.split(',') {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        cvars.push((name.trim(), value.trim()));
+    }
     RecordKey::with_cvars(level, &cvars).map_err(|fault| Refusal::BadRequest(fault.in_one_line()))
 }

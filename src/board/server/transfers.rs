@@ -50,6 +50,7 @@ impl Transfers {
         let of_the_address = caller.transfer_memory.clone().acquire_many_owned(declared as u32).await;
         let mut upload = Transfer {
             _of_the_address: of_the_address.expect("the semaphore is never closed"),
+            // An empty permit, to which each chunk adds its own.
             in_all: self.take_memory(0)?,
             bytes: Vec::new(),
         };

@@ -20,12 +20,14 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 const PING_INTERVAL: Duration = Duration::from_secs(limits::ROOM_SILENCE_SECONDS / 3);
 /// How often the database is asked whether a player may stay.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(10);
-/// This many seconds' worth of messages may come at once, as they do after a stall on the line.
+/// This many seconds' worth of messages may come at once, as they do after the network stalls.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// Enough that no challenge is ever given twice.
+const CHALLENGE_BYTES: usize = 16;
 
 /// Why a visit is over.
 enum End {
-    /// The line has dropped, or the player has left it.
+    /// The connection has dropped, or the player has closed it.
     Gone,
     Refused(Refusal),
 }
@@ -38,7 +40,7 @@ impl From<Refusal> for End {
 
 pub async fn visit(site: &Site, map: &str, mut socket: WebSocket, mut guard: ShutdownGuard) {
     let end = tokio::select! {
-        Err(end) = stay(site, map, &mut socket) => end,
+        Err(end) = join_and_relay(site, map, &mut socket) => end,
         () = guard.stopping() => End::Refused(Refusal::Stopping),
     };
     if let End::Refused(refusal) = end {
@@ -47,22 +49,22 @@ pub async fn visit(site: &Site, map: &str, mut socket: WebSocket, mut guard: Shu
 }
 
 async fn close_with_reason(socket: &mut WebSocket, refusal: Refusal) -> Result<(), End> {
-    // After a notice, the player tries again.
-    let reason = refusal.told();
+    let reason = refusal.log_and_explain();
+    // The game connects again after a notice, but not after a refusal.
     let message = if refusal.is_temporary() { ToPlayer::Notice(reason) } else { ToPlayer::Refused(reason) };
     tell(socket, &message).await?;
     send(socket, Message::Close(None)).await?;
-    // Closing with their messages unread would reset the line, and lose the reason.
+    // Closing with their messages unread would reset the connection, and lose the reason.
     while let Some(Ok(_)) = socket.recv().await {}
     Ok(())
 }
 
-async fn stay(site: &Site, map: &str, socket: &mut WebSocket) -> Result<Infallible, End> {
+async fn join_and_relay(site: &Site, map: &str, socket: &mut WebSocket) -> Result<Infallible, End> {
     let challenge = new_challenge()?;
     tell(socket, &ToPlayer::Challenge(challenge.clone())).await?;
     let signed = read_join(socket).await?;
     let map = &site.maps.find(map)?.name;
-    let (player, name) = Site::recognise(&signed, Claim::Join(&challenge))?;
+    let (player, name) = Site::authenticate(&signed, Claim::Join(&challenge))?;
     let admission = site.database.admit(&player, name).await?;
     let (seat, welcome) = site.rooms.enter(map, name)?;
     tell(socket, &welcome).await?;
@@ -74,7 +76,7 @@ async fn stay(site: &Site, map: &str, socket: &mut WebSocket) -> Result<Infallib
 }
 
 fn new_challenge() -> Answer<String> {
-    let mut random = [0; 16];
+    let mut random = [0; CHALLENGE_BYTES];
     getrandom::fill(&mut random).map_err(|cause| Refusal::Fault(format!("there are no random numbers: {cause}")))?;
     Ok(hex::encode(random))
 }
@@ -93,7 +95,7 @@ async fn wait_for_refusal(site: &Site, player: &str, name: &str, mut admission: 
         tokio::time::sleep(RECHECK_INTERVAL).await;
         if admission == Admission::FromMemory {
             match site.database.admit(player, name).await {
-                Ok(now) => admission = now,
+                Ok(renewed) => admission = renewed,
                 Err(refusal) => return refusal,
             }
         } else if let Ok(true) = site.database.is_removed(player).await {
@@ -110,7 +112,7 @@ async fn relay(socket: &mut WebSocket, mut seat: Seat<'_>) -> Result<Infallible,
     let mut last_heard = Instant::now();
     loop {
         tokio::select! {
-            text = seat.heard.recv() => {
+            text = seat.messages.recv() => {
                 let text = text.map_err(|_| End::Gone)?;
                 send(socket, Message::Text(text)).await?;
             }

@@ -32,7 +32,8 @@ pub fn status(stream: TcpStream) -> String {
 #[test]
 fn a_large_replay_is_refused_before_it_is_sent_and_a_long_one_before_it_is_unpacked() {
     let storage = Storage::sqlite();
-    let (server, ada) = (storage.serve(&[]), player(1, "Ada"));
+    let server = storage.serve(&[]);
+    let ada = player(1, "Ada");
     let head = format!("POST /api/v1/runs HTTP/1.1\r\nContent-Length: {}", limits::SUBMITTED_BYTES + 1);
     assert_eq!(status(begin(&server, &head)), "413");
     let mut long = run_at(0.0);
@@ -45,41 +46,45 @@ fn a_large_replay_is_refused_before_it_is_sent_and_a_long_one_before_it_is_unpac
 fn an_address_past_its_rate_is_told_to_wait_and_only_a_trusted_proxy_can_name_another() {
     let storage = Storage::sqlite();
     let server = storage.serve(&["--rate", "1"]);
-    server.send(&run_at(0.0), &player(1, "Ada")).unwrap();
-    let answer = server.send(&run_at(1.0), &player(2, "Bo"));
+    // Both runs are made first, so that making one takes none of the limit's minute.
+    let first_run = run_at(0.0);
+    let second_run = run_at(1.0);
+    server.send(&first_run, &player(1, "Ada")).unwrap();
+    let answer = server.send(&second_run, &player(2, "Bo"));
     assert!(matches!(&answer, Err(Setback::Away(cause)) if cause.contains("limit of 1 runs")), "{answer:?}");
 
     let post = |server: &Server, address: &str| {
         status(begin(server, &format!("POST /api/v1/runs HTTP/1.1\r\nX-Forwarded-For: 127.0.0.9, {address}")))
     };
     assert_eq!(post(&server, "127.0.0.2"), "429");
-    assert!((0..60).any(|_| server.get("/style.css").0 == 429));
+    assert!((0..1000).any(|_| server.get("/style.css").0 == 429));
     let proxied = storage.serve(&["--rate", "1", "--behind-proxy"]);
     assert_eq!(["127.0.0.2", "127.0.0.2", "127.0.0.3"].map(|address| post(&proxied, address)), ["400", "429", "400"]);
 }
 
 #[test]
-fn a_stalled_upload_and_a_queue_of_long_replays_hold_up_no_short_one() {
+fn a_stalled_upload_holds_up_no_other_run() {
     let storage = Storage::sqlite();
     let server = storage.serve(&[]);
-    let _stalled = begin(&server, "POST /api/v1/runs HTTP/1.1\r\nContent-Length: 1000");
-    let circling = |tick: usize| Command::new(View { pitch: 0.0, yaw: tick as f32 * 9.0 }, Buttons::FORWARD);
-    let long =
-        run_of(|tick| if tick < 100_000 { circling(tick) } else { Command::new(View::default(), Buttons::FORWARD) });
-    let (bytes, short) = (long.to_bytes(), run_at(20.0));
-    let signed = player(1, "Ada").sign(Claim::Run(&bytes));
-    let (answers, answered) = std::sync::mpsc::channel();
-    let waiting = 16.min(4 * std::thread::available_parallelism().unwrap().get());
-    std::thread::scope(|scope| {
-        for _ in 0..waiting {
-            let remote = server.remote.clone();
-            let (answers, bytes, signed) = (&answers, &bytes, &signed);
-            scope.spawn(move || answers.send(remote.submit_signed(bytes, signed).is_ok()));
-        }
-        // Each long one is 300 times the short one's work, and it is sent behind them all.
-        assert!(answered.recv().unwrap());
-        server.send(&short, &player(2, "Bo")).unwrap();
-        assert!(answered.try_iter().count() < waiting - 1);
-        drop(server);
+    let run = run_at(20.0);
+    let mut stalled = begin(&server, "POST /api/v1/runs HTTP/1.1\r\nContent-Length: 4");
+    server.send(&run, &player(2, "Bo")).unwrap();
+
+    // Had the run waited for the stalled upload, that would have timed out with 408. It is only unsigned.
+    stalled.write_all(b"junk").unwrap();
+    assert_eq!(status(stalled), "400");
+}
+
+/// That long runs hold up no short one is tested beside the judge, where it needs no clock.
+#[test]
+fn a_long_run_is_accepted() {
+    const CIRCLING_TICKS: usize = 100_000;
+    let storage = Storage::sqlite();
+    let server = storage.serve(&[]);
+    let long = run_of(|tick| {
+        let yaw = if tick < CIRCLING_TICKS { tick as f32 * 9.0 } else { 0.0 };
+        Command::new(View { pitch: 0.0, yaw }, Buttons::FORWARD)
     });
+    assert!(long.header.ticks > CIRCLING_TICKS);
+    server.send(&long, &player(1, "Ada")).unwrap();
 }

@@ -3,9 +3,10 @@
 use super::server::execute;
 use super::{Server, Storage, on_both_databases, player};
 use crate::support::{assert_near, v};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wishdir::board::protocol::{Claim, Member, Pose, ToPlayer, ToServer};
 use wishdir::board::{Player, RoomEvent, RoomLink, Roster};
+use wishdir::files::limits;
 
 on_both_databases!(
     players_on_one_map_see_and_hear_each_other_and_nobody_else,
@@ -58,8 +59,9 @@ fn players_on_one_map_see_and_hear_each_other_and_nobody_else(storage: Storage) 
 }
 
 fn a_room_goes_on_while_the_database_is_away_and_keeps_known_names_for_their_owners(storage: Storage) {
-    // The server knows Bo only from before its start.
-    enter(&storage.serve(&[]), "line", player(2, "Bo"));
+    // The server knows Bo only from before its start. He sends a run, because that is answered only once it is stored,
+    // while a room stops waiting for a slow database.
+    storage.serve(&[]).send(&super::run_at(1.0), &player(2, "Bo")).unwrap();
     let server = storage.serve(&[]);
     let (ada, ..) = enter(&server, "line", player(1, "Ada"));
     execute(&storage.url(), "ALTER TABLE players RENAME TO away".into());
@@ -88,9 +90,24 @@ fn chat_that_is_long_hidden_or_too_frequent_is_not_passed_on() {
         ada.send(ToServer::Chat(text));
         assert!(matches!(next(&ada), ToPlayer::Notice(notice) if notice.contains(cause)));
     }
-    (0..200).for_each(|_| ada.send(ToServer::Chat("spam".into())));
-    let passed = (0..200).filter(|_| next(&ada) == chat("Ada", "spam")).count();
-    assert!((10..100).contains(&passed), "{passed}");
+
+    const LINES: u64 = 200;
+    const BURST_SECONDS: u64 = 10;
+    let start = Instant::now();
+    for _ in 0..LINES {
+        ada.send(ToServer::Chat("spam".into()));
+    }
+    let mut passed = 0;
+    for _ in 0..LINES {
+        if next(&ada) == chat("Ada", "spam") {
+            passed += 1;
+        }
+    }
+    // The limit refills while the test runs, so a slow machine is allowed that much more.
+    let lines_a_second = u64::from(limits::CHAT_LINES_A_SECOND);
+    let burst = BURST_SECONDS * lines_a_second;
+    let refilled = (start.elapsed().as_secs() + 1) * lines_a_second;
+    assert!((burst..=burst + refilled).contains(&passed), "{passed}");
 }
 
 #[test]
@@ -115,7 +132,9 @@ fn a_link_never_waits_on_a_server_that_says_nothing() {
     let remote = wishdir::board::Remote::new(&silent.local_addr().unwrap().to_string()).unwrap();
     let link = RoomLink::join(&remote, "line", player(1, "Ada"));
     // Far more than its queue holds: if sending waited for room, this would never end.
-    (0..100_000).for_each(|tick| link.send(ToServer::Pose(pose(tick, 0.0))));
+    for tick in 0..100_000 {
+        link.send(ToServer::Pose(pose(tick, 0.0)));
+    }
     assert!(!matches!(link.next_event(), Some(RoomEvent::Heard(_))));
 }
 

@@ -25,7 +25,7 @@ pub async fn back_up(address: &str, file: &Path) -> Result<()> {
     let mut database = connect_once(&url).await.map_err(cannot_open)?;
     let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.path().to_string_lossy().into_owned());
     let copied = vacuum.execute(&mut database).await;
-    // This is asked while the database is open and so has a log, which keeps it from being replaced by its own copy.
+    // Checked before closing: an open database has a write-ahead log, by which the check refuses to overwrite it.
     let replaceable = check_is_replaceable(&target);
     _ = database.close().await;
     copied.map_err(|cause| Error::new(format!("cannot copy the database: {cause}")).in_file(file))?;

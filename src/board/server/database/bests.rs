@@ -11,15 +11,15 @@ pub(super) struct Best {
 
 /// Makes a player's best on a board the fastest of their runs there, after one has come or gone.
 pub(super) async fn renew_best(database: &mut AnyConnection, board: &str, player: &str) -> Result<()> {
-    let fastest = sqlx::query_as(
+    let query = sqlx::query_as(
         "SELECT id, seconds, microseconds_since_1970 FROM runs WHERE board = $1 AND player = $2 AND removed = 0
         ORDER BY seconds, microseconds_since_1970 LIMIT 1",
     );
-    let fastest = fastest.bind(board).bind(player).fetch_optional(&mut *database).await?;
-    let fastest = fastest.map(|(run, seconds, microseconds_since_1970)| Best { run, seconds, microseconds_since_1970 });
-    let old = sqlx::query_scalar("SELECT seconds FROM bests WHERE board = $1 AND player = $2");
-    let old = old.bind(board).bind(player).fetch_optional(&mut *database).await?;
-    set_best(database, board, player, old, fastest).await
+    let row = query.bind(board).bind(player).fetch_optional(&mut *database).await?;
+    let fastest = row.map(|(run, seconds, microseconds_since_1970)| Best { run, seconds, microseconds_since_1970 });
+    let query = sqlx::query_scalar("SELECT seconds FROM bests WHERE board = $1 AND player = $2");
+    let old_seconds = query.bind(board).bind(player).fetch_optional(&mut *database).await?;
+    set_best(database, board, player, old_seconds, fastest).await
 }
 
 pub(super) async fn boards_of_player(database: &mut AnyConnection, player: &str) -> Result<Vec<String>> {

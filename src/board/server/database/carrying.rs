@@ -24,7 +24,7 @@ impl Database {
         query.bind(map).bind(edition).fetch_all(&self.readers).await
     }
 
-    /// Also that of a removed run.
+    /// The replay of a run, even of one that has been removed.
     pub async fn stored_replay(&self, run: &str) -> Result<Vec<u8>> {
         sqlx::query_scalar("SELECT replay FROM runs WHERE id = $1").bind(run).fetch_one(&self.readers).await
     }
@@ -33,8 +33,8 @@ impl Database {
     pub async fn carry_over(&self, id: &str, run: ProvedRun) -> Result<()> {
         let mut transaction = self.writers.begin().await?;
         // Another server on this database may have moved it meanwhile, and then this changes nothing.
-        let whose = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
-        let (old_board, player): (String, String) = whose.bind(id).fetch_one(&mut *transaction).await?;
+        let query = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
+        let (old_board, player): (String, String) = query.bind(id).fetch_one(&mut *transaction).await?;
         create_board(&mut transaction, &run.board).await?;
         sqlx::query("UPDATE runs SET board = $2, phrases = $3, replay = $4 WHERE id = $1")
             .bind(id)

@@ -37,7 +37,7 @@ pub enum IfMissing {
     Fail,
 }
 
-/// The one connection that writes. Writers queue for it here, not in SQLite's sleeps.
+/// The one connection that writes. Writers queue for it here, because SQLite would make them sleep and retry.
 #[derive(Clone)]
 pub(super) struct Writers {
     pool: AnyPool,
@@ -76,7 +76,8 @@ impl Database {
         let options = AnyPoolOptions::new().acquire_timeout(TIMEOUT).test_before_acquire(!is_sqlite);
         let readers = options.clone().max_connections(READERS).connect(url).await?;
         let writers = Writers { pool: options.max_connections(1).connect(url).await?, is_sqlite };
-        Ok(Self { readers, queue: WriteQueue::start(writers.clone()), writers, known_players: KnownPlayers::default() })
+        let queue = WriteQueue::start(writers.clone());
+        Ok(Self { readers, queue, writers, known_players: KnownPlayers::default() })
     }
 
     async fn prepare(&self) -> Result<()> {

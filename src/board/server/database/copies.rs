@@ -36,11 +36,11 @@ pub(super) async fn check_is_original(
         WHERE runs.id IN (SELECT run FROM phrases WHERE phrase IN (SELECT CAST(value AS BIGINT) FROM",
         ")) AND (runs.player = $1 AND runs.removed = 1 OR runs.player <> $1 AND runs.removed = 0)"
     );
-    let lookalikes = sqlx::query_as(statement).bind(player).bind(serde_json::json!(phrases).to_string());
-    let lookalikes: Vec<(String, i64, Vec<u8>)> = lookalikes.fetch_all(database).await?;
+    let phrases_json = serde_json::json!(phrases).to_string();
+    let query = sqlx::query_as(statement).bind(player).bind(phrases_json);
+    let lookalikes: Vec<(String, i64, Vec<u8>)> = query.fetch_all(database).await?;
     for (name, removed, stored) in lookalikes {
-        let theirs: Vec<i64> = stored.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
-        if fingerprint.copies(&theirs) {
+        if fingerprint.copies(&read_phrases(&stored)) {
             return Err(if removed == 0 { Refusal::Stolen(name) } else { Refusal::Removed("this run") });
         }
     }
@@ -52,6 +52,13 @@ pub(super) fn stored_phrases(fingerprint: &Fingerprint) -> Vec<u8> {
     fingerprint.phrases().into_iter().flat_map(i64::to_le_bytes).collect()
 }
 
+/// The inverse of [`stored_phrases`].
+fn read_phrases(stored: &[u8]) -> Vec<i64> {
+    let (phrases, _) = stored.as_chunks();
+    phrases.iter().copied().map(i64::from_le_bytes).collect()
+}
+
+/// Adds a run's phrases to the index, so that later copies of it are found.
 pub(super) async fn index(database: &mut AnyConnection, run: &str, fingerprint: &Fingerprint) -> sqlx::Result<()> {
     let phrases: Vec<i64> = fingerprint.indexed_phrases().collect();
     if phrases.is_empty() {
@@ -63,5 +70,7 @@ pub(super) async fn index(database: &mut AnyConnection, run: &str, fingerprint: 
         "INSERT INTO phrases (phrase, run) SELECT CAST(value AS BIGINT), $1 FROM",
         "WHERE TRUE ON CONFLICT DO NOTHING"
     );
-    sqlx::query(statement).bind(run).bind(serde_json::json!(phrases).to_string()).execute(database).await.map(drop)
+    let phrases_json = serde_json::json!(phrases).to_string();
+    sqlx::query(statement).bind(run).bind(phrases_json).execute(database).await?;
+    Ok(())
 }

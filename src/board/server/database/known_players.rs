@@ -12,7 +12,7 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 /// The copy follows this server's own changes at once, and those of `moderate` and of other servers this often.
 const RELOAD_INTERVAL: Duration = Duration::from_secs(300);
 
-/// On whose word a player was let into a room.
+/// What a player's name was checked against when they were let into a room.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Admission {
     FromDatabase,
@@ -91,7 +91,7 @@ impl Database {
         Ok(())
     }
 
-    /// Goes on until it is dropped.
+    /// Runs until the future is dropped.
     pub async fn keep_known_players_fresh(&self) {
         loop {
             tokio::time::sleep(RELOAD_INTERVAL).await;

@@ -23,7 +23,7 @@ pub(super) struct PlayerRow {
     pub is_released: bool,
 }
 
-/// What it takes for a player to have a name that they may have.
+/// How a player gets a name that they are allowed to have.
 #[derive(PartialEq)]
 pub(super) enum NameClaim {
     AlreadyTheirs,
@@ -102,7 +102,7 @@ pub(super) async fn claim_name(database: &mut AnyConnection, player: &str, name:
     if insert_newcomer(database, &wanted).await? {
         return Ok(NameClaim::Available);
     }
-    let rows = rows_bearing_on(&mut *database, &wanted).await?;
+    let rows = rows_with_id_or_name(&mut *database, &wanted).await?;
     let claim = judge_claim(&wanted, &rows)?;
     match &claim {
         NameClaim::AlreadyTheirs => {}
@@ -128,7 +128,8 @@ async fn store_name(database: &mut AnyConnection, player: &PlayerRow) -> Result<
         ON CONFLICT (id) DO UPDATE SET name = $2, folded_name = $3, skeleton = $4, released = 0",
     );
     let upsert = upsert.bind(&player.id).bind(&player.name).bind(&player.folded_name).bind(&player.skeleton);
-    upsert.execute(database).await.map(drop)
+    upsert.execute(database).await?;
+    Ok(())
 }
 
 /// Moves a name and all its runs to a new key, which keeps any runs that it has of its own.
@@ -141,32 +142,34 @@ async fn take_over(database: &mut AnyConnection, old_player: &str, new: &PlayerR
         renew_best(database, &board, old_player).await?;
         renew_best(database, &board, &new.id).await?;
     }
-    sqlx::query("DELETE FROM players WHERE id = $1").bind(old_player).execute(database).await.map(drop)
+    sqlx::query("DELETE FROM players WHERE id = $1").bind(old_player).execute(database).await?;
+    Ok(())
 }
 
 pub(super) async fn free_name(database: &mut AnyConnection, player: &str) -> Result<()> {
     let update = sqlx::query("UPDATE players SET folded_name = NULL, skeleton = NULL WHERE id = $1");
-    update.bind(player).execute(database).await.map(drop)
+    update.bind(player).execute(database).await?;
+    Ok(())
 }
 
 /// The player's own row, and those of all who have the same name.
-pub(super) async fn rows_bearing_on(from: impl AnyExecutor<'_>, wanted: &PlayerRow) -> Result<Vec<PlayerRow>> {
+pub(super) async fn rows_with_id_or_name(executor: impl AnyExecutor<'_>, wanted: &PlayerRow) -> Result<Vec<PlayerRow>> {
     let query = sqlx::query("SELECT * FROM players WHERE id = $1 OR folded_name = $2 OR skeleton = $3");
-    let rows = query.bind(&wanted.id).bind(&wanted.folded_name).bind(&wanted.skeleton).fetch_all(from).await?;
+    let rows = query.bind(&wanted.id).bind(&wanted.folded_name).bind(&wanted.skeleton).fetch_all(executor).await?;
     rows.iter().map(PlayerRow::read).collect()
 }
 
-pub(super) async fn all_rows(from: impl AnyExecutor<'_>) -> Result<Vec<PlayerRow>> {
-    sqlx::query("SELECT * FROM players").try_map(|row: AnyRow| PlayerRow::read(&row)).fetch_all(from).await
+pub(super) async fn all_rows(executor: impl AnyExecutor<'_>) -> Result<Vec<PlayerRow>> {
+    sqlx::query("SELECT * FROM players").try_map(|row: AnyRow| PlayerRow::read(&row)).fetch_all(executor).await
 }
 
 /// The id and name of the player with this id or name. Of names that look alike, the one spelt so comes first.
-pub(super) async fn find_player(from: impl AnyExecutor<'_>, id_or_name: &str) -> Result<Option<(String, String)>> {
+pub(super) async fn find_player(executor: impl AnyExecutor<'_>, id_or_name: &str) -> Result<Option<(String, String)>> {
     let query = sqlx::query_as(
         "SELECT id, name FROM players WHERE folded_name IS NOT NULL AND (id = $1 OR folded_name = $1 OR skeleton = $2)
         ORDER BY folded_name = $1 DESC, id LIMIT 1",
     );
-    query.bind(folded_name(id_or_name)).bind(name_skeleton(id_or_name)).fetch_optional(from).await
+    query.bind(folded_name(id_or_name)).bind(name_skeleton(id_or_name)).fetch_optional(executor).await
 }
 
 /// SQL cannot work a skeleton out, so the migration that added the column left it empty.
@@ -189,7 +192,7 @@ impl Database {
 
     pub(super) async fn look_up_claim(&self, player: &str, name: &str) -> Answer<NameClaim> {
         let wanted = PlayerRow::named(player, name);
-        let rows = rows_bearing_on(&self.readers, &wanted).await?;
+        let rows = rows_with_id_or_name(&self.readers, &wanted).await?;
         self.known_players.note_rows(&rows);
         judge_claim(&wanted, &rows)
     }

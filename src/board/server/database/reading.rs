@@ -12,10 +12,11 @@ use std::collections::HashMap;
 const NEIGHBOURS: u32 = 3;
 const BESTS_OF_A_PLAYER: i64 = 500;
 const LATEST_RECORDS: i64 = 30;
+const MICROSECONDS_PER_SECOND: u64 = 1_000_000;
 
 /// Puts a statement together from text and the named parts that several share, at compile time.
 macro_rules! sql {
-    // What `board` and `entry` read, of the tables `boards`, `best` and `players`.
+    // The columns that `read_board` and `read_entry` need, from the tables `boards`, `best` and `players`.
     (@ board) => { "boards.id AS board_id, map, track, stage, cvars, edition, boards.players" };
     (@ entry) => { "players.name, best.player, best.seconds, best.microseconds_since_1970" };
     (@ bests) => { " FROM bests best JOIN players ON players.id = best.player " };
@@ -36,9 +37,13 @@ macro_rules! sql {
     ($($part:tt)+) => { concat!($(sql!(@ $part)),+) };
 }
 
-fn board(row: &AnyRow) -> Result<Board> {
+fn read_board(row: &AnyRow) -> Result<Board> {
     let number = |column| row.try_get::<i64, _>(column);
-    let stage = Some(number("stage")? as u32).filter(|stage| *stage > 0);
+    // A whole track is stored as stage 0.
+    let stage = match number("stage")? as u32 {
+        0 => None,
+        stage => Some(stage),
+    };
     Ok(Board {
         id: row.try_get("board_id")?,
         map: row.try_get("map")?,
@@ -49,64 +54,76 @@ fn board(row: &AnyRow) -> Result<Board> {
     })
 }
 
-fn entry(row: &AnyRow, rank: u64) -> Result<Entry> {
+fn read_entry(row: &AnyRow, rank: u64) -> Result<Entry> {
     Ok(Entry {
         rank,
         player: row.try_get("name")?,
         player_id: row.try_get("player")?,
         time: row.try_get("seconds")?,
         run: row.try_get("run")?,
-        date: row.try_get::<i64, _>("microseconds_since_1970")? as u64 / 1_000_000,
+        date: row.try_get::<i64, _>("microseconds_since_1970")? as u64 / MICROSECONDS_PER_SECOND,
         kept_apart_because: None,
     })
 }
 
-fn standing(row: &AnyRow) -> Result<Standing> {
-    Ok(Standing { board: board(row)?, entry: entry(row, row.try_get::<i64, _>("rank")? as u64)? })
+fn read_standing(row: &AnyRow) -> Result<Standing> {
+    let board = read_board(row)?;
+    let rank: i64 = row.try_get("rank")?;
+    let entry = read_entry(row, rank as u64)?;
+    Ok(Standing { board, entry })
+}
+
+/// Gives each row the next of `ranks`.
+fn read_entries(rows: &[AnyRow], ranks: impl Iterator<Item = u64>) -> Result<Vec<Entry>> {
+    rows.iter().zip(ranks).map(|(row, rank)| read_entry(row, rank)).collect()
 }
 
 /// A player's best on a board, with its rank.
-pub async fn standing_of(from: impl AnyExecutor<'_>, board: &str, player: &str) -> Result<Option<Standing>> {
+pub async fn standing_of(executor: impl AnyExecutor<'_>, board: &str, player: &str) -> Result<Option<Standing>> {
     let query = sqlx::query(sql!("SELECT best.run, " entry ", " board ", " rank bests
         "JOIN boards ON boards.id = best.board WHERE best.board = $1 AND best.player = $2"));
-    query.bind(board).bind(player).fetch_optional(from).await?.as_ref().map(standing).transpose()
+    let row = query.bind(board).bind(player).fetch_optional(executor).await?;
+    row.as_ref().map(read_standing).transpose()
 }
 
 impl Database {
     pub async fn board(&self, id: &str) -> Result<Option<Board>> {
         let query = sqlx::query(sql!("SELECT " board " FROM boards WHERE id = $1"));
-        query.bind(id).fetch_optional(&self.readers).await?.as_ref().map(board).transpose()
+        let row = query.bind(id).fetch_optional(&self.readers).await?;
+        row.as_ref().map(read_board).transpose()
     }
 
-    /// Those of a map that anyone is on.
+    /// The boards of a map that anyone is on.
     pub async fn boards_of(&self, map: &str) -> Result<Vec<Board>> {
         let query = sqlx::query(sql!("SELECT " board " FROM boards WHERE map = $1 AND players > 0
             ORDER BY track, stage, cvars"));
-        query.bind(map).fetch_all(&self.readers).await?.iter().map(board).collect()
+        let rows = query.bind(map).fetch_all(&self.readers).await?;
+        rows.iter().map(read_board).collect()
     }
 
     /// The number of bests on each map.
     pub async fn times_by_map(&self) -> Result<HashMap<String, i64>> {
         let query = sqlx::query_as("SELECT map, CAST(SUM(players) AS BIGINT) FROM boards GROUP BY map");
-        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+        let rows: Vec<(String, i64)> = query.fetch_all(&self.readers).await?;
+        Ok(rows.into_iter().collect())
     }
 
     /// The top of a board, or the places below a player's.
-    pub async fn places(&self, board: &str, after: Option<&str>, most: u32) -> Result<Vec<Entry>> {
-        match after {
-            Some(player) => match standing_of(&self.readers, board, player).await? {
-                Some(Standing { entry, .. }) => self.below(board, &entry, most).await,
-                None => Ok(Vec::new()),
-            },
-            None => {
-                let query =
-                    sqlx::query(sql!("SELECT best.run, " entry bests "WHERE best.board = $1" best_first "LIMIT $2"));
-                let rows = query.bind(board).bind(i64::from(most)).fetch_all(&self.readers).await?;
-                rows.iter().zip(1..).map(|(row, rank)| entry(row, rank)).collect()
-            }
+    pub async fn places(&self, board: &str, after: Option<&str>, limit: u32) -> Result<Vec<Entry>> {
+        let Some(player) = after else { return self.top(board, limit).await };
+        match standing_of(&self.readers, board, player).await? {
+            Some(standing) => self.below(board, &standing.entry, limit).await,
+            None => Ok(Vec::new()),
         }
     }
 
+    async fn top(&self, board: &str, limit: u32) -> Result<Vec<Entry>> {
+        let query = sqlx::query(sql!("SELECT best.run, " entry bests "WHERE best.board = $1" best_first "LIMIT $2"));
+        let rows = query.bind(board).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        read_entries(&rows, 1..)
+    }
+
+    /// A player's place between its neighbours, best first. Empty if they are not on the board.
     pub async fn around(&self, board: &str, player: &str) -> Result<Vec<Entry>> {
         let Some(Standing { entry: own, .. }) = standing_of(&self.readers, board, player).await? else {
             return Ok(Vec::new());
@@ -114,18 +131,19 @@ impl Database {
         let query = sqlx::query(sql!("SELECT best.run, " entry bests
             "WHERE best.board = $1 AND " place " < " place_of_player worst_first "LIMIT $3"));
         let above = query.bind(board).bind(player).bind(i64::from(NEIGHBOURS)).fetch_all(&self.readers).await?;
-        let mut places =
-            above.iter().zip((1..own.rank).rev()).map(|(row, rank)| entry(row, rank)).collect::<Result<Vec<_>>>()?;
+        let mut places = read_entries(&above, (1..own.rank).rev())?;
         places.reverse();
         let below = self.below(board, &own, NEIGHBOURS).await?;
-        Ok(places.into_iter().chain([own]).chain(below).collect())
+        places.push(own);
+        places.extend(below);
+        Ok(places)
     }
 
-    async fn below(&self, board: &str, above: &Entry, most: u32) -> Result<Vec<Entry>> {
+    async fn below(&self, board: &str, above: &Entry, limit: u32) -> Result<Vec<Entry>> {
         let query = sqlx::query(sql!("SELECT best.run, " entry bests
             "WHERE best.board = $1 AND " place " > " place_of_player best_first "LIMIT $3"));
-        let rows = query.bind(board).bind(&above.player_id).bind(i64::from(most)).fetch_all(&self.readers).await?;
-        rows.iter().zip(above.rank + 1..).map(|(row, rank)| entry(row, rank)).collect()
+        let rows = query.bind(board).bind(&above.player_id).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        read_entries(&rows, above.rank + 1..)
     }
 
     pub async fn player(&self, id_or_name: &str) -> Result<Option<PlayerPage>> {
@@ -134,7 +152,8 @@ impl Database {
             "JOIN boards ON boards.id = best.board WHERE best.player = $1
             ORDER BY best.microseconds_since_1970 DESC LIMIT $2"));
         let rows = query.bind(&player_id).bind(BESTS_OF_A_PLAYER).fetch_all(&self.readers).await?;
-        Ok(Some(PlayerPage { player, player_id, bests: rows.iter().map(standing).collect::<Result<_>>()? }))
+        let bests = rows.iter().map(read_standing).collect::<Result<_>>()?;
+        Ok(Some(PlayerPage { player, player_id, bests }))
     }
 
     /// The last runs that took a first place, newest first.
@@ -143,7 +162,8 @@ impl Database {
             FROM records JOIN runs best ON best.id = records.run
             JOIN players ON players.id = best.player JOIN boards ON boards.id = best.board
             WHERE best.removed = 0 ORDER BY records.microseconds_since_1970 DESC LIMIT $1"));
-        query.bind(LATEST_RECORDS).fetch_all(&self.readers).await?.iter().map(standing).collect()
+        let rows = query.bind(LATEST_RECORDS).fetch_all(&self.readers).await?;
+        rows.iter().map(read_standing).collect()
     }
 
     /// A run's map and its replay.

@@ -21,7 +21,7 @@ pub struct ProvedRun {
 /// What the database already holds about a run that is being sent.
 struct Existing {
     has_board: bool,
-    /// Whether the player has just this name, and nothing about it needs settling.
+    /// Whether the player already has exactly this name, and is neither removed nor released.
     has_name: bool,
     best_seconds: Option<f64>,
     /// The id of this same run, if it has been sent before.
@@ -37,6 +37,7 @@ pub(super) async fn add(database: &mut AnyConnection, player: &str, name: &str, 
     if !existing.has_name {
         let claim = players::claim_name(database, player, name).await?;
         if matches!(claim, NameClaim::TakeOver(_)) {
+            // The name's runs are now this player's.
             existing = find_existing(database, player, name, run).await?;
         }
     }

@@ -93,15 +93,20 @@ CREATE INDEX players_by_skeleton ON players (skeleton);
 ];
 
 pub fn migrator() -> Migrator {
-    let migration = |(version, &(description, sql)): (i64, &(&'static str, &'static str))| {
-        Migration::new(version, description.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
-    };
-    Migrator::with_migrations((1..).zip(MIGRATIONS).map(migration).collect())
+    let mut migrations = Vec::new();
+    for (version, &(description, sql)) in (1..).zip(MIGRATIONS) {
+        let sql = SqlStr::from_static(sql);
+        let skips_transaction = false;
+        migrations.push(Migration::new(version, description.into(), MigrationType::Simple, sql, skips_transaction));
+    }
+    Migrator::with_migrations(migrations)
 }
 
 /// Times fall into bands, 256 to each doubling, and `bands` counts the bests in each. A rank is then a sum of a few
 /// hundred counts and a count within one band, however long the board is.
 pub fn band_of(seconds: f64) -> i64 {
+    // A band is the float's exponent and the top bits of its fraction, so bands are in the order of their times.
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     const BITS_KEPT: u32 = 8;
-    (seconds.to_bits() >> (f64::MANTISSA_DIGITS - 1 - BITS_KEPT)).cast_signed()
+    (seconds.to_bits() >> (FRACTION_BITS - BITS_KEPT)).cast_signed()
 }

@@ -9,7 +9,7 @@ use crate::board::server::refusal::{Answer, Refusal};
 use sqlx::{Any, AnyConnection, Transaction};
 use tokio::sync::{mpsc, oneshot};
 
-const LARGEST_BATCH: usize = 64;
+const MAX_BATCH: usize = 64;
 
 /// A player's claim to a name, with a run if they have sent one.
 struct Write {
@@ -26,7 +26,7 @@ pub(super) struct WriteQueue(mpsc::Sender<Write>);
 
 impl WriteQueue {
     pub fn start(writers: Writers) -> Self {
-        let (sender, receiver) = mpsc::channel(LARGEST_BATCH);
+        let (sender, receiver) = mpsc::channel(MAX_BATCH);
         tokio::spawn(write_batches(writers, receiver));
         Self(sender)
     }
@@ -45,7 +45,7 @@ impl Database {
     async fn write(&self, player: &str, name: &str, run: Option<ProvedRun>) -> Outcome {
         let (answer_to, answer) = oneshot::channel();
         let write = Write { player: player.to_owned(), name: name.to_owned(), run, answer_to };
-        // A write that cannot be queued is dropped, which the next line tells.
+        // A write that cannot be queued is dropped, and with it `answer_to`, so waiting for the answer fails.
         _ = self.queue.0.send(write).await;
         let accepted = answer.await.map_err(|_| Refusal::Fault("the database's writer has ended".to_owned()))??;
         self.known_players.note_name(player, name);
@@ -56,11 +56,12 @@ impl Database {
 async fn write_batches(writers: Writers, mut queue: mpsc::Receiver<Write>) {
     loop {
         let mut batch = Vec::new();
-        if queue.recv_many(&mut batch, LARGEST_BATCH).await == 0 {
+        if queue.recv_many(&mut batch, MAX_BATCH).await == 0 {
             return;
         }
+        let failed_writes = write_batch(&writers, batch).await;
         // The database may have failed on just one of them, so each gets a try of its own.
-        for write in write_batch(&writers, batch).await {
+        for write in failed_writes {
             write_batch(&writers, vec![write]).await;
         }
     }
@@ -84,7 +85,10 @@ async fn write_batch(writers: &Writers, mut batch: Vec<Write>) -> Vec<Write> {
                 _ = write.answer_to.send(outcome);
             }
         }
-        Err(cause) if batch.len() == 1 => _ = batch.remove(0).answer_to.send(Err(cause.into())),
+        Err(cause) if batch.len() == 1 => {
+            let write = batch.remove(0);
+            _ = write.answer_to.send(Err(cause.into()));
+        }
         Err(_) => return batch,
     }
     Vec::new()

@@ -7,7 +7,8 @@ use maud::html;
 use std::cmp::Reverse;
 
 pub async fn page(site: Shared) -> Page {
-    let (records, mut maps) = (site.database.latest_records().await?, site.map_summaries().await?);
+    let records = site.database.latest_records().await?;
+    let mut maps = site.map_summaries().await?;
     maps.sort_by_key(|map| Reverse((map.online, map.times)));
     let body = html! {
         p.quiet { "To join in, open Online in the game's menu and enter this page's address." }
@@ -16,7 +17,10 @@ pub async fn page(site: Shared) -> Page {
             @for map in &maps {
                 li { a href=(map_path(&map.name)) {
                     (map.name)
-                    small { (counted(map.times, "time")) @if map.online > 0 { " · " b { (map.online) " online" } } }
+                    small {
+                        (counted(map.times, "time"))
+                        @if map.online > 0 { " · " b { (map.online) " online" } }
+                    }
                 } }
             }
         }

@@ -19,9 +19,12 @@ impl<Cause: Into<Refusal>> From<Cause> for ErrorPage {
 
 impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
-        let status = self.0.status_and_word().0;
-        let body = html! { p { "Sorry: " (self.0.told()) "." } p { a href="/" { "See all the maps" } } };
-        (status, page(status.canonical_reason().unwrap_or_default(), body)).into_response()
+        let Self(refusal) = self;
+        let (status, _) = refusal.status_and_word();
+        let title = status.canonical_reason().unwrap_or_default();
+        let reason = refusal.log_and_explain();
+        let body = html! { p { "Sorry: " (reason) "." } p { a href="/" { "See all the maps" } } };
+        (status, page(title, body)).into_response()
     }
 }
 
@@ -74,15 +77,18 @@ pub fn standing_cells(Standing { board, entry }: &Standing) -> Markup {
     html! {
         td.name {
             a href=(board_path(board)) { (board.map) }
-            small { (board.course.title()) @if !board.cvars.is_empty() { " · " (rules_in_words(&board.cvars, &BTreeMap::new())) } }
+            small {
+                (board.course.title())
+                @if !board.cvars.is_empty() { " · " (rules_in_words(&board.cvars, &BTreeMap::new())) }
+            }
         }
         td.number.time { (format_time(entry.time)) }
     }
 }
 
-/// Those of a board's cvars that are not the `usual` ones.
-pub fn rules_in_words(cvars: &BTreeMap<String, String>, usual: &BTreeMap<String, String>) -> String {
-    let differing = cvars.iter().filter(|(name, value)| usual.get(*name) != Some(value));
+/// Lists those of a board's cvars that differ from `defaults`.
+pub fn rules_in_words(cvars: &BTreeMap<String, String>, defaults: &BTreeMap<String, String>) -> String {
+    let differing = cvars.iter().filter(|(name, value)| defaults.get(*name) != Some(value));
     let words: Vec<String> = differing.map(|(name, value)| format!("{name} {value}")).collect();
     if words.is_empty() { "Default rules".to_owned() } else { words.join(", ") }
 }
