@@ -15,6 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
+      - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
   archive:

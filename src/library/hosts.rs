@@ -1,7 +1,7 @@
 //! The hosts that downloads may come from.
 
 use super::network::{Network, web_address};
-use super::publishers::{CSGO_ZONES, MAP_ARCHIVE, SHAVIT_TIMER, SURF_ZONES};
+use super::publishers::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
 use crate::files::Result;
 use crate::settings::Preferences;
 use std::time::Duration;

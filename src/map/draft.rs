@@ -4,7 +4,9 @@ use super::budget::Budget;
 use super::prop_collision::Collisions;
 use super::props::{self, Placed};
 use super::{Appearance, Entity, Face, Format, Map, Scenery, physics_hull, scenery};
-use crate::collision::{Bounds, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, Vec3, rotation_from_angles};
+use crate::collision::{
+    Bounds, EntityId, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, Vec3, rotation_from_angles,
+};
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use std::borrow::Cow;

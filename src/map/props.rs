@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::draft::{can_be_seen, pose_of};
 use super::prop_collision::{CollisionSource, Collisions, Solidity};
 use super::{Appearance, Entity, Map, Material, Prop, Scenery};
-use crate::collision::{Bounds, Convex, Instance, Part, Shape, ShapeError, Vec3};
+use crate::collision::{Bounds, Convex, EntityId, Instance, Part, Shape, ShapeError, Vec3};
 use crate::files::check_count;
 use crate::files::{Result, limits};
 use crate::source::vmt::asset_name;
@@ -34,7 +34,7 @@ pub(super) fn add(
     budget: &mut Budget,
 ) -> Result<()> {
     let mut ids: Vec<u32> = (FIRST_PROP_ID..).take(placed.len()).collect();
-    for (entity, index) in map.entities.iter().zip(0..) {
+    for (index, entity) in EntityId::enumerate(&map.entities) {
         let Some(prop) = from_entity(entity, index) else { continue };
         ids.push(entity.text("hammerid").parse().unwrap_or(FIRST_PROP_ID + placed.len() as u32));
         placed.push(prop);

@@ -132,6 +132,19 @@ fn no_files_or_folders_of_the_client_import_each_other() {
 }
 
 #[test]
+fn the_maps_entities_and_the_timer_use_neither_each_other_nor_the_tick_that_runs_them() {
+    for (part, other) in [("entities", "timer"), ("timer", "entities")] {
+        let files = IMPORTS.iter().filter(|(module, _)| module.starts_with(&module_path(&format!("game::{part}"))));
+        let used: BTreeSet<&ModulePath> = files.flat_map(|(_, used)| used).collect();
+        assert!(used.contains(&module_path("game::avatar")));
+        for forbidden in [other, "state", "tick", "simulation"] {
+            let forbidden = module_path(&format!("game::{forbidden}"));
+            assert!(!used.iter().any(|module| module.starts_with(&forbidden)), "{part} uses {forbidden:?}");
+        }
+    }
+}
+
+#[test]
 fn each_room_uses_only_those_above_it_in_the_architecture_page() {
     let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/architecture.md")).unwrap();
     let rooms: Vec<_> = regex(r"(?m)^\| `(\w+)` \|").captures_iter(&page).map(|row| row[1].to_owned()).collect();

@@ -105,7 +105,7 @@ impl LinkWorker {
             .max_write_buffer_size(MAX_UNSENT_BYTES);
         let deadline = Instant::now() + CONNECT_TIMEOUT;
         let mut handshake =
-            tungstenite::client_tls_with_config(request, stream, Some(config), crate::library::socket_connector());
+            tungstenite::client_tls_with_config(request, stream, Some(config), crate::web::socket_connector());
         loop {
             match handshake {
                 Ok((socket, _)) => return Ok(socket),

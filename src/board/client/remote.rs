@@ -5,10 +5,10 @@ use crate::board::protocol::{
     API, Accepted, BoardPage, BoardQuery, Claim, Refused, Signed, escaped, printable, short_id,
 };
 use crate::files::{Error, Result, Versioned, limits, write_atomic};
-use crate::library::web_client;
 use crate::map::ServedCourse;
 use crate::runs::Replay;
 use crate::store::DataFolder;
+use crate::web::web_client;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::path::PathBuf;

@@ -88,6 +88,9 @@ impl TryFrom<PoseList> for Pose {
         }
         let origin = Vec3::new(x, y, z);
         let view = View { pitch: pitch.clamp(-View::MAX_PITCH, View::MAX_PITCH), yaw };
-        Ok(Self { milliseconds, frame: Frame { origin, eye_height, view, buttons: Buttons::from_bits_retain(buttons) } })
+        Ok(Self {
+            milliseconds,
+            frame: Frame { origin, eye_height, view, buttons: Buttons::from_bits_retain(buttons) },
+        })
     }
 }

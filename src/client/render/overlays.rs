@@ -3,7 +3,7 @@
 use super::face_search::FaceSearch;
 use super::material::Family;
 use super::surfaces::Surfaces;
-use crate::collision::Bounds;
+use crate::collision::{Bounds, EntityId};
 use crate::files::limits;
 use crate::map::scenery::{Decal, Face, Overlay, Vertex};
 use bevy::prelude::*;

@@ -13,6 +13,7 @@ use super::shadows::Shadows;
 use super::surfaces::{Layer, MaterialContents, MaterialKey, Surfaces};
 use super::uniforms::SceneUniform;
 use super::{effects, faces, lightmaps, noise, overlays, props};
+use crate::collision::EntityId;
 use crate::files::{Job, Result};
 use crate::map::Appearance;
 use crate::map::scenery::{Face, Scenery, Space, Vertex};

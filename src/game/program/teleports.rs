@@ -22,7 +22,7 @@ pub struct TeleportLink {
 /// A portal is a point entity. A thin trigger around its rectangle lets the usual search for triggers find it.
 pub fn portal_parts(entities: &[Entity]) -> Vec<Part> {
     let portals = EntityId::enumerate(entities).filter(|(_, entity)| entity.class == "linked_portal_door");
-    let part = |(index, portal): (u32, &Entity)| {
+    let part = |(index, portal): (EntityId, &Entity)| {
         let reach = Vec3::new(DEEPEST_PORTAL, portal.number("width"), portal.number("height"));
         let pose = Pose { rotation: rotation_from_angles(portal.angles()), shift: portal.origin() };
         let slab = Convex::from_bounds(Bounds::between(-reach, reach)).and_then(|slab| slab.posed(&pose)).ok()?;

@@ -1,6 +1,6 @@
 //! A map's cvars, tier and starting names: from the shavit timer's list of fixes, or from a RON file for that map.
 
-use crate::files::{Error, Result, check_version, parse_ron};
+use crate::files::{Result, check_version, parse_ron};
 use crate::map::cvars::Cvars;
 use crate::map::{Map, StartIdentity};
 use crate::source::keyvalues::{Document, Node};

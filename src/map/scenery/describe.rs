@@ -2,7 +2,7 @@
 
 use super::effects::EffectShape;
 use super::{Colour, Face, Fog, Scenery, Sky3d, Theme};
-use crate::collision::{Bounds, Vec3, rotation_from_angles};
+use crate::collision::{Bounds, EntityId, Vec3, rotation_from_angles};
 use crate::map::Entity;
 use crate::source::vmt::Vmt;
 use std::collections::BTreeSet;

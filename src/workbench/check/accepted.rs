@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, FindingKind};
 use crate::collision::Vec3;
-use crate::files::{Error, Result, check_version, decode_text, limits, parse_ron, read_bytes};
+use crate::files::{Result, check_version, decode_text, limits, parse_ron, read_bytes};
 use crate::map::Map;
 use crate::workbench::format_place;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use super::Exporter;
 use super::vmf::{Solid, is_output};
-use crate::collision::Vec3;
+use crate::collision::{EntityId, Vec3};
 use crate::map::{Entity, key_text};
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ pub const PLAYER_AS_LANDMARK: &str = "!activator";
 
 impl Exporter<'_> {
     /// Adds the map's own entities. `solids_by_entity` has their brushes, by the entity's index in the map.
-    pub fn add_entities(&mut self, mut solids_by_entity: BTreeMap<u32, Vec<Solid>>) {
+    pub fn add_entities(&mut self, mut solids_by_entity: BTreeMap<EntityId, Vec<Solid>>) {
         let map = self.map;
         for (index, source) in EntityId::enumerate(&map.entities) {
             if source.class == "worldspawn" {

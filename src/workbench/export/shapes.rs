@@ -3,7 +3,7 @@
 use super::Exporter;
 use super::brush::{Brush, Ridge, on_grid};
 use super::vmf::{Paint, Solid};
-use crate::collision::{Bounds, Contents, Convex, Part, Shape, Vec3};
+use crate::collision::{Bounds, Contents, Convex, EntityId, Part, Shape, Vec3};
 use crate::game::Level;
 use crate::map::{Entity, RampShape};
 use bevy::math::I64Vec3;
@@ -85,7 +85,7 @@ impl Exporter<'_> {
             return Paint::Clip;
         }
         match owner {
-            Some(entity) if self.map.entities[entity as usize].class.starts_with("trigger_") => Paint::Trigger,
+            Some(entity) if self.map.entities[entity.index()].class.starts_with("trigger_") => Paint::Trigger,
             None if part.contents.intersects(Contents::LIQUID) => Paint::Water,
             _ => Paint::Developer,
         }

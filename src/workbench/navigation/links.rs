@@ -145,7 +145,7 @@ impl Links {
             let always_acts = link.is_some_and(|link| link.always_acts);
             let observed = trial.destination(target);
             if let Some(destination) = observed.or(target) {
-                self.passages[entity as usize] = if always_acts {
+                self.passages[entity.index()] = if always_acts {
                     Passage::Blocked
                 } else if observed.is_some() {
                     Passage::Gated

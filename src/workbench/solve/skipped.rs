@@ -1,6 +1,6 @@
 //! What a run left out: the shortcuts that a map's author wants to hear of.
 
-use crate::collision::{Neighbourhood, Part, Vec3};
+use crate::collision::{Neighbourhood, Part, SolidId, Vec3};
 use crate::game::Level;
 use crate::map::ZoneKind;
 use crate::movement::Parameters;

@@ -34,12 +34,13 @@ fn mutated_input_tables() {
 
 #[test]
 fn mutated_replays() {
-    let level = wishdir::load_level(Sandbox::new().write("map.ron", sample("map.ron"))).unwrap();
+    // A level's own map has given its solids to the world, so each level is made from the map as loaded.
+    let map = wishdir::map::load(&fixture("map.ron"), &Default::default()).unwrap();
+    let unmutated = Replay::from_bytes(&sample("run.replay")).unwrap();
+    assert_eq!(verify(&unmutated, unmutated.header.level_from(map.clone())).unwrap().fault, None);
     fuzz("replay", sample("run.replay"), |bytes| {
         Replay::from_bytes(bytes)
-            .and_then(|replay| {
-                Ok((verify(&replay, replay.header.level_from(level.map().clone()))?, replay.ghost().at(1.0)))
-            })
+            .and_then(|replay| Ok((verify(&replay, replay.header.level_from(map.clone()))?, replay.ghost().at(1.0))))
             .is_ok()
     });
 }
@@ -59,7 +60,7 @@ fn mutated_records() {
     fuzz("record", sample("records/map/first.json"), |bytes| {
         let sandbox = Sandbox::new();
         sandbox.write("records/map/first.json", bytes);
-        RecordStore::open(&DataFolder::at(sandbox.path(""))).1.is_empty()
+        RecordStore::open(&DataFolder::at(sandbox.path("")), "map").1.is_empty()
     });
 }
 
@@ -70,6 +71,6 @@ fn mutated_keys_of_old_records() {
         sandbox.write("records/map/first.json", sample("records/map/first.json"));
         sandbox.write("records/map/first.carried", bytes);
         sandbox.write("records/map/first.replay", "");
-        RecordStore::open(&DataFolder::at(sandbox.path(""))).0.all()[0].key().physics > 1
+        RecordStore::open(&DataFolder::at(sandbox.path("")), "map").0.all()[0].key().physics > 1
     });
 }
