@@ -31,47 +31,55 @@ const LEGEND: [(&str, Color32); 9] = [
 pub(super) fn draw(
     mut contexts: EguiContexts,
     session: Res<Session>,
-    (config, screen, viewpoint): (Res<Config>, Screen, Res<Viewpoint>),
+    config: Res<Config>,
+    screen: Screen,
+    viewpoint: Res<Viewpoint>,
 ) {
-    let is_wanted = (config.debug_view || session.paused) && screen.page().is_none();
-    let Some(canvas) = Canvas::new(&mut contexts, Order::Background).filter(|_| is_wanted) else { return };
-    let keys = [("pause", "pause"), ("tick", "one tick"), ("toggle debug_thirdperson", "third person")];
-    let keys = keys.into_iter().filter_map(|(commands, what)| Some(format!("[{}] {what}", config.key_for(commands)?)));
-    let text = format!("{}\n\n{}", tick_table(session.simulation()), keys.collect::<Vec<_>>().join("   "));
-    canvas.text_panel(pos2(MARGIN, 156.0), Align2::LEFT_TOP, &text, FontId::monospace(12.0), TEXT, f32::INFINITY);
+    let is_wanted = config.debug_view || session.paused;
+    if !is_wanted || screen.page().is_some() {
+        return;
+    }
+    let Some(canvas) = Canvas::new(&mut contexts, Order::Background) else { return };
+    let font = FontId::monospace(12.0);
+    let text = format!("{}\n\n{}", tick_table(session.simulation()), key_help(&config));
+    canvas.text_panel(pos2(MARGIN, 156.0), Align2::LEFT_TOP, &text, font.clone(), TEXT, f32::INFINITY);
     if config.debug_view {
         legend(&canvas);
-        if let Some(face) = aimed_face(session.simulation(), &viewpoint) {
-            canvas.text_panel(
-                canvas.screen.center() + vec2(70.0, -20.0),
-                Align2::LEFT_BOTTOM,
-                &face,
-                FontId::monospace(12.0),
-                TEXT,
-                400.0,
-            );
+        if let Some(face) = describe_aimed_face(session.simulation(), &viewpoint) {
+            let beside_crosshair = canvas.screen.center() + vec2(70.0, -20.0);
+            canvas.text_panel(beside_crosshair, Align2::LEFT_BOTTOM, &face, font, TEXT, 400.0);
         }
     }
+}
+
+fn key_help(config: &Config) -> String {
+    let mut parts = Vec::new();
+    for (commands, label) in [("pause", "pause"), ("tick", "one tick"), ("toggle debug_thirdperson", "third person")] {
+        if let Some(key) = config.key_for(commands) {
+            parts.push(format!("[{key}] {label}"));
+        }
+    }
+    parts.join("   ")
 }
 
 fn legend(canvas: &Canvas) {
     let mut job = LayoutJob::default();
     for (name, colour) in LEGEND {
-        job.append(
-            &format!("{}{name}", if job.is_empty() { "" } else { "\n" }),
-            0.0,
-            TextFormat::simple(plain(13.0), colour),
-        );
+        let line_break = if job.is_empty() { "" } else { "\n" };
+        job.append(&format!("{line_break}{name}"), 0.0, TextFormat::simple(plain(13.0), colour));
     }
     let galley = canvas.painter.layout_job(job);
-    let rect = Align2::LEFT_BOTTOM
-        .anchor_size(canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN), galley.size() + vec2(24.0, 16.0));
-    canvas.panel(rect);
-    canvas.painter.galley(rect.min + vec2(12.0, 8.0), galley, TEXT);
+    let padding = vec2(12.0, 8.0);
+    let corner = canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN);
+    let panel = Align2::LEFT_BOTTOM.anchor_size(corner, galley.size() + padding * 2.0);
+    canvas.panel(panel);
+    canvas.painter.galley(panel.min + padding, galley, TEXT);
 }
 
+/// The velocity before the last tick, what each step added to it, the velocity after, and what was touched.
 fn tick_table(simulation: &Simulation) -> String {
-    let (player, report) = (simulation.player(), simulation.report());
+    let player = simulation.player();
+    let report = simulation.report();
     let state = match player.mode {
         Mode::Noclip => "noclip",
         Mode::Ladder { .. } => "on a ladder",
@@ -79,25 +87,34 @@ fn tick_table(simulation: &Simulation) -> String {
         Mode::Walk if report.touched(Surface::Ramp) => "surfing",
         Mode::Walk => "in the air",
     };
-    let whole = |name, v: Vec3| format!("{name:<15}{:9.2}{:9.2}{:9.2}{:9.2}", v.x, v.y, v.z, v.length());
     let mut lines = vec![
         format!("tick {}, {state}", simulation.tick()),
         format!("{:<15}{:>9}{:>9}{:>9}{:>9}", "velocity", "x", "y", "z", "speed"),
-        whole("before", report.start_velocity),
+        velocity_line("before", report.start_velocity),
     ];
     let mut before = report.start_velocity;
     for &(step, after) in &report.steps {
-        let (Vec3 { x, y, z }, speed) = (after - before, after.length() - before.length());
-        lines.push(format!("{:<15}{x:+9.2}{y:+9.2}{z:+9.2}{speed:+9.2}", step_name(step)));
+        lines.push(change_line(step_name(step), before, after));
         before = after;
     }
-    lines.push(whole("after", player.velocity));
+    lines.push(velocity_line("after", player.velocity));
     for contact in &report.contacts {
-        let (id, seam) =
-            (simulation.level().world().part_of(contact.solid).id, if contact.seam { ", over a seam" } else { "" });
-        lines.push(format!("touched brush {id}: {:.3}{seam}", contact.normal));
+        let brush = simulation.level().world().part_of(contact.solid).id;
+        let seam = if contact.seam { ", over a seam" } else { "" };
+        lines.push(format!("touched brush {brush}: {:.3}{seam}", contact.normal));
     }
     lines.join("\n")
+}
+
+fn velocity_line(name: &str, velocity: Vec3) -> String {
+    let Vec3 { x, y, z } = velocity;
+    format!("{name:<15}{x:9.2}{y:9.2}{z:9.2}{:9.2}", velocity.length())
+}
+
+fn change_line(name: &str, before: Vec3, after: Vec3) -> String {
+    let Vec3 { x, y, z } = after - before;
+    let speed = after.length() - before.length();
+    format!("{name:<15}{x:+9.2}{y:+9.2}{z:+9.2}{speed:+9.2}")
 }
 
 fn step_name(step: Step) -> &'static str {
@@ -118,9 +135,10 @@ fn step_name(step: Step) -> &'static str {
     }
 }
 
-fn aimed_face(simulation: &Simulation, viewpoint: &Viewpoint) -> Option<String> {
+fn describe_aimed_face(simulation: &Simulation, viewpoint: &Viewpoint) -> Option<String> {
     let trace = aim(simulation, viewpoint);
-    let (hit, level) = (trace.hit?, simulation.level());
+    let hit = trace.hit?;
+    let level = simulation.level();
     let part = level.world().part_of(hit.solid);
     let owner = part.entity.and_then(|entity| level.map().entities.get(entity as usize));
     let owner = owner.map(|entity| format!(" of {} {}", entity.class, entity.name())).unwrap_or_default();
@@ -131,10 +149,7 @@ fn aimed_face(simulation: &Simulation, viewpoint: &Viewpoint) -> Option<String> 
         Surface::Ceiling => "a ceiling",
     };
     let angle = hit.normal.z.clamp(-1.0, 1.0).acos().to_degrees();
-    Some(format!(
-        "brush {}{owner}\n{angle:.2}°, {surface}\nnormal {:.3}\nat {:.0}",
-        part.id,
-        hit.normal + 0.0,
-        trace.end
-    ))
+    // Adding zero turns -0 into 0, which is printed without a sign.
+    let normal = hit.normal + 0.0;
+    Some(format!("brush {}{owner}\n{angle:.2}°, {surface}\nnormal {normal:.3}\nat {:.0}", part.id, trace.end))
 }

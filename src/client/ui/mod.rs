@@ -8,8 +8,10 @@ mod hud;
 mod menu;
 mod overlays;
 mod paint;
+mod phrases;
 mod rule_names;
 pub(crate) mod screenshot;
+mod split_list;
 mod theme;
 mod underwater;
 mod viewer_bar;
@@ -31,7 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
         chat::draw_spectating,
         chat::draw,
     );
-    app.add_plugins((hud::plugin, menu::plugin, screenshot::plugin))
+    app.add_plugins((hud::plugin, menu::plugin))
         .init_resource::<overlays::NoticesUnderPage>()
         .add_systems(
             PreUpdate,

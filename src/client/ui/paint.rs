@@ -12,13 +12,14 @@ pub const PADDING: Vec2 = vec2(14.0, 9.0);
 pub const SIDEBAR_WIDTH: f32 = 250.0;
 
 /// The part of the screen that a page of the menu has, along with the notices under it.
-pub fn page_room(screen: Rect) -> Rect {
+pub fn page_rect(screen: Rect) -> Rect {
     const WIDEST: f32 = 860.0;
     const PAGE_MARGIN: f32 = 36.0;
-    let room = screen.with_min_x(SIDEBAR_WIDTH).shrink(PAGE_MARGIN);
-    room.with_max_x(room.left() + room.width().min(WIDEST))
+    let available = screen.with_min_x(SIDEBAR_WIDTH).shrink(PAGE_MARGIN);
+    available.with_max_x(available.left() + available.width().min(WIDEST))
 }
 
+/// A layer that covers the whole screen.
 #[derive(Clone)]
 pub struct Canvas {
     pub painter: Painter,
@@ -39,7 +40,7 @@ impl Canvas {
         faded
     }
 
-    /// Text on a panel.
+    /// Bare text, to be drawn over a panel.
     pub fn text(&self, at: Pos2, align: Align2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
         self.painter.text(at, align, text, font, colour)
     }
@@ -49,6 +50,7 @@ impl Canvas {
         let edge = (font.size / 16.0).max(1.0);
         let galley = self.painter.layout_no_wrap(text.to_string(), font, Color32::PLACEHOLDER);
         let rect = align.anchor_size(at, galley.size());
+        // The edge is the same text in black, shifted in eight directions.
         for eighth in 0..8_u8 {
             let offset = Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * edge;
             self.painter.galley(rect.min + offset, galley.clone(), Color32::BLACK);
@@ -57,13 +59,17 @@ impl Canvas {
         rect
     }
 
-    /// A number whose digits each keep their place as it runs.
+    /// A number in cells of a fixed width, so that a running clock does not jitter.
     pub fn digits(&self, centre: Pos2, text: &str, size: f32, colour: Color32) {
-        let width = |letter: char| size * if letter.is_ascii_digit() { 0.59 } else { 0.3 };
-        let mut x = centre.x - text.chars().map(width).sum::<f32>() / 2.0;
+        // As shares of the font's size.
+        const DIGIT_WIDTH: f32 = 0.59;
+        const PUNCTUATION_WIDTH: f32 = 0.3;
+        let width = |letter: char| size * if letter.is_ascii_digit() { DIGIT_WIDTH } else { PUNCTUATION_WIDTH };
+        let mut left = centre.x - text.chars().map(width).sum::<f32>() / 2.0;
         for letter in text.chars() {
-            self.text(Pos2::new(x + width(letter) / 2.0, centre.y), Align2::CENTER_CENTER, letter, bold(size), colour);
-            x += width(letter);
+            let middle = Pos2::new(left + width(letter) / 2.0, centre.y);
+            self.text(middle, Align2::CENTER_CENTER, letter, bold(size), colour);
+            left += width(letter);
         }
     }
 

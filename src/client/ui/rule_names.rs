@@ -1,11 +1,12 @@
 //! What the HUD and menus call a set of rules: its preset and its style.
 
+use super::phrases::SEPARATOR;
 use crate::client::shell::config::Config;
 use crate::movement::Style;
-use crate::settings::{Cvar, Layer, PRESETS, Rules, all_cvars};
+use crate::settings::{Cvar, Layer, PRESETS, Rules, Value, all_cvars};
 use std::collections::BTreeMap;
 
-/// The presets that are a choice of rules, each with its title. The first is none.
+/// The presets that are a choice of rules, each with its title. The first has an empty name, and means no preset.
 pub(super) fn preset_choices() -> impl Iterator<Item = (&'static str, &'static str)> {
     let names = PRESETS.iter().map(|preset| preset.name).filter(|name| !matches!(*name, "default" | "binds"));
     [""].into_iter().chain(names).map(|name| (name, preset_title(name)))
@@ -23,7 +24,7 @@ fn preset_title(name: &str) -> &str {
     }
 }
 
-/// Whether a preset decides it. The style is chosen apart.
+/// Whether a preset decides this cvar. That is so for every rule but the style, which is chosen separately.
 pub(super) fn is_movement_rule(cvar: &Cvar) -> bool {
     cvar.is_rule() && cvar.name != "sv_style"
 }
@@ -31,8 +32,9 @@ pub(super) fn is_movement_rule(cvar: &Cvar) -> bool {
 /// Whether the player has set a rule other than the style to something that their preset does not give.
 fn has_own_rules(config: &Config) -> bool {
     all_cvars().filter(|cvar| is_movement_rule(cvar)).any(|cvar| {
-        config.settings.get_among(cvar, |layer| layer != Layer::Map)
-            != config.settings.get_among(cvar, |layer| layer == Layer::Preset)
+        let players_value = config.settings.get_among(cvar, |layer| layer != Layer::Map);
+        let presets_value = config.settings.get_among(cvar, |layer| layer == Layer::Preset);
+        players_value != presets_value
     })
 }
 
@@ -41,22 +43,35 @@ pub(super) fn preset_in_force(config: &Config) -> Option<&str> {
     if !has_own_rules(config) {
         return Some(config.cl_preset.trim());
     }
-    let values =
-        |rules: Rules| Vec::from_iter(rules.values().filter(|rule| is_movement_rule(rule.0)).map(|rule| rule.1));
-    let preset = PRESETS.iter().find(|preset| values(preset.rules(Layer::Preset)) == values(config.rules))?;
+    let in_force = movement_values(&config.rules);
+    let preset = PRESETS.iter().find(|preset| movement_values(&preset.rules(Layer::Preset)) == in_force)?;
     Some(if preset.name == "default" { "" } else { preset.name })
+}
+
+fn movement_values(rules: &Rules) -> Vec<Value> {
+    let mut values = Vec::new();
+    for (cvar, value, _) in rules.values() {
+        if is_movement_rule(cvar) {
+            values.push(value);
+        }
+    }
+    values
 }
 
 /// The preset and the style, or nothing under the default rules.
 pub(super) fn rules_in_words(config: &Config) -> Option<String> {
-    let preset = match (preset_in_force(config), config.cl_preset.trim()) {
-        (Some(""), _) => None,
-        (Some(name), _) => Some(preset_title(name).to_owned()),
-        (None, "") => Some("Own rules".to_owned()),
-        (None, name) => Some(format!("{}, changed", preset_title(name))),
-    };
-    let style = (config.rules.style != Style::Normal).then(|| config.rules.style.title().to_owned());
-    preset.into_iter().chain(style).reduce(|preset, style| format!("{preset}  ·  {style}"))
+    let chosen_preset = config.cl_preset.trim();
+    let mut parts = Vec::new();
+    match preset_in_force(config) {
+        Some("") => {}
+        Some(name) => parts.push(preset_title(name).to_owned()),
+        None if chosen_preset.is_empty() => parts.push("Own rules".to_owned()),
+        None => parts.push(format!("{}, changed", preset_title(chosen_preset))),
+    }
+    if config.rules.style != Style::Normal {
+        parts.push(config.rules.style.title().to_owned());
+    }
+    if parts.is_empty() { None } else { Some(parts.join(SEPARATOR)) }
 }
 
 /// How the cvars of a record's key differ from `ours`.

@@ -9,39 +9,25 @@ use crate::files::write_atomic;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Saved>().add_systems(Update, report);
-}
-
-/// The pictures that have been written, and that the player has not been told of.
-#[derive(Resource, Default)]
-struct Saved(Arc<Mutex<Vec<PathBuf>>>);
 
 pub(crate) fn take_screenshot(mut commands: Commands) {
     commands.spawn(Screenshot::primary_window()).observe(save);
 }
 
-fn save(
-    captured: On<ScreenshotCaptured>,
-    saved: Res<Saved>,
-    session: Res<Session>,
-    folder: Res<DataFolder>,
-    saver: Res<Saver>,
-) {
-    let (picture, data, map) = (captured.image.clone(), folder.0.clone(), session.level().map().name.clone());
-    let saved = saved.0.clone();
+fn save(captured: On<ScreenshotCaptured>, session: Res<Session>, folder: Res<DataFolder>, saver: Res<Saver>) {
+    let picture = captured.image.clone();
+    let data = folder.0.clone();
+    let map = session.level().map().name.clone();
     // Saves run one at a time, so two pictures cannot take the same name.
-    saver.save("your screenshot was", move || {
+    let write = move || -> crate::files::Result<PathBuf> {
         let path = data.next_screenshot(&map);
-        write_atomic(&path, &encode(&pixels_of(picture)?)?)
-            .map(|()| saved.lock().unwrap_or_else(PoisonError::into_inner).push(path))
-    });
+        let bytes = encode(&pixels_of(picture)?)?;
+        write_atomic(&path, &bytes)?;
+        Ok(path)
+    };
+    saver.save_then("your screenshot was", write, report);
 }
 
-fn report(saved: Res<Saved>, mut notices: ResMut<Notices>) {
-    for path in saved.0.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
-        notices.show(format!("Screenshot saved to {}", path.display()));
-    }
+fn report(In(path): In<PathBuf>, mut notices: ResMut<Notices>) {
+    notices.show(format!("Screenshot saved to {}", path.display()));
 }

@@ -12,7 +12,9 @@ const WATER_TINT: Color32 = Color32::from_rgba_premultiplied(8, 48, 66, 125);
 pub(super) fn draw(mut contexts: EguiContexts, session: Res<Session>, viewpoint: Res<Viewpoint>) {
     let near = &mut Neighbourhood::default();
     let contents = session.simulation().scene(near).contents_at(viewpoint.position, Contents::LIQUID);
-    if let (true, Ok(context)) = (contents.has(Contents::LIQUID), contexts.ctx_mut()) {
+    if contents.has(Contents::LIQUID)
+        && let Ok(context) = contexts.ctx_mut()
+    {
         context.layer_painter(LayerId::background()).rect_filled(context.viewport_rect(), 0.0, WATER_TINT);
     }
 }

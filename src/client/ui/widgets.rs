@@ -1,6 +1,6 @@
 //! The small pieces that menus are made of.
 
-use super::theme::{ACCENT, CARD, CORNER, DARK, DIM, bold, plain};
+use super::theme::{ACCENT, CARD, CORNER, DARK, DIM, TEXT, bold, plain};
 use bevy_egui::egui::{self, Align, Align2, Color32, FontId, Layout, Response, RichText, Ui, vec2};
 
 /// An area that shows in its very first frame. egui hides one while it measures it, so that frame is laid out again.
@@ -38,7 +38,7 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     frame.show(ui, filled).inner
 }
 
-/// A label on the left, and controls laid out from the right.
+/// A label on the left, and controls laid out from the right. Gives the label's response.
 pub fn row(ui: &mut Ui, label: impl Into<egui::WidgetText>, controls: impl FnOnce(&mut Ui)) -> Response {
     let line = |ui: &mut Ui| {
         let label = ui.label(label);
@@ -48,14 +48,14 @@ pub fn row(ui: &mut Ui, label: impl Into<egui::WidgetText>, controls: impl FnOnc
     ui.horizontal(line).inner
 }
 
-/// Gives whether it was flipped.
-pub fn switch(ui: &mut Ui, on: bool) -> bool {
+/// An on-off switch. Gives whether it was flipped.
+pub fn switch(ui: &mut Ui, is_on: bool) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(42.0, 22.0), egui::Sense::click());
-    let slid = ui.ctx().animate_bool(response.id, on);
-    let track = if on { ACCENT } else { ui.style().interact(&response).bg_fill };
-    ui.painter().rect_filled(rect, 11, track);
-    let knob = egui::pos2(egui::lerp(rect.left() + 11.0..=rect.right() - 11.0, slid), rect.center().y);
-    ui.painter().circle_filled(knob, 8.0, if on { DARK } else { DIM });
+    let fill = if is_on { ACCENT } else { ui.style().interact(&response).bg_fill };
+    ui.painter().rect_filled(rect, 11, fill);
+    let share_on = ui.ctx().animate_bool(response.id, is_on);
+    let knob_x = egui::lerp(rect.left() + 11.0..=rect.right() - 11.0, share_on);
+    ui.painter().circle_filled(egui::pos2(knob_x, rect.center().y), 8.0, if is_on { DARK } else { DIM });
     response.clicked()
 }
 
@@ -66,7 +66,8 @@ pub fn small(ui: &mut Ui, text: &str) -> Response {
 
 /// One of a row of choices. Gives whether it was clicked.
 pub fn choice(ui: &mut Ui, text: &str, is_chosen: bool) -> bool {
-    if is_chosen { primary(ui, text) } else { ui.button(text) }.clicked()
+    let button = if is_chosen { primary(ui, text) } else { ui.button(text) };
+    button.clicked()
 }
 
 /// Text in a column of a fixed width, set against its right edge.
@@ -83,4 +84,30 @@ pub fn folded(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 
 pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+}
+
+/// A box in the middle of the screen, which blocks everything behind it.
+pub fn dialog<R>(ui: &Ui, id: &'static str, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = egui::Frame::popup(ui.style()).inner_margin(28);
+    let response = egui::Modal::new(id.into()).frame(frame).show(ui.ctx(), |ui| {
+        ui.label(RichText::new(title).font(bold(22.0)).color(TEXT));
+        contents(ui)
+    });
+    response.inner
+}
+
+/// Gives whether a key was pressed, and hides the press from the widgets that follow.
+pub fn take_key(ui: &Ui, key: egui::Key) -> bool {
+    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+}
+
+/// Keeps the key that opened a text field from being typed into it. The frame's input is dropped up to and including
+/// the first text that `is_its_text` accepts.
+pub fn discard_opening_key(context: &egui::Context, is_its_text: impl Fn(&str) -> bool) {
+    context.input_mut(|input| {
+        let is_the_key = |event: &egui::Event| matches!(event, egui::Event::Text(text) if is_its_text(text));
+        if let Some(index) = input.events.iter().position(is_the_key) {
+            input.events.drain(..=index);
+        }
+    });
 }

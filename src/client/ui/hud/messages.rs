@@ -11,6 +11,7 @@ use bevy_egui::egui::{Align2, vec2};
 /// Maps hold text for as little as a tenth of a second and renew it, which would never get past the fade.
 const SHORTEST_HINT: f32 = 1.0;
 
+/// The text that the map last showed.
 #[derive(Resource, Default)]
 pub struct Hint {
     text: String,
@@ -39,32 +40,44 @@ pub(super) fn hint(canvas: &Canvas, hint: &Hint) {
 }
 
 pub(super) fn banner(canvas: &Canvas, text: &str) {
-    canvas.text_panel(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, text, plain(20.0), TEXT, 760.0);
+    let top = canvas.screen.center_top() + vec2(0.0, 76.0);
+    canvas.text_panel(top, Align2::CENTER_TOP, text, plain(20.0), TEXT, 760.0);
 }
 
-/// Shown while the clock is not running.
+/// A list of the most needed keys, shown while the clock is not running.
 pub(super) fn key_help(canvas: &Canvas, session: &Session, config: &Config) {
-    const LINE: f32 = 19.0;
+    const LINE_HEIGHT: f32 = 19.0;
+    const LETTER_WIDTH: f32 = 10.0;
+    /// Commands and their labels, from the bottom up.
     const HELP: [(&str, &str); 4] =
         [("toggleconsole", "console"), ("sm_maps", "maps"), ("sm_back", "back to stage"), ("sm_restart", "restart")];
     if session.simulation().timer().is_running() || config.debug_view {
         return;
     }
-    let bound = HELP.into_iter().filter_map(|(commands, what)| Some((config.key_for(commands)?.name(), what)));
-    let lines: Vec<_> = [("ESC", "menu")].into_iter().chain(bound).collect();
-    let key_width = lines.iter().map(|(key, _)| key.len()).max().unwrap_or_default() as f32 * 10.0 + 8.0;
-    let size = vec2(key_width + 108.0, lines.len() as f32 * LINE + 14.0);
+    let mut lines = vec![("ESC", "menu")];
+    for (commands, label) in HELP {
+        if let Some(key) = config.key_for(commands) {
+            lines.push((key.name(), label));
+        }
+    }
+    let longest_key = lines.iter().map(|(key, _)| key.len()).max().unwrap_or_default();
+    let key_width = longest_key as f32 * LETTER_WIDTH + 8.0;
+    let size = vec2(key_width + 108.0, lines.len() as f32 * LINE_HEIGHT + 14.0);
     let panel = Align2::LEFT_BOTTOM.anchor_size(canvas.screen.left_bottom() + vec2(MARGIN, -MARGIN), size);
     canvas.panel(panel);
-    for (row, (key, what)) in lines.into_iter().enumerate() {
-        let start = panel.left_bottom() + vec2(12.0, -8.0 - row as f32 * LINE);
-        canvas.text(start, Align2::LEFT_BOTTOM, if key == "`" { "~" } else { key }, bold(14.0), ACCENT);
-        canvas.text(start + vec2(key_width, 0.0), Align2::LEFT_BOTTOM, what, plain(14.0), TEXT);
+    for (row, (key, label)) in lines.into_iter().enumerate() {
+        let start = panel.left_bottom() + vec2(12.0, -8.0 - row as f32 * LINE_HEIGHT);
+        // Players know the console's key by its tilde.
+        let key = if key == "`" { "~" } else { key };
+        canvas.text(start, Align2::LEFT_BOTTOM, key, bold(14.0), ACCENT);
+        canvas.text(start + vec2(key_width, 0.0), Align2::LEFT_BOTTOM, label, plain(14.0), TEXT);
     }
 }
 
 /// Shown while time waits for the player's first key.
 pub(super) fn how_to_go(config: &Config) -> String {
-    let again = config.key_for("sm_tele").map(|key| format!(" {key} brings you back here.")).unwrap_or_default();
-    format!("Press a movement key to go.{again}")
+    match config.key_for("sm_tele") {
+        Some(key) => format!("Press a movement key to go. {key} brings you back here."),
+        None => "Press a movement key to go.".to_owned(),
+    }
 }

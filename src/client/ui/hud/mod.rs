@@ -25,7 +25,7 @@ use crate::client::shell::config::Config;
 use crate::client::ui::crosshair::draw_crosshair;
 use crate::client::ui::paint::Canvas;
 use crate::client::ui::rule_names::rules_in_words;
-use crate::client::ui::viewer_bar::VIEWER_BAR_ROOM;
+use crate::client::ui::viewer_bar::VIEWER_BAR_CLEARANCE;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -40,28 +40,33 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
 }
 
+/// What the HUD needs both for a run and for a replay.
 #[derive(SystemParam)]
 pub(super) struct Hud<'w, 's> {
     contexts: EguiContexts<'w, 's>,
     config: Res<'w, Config>,
     screen: Screen<'w>,
     session: Res<'w, Session>,
-    guessed: Res<'w, GuessedZones>,
     surfer: Res<'w, Surfer>,
     viewpoint: Res<'w, Viewpoint>,
 }
 
 impl Hud<'_, '_> {
+    /// Nothing while the HUD is switched off or the menu is open.
     fn canvas(&mut self) -> Option<Canvas> {
+        if !self.config.cl_drawhud || self.screen.page().is_some() {
+            return None;
+        }
         Canvas::new(&mut self.contexts, Order::Background)
-            .filter(|_| self.config.cl_drawhud && self.screen.page().is_none())
     }
 
     /// The speed, the keys and the strafe meters, laid out around `clock`.
     fn motion(&self, canvas: &Canvas, clock: Rect, meters: Option<&Meters>, sync: Option<f32>) {
-        let (config, place) = (&self.config, motion::speed_place(canvas, &self.viewpoint));
+        let config = &self.config;
+        let speed_place = motion::speed_place(canvas, &self.viewpoint);
         if config.hud_speed {
-            motion::speed(canvas, place, self.surfer.velocity, meters.map_or(0.0, |meters| meters.trend));
+            let trend = meters.map_or(0.0, |meters| meters.trend);
+            motion::speed(canvas, speed_place, self.surfer.velocity, trend);
         }
         if config.hud_keys {
             motion::keys(canvas, clock, self.surfer.buttons);
@@ -69,12 +74,16 @@ impl Hud<'_, '_> {
         if config.hud_strafe {
             motion::strafe(canvas, clock, sync, meters.and_then(Meters::gain));
         }
-        if let Some(turn) = meters.and_then(|meters| meters.turn).filter(|_| config.hud_trainer) {
+        if config.hud_trainer
+            && let Some(turn) = meters.and_then(|meters| meters.turn)
+        {
             motion::trainer(canvas, clock, turn);
         }
-        if let Some(landing) = meters.and_then(|meters| meters.landing).filter(|_| config.hud_landing) {
+        if config.hud_landing
+            && let Some(landing) = meters.and_then(|meters| meters.landing)
+        {
             let is_learning = self.session.level().map().name == TUTORIAL && !self.screen.is_watching();
-            motion::landing(canvas, place, landing, is_learning && config.hud_hints);
+            motion::landing(canvas, speed_place, landing, is_learning && config.hud_hints);
         }
         if config.cl_showpos > 0 {
             motion::position(canvas, &self.surfer);
@@ -82,10 +91,40 @@ impl Hud<'_, '_> {
     }
 }
 
+/// Everything that may have something to say in the banner at the top of the screen.
+#[derive(SystemParam)]
+pub(super) struct Banners<'w> {
+    editor: Res<'w, ZoneEditor>,
+    findings: Res<'w, Findings>,
+    guessed_zones: Res<'w, GuessedZones>,
+    hint: Res<'w, messages::Hint>,
+}
+
+impl Banners<'_> {
+    /// An instruction always shows. Without one, and if hints are on, a hint and the list of keys do.
+    fn draw(&self, canvas: &Canvas, session: &Session, config: &Config) {
+        if let Some(instruction) = self.editor.instruction() {
+            messages::banner(canvas, &instruction);
+        } else if let Some(caption) = self.findings.caption(session) {
+            messages::banner(canvas, &caption);
+        } else if session.awaits_key {
+            messages::banner(canvas, &messages::how_to_go(config));
+        } else if config.hud_hints {
+            match self.guessed_zones.advice(session) {
+                Some(advice) => messages::banner(canvas, &advice),
+                None => messages::hint(canvas, &self.hint),
+            }
+            messages::key_help(canvas, session, config);
+        }
+    }
+}
+
 pub(super) fn draw_replay(mut hud: Hud, viewer: Res<Viewer>) {
     let Some(canvas) = hud.canvas() else { return };
-    let (playback, clock) = (&viewer.playback, timer::clock_panel(&canvas).translate(vec2(0.0, -VIEWER_BAR_ROOM)));
-    hud.motion(&canvas, clock, playback.moment().map(|moment| &moment.meters), playback.sync(viewer.frame()));
+    let playback = &viewer.playback;
+    let clock = timer::clock_panel(&canvas).translate(vec2(0.0, -VIEWER_BAR_CLEARANCE));
+    let meters = playback.moment().map(|moment| &moment.meters);
+    hud.motion(&canvas, clock, meters, playback.sync(viewer.frame()));
     timer::replay_clock(&canvas, clock, &viewer);
     if hud.config.hud_splits {
         replay_splits::draw(&canvas, &playback.splits, viewer.seconds);
@@ -94,16 +133,24 @@ pub(super) fn draw_replay(mut hud: Hud, viewer: Res<Viewer>) {
 
 pub(super) fn draw_run(
     mut hud: Hud,
-    (meters, records, targets, gap): (Res<Meters>, Res<Records>, Res<Targets>, Res<LiveGap>),
-    (hint, bot, editor, findings): (Res<messages::Hint>, Res<Bot>, Res<ZoneEditor>, Res<Findings>),
-    (latest, others): (Res<LatestSplit>, Res<OtherSurfers>),
-    mut rules: Local<Option<String>>,
+    banners: Banners,
+    meters: Res<Meters>,
+    records: Res<Records>,
+    targets: Res<Targets>,
+    gap: Res<LiveGap>,
+    bot: Res<Bot>,
+    latest_split: Res<LatestSplit>,
+    others: Res<OtherSurfers>,
+    mut rules_title: Local<Option<String>>,
 ) {
+    // Naming the rules can mean parsing every preset, which is too slow for every frame.
     if hud.config.is_changed() {
-        *rules = rules_in_words(&hud.config);
+        *rules_title = rules_in_words(&hud.config);
     }
     let Some(canvas) = hud.canvas() else { return };
-    let (config, session, speed_place) = (&*hud.config, &*hud.session, motion::speed_place(&canvas, &hud.viewpoint));
+    let config = &*hud.config;
+    let session = &*hud.session;
+    let speed_place = motion::speed_place(&canvas, &hud.viewpoint);
     hud.motion(&canvas, timer::clock_panel(&canvas), Some(&meters), meters.sync());
     names::draw(&canvas, &others, &hud.viewpoint, config.fov);
     if config.crosshair {
@@ -113,26 +160,23 @@ pub(super) fn draw_run(
         timer::clock(&canvas, session, &records, config);
     }
     if config.hud_stage {
-        timer::place(&canvas, session, rules.as_deref(), bot.progress());
+        timer::map_and_stage(&canvas, session, rules_title.as_deref(), bot.progress());
     }
-    if let Some(split) = latest.0.as_ref().filter(|_| config.hud_splits) {
+    if config.hud_splits
+        && let Some(split) = &latest_split.0
+    {
         timer::split(&canvas, split, config);
     }
-    if let Some(departure) = meters.departure.filter(|_| config.hud_splits) {
+    if config.hud_splits
+        && let Some(departure) = meters.departure
+    {
         let raced = targets.raced.as_ref().filter(|raced| raced.course == session.course());
         motion::departure(&canvas, speed_place, departure, raced.map(|raced| raced.start_speed));
     }
-    if let Some(seconds) = gap.seconds.filter(|_| config.hud_gap) {
+    if config.hud_gap
+        && let Some(seconds) = gap.seconds
+    {
         motion::live_gap(&canvas, speed_place, seconds, gap.trend);
     }
-    let go = session.awaits_key.then(|| messages::how_to_go(config));
-    if let Some(instruction) = editor.instruction().or_else(|| findings.caption(session)).or(go) {
-        messages::banner(&canvas, &instruction);
-    } else if config.hud_hints {
-        match hud.guessed.advice(session) {
-            Some(advice) => messages::banner(&canvas, &advice),
-            None => messages::hint(&canvas, &hint),
-        }
-        messages::key_help(&canvas, session, config);
-    }
+    banners.draw(&canvas, session, config);
 }

@@ -3,6 +3,7 @@
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::meters::{Departure, Landing, TurnRate};
 use crate::client::ui::paint::{Canvas, MARGIN};
+use crate::client::ui::phrases::percent;
 use crate::client::ui::theme::{ACCENT, BAD, DARK, DIM, GOLD, GOOD, PANEL, RAISED, TEXT, bold, gap_colour, plain};
 use crate::client::words::difference;
 use crate::collision::Vec3;
@@ -11,57 +12,68 @@ use bevy_egui::egui::{Align2, FontId, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 /// The acceleration, in units a second squared, at which the speed's colour is full.
 const FULL_TREND: f32 = 60.0;
-const LANDING_SECONDS: f32 = 2.0;
-const SIDE_PANEL_WIDTH: f32 = 128.0;
-const GAP: f32 = 8.0;
+/// How long a landing's cost or a start speed stays on screen.
+const SHOWN_SECONDS: f32 = 2.0;
+/// A landing that comes with an explanation stays long enough to read it.
 const EXPLAINED_SECONDS: f32 = 5.0;
+/// A landing that costs less than this share of the speed is clean.
+const CLEAN_LANDING: f32 = 0.02;
+/// One that costs less than this share is fair, and any other is hard.
+const FAIR_LANDING: f32 = 0.08;
+const SIDE_PANEL_WIDTH: f32 = 128.0;
+const PANEL_SPACING: f32 = 8.0;
 /// From the middle of the speed to what stands on either side of it.
 const BESIDE_SPEED: f32 = 60.0;
 
 /// Under the crosshair, or beside the figure that stands there in third person.
 pub(super) fn speed_place(canvas: &Canvas, viewpoint: &Viewpoint) -> Pos2 {
-    canvas.screen.center() + vec2(if viewpoint.is_outside { 200.0 } else { 0.0 }, 92.0)
+    let sideways = if viewpoint.is_outside { 200.0 } else { 0.0 };
+    canvas.screen.center() + vec2(sideways, 92.0)
 }
 
 pub(super) fn speed(canvas: &Canvas, place: Pos2, velocity: Vec3, trend: f32) {
-    let colour = TEXT.lerp_to_gamma(if trend > 0.0 { GOOD } else { BAD }, (trend.abs() / FULL_TREND).min(1.0));
+    let tint = if trend > 0.0 { GOOD } else { BAD };
+    let colour = TEXT.lerp_to_gamma(tint, (trend.abs() / FULL_TREND).min(1.0));
     let text = format!("{:.0}", velocity.truncate().length());
     canvas.outlined(place, Align2::CENTER_CENTER, text, bold(36.0), colour);
 }
 
-/// `explains` adds what a hard landing is, for a player who is learning.
-pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing, explains: bool) {
-    const EXPLANATION: &str = "The ramp takes the speed that points into it. Meet it at a shallow angle, moving along it, to keep more. A drop from the start always costs some.";
-    let (word, colour) = match landing.cost / landing.speed_before.max(1.0) {
-        ..0.02 => ("clean", GOOD),
-        ..0.08 => ("fair", GOLD),
+/// The speed that the last landing cost. A player who is learning is also told what makes a landing hard.
+pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing, is_learning: bool) {
+    const EXPLANATION: &str = "The ramp takes the speed that points into it. Meet it at a shallow angle, moving along \
+        it, to keep more. A drop from the start always costs some.";
+    let share_lost = landing.cost / landing.speed_before.max(1.0);
+    let (verdict, colour) = match share_lost {
+        ..CLEAN_LANDING => ("clean", GOOD),
+        ..FAIR_LANDING => ("fair", GOLD),
         _ => ("hard", BAD),
     };
-    let explains = explains && colour == BAD;
-    let canvas = canvas.fading(if explains { EXPLAINED_SECONDS } else { LANDING_SECONDS } - landing.seconds_ago);
-    let text = format!("{word} landing −{:.0} u/s", landing.cost);
-    let panel =
-        canvas.text_panel(speed_place + vec2(0.0, 24.0), Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
-    if explains {
-        canvas.text_panel(panel.right_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, EXPLANATION, plain(14.0), TEXT, 300.0);
+    let is_explained = is_learning && verdict == "hard";
+    let shown_seconds = if is_explained { EXPLAINED_SECONDS } else { SHOWN_SECONDS };
+    let canvas = canvas.fading(shown_seconds - landing.seconds_ago);
+    let text = format!("{verdict} landing −{:.0} u/s", landing.cost);
+    let under_speed = speed_place + vec2(0.0, 24.0);
+    let panel = canvas.text_panel(under_speed, Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
+    if is_explained {
+        let beside = panel.right_top() + vec2(PANEL_SPACING, 0.0);
+        canvas.text_panel(beside, Align2::LEFT_TOP, EXPLANATION, plain(14.0), TEXT, 300.0);
     }
 }
 
-/// `theirs` is the ghost's speed as its clock started.
-pub(super) fn departure(canvas: &Canvas, speed_place: Pos2, departure: Departure, theirs: Option<f32>) {
-    let faster = theirs.filter(|_| departure.is_start).map(|theirs| (departure.speed - theirs).round());
-    let against = faster.map(|faster| format!(" ({})", difference(faster.into(), 0))).unwrap_or_default();
-    let colour = faster.map_or(TEXT, |faster| gap_colour((-faster).into()));
-    let (canvas, text) =
-        (canvas.fading(LANDING_SECONDS - departure.seconds_ago), format!("start {:.0}{against}", departure.speed));
-    canvas.text_panel(
-        speed_place - vec2(BESIDE_SPEED, 0.0),
-        Align2::RIGHT_CENTER,
-        &text,
-        bold(14.0),
-        colour,
-        f32::INFINITY,
-    );
+/// The speed at which the player left a zone. At the run's start it is compared with the ghost's.
+pub(super) fn departure(canvas: &Canvas, speed_place: Pos2, departure: Departure, ghost_speed: Option<f32>) {
+    let mut text = format!("start {:.0}", departure.speed);
+    let mut colour = TEXT;
+    if departure.is_start
+        && let Some(ghost_speed) = ghost_speed
+    {
+        let faster_by = f64::from((departure.speed - ghost_speed).round());
+        text += &format!(" ({})", difference(faster_by, 0));
+        colour = gap_colour(-faster_by);
+    }
+    let canvas = canvas.fading(SHOWN_SECONDS - departure.seconds_ago);
+    let left_of_speed = speed_place - vec2(BESIDE_SPEED, 0.0);
+    canvas.text_panel(left_of_speed, Align2::RIGHT_CENTER, &text, bold(14.0), colour, f32::INFINITY);
 }
 
 /// The gap to the ghost. The arrow says which way it is going.
@@ -70,20 +82,24 @@ pub(super) fn live_gap(canvas: &Canvas, speed_place: Pos2, seconds: f64, trend: 
     const STEADY: f64 = 0.02;
     let panel = Align2::LEFT_CENTER.anchor_size(speed_place + vec2(BESIDE_SPEED, 0.0), vec2(104.0, 32.0));
     canvas.panel(panel);
-    let text = difference(seconds, if seconds.abs() < 100.0 { 2 } else { 0 });
+    let decimals = if seconds.abs() < 100.0 { 2 } else { 0 };
+    let text = difference(seconds, decimals);
     canvas.text(panel.left_center() + vec2(12.0, 0.0), Align2::LEFT_CENTER, text, bold(18.0), gap_colour(seconds));
     if trend.abs() > STEADY {
-        let (centre, up) = (panel.right_center() - vec2(15.0, 0.0), vec2(0.0, -4.5 * trend.signum() as f32));
-        let corners = vec![centre + up, centre - up + up.rot90() * 1.2, centre - up - up.rot90() * 1.2];
+        let centre = panel.right_center() - vec2(15.0, 0.0);
+        let to_tip = vec2(0.0, -4.5 * trend.signum() as f32);
+        let to_side = to_tip.rot90() * 1.2;
+        let corners = vec![centre + to_tip, centre - to_tip + to_side, centre - to_tip - to_side];
         canvas.painter.add(Shape::convex_polygon(corners, gap_colour(trend), Stroke::NONE));
     }
 }
 
-/// The turn rate on a scale from none to twice the ideal, above `floor`.
-pub(super) fn trainer(canvas: &Canvas, floor: Rect, turn: TurnRate) {
+/// The turn rate on a scale from none to twice the ideal, above `clock`.
+pub(super) fn trainer(canvas: &Canvas, clock: Rect, turn: TurnRate) {
     /// Within this share of the ideal rate, a strafe keeps 96% of its gain.
     const NEAR_IDEAL: f32 = 0.2;
-    let panel = Align2::CENTER_BOTTOM.anchor_size(floor.center_top() - vec2(0.0, GAP), vec2(floor.width(), 40.0));
+    let above_clock = clock.center_top() - vec2(0.0, PANEL_SPACING);
+    let panel = Align2::CENTER_BOTTOM.anchor_size(above_clock, vec2(clock.width(), 40.0));
     let share = turn.actual / turn.ideal.max(f32::EPSILON);
     let (advice, colour) = match share - 1.0 {
         excess if excess < -NEAR_IDEAL => ("TURN FASTER", GOLD),
@@ -101,38 +117,46 @@ pub(super) fn trainer(canvas: &Canvas, floor: Rect, turn: TurnRate) {
     canvas.painter.rect_filled(Rect::from_center_size(needle, vec2(4.0, 12.0)), 1, TEXT);
 }
 
-/// Sits right of `clock`.
+/// The held keys, to the right of `clock`.
 pub(super) fn keys(canvas: &Canvas, clock: Rect, held: Buttons) {
-    const CAPS: [(Buttons, &str, f32, f32); 6] = [
-        (Buttons::DUCK, "DUCK", 0.0, 0.0),
-        (Buttons::FORWARD, "W", 1.0, 0.0),
-        (Buttons::JUMP, "JUMP", 2.0, 0.0),
-        (Buttons::LEFT, "A", 0.0, 1.0),
-        (Buttons::BACK, "S", 1.0, 1.0),
-        (Buttons::RIGHT, "D", 2.0, 1.0),
+    const ROWS: [[(Buttons, &str); 3]; 2] = [
+        [(Buttons::DUCK, "DUCK"), (Buttons::FORWARD, "W"), (Buttons::JUMP, "JUMP")],
+        [(Buttons::LEFT, "A"), (Buttons::BACK, "S"), (Buttons::RIGHT, "D")],
     ];
-    let pitch = vec2(SIDE_PANEL_WIDTH + 4.0, clock.height() + 4.0) / vec2(3.0, 2.0);
-    for (button, name, column, row) in CAPS {
-        let corner = clock.right_top() + vec2(GAP, 0.0) + pitch * vec2(column, row);
-        let cap = Rect::from_min_size(corner, pitch - vec2(4.0, 4.0));
-        let (fill, ink) = if held.has(button) { (ACCENT, DARK) } else { (PANEL, DIM) };
-        canvas.painter.rect_filled(cap, 5, fill);
-        canvas.text(cap.center(), Align2::CENTER_CENTER, name, bold(if name.len() > 1 { 11.0 } else { 17.0 }), ink);
+    let spacing = vec2(4.0, 4.0);
+    let cell_size = (vec2(SIDE_PANEL_WIDTH, clock.height()) + spacing) / vec2(3.0, 2.0);
+    let first_corner = clock.right_top() + vec2(PANEL_SPACING, 0.0);
+    for (row, buttons) in ROWS.into_iter().enumerate() {
+        for (column, (button, name)) in buttons.into_iter().enumerate() {
+            let corner = first_corner + cell_size * vec2(column as f32, row as f32);
+            key_cap(canvas, Rect::from_min_size(corner, cell_size - spacing), name, held.has(button));
+        }
     }
 }
 
-/// Sits left of `clock`.
+fn key_cap(canvas: &Canvas, cap: Rect, name: &str, is_held: bool) {
+    let (fill, ink) = if is_held { (ACCENT, DARK) } else { (PANEL, DIM) };
+    let font_size = if name.len() > 1 { 11.0 } else { 17.0 };
+    canvas.painter.rect_filled(cap, 5, fill);
+    canvas.text(cap.center(), Align2::CENTER_CENTER, name, bold(font_size), ink);
+}
+
+/// The sync and gain meters, to the left of `clock`.
 pub(super) fn strafe(canvas: &Canvas, clock: Rect, sync: Option<f32>, gain: Option<f32>) {
-    let panel = Rect::from_x_y_ranges(clock.left() - GAP - SIDE_PANEL_WIDTH..=clock.left() - GAP, clock.y_range());
+    let right = clock.left() - PANEL_SPACING;
+    let panel = Rect::from_x_y_ranges(right - SIDE_PANEL_WIDTH..=right, clock.y_range());
     canvas.panel(panel);
-    for (name, share, y) in [("SYNC", sync, 27.0), ("GAIN", gain, 58.0)] {
-        let bar = Rect::from_min_size(panel.min + vec2(12.0, y), vec2(panel.width() - 24.0, 3.0));
-        let value = share.map_or("–".into(), |share| format!("{:.0}%", share * 100.0));
-        canvas.text(bar.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, name, bold(11.0), DIM);
-        canvas.text(bar.right_top() - vec2(0.0, 2.0), Align2::RIGHT_BOTTOM, value, plain(15.0), TEXT);
-        canvas.painter.rect_filled(bar, 1, RAISED);
-        canvas.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share.unwrap_or(0.0)), 1, ACCENT);
-    }
+    let bar_at = |y| Rect::from_min_size(panel.min + vec2(12.0, y), vec2(panel.width() - 24.0, 3.0));
+    meter(canvas, bar_at(27.0), "SYNC", sync);
+    meter(canvas, bar_at(58.0), "GAIN", gain);
+}
+
+fn meter(canvas: &Canvas, bar: Rect, name: &str, share: Option<f32>) {
+    let value = share.map_or("–".into(), percent);
+    canvas.text(bar.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, name, bold(11.0), DIM);
+    canvas.text(bar.right_top() - vec2(0.0, 2.0), Align2::RIGHT_BOTTOM, value, plain(15.0), TEXT);
+    canvas.painter.rect_filled(bar, 1, RAISED);
+    canvas.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share.unwrap_or(0.0)), 1, ACCENT);
 }
 
 pub(super) fn position(canvas: &Canvas, surfer: &Surfer) {

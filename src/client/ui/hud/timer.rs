@@ -6,113 +6,205 @@ use crate::client::play::splits::SplitBanner;
 use crate::client::replay::viewer::Viewer;
 use crate::client::shell::config::Config;
 use crate::client::ui::paint::{Canvas, MARGIN};
-use crate::client::ui::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT, bold, plain};
+use crate::client::ui::phrases::{SEPARATOR, bot_is_searching};
+use crate::client::ui::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT, bold, gap_colour, plain};
 use crate::client::words::{clock_text, difference, in_a_sentence, track_name};
-use crate::game::Phase;
+use crate::game::{Phase, Simulation};
 use crate::map::ZoneKind;
 use crate::movement::Mode;
-use bevy_egui::egui::{Align2, Rect, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 
+/// How long a split stays on screen.
 const SPLIT_SECONDS: f32 = 4.0;
-const FOOTER_LINE: f32 = 19.0;
+/// How long the finish does.
 const FINISH_SECONDS: f32 = 9.0;
+const FOOTER_LINE_HEIGHT: f32 = 19.0;
+
+/// What the clock's panel says.
+struct ClockFace {
+    seconds: f64,
+    digit_colour: Color32,
+    /// In the bottom left corner.
+    state: String,
+    state_colour: Color32,
+    /// In the bottom right corner.
+    detail: String,
+}
+
+impl ClockFace {
+    fn draw(self, canvas: &Canvas, panel: Rect) {
+        canvas.panel(panel);
+        canvas.digits(panel.center_top() + vec2(0.0, 26.0), &clock_text(self.seconds), 36.0, self.digit_colour);
+        let left = panel.left_bottom() + vec2(14.0, -9.0);
+        canvas.text(left, Align2::LEFT_BOTTOM, self.state, bold(12.0), self.state_colour);
+        let right = panel.right_bottom() + vec2(-14.0, -8.0);
+        canvas.text(right, Align2::RIGHT_BOTTOM, self.detail, plain(13.0), DIM);
+    }
+}
 
 pub(super) fn clock_panel(canvas: &Canvas) -> Rect {
     Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center_bottom() - vec2(0.0, MARGIN), vec2(224.0, 72.0))
 }
 
 pub(super) fn clock(canvas: &Canvas, session: &Session, records: &Records, config: &Config) {
-    let (simulation, panel) = (session.simulation(), clock_panel(canvas));
+    let simulation = session.simulation();
+    let has_started = !matches!(simulation.timer().phase, Phase::Idle | Phase::Waiting);
+    let (state, state_colour) = run_state(session, config);
+    let face = ClockFace {
+        seconds: simulation.run_seconds(),
+        digit_colour: if has_started { TEXT } else { DIM },
+        state,
+        state_colour,
+        detail: best_time(session, records),
+    };
+    face.draw(canvas, clock_panel(canvas));
+}
+
+/// A word for the state of the run, and its colour.
+fn run_state(session: &Session, config: &Config) -> (String, Color32) {
+    let simulation = session.simulation();
+    if session.paused {
+        return ("PAUSED".into(), GOLD);
+    }
+    if session.awaits_key {
+        return ("READY".into(), GOOD);
+    }
+    if simulation.player().mode == Mode::Noclip {
+        return ("NOCLIP".into(), GOLD);
+    }
+    if config.host_timescale != 1.0 {
+        return (format!("PRACTICE ×{}", config.host_timescale), GOLD);
+    }
+    if session.is_practice() {
+        return ("PRACTICE".into(), GOLD);
+    }
     let timer = simulation.timer();
-    let (state, colour) = match timer.phase {
-        _ if session.paused => ("PAUSED".into(), GOLD),
-        _ if session.awaits_key => ("READY".into(), GOOD),
-        _ if simulation.player().mode == Mode::Noclip => ("NOCLIP".into(), GOLD),
-        _ if config.host_timescale != 1.0 => (format!("PRACTICE ×{}", config.host_timescale), GOLD),
-        _ if session.is_practice() => ("PRACTICE".into(), GOLD),
+    match timer.phase {
         Phase::Idle if !simulation.level().has_zone(ZoneKind::Start, timer.track) => ("NO ZONES".into(), DIM),
         Phase::Idle => ("STOPPED".into(), DIM),
         Phase::Waiting => ("READY".into(), GOOD),
-        Phase::Running { .. } => (String::from("RUNNING"), ACCENT),
+        Phase::Running { .. } => ("RUNNING".into(), ACCENT),
         Phase::Finished { .. } => ("FINISHED".into(), GOOD),
-    };
-    canvas.panel(panel);
-    let digits = if matches!(timer.phase, Phase::Idle | Phase::Waiting) { DIM } else { TEXT };
-    canvas.digits(panel.center_top() + vec2(0.0, 26.0), &clock_text(simulation.run_seconds()), 36.0, digits);
-    canvas.text(panel.left_bottom() + vec2(14.0, -9.0), Align2::LEFT_BOTTOM, state, bold(12.0), colour);
+    }
+}
+
+fn best_time(session: &Session, records: &Records) -> String {
     let course = session.course();
-    let best = match (records.best(session, course), course.stage) {
-        (None, _) => "No best yet".into(),
-        (Some(best), None) => format!("Best {}", clock_text(best.seconds)),
-        (Some(best), Some(_)) => format!("Stage best {}", clock_text(best.seconds)),
-    };
-    canvas.text(panel.right_bottom() + vec2(-14.0, -8.0), Align2::RIGHT_BOTTOM, best, plain(13.0), DIM);
+    let Some(best) = records.best(session, course) else { return "No best yet".into() };
+    let label = if course.stage.is_some() { "Stage best" } else { "Best" };
+    format!("{label} {}", clock_text(best.seconds))
 }
 
 pub(super) fn replay_clock(canvas: &Canvas, panel: Rect, viewer: &Viewer) {
     let ghost = &viewer.playback.run.ghost;
-    let (seconds, tick) =
-        (viewer.seconds.min(ghost.seconds.unwrap_or(f64::INFINITY)), viewer.frame() as i64 - ghost.clock_start as i64);
-    canvas.panel(panel);
-    canvas.digits(panel.center_top() + vec2(0.0, 26.0), &clock_text(seconds), 36.0, TEXT);
-    let state = if viewer.paused { "PAUSED".into() } else { format!("REPLAY ×{}", viewer.speed) };
-    canvas.text(panel.left_bottom() + vec2(14.0, -9.0), Align2::LEFT_BOTTOM, state, bold(12.0), GOLD);
-    canvas.text(
-        panel.right_bottom() + vec2(-14.0, -8.0),
-        Align2::RIGHT_BOTTOM,
-        format!("Tick {tick}"),
-        plain(13.0),
-        DIM,
-    );
+    let tick = viewer.frame() as i64 - ghost.clock_start as i64;
+    let face = ClockFace {
+        // The replay may go on after the finish, but its clock stops there.
+        seconds: viewer.seconds.min(ghost.seconds.unwrap_or(f64::INFINITY)),
+        digit_colour: TEXT,
+        state: if viewer.paused { "PAUSED".into() } else { format!("REPLAY ×{}", viewer.speed) },
+        state_colour: GOLD,
+        detail: format!("Tick {tick}"),
+    };
+    face.draw(canvas, panel);
 }
 
-pub(super) fn place(canvas: &Canvas, session: &Session, rules: Option<&str>, bot_progress: Option<f32>) {
-    let simulation = session.simulation();
-    let (level, timer) = (simulation.level(), simulation.timer());
-    let stages = level.stages(timer.track).next_back().filter(|&last| last > 1);
-    let parts = [
-        level.map().tier.map(|tier| format!("Tier {tier}")),
-        (timer.track > 0).then(|| track_name(timer.track)),
-        stages.map(|last| format!("Stage {} of {last}", timer.stage)),
-        stages.and(simulation.stage_seconds()).map(clock_text),
-        (timer.checkpoint > 0).then(|| format!("Checkpoint {}", timer.checkpoint)),
-    ];
-    let name = canvas.outlined(pos2(MARGIN, MARGIN - 4.0), Align2::LEFT_TOP, &level.map().name, bold(20.0), TEXT);
-    let line = parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
-    let searching = bot_progress.map(|share| format!("The bot is searching: {:.0}%", share * 100.0));
-    let modes = [rules.map(str::to_owned), session.repeats.then(|| "Repeat".into()), searching];
-    let modes = modes.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
-    let mut above = name;
-    for (text, colour) in [(line, TEXT), (modes, GOLD)].into_iter().filter(|(text, _)| !text.is_empty()) {
-        above = canvas.outlined(above.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, text, plain(15.0), colour);
+/// The top left corner: the map's name, where the player is on it, and any unusual rules or modes.
+pub(super) fn map_and_stage(canvas: &Canvas, session: &Session, rules: Option<&str>, bot_progress: Option<f32>) {
+    let name = &session.level().map().name;
+    let mut above = canvas.outlined(pos2(MARGIN, MARGIN - 4.0), Align2::LEFT_TOP, name, bold(20.0), TEXT);
+    let lines = [(progress_line(session.simulation()), TEXT), (modes_line(session, rules, bot_progress), GOLD)];
+    for (text, colour) in lines {
+        if !text.is_empty() {
+            above = canvas.outlined(above.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, text, plain(15.0), colour);
+        }
     }
 }
 
+fn progress_line(simulation: &Simulation) -> String {
+    let level = simulation.level();
+    let timer = simulation.timer();
+    let mut parts = Vec::new();
+    if let Some(tier) = level.map().tier {
+        parts.push(format!("Tier {tier}"));
+    }
+    if timer.track > 0 {
+        parts.push(track_name(timer.track));
+    }
+    let last_stage = level.stages(timer.track).next_back().unwrap_or(1);
+    if last_stage > 1 {
+        parts.push(format!("Stage {} of {last_stage}", timer.stage));
+        if let Some(seconds) = simulation.stage_seconds() {
+            parts.push(clock_text(seconds));
+        }
+    }
+    if timer.checkpoint > 0 {
+        parts.push(format!("Checkpoint {}", timer.checkpoint));
+    }
+    parts.join(SEPARATOR)
+}
+
+fn modes_line(session: &Session, rules: Option<&str>, bot_progress: Option<f32>) -> String {
+    let mut parts = Vec::new();
+    if let Some(rules) = rules {
+        parts.push(rules.to_owned());
+    }
+    if session.repeats {
+        parts.push("Repeat".to_owned());
+    }
+    if let Some(share) = bot_progress {
+        parts.push(bot_is_searching(share));
+    }
+    parts.join(SEPARATOR)
+}
+
+/// The panel above the crosshair that appears at a stage, a checkpoint or the finish.
 pub(super) fn split(canvas: &Canvas, banner: &SplitBanner, config: &Config) {
-    let (lasts, size) = if banner.is_finish { (FINISH_SECONDS, 46.0) } else { (SPLIT_SECONDS, 26.0) };
-    let canvas = canvas.fading(lasts - banner.at.elapsed().as_secs_f32());
-    let restart = config.key_for("sm_restart").filter(|_| banner.is_finish).map(|key| format!("{key} to go again"));
-    let against = banner.against.as_ref().map(|(_, title)| format!("against {}", in_a_sentence(title)));
-    let footer: Vec<_> = against.into_iter().chain(banner.remarks.iter().cloned()).chain(restart).collect();
-    let height = size + 64.0 + FOOTER_LINE * footer.len() as f32;
+    let shown_seconds = if banner.is_finish { FINISH_SECONDS } else { SPLIT_SECONDS };
+    let digit_size = if banner.is_finish { 46.0 } else { 26.0 };
     let width = if banner.is_finish { 340.0 } else { 270.0 };
+    let footer = split_footer(banner, config);
+    let height = digit_size + 64.0 + FOOTER_LINE_HEIGHT * footer.len() as f32;
+
+    let canvas = canvas.fading(shown_seconds - banner.at.elapsed().as_secs_f32());
     let panel = Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center() - vec2(0.0, 64.0), vec2(width, height));
     canvas.panel(panel);
-    let line = |y| panel.center_top() + vec2(0.0, y);
-    let colour = if banner.is_best { GOLD } else { ACCENT };
-    canvas.text(line(10.0), Align2::CENTER_TOP, banner.title.to_uppercase(), bold(14.0), colour);
-    canvas.digits(line(29.0 + size / 2.0), &clock_text(banner.split.seconds), size, TEXT);
-    let (speed, below) = (banner.split.speed, line(size + 35.0));
-    if let Some((best, _)) = banner.against {
-        let (time, faster) = (banner.split.seconds - best.seconds, speed - best.speed);
-        let judged = |good| if good { GOOD } else { BAD };
-        canvas.text(below - vec2(22.0, 0.0), Align2::RIGHT_TOP, difference(time, 3), bold(16.0), judged(time <= 0.0));
-        let speed = format!("{speed:.0} u/s ({})", difference(faster.into(), 0));
-        canvas.text(below - vec2(8.0, 0.0), Align2::LEFT_TOP, speed, plain(16.0), judged(faster >= 0.0));
-    } else {
-        canvas.text(below, Align2::CENTER_TOP, format!("{speed:.0} u/s"), plain(16.0), DIM);
-    }
+    let line_at = |y| panel.center_top() + vec2(0.0, y);
+    let title_colour = if banner.is_best { GOLD } else { ACCENT };
+    canvas.text(line_at(10.0), Align2::CENTER_TOP, banner.title.to_uppercase(), bold(14.0), title_colour);
+    canvas.digits(line_at(29.0 + digit_size / 2.0), &clock_text(banner.split.seconds), digit_size, TEXT);
+    split_comparison(&canvas, line_at(digit_size + 35.0), banner);
     for (row, text) in footer.iter().enumerate() {
-        canvas.text(line(size + 59.0 + FOOTER_LINE * row as f32), Align2::CENTER_TOP, text, plain(14.0), DIM);
+        let top = line_at(digit_size + 59.0 + FOOTER_LINE_HEIGHT * row as f32);
+        canvas.text(top, Align2::CENTER_TOP, text, plain(14.0), DIM);
     }
+}
+
+/// The split's speed, and how its time and speed differ from the raced run's if there is one.
+fn split_comparison(canvas: &Canvas, top: Pos2, banner: &SplitBanner) {
+    let speed = banner.split.speed;
+    let Some((theirs, _)) = &banner.against else {
+        canvas.text(top, Align2::CENTER_TOP, format!("{speed:.0} u/s"), plain(16.0), DIM);
+        return;
+    };
+    let behind = banner.split.seconds - theirs.seconds;
+    canvas.text(top - vec2(22.0, 0.0), Align2::RIGHT_TOP, difference(behind, 3), bold(16.0), gap_colour(behind));
+    let faster_by = speed - theirs.speed;
+    let text = format!("{speed:.0} u/s ({})", difference(faster_by.into(), 0));
+    let colour = if faster_by >= 0.0 { GOOD } else { BAD };
+    canvas.text(top - vec2(8.0, 0.0), Align2::LEFT_TOP, text, plain(16.0), colour);
+}
+
+fn split_footer(banner: &SplitBanner, config: &Config) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some((_, title)) = &banner.against {
+        lines.push(format!("against {}", in_a_sentence(title)));
+    }
+    lines.extend_from_slice(&banner.remarks);
+    if banner.is_finish
+        && let Some(key) = config.key_for("sm_restart")
+    {
+        lines.push(format!("{key} to go again"));
+    }
+    lines
 }

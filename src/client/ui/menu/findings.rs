@@ -11,8 +11,10 @@ use crate::workbench::{Finding, Severity, format_place};
 use bevy::prelude::{Commands, Res, ResMut, Result};
 use bevy_egui::egui::{self, RichText, Ui};
 
-/// The keys step through the rest.
-const LISTED: usize = 200;
+/// Any further findings are reached with `check_next`.
+const MOST_LISTED: usize = 200;
+const INTRODUCTION: &str = "Sends riders along every ramp, and looks for seams, broken brushes, bad spawns and falls \
+    that nothing catches. Once checked, a map is checked again each time you save it.";
 
 pub(super) fn draw(
     mut page: PageArea,
@@ -22,12 +24,13 @@ pub(super) fn draw(
     mut commands: Commands,
 ) -> Result {
     page.show("Map check", |ui, screen| {
-        note(ui, "Sends riders along every ramp, and looks for seams, broken brushes, bad spawns and falls that nothing catches. Once checked, a map is checked again each time you save it.");
+        note(ui, INTRODUCTION);
         ui.horizontal(|ui| {
             if primary(ui, "Check the map").clicked() {
                 shell.order(Action::Check);
             }
-            if (findings.list.is_some() || findings.progress().is_some()) && ui.button("Clear").clicked() {
+            let can_clear = findings.list.is_some() || findings.progress().is_some();
+            if can_clear && ui.button("Clear").clicked() {
                 findings.clear();
             }
         });
@@ -36,11 +39,8 @@ pub(super) fn draw(
         }
         let mut chosen = None;
         scrolled(ui, |ui| {
-            if findings.list.as_ref().is_some_and(Vec::is_empty) {
-                card(ui, |ui| ui.colored_label(GOOD, "Nothing was found."));
-            }
-            for (index, finding) in findings.list.iter().flatten().enumerate().take(LISTED) {
-                chosen = card(ui, |ui| finding_row(ui, finding)).then_some(index).or(chosen);
+            if let Some(list) = &findings.list {
+                chosen = finding_list(ui, list);
             }
         });
         if let Some(index) = chosen {
@@ -50,11 +50,27 @@ pub(super) fn draw(
     })
 }
 
+/// Gives the index of the finding that the player wants to visit.
+fn finding_list(ui: &mut Ui, findings: &[Finding]) -> Option<usize> {
+    if findings.is_empty() {
+        card(ui, |ui| ui.colored_label(GOOD, "Nothing was found."));
+    }
+    let mut chosen = None;
+    for (index, finding) in findings.iter().enumerate().take(MOST_LISTED) {
+        let is_chosen = card(ui, |ui| finding_row(ui, finding));
+        if is_chosen {
+            chosen = Some(index);
+        }
+    }
+    chosen
+}
+
 /// Gives whether the player wants to go there.
 fn finding_row(ui: &mut Ui, finding: &Finding) -> bool {
-    let title = RichText::new(finding.kind.name().replace('_', " ").to_uppercase()).font(bold(14.0));
+    let title = finding.kind.name().replace('_', " ").to_uppercase();
+    let colour = if finding.severity == Severity::Error { BAD } else { GOLD };
     let mut is_chosen = false;
-    row(ui, title.color(if finding.severity == Severity::Error { BAD } else { GOLD }), |ui| {
+    row(ui, RichText::new(title).font(bold(14.0)).color(colour), |ui| {
         is_chosen = ui.button("Visit").clicked();
         ui.weak(format_place(finding.position));
     });

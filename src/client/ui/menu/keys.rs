@@ -3,12 +3,13 @@
 use super::page_area::PageArea;
 use crate::client::screen::{Awaiting, Screen};
 use crate::client::shell::commands::Shell;
-use crate::client::ui::theme::{TEXT, bold};
-use crate::client::ui::widgets::{card, note, row, scrolled, section};
+use crate::client::ui::theme::bold;
+use crate::client::ui::widgets::{card, dialog, note, row, scrolled, section};
 use crate::settings::{Edit, Key};
 use bevy::prelude::Result;
 use bevy_egui::egui::{self, RichText, Ui};
 
+/// Each group's title, and the label and commands of each of its rows.
 const GROUPS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Moving",
@@ -72,52 +73,74 @@ pub(super) fn draw(mut page: PageArea, mut shell: Shell) -> Result {
     page.show("Keys", |ui, screen| {
         note(ui, "Click Add and press a key, a mouse button or the wheel. Click a key to take it away.");
         scrolled(ui, |ui| {
-            for (title, actions) in GROUPS {
+            for (title, rows) in GROUPS {
                 section(ui, title);
-                card(ui, |ui| actions.iter().for_each(|&action| action_row(ui, &mut shell, screen, action)));
+                card(ui, |ui| {
+                    for &(label, commands) in rows {
+                        bind_row(ui, &mut shell, screen, label, commands);
+                    }
+                });
             }
             own_binds(ui, &mut shell);
         });
-        if let Some((label, _)) = listed().find(|(_, commands)| screen.awaiting.get() == Awaiting::KeyFor(commands)) {
-            egui::Modal::new("binding".into()).frame(egui::Frame::popup(ui.style()).inner_margin(28)).show(
-                ui.ctx(),
-                |ui| {
-                    ui.label(RichText::new(format!("Press a key for: {label}")).font(bold(22.0)).color(TEXT));
-                    note(ui, "Escape cancels.");
-                },
-            );
+        if let Awaiting::KeyFor(commands) = screen.awaiting.get()
+            && let Some(label) = label_of(commands)
+        {
+            dialog(ui, "binding", &format!("Press a key for: {label}"), |ui| note(ui, "Escape cancels."));
         }
     })
 }
 
-fn listed() -> impl Iterator<Item = (&'static str, &'static str)> {
-    GROUPS.into_iter().flat_map(|(_, actions)| actions).copied()
+/// Nothing if the page has no row for these commands.
+fn label_of(commands: &str) -> Option<&'static str> {
+    for (_, rows) in GROUPS {
+        for &(label, listed_commands) in rows {
+            if listed_commands == commands {
+                return Some(label);
+            }
+        }
+    }
+    None
 }
 
-fn action_row(ui: &mut Ui, shell: &mut Shell, screen: &mut Screen, (label, commands): (&str, &'static str)) {
+fn bind_row(ui: &mut Ui, shell: &mut Shell, screen: &mut Screen, label: &str, commands: &'static str) {
     row(ui, label, |ui| {
         if ui.add(egui::Button::new("Add").frame_when_inactive(false)).clicked() {
             screen.awaiting.set(Awaiting::KeyFor(commands));
         }
-        let keys: Vec<_> = shell.config.settings.keys_for(commands).collect();
-        keys.into_iter().rev().for_each(|key| key_cap(ui, shell, key));
+        let keys: Vec<Key> = shell.config.settings.keys_for(commands).collect();
+        // A row is laid out from the right.
+        for key in keys.into_iter().rev() {
+            key_cap(ui, shell, key);
+        }
     });
 }
 
 /// Binds from the console or a config, which the list has no line for.
 fn own_binds(ui: &mut Ui, shell: &mut Shell) {
-    let binds = Key::all().filter_map(|key| Some((key, shell.config.settings.bind(key)?.to_owned())));
-    let own: Vec<_> = binds.filter(|(_, commands)| listed().all(|(_, known)| known != commands)).collect();
-    if !own.is_empty() {
-        section(ui, "Your own binds");
-        card(ui, |ui| {
-            own.into_iter().for_each(|(key, commands)| drop(row(ui, commands, |ui| key_cap(ui, shell, key))))
-        });
+    let mut binds = Vec::new();
+    for key in Key::all() {
+        if let Some(commands) = shell.config.settings.bind(key)
+            && label_of(commands).is_none()
+        {
+            binds.push((key, commands.to_owned()));
+        }
     }
+    if binds.is_empty() {
+        return;
+    }
+    section(ui, "Your own binds");
+    card(ui, |ui| {
+        for (key, commands) in binds {
+            row(ui, commands, |ui| key_cap(ui, shell, key));
+        }
+    });
 }
 
+/// A button with the key's name, which unbinds it.
 fn key_cap(ui: &mut Ui, shell: &mut Shell, key: Key) {
-    if ui.add(egui::Button::new(RichText::new(key.name()).font(bold(14.0))).min_size([34.0, 26.0].into())).clicked() {
+    let cap = egui::Button::new(RichText::new(key.name()).font(bold(14.0))).min_size(egui::vec2(34.0, 26.0));
+    if ui.add(cap).clicked() {
         shell.edit(Edit::Bind(key, String::new()));
     }
 }

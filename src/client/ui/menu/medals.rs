@@ -9,7 +9,8 @@ use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 pub(super) fn medal_row(ui: &mut Ui, bot_seconds: f64, seconds: Option<f64>) {
     ui.horizontal(|ui| {
         for medal in Medal::ALL.into_iter().rev() {
-            let (target, colour) = (medal.seconds(bot_seconds), medal_colour(medal));
+            let target = medal.seconds(bot_seconds);
+            let colour = medal_colour(medal);
             let is_won = seconds.is_some_and(|seconds| seconds <= target);
             let (disc, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
             ui.painter().circle(disc.center(), 7.0, if is_won { colour } else { CARD }, Stroke::new(1.5, colour));

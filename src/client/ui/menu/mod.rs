@@ -1,6 +1,7 @@
 //! The menu: a list of pages on the left, and the open page beside it. Time stands still behind it.
 
 mod findings;
+mod game_folder;
 mod keys;
 mod maps;
 mod medals;
@@ -10,6 +11,7 @@ mod practice;
 mod records;
 mod review;
 mod review_chart;
+mod rivals;
 mod rules;
 mod server_board;
 mod setting_rows;
@@ -39,6 +41,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, pages.after(sidebar::draw).after(draw_notices));
 }
 
+/// A run condition. It keeps a page that needs a map from running without one.
 fn is_open(page: Page) -> impl FnMut(Res<State<Menu>>, Option<Res<Session>>) -> bool + Clone {
     move |menu, session| *menu == Menu::Open(page) && sidebar::can_open(page, session.is_some())
 }

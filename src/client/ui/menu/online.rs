@@ -14,11 +14,17 @@ use bevy_egui::egui::{Key, TextEdit, Ui};
 
 const FIELD_WIDTH: f32 = 380.0;
 
-/// The server and the name as they are being typed, and the cvars that they began from.
+#[derive(Clone, Default, PartialEq)]
+struct Login {
+    server: String,
+    name: String,
+}
+
 #[derive(Default)]
 pub(super) struct Form {
-    typed: [String; 2],
-    began_from: [String; 2],
+    typed: Login,
+    /// What the cvars hold. When they change, so does the text in the fields.
+    saved: Login,
 }
 
 pub(super) fn draw(
@@ -29,9 +35,9 @@ pub(super) fn draw(
     connection: Option<Res<Connection>>,
     mut form: Local<Form>,
 ) -> Result {
-    let saved = [shell.config.net_server.clone(), shell.config.name.clone()];
-    if form.began_from != saved {
-        *form = Form { typed: saved.clone(), began_from: saved };
+    let saved = Login { server: shell.config.net_server.clone(), name: shell.config.name.clone() };
+    if form.saved != saved {
+        *form = Form { typed: saved.clone(), saved };
     }
     page.show("Online", |ui, _| {
         note(
@@ -41,17 +47,9 @@ pub(super) fn draw(
         scrolled(ui, |ui| {
             card(ui, |ui| form.show(ui, &mut shell));
             let Some(connection) = connection else { return };
-            let (colour, text) = match &room.presence {
-                Presence::Inside => (GOOD, format!("Online as {}.", connection.player.name)),
-                Presence::Outside(cause) => (BAD, format!("Not in the room: {cause}")),
-                Presence::Joining | Presence::Offline => (DIM, "Joining…".to_owned()),
-            };
-            ui.colored_label(colour, text);
-            if let Some(cause) = &sending.waiting_because {
-                note(ui, format!("Runs wait to be sent: {cause}"));
-            }
+            status(ui, &connection, &room, &sending);
             if room.presence == Presence::Inside {
-                others(ui, &room, &mut shell);
+                other_players(ui, &room, &mut shell);
             }
         });
     })
@@ -59,32 +57,53 @@ pub(super) fn draw(
 
 impl Form {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let ([server, name], mut is_entered) = (&mut self.typed, false);
-        let fields = [
-            ("Server", TextEdit::singleline(server).hint_text("https://surf.example.org, or 192.168.1.5:27080")),
-            ("Your name", TextEdit::singleline(name).char_limit(limits::NAME_CHARACTERS)),
-        ];
-        for (label, field) in fields {
-            row(ui, label, |ui| {
-                let field = ui.add(field.desired_width(FIELD_WIDTH).margin(6));
-                is_entered |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            });
-        }
-        let mut set = |cvar, text: &str| shell.edit(Edit::Cvar(cvar, Value::Text(text.trim().to_owned())));
+        let hint = "https://surf.example.org, or 192.168.1.5:27080";
+        let server_field = TextEdit::singleline(&mut self.typed.server).hint_text(hint);
+        let name_field = TextEdit::singleline(&mut self.typed.name).char_limit(limits::NAME_CHARACTERS);
+        let is_server_entered = field_row(ui, "Server", server_field);
+        let is_name_entered = field_row(ui, "Your name", name_field);
         ui.horizontal(|ui| {
-            let is_online = !self.began_from[0].is_empty();
-            if ((!is_online || self.typed != self.began_from) && primary(ui, "Join").clicked()) || is_entered {
-                set("name", &self.typed[1]);
-                set("net_server", &self.typed[0]);
+            let is_online = !self.saved.server.is_empty();
+            let offers_join = !is_online || self.typed != self.saved;
+            let is_join_clicked = offers_join && primary(ui, "Join").clicked();
+            if is_join_clicked || is_server_entered || is_name_entered {
+                set_text(shell, "name", &self.typed.name);
+                set_text(shell, "net_server", &self.typed.server);
             }
             if is_online && ui.button("Leave").clicked() {
-                set("net_server", "");
+                set_text(shell, "net_server", "");
             }
         });
     }
 }
 
-fn others(ui: &mut Ui, room: &Room, shell: &mut Shell) {
+/// Gives whether Enter was pressed in the field.
+fn field_row(ui: &mut Ui, label: &str, field: TextEdit) -> bool {
+    let mut is_entered = false;
+    row(ui, label, |ui| {
+        let response = ui.add(field.desired_width(FIELD_WIDTH).margin(6));
+        is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    });
+    is_entered
+}
+
+fn set_text(shell: &mut Shell, cvar: &'static str, text: &str) {
+    shell.edit(Edit::Cvar(cvar, Value::Text(text.trim().to_owned())));
+}
+
+fn status(ui: &mut Ui, connection: &Connection, room: &Room, sending: &Sending) {
+    let (colour, text) = match &room.presence {
+        Presence::Inside => (GOOD, format!("Online as {}.", connection.player.name)),
+        Presence::Outside(cause) => (BAD, format!("Not in the room: {cause}")),
+        Presence::Joining | Presence::Offline => (DIM, "Joining…".to_owned()),
+    };
+    ui.colored_label(colour, text);
+    if let Some(cause) = &sending.waiting_because {
+        note(ui, format!("Runs wait to be sent: {cause}"));
+    }
+}
+
+fn other_players(ui: &mut Ui, room: &Room, shell: &mut Shell) {
     section(ui, "On this map");
     card(ui, |ui| {
         for (_, name) in room.roster.names() {
@@ -100,11 +119,12 @@ fn others(ui: &mut Ui, room: &Room, shell: &mut Shell) {
     });
     card(ui, |ui| {
         row(ui, "Show the others", |ui| {
-            if switch(ui, shell.config.cl_others) {
-                shell.edit(Edit::Cvar("cl_others", Value::Number(f32::from(!shell.config.cl_others))));
+            let are_shown = shell.config.cl_others;
+            if switch(ui, are_shown) {
+                shell.edit(Edit::Cvar("cl_others", Value::Number(f32::from(!are_shown))));
             }
         })
     });
-    let key = shell.config.key_for("messagemode").map(|key| format!("{} opens the chat. ", key.name()));
-    note(ui, format!("{}The server's times are under Records.", key.unwrap_or_default()));
+    let chat_help = shell.config.key_for("messagemode").map(|key| format!("{} opens the chat. ", key.name()));
+    note(ui, format!("{}The server's times are under Records.", chat_help.unwrap_or_default()));
 }

@@ -6,6 +6,7 @@ use crate::client::play::session::Session;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::RacedGhost;
 use crate::client::shell::commands::Shell;
+use crate::client::ui::phrases::bot_is_searching;
 use crate::client::ui::theme::{GOLD, bold};
 use crate::client::ui::widgets::{card, note, primary, scrolled, section};
 use crate::client::words::{clock_text, in_a_sentence, practice_reason, track_name};
@@ -16,8 +17,10 @@ use bevy_egui::egui::{self, RichText, Ui};
 pub(super) fn draw(
     mut page: PageArea,
     mut shell: Shell,
-    (session, raced): (Res<Session>, Res<RacedGhost>),
-    (mut bot, mut guard): (ResMut<Bot>, ResMut<RestartGuard>),
+    session: Res<Session>,
+    raced: Res<RacedGhost>,
+    mut bot: ResMut<Bot>,
+    mut guard: ResMut<RestartGuard>,
 ) -> Result {
     page.show(&session.level().map().name, |ui, screen| {
         let mut buttons = Buttons { shell: &shell, chosen: None };
@@ -26,7 +29,7 @@ pub(super) fn draw(
                 note(ui, &session.level().map().description);
             }
             card(ui, |ui| {
-                standing(ui, &session);
+                run_clock(ui, &session);
                 ui.horizontal_wrapped(|ui| {
                     if primary(ui, "Resume").clicked() {
                         screen.resume();
@@ -35,11 +38,13 @@ pub(super) fn draw(
                     buttons.add(ui, "Back to the stage's start", "sm_back");
                 });
             });
-            places(ui, &mut buttons, &session);
-            ghost(ui, &mut buttons, &raced, &mut bot);
-            aids(ui, &mut buttons, &session);
+            go_to_section(ui, &mut buttons, &session);
+            ghost_section(ui, &mut buttons, &raced, &mut bot);
+            practice_section(ui, &mut buttons, &session);
+            start_position_section(ui, &mut buttons);
         });
         if let Some(commands) = buttons.chosen {
+            // A click in the menu is no slip of the finger, so the player is not asked twice.
             guard.confirm(&session);
             shell.type_line(&commands);
             screen.resume();
@@ -65,7 +70,7 @@ impl Buttons<'_, '_> {
     }
 }
 
-fn standing(ui: &mut Ui, session: &Session) {
+fn run_clock(ui: &mut Ui, session: &Session) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(clock_text(session.simulation().run_seconds())).font(bold(34.0)));
         if let Some(practice) = session.attempt.practice() {
@@ -74,23 +79,26 @@ fn standing(ui: &mut Ui, session: &Session) {
     });
 }
 
-fn places(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
-    let (level, track) = (session.level(), session.simulation().timer().track);
-    if !level.has_zone(ZoneKind::End, track) && level.tracks().nth(1).is_none() {
+fn go_to_section(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
+    let level = session.level();
+    let current_track = session.simulation().timer().track;
+    if !level.has_zone(ZoneKind::End, current_track) && level.tracks().count() <= 1 {
         return;
     }
     section(ui, "Go to");
     ui.horizontal_wrapped(|ui| {
-        level.tracks().for_each(|track| buttons.add(ui, &track_name(track), &format!("sm_bonus {track}")));
-        level
-            .stages(track)
-            .skip(1)
-            .for_each(|stage| buttons.add(ui, &format!("Stage {stage}"), &format!("sm_stage {stage}")));
+        for track in level.tracks() {
+            buttons.add(ui, &track_name(track), &format!("sm_bonus {track}"));
+        }
+        // The track's own button goes to its first stage.
+        for stage in level.stages(current_track).skip(1) {
+            buttons.add(ui, &format!("Stage {stage}"), &format!("sm_stage {stage}"));
+        }
         buttons.add(ui, "The end", "sm_end");
     });
 }
 
-fn ghost(ui: &mut Ui, buttons: &mut Buttons, raced: &RacedGhost, bot: &mut Bot) {
+fn ghost_section(ui: &mut Ui, buttons: &mut Buttons, raced: &RacedGhost, bot: &mut Bot) {
     section(ui, "Ghost");
     ui.horizontal_wrapped(|ui| {
         if let Some(run) = &raced.run {
@@ -101,20 +109,21 @@ fn ghost(ui: &mut Ui, buttons: &mut Buttons, raced: &RacedGhost, bot: &mut Bot) 
         }
         match bot.progress() {
             Some(share) => {
-                ui.weak(format!("The bot is searching: {:.0}%", share * 100.0));
+                ui.weak(bot_is_searching(share));
                 if ui.button("Stop").clicked() {
                     bot.stop_searching();
                 }
             }
             None if bot.is_chosen => {}
             None => {
-                buttons.add(ui, if bot.is_for_these_rules { "Race the bot" } else { "Ask the bot for a run" }, "sm_bot")
+                let label = if bot.is_for_these_rules { "Race the bot" } else { "Ask the bot for a run" };
+                buttons.add(ui, label, "sm_bot");
             }
         }
     });
 }
 
-fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
+fn practice_section(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
     section(ui, "Practice");
     note(
         ui,
@@ -138,6 +147,9 @@ fn aids(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
         }
         buttons.add(ui, if session.repeats { "Stop repeating" } else { "Repeat the stage" }, "sm_repeat");
     });
+}
+
+fn start_position_section(ui: &mut Ui, buttons: &mut Buttons) {
     section(ui, "Start position");
     ui.horizontal_wrapped(|ui| {
         buttons.add(ui, "Restart from where I stand", "sm_setstart");

@@ -15,9 +15,7 @@ pub(super) fn preset_and_style(ui: &mut Ui, shell: &mut Shell) {
         ui.horizontal_wrapped(|ui| {
             for (name, title) in preset_choices() {
                 if choice(ui, title, in_force.as_deref() == Some(name)) {
-                    let others = all_cvars().filter(|cvar| is_movement_rule(cvar));
-                    others.for_each(|cvar| shell.edit(Edit::Reset(cvar.name)));
-                    set_cvar(shell, "cl_preset", name);
+                    choose_preset(shell, name);
                 }
             }
         });
@@ -28,16 +26,26 @@ pub(super) fn preset_and_style(ui: &mut Ui, shell: &mut Shell) {
                 }
             }
         });
-        let own = if in_force.is_none() { " Some cvars differ from the preset's: see Advanced." } else { "" };
-        note(ui, format!("The preset and style are kept, and each has records of its own.{own}"));
+        let warning = if in_force.is_none() { " Some cvars differ from the preset's: see Advanced." } else { "" };
+        note(ui, format!("The preset and style are kept, and each has records of its own.{warning}"));
     });
+}
+
+/// The player's own values are reset, because they would hide the preset's.
+fn choose_preset(shell: &mut Shell, name: &str) {
+    for cvar in all_cvars().filter(|cvar| is_movement_rule(cvar)) {
+        shell.edit(Edit::Reset(cvar.name));
+    }
+    set_cvar(shell, "cl_preset", name);
 }
 
 pub(super) fn advanced(ui: &mut Ui, shell: &mut Shell) {
     folded(ui, "Advanced", |ui| {
         note(ui, "Single movement cvars last until you quit. Each set of values has records of its own.");
         card(ui, |ui| {
-            all_cvars().filter(|cvar| cvar.is_rule()).for_each(|cvar| cvar_row(ui, shell, cvar.name, cvar.name, None))
+            for cvar in all_cvars().filter(|cvar| cvar.is_rule()) {
+                cvar_row(ui, shell, cvar.name, cvar.name, None);
+            }
         });
     });
 }

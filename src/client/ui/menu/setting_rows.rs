@@ -8,8 +8,9 @@ use std::ops::RangeInclusive;
 
 /// Sets a cvar as the player's own, if the value is one that it takes.
 pub(super) fn set_cvar(shell: &mut Shell, name: &str, value: impl ToString) {
-    if let Ok(edit) = find_cvar(name).and_then(|cvar| Ok(Edit::Cvar(cvar.name, cvar.parse(&value.to_string())?))) {
-        shell.edit(edit);
+    let Ok(cvar) = find_cvar(name) else { return };
+    if let Ok(value) = cvar.parse(&value.to_string()) {
+        shell.edit(Edit::Cvar(cvar.name, value));
     }
 }
 
@@ -23,11 +24,15 @@ pub(super) fn cvar_row(ui: &mut Ui, shell: &mut Shell, name: &str, label: &str, 
         }
         match layer {
             None | Some(Layer::Defaults) => {}
-            Some(Layer::UserConfig | Layer::Console) if ui.small_button("Reset").clicked() => {
-                shell.edit(Edit::Reset(cvar.name))
+            Some(Layer::UserConfig | Layer::Console) => {
+                let reset = ui.small_button("Reset");
+                if reset.clicked() {
+                    shell.edit(Edit::Reset(cvar.name));
+                }
             }
-            Some(Layer::UserConfig | Layer::Console) => {}
-            Some(layer) => drop(ui.weak(format!("set by {layer}"))),
+            Some(layer) => {
+                ui.weak(format!("set by {layer}"));
+            }
         }
         if cvar.is_rule() {
             ui.add(egui::Label::new(egui::RichText::new(cvar.help).small().weak()).truncate());
@@ -38,23 +43,28 @@ pub(super) fn cvar_row(ui: &mut Ui, shell: &mut Shell, name: &str, label: &str, 
 
 /// Gives the new value if the player changed it.
 fn control(ui: &mut Ui, cvar: &Cvar, value: f32, slider: Option<RangeInclusive<f32>>) -> Option<f32> {
-    let mut edited = value;
-    let range = match cvar.kind {
-        Kind::Flag => return switch(ui, value != 0.0).then_some(1.0 - value),
-        Kind::Whole(low, high) => low as f32..=high as f32,
-        Kind::Real(low, high) => low..=high,
+    /// Dragging by one point changes a value by this share of itself.
+    const DRAG_SHARE: f32 = 0.005;
+    let (range, decimals) = match cvar.kind {
+        Kind::Flag => {
+            let is_flipped = switch(ui, value != 0.0);
+            return if is_flipped { Some(1.0 - value) } else { None };
+        }
+        Kind::Whole(low, high) => (low as f32..=high as f32, 0),
+        Kind::Real(low, high) => (low..=high, 3),
         Kind::Text | Kind::Choice(_) => return None,
     };
-    let field = egui::DragValue::new(&mut edited).range(range).speed(value.abs().max(0.1) * 0.005);
-    let decimals = if matches!(cvar.kind, Kind::Whole(..)) { 0 } else { 3 };
-    let field = field
+    let mut edited = value;
+    let field = egui::DragValue::new(&mut edited)
+        .range(range)
+        .speed(value.abs().max(0.1) * DRAG_SHARE)
         .max_decimals(decimals)
         .update_while_editing(false)
         .custom_formatter(|value, _| (value as f32).to_string());
-    let mut changed = ui.add(field).changed();
+    let mut is_changed = ui.add(field).changed();
     if let Some(range) = slider {
         let slider = egui::Slider::new(&mut edited, range).show_value(false).clamping(egui::SliderClamping::Edits);
-        changed |= ui.add(slider).changed();
+        is_changed |= ui.add(slider).changed();
     }
-    (changed && edited != value).then_some(edited)
+    if is_changed && edited != value { Some(edited) } else { None }
 }

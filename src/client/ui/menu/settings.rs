@@ -1,29 +1,31 @@
 //! The settings page.
 
+use super::game_folder::GameFolderRow;
 use super::page_area::PageArea;
 use super::rules::{advanced, preset_and_style};
 use super::setting_rows::{cvar_row, set_cvar};
-use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::platform::tasks::Tasks;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::crosshair::{crosshair_colour, draw_crosshair};
 use crate::client::ui::theme::CORNER;
-use crate::client::ui::widgets::{card, note, row, scrolled, section, switch};
-use crate::files::Error;
-use bevy::prelude::{In, Local, Query, Res, Result};
+use crate::client::ui::widgets::{card, row, scrolled, section, switch};
+use bevy::prelude::{Local, Query, Res, Result};
 use bevy::window::Monitor;
 use bevy_egui::egui::{self, Color32, Sense, Ui, vec2};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
 
 enum Row {
     /// A cvar and its label, with a switch for a flag or a field for a number.
     Plain(&'static str, &'static str),
+    /// The same, with a slider over the usual values.
     Slider(&'static str, &'static str, RangeInclusive<f32>),
-    Special(fn(&mut Ui, &mut Shell, &mut PageState)),
+    /// A row that a function of its own draws.
+    Special(fn(&mut Ui, &mut Shell)),
+    Resolution,
     GameFolder,
 }
 
-use Row::{GameFolder, Plain, Slider, Special};
+use Row::{GameFolder, Plain, Resolution, Slider, Special};
 
 const GROUPS: &[(&str, &[Row])] = &[
     (
@@ -39,7 +41,7 @@ const GROUPS: &[(&str, &[Row])] = &[
         "Screen",
         &[
             Plain("mat_fullscreen", "Full screen"),
-            Special(resolution),
+            Resolution,
             Special(anti_aliasing),
             Plain("mat_vsync", "Vsync"),
             Slider("fps_max", "Frame limit (0 for none)", 0.0..=1000.0),
@@ -109,23 +111,14 @@ const WINDOW_SIZES: [(u32, u32); 9] = [
     (3840, 2160),
 ];
 
-#[derive(Default)]
-pub(super) struct PageState {
-    /// The size of the largest monitor, if the system tells it.
-    largest_monitor: Option<(u32, u32)>,
-    /// The folder as it is being typed, which is set once the field is left.
-    typed_folder: Option<String>,
-    folder_dialog: Task,
-}
-
 pub(super) fn draw(
     mut page: PageArea,
     mut shell: Shell,
     monitors: Query<&Monitor>,
     tasks: Res<Tasks>,
-    mut state: Local<PageState>,
+    mut game_folder: Local<GameFolderRow>,
 ) -> Result {
-    state.largest_monitor = monitors.iter().map(|monitor| (monitor.physical_width, monitor.physical_height)).max();
+    let largest_monitor = monitors.iter().map(|monitor| (monitor.physical_width, monitor.physical_height)).max();
     page.show("Settings", |ui, _| {
         scrolled(ui, |ui| {
             preset_and_style(ui, &mut shell);
@@ -136,8 +129,9 @@ pub(super) fn draw(
                         match row {
                             Plain(cvar, label) => cvar_row(ui, &mut shell, cvar, label, None),
                             Slider(cvar, label, range) => cvar_row(ui, &mut shell, cvar, label, Some(range.clone())),
-                            Special(draw) => draw(ui, &mut shell, &mut state),
-                            GameFolder => game_folder(ui, &mut shell, &mut state, &tasks),
+                            Special(draw) => draw(ui, &mut shell),
+                            Resolution => resolution(ui, &mut shell, largest_monitor),
+                            GameFolder => game_folder.show(ui, &mut shell, &tasks),
                         }
                     }
                 });
@@ -147,7 +141,7 @@ pub(super) fn draw(
     })
 }
 
-fn inverted_mouse(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+fn inverted_mouse(ui: &mut Ui, shell: &mut Shell) {
     let pitch = shell.config.m_pitch;
     row(ui, "Inverted mouse", |ui| {
         if switch(ui, pitch < 0.0) {
@@ -156,7 +150,7 @@ fn inverted_mouse(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
     });
 }
 
-fn anti_aliasing(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+fn anti_aliasing(ui: &mut Ui, shell: &mut Shell) {
     const SAMPLES: u32 = 4;
     let is_on = shell.config.mat_antialias > 1;
     row(ui, "Anti-aliasing", |ui| {
@@ -166,87 +160,55 @@ fn anti_aliasing(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
     });
 }
 
-fn resolution(ui: &mut Ui, shell: &mut Shell, state: &mut PageState) {
-    let (now, name) =
-        ((shell.config.mat_width, shell.config.mat_height), |(width, height)| format!("{width} × {height}"));
-    let fits =
-        |size: &(u32, u32)| state.largest_monitor.is_none_or(|monitor| size.0 <= monitor.0 && size.1 <= monitor.1);
+/// Offers the sizes that fit on the largest monitor, or all of them if the system does not tell its size.
+fn resolution(ui: &mut Ui, shell: &mut Shell, largest_monitor: Option<(u32, u32)>) {
+    let (widest, tallest) = largest_monitor.unwrap_or((u32::MAX, u32::MAX));
+    let current_width = shell.config.mat_width;
+    let current_height = shell.config.mat_height;
     row(ui, "Resolution", |ui| {
         if shell.config.mat_fullscreen {
             ui.weak("the screen's own, while it is filled");
             return;
         }
-        egui::ComboBox::from_id_salt("resolution").selected_text(name(now)).height(f32::INFINITY).show_ui(ui, |ui| {
-            for size in WINDOW_SIZES.into_iter().filter(fits) {
-                if ui.selectable_label(size == now, name(size)).clicked() {
-                    set_cvar(shell, "mat_width", size.0);
-                    set_cvar(shell, "mat_height", size.1);
+        let list = egui::ComboBox::from_id_salt("resolution").selected_text(size_name(current_width, current_height));
+        list.height(f32::INFINITY).show_ui(ui, |ui| {
+            for (width, height) in WINDOW_SIZES {
+                let fits = width <= widest && height <= tallest;
+                let is_current = width == current_width && height == current_height;
+                if fits && ui.selectable_label(is_current, size_name(width, height)).clicked() {
+                    set_cvar(shell, "mat_width", width);
+                    set_cvar(shell, "mat_height", height);
                 }
             }
         });
     });
 }
 
-fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell, _: &mut PageState) {
+fn size_name(width: u32, height: u32) -> String {
+    format!("{width} × {height}")
+}
+
+fn crosshair_colour_row(ui: &mut Ui, shell: &mut Shell) {
     /// The value of `cl_crosshaircolor` that stands for the player's own colour.
     const OWN_COLOUR: u32 = 5;
-    const SAMPLE: egui::Vec2 = vec2(64.0, 40.0);
+    const SAMPLE_SIZE: egui::Vec2 = vec2(64.0, 40.0);
     let mut colour = crosshair_colour(&shell.config);
     // The whole row is as tall as its samples, or its label and button would sit above their middle.
-    let usual = std::mem::replace(&mut ui.spacing_mut().interact_size, SAMPLE);
+    let usual_size = ui.spacing().interact_size;
+    ui.spacing_mut().interact_size = SAMPLE_SIZE;
     row(ui, "Colour", |ui| {
         if ui.color_edit_button_srgb(&mut colour).changed() {
+            let [red, green, blue] = colour;
             set_cvar(shell, "cl_crosshaircolor", OWN_COLOUR);
-            for (cvar, part) in
-                ["cl_crosshaircolor_r", "cl_crosshaircolor_g", "cl_crosshaircolor_b"].into_iter().zip(colour)
-            {
-                set_cvar(shell, cvar, part);
-            }
+            set_cvar(shell, "cl_crosshaircolor_r", red);
+            set_cvar(shell, "cl_crosshaircolor_g", green);
+            set_cvar(shell, "cl_crosshaircolor_b", blue);
         }
         for background in [Color32::WHITE, Color32::BLACK] {
-            let (sample, _) = ui.allocate_exact_size(SAMPLE, Sense::hover());
+            let (sample, _) = ui.allocate_exact_size(SAMPLE_SIZE, Sense::hover());
             ui.painter().rect_filled(sample, CORNER, background);
             draw_crosshair(&ui.painter_at(sample), sample.center(), &shell.config);
         }
     });
-    ui.spacing_mut().interact_size = usual;
-}
-
-fn game_folder(ui: &mut Ui, shell: &mut Shell, state: &mut PageState, tasks: &Tasks) {
-    note(
-        ui,
-        "Maps take their stock textures and models from the game, which is looked for in Steam. If yours is elsewhere, name its cstrike folder. It is used from the next map on.",
-    );
-    let mut text = state.typed_folder.take().unwrap_or_else(|| shell.config.fs_game_folders.clone());
-    let mut chosen = None;
-    row(ui, "Folder", |ui| {
-        if ui.add_enabled(!state.folder_dialog.is_running(), egui::Button::new("Browse")).clicked() {
-            let dialog = rfd::FileDialog::new().set_title("The cstrike folder");
-            state.folder_dialog = tasks.start(move |_| Ok(dialog.pick_folder()), take_picked_folder);
-        }
-        let field = ui.add(egui::TextEdit::singleline(&mut text).margin(6).desired_width(f32::INFINITY));
-        if field.lost_focus() {
-            // Windows copies a path within quotes.
-            chosen = Some(text.trim().trim_matches('"').to_owned());
-        } else if field.has_focus() {
-            state.typed_folder = Some(text);
-        }
-    });
-    if let Some(folders) = chosen {
-        set_game_folders(shell, folders);
-    }
-}
-
-fn take_picked_folder(In(folder): In<Option<PathBuf>>, mut shell: Shell) {
-    if let Some(folder) = folder {
-        set_game_folders(&mut shell, folder.to_string_lossy().into_owned());
-    }
-}
-
-fn set_game_folders(shell: &mut Shell, folders: String) {
-    for missing in folders.split(';').map(str::trim).filter(|folder| !folder.is_empty() && !Path::new(folder).exists())
-    {
-        shell.notices.error(&Error::new("there is no such folder").in_file(missing));
-    }
-    set_cvar(shell, "fs_game_folders", folders);
+    ui.spacing_mut().interact_size = usual_size;
 }

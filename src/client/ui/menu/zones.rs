@@ -9,52 +9,42 @@ use crate::client::play::session::Session;
 use crate::client::render::zones::zone_colour;
 use crate::client::screen::Awaiting;
 use crate::client::shell::commands::Order;
-use crate::client::ui::theme::{TEXT, bold};
-use crate::client::ui::widgets::{card, note, primary, row, scrolled, section};
+use crate::client::ui::theme::bold;
+use crate::client::ui::widgets::{card, dialog, note, primary, row, scrolled, section};
+use crate::client::words::track_name;
 use crate::collision::Vec3;
 use crate::files::limits::COORDINATE;
 use crate::map::{Zone, ZoneKind};
 use bevy::prelude::{ColorToPacked, Local, MessageWriter, Res, ResMut, Result};
-use bevy_egui::egui::{self, Color32, DragValue, RichText, Ui};
+use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
 
-const MOST_TRACKS: u32 = 99;
+const HIGHEST_TRACK: u32 = 99;
+/// How much a track's or a zone's number changes for each point that it is dragged.
+const NUMBER_DRAG_SPEED: f64 = 0.05;
 
 pub(super) fn draw(
     mut page: PageArea,
-    (mut editor, guessed): (ResMut<ZoneEditor>, Res<GuessedZones>),
-    (session, saver, folder): (Res<Session>, Res<Saver>, Res<DataFolder>),
+    mut editor: ResMut<ZoneEditor>,
+    guessed: Res<GuessedZones>,
+    session: Res<Session>,
+    saver: Res<Saver>,
+    folder: Res<DataFolder>,
     mut orders: MessageWriter<Order>,
-    mut track: Local<u32>,
+    mut new_zone_track: Local<u32>,
 ) -> Result {
     page.show("Zones", |ui, screen| {
         note(
             ui,
             "A timed track needs a start and an end. Changed zones have records of their own; the old ones are kept.",
         );
-        if editor.draft.is_none() && !guessed.zones.is_empty() {
-            card(ui, |ui| {
-                note(
-                    ui,
-                    format!(
-                        "The names of this map's triggers suggest {} zones. Look them over, then save.",
-                        guessed.zones.len()
-                    ),
-                );
-                if primary(ui, "Use the guessed zones").clicked() {
-                    editor.draft = Some([editor.zones(&session), guessed.zones.clone()].concat());
-                }
-            });
+        if editor.draft.is_none() && !guessed.zones.is_empty() && offer_guessed_zones(ui, guessed.zones.len()) {
+            let mut zones = editor.zones(&session);
+            zones.extend_from_slice(&guessed.zones);
+            editor.draft = Some(zones);
         }
-        section(ui, "Add a zone");
-        ui.horizontal_wrapped(|ui| {
-            for kind in ZoneKind::DRAWN {
-                if ui.button(kind.name()).clicked() {
-                    editor.begin_marking(kind, *track, &session, screen);
-                }
-            }
-            ui.weak("on");
-            track_field(ui, &mut track);
-        });
+        if let Some(kind) = add_zone_buttons(ui, &mut new_zone_track) {
+            editor.begin_marking(kind, *new_zone_track, &session, screen);
+        }
         ui.add_enabled_ui(editor.draft.is_some(), |ui| {
             ui.horizontal(|ui| {
                 if primary(ui, "Save").clicked() {
@@ -67,30 +57,55 @@ pub(super) fn draw(
             });
         });
         if screen.awaiting.get() == Awaiting::ZonesAnswer {
-            match ask_about_the_draft(ui) {
-                Some(Answer::Save) => {
+            let Some(answer) = ask_about_the_draft(ui) else { return };
+            match answer {
+                Answer::Save => {
                     editor.leaves_once_saved = true;
                     editor.save(&session, &saver, &folder);
                 }
-                Some(Answer::Discard) => {
+                Answer::Discard => {
                     editor.draft = None;
-                    orders.write_batch(editor.held_order.take().map(Order));
+                    if let Some(action) = editor.held_order.take() {
+                        orders.write(Order(action));
+                    }
                 }
-                Some(Answer::Stay) => {}
-                None => return,
+                Answer::Stay => {}
             }
             screen.awaiting.set(Awaiting::Nothing);
         }
-        let before = editor.zones(&session);
-        let mut zones = before.clone();
-        let feet = session.simulation().player().origin;
-        scrolled(ui, |ui| zones.retain_mut(|zone| card(ui, |ui| zone_fields(ui, zone, feet))));
-        if zones != before {
-            editor.draft = Some(zones);
+        let zones = editor.zones(&session);
+        let edited = zone_list(ui, &zones, session.simulation().player().origin);
+        if edited != zones {
+            editor.draft = Some(edited);
         }
     })
 }
 
+/// Gives whether the player takes them.
+fn offer_guessed_zones(ui: &mut Ui, count: usize) -> bool {
+    card(ui, |ui| {
+        note(ui, format!("The names of this map's triggers suggest {count} zones. Look them over, then save."));
+        primary(ui, "Use the guessed zones").clicked()
+    })
+}
+
+/// Gives the kind of zone that the player wants to add.
+fn add_zone_buttons(ui: &mut Ui, track: &mut u32) -> Option<ZoneKind> {
+    section(ui, "Add a zone");
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for kind in ZoneKind::DRAWN {
+            if ui.button(kind.name()).clicked() {
+                chosen = Some(kind);
+            }
+        }
+        ui.weak("on");
+        track_field(ui, track);
+    });
+    chosen
+}
+
+/// What is to become of unsaved zones when the player leaves the map.
 enum Answer {
     Save,
     Discard,
@@ -98,61 +113,89 @@ enum Answer {
 }
 
 fn ask_about_the_draft(ui: &Ui) -> Option<Answer> {
-    let question = egui::Modal::new("unsaved zones".into()).frame(egui::Frame::popup(ui.style()).inner_margin(28));
-    let contents = |ui: &mut Ui| {
-        ui.label(RichText::new("Save your changes to the zones?").font(bold(22.0)).color(TEXT));
+    let mut answer = None;
+    dialog(ui, "unsaved zones", "Save your changes to the zones?", |ui| {
         note(ui, "They are lost if you leave the map without saving.");
-        let buttons = |ui: &mut Ui| {
-            [
-                (primary(ui, "Save"), Answer::Save),
-                (ui.button("Discard"), Answer::Discard),
-                (ui.button("Stay here"), Answer::Stay),
-            ]
-        };
-        ui.horizontal(buttons).inner.into_iter().find_map(|(button, answer)| button.clicked().then_some(answer))
-    };
-    question.show(ui.ctx(), contents).inner
+        ui.horizontal(|ui| {
+            if primary(ui, "Save").clicked() {
+                answer = Some(Answer::Save);
+            }
+            if ui.button("Discard").clicked() {
+                answer = Some(Answer::Discard);
+            }
+            if ui.button("Stay here").clicked() {
+                answer = Some(Answer::Stay);
+            }
+        });
+    });
+    answer
 }
 
 fn track_field(ui: &mut Ui, track: &mut u32) {
-    let name = |track: f64, _| crate::client::words::track_name(track as u32);
-    let field =
-        DragValue::new(track).range(0..=MOST_TRACKS).clamp_existing_to_range(false).speed(0.05).custom_formatter(name);
-    let number = |text: &str| text.to_lowercase().replace("main", "0").replace("bonus", "").trim().parse().ok();
-    ui.add(field.custom_parser(number)).on_hover_text("Drag, or type a bonus's number");
+    let field = DragValue::new(track)
+        .range(0..=HIGHEST_TRACK)
+        .clamp_existing_to_range(false)
+        .speed(NUMBER_DRAG_SPEED)
+        .custom_formatter(|track, _| track_name(track as u32))
+        .custom_parser(parse_track);
+    ui.add(field).on_hover_text("Drag, or type a bonus's number");
 }
 
-/// Gives false if the zone is to be deleted.
-fn zone_fields(ui: &mut Ui, zone: &mut Zone, feet: Vec3) -> bool {
-    let mut is_kept = true;
-    let [red, green, blue] = zone_colour(zone).to_srgba().to_u8_array_no_alpha();
-    row(
-        ui,
-        RichText::new(zone.kind.name().to_uppercase()).font(bold(16.0)).color(Color32::from_rgb(red, green, blue)),
-        |ui| {
-            is_kept = !ui.button("Delete").clicked();
-            track_field(ui, &mut zone.track);
-            if matches!(zone.kind, ZoneKind::Stage | ZoneKind::Checkpoint) {
-                ui.add(DragValue::new(&mut zone.number).speed(0.05).prefix("No. "));
-            }
-            if matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage | ZoneKind::Teleport)
-                && ui.button("Arrive where I stand").clicked()
-            {
-                zone.destination = Some(feet);
-            }
-        },
-    );
-    ui.horizontal_wrapped(|ui| {
-        let bounds = zone.bounds;
-        point_fields(ui, "From", &mut zone.bounds.min, Vec3::splat(-COORDINATE), bounds.max);
-        point_fields(ui, "to", &mut zone.bounds.max, bounds.min, Vec3::splat(COORDINATE));
-        // A box that has been moved no longer stands for the map's trigger.
-        zone.target.take_if(|_| zone.bounds != bounds);
-        if let Some(destination) = zone.destination {
-            ui.weak(format!("arrives at {destination:.0}"));
+/// Takes "Main", "Bonus 2" or a bare number.
+fn parse_track(text: &str) -> Option<f64> {
+    let number = text.to_lowercase().replace("main", "0").replace("bonus", "");
+    number.trim().parse().ok()
+}
+
+/// A card for each zone. Gives the zones as the player has left them.
+fn zone_list(ui: &mut Ui, zones: &[Zone], feet: Vec3) -> Vec<Zone> {
+    let mut edited = Vec::new();
+    scrolled(ui, |ui| {
+        for zone in zones {
+            let mut zone = zone.clone();
+            card(ui, |ui| {
+                let is_deleted = zone_heading(ui, &mut zone, feet);
+                ui.horizontal_wrapped(|ui| bounds_fields(ui, &mut zone));
+                if !is_deleted {
+                    edited.push(zone);
+                }
+            });
         }
     });
-    is_kept
+    edited
+}
+
+/// The zone's kind, number, track and buttons. Gives whether "Delete" was clicked.
+fn zone_heading(ui: &mut Ui, zone: &mut Zone, feet: Vec3) -> bool {
+    let [red, green, blue] = zone_colour(zone).to_srgba().to_u8_array_no_alpha();
+    let colour = Color32::from_rgb(red, green, blue);
+    let title = RichText::new(zone.kind.name().to_uppercase()).font(bold(16.0)).color(colour);
+    let mut is_deleted = false;
+    row(ui, title, |ui| {
+        is_deleted = ui.button("Delete").clicked();
+        track_field(ui, &mut zone.track);
+        if matches!(zone.kind, ZoneKind::Stage | ZoneKind::Checkpoint) {
+            ui.add(DragValue::new(&mut zone.number).speed(NUMBER_DRAG_SPEED).prefix("No. "));
+        }
+        let can_have_destination = matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage | ZoneKind::Teleport);
+        if can_have_destination && ui.button("Arrive where I stand").clicked() {
+            zone.destination = Some(feet);
+        }
+    });
+    is_deleted
+}
+
+fn bounds_fields(ui: &mut Ui, zone: &mut Zone) {
+    let before = zone.bounds;
+    point_fields(ui, "From", &mut zone.bounds.min, Vec3::splat(-COORDINATE), before.max);
+    point_fields(ui, "to", &mut zone.bounds.max, before.min, Vec3::splat(COORDINATE));
+    if zone.bounds != before {
+        // A box that has been moved no longer stands for the map's trigger.
+        zone.target = None;
+    }
+    if let Some(destination) = zone.destination {
+        ui.weak(format!("arrives at {destination:.0}"));
+    }
 }
 
 fn point_fields(ui: &mut Ui, label: &str, point: &mut Vec3, low: Vec3, high: Vec3) {

@@ -13,25 +13,36 @@ use crate::client::maps::downloads::{Downloads, Request};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::Tasks;
 use crate::client::shell::commands::Shell;
-use crate::client::ui::widgets::note;
-use crate::library::{Listing, Query};
+use crate::client::ui::widgets::{note, take_key};
+use crate::library::Query;
 use crate::settings::Action;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Local, Res, ResMut, Result};
-use bevy_egui::egui::{self, Align, Key, Layout, Modifiers, Ui};
+use bevy_egui::egui::{self, Align, Key, Layout, Ui};
 use row::{Click, Row};
 use thumbnail::Pictures;
 
+/// What the page keeps from one frame to the next.
 #[derive(Default)]
-struct Shown {
-    /// The query and the catalogue's edition that `found` is for.
-    searched: Option<(Query, u32)>,
+struct BrowserState {
+    /// The query that `found` is for.
+    searched_query: Option<Query>,
+    /// The edition of the catalogue that `found` and `pictures` are for.
+    searched_edition: u32,
+    /// For each row, its map's index in the catalogue.
     found: Vec<usize>,
-    /// The place in `found` that Enter opens.
+    /// The row that Enter opens.
     selected: usize,
     pictures: Pictures,
     has_sources_open: bool,
-    server: String,
+    typed_download_url: String,
+}
+
+/// What the player did in the line at the top.
+#[derive(Default)]
+struct SearchInput {
+    is_entered: bool,
+    wants_random: bool,
 }
 
 #[derive(SystemParam)]
@@ -43,136 +54,177 @@ pub(super) struct Browser<'w, 's> {
     catalogue: Res<'w, Catalogue>,
     tasks: Res<'w, Tasks>,
     folder: Res<'w, DataFolder>,
-    shown: Local<'s, Shown>,
+    state: Local<'s, BrowserState>,
 }
 
 pub(super) fn draw(mut page: PageArea, mut browser: Browser) -> Result {
-    page.show("Maps", |ui, screen| browser.show(ui, !screen.has_console()))
+    page.show("Maps", |ui, screen| {
+        let has_keyboard = !screen.has_console();
+        browser.show(ui, has_keyboard);
+    })
 }
 
 impl Browser<'_, '_> {
-    fn show(&mut self, ui: &mut Ui, has_keys: bool) {
-        let step = |key| has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let steps = isize::from(step(Key::ArrowDown)) - isize::from(step(Key::ArrowUp));
-        let (is_entered, wants_random) = self.search_line(ui, has_keys);
+    fn show(&mut self, ui: &mut Ui, has_keyboard: bool) {
+        let rows_down = if has_keyboard { take_arrow_keys(ui) } else { 0 };
+        let input = self.search_line(ui, has_keyboard);
         filters::draw(ui, &mut self.search.query);
-        if self.shown.has_sources_open {
-            sources::panel(ui, &mut self.downloads, &mut self.shell, &self.folder, &mut self.shown.server);
+        if self.state.has_sources_open {
+            sources::panel(ui, &mut self.downloads, &mut self.shell, &self.folder, &mut self.state.typed_download_url);
         }
-        let is_asking = has_keys && sources::question(ui, &mut self.downloads);
-        sources::lists(ui, &mut self.downloads, self.catalogue.edition > 0 && self.catalogue.index.is_none());
+        let is_asking = has_keyboard && sources::question(ui, &mut self.downloads);
+        let lacks_lists = self.has_catalogue() && self.catalogue.index.is_none();
+        sources::lists(ui, &mut self.downloads, lacks_lists);
 
-        let is_new_query = self.find();
-        let Shown { found, selected, .. } = &mut *self.shown;
-        *selected = selected.saturating_add_signed(steps).min(found.len().saturating_sub(1));
-        let chosen = if wants_random { self.random_place() } else { Some(self.shown.selected) };
-        self.shown.selected = chosen.unwrap_or(self.shown.selected);
-        let clicked = self.rows(ui, is_new_query || steps != 0 || wants_random);
-        let is_opened = wants_random || (is_entered && !is_asking && self.catalogue.edition > 0);
-        match clicked
-            .or(chosen.filter(|&place| is_opened && place < self.shown.found.len()).map(|it| (it, Click::Open)))
-        {
-            Some((place, click)) => self.act(self.catalogue.maps[self.shown.found[place]].clone(), click),
-            None if is_opened && !wants_random => self.offer_more(),
-            None => {}
+        let is_new_query = self.update_search();
+        let last_row = self.state.found.len().saturating_sub(1);
+        self.state.selected = self.state.selected.saturating_add_signed(rows_down).min(last_row);
+        let random_row = if input.wants_random { self.random_row() } else { None };
+        if let Some(row) = random_row {
+            self.state.selected = row;
+        }
+        self.match_count(ui);
+        let clicked = self.rows(ui, is_new_query || rows_down != 0 || input.wants_random);
+
+        if let Some((row, click)) = clicked {
+            self.act(row, click);
+        } else if let Some(row) = random_row {
+            self.act(row, Click::Open);
+        } else if input.is_entered && !input.wants_random && !is_asking && self.has_catalogue() {
+            self.open_selected();
         }
     }
 
-    /// Gives whether Enter was pressed in it, and whether a random map was asked for.
-    fn search_line(&mut self, ui: &mut Ui, has_keys: bool) -> (bool, bool) {
-        let controls = |ui: &mut Ui| {
-            ui.toggle_value(&mut self.shown.has_sources_open, "Sources");
-            if ui.button("Open a file…").clicked() {
-                self.search.pick_file(&self.tasks);
-            }
-            let wants_random = ui.button("Random").on_hover_text("Any of the maps below that has a timer").clicked();
-            let field = egui::TextEdit::singleline(&mut self.search.query.words).hint_text("Search");
-            let field = ui.add(field.margin(6).desired_width(f32::INFINITY));
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if has_keys && ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
-            (is_entered, wants_random)
-        };
-        ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), controls).inner).inner
+    /// False until the maps have been listed for the first time.
+    fn has_catalogue(&self) -> bool {
+        self.catalogue.edition > 0
     }
 
-    /// Gives whether the query has changed.
-    fn find(&mut self) -> bool {
-        let (shown, now) = (&mut *self.shown, (self.search.query.clone(), self.catalogue.edition));
-        if shown.searched.as_ref() == Some(&now) {
-            return false;
+    fn search_line(&mut self, ui: &mut Ui, has_keyboard: bool) -> SearchInput {
+        let mut input = SearchInput::default();
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.toggle_value(&mut self.state.has_sources_open, "Sources");
+                if ui.button("Open a file…").clicked() {
+                    self.search.pick_file(&self.tasks);
+                }
+                let random = ui.button("Random").on_hover_text("Any of the maps below that has a timer");
+                input.wants_random = random.clicked();
+                let field = egui::TextEdit::singleline(&mut self.search.query.words).hint_text("Search");
+                let field = ui.add(field.margin(6).desired_width(f32::INFINITY));
+                input.is_entered = field.lost_focus() && ui.input(|keys| keys.key_pressed(Key::Enter));
+                if has_keyboard && ui.memory(|memory| memory.focused().is_none()) {
+                    field.request_focus();
+                }
+            });
+        });
+        input
+    }
+
+    /// Searches again if the query or the catalogue has changed. Gives whether the query has.
+    fn update_search(&mut self) -> bool {
+        let state = &mut *self.state;
+        let query = &self.search.query;
+        let is_new_query = state.searched_query.as_ref() != Some(query);
+        let is_new_edition = state.searched_edition != self.catalogue.edition;
+        if is_new_query || is_new_edition {
+            let marks = self.catalogue.marks(&self.choices.get().favourites);
+            state.found = query.find(&self.catalogue.maps, &marks);
         }
-        shown.found = now.0.find(&self.catalogue.maps, &self.catalogue.marks(&self.choices.get().favourites));
-        let before = shown.searched.replace(now.clone());
-        if before.as_ref().is_some_and(|(_, edition)| *edition != now.1) {
-            shown.pictures = Pictures::default();
+        if is_new_edition {
+            state.searched_edition = self.catalogue.edition;
+            state.pictures = Pictures::default();
         }
-        let is_new_query = before.is_none_or(|(query, _)| query != now.0);
         if is_new_query {
-            shown.selected = 0;
+            state.searched_query = Some(query.clone());
+            state.selected = 0;
         }
         is_new_query
     }
 
-    fn random_place(&self) -> Option<usize> {
-        let is_timed = |place: &usize| self.catalogue.maps[self.shown.found[*place]].has_zones;
-        fastrand::choice((0..self.shown.found.len()).filter(is_timed).collect::<Vec<_>>())
+    /// Any row whose map has a timer.
+    fn random_row(&self) -> Option<usize> {
+        let mut timed_rows = Vec::new();
+        for (row, &index) in self.state.found.iter().enumerate() {
+            if self.catalogue.maps[index].has_zones {
+                timed_rows.push(row);
+            }
+        }
+        fastrand::choice(timed_rows)
     }
 
-    fn rows(&mut self, ui: &mut Ui, follows_selection: bool) -> Option<(usize, Click)> {
-        let Shown { found, selected, pictures, .. } = &mut *self.shown;
-        match found.len() {
-            0 if self.catalogue.edition == 0 => note(ui, "Listing the maps…"),
+    fn match_count(&self, ui: &mut Ui) {
+        match self.state.found.len() {
+            0 if !self.has_catalogue() => note(ui, "Listing the maps…"),
             0 if self.shell.config.sv_downloadurl.is_empty() => note(ui, "No map matches."),
             0 => note(ui, "No map matches. Enter asks your server for a map of this name."),
             1 => note(ui, "1 map"),
             count => note(ui, format!("{count} maps")),
         }
+    }
+
+    /// Gives the row that was clicked, and what in it.
+    fn rows(&mut self, ui: &mut Ui, scrolls_to_selection: bool) -> Option<(usize, Click)> {
+        let BrowserState { found, selected, pictures, .. } = &mut *self.state;
         let mut list = egui::ScrollArea::vertical().auto_shrink(false);
-        if follows_selection {
+        if scrolls_to_selection {
             let middle = (*selected as f32 + 0.5) * (row::HEIGHT + ui.spacing().item_spacing.y);
             list = list.vertical_scroll_offset((middle - ui.available_height() / 2.0).max(0.0));
         }
         let mut clicked = None;
         list.show_rows(ui, row::HEIGHT, found.len(), |ui, in_view| {
-            for place in in_view {
-                let map = &self.catalogue.maps[found[place]];
+            for number in in_view {
+                let map = &self.catalogue.maps[found[number]];
                 let transfer = self.downloads.transfer(&Request::Map(map.name.clone()));
                 let row = Row {
                     map,
-                    is_selected: place == *selected,
+                    is_selected: number == *selected,
                     is_favourite: self.choices.get().favourites.contains(map.key()),
                     is_finished: self.catalogue.times.finished.contains(map.key()),
                     best: self.catalogue.times.bests.get(map.key()).copied(),
                     download: transfer.and_then(|transfer| transfer.task.progress()),
                 };
-                let click = row.show(ui, |painter, rect| pictures.draw(painter, rect, map, &self.folder));
-                clicked = clicked.or(click.map(|click| (place, click)));
+                if let Some(click) = row.show(ui, |painter, rect| pictures.draw(painter, rect, map, &self.folder)) {
+                    clicked = Some((number, click));
+                }
             }
         });
         clicked
     }
 
-    fn act(&mut self, map: Listing, click: Click) {
+    fn act(&mut self, row: usize, click: Click) {
+        let map = self.catalogue.maps[self.state.found[row]].clone();
         let request = Request::Map(map.name.clone());
         match click {
             Click::Open if map.is_installed() => self.shell.order(Action::Map(map.name)),
             Click::Open => self.downloads.request(request),
             Click::Cancel => self.downloads.cancel(&request),
             Click::Remove => self.downloads.remove(map.name, &self.tasks, &self.folder),
-            Click::Star => {
-                let was_favourite = self.choices.get().favourites.contains(map.key());
-                self.choices.change(move |choices| match was_favourite {
-                    true => _ = choices.favourites.remove(map.key()),
-                    false => _ = choices.favourites.insert(map.key().to_owned()),
-                });
-            }
+            Click::Star => self.toggle_favourite(map.key().to_owned()),
         }
     }
 
-    /// Enter with no match may be a slip, so it only ever asks.
-    fn offer_more(&mut self) {
+    fn toggle_favourite(&mut self, key: String) {
+        let was_favourite = self.choices.get().favourites.contains(&key);
+        self.choices.change(move |choices| {
+            if was_favourite {
+                choices.favourites.remove(&key);
+            } else {
+                choices.favourites.insert(key.clone());
+            }
+        });
+    }
+
+    fn open_selected(&mut self) {
+        if self.state.found.is_empty() {
+            self.offer_download();
+        } else {
+            self.act(self.state.selected, Click::Open);
+        }
+    }
+
+    /// Enter with no match may be a slip, so nothing is fetched until the player agrees.
+    fn offer_download(&mut self) {
         let name = self.search.query.words.trim().to_lowercase();
         if self.catalogue.index.is_none() {
             self.downloads.offer(Request::Lists);
@@ -180,4 +232,11 @@ impl Browser<'_, '_> {
             self.downloads.offer(Request::Map(name));
         }
     }
+}
+
+/// Gives the number of rows by which the selection moves down.
+fn take_arrow_keys(ui: &Ui) -> isize {
+    let down = take_key(ui, Key::ArrowDown);
+    let up = take_key(ui, Key::ArrowUp);
+    isize::from(down) - isize::from(up)
 }

@@ -8,27 +8,28 @@ use crate::settings::{Edit, Value};
 use crate::store::DataFolder;
 use bevy_egui::egui::{Key, ProgressBar, RichText, TextEdit, Ui};
 
-/// Gives whether a question is open, in which case Enter is its answer.
+/// Asks whether a host may be contacted. Gives whether a question is open, in which case Enter is its answer.
 pub(super) fn question(ui: &mut Ui, downloads: &mut Downloads) -> bool {
     let Some(question) = &mut downloads.question else { return false };
-    let is_refused = card(ui, |ui| {
-        let what = match &question.request {
-            Request::Lists => "Fetch the community's lists of maps and zones?".to_owned(),
-            Request::Map(name) => format!("Download {name}?"),
-        };
-        ui.label(RichText::new(what).font(bold(17.0)));
-        let hosts = question.hosts.join(" and ");
-        note(
-            ui,
-            format!(
-                "Wishdir will contact {hosts}, and any host that they redirect to, now and whenever you ask for a map. The maps and zones are other people's work."
-            ),
-        );
-        let buttons = |ui: &mut Ui| {
-            question.is_allowed |= primary(ui, "Allow (Enter)").clicked() || ui.input(|it| it.key_pressed(Key::Enter));
-            ui.button("Not now").clicked()
-        };
-        ui.horizontal(buttons).inner
+    let title = match &question.request {
+        Request::Lists => "Fetch the community's lists of maps and zones?".to_owned(),
+        Request::Map(name) => format!("Download {name}?"),
+    };
+    let hosts = question.hosts.join(" and ");
+    let explanation = format!(
+        "Wishdir will contact {hosts}, and any host that they redirect to, now and whenever you ask for a map. The \
+         maps and zones are other people's work."
+    );
+    let mut is_refused = false;
+    card(ui, |ui| {
+        ui.label(RichText::new(title).font(bold(17.0)));
+        note(ui, explanation);
+        ui.horizontal(|ui| {
+            if primary(ui, "Allow (Enter)").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+                question.is_allowed = true;
+            }
+            is_refused = ui.button("Not now").clicked();
+        });
     });
     if is_refused {
         downloads.question = None;
@@ -36,7 +37,7 @@ pub(super) fn question(ui: &mut Ui, downloads: &mut Downloads) -> bool {
     true
 }
 
-/// Shown while the lists are being fetched, and until they have been once.
+/// The progress of fetching the lists, or an offer to fetch them if they are missing.
 pub(super) fn lists(ui: &mut Ui, downloads: &mut Downloads, are_missing: bool) {
     if let Some(transfer) = downloads.transfer(&Request::Lists) {
         card(ui, |ui| {
@@ -60,20 +61,20 @@ pub(super) fn lists(ui: &mut Ui, downloads: &mut Downloads, are_missing: bool) {
     }
 }
 
-/// `server` is the field's text while it is being edited.
-pub(super) fn panel(ui: &mut Ui, downloads: &mut Downloads, shell: &mut Shell, data: &DataFolder, server: &mut String) {
+/// What the "Sources" button opens. `url` is the text in its field for `sv_downloadurl`.
+pub(super) fn panel(ui: &mut Ui, downloads: &mut Downloads, shell: &mut Shell, data: &DataFolder, url: &mut String) {
     card(ui, |ui| {
         ui.horizontal(|ui| {
             if ui.button("Update the lists").clicked() {
                 downloads.request(Request::Lists);
             }
             let hint = "A server's sv_downloadurl, for maps that no list has";
-            let field = ui.add(TextEdit::singleline(server).hint_text(hint).margin(6).desired_width(f32::INFINITY));
-            if field.lost_focus() && *server != shell.config.sv_downloadurl {
-                shell.edit(Edit::Cvar("sv_downloadurl", Value::Text(server.trim().to_owned())));
+            let field = ui.add(TextEdit::singleline(url).hint_text(hint).margin(6).desired_width(f32::INFINITY));
+            if field.lost_focus() && *url != shell.config.sv_downloadurl {
+                shell.edit(Edit::Cvar("sv_downloadurl", Value::Text(url.trim().to_owned())));
             }
             if !field.has_focus() {
-                server.clone_from(&shell.config.sv_downloadurl);
+                url.clone_from(&shell.config.sv_downloadurl);
             }
         });
         note(ui, format!("You can also drop a map's file on this window, or put it in {}", data.maps().display()));

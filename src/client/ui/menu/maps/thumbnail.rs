@@ -8,57 +8,66 @@ use std::collections::HashMap;
 
 /// Past this many, the pictures are read again as they come into view.
 const MOST_KEPT: usize = 256;
+const NOT_INSTALLED_OPACITY: f32 = 0.12;
 
 /// The pictures that have been on screen. A map without one has an entry too, so that it is looked for once.
 #[derive(Default)]
 pub(super) struct Pictures {
     by_name: HashMap<String, Option<TextureHandle>>,
-    /// One is read a frame, so that scrolling stays smooth.
-    last_read_in: u64,
+    /// Only one picture is read in a frame, so that scrolling stays smooth.
+    frame_of_last_read: u64,
 }
 
 impl Pictures {
     pub fn draw(&mut self, painter: &Painter, rect: Rect, map: &Listing, data: &DataFolder) {
         let frame = painter.ctx().cumulative_frame_nr();
         let is_unread = map.is_installed() && !self.by_name.contains_key(&map.name);
-        if is_unread && std::mem::replace(&mut self.last_read_in, frame) != frame {
+        if is_unread && self.frame_of_last_read != frame {
+            self.frame_of_last_read = frame;
             if self.by_name.len() >= MOST_KEPT {
                 self.by_name.clear();
             }
-            let picture = image::open(data.map_picture(&map.name)).ok().map(image::DynamicImage::into_rgb8);
-            let picture = picture.map(|it| ColorImage::from_rgb([it.width() as usize, it.height() as usize], &it));
-            let texture = picture.map(|it| painter.ctx().load_texture(&map.name, it, egui::TextureOptions::LINEAR));
-            self.by_name.insert(map.name.clone(), texture);
+            self.by_name.insert(map.name.clone(), read_picture(painter.ctx(), &map.name, data));
         }
-        match self.by_name.get(&map.name) {
-            Some(Some(texture)) => {
-                let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-                painter.image(texture.id(), rect, whole, Color32::WHITE);
+        if let Some(Some(texture)) = self.by_name.get(&map.name) {
+            let whole_texture = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+            painter.image(texture.id(), rect, whole_texture, Color32::WHITE);
+        } else {
+            let mut painter = painter.clone();
+            if !map.is_installed() {
+                painter.multiply_opacity(NOT_INSTALLED_OPACITY);
             }
-            _ => {
-                let mut faded = painter.clone();
-                faded.multiply_opacity(if map.is_installed() { 1.0 } else { 0.12 });
-                drawing(&faded, rect, map.summary.as_ref());
-            }
+            drawing(&painter, rect, map.summary.as_ref());
         }
     }
+}
+
+fn read_picture(context: &egui::Context, map: &str, data: &DataFolder) -> Option<TextureHandle> {
+    let pixels = image::open(data.map_picture(map)).ok()?.into_rgb8();
+    let size = [pixels.width() as usize, pixels.height() as usize];
+    let picture = ColorImage::from_rgb(size, &pixels);
+    Some(context.load_texture(map, picture, egui::TextureOptions::LINEAR))
 }
 
 /// Two ramps against the sky, in the map's own colours.
 fn drawing(painter: &Painter, rect: Rect, summary: Option<&MapSummary>) {
     let usual = Theme::default();
     let colours = summary.map_or([usual.zenith, usual.horizon, usual.ramp], |summary| summary.colours);
-    let [zenith, horizon, ramp] =
-        colours.map(|colour| colour.map(|part| (part * 255.0) as u8)).map(|[r, g, b]| Color32::from_rgb(r, g, b));
+    let [zenith, horizon, ramp] = colours.map(|colour| {
+        let [red, green, blue] = colour.map(|channel| (channel * 255.0) as u8);
+        Color32::from_rgb(red, green, blue)
+    });
     painter.add(Shape::gradient_rect(rect, egui::Direction::TopDown, [zenith, horizon]));
-    let face = |corners: &[[f32; 2]], colour| {
-        painter.add(Shape::convex_polygon(
-            corners.iter().map(|&corner| rect.lerp_inside(corner)).collect(),
-            colour,
-            Stroke::NONE,
-        ));
-    };
-    face(&[[0.72, 0.44], [0.86, 0.4], [0.93, 0.55], [0.8, 0.66], [0.64, 0.64]], ramp.lerp_to_gamma(horizon, 0.45));
-    face(&[[0.24, 0.42], [0.56, 0.34], [0.68, 0.62], [0.48, 1.0]], ramp);
-    face(&[[0.24, 0.42], [0.48, 1.0], [0.02, 1.0]], ramp.lerp_to_gamma(Color32::BLACK, 0.45));
+    let distant_ramp = [[0.72, 0.44], [0.86, 0.4], [0.93, 0.55], [0.8, 0.66], [0.64, 0.64]];
+    let lit_face = [[0.24, 0.42], [0.56, 0.34], [0.68, 0.62], [0.48, 1.0]];
+    let shaded_face = [[0.24, 0.42], [0.48, 1.0], [0.02, 1.0]];
+    polygon(painter, rect, &distant_ramp, ramp.lerp_to_gamma(horizon, 0.45));
+    polygon(painter, rect, &lit_face, ramp);
+    polygon(painter, rect, &shaded_face, ramp.lerp_to_gamma(Color32::BLACK, 0.45));
+}
+
+/// `corners` are given as shares of the width and height of `rect`.
+fn polygon(painter: &Painter, rect: Rect, corners: &[[f32; 2]], colour: Color32) {
+    let points = corners.iter().map(|&corner| rect.lerp_inside(corner)).collect();
+    painter.add(Shape::convex_polygon(points, colour, Stroke::NONE));
 }
