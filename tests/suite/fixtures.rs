@@ -34,7 +34,7 @@ fn a_version_1_record_is_still_the_best_on_its_map() {
     sandbox.write("records/map/first.json", std::fs::read(fixture("records/map/first.json")).unwrap());
     sandbox.write("records/map/first.replay", std::fs::read(fixture("run.replay")).unwrap());
     let (level, (mut store, _)) =
-        (wishdir::load_level(fixture("map.ron")).unwrap(), RecordStore::open(&DataFolder::at(sandbox.path(""))));
+        (wishdir::load_level(fixture("map.ron")).unwrap(), RecordStore::open(&DataFolder::at(sandbox.path("")), "map"));
     assert_eq!(store.carry_over(&level), []);
     let key = wishdir::runs::RecordKey::new(&level, Default::default());
     assert_near(store.best(&key, Default::default()).unwrap().outcome().seconds, RUN_SECONDS, 1e-3);
@@ -49,7 +49,7 @@ fn a_version_2_replay_and_record_open() {
     sandbox.write("records/map/first.replay", std::fs::read(fixture_v2("run.replay")).unwrap());
     let level = wishdir::load_level(map).unwrap();
     let key = wishdir::runs::RecordKey::new(&level, Default::default());
-    let (mut store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+    let (mut store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")), "map");
     assert_eq!(store.carry_over(&level), []);
     assert_near(store.best(&key, Default::default()).unwrap().outcome().seconds, RUN_SECONDS, 1e-3);
 }

@@ -17,7 +17,7 @@ fn is_practice(game: &Game) -> bool {
 fn sets_a_record(mut game: Game, sandbox: &Sandbox) -> bool {
     game.walk_to_the_end();
     game.quit();
-    !RecordStore::open(&sandbox.data()).0.all().is_empty()
+    !RecordStore::open(&sandbox.data(), "yard").0.all().is_empty()
 }
 
 /// Walking backwards, with the clock running.

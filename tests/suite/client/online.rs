@@ -5,9 +5,8 @@ use super::headless::Game;
 use crate::board::{Server, Storage};
 use bevy::prelude::*;
 use wishdir::board::protocol::BoardQuery;
-use wishdir::client::online::connection::Connection;
 use wishdir::client::online::room::Room;
-use wishdir::client::online::standings::{Standings, Use};
+use wishdir::client::online::standings::{OpenBoardRun, RunUse, Standings};
 use wishdir::client::play::camera::Viewpoint;
 use wishdir::client::play::session::Session;
 use wishdir::client::replay::ghost::RacedGhost;
@@ -44,16 +43,15 @@ fn a_best_is_sent_by_itself_and_another_player_can_race_watch_and_compare_it() {
     let page = bo.get::<Standings>().page.clone().unwrap().unwrap();
     assert_eq!(page.around.iter().map(|entry| entry.player.as_str()).collect::<Vec<_>>(), ["Ada", "Bo"]);
     let open = |game: &mut Game, purpose| {
-        let (connection, folder) = (game.get::<Connection>().clone(), storage.sandbox.data());
-        game.0.world_mut().resource_mut::<Standings>().open(&page.runs[0], purpose, &connection, &folder);
+        game.0.world_mut().trigger(OpenBoardRun { entry: page.runs[0].clone(), purpose });
     };
-    open(&mut bo, Use::Race);
+    open(&mut bo, RunUse::Race);
     bo.wait_until(|game| game.get::<RacedGhost>().run.as_ref().is_some_and(|run| run.title == "Ada"));
     assert_eq!(bo.get::<RacedGhost>().run.as_ref().unwrap().ghost.seconds, Some(page.runs[0].time));
-    open(&mut bo, Use::Compare);
+    open(&mut bo, RunUse::Compare);
     let gap = |game: &Game| Some(game.get::<Review>().reviewed.as_ref()?.against.as_ref()?.1.as_ref().ok()?.gap());
     bo.wait_until(|game| gap(game) == Some(page.runs[1].time - page.runs[0].time));
-    open(&mut bo, Use::Watch);
+    open(&mut bo, RunUse::Watch);
     bo.wait_until(|game| game.0.world().contains_resource::<Viewer>());
 }
 
@@ -122,12 +120,10 @@ mod desktop {
     use super::storage_with_the_yard;
     use crate::client::desktop::Desktop;
     use crate::client::headless::yard;
-    use std::sync::mpsc;
-    use std::time::Duration;
 
     #[test]
     #[ignore = "needs Xvfb and xdotool"]
-    fn two_windows_meet_and_chat_and_one_races_the_others_record() {
+    fn two_windows_meet_and_chat_and_share_a_board() {
         let (desktop, storage, homes) = (Desktop::new(), storage_with_the_yard(), [yard(), yard()]);
         let server = storage.serve(&[]);
         let start = |home, name: &str| {
@@ -142,24 +138,15 @@ mod desktop {
         // Her game goes on out of sight, so that the keys reach his.
         ada.xdotool("search --onlyvisible --name Wishdir windowunmap --sync");
 
-        homes[1].write("data/autoexec.cfg", "bind f7 sm_records");
         let mut bo = start(&homes[1], "Bo");
         ada.wait_for("Bo joined");
         bo.settle();
         bo.xdotool("key y g g semicolon q u i t Return");
         ada.wait_for("[chat] Bo: gg;quit");
-        bo.xdotool("key F7");
-        // The first place's Race button comes only with the server's answer, so it is clicked until it has worked.
-        let (ada_again, (has_worked, worked)) = (&mut ada, mpsc::channel::<()>());
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                while worked.recv_timeout(Duration::from_secs(1)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    ada_again.xdotool("mousemove 375 85 click 1");
-                }
-            });
-            let _stops_the_clicks = has_worked;
-            bo.wait_for("Ghost: Ada");
-        });
+        bo.settle();
+        bo.xdotool("keydown s");
+        bo.wait_for(" of 2 on the main track");
+        bo.xdotool("keyup s");
         drop(bo);
         ada.wait_for("Bo left");
     }

@@ -75,11 +75,11 @@ fn damaged_positions_are_set_aside_and_those_of_a_later_version_are_left_alone()
     let sandbox = yard();
     sandbox.write("data/practice/yard.json", "{\"version\": 1, \"posi");
     Game::open(&sandbox).wait_for("yard.json.damaged-1");
-    let later = sandbox.write("data/practice/yard.json", "{\"version\": 2}");
+    let later = sandbox.write("data/practice/yard.json", "{\"version\": 3}");
     let mut game = Game::open(&sandbox);
     game.console("sm_saveloc");
     game.wait_for("your positions were not saved");
-    assert_eq!(std::fs::read_to_string(later).unwrap(), "{\"version\": 2}");
+    assert_eq!(std::fs::read_to_string(later).unwrap(), "{\"version\": 3}");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn repeat_goes_back_to_the_stage_each_time_it_is_finished_and_each_time_counts()
     }
     game.quit();
     let stages: Vec<_> =
-        RecordStore::open(&sandbox.data()).0.all().iter().map(|record| record.outcome().course.stage).collect();
+        RecordStore::open(&sandbox.data(), "yard").0.all().iter().map(|record| record.outcome().course.stage).collect();
     assert_eq!(stages, [Some(2); 3]);
 }
 
@@ -184,6 +184,33 @@ fn the_preset_and_the_style_are_kept_between_launches() {
     game.console("cl_preset 100tock");
     game.wait_for("did you mean `100tick`?");
     game.quit();
-    let cvars = RecordStore::open(&sandbox.data()).0.all()[0].key().cvars.clone();
+    let cvars = RecordStore::open(&sandbox.data(), "yard").0.all()[0].key().cvars.clone();
     assert_eq!([&cvars["sv_tick_interval"], &cvars["sv_style"]], ["0.01", "low_gravity"]);
+}
+
+#[test]
+fn a_run_that_is_left_to_watch_another_maps_replay_is_kept() {
+    let sandbox = yard();
+    let mut game = Game::open(&sandbox);
+    game.console("+back");
+    game.ticks(32);
+    game.console("-back");
+    game.ticks(200);
+    let seconds = game.seconds();
+    game.console(concat!("watch \"", env!("CARGO_MANIFEST_DIR"), "/maps/replays/surf_daybreak.replay\""));
+    game.wait_for("Opened surf_daybreak");
+    game.quit();
+    let (runs, _) = RecentRun::list(&sandbox.data(), "yard");
+    assert_eq!(runs.len(), 1);
+    assert_near(runs[0].seconds, seconds, 1e-6);
+}
+
+#[test]
+fn a_map_that_is_asked_for_during_a_load_takes_its_place() {
+    let mut game = Game::in_a_new_yard();
+    game.console("map surf_daybreak; map surf_basics");
+    game.wait_until(|game| game.log().contains("Opened surf_basics"));
+    game.ticks(10);
+    assert!(!game.log().contains("Opened surf_daybreak"), "{}", game.log());
+    assert_eq!(game.get::<Session>().level().map().name, "surf_basics");
 }

@@ -100,7 +100,7 @@ fn splits_are_against_whichever_run_is_raced_and_a_file_of_the_games_own_is_not_
     game.console("sm_restart");
     game.walk_to_the_end();
     game.quit();
-    let records = RecordStore::open(&sandbox.data()).0;
+    let records = RecordStore::open(&sandbox.data(), "yard").0;
     let whole_runs = records.all().iter().filter(|record| record.outcome().course.stage.is_none());
     let slow = whole_runs.max_by(|a, b| a.outcome().seconds.total_cmp(&b.outcome().seconds)).unwrap();
 

@@ -61,7 +61,7 @@ fn noclip_a_loaded_position_slow_motion_a_pause_and_a_movement_cvar_set_no_recor
         game.walk_to_the_end();
         game.wait_for(reason.unwrap_or("New best"));
         game.quit();
-        let kept = RecordStore::open(&sandbox.data()).0.all().len();
+        let kept = RecordStore::open(&sandbox.data(), "yard").0.all().len();
         assert_eq!(kept, if reason.is_some() { 0 } else { RECORDS_A_RUN }, "after `{line}`");
     }
 }

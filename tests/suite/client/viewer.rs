@@ -86,7 +86,13 @@ fn what_moved_in_a_run_moves_in_its_replay_backwards_too() {
     sandbox.write("yard.ron", YARD.replace("items: [", fan));
     let (mut game, _) = watching_a_walk(&sandbox);
     let level = game.get::<Session>().level().clone();
-    let fan = level.map().entities.iter().position(|entity| entity.class == "func_rotating").unwrap() as u32;
+    let fan = level
+        .map()
+        .entities
+        .iter()
+        .position(|entity| entity.class == "func_rotating")
+        .map(wishdir::collision::EntityId::new)
+        .unwrap();
     let after = |ticks| {
         let mut simulation = wishdir::Simulation::new(level.clone(), default());
         (0..ticks).for_each(|_| simulation.step(default()));

@@ -132,7 +132,7 @@ fn a_logic_auto_that_names_a_global_state_fires_only_if_that_starts_on() {
 fn another_games_volume_is_not_drawn() {
     let ride = Ride::standing(&entity("func_respawnroom", "", "", AHEAD), "");
     let index = ride.simulation.level().map().entities.iter().position(|entity| entity.class == "func_respawnroom");
-    assert_eq!(ride.simulation.entity_pose(index.unwrap() as u32), None);
+    assert_eq!(ride.simulation.entity_pose(EntityId::new(index.unwrap())), None);
 }
 
 #[test]

@@ -183,7 +183,7 @@ fn a_fan_with_friction_takes_time_to_reach_its_speed() {
 /// Where a point of the map's first entity of a class has gone.
 fn moved_point(ride: &Ride, class: &str, point: Vec3) -> Vec3 {
     let index = ride.simulation.level().map().entities.iter().position(|entity| entity.class == class);
-    ride.simulation.entity_pose(index.unwrap() as u32).unwrap().apply(point)
+    ride.simulation.entity_pose(EntityId::new(index.unwrap())).unwrap().apply(point)
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn an_entity_can_recolour_its_brushes_fade_them_or_hide_them() {
         ]
     };
     let look = open_bytes(sample().entity(&wall("0")).entity(&wall("102")).bytes()).scenery;
-    assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4]);
+    assert_eq!(look.faces.iter().filter_map(|face| face.entity).collect::<Vec<_>>(), [1, 4].map(EntityId::new));
     let faded = look.appearances[4];
     assert_eq!((faded.colour, faded.opacity()), ([255, 0, 51], 102));
 }

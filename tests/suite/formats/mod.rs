@@ -21,7 +21,7 @@ pub mod zones;
 
 use crate::support::Sandbox;
 use std::path::Path;
-use wishdir::collision::{Bodies, Hull, Neighbourhood, Scene, Trace, Vec3, World};
+use wishdir::collision::{Bodies, EntityId, Hull, Neighbourhood, Scene, Trace, Vec3, World};
 use wishdir::map::{LoadOptions, Map, Scenery, load, load_with_scenery};
 
 const PLAYER: Hull = Hull::upright(32.0, 62.0);
@@ -77,7 +77,7 @@ struct Solids(World, Bodies, Neighbourhood);
 
 impl Solids {
     fn of(map: &Map) -> Self {
-        let is_trigger = |entity: EntityId| map.entities[entity as usize].class.starts_with("trigger_");
+        let is_trigger = |entity: EntityId| map.entities[entity.index()].class.starts_with("trigger_");
         let parts = map.parts.iter().filter(|part| !part.entity.is_some_and(is_trigger)).cloned().collect();
         let world = World::new(parts, |_| None);
         let bodies = Bodies::new(&world, Vec::new());

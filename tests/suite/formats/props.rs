@@ -31,7 +31,10 @@ fn a_source_maps_props_are_found_beside_it_and_a_dynamic_one_belongs_to_its_enti
     let prop = |class, origin| entity(class, &[("model", WEDGE), ("solid", "6"), ("origin", origin)], "");
     let text = world("") + &prop("prop_static", "0 0 0") + &prop("prop_dynamic", "0 500 100");
     let map = open(sandbox.write("game/maps/props.vmf", text));
-    assert_eq!(map.parts.iter().map(|part| part.entity).collect::<Vec<_>>(), [[None; 3], [Some(2); 3]].concat());
+    assert_eq!(
+        map.parts.iter().map(|part| part.entity).collect::<Vec<_>>(),
+        [[None; 3], [Some(EntityId::new(2)); 3]].concat()
+    );
     assert!(
         map.parts
             .iter()

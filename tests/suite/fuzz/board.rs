@@ -9,7 +9,10 @@ use wishdir::board::{Identity, Roster, Setback};
 #[test]
 fn mutated_keys() {
     fuzz("key", std::fs::read(fixture("board/key.json")).unwrap(), |bytes| {
-        Identity::parse(&wishdir::files::decode_text(bytes)).is_ok()
+        let sandbox = crate::support::Sandbox::new();
+        let data = sandbox.data();
+        sandbox.write(data.player_key().to_str().unwrap(), bytes);
+        Identity::of(&data).is_ok()
     });
 }
 

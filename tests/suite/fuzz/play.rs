@@ -35,7 +35,7 @@ fn mutated_input_tables() {
 #[test]
 fn mutated_replays() {
     // A level's own map has given its solids to the world, so each level is made from the map as loaded.
-    let map = wishdir::map::load(&fixture("map.ron"), &Default::default()).unwrap();
+    let map = wishdir::map::load(fixture("map.ron").as_ref(), &Default::default()).unwrap();
     let unmutated = Replay::from_bytes(&sample("run.replay")).unwrap();
     assert_eq!(verify(&unmutated, unmutated.header.level_from(map.clone())).unwrap().fault, None);
     fuzz("replay", sample("run.replay"), |bytes| {

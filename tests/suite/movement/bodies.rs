@@ -13,40 +13,49 @@ fn rock(random: &mut Random, centre: Vec3) -> Convex {
     Convex::from_points(&[(); 8].map(|()| centre + point(random, 80.0))).unwrap()
 }
 
-fn move_with_children(bodies: &mut Bodies, mounts: &[Mount], motions: &[Motion], body: u32) {
-    bodies.set_motion(body, motions[body as usize]);
-    mounts[body as usize].children.iter().for_each(|&child| move_with_children(bodies, mounts, motions, child));
+fn move_with_children(bodies: &mut Bodies, mounts: &[Mount], motions: &[Motion], body: ActorId) {
+    bodies.set_motion(body, motions[body.index()]);
+    mounts[body.index()].children.iter().for_each(|&child| move_with_children(bodies, mounts, motions, child));
 }
 
 #[test]
 fn a_body_that_moved_out_of_focus_is_found_and_posed_as_one_that_moved_in_it() {
-    const COUNT: u32 = 24;
+    const COUNT: usize = 24;
     let random = &mut Random::new(5);
     // Chains of three.
     let (mut mounts, mut parts) = (Vec::<Mount>::new(), Vec::new());
     for body in 0..COUNT {
         let (parent, angles) = (body.checked_sub(1).filter(|_| body % 3 != 0), point(random, 180.0));
-        let origin = parent.map_or(point(random, 2000.0), |it| mounts[it as usize].origin + point(random, 150.0));
-        let children = Some(body + 1).filter(|child| child % 3 != 0).into_iter().collect();
-        mounts.push(Mount { origin, angles, rotation: rotation_from_angles(angles), parent, children });
-        parts.push(Part { entity: Some(body), ..Part::solid(body, Shape::Convex(rock(random, origin))) });
+        let origin = parent.map_or(point(random, 2000.0), |it| mounts[it].origin + point(random, 150.0));
+        let children = Some(body + 1).filter(|child| child % 3 != 0).map(ActorId::new).into_iter().collect();
+        mounts.push(Mount {
+            origin,
+            angles,
+            rotation: rotation_from_angles(angles),
+            parent: parent.map(ActorId::new),
+            children,
+        });
+        parts.push(Part {
+            entity: Some(EntityId::new(body)),
+            ..Part::solid(body as u32, Shape::Convex(rock(random, origin)))
+        });
     }
-    let world = World::new(parts, Some);
+    let world = World::new(parts, |entity| Some(ActorId::new(entity.index())));
     let [mut plain, mut focused] = [(); 2].map(|()| Bodies::new(&world, mounts.clone()));
-    let (mut motions, mut put_off, mut hits) = ([Motion::default(); COUNT as usize], 0, 0);
+    let (mut motions, mut put_off, mut hits) = ([Motion::default(); COUNT], 0, 0);
     for _ in 0..5000 {
-        let [body, watched, aimed_at] = [(); 3].map(|()| random.below(COUNT as usize));
+        let [body, watched, aimed_at] = [(); 3].map(|()| random.below(COUNT));
         focused.focus_on(STANDING_HULL.at(mounts[watched].origin).grown(Vec3::splat(200.0)));
         let shift = point(random, 300.0) * f32::from(random.below(3) == 0);
         motions[body] = Motion { turn: (random.below(4) > 0).then(|| point(random, 180.0)), shift };
-        move_with_children(&mut plain, &mounts, &motions, body as u32);
-        if focused.move_out_of_focus(body as u32, motions[body]) {
+        move_with_children(&mut plain, &mounts, &motions, ActorId::new(body));
+        if focused.move_out_of_focus(ActorId::new(body), motions[body]) {
             put_off += 1;
         } else {
-            move_with_children(&mut focused, &mounts, &motions, body as u32);
+            move_with_children(&mut focused, &mounts, &motions, ActorId::new(body));
         }
-        assert!((0..COUNT).all(|body| focused.pose(body) == plain.pose(body)));
-        for aim in [body, watched, aimed_at].map(|body| plain.pose(body as u32).apply(mounts[body].origin)) {
+        assert!(ActorId::all(COUNT).all(|body| focused.pose(body) == plain.pose(body)));
+        for aim in [body, watched, aimed_at].map(|body| plain.pose(ActorId::new(body)).apply(mounts[body].origin)) {
             let (start, end) = (aim + point(random, 200.0), aim + point(random, 60.0));
             let [ours, expected] = [&focused, &plain].map(|bodies| {
                 Scene { world: &world, bodies, near: &mut Neighbourhood::default() }.trace(STANDING_HULL, start, end)

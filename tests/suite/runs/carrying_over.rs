@@ -27,16 +27,16 @@ fn copy_of(folder: &str) -> (Sandbox, BTreeMap<PathBuf, Vec<u8>>) {
     (sandbox, files)
 }
 
-fn opened(sandbox: &Sandbox) -> RecordStore {
-    let (store, faults) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+fn opened(sandbox: &Sandbox, level: &Level) -> RecordStore {
+    let (store, faults) = RecordStore::open_for(&DataFolder::at(sandbox.path("")), level);
     assert_eq!(faults, []);
     store
 }
 
 /// The store as the next launch reads it, after `level` has been opened.
 fn carried_to(sandbox: &Sandbox, level: &Arc<Level>) -> RecordStore {
-    assert_eq!(opened(sandbox).carry_over(level), []);
-    opened(sandbox)
+    assert_eq!(opened(sandbox, level).carry_over(level), []);
+    opened(sandbox, level)
 }
 
 fn reasons(store: &RecordStore, level: &Level) -> Vec<String> {
@@ -58,15 +58,15 @@ fn has_best(store: &RecordStore, level: &Arc<Level>, stage: Option<u32>) -> bool
 fn old_bests_that_still_hold_compete_and_the_others_are_listed_as_set_under_older_rules() {
     let (sandbox, files) = copy_of(&fixture("data"));
     let (shipped, community) = (wishdir::load_level("test_yard").unwrap(), community_map());
-    let mut store = opened(&sandbox);
-    assert_eq!([store.carry_over(&shipped), store.carry_over(&community)], [[], []]);
-    // The new keys are on the disk, beside old files that are as they were.
-    let store = opened(&sandbox);
-    assert!(has_best(&store, &shipped, None));
+    let yard_store = carried_to(&sandbox, &shipped);
+    let store = carried_to(&sandbox, &community);
+    assert!(has_best(&yard_store, &shipped, None));
     assert_eq!([Some(1), Some(2), None].map(|stage| has_best(&store, &community, stage)), [true, false, false]);
-    assert_eq!(store.all().len(), files.keys().filter(|name| name.extension().unwrap() == "json").count());
     assert_eq!(reasons(&store, &community).iter().filter(|reason| reason.contains("older rules")).count(), 2);
-    assert!(store.all().iter().all(|record| Ghost::load(record.replay.as_ref().unwrap()).is_ok()));
+    let records = [yard_store.all(), store.all()].concat();
+    assert_eq!(records.len(), files.keys().filter(|name| name.extension().unwrap() == "json").count());
+    assert!(records.iter().all(|record| Ghost::load(record.replay.as_ref().unwrap()).is_ok()));
+    // The new keys are beside old files that are as they were.
     let now = files_in(&sandbox.path(""));
     assert!(files.iter().all(|(name, bytes)| now[name] == *bytes));
 }
@@ -76,9 +76,9 @@ fn old_bests_that_still_hold_compete_and_the_others_are_listed_as_set_under_olde
 fn bests_of_revision_2_stay_bests_with_their_ghosts_unless_the_new_physics_move_them() {
     let (sandbox, files) = copy_of(&fixture_v2("data"));
     let [yard, ledge] = ["test_yard".to_owned(), fixture_v2("ledge.vmf")].map(|map| wishdir::load_level(map).unwrap());
-    carried_to(&sandbox, &yard);
+    let yard_store = carried_to(&sandbox, &yard);
     let store = carried_to(&sandbox, &ledge);
-    let best = store.best(&RecordKey::new(&yard, Rules::default()), Course::default()).unwrap();
+    let best = yard_store.best(&RecordKey::new(&yard, Rules::default()), Course::default()).unwrap();
     assert_eq!(Ghost::load(best.replay.as_ref().unwrap()).unwrap().seconds, Some(best.outcome().seconds));
     assert!(!has_best(&store, &ledge, None));
     assert!(reasons(&store, &ledge)[0].contains("physics revision 2, now 3"));
@@ -87,7 +87,7 @@ fn bests_of_revision_2_stay_bests_with_their_ghosts_unless_the_new_physics_move_
 }
 
 fn with_a_best_on(sandbox: &Sandbox, level: &Arc<Level>) {
-    opened(sandbox).add(&finish(&mut Attempt::new(level.clone(), Rules::default())).unwrap()).unwrap();
+    opened(sandbox, level).add(&finish(&mut Attempt::new(level.clone(), Rules::default())).unwrap()).unwrap();
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_kill_while_bests_are_carried_over_loses_none() {
     let version = |folder: &Path, number: u8| wishdir::load_level(folder.join(format!("{number}/lane.vmf"))).unwrap();
     if let Some(folder) = std::env::var_os(CARRY_IN).map(PathBuf::from) {
         let versions = [1, 2].map(|number| version(&folder, number));
-        let mut store = RecordStore::open(&DataFolder::at(folder)).0;
+        let mut store = RecordStore::open(&DataFolder::at(folder), "lane").0;
         for level in versions.iter().cycle().take(10_000) {
             println!("\ncarrying");
             store.carry_over(level);
@@ -150,7 +150,7 @@ fn a_kill_while_bests_are_carried_over_loses_none() {
     }
     let run = finish(&mut Attempt::new(version(&sandbox.path(""), 0), Rules::default())).unwrap();
     // A store that knows of no other finish keeps the replay.
-    let stores = vec![opened(&sandbox); BESTS];
+    let stores = vec![opened(&sandbox, &version(&sandbox.path(""), 0)); BESTS];
     stores.into_iter().for_each(|mut store| store.add(&run).unwrap());
     let (files, last) = (files_in(&sandbox.path("")), version(&sandbox.path(""), 2));
     for round in 0..8 {
@@ -172,16 +172,16 @@ fn a_kill_while_bests_are_carried_over_loses_none() {
 #[test]
 fn a_damaged_note_of_a_carried_best_is_worked_out_again() {
     let ((sandbox, files), level) = (copy_of(&fixture("data")), wishdir::load_level("test_yard").unwrap());
-    opened(&sandbox).carry_over(&level);
+    opened(&sandbox, &level).carry_over(&level);
     let added: Vec<PathBuf> =
         files_in(&sandbox.path("")).into_keys().filter(|name| !files.contains_key(name)).collect();
     assert_eq!(added.len(), 1);
     // A save is atomic, so a kill leaves at most a temporary file. A failing disk could leave a cut-off one.
     sandbox.write("records/test_yard/.saving-x", "{");
     sandbox.write(added[0].to_str().unwrap(), "{\"vers");
-    let mut store = opened(&sandbox);
+    let mut store = opened(&sandbox, &level);
     assert!(!has_best(&store, &level, None) && store.carry_over(&level).is_empty());
-    assert!(has_best(&opened(&sandbox), &level, None));
+    assert!(has_best(&opened(&sandbox, &level), &level, None));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn run(cvars: &str) -> FinishedRun {
 }
 
 fn opened(folder: &Path) -> RecordStore {
-    let (store, faults) = RecordStore::open(&DataFolder::at(folder));
+    let (store, faults) = RecordStore::open(&DataFolder::at(folder), "test");
     assert_eq!(faults, []);
     store
 }
@@ -52,7 +52,7 @@ fn a_damaged_record_is_set_aside_and_a_later_version_is_left_alone() {
     opened(&sandbox.path("")).add(&run("")).unwrap();
     sandbox.write("records/test/cut.json", r#"{"version": 1, "map"#);
     sandbox.write("records/test/later.json", r#"{"version": 3}"#);
-    let (store, faults) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+    let (store, faults) = RecordStore::open(&DataFolder::at(sandbox.path("")), "test");
     assert_eq!((store.all().len(), faults.len()), (1, 2));
     assert!(faults[0].to_string().contains("cut.json.damaged-1") && faults[1].to_string().contains("version 3"));
     assert_eq!(
@@ -66,7 +66,7 @@ fn a_damaged_record_is_set_aside_and_a_later_version_is_left_alone() {
 fn a_data_folder_that_refuses_a_save_is_reported_and_the_time_still_counts() {
     let (sandbox, run) = (Sandbox::new(), run(""));
     sandbox.write("records", "a file where the folder should be");
-    let (mut store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")));
+    let (mut store, _) = RecordStore::open(&DataFolder::at(sandbox.path("")), "test");
     assert!(store.add(&run).unwrap_err().to_string().contains("cannot write"));
     assert!(store.best(&run.key, Course::default()).is_some());
 }
