@@ -25,9 +25,9 @@ use std::sync::{Arc, OnceLock};
 
 /// How the game is to start.
 pub struct Launch {
-    /// With the command line's layers. The player's own are laid under them.
+    /// The settings from the command line. The player's own files are added as layers below these.
     pub settings: Settings,
-    /// Without one, the first shipped map.
+    /// The map to open. Without one, the first shipped map is opened.
     pub map: Option<PathBuf>,
     pub options: LoadOptions,
     /// A run to watch on the map.
@@ -40,24 +40,31 @@ pub fn run(launch: Launch) -> Result<()> {
     let map = launch.map.clone();
     let options = launch.data.with_player_files(launch.options.clone());
     let mut app = App::new();
-    let fatal = launch.begin(&mut app, true, None);
+    let fatal_error = launch.begin(&mut app, true, None);
     let window = window::primary_window(app.world().resource());
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
         .set(LogPlugin { level: bevy::log::Level::ERROR, filter: "bevy_winit=off".into(), ..default() })
-        // It draws a frame behind.
+        // Pipelined rendering would show each frame one frame late.
         .disable::<PipelinedRenderingPlugin>();
     if let Err(fault) = gpu::start(|| _ = app.add_plugins(plugins)) {
-        // A mistake in the call is the more useful thing to hear of.
-        return Err(map.and_then(|map| map::load(&map, &options).err()).unwrap_or(fault));
+        // If the map that was named is at fault too, that is the more useful error.
+        if let Some(map) = map {
+            map::load(&map, &options)?;
+        }
+        return Err(fault);
     }
     app.insert_resource(WinitSettings::continuous()).add_plugins((game, presentation));
-    match (app.run(), fatal.get()) {
-        (_, Some(error)) => Err(error.clone()),
-        (AppExit::Error(code), None) if code.get() == 1 => Err(Error::new("the GPU stopped drawing")),
-        _ => Ok(()),
+    let exit = app.run();
+    if let Some(error) = fatal_error.get() {
+        return Err(error.clone());
     }
+    // Bevy's renderer ends the app in this way when it loses its device.
+    if exit == AppExit::error() {
+        return Err(Error::new("the GPU stopped drawing"));
+    }
+    Ok(())
 }
 
 /// The game with no window, GPU or sound. It takes its input as `WindowEvent` messages.
@@ -71,7 +78,9 @@ pub fn headless(launch: Launch) -> App {
 impl Launch {
     /// Sets an app up to play a level that is already loaded, whatever the launch's own map.
     pub fn begin_on(mut self, app: &mut App, level: Arc<Level>, scenery: Scenery) {
-        self.map = Some(level.map().sources.first().cloned().unwrap_or_else(|| level.map().name.clone().into()));
+        let map = level.map();
+        let file = map.sources.first().cloned();
+        self.map = Some(file.unwrap_or_else(|| map.name.clone().into()));
         self.begin(app, true, Some((level, scenery)));
     }
 
@@ -96,6 +105,7 @@ impl Launch {
             map: self.map.unwrap_or_else(|| SHIPPED_MAPS[0].0.into()),
             zones: self.options.zones.clone(),
             replay: self.replay,
+            leaves_menu_open: true,
             loaded,
         };
         let tasks = Tasks::default();

@@ -17,23 +17,29 @@ use crate::settings::{Action, ViewerAction};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(RunFixedMainLoop, run_orders.in_set(FrameSet::Orders))
-        // What follows a `wait` must reach the very next tick, however many the frame has.
-        .add_systems(
-            FixedUpdate,
-            run_orders.after(BetweenTicks).run_if(|orders: Res<Messages<Order>>| !orders.is_empty()),
-        );
+    app.add_systems(RunFixedMainLoop, run_orders.in_set(FrameSet::Orders));
+    // What follows a `wait` must reach the very next tick, however many the frame has.
+    app.add_systems(FixedUpdate, run_orders.after(BetweenTicks).run_if(has_orders));
 }
 
-/// Runs the orders in the order given. Each handler, and then the frame's ticks, see the states as they were left.
+fn has_orders(orders: Res<Messages<Order>>) -> bool {
+    !orders.is_empty()
+}
+
+/// Runs the orders in the order given. States change after each, so that the next handler and the ticks see the change.
 fn run_orders(world: &mut World) {
     world.run_schedule(StateTransition);
     // A handler may give further orders.
     while !world.resource::<Messages<Order>>().is_empty() {
-        for Order(action) in world.resource_mut::<Messages<Order>>().drain().collect::<Vec<_>>() {
-            match as_the_screen_takes_it(world, action) {
-                action if would_lose_zones(world, &action) => run(world, zone_editor::ask_before, action),
-                action => handle(world, action),
+        let orders: Vec<Order> = world.resource_mut::<Messages<Order>>().drain().collect();
+        for Order(mut action) in orders {
+            if world.contains_resource::<Viewer>() {
+                action = redirect_to_viewer(action);
+            }
+            if would_lose_zones(world, &action) {
+                run(world, zone_editor::ask_before, action);
+            } else {
+                handle(world, action);
             }
             world.run_schedule(StateTransition);
         }
@@ -41,9 +47,8 @@ fn run_orders(world: &mut World) {
 }
 
 /// While a replay is watched, the commands for time and for saving a position act on that run.
-fn as_the_screen_takes_it(world: &World, action: Action) -> Action {
+fn redirect_to_viewer(action: Action) -> Action {
     match action {
-        _ if !world.contains_resource::<Viewer>() => action,
         Action::Pause => Action::Viewer(ViewerAction::TogglePause),
         Action::Tick(ticks) => Action::Viewer(ViewerAction::StepTicks(ticks.try_into().unwrap_or(i32::MAX))),
         Action::SavePosition => Action::Viewer(ViewerAction::SavePosition),
@@ -52,8 +57,8 @@ fn as_the_screen_takes_it(world: &World, action: Action) -> Action {
 }
 
 fn would_lose_zones(world: &World, action: &Action) -> bool {
-    matches!(action, Action::Map(_) | Action::Watch(Some(_)) | Action::Quit)
-        && world.resource::<ZoneEditor>().draft.is_some()
+    let may_leave_the_map = matches!(action, Action::Map(_) | Action::Watch(Some(_)) | Action::Quit);
+    may_leave_the_map && world.resource::<ZoneEditor>().draft.is_some()
 }
 
 fn handle(world: &mut World, action: Action) {

@@ -8,7 +8,7 @@ use bevy::state::state::StateTransitionSystems::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_pending = [
+    let pending_checks = [
         add_state::<Menu>(app),
         add_state::<Console>(app),
         add_state::<Focus>(app),
@@ -19,7 +19,9 @@ pub(super) fn plugin(app: &mut App) {
     ];
     // Bevy has a dozen systems for each state, which have work only at the start and after a change.
     let has_work = move |world: &World, mut has_run: Local<bool>| {
-        !std::mem::replace(&mut *has_run, true) || is_pending.iter().any(|is_pending| is_pending(world))
+        let is_first_run = !*has_run;
+        *has_run = true;
+        is_first_run || pending_checks.iter().any(|is_pending| is_pending(world))
     };
     let steps = (DependentTransitions, ExitSchedules, TransitionSchedules, EnterSchedules);
     app.configure_sets(StateTransition, steps.run_if(has_work));

@@ -3,15 +3,16 @@
 pub(crate) use crate::runs::ago;
 use crate::runs::{Course, Practice, format_time};
 
-/// Always with its minutes, so that a running clock keeps its shape.
+/// A time for the clock. It always has its minutes, so that a running clock keeps its shape.
 pub(crate) fn clock_text(seconds: f64) -> String {
     let time = format_time(seconds.max(0.0));
     if time.contains(':') { time } else { format!("0:{time:0>6}") }
 }
 
-/// Always with its sign.
+/// A difference between two times or speeds, always with its sign.
 pub(crate) fn difference(value: f64, decimals: usize) -> String {
-    format!("{}{:.decimals$}", if value < 0.0 { '−' } else { '+' }, value.abs())
+    let sign = if value < 0.0 { '−' } else { '+' };
+    format!("{sign}{:.decimals$}", value.abs())
 }
 
 pub(crate) fn track_name(track: u32) -> String {
@@ -38,6 +39,6 @@ pub(crate) fn practice_reason(practice: Practice) -> &'static str {
 
 /// A run's title within a sentence: "your best", but a file's name as it is.
 pub(crate) fn in_a_sentence(title: &str) -> String {
-    let is_ours = ["Your ", "The ", "A "].iter().any(|start| title.starts_with(start));
-    if is_ours { title.to_lowercase() } else { title.to_owned() }
+    let is_built_in_title = ["Your ", "The ", "A "].iter().any(|start| title.starts_with(start));
+    if is_built_in_title { title.to_lowercase() } else { title.to_owned() }
 }

@@ -5,17 +5,19 @@ use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::session::Session;
 use crate::client::render::sketch::{Sketch, Sketches};
 use crate::client::shell::config::Config;
-use crate::collision::{Bounds, Contents, Pose};
+use crate::collision::{Contents, Part, Pose};
 use crate::game::Simulation;
 use crate::workbench::faces_of;
 use bevy::prelude::*;
 use std::time::{Duration, Instant};
 
+/// Only parts that are nearer to the player than this are outlined.
 const REACH: f32 = 4_096.0;
+const LINE_WIDTH: f32 = 1.5;
 /// The nearest are drawn first, until there are this many faces.
 const MOST_FACES: usize = 20_000;
 /// Often enough to follow the player, and doors.
-const REDRAW: Duration = Duration::from_millis(250);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Outlines>().add_systems(Update, keep_outlines_fresh.in_set(DebugView));
@@ -38,7 +40,7 @@ fn keep_outlines_fresh(
     if !(config.debug_view && config.debug_colliders) {
         return sketches.hide(&mut outlines.shown);
     }
-    if !outlines.surveying.is_running() && outlines.last_survey.is_none_or(|last| last.elapsed() >= REDRAW) {
+    if !outlines.surveying.is_running() && outlines.last_survey.is_none_or(|last| last.elapsed() >= REDRAW_INTERVAL) {
         let simulation = session.simulation().clone();
         outlines.surveying = tasks.start(move |_| Ok(survey(&simulation)), show_outlines);
         outlines.last_survey = Some(Instant::now());
@@ -46,29 +48,47 @@ fn keep_outlines_fresh(
 }
 
 fn show_outlines(In(sketch): In<Sketch>, mut sketches: Sketches, mut outlines: ResMut<Outlines>) {
-    sketches.show(&mut outlines.shown, sketch, 1.5);
+    sketches.show(&mut outlines.shown, sketch, LINE_WIDTH);
+}
+
+struct NearPart<'a> {
+    part: &'a Part,
+    pose: Pose,
+    /// From the player to its bounds.
+    distance: f32,
+}
+
+/// The parts within reach of the player, the nearest first.
+fn near_parts(simulation: &Simulation) -> Vec<NearPart<'_>> {
+    let origin = simulation.player().origin;
+    let mut near = Vec::new();
+    for part in simulation.level().world().parts() {
+        // Triggers and clips are never drawn, and so may have no pose.
+        let pose = part.entity.and_then(|entity| simulation.entity_pose(entity)).unwrap_or(Pose::HOME);
+        let bounds = pose.apply_to_bounds(part.shape.bounds());
+        let nearest_point = origin.clamp(bounds.min, bounds.max.max(bounds.min));
+        let distance = nearest_point.distance(origin);
+        if distance < REACH {
+            near.push(NearPart { part, pose, distance });
+        }
+    }
+    near.sort_by(|one, other| one.distance.total_cmp(&other.distance));
+    near
 }
 
 fn survey(simulation: &Simulation) -> Sketch {
-    let origin = simulation.player().origin;
-    let distance = |bounds: Bounds| origin.clamp(bounds.min, bounds.max.max(bounds.min)).distance(origin);
-    let posed = simulation.level().world().parts().iter().filter_map(|part| {
-        // Triggers and clips are never drawn, and so may have no pose.
-        let pose = part.entity.and_then(|entity| simulation.entity_pose(entity)).unwrap_or(Pose::HOME);
-        Some((distance(pose.apply_to_bounds(part.shape.bounds())), part, pose))
-            .filter(|(distance, ..)| *distance < REACH)
-    });
-    let mut near: Vec<_> = posed.collect();
-    near.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let faces = near.iter().flat_map(|&(_, part, pose)| {
-        faces_of(part)
-            .into_iter()
-            .map(move |face| (part, face.corners.iter().map(|&corner| pose.apply(corner)).collect::<Vec<_>>()))
-    });
     let mut sketch = Sketch::default();
-    for (part, corners) in faces.take(MOST_FACES) {
-        if let Some(colour) = outline_colour(part.contents) {
-            sketch.outline(&corners, colour);
+    let mut face_count = 0;
+    for NearPart { part, pose, .. } in near_parts(simulation) {
+        for face in faces_of(part) {
+            if face_count == MOST_FACES {
+                return sketch;
+            }
+            face_count += 1;
+            if let Some(colour) = outline_colour(part.contents) {
+                let corners: Vec<Vec3> = face.corners.iter().map(|&corner| pose.apply(corner)).collect();
+                sketch.outline(&corners, colour);
+            }
         }
     }
     sketch

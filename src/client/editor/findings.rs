@@ -15,6 +15,15 @@ use crate::workbench::{Finding, Severity, check, format_place};
 use bevy::prelude::*;
 
 const VIEWING_DISTANCES: [f32; 3] = [360.0, 200.0, 100.0];
+/// A finding may be viewed from this many sides, evenly spaced around it.
+const VIEWING_SIDES: u8 = 8;
+/// Degrees by which the view looks down on a finding.
+const VIEWING_PITCH: f32 = 25.0;
+/// Standing this many units farther back makes up for one unit of the way to the finding that is hidden.
+const DISTANCE_WORTH_A_HIDDEN_UNIT: f32 = 8.0;
+const LINE_WIDTH: f32 = 3.0;
+const ERROR_COLOUR: Color = Color::srgb(1.0, 0.15, 0.15);
+const WARNING_COLOUR: Color = Color::srgb(1.0, 0.8, 0.1);
 const MARK_SIZE: f32 = 20.0;
 const BEAM_HEIGHT: f32 = 320.0;
 
@@ -46,10 +55,14 @@ impl Findings {
         *self = default();
     }
 
+    /// What the visited finding says, while the player is still flying there.
     pub fn caption(&self, session: &Session) -> Option<String> {
-        let (list, index) = (self.list.as_ref()?, self.visited?);
-        let is_there = session.simulation().player().mode == Mode::Noclip;
-        is_there.then(|| format!("{} of {}: {}", index + 1, list.len(), list[index].message))
+        let list = self.list.as_ref()?;
+        let index = self.visited?;
+        if session.simulation().player().mode != Mode::Noclip {
+            return None;
+        }
+        Some(format!("{} of {}: {}", index + 1, list.len(), list[index].message))
     }
 
     /// Flies the player to where the finding can be seen.
@@ -57,11 +70,12 @@ impl Findings {
         let Some(finding) = self.list.as_ref().and_then(|list| list.get(index)) else { return };
         self.visited = Some(index);
         let (eyes, view) = viewpoint(simulation, finding.position);
-        let noclip = (simulation.player().mode != Mode::Noclip).then_some(Action::Noclip);
         let feet = eyes - Vec3::Z * simulation.player().eye_height();
-        for action in noclip.into_iter().chain([Action::SetPos(feet), Action::SetAngles(view)]) {
-            commands.write_message(Order(action));
+        if simulation.player().mode != Mode::Noclip {
+            commands.write_message(Order(Action::Noclip));
         }
+        commands.write_message(Order(Action::SetPos(feet)));
+        commands.write_message(Order(Action::SetAngles(view)));
     }
 
     fn begin(&mut self, session: &Session, config: &Config, tasks: &Tasks) {
@@ -74,16 +88,24 @@ impl Findings {
 
 /// Of several views from around and above, the farthest that sees nearly all the way to the target.
 fn viewpoint(simulation: &Simulation, target: Vec3) -> (Vec3, View) {
-    let near = &mut Neighbourhood::default();
-    let views = (0..8u8).map(|side| View { pitch: 25.0, yaw: f32::from(side) * 45.0 - 180.0 });
-    let rated = views.flat_map(|view| VIEWING_DISTANCES.map(|distance| (view, distance))).map(|(view, distance)| {
-        let eyes = target - view.forward() * distance;
-        let trace = simulation.scene(near).trace(Hull::POINT, eyes, target);
-        let unseen = if trace.start_solid { f32::INFINITY } else { trace.end.distance(target) };
-        (unseen - distance / 8.0, eyes, view)
-    });
-    let (_, eyes, view) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    (eyes, view)
+    let mut neighbourhood = Neighbourhood::default();
+    let mut best = None;
+    let mut lowest_cost = f32::INFINITY;
+    for side in 0..VIEWING_SIDES {
+        let yaw = f32::from(side) * (360.0 / f32::from(VIEWING_SIDES)) - 180.0;
+        let view = View { pitch: VIEWING_PITCH, yaw };
+        for distance in VIEWING_DISTANCES {
+            let eyes = target - view.forward() * distance;
+            let trace = simulation.scene(&mut neighbourhood).trace(Hull::POINT, eyes, target);
+            let hidden_length = if trace.start_solid { f32::INFINITY } else { trace.end.distance(target) };
+            let cost = hidden_length - distance / DISTANCE_WORTH_A_HIDDEN_UNIT;
+            if best.is_none() || cost < lowest_cost {
+                best = Some((eyes, view));
+                lowest_cost = cost;
+            }
+        }
+    }
+    best.unwrap_or_default()
 }
 
 pub(crate) fn check_map(
@@ -99,7 +121,8 @@ pub(crate) fn check_map(
 
 pub(crate) fn step_through_findings(
     In(steps): In<isize>,
-    (mut findings, mut notices): (ResMut<Findings>, ResMut<Notices>),
+    mut findings: ResMut<Findings>,
+    mut notices: ResMut<Notices>,
     session: Res<Session>,
     mut commands: Commands,
 ) {
@@ -107,8 +130,13 @@ pub(crate) fn step_through_findings(
         None => _ = commands.write_message(Order(Action::Check)),
         Some(0) => notices.flash("The check found nothing"),
         Some(count) => {
-            let index = findings.visited.map_or(steps.min(0), |visited| visited as isize + steps);
-            findings.visit(index.rem_euclid(count as isize) as usize, session.simulation(), &mut commands);
+            let index = match findings.visited {
+                Some(visited) => visited as isize + steps,
+                // The first step forward leads to the first finding, and the first step back to the last.
+                None => steps.min(0),
+            };
+            let wrapped_index = index.rem_euclid(count as isize) as usize;
+            findings.visit(wrapped_index, session.simulation(), &mut commands);
         }
     }
 }
@@ -136,23 +164,22 @@ fn take_findings(In(list): In<Vec<Finding>>, mut findings: ResMut<Findings>, mut
 }
 
 fn draw(findings: Res<Findings>, mut sketches: Sketches, mut shown: Local<Option<Entity>>) {
-    match (&findings.list, *shown) {
-        (None, _) => sketches.hide(&mut shown),
-        (Some(list), None) => {
-            let mut sketch = Sketch::x_ray();
-            list.iter().for_each(|finding| mark(&mut sketch, finding));
-            sketches.show(&mut shown, sketch, 3.0);
+    let Some(list) = &findings.list else { return sketches.hide(&mut shown) };
+    if shown.is_none() {
+        let mut sketch = Sketch::x_ray();
+        for finding in list {
+            mark(&mut sketch, finding);
         }
-        _ => {}
+        sketches.show(&mut shown, sketch, LINE_WIDTH);
     }
 }
 
 /// A diamond round the place, and a beam above it that can be seen from afar.
 fn mark(sketch: &mut Sketch, finding: &Finding) {
-    let colour =
-        if finding.severity == Severity::Error { Color::srgb(1.0, 0.15, 0.15) } else { Color::srgb(1.0, 0.8, 0.1) };
-    for (a, b) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
-        sketch.outline(&[a, b, -a, -b].map(|corner| finding.position + corner * MARK_SIZE), colour);
+    let colour = if finding.severity == Severity::Error { ERROR_COLOUR } else { WARNING_COLOUR };
+    for (axis, next_axis) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
+        let corners = [axis, next_axis, -axis, -next_axis].map(|corner| finding.position + corner * MARK_SIZE);
+        sketch.outline(&corners, colour);
     }
     sketch.path([(finding.position, colour), (finding.position + Vec3::Z * BEAM_HEIGHT, colour.with_alpha(0.0))]);
 }

@@ -15,7 +15,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct GuessedZones {
-    /// Empty for a map that has a timer, or no telling names.
+    /// Empty for a map that has a timer, or whose triggers' names suggest none.
     pub zones: Vec<Zone>,
     lacks_timer: bool,
 }
@@ -23,13 +23,16 @@ pub(crate) struct GuessedZones {
 impl GuessedZones {
     pub fn advice(&self, session: &Session) -> Option<String> {
         let simulation = session.simulation();
-        let is_early = simulation.tick() as f32 * simulation.rules().movement.tick_interval < ADVICE_SECONDS;
+        let seconds = simulation.tick() as f32 * simulation.rules().movement.tick_interval;
+        if !self.lacks_timer || seconds >= ADVICE_SECONDS {
+            return None;
+        }
         let advice = if self.zones.is_empty() {
             "This map has no timer yet. To time it, press Esc, open Zones, and mark a start and an end."
         } else {
             "This map has no timer yet, but its triggers suggest zones. Press Esc and open Zones to confirm them."
         };
-        (self.lacks_timer && is_early).then(|| advice.to_owned())
+        Some(advice.to_owned())
     }
 }
 
@@ -42,6 +45,7 @@ fn guess(_: On<LevelChanged>, mut guessed: ResMut<GuessedZones>, session: Res<Se
     *guessed = GuessedZones { zones, lacks_timer };
 }
 
+/// The zone with bounds that enclose the triggers which it names. `None` if it names none.
 fn with_its_triggers_bounds(zone: Zone, level: &Level) -> Option<Zone> {
     let is_target = |entity: u32| zone.target.iter().any(|target| target.names(&level.map().entities[entity as usize]));
     let parts = level.world().parts().iter().filter(|part| part.entity.is_some_and(is_target));

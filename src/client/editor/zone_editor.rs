@@ -35,6 +35,7 @@ pub(super) fn drawing(app: &mut App) {
     app.add_systems(Update, show_preview.after(follow_crosshair).in_set(InAMap));
 }
 
+/// A new zone whose corners the player is marking.
 struct Marking {
     zone: Zone,
     first_corner: Option<Vec3>,
@@ -61,6 +62,7 @@ impl ZoneEditor {
         let zones = self.zones(session);
         let last = zones.iter().filter(|zone| zone.kind == kind && zone.track == track).map(|zone| zone.number).max();
         let number = match kind {
+            // Stage 1 begins in the start zone.
             ZoneKind::Stage => last.unwrap_or(1).saturating_add(1),
             ZoneKind::Checkpoint => last.unwrap_or(0).saturating_add(1),
             _ => 0,
@@ -80,8 +82,18 @@ impl ZoneEditor {
 
     /// What to draw in place of the map's zones while they are being changed.
     fn preview(&self, session: &Session) -> Option<Vec<Zone>> {
-        let marked = self.marking.as_ref().map(|marking| marking.zone.clone()).filter(|zone| !zone.bounds.is_empty());
-        (self.draft.is_some() || marked.is_some()).then(|| self.zones(session).into_iter().chain(marked).collect())
+        if let Some(marking) = &self.marking
+            && !marking.zone.bounds.is_empty()
+        {
+            return Some(self.zones_with(marking.zone.clone(), session));
+        }
+        self.draft.clone()
+    }
+
+    fn zones_with(&self, new_zone: Zone, session: &Session) -> Vec<Zone> {
+        let mut zones = self.zones(session);
+        zones.push(new_zone);
+        zones
     }
 
     pub fn instruction(&self) -> Option<String> {
@@ -125,12 +137,14 @@ pub(crate) fn mark_corner(
 ) {
     let Some(marking) = &mut editor.marking else { return };
     let corner = marking.stretch(&session, &viewpoint);
-    if marking.first_corner.replace(corner).is_some() {
-        let zone = marking.zone.clone();
-        editor.draft = Some([editor.zones(&session), vec![zone]].concat());
-        screen.awaiting.set(Awaiting::Nothing);
-        screen.open(Page::Zones);
+    if marking.first_corner.is_none() {
+        marking.first_corner = Some(corner);
+        return;
     }
+    let zone = marking.zone.clone();
+    editor.draft = Some(editor.zones_with(zone, &session));
+    screen.awaiting.set(Awaiting::Nothing);
+    screen.open(Page::Zones);
 }
 
 /// Holds back an order that would lose the draft, and asks the player.

@@ -43,9 +43,9 @@ pub(crate) struct Catalogue {
 /// How the player has fared on each map's main track, by the map's name in lower case.
 #[derive(Default)]
 pub(crate) struct MainTrackTimes {
-    /// Under any rules.
+    /// The maps that have been finished, under any rules.
     pub finished: BTreeSet<String>,
-    /// Under the rules that the map is listed with.
+    /// The best time, under the rules that the map is listed with.
     pub bests: HashMap<String, f64>,
 }
 
@@ -131,7 +131,9 @@ fn main_track_times(data: &store::DataFolder, maps: &[Listing], faults: &mut Vec
         if store.all().iter().any(|record| record.outcome().course == Course::default()) {
             times.finished.insert(map.key().to_owned());
         }
-        if let Some(best) = map.summary.as_ref().and_then(|summary| store.best(&summary.key, Course::default())) {
+        if let Some(summary) = &map.summary
+            && let Some(best) = store.best(&summary.key, Course::default())
+        {
             times.bests.insert(map.key().to_owned(), best.outcome().seconds);
         }
     }

@@ -15,7 +15,10 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Chosen(Choices);
 
 fn read(mut chosen: ResMut<Chosen>, folder: Res<DataFolder>, mut notices: ResMut<Notices>) {
-    chosen.0 = Choices::open(&folder).inspect_err(|error| notices.error(error)).unwrap_or_default();
+    match Choices::open(&folder) {
+        Ok(choices) => chosen.0 = choices,
+        Err(error) => notices.error(&error),
+    }
 }
 
 #[derive(SystemParam)]

@@ -63,12 +63,13 @@ pub(crate) fn open_map(
 }
 
 /// The map of that very name, or else the only installed one that has it in its name, or else all that do.
-fn matches<'a>(catalogue: &'a Catalogue, typed: &str) -> Vec<&'a Listing> {
+fn matching_maps<'a>(catalogue: &'a Catalogue, typed: &str) -> Vec<&'a Listing> {
     if let Some(exact) = catalogue.find(typed) {
         return vec![exact];
     }
-    let places = Query { words: typed.to_owned(), ..default() }.find(&catalogue.maps, &Marks::default());
-    let found: Vec<&Listing> = places.into_iter().map(|place| &catalogue.maps[place]).collect();
+    let query = Query { words: typed.to_owned(), ..default() };
+    let indices = query.find(&catalogue.maps, &Marks::default());
+    let found: Vec<&Listing> = indices.into_iter().map(|index| &catalogue.maps[index]).collect();
     let installed: Vec<&Listing> = found.iter().copied().filter(|map| map.is_installed()).collect();
     if installed.len() == 1 { installed } else { found }
 }
@@ -82,7 +83,7 @@ fn open_typed_name(
     mut commands: Commands,
 ) {
     let Some(typed) = search.typed_name.take() else { return };
-    let found = matches(&catalogue, &typed);
+    let found = matching_maps(&catalogue, &typed);
     let request = match found[..] {
         // The loader says what is wrong with a name that matches nothing.
         [] => OpenMap { map: typed.into(), ..default() },

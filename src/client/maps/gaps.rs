@@ -21,34 +21,45 @@ const STOCK_FOLDERS: &str = "brick building_template carpet concrete dev glass h
     de_prodigy de_tides de_train";
 
 fn is_stock_surface(file: &str) -> bool {
-    let folder = file.strip_prefix("materials/").and_then(|path| Some(path.split_once('/')?.0));
-    STOCK_FOLDERS.split(' ').any(|stock| Some(stock) == folder)
+    let Some(material) = file.strip_prefix("materials/") else { return false };
+    let Some((folder, _)) = material.split_once('/') else { return false };
+    STOCK_FOLDERS.split(' ').any(|stock| stock == folder)
 }
 
-/// `wishdir info` and the console have the rest, which is for a map's author.
+/// A sentence for each thing that the map lacks and a player would notice. `wishdir info` and the console have the rest.
 pub fn gaps_for_players(level: &Level) -> Vec<String> {
-    let (map, name) = (level.map(), level.name());
+    let map = level.map();
+    let name = level.name();
+    let mut gaps = Vec::new();
+
     let unsupported = level.support().unsupported.iter().filter(|(_, listed)| listed.affects_run);
-    let unsupported: Vec<&str> = unsupported.map(|(class, _)| class.as_str()).collect();
-    let (props, brushes) = (map.missing_solid_props.values().sum::<usize>(), map.broken_brushes.len());
-    let lacks_textures = map.missing_files.iter().any(|file| is_stock_surface(file));
-    [
-        (!unsupported.is_empty()).then(|| {
-            format!("Part of {name} does not work here ({}), so a run may differ from a server's.", unsupported.join(", "))
-        }),
-        (props > 0).then(|| {
-            if map.served_course.is_some() {
-                format!("The server lacks the models of {props} of {name}'s solid props, so they stop nobody there. Those that you have are drawn see-through.")
-            } else {
-                format!("{name} lacks the models of {props} of its solid props, so you pass through them. Installing CS:S may bring them.")
-            }
-        }),
-        (brushes > 0).then(|| format!("{name} has holes: {brushes} of its brushes are damaged. The console says which.")),
-        lacks_textures.then(|| STOCK_TEXTURES.to_owned()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let classes: Vec<&str> = unsupported.map(|(class, _)| class.as_str()).collect();
+    if !classes.is_empty() {
+        let classes = classes.join(", ");
+        gaps.push(format!("Part of {name} does not work here ({classes}), so a run may differ from a server's."));
+    }
+
+    let props: usize = map.missing_solid_props.values().sum();
+    if props > 0 && map.served_course.is_some() {
+        gaps.push(format!(
+            "The server lacks the models of {props} of {name}'s solid props, so they stop nobody there. \
+             Those that you have are drawn see-through."
+        ));
+    } else if props > 0 {
+        gaps.push(format!(
+            "{name} lacks the models of {props} of its solid props, so you pass through them. \
+             Installing CS:S may bring them."
+        ));
+    }
+
+    let brushes = map.broken_brushes.len();
+    if brushes > 0 {
+        gaps.push(format!("{name} has holes: {brushes} of its brushes are damaged. The console says which."));
+    }
+    if map.missing_files.iter().any(|file| is_stock_surface(file)) {
+        gaps.push(STOCK_TEXTURES.to_owned());
+    }
+    gaps
 }
 
 fn tell(_: On<LevelChanged>, session: Res<Session>, mut choices: PlayerChoices, mut notices: ResMut<Notices>) {

@@ -51,6 +51,8 @@ pub(crate) struct OpenMap {
     pub zones: Option<PathBuf>,
     /// A run to watch there.
     pub replay: Option<Arc<GhostRun>>,
+    /// Set for the map that the game starts with, which may load behind the map list.
+    pub leaves_menu_open: bool,
     /// For a map named on the command line: its failure is put here, and ends the program.
     pub fatal_error: Option<Arc<OnceLock<Error>>>,
     /// The map, if the caller has loaded it already.
@@ -72,7 +74,7 @@ pub(crate) enum ReloadMap {
 pub(crate) struct Loading {
     /// How maps are loaded. `zones` is the zone file of the open map.
     pub options: LoadOptions,
-    /// The open map's.
+    /// The open map's theme.
     pub theme: Theme,
     is_drawn: bool,
     task: Task,
@@ -140,8 +142,8 @@ impl Starter<'_> {
 
 fn open_map(mut event: On<OpenMap>, mut starter: Starter) {
     let mut request = std::mem::take(event.event_mut());
-    let reader =
-        MapReader { loaded: request.loaded.take(), ..starter.reader(request.map.clone(), request.zones.clone()) };
+    let mut reader = starter.reader(request.map.clone(), request.zones.clone());
+    reader.loaded = request.loaded.take();
     starter.loading.title = Some(request.map.file_name().unwrap_or_default().to_string_lossy().into_owned());
     starter.loading.task = starter.tasks.start(move |job| Ok((request, reader.read(job))), finish_opening);
 }
@@ -194,9 +196,10 @@ fn finish_opening(
         Ok(loaded) => loaded,
         Err(error) => return installer.fail_to_open(request, error, old_session.is_some()),
     };
-    if let Some(old_session) = old_session {
-        discard(old_session.level().clone());
+    if old_session.is_some() {
         installer.commands.trigger(MapClosing);
+    }
+    if !request.leaves_menu_open {
         installer.screen.resume();
     }
     installer.adopt_settings(&loaded);
@@ -205,6 +208,9 @@ fn finish_opening(
     installer.loading.warnings.clear();
     installer.report_warnings(&loaded);
     installer.show(loaded);
+    if let Some(old_session) = old_session {
+        installer.discard_last(old_session.level().clone());
+    }
 }
 
 fn finish_reloading(
@@ -227,13 +233,14 @@ fn finish_reloading(
     } else {
         installer.announce_reload(&old_level, &loaded);
     }
-    discard(old_level);
-    // Only an author who has just saved the map is told on screen. `gaps.rs` tells a player what matters to them.
-    if installer.report_warnings(&loaded) && !installer.loading.warnings.is_empty() {
-        let count = installer.loading.warnings.len();
+    // Only a reload tells of warnings on screen, for the map's author. `gaps.rs` tells a player what matters to them.
+    let have_warnings_changed = installer.report_warnings(&loaded);
+    if have_warnings_changed && !loaded.warnings.is_empty() {
+        let count = loaded.warnings.len();
         installer.notices.show(format!("The map's warnings have changed: the console has all {count}"));
     }
     installer.show(loaded);
+    installer.discard_last(old_level);
 }
 
 impl Installer<'_, '_> {
@@ -268,7 +275,11 @@ impl Installer<'_, '_> {
         self.commands.trigger(Relocated);
         match request.replay {
             Some(run) => Viewer::new(run).open(&mut self.screen, &mut self.commands),
-            None => self.screen.activity.set(Activity::Surfing),
+            None => {
+                // A viewer that was opened in this same frame has no state to exit, which would have removed it.
+                self.commands.remove_resource::<Viewer>();
+                self.screen.activity.set(Activity::Surfing);
+            }
         }
         self.notices.print(LineKind::Plain, &format!("Opened {}", level.map().name));
     }
@@ -294,15 +305,20 @@ impl Installer<'_, '_> {
 
     /// Prints the map's warnings if they have changed, and gives whether they have.
     fn report_warnings(&mut self, loaded: &LoadedMap) -> bool {
-        const PRINTED: usize = 20;
+        const MOST_PRINTED: usize = 20;
         if self.loading.warnings == loaded.warnings {
             return false;
         }
-        for warning in loaded.warnings.iter().take(PRINTED) {
+        for warning in loaded.warnings.iter().take(MOST_PRINTED) {
             self.notices.print(LineKind::Plain, &format!("warning: {warning}"));
         }
         self.loading.warnings.clone_from(&loaded.warnings);
         true
+    }
+
+    /// Frees a level on another thread, after the commands so far have made the rest of the client let go of it.
+    fn discard_last(&mut self, level: Arc<Level>) {
+        self.commands.queue(move |_: &mut World| discard(level));
     }
 
     fn show(&mut self, loaded: LoadedMap) {

@@ -20,16 +20,16 @@ const SIZE: UVec2 = UVec2::new(256, 144);
 const SETTLED_FRAMES: u32 = 10;
 
 pub(crate) fn plugin(app: &mut App) {
-    let camera = MapPicture::default();
-    let is_compiling = camera.is_compiling.clone();
-    let watch =
-        move |cache: Res<PipelineCache>| is_compiling.store(cache.waiting_pipelines().next().is_some(), Relaxed);
+    let picture = MapPicture::default();
+    let is_compiling = picture.is_compiling.clone();
+    let watch_shaders = move |cache: Res<PipelineCache>| {
+        let has_waiting_pipelines = cache.waiting_pipelines().next().is_some();
+        is_compiling.store(has_waiting_pipelines, Relaxed);
+    };
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
-        render.add_systems(Render, watch);
+        render.add_systems(Render, watch_shaders);
     }
-    app.insert_resource(camera)
-        .add_observer(|_: On<LevelChanged>, mut picture: ResMut<MapPicture>| picture.is_wanted = true)
-        .add_systems(Update, take.in_set(InAMap));
+    app.insert_resource(picture).add_observer(want_picture).add_systems(Update, take_when_settled.in_set(InAMap));
 }
 
 #[derive(Resource, Default)]
@@ -46,31 +46,40 @@ pub(crate) fn is_being_taken(picture: Res<MapPicture>) -> bool {
     picture.is_taking
 }
 
-fn take(
-    (mut picture, mut commands): (ResMut<MapPicture>, Commands),
-    (session, folder): (Res<Session>, Res<DataFolder>),
-    (screen, load, uploads): (Screen, Res<State<MapLoad>>, Res<Uploads>),
+fn want_picture(_: On<LevelChanged>, mut picture: ResMut<MapPicture>) {
+    picture.is_wanted = true;
+}
+
+fn take_when_settled(
+    mut picture: ResMut<MapPicture>,
+    session: Res<Session>,
+    folder: Res<DataFolder>,
+    screen: Screen,
+    map_load: Res<State<MapLoad>>,
+    uploads: Res<Uploads>,
+    mut commands: Commands,
 ) {
     picture.is_taking = false;
     // A frame without the HUD must not fall in a run.
-    let is_calm = screen.is_playing() && *load == MapLoad::Idle && !session.simulation().timer().is_running();
-    let is_whole = !picture.is_compiling.load(Relaxed) && !uploads.are_unfinished();
-    let is_settled = is_calm && is_whole && picture.is_wanted;
+    let is_calm = screen.is_playing() && *map_load == MapLoad::Idle && !session.simulation().timer().is_running();
+    let is_fully_drawn = !picture.is_compiling.load(Relaxed) && !uploads.are_unfinished();
+    let is_settled = is_calm && is_fully_drawn && picture.is_wanted;
     picture.settled_frames = if is_settled { picture.settled_frames + 1 } else { 0 };
     if picture.settled_frames < SETTLED_FRAMES {
         return;
     }
     picture.is_wanted = false;
     let path = folder.map_picture(session.level().name());
-    if !path.exists() {
-        picture.is_taking = true;
-        commands.spawn(Screenshot::primary_window()).observe(
-            move |taken: On<ScreenshotCaptured>, saver: Res<Saver>| {
-                let (frame, path) = (taken.image.clone(), path.clone());
-                saver.save("the map's picture was", move || save(frame, &path));
-            },
-        );
+    if path.exists() {
+        return;
     }
+    picture.is_taking = true;
+    let save_when_captured = move |captured: On<ScreenshotCaptured>, saver: Res<Saver>| {
+        let frame = captured.image.clone();
+        let path = path.clone();
+        saver.save("the map's picture was", move || save(frame, &path));
+    };
+    commands.spawn(Screenshot::primary_window()).observe(save_when_captured);
 }
 
 fn save(frame: Image, path: &Path) -> Result<()> {

@@ -44,8 +44,11 @@ fn follow_cvars(
     let server = followed.server.clone();
     let name = followed.name.clone();
     let data = folder.0.clone();
-    let prepare =
-        move |_: &_| Ok(Connection { remote: Remote::new(&server)?, player: Identity::of(&data)?.named(&name)? });
+    let prepare = move |_: &_| {
+        let remote = Remote::new(&server)?;
+        let player = Identity::of(&data)?.named(&name)?;
+        Ok(Connection { remote, player })
+    };
     followed.preparing = tasks.start(prepare, connect);
 }
 

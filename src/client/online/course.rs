@@ -32,7 +32,7 @@ struct CourseCheck {
     fetching: Task,
     retry_at: Option<Instant>,
     is_outdated: bool,
-    /// If that fails, it is not tried again and again.
+    /// Set once a reload has been asked for, so that one which fails is not tried on every frame.
     has_been_reopened: bool,
 }
 

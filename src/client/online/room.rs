@@ -16,7 +16,8 @@ use std::time::{Duration, Instant};
 const LINES_KEPT: usize = 50;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = ((enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera), show_self.after(FrameSet::Camera));
+    let before_camera = (enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera);
+    let systems = (before_camera, send_pose.after(FrameSet::Camera));
     app.init_resource::<Room>().add_observer(leave_the_old_maps_room).add_systems(Update, systems.in_set(InAMap));
 }
 
@@ -52,11 +53,17 @@ pub struct Room {
 impl Room {
     /// Text from the room only ever comes here, and is never handed to the console's parser.
     fn write(&mut self, speaker: Option<&str>, text: &str, notices: &mut Notices) {
-        let (speaker, text) = (speaker.map(printable), printable(text));
-        let label = speaker.as_ref().map_or("[room]".into(), |speaker| format!("[chat] {speaker}:"));
-        notices.print(LineKind::Plain, &format!("{label} {text}"));
+        let speaker = speaker.map(printable);
+        let text = printable(text);
+        let line = match &speaker {
+            Some(speaker) => format!("[chat] {speaker}: {text}"),
+            None => format!("[room] {text}"),
+        };
+        notices.print(LineKind::Plain, &line);
         self.chat.push_back(ChatLine { speaker, text, at: Instant::now() });
-        self.chat.drain(..self.chat.len().saturating_sub(LINES_KEPT));
+        if self.chat.len() > LINES_KEPT {
+            self.chat.pop_front();
+        }
     }
 
     fn change_link(&mut self, link: Option<RoomLink>) {
@@ -66,9 +73,10 @@ impl Room {
     }
 
     fn leave(&mut self, cause: &str, notices: &mut Notices) {
-        let outside = Presence::Outside(printable(cause));
+        let was_outside = matches!(self.presence, Presence::Outside(_));
+        self.presence = Presence::Outside(printable(cause));
         self.roster = Roster::default();
-        if !matches!(std::mem::replace(&mut self.presence, outside), Presence::Outside(_)) {
+        if !was_outside {
             self.write(None, &format!("You are not in the room: {cause}"), notices);
         }
     }
@@ -76,8 +84,11 @@ impl Room {
     fn hear(&mut self, message: ToPlayer, now: f64, notices: &mut Notices) {
         match message {
             ToPlayer::Welcome { others, .. } => {
-                (self.presence, self.roster) = (Presence::Inside, Roster::default());
-                others.iter().for_each(|other| self.roster.add(other));
+                self.presence = Presence::Inside;
+                self.roster = Roster::default();
+                for other in &others {
+                    self.roster.add(other);
+                }
                 let names: Vec<&str> = self.roster.names().map(|(_, name)| name).collect();
                 let company = if names.is_empty() { "alone".into() } else { format!("with {}", names.join(", ")) };
                 self.write(None, &format!("You are online, {company}"), notices);
@@ -91,7 +102,11 @@ impl Room {
                     self.write(None, &format!("{name} left"), notices);
                 }
             }
-            ToPlayer::Poses(poses) => poses.into_iter().for_each(|(id, pose)| self.roster.observe(id, pose, now)),
+            ToPlayer::Poses(poses) => {
+                for (id, pose) in poses {
+                    self.roster.observe(id, pose, now);
+                }
+            }
             ToPlayer::Chat { name, text } => self.write(Some(&name), &text, notices),
             ToPlayer::Notice(text) if self.presence == Presence::Inside => self.write(None, &text, notices),
             ToPlayer::Notice(cause) | ToPlayer::Refused(cause) => self.leave(&cause, notices),
@@ -101,10 +116,13 @@ impl Room {
 }
 
 pub(crate) fn say(In(text): In<String>, room: Res<Room>, mut notices: ResMut<Notices>) {
-    match (checked_chat(&text), room.link.as_ref().filter(|_| room.presence == Presence::Inside)) {
-        (Ok(text), Some(link)) => link.send(ToServer::Chat(text.to_owned())),
-        (Ok(text), None) => notices.print(LineKind::Plain, &format!("You are in no room, so nobody hears: {text}")),
-        (Err(fault), _) => notices.show(fault.in_one_line()),
+    let text = match checked_chat(&text) {
+        Ok(text) => text,
+        Err(fault) => return notices.show(fault.in_one_line()),
+    };
+    match &room.link {
+        Some(link) if room.presence == Presence::Inside => link.send(ToServer::Chat(text.to_owned())),
+        _ => notices.print(LineKind::Plain, &format!("You are in no room, so nobody hears: {text}")),
     }
 }
 
@@ -135,12 +153,18 @@ fn listen(mut room: ResMut<Room>, mut notices: ResMut<Notices>, time: Res<Time<R
     }
 }
 
-fn show_self(
-    (room, session, surfer): (Res<Room>, Res<Session>, Res<Surfer>),
-    (activity, time): (Res<State<Activity>>, Res<Time<Real>>),
+fn send_pose(
+    room: Res<Room>,
+    session: Res<Session>,
+    surfer: Res<Surfer>,
+    activity: Res<State<Activity>>,
+    time: Res<Time<Real>>,
     mut due: Local<Duration>,
 ) {
-    let Some(link) = room.link.as_ref().filter(|_| time.elapsed() >= *due) else { return };
+    let Some(link) = &room.link else { return };
+    if time.elapsed() < *due {
+        return;
+    }
     *due = (*due + POSE_INTERVAL).max(time.elapsed());
     let Surfer { origin, eye_height, view, buttons, .. } = *surfer;
     let frame = match **activity {

@@ -1,7 +1,6 @@
 //! Drawing the others in the room, and looking through the eyes of one. The player's own run waits meanwhile.
 
 use super::room::{Room, RoomSet};
-use crate::board::Sighting;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
 use crate::client::play::session::Session;
@@ -11,7 +10,6 @@ use crate::client::screen::{Activity, Screen};
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::movement::Buttons;
-use crate::runs::Frame;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,23 +27,36 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Spectated(pub Option<(u32, String)>);
 
-fn as_surfer(Sighting { frame, velocity, .. }: Sighting) -> Surfer {
-    let Frame { origin, eye_height, view, buttons } = frame;
-    Surfer { origin, eye_height, view, velocity, buttons, is_moving: true }
+impl Spectated {
+    fn id(&self) -> Option<u32> {
+        self.0.as_ref().map(|(id, _)| *id)
+    }
+}
+
+/// Of the players whose names hold `text`, the one with the shortest name.
+fn player_named<'a>(room: &'a Room, text: &str) -> Option<(u32, &'a str)> {
+    let text = text.to_lowercase();
+    let matching = room.roster.names().filter(|(_, name)| name.to_lowercase().contains(&text));
+    matching.min_by_key(|(_, name)| name.len())
+}
+
+/// The player with the next higher number, or else the first.
+fn player_after(room: &Room, current: Option<u32>) -> Option<(u32, &str)> {
+    let next = room.roster.names().find(|&(id, _)| current.is_none_or(|current| id > current));
+    next.or_else(|| room.roster.names().next())
 }
 
 /// Watches the player of that name, or else the one whose name holds it. Without a name, the next one.
 pub(crate) fn spectate(
     In(name): In<Option<String>>,
-    (room, mut spectated): (Res<Room>, ResMut<Spectated>),
-    (mut screen, mut notices): (Screen, ResMut<Notices>),
+    room: Res<Room>,
+    mut spectated: ResMut<Spectated>,
+    mut screen: Screen,
+    mut notices: ResMut<Notices>,
 ) {
-    let others = || room.roster.names();
-    let found = match name.as_deref().map(str::to_lowercase) {
-        Some(name) => {
-            others().filter(|(_, other)| other.to_lowercase().contains(&name)).min_by_key(|(_, other)| other.len())
-        }
-        None => others().find(|(id, _)| spectated.0.as_ref().is_none_or(|(now, _)| id > now)).or(others().next()),
+    let found = match name {
+        Some(name) => player_named(&room, &name),
+        None => player_after(&room, spectated.id()),
     };
     let Some((id, name)) = found else { return notices.show("There is no such player here to spectate") };
     spectated.0 = Some((id, name.to_owned()));
@@ -55,32 +66,44 @@ pub(crate) fn spectate(
 
 fn place_others(
     mut others: ResMut<OtherSurfers>,
-    (room, spectated): (Res<Room>, Res<Spectated>),
-    (config, time): (Res<Config>, Res<Time<Real>>),
+    room: Res<Room>,
+    spectated: Res<Spectated>,
+    config: Res<Config>,
+    time: Res<Time<Real>>,
 ) {
-    let hidden = spectated.0.as_ref().map(|(id, _)| *id).filter(|_| !config.debug_thirdperson);
-    let seen =
-        room.roster.sightings(time.elapsed_secs_f64()).filter(|seen| config.cl_others && Some(seen.id) != hidden);
     others.0.clear();
-    others.0.extend(seen.map(|seen| (seen.name.to_owned(), as_surfer(seen))));
+    if !config.cl_others {
+        return;
+    }
+    for seen in room.roster.sightings(time.elapsed_secs_f64()) {
+        let holds_the_camera = spectated.id() == Some(seen.id) && !config.debug_thirdperson;
+        if !holds_the_camera {
+            others.0.push((seen.name.to_owned(), Surfer::of_frame(seen.frame, seen.velocity)));
+        }
+    }
 }
 
+/// Spectating ends when the player jumps, or the one whom they watch is gone.
 fn follow(
-    (mut surfer, mut viewpoint, mut screen): (ResMut<Surfer>, ResMut<Viewpoint>, Screen),
-    (room, spectated, session): (Res<Room>, Res<Spectated>, Res<Session>),
-    (config, controls, time): (Res<Config>, Res<Controls>, Res<Time<Real>>),
+    mut surfer: ResMut<Surfer>,
+    mut viewpoint: ResMut<Viewpoint>,
+    mut screen: Screen,
+    room: Res<Room>,
+    spectated: Res<Spectated>,
+    session: Res<Session>,
+    config: Res<Config>,
+    controls: Res<Controls>,
+    time: Res<Time<Real>>,
 ) {
-    let is_spectated = |seen: &Sighting| spectated.0.as_ref().is_some_and(|(id, _)| *id == seen.id);
-    let seen = room.roster.sightings(time.elapsed_secs_f64()).find(is_spectated);
-    let Some(seen) = seen.filter(|_| !controls.buttons().has(Buttons::JUMP)) else {
-        return screen.activity.set(Activity::Surfing);
-    };
-    *surfer = as_surfer(seen);
-    *viewpoint = if config.debug_thirdperson {
-        Viewpoint::behind(&surfer, session.simulation())
+    let seen = room.roster.sightings(time.elapsed_secs_f64()).find(|seen| spectated.id() == Some(seen.id));
+    if let Some(seen) = seen
+        && !controls.buttons().has(Buttons::JUMP)
+    {
+        *surfer = Surfer::of_frame(seen.frame, seen.velocity);
+        *viewpoint = Viewpoint::following(&surfer, session.simulation(), &config);
     } else {
-        Viewpoint::of(&surfer)
-    };
+        screen.activity.set(Activity::Surfing);
+    }
 }
 
 fn stop(mut spectated: ResMut<Spectated>, session: Res<Session>, mut controls: ResMut<Controls>) {

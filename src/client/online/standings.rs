@@ -92,7 +92,8 @@ fn fetch_board(
         standings.refresh();
     }
     let is_stale = |asked_at: Instant| asked_at.elapsed() > REFRESH_INTERVAL && !standings.fetching.is_running();
-    if !standings.asked_at.is_none_or(is_stale) {
+    let is_due = standings.asked_at.is_none_or(is_stale);
+    if !is_due {
         return;
     }
     let remote = connection.remote.clone();

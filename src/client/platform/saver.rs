@@ -4,7 +4,8 @@ use super::tasks::{Tasks, deliver};
 use crate::client::shell::notices::Notices;
 use crate::files::{Error, Result};
 use bevy::prelude::*;
-use std::sync::mpsc::{Sender, channel};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{SendError, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -24,7 +25,8 @@ impl Saver {
         let (queue, saves) = channel::<Save>();
         let worker = thread::spawn(move || {
             for save in saves {
-                save();
+                // A save that crashes must not lose those behind it, nor leave a task waiting for them.
+                _ = catch_unwind(AssertUnwindSafe(save));
             }
         });
         Self { worker: Some((queue, worker)), tasks, failures: Arc::default() }
@@ -64,9 +66,9 @@ impl Saver {
 
     fn enqueue(&self, save: impl FnOnce() + Send + 'static) {
         let Some((queue, _)) = &self.worker else { return };
-        // If the worker has crashed, the save is made here.
-        if let Err(refused) = queue.send(Box::new(save)) {
-            refused.0();
+        // If the worker is gone, the save is made here.
+        if let Err(SendError(save)) = queue.send(Box::new(save)) {
+            save();
         }
     }
 }

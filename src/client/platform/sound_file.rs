@@ -42,7 +42,8 @@ impl SoundFile {
     fn parse_unguarded(bytes: Arc<[u8]>) -> Result<Self> {
         let mut decoder = open(&bytes)?;
         decoder.next().ok_or_else(|| Error::new("it holds no sound"))?;
-        let (channels, sample_rate) = (decoder.channels(), decoder.sample_rate());
+        let channels = decoder.channels();
+        let sample_rate = decoder.sample_rate();
         if channels.get() > MOST_CHANNELS || !SAMPLE_RATES.contains(&sample_rate.get()) {
             return Err(Error::new(format!("it is damaged: it claims {channels} channels at {sample_rate} Hz")));
         }
@@ -52,14 +53,21 @@ impl SoundFile {
 
 /// A WAV loops if one of its chunks marks a point to loop from.
 fn has_loop_point(file: Bytes) -> bool {
-    const FIRST_CHUNK: usize = 12;
-    const CHUNK_LENGTH: usize = 4;
-    const CHUNK_DATA: usize = 8;
-    let first = file.from(FIRST_CHUNK).ok().filter(|_| file.0.starts_with(b"RIFF"));
-    let mut chunks = std::iter::successors(first, |chunk| {
-        chunk.from(CHUNK_DATA + chunk.u32(CHUNK_LENGTH).ok()?.next_multiple_of(2)).ok()
-    });
+    const FIRST_CHUNK_OFFSET: usize = 12;
+    if !file.0.starts_with(b"RIFF") {
+        return false;
+    }
+    let first_chunk = file.from(FIRST_CHUNK_OFFSET).ok();
+    let mut chunks = std::iter::successors(first_chunk, |&chunk| next_chunk(chunk));
     chunks.any(|chunk| chunk.0.starts_with(b"cue ") || chunk.0.starts_with(b"smpl"))
+}
+
+/// A chunk is a name, a length, and its data, which is padded to an even length.
+fn next_chunk(chunk: Bytes<'_>) -> Option<Bytes<'_>> {
+    const LENGTH_OFFSET: usize = 4;
+    const DATA_OFFSET: usize = 8;
+    let length = chunk.u32(LENGTH_OFFSET).ok()?;
+    chunk.from(DATA_OFFSET + length.next_multiple_of(2)).ok()
 }
 
 impl Decodable for SoundFile {

@@ -15,6 +15,13 @@ const LOUDEST_WIND_SPEED: f32 = 3_000.0;
 /// The share of the way to a new level that each sample moves: about 50 ms in all, which leaves no click.
 const GLIDE: f32 = 0.0005;
 const MOST_NOTES: usize = 32;
+/// A note is dropped after this many of its decay times, when it can no longer be heard.
+const DECAYS_UNTIL_SILENT: f32 = 8.0;
+/// The pitch of A5, from which a tune's semitones are counted.
+const TUNE_BASE_HERTZ: f32 = 880.0;
+const SECONDS_BETWEEN_NOTES: f32 = 0.085;
+/// The wind is silent below this share of its loudest speed, so that walking makes none.
+const WINDLESS_PACE: f32 = 0.09;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_audio_source::<Soundtrack>().add_systems(Startup, start_playing);
@@ -55,8 +62,10 @@ pub struct Soundtrack(pub Arc<Mutex<Mix>>);
 
 impl Soundtrack {
     pub fn cue(&self, cue: Cue) {
-        // With no device, nothing takes the cues away.
-        if let Some(mut mix) = self.0.lock().ok().filter(|mix| mix.cues.len() < MOST_NOTES) {
+        // With no sound device nothing takes the cues away, so their number is limited.
+        if let Ok(mut mix) = self.0.lock()
+            && mix.cues.len() < MOST_NOTES
+        {
             mix.cues.push(cue);
         }
     }
@@ -120,31 +129,38 @@ pub struct Synth {
 }
 
 impl Synth {
-    /// Never waits for the game's thread: a busy mix is read at the next block.
-    fn listen(&mut self) {
+    /// Takes in what the game wants to hear. It never waits for the game's thread: a locked mix is read next time.
+    fn read_mix(&mut self) {
         let shared = self.mix.clone();
         let Ok(mut mix) = shared.try_lock() else { return };
         let pace = (mix.speed / LOUDEST_WIND_SPEED).min(1.0);
         let ramp = if mix.on_ramp { 0.04 + 0.1 * pace } else { 0.0 };
-        let wind = ((pace - 0.09) * 1.1).max(0.0).powf(0.8);
+        let wind = ((pace - WINDLESS_PACE) * 1.1).max(0.0).powf(0.8);
         self.wanted = Levels { volume: mix.volume, wind: wind * mix.ambience, ramp: ramp * mix.ambience, pace };
-        mix.cues.drain(..).for_each(|cue| self.play(cue));
-        self.notes.retain(|note| note.age < note.decay * 8.0);
+        for cue in mix.cues.drain(..) {
+            self.play(cue);
+        }
+        self.notes.retain(|note| note.age < note.decay * DECAYS_UNTIL_SILENT);
     }
 
     fn play(&mut self, cue: Cue) {
-        let thud = |hertz, loudness, decay, grit| Note { age: 0.0, hertz, loudness, decay, grit };
-        // Semitones above A5.
-        let tune: &[f32] = match cue {
-            Cue::Land(strength) => return self.add(thud(85.0, 0.12 + 0.3 * strength, 0.045, 1.5)),
-            Cue::Slam => return self.add(thud(55.0, 0.55, 0.11, 3.0)),
-            Cue::Split { ahead: true } => &[0.0, 7.0],
-            Cue::Split { ahead: false } => &[0.0, -2.0],
-            Cue::Finish { best: false } => &[-9.0, -5.0, -2.0],
-            Cue::Finish { best: true } => &[-9.0, -5.0, -2.0, 3.0, 7.0, 10.0],
-        };
-        for (place, semitones) in tune.iter().enumerate() {
-            let (age, hertz) = (-0.085 * place as f32, 880.0 * (semitones / 12.0).exp2());
+        match cue {
+            Cue::Land(strength) => {
+                self.add(Note { age: 0.0, hertz: 85.0, loudness: 0.12 + 0.3 * strength, decay: 0.045, grit: 1.5 });
+            }
+            Cue::Slam => self.add(Note { age: 0.0, hertz: 55.0, loudness: 0.55, decay: 0.11, grit: 3.0 }),
+            Cue::Split { ahead: true } => self.play_tune(&[0.0, 7.0]),
+            Cue::Split { ahead: false } => self.play_tune(&[0.0, -2.0]),
+            Cue::Finish { best: false } => self.play_tune(&[-9.0, -5.0, -2.0]),
+            Cue::Finish { best: true } => self.play_tune(&[-9.0, -5.0, -2.0, 3.0, 7.0, 10.0]),
+        }
+    }
+
+    /// Plays notes one after another. Each is given in semitones above A5.
+    fn play_tune(&mut self, tune: &[f32]) {
+        for (index, semitones) in tune.iter().enumerate() {
+            let age = -SECONDS_BETWEEN_NOTES * index as f32;
+            let hertz = TUNE_BASE_HERTZ * (semitones / 12.0).exp2();
             self.add(Note { age, hertz, loudness: 0.18, decay: 0.07 * tune.len() as f32, grit: 0.0 });
         }
     }
@@ -155,12 +171,14 @@ impl Synth {
         }
     }
 
+    /// From -1 to 1, by a linear congruential generator.
     fn white_noise(&mut self) -> f32 {
         self.noise = self.noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.noise.cast_signed() as f32 / i32::MAX as f32
     }
 
-    fn air(&mut self, noise: f32) -> f32 {
+    /// The next sample of the wind, which is low noise in gusts, and of a ramp, which is a hiss.
+    fn ambience_sample(&mut self, noise: f32) -> f32 {
         let Levels { wind, ramp, pace, .. } = self.levels;
         self.gust_phase = (self.gust_phase + 0.9 * SAMPLE_SECONDS) % TAU;
         let gust = 1.0 + 0.1 * self.gust_phase.sin() + 0.06 * (self.gust_phase * 3.0).sin();
@@ -169,12 +187,13 @@ impl Synth {
         self.wind.low * wind * gust + self.ramp.band * ramp
     }
 
-    fn ring(&mut self, noise: f32) -> f32 {
-        const ATTACK: f32 = 0.003;
+    /// The next sample of all the notes that are sounding.
+    fn notes_sample(&mut self, noise: f32) -> f32 {
+        const ATTACK_SECONDS: f32 = 0.003;
         self.rumble.feed(noise, 700.0, 1.4);
         let sound = |note: &mut Note| {
             note.age += SAMPLE_SECONDS;
-            let envelope = (note.age / ATTACK).clamp(0.0, 1.0) * (-note.age.max(0.0) / note.decay).exp();
+            let envelope = (note.age / ATTACK_SECONDS).clamp(0.0, 1.0) * (-note.age.max(0.0) / note.decay).exp();
             ((TAU * note.hertz * note.age).sin() + self.rumble.low * note.grit) * envelope * note.loudness
         };
         self.notes.iter_mut().map(sound).sum()
@@ -186,16 +205,19 @@ impl Iterator for Synth {
 
     fn next(&mut self) -> Option<f32> {
         if self.samples.is_multiple_of(BLOCK) {
-            self.listen();
+            self.read_mix();
         }
         self.samples = self.samples.wrapping_add(1);
-        let (levels, wanted) = (&mut self.levels, self.wanted);
+        let wanted = self.wanted;
+        let levels = &mut self.levels;
         levels.volume += (wanted.volume - levels.volume) * GLIDE;
         levels.wind += (wanted.wind - levels.wind) * GLIDE;
         levels.ramp += (wanted.ramp - levels.ramp) * GLIDE;
         levels.pace += (wanted.pace - levels.pace) * GLIDE;
         let noise = self.white_noise();
-        Some((self.air(noise) + self.ring(noise)).tanh() * self.levels.volume)
+        let sample = self.ambience_sample(noise) + self.notes_sample(noise);
+        // `tanh` limits a loud moment without the crackle of clipping.
+        Some(sample.tanh() * self.levels.volume)
     }
 }
 

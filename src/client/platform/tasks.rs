@@ -55,6 +55,7 @@ impl Tasks {
     ) -> Task {
         let task = Task { job: Job::default(), has_started: true, is_running: Arc::new(AtomicBool::new(true)) };
         let job = task.job.clone();
+        // The weak reference also tells whether the task has been dropped.
         let is_running = Arc::downgrade(&task.is_running);
         let tasks = self.clone();
         let run = async move {
@@ -76,6 +77,11 @@ impl Tasks {
 
     pub(super) fn on_main_thread(&self, delivery: impl FnOnce(&mut World) + Send + 'static) {
         self.finished.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(delivery));
+    }
+
+    fn take_deliveries(&self) -> Vec<Delivery> {
+        let mut finished = self.finished.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *finished)
     }
 }
 
@@ -132,9 +138,8 @@ pub(super) fn deliver<T: 'static, Marker>(
 }
 
 fn deliver_results(world: &mut World) {
-    let finished =
-        std::mem::take(&mut *world.resource::<Tasks>().finished.lock().unwrap_or_else(PoisonError::into_inner));
-    for delivery in finished {
+    let deliveries = world.resource::<Tasks>().take_deliveries();
+    for delivery in deliveries {
         delivery(world);
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// Frames a second behind another window.
 const AWAY_FPS: f32 = 30.0;
-/// Source's own floor, under which the game could not be used to raise the limit again.
+/// As in Source. Any slower, and the player could hardly use the game to raise the limit again.
 const LOWEST_FPS_LIMIT: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,8 +31,11 @@ pub(super) fn plugin(app: &mut App) {
 fn set_icon(_: bevy::ecs::system::NonSendMarker) {
     use winit::platform::windows::IconExtWindows;
     let icon = winit::window::Icon::from_resource(1, None).ok();
-    bevy::winit::WINIT_WINDOWS
-        .with_borrow(|windows| windows.windows.values().for_each(|window| window.set_window_icon(icon.clone())));
+    bevy::winit::WINIT_WINDOWS.with_borrow(|windows| {
+        for window in windows.windows.values() {
+            window.set_window_icon(icon.clone());
+        }
+    });
 }
 
 pub(crate) fn primary_window(config: &Config) -> Window {
@@ -62,14 +65,16 @@ fn present_mode(config: &Config) -> PresentMode {
 fn follow_settings(
     config: Res<Config>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut size: Local<Option<(u32, u32)>>,
+    mut last_size: Local<Option<UVec2>>,
 ) {
-    (window.mode, window.present_mode) = (mode(&config), present_mode(&config));
+    window.mode = mode(&config);
+    window.present_mode = present_mode(&config);
     // Only a change of the cvars resizes the window, so that a size dragged by hand stays.
-    let wanted = (config.mat_width, config.mat_height);
-    if size.replace(wanted).is_some_and(|size| size != wanted) {
-        window.resolution.set(wanted.0 as f32, wanted.1 as f32);
+    let size = UVec2::new(config.mat_width, config.mat_height);
+    if last_size.is_some_and(|last| last != size) {
+        window.resolution.set(size.x as f32, size.y as f32);
     }
+    *last_size = Some(size);
 }
 
 /// Whether each motion and wheel notch may be reported twice, as X11 does while the pointer is grabbed.
@@ -88,7 +93,8 @@ fn capture_cursor(
     let is_steering = screen.is_playing() && viewer_camera.is_none_or(|camera| **camera == ViewerCamera::Free);
     let grab = if is_steering { CursorGrabMode::Locked } else { CursorGrabMode::None };
     if cursor.grab_mode != grab {
-        (cursor.grab_mode, cursor.visible) = (grab, !is_steering);
+        cursor.grab_mode = grab;
+        cursor.visible = !is_steering;
         echo.0 = is_steering && is_x11();
     }
 }
@@ -104,14 +110,18 @@ fn is_x11() -> bool {
 
 #[derive(Resource)]
 struct Pace {
+    /// The shortest time that a frame may take.
     frame: Duration,
+    /// When the last frame was allowed to end.
     due: Instant,
 }
 
 fn extract_pace(mut pace: ResMut<Pace>, config: Extract<Res<Config>>, focus: Extract<Res<State<Focus>>>) {
-    let limit = if config.fps_max > 0.0 { config.fps_max.max(LOWEST_FPS_LIMIT) } else { f32::INFINITY };
-    let is_away = *focus.get() == Focus::AnotherWindow;
-    pace.frame = Duration::from_secs_f32(if is_away { limit.min(AWAY_FPS) } else { limit }.recip());
+    let mut fps_limit = if config.fps_max > 0.0 { config.fps_max.max(LOWEST_FPS_LIMIT) } else { f32::INFINITY };
+    if *focus.get() == Focus::AnotherWindow {
+        fps_limit = fps_limit.min(AWAY_FPS);
+    }
+    pace.frame = Duration::from_secs_f32(fps_limit.recip());
 }
 
 fn wait_out_the_frame(mut pace: ResMut<Pace>) {

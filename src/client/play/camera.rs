@@ -9,6 +9,7 @@ use crate::client::shell::config::Config;
 use crate::collision::{Hull, Neighbourhood};
 use crate::game::Simulation;
 use crate::movement::{Buttons, View};
+use crate::runs::Frame;
 use bevy::prelude::*;
 
 const CHASE_DISTANCE: f32 = 170.0;
@@ -35,6 +36,12 @@ pub(crate) struct Surfer {
 }
 
 impl Surfer {
+    /// A surfer in motion, from a recorded run or from another player.
+    pub fn of_frame(frame: Frame, velocity: Vec3) -> Self {
+        let Frame { origin, eye_height, view, buttons } = frame;
+        Self { origin, eye_height, view, velocity, buttons, is_moving: true }
+    }
+
     pub fn eyes(&self) -> Vec3 {
         self.origin + Vec3::Z * self.eye_height
     }
@@ -59,27 +66,37 @@ impl Viewpoint {
     pub(crate) fn behind(surfer: &Surfer, simulation: &Simulation) -> Self {
         let wanted = surfer.eyes() - surfer.view.forward() * CHASE_DISTANCE;
         let trace = simulation.scene(&mut Neighbourhood::default()).trace(CAMERA_HULL, surfer.eyes(), wanted);
-        Self { position: if trace.start_solid { wanted } else { trace.end }, view: surfer.view, is_outside: true }
+        let position = if trace.start_solid { wanted } else { trace.end };
+        Self { position, view: surfer.view, is_outside: true }
+    }
+
+    /// First or third person, as `debug_thirdperson` asks.
+    pub(crate) fn following(surfer: &Surfer, simulation: &Simulation, config: &Config) -> Self {
+        if config.debug_thirdperson { Self::behind(surfer, simulation) } else { Self::of(surfer) }
     }
 }
 
 fn follow_player(
-    (mut surfer, mut viewpoint): (ResMut<Surfer>, ResMut<Viewpoint>),
-    (session, controls, config): (Res<Session>, Res<Controls>, Res<Config>),
-    (clock, fixed): (Res<Clock>, Res<Time<Fixed>>),
+    mut surfer: ResMut<Surfer>,
+    mut viewpoint: ResMut<Viewpoint>,
+    session: Res<Session>,
+    controls: Res<Controls>,
+    config: Res<Config>,
+    clock: Res<Clock>,
+    fixed: Res<Time<Fixed>>,
 ) {
-    let (before, now, share) = (&session.before, session.simulation().player(), tick_share(&clock, &fixed));
+    let before = &session.before;
+    let now = session.simulation().player();
+    let share = tick_share(&clock, &fixed);
+    let seconds_since_tick = if clock.is_running { fixed.overstep().as_secs_f32() } else { 0.0 };
+    let last_ticks_buttons = if clock.is_running { now.held } else { Buttons::NONE };
     *surfer = Surfer {
         origin: before.origin.lerp(now.origin, share),
         eye_height: before.eye_height().lerp(now.eye_height(), share),
-        view: controls.view(if clock.is_running { fixed.overstep().as_secs_f32() } else { 0.0 }, &config),
+        view: controls.view(seconds_since_tick, &config),
         velocity: now.velocity,
-        buttons: controls.buttons() | if clock.is_running { now.held } else { Buttons::NONE },
+        buttons: controls.buttons() | last_ticks_buttons,
         is_moving: clock.is_running,
     };
-    *viewpoint = if config.debug_thirdperson {
-        Viewpoint::behind(&surfer, session.simulation())
-    } else {
-        Viewpoint::of(&surfer)
-    };
+    *viewpoint = Viewpoint::following(&surfer, session.simulation(), &config);
 }

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct Controls {
+    /// Each with the key that holds it. One that was typed in the console has none.
     held: Vec<(Control, Option<Key>)>,
     /// Pressed since the last tick, so that a tap or wheel notch between two ticks reaches the next.
     tapped: Buttons,
@@ -90,12 +91,16 @@ impl Controls {
     }
 
     pub(crate) fn buttons(&self) -> Buttons {
-        let pressed = |control| match control {
-            Control::TurnLeft if self.holds(Control::Strafe) => Buttons::LEFT,
-            Control::TurnRight if self.holds(Control::Strafe) => Buttons::RIGHT,
-            control => button(control),
-        };
-        self.held.iter().fold(self.tapped, |buttons, &(control, _)| buttons | pressed(control))
+        let is_strafing = self.holds(Control::Strafe);
+        let mut buttons = self.tapped;
+        for &(control, _) in &self.held {
+            buttons |= match control {
+                Control::TurnLeft if is_strafing => Buttons::LEFT,
+                Control::TurnRight if is_strafing => Buttons::RIGHT,
+                control => button(control),
+            };
+        }
+        buttons
     }
 
     fn holds(&self, control: Control) -> bool {
@@ -104,9 +109,11 @@ impl Controls {
 
     /// Degrees a second to the left, from `+left` and `+right`.
     fn key_turn(&self, preferences: &Preferences) -> f32 {
+        // Under `+strafe` these keys move the player, and do not turn them.
         let holds = |control| self.holds(control) && !self.holds(Control::Strafe);
         let scale = if holds(Control::Speed) { preferences.cl_anglespeedkey } else { 1.0 };
-        (f32::from(holds(Control::TurnLeft)) - f32::from(holds(Control::TurnRight))) * preferences.cl_yawspeed * scale
+        let direction = f32::from(holds(Control::TurnLeft)) - f32::from(holds(Control::TurnRight));
+        direction * preferences.cl_yawspeed * scale
     }
 
     /// The command of a tick that ended with `frame_left` of this frame, from 0 to 1, still to come.
@@ -133,6 +140,10 @@ pub(crate) fn press(In((control, key)): In<(Control, Option<Key>)>, mut controls
     }
 }
 
+/// A key lets go of its own hold, and of one that was typed. A typed release lets go of every hold on the control.
 pub(crate) fn release(In((control, key)): In<(Control, Option<Key>)>, mut controls: ResMut<Controls>) {
-    controls.held.retain(|&(held, by)| held != control || (key.is_some() && by.is_some() && by != key));
+    controls.held.retain(|&(held, holding_key)| {
+        let is_held_by_another_key = key.is_some() && holding_key.is_some() && holding_key != key;
+        held != control || is_held_by_another_key
+    });
 }

@@ -1,4 +1,4 @@
-//! A record is made by hands, in a world that never stands still. This makes any other run practice, and says so.
+//! Makes a run practice, and says so, if time was stopped during it or its input was timed by a script.
 
 use super::session::Session;
 use super::tick::{Clock, plan_ticks};
@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(RunFixedMainLoop, systems.in_set(FrameSet::Plan).run_if(resource_exists::<Session>));
 }
 
-/// Tells the player, unless the run was practice already.
+/// Marks the run as practice. The player is told, unless the run was practice already.
 pub(super) fn make_practice(session: &mut Session, notices: &mut Notices, reason: Practice) {
     if !session.is_practice() {
         notices.explain(format!("{NOTICE_START}: {}. Restart to set a record", practice_reason(reason)));

@@ -26,10 +26,15 @@ impl RestartGuard {
 
     /// Whether an order may end the run. If not, it counts as the first press.
     pub fn allows(&mut self, session: &Session, config: &Config) -> bool {
-        let (now, limit) = (session.simulation().run_seconds(), f64::from(config.cl_restart_guard));
-        let is_guarded =
-            session.simulation().timer().is_running() && !session.is_practice() && limit > 0.0 && now >= limit;
-        !is_guarded
-            || self.pressed_at.replace(now).is_some_and(|first| (0.0..=SECONDS_TO_CONFIRM).contains(&(now - first)))
+        let now = session.simulation().run_seconds();
+        let guarded_from = f64::from(config.cl_restart_guard);
+        let is_long = guarded_from > 0.0 && now >= guarded_from;
+        let is_guarded = session.simulation().timer().is_running() && !session.is_practice() && is_long;
+        if !is_guarded {
+            return true;
+        }
+        let earlier_press = self.pressed_at;
+        self.pressed_at = Some(now);
+        earlier_press.is_some_and(|earlier| (0.0..=SECONDS_TO_CONFIRM).contains(&(now - earlier)))
     }
 }

@@ -1,6 +1,7 @@
 //! Keyboard and mouse, read in the order in which they happened, before the frame's ticks.
 
 use super::controls::Controls;
+use super::key_names;
 use super::viewer_keys::viewer_action;
 use crate::client::platform::window::MouseEcho;
 use crate::client::schedule::FrameSet;
@@ -26,11 +27,26 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Devices {
-    /// The last motion, until its echo has come.
-    awaited_echo: Option<Vec2>,
+    motion_echo: EchoFilter<Vec2>,
     /// The keys whose binds have been run and not yet released.
     down: Vec<Key>,
+    /// The part of a wheel's notch that has been scrolled and not yet acted on.
     scrolled: f32,
+}
+
+/// Tells the second of two equal reports from the mouse. See [`MouseEcho`].
+#[derive(Default)]
+struct EchoFilter<T> {
+    /// The last report, until its echo has come.
+    awaited: Option<T>,
+}
+
+impl<T: PartialEq> EchoFilter<T> {
+    fn is_echo(&mut self, report: T, mouse_echoes: bool) -> bool {
+        let is_echo = self.awaited.as_ref() == Some(&report);
+        self.awaited = if mouse_echoes && !is_echo { Some(report) } else { None };
+        is_echo
+    }
 }
 
 #[derive(SystemParam)]
@@ -44,21 +60,21 @@ struct Reader<'w> {
 
 fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
     reader.controls.begin_frame();
-    let mut last_scroll = None;
+    let mut wheel_echo = EchoFilter::default();
     for event in events.read() {
         match event {
             WindowEvent::MouseMotion(motion) => reader.motion(motion.delta),
-            WindowEvent::KeyboardInput(input) => match super::key_names::of_key(input.key_code) {
+            WindowEvent::KeyboardInput(input) => match key_names::of_key(input.key_code) {
                 Some(key) if input.repeat => reader.repeat(key),
                 Some(key) => reader.key(key, input.state.is_pressed()),
                 None => {}
             },
             WindowEvent::MouseButtonInput(input) => {
-                super::key_names::of_button(input.button)
-                    .into_iter()
-                    .for_each(|key| reader.key(key, input.state.is_pressed()));
+                if let Some(key) = key_names::of_button(input.button) {
+                    reader.key(key, input.state.is_pressed());
+                }
             }
-            WindowEvent::MouseWheel(wheel) if !reader.is_echo(&mut last_scroll, wheel.y) => reader.scroll(wheel),
+            WindowEvent::MouseWheel(wheel) => reader.scroll(wheel, &mut wheel_echo),
             WindowEvent::WindowCloseRequested(_) => reader.shell.order(Action::Quit),
             WindowEvent::WindowFocused(focus) => reader.focus(focus.focused),
             WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { path_buf, .. }) => {
@@ -73,21 +89,18 @@ fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
 }
 
 impl Reader<'_> {
-    fn is_echo<T: PartialEq>(&self, awaited: &mut Option<T>, report: T) -> bool {
-        let is_echo = awaited.as_ref() == Some(&report);
-        *awaited = (self.echo.0 && !is_echo).then_some(report);
-        is_echo
-    }
-
     fn motion(&mut self, counts: Vec2) {
-        let mut awaited = self.devices.awaited_echo;
-        if !self.is_echo(&mut awaited, counts) && self.screen.is_playing() && counts.is_finite() {
+        let is_echo = self.devices.motion_echo.is_echo(counts, self.echo.0);
+        if !is_echo && self.screen.is_playing() && counts.is_finite() {
             self.controls.move_mouse(counts, &self.shell.config);
         }
-        self.devices.awaited_echo = awaited;
     }
 
-    fn scroll(&mut self, wheel: &MouseWheel) {
+    /// Each whole notch is a press and a release of the wheel's key.
+    fn scroll(&mut self, wheel: &MouseWheel, wheel_echo: &mut EchoFilter<f32>) {
+        if wheel_echo.is_echo(wheel.y, self.echo.0) {
+            return;
+        }
         self.devices.scrolled += if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / PIXELS_A_NOTCH };
         let notches = self.devices.scrolled.trunc();
         self.devices.scrolled -= notches;
@@ -99,7 +112,8 @@ impl Reader<'_> {
     }
 
     fn viewer_action(&self, key: Key) -> Option<ViewerAction> {
-        viewer_action(key).filter(|_| self.screen.is_watching() && self.screen.is_playing())
+        let viewer_has_the_keys = self.screen.is_watching() && self.screen.is_playing();
+        if viewer_has_the_keys { viewer_action(key) } else { None }
     }
 
     /// A held key goes on seeking in the viewer. In the game, a control whose key was down as the menu closed is picked up.
@@ -116,16 +130,17 @@ impl Reader<'_> {
     }
 
     fn key(&mut self, key: Key, pressed: bool) {
-        // With no window manager, nothing ever gives the window the focus.
-        if pressed && key == Key::LEFT_CLICK && self.screen.is_away() {
-            return self.focus(true);
+        if pressed {
+            self.press(key);
+        } else {
+            self.release(key);
         }
-        let was_down = self.devices.down.contains(&key);
-        if !pressed {
-            if was_down {
-                self.devices.down.retain(|&down| down != key);
-                self.shell.key(key, false);
-            }
+    }
+
+    fn press(&mut self, key: Key) {
+        if key == Key::LEFT_CLICK && self.screen.is_away() {
+            // With no window manager, nothing else ever gives the window the focus.
+            self.focus(true);
         } else if key == Key::ESCAPE {
             self.screen.escape();
         } else if let Some(action) = self.viewer_action(key) {
@@ -137,24 +152,36 @@ impl Reader<'_> {
             self.key_in_menu(key);
         } else if self.screen.awaiting.get() == Awaiting::ZoneCorner && key == Key::LEFT_CLICK {
             self.shell.order(Action::MarkZoneCorner);
-        } else if !was_down {
-            self.devices.down.push(key);
-            self.shell.key(key, true);
+        } else if !self.devices.down.contains(&key) {
+            self.run_bind(key);
         }
+    }
+
+    fn release(&mut self, key: Key) {
+        if self.devices.down.contains(&key) {
+            self.devices.down.retain(|&down| down != key);
+            self.shell.key(key, false);
+        }
+    }
+
+    fn run_bind(&mut self, key: Key) {
+        self.devices.down.push(key);
+        self.shell.key(key, true);
     }
 
     /// The keys that open the console, the records and the review also close them.
     fn key_in_menu(&mut self, key: Key) {
-        let page = self.screen.page().filter(|_| !self.screen.has_console());
-        match (self.shell.config.settings.bind(key), page) {
-            _ if self.screen.has_chat() => {}
+        if self.screen.has_chat() {
+            return;
+        }
+        let page_on_top = if self.screen.has_console() { None } else { self.screen.page() };
+        match (self.shell.config.settings.bind(key), page_on_top) {
             (Some("toggleconsole"), _) => self.screen.toggle_console(),
             (Some("sm_records"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => self.screen.resume(),
             (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),
             // The review opens by itself, so it must not swallow the key with which the player goes again.
             (Some(commands), Some(Page::Review)) if !commands.starts_with('+') && !key.is_for_pointing() => {
-                self.devices.down.push(key);
-                self.shell.key(key, true);
+                self.run_bind(key);
             }
             _ => {}
         }

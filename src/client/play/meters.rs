@@ -15,13 +15,15 @@ const TREND_SECONDS: f32 = 0.08;
 const TURN_SECONDS: f32 = 0.12;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Meters>()
-        .add_systems(
-            FixedUpdate,
-            (|mut meters: ResMut<Meters>, session: Res<Session>| meters.observe(session.simulation()))
-                .in_set(AfterTick),
-        )
-        .add_observer(|_: On<Relocated>, mut meters: ResMut<Meters>| *meters = default());
+    app.init_resource::<Meters>().add_systems(FixedUpdate, observe_tick.in_set(AfterTick)).add_observer(reset);
+}
+
+fn observe_tick(mut meters: ResMut<Meters>, session: Res<Session>) {
+    meters.observe(session.simulation());
+}
+
+fn reset(_: On<Relocated>, mut meters: ResMut<Meters>) {
+    *meters = default();
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +57,7 @@ pub struct Meters {
     pub turn: Option<TurnRate>,
     pub departure: Option<Departure>,
     /// The time in which no ramp has been touched. It starts at 0, so a position loaded on a ramp shows no landing.
-    flight: f32,
+    flight_seconds: f32,
     was_in_stage_zone: bool,
     /// Horizontal acceleration, in units a second squared.
     pub trend: f32,
@@ -85,73 +87,106 @@ impl Meters {
     pub fn observe(&mut self, simulation: &Simulation) {
         let has_started = simulation.events().contains(&Event::Start);
         if has_started {
-            *self = Self { trend: self.trend, flight: self.flight, ..default() };
+            *self = Self { trend: self.trend, flight_seconds: self.flight_seconds, ..default() };
         }
-        let (player, report) = (simulation.player(), simulation.report());
         let interval = simulation.rules().movement.tick_interval;
-        let change = (player.speed() - report.start_velocity.truncate().length()) / interval;
-        self.trend += (change - self.trend) * (interval / TREND_SECONDS).min(1.0);
+        self.observe_trend(simulation, interval);
         self.observe_ramps(simulation, interval);
         self.observe_departure(simulation, has_started, interval);
+        self.observe_strafing(simulation, interval);
+    }
+
+    fn observe_trend(&mut self, simulation: &Simulation, interval: f32) {
+        let speed_before = simulation.report().start_velocity.truncate().length();
+        let acceleration = (simulation.player().speed() - speed_before) / interval;
+        self.trend += (acceleration - self.trend) * (interval / TREND_SECONDS).min(1.0);
+    }
+
+    fn observe_strafing(&mut self, simulation: &Simulation, interval: f32) {
+        let player = simulation.player();
+        let report = simulation.report();
         let last_yaw = self.last_yaw.replace(player.view.yaw);
-        let turn = last_yaw.map_or(0.0, |yaw| turn_between(yaw, player.view.yaw));
-        let turned = last_yaw.is_some_and(|yaw| yaw != player.view.yaw);
         let earlier_turn = self.turn.take();
-        if player.mode == Mode::Walk && !player.on_ground() && report.contacts.is_empty() {
-            self.observe_flight(simulation, turned);
-            if report.wishdir != Vec3::ZERO && !simulation.teleported() {
-                let now = turn.abs() / interval;
-                let actual =
-                    earlier_turn.map_or(now, |earlier| earlier.actual.lerp(now, (interval / TURN_SECONDS).min(1.0)));
-                self.turn = Some(TurnRate {
-                    actual,
-                    ideal: ideal_turn(player.speed(), &simulation.rules().movement) / interval,
-                });
-            }
+        let is_in_free_flight = player.mode == Mode::Walk && !player.on_ground() && report.contacts.is_empty();
+        if !is_in_free_flight {
+            return;
         }
+        let has_turned = last_yaw.is_some_and(|yaw| yaw != player.view.yaw);
+        self.observe_gain(simulation, has_turned);
+        if report.wishdir == Vec3::ZERO || simulation.teleported() {
+            return;
+        }
+        let degrees = last_yaw.map_or(0.0, |yaw| turn_between(yaw, player.view.yaw));
+        let rate = degrees.abs() / interval;
+        let actual = match earlier_turn {
+            Some(earlier) => earlier.actual.lerp(rate, (interval / TURN_SECONDS).min(1.0)),
+            None => rate,
+        };
+        let ideal = ideal_turn(player.speed(), &simulation.rules().movement) / interval;
+        self.turn = Some(TurnRate { actual, ideal });
     }
 
     fn observe_departure(&mut self, simulation: &Simulation, has_started: bool, interval: f32) {
-        self.departure.iter_mut().for_each(|departure| departure.seconds_ago += interval);
-        let is_in_stage_zone = simulation.timer().is_running() && simulation.stage_seconds().is_none();
-        let has_left =
-            std::mem::replace(&mut self.was_in_stage_zone, is_in_stage_zone) && simulation.stage_seconds().is_some();
-        if has_started || has_left {
-            self.departure =
-                Some(Departure { speed: simulation.player().speed(), seconds_ago: 0.0, is_start: has_started });
+        if let Some(departure) = &mut self.departure {
+            departure.seconds_ago += interval;
+        }
+        // A stage's clock starts as the player leaves its zone.
+        let is_stage_timed = simulation.stage_seconds().is_some();
+        let has_left_stage_zone = self.was_in_stage_zone && is_stage_timed;
+        self.was_in_stage_zone = simulation.timer().is_running() && !is_stage_timed;
+        if has_started || has_left_stage_zone {
+            let speed = simulation.player().speed();
+            self.departure = Some(Departure { speed, seconds_ago: 0.0, is_start: has_started });
         }
     }
 
     fn observe_ramps(&mut self, simulation: &Simulation, interval: f32) {
-        self.landing.iter_mut().for_each(|landing| landing.seconds_ago += interval);
-        self.off_ramp.iter_mut().for_each(|seconds| *seconds += interval);
-        self.flight += interval;
+        if let Some(landing) = &mut self.landing {
+            landing.seconds_ago += interval;
+        }
+        if let Some(seconds) = &mut self.off_ramp {
+            *seconds += interval;
+        }
+        self.flight_seconds += interval;
         let Some(contact) = simulation.report().contacts.iter().find(|contact| contact.surface == Surface::Ramp) else {
             return;
         };
         self.off_ramp = Some(0.0);
-        if std::mem::take(&mut self.flight) >= FLIGHT_SECONDS {
+        let is_landing = self.flight_seconds >= FLIGHT_SECONDS;
+        self.flight_seconds = 0.0;
+        if is_landing {
             let speed_before = contact.velocity.length();
             let cost = speed_before - contact.velocity.reject_from_normalized(contact.normal).length();
             self.landing = Some(Landing { cost, speed_before, seconds_ago: 0.0 });
         }
     }
 
-    fn observe_flight(&mut self, simulation: &Simulation, turned: bool) {
-        let (report, rules) = (simulation.report(), &simulation.rules().movement);
-        let squared = |velocity: Vec3| velocity.truncate().length_squared();
-        let air = report.steps.iter().position(|(step, _)| *step == Step::AirAccelerate);
-        let gained = air.map_or(0.0, |air| {
-            let before = air.checked_sub(1).map_or(report.start_velocity, |step| report.steps[step].1);
-            squared(report.steps[air].1) - squared(before)
-        });
-        let cap = rules.air_max_wishspeed;
+    fn observe_gain(&mut self, simulation: &Simulation, has_turned: bool) {
+        let rules = &simulation.rules().movement;
+        let gained = gain_from_air_acceleration(simulation);
         let push = strongest_push(rules);
         self.gained += gained;
-        self.possible_gain += push * (2.0 * cap - push);
-        self.turning_ticks += u32::from(turned);
-        self.synced_ticks += u32::from(turned && gained > 0.0);
+        self.possible_gain += push * (2.0 * rules.air_max_wishspeed - push);
+        if has_turned {
+            self.turning_ticks += 1;
+            if gained > 0.0 {
+                self.synced_ticks += 1;
+            }
+        }
     }
+}
+
+/// What air acceleration added to the square of the horizontal speed in the last tick.
+fn gain_from_air_acceleration(simulation: &Simulation) -> f32 {
+    let report = simulation.report();
+    let mut before = report.start_velocity;
+    for &(step, after) in &report.steps {
+        if step == Step::AirAccelerate {
+            return after.truncate().length_squared() - before.truncate().length_squared();
+        }
+        before = after;
+    }
+    0.0
 }
 
 /// The most velocity that one tick of air acceleration adds in a perfect strafe.
@@ -161,8 +196,10 @@ fn strongest_push(rules: &Parameters) -> f32 {
 
 /// The degrees by which a perfect strafe turns the velocity in a tick, and so by which the view must follow it.
 fn ideal_turn(speed: f32, rules: &Parameters) -> f32 {
-    // The whole push is given only while the speed along the wish direction leaves room for it under the cap.
     let push = strongest_push(rules);
-    let wish = Vec2::from_angle(((rules.air_max_wishspeed - push) / speed.max(f32::EPSILON)).min(1.0).acos());
-    (Vec2::X * speed + wish * push).to_angle().to_degrees()
+    // The whole push is given only while the speed along the wish direction is at least that much under the cap.
+    let speed_along_wish = rules.air_max_wishspeed - push;
+    let wish_angle = (speed_along_wish / speed.max(f32::EPSILON)).min(1.0).acos();
+    let new_velocity = Vec2::X * speed + Vec2::from_angle(wish_angle) * push;
+    new_velocity.to_angle().to_degrees()
 }

@@ -11,6 +11,7 @@ use crate::store::KeptPractice;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+/// The file in which the open map's saved positions and own starts are kept.
 #[derive(SystemParam)]
 pub(crate) struct PracticeFile<'w> {
     saver: Res<'w, Saver>,
@@ -19,7 +20,8 @@ pub(crate) struct PracticeFile<'w> {
 
 impl PracticeFile<'_> {
     fn update(&self, session: &Session, change: impl FnOnce(&mut KeptPractice) + Send + 'static) {
-        let (data, map) = (self.folder.0.clone(), session.level().map().name.clone());
+        let data = self.folder.0.clone();
+        let map = session.level().map().name.clone();
         self.saver.save("your positions were", move || KeptPractice::update(&data, &map, change));
     }
 
@@ -27,7 +29,8 @@ impl PracticeFile<'_> {
     pub fn save(&self, position: Position, session: &mut Session, notices: &mut Notices) {
         let state = position.state.clone();
         self.update(session, move |kept| kept.positions.push(state));
-        notices.flash(format!("Position {} saved", session.attempt.add_position(position)));
+        let number = session.attempt.add_position(position);
+        notices.flash(format!("Position {number} saved"));
     }
 
     /// Saves a position and loads it. Time then waits for the player's first key.
@@ -51,11 +54,14 @@ pub(crate) fn restore_practice(attempt: &mut Attempt, kept: KeptPractice, notice
     if !kept.positions.is_empty() {
         notices.print(LineKind::Plain, &format!("Saved positions on this map: {}", kept.positions.len()));
     }
-    kept.positions.into_iter().for_each(|state| _ = attempt.add_position(state.into()));
+    for state in kept.positions {
+        attempt.add_position(state.into());
+    }
 }
 
 pub(crate) fn save_position(mut session: ResMut<Session>, mut notices: ResMut<Notices>, file: PracticeFile) {
-    file.save(session.simulation().clone().into(), &mut session, &mut notices);
+    let position = Position::from(session.simulation().clone());
+    file.save(position, &mut session, &mut notices);
 }
 
 pub(crate) fn load_position(In(number): In<Option<u32>>, mut player: Teleporter) {

@@ -16,12 +16,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        FixedUpdate,
-        repeat_stage
-            .in_set(BetweenTicks)
-            .run_if(|session: Option<Res<Session>>| session.is_some_and(|session| session.repeats)),
-    );
+    app.add_systems(FixedUpdate, repeat_stage.in_set(BetweenTicks).run_if(is_repeating));
+}
+
+fn is_repeating(session: Option<Res<Session>>) -> bool {
+    session.is_some_and(|session| session.repeats)
 }
 
 /// Moves the player by command, and takes the view and the camera along.
@@ -79,7 +78,7 @@ pub(crate) fn restart(mut player: Teleporter) {
     }
 }
 
-/// This one is a button of the next tick's command, so that replays hold it.
+/// Going back is a button of the next tick's command, and no teleport by order, so that replays record it.
 pub(crate) fn back_to_stage_start(mut controls: ResMut<Controls>) {
     controls.tap(Buttons::STAGE_BACK);
 }
@@ -104,7 +103,8 @@ pub(crate) fn go_to_end(mut player: Teleporter) {
 
 pub(crate) fn set_repeat(In(repeats): In<Option<bool>>, mut session: ResMut<Session>, mut notices: ResMut<Notices>) {
     let repeats = repeats.unwrap_or(!session.repeats);
-    if std::mem::replace(&mut session.repeats, repeats) != repeats {
+    if session.repeats != repeats {
+        session.repeats = repeats;
         notices.flash(if repeats { "Repeat on: each finish goes back to the stage's start" } else { "Repeat off" });
     }
 }
@@ -139,7 +139,8 @@ pub(crate) fn print_position(
     config: Res<Config>,
     mut notices: ResMut<Notices>,
 ) {
-    let ([x, y, z], View { pitch, yaw }) = (session.simulation().origin(), controls.view(0.0, &config));
+    let [x, y, z] = session.simulation().origin();
+    let View { pitch, yaw } = controls.view(0.0, &config);
     notices.print(LineKind::Plain, &format!("setpos {x} {y} {z};setang {pitch} {yaw} 0"));
 }
 
@@ -167,5 +168,6 @@ pub(crate) fn toggle_pause(mut session: ResMut<Session>, mut notices: ResMut<Not
 }
 
 pub(crate) fn run_single_ticks(In(ticks): In<u32>, mut session: ResMut<Session>) {
-    (session.paused, session.ticks_owed) = (true, session.ticks_owed.saturating_add(ticks));
+    session.paused = true;
+    session.ticks_owed = session.ticks_owed.saturating_add(ticks);
 }

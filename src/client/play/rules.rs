@@ -26,7 +26,9 @@ pub(crate) fn with_map_cvars(mut settings: Settings, level: &Level) -> Settings 
     settings.clear(Layer::Map);
     for (name, value) in &level.map().cvars {
         // The level has already warned of those that it cannot use.
-        _ = RuleChange::parse(name, value).and_then(|_| settings.set(Layer::Map, name, value));
+        if RuleChange::parse(name, value).is_ok() {
+            _ = settings.set(Layer::Map, name, value);
+        }
     }
     settings
 }

@@ -2,15 +2,18 @@
 
 use super::records::{Records, SaveRuns, YOUR_BEST};
 use super::session::{Relocated, Session};
-use super::targets::{RacedTimes, Targets};
+use super::targets::{Finish, RacedTimes, Targets};
 use crate::client::platform::synth::{Cue, Soundtrack};
 use crate::client::schedule::AfterTick;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::client::words::{difference, practice_reason};
 use crate::game::{Event, Split};
-use crate::runs::{Course, Medal, Splits, format_time};
+use crate::runs::{Course, Medal, format_time};
 use bevy::prelude::*;
 use std::time::Instant;
+
+/// Differences in time are given to the millisecond.
+const DECIMALS: usize = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LatestSplit>()
@@ -38,10 +41,40 @@ impl SplitBanner {
         Self { title, split, against: None, remarks: Vec::new(), is_finish: false, is_best: false, at: Instant::now() }
     }
 
-    fn passing(name: &str, split: Split, raced: Option<&RacedTimes>, of: fn(&Splits) -> &[Split]) -> Self {
-        let same = |raced: &RacedTimes| of(&raced.splits).iter().find(|theirs| theirs.number == split.number).copied();
-        let against = raced.and_then(|raced| Some((same(raced)?, raced.title.clone())));
-        Self { against, ..Self::new(format!("{name} {}", split.number), split) }
+    /// The banner of a stage or checkpoint. `raced` is the raced run's title, with its splits of the same kind.
+    fn passing(kind: &str, split: Split, raced: Option<(&str, &[Split])>) -> Self {
+        let mut banner = Self::new(format!("{kind} {}", split.number), split);
+        if let Some((title, their_splits)) = raced
+            && let Some(theirs) = their_splits.iter().find(|theirs| theirs.number == split.number)
+        {
+            banner.against = Some((*theirs, title.to_owned()));
+        }
+        banner
+    }
+
+    /// Negative if the player is ahead.
+    fn seconds_behind(&self) -> Option<f64> {
+        let (theirs, _) = self.against.as_ref()?;
+        Some(self.split.seconds - theirs.seconds)
+    }
+
+    fn cue(&self) -> Cue {
+        if self.is_finish {
+            Cue::Finish { best: self.is_best }
+        } else {
+            Cue::Split { ahead: self.seconds_behind().is_none_or(|behind| behind <= 0.0) }
+        }
+    }
+
+    fn print(&self, notices: &mut Notices) {
+        let mut line = format!("{}: {}", self.title, format_time(self.split.seconds));
+        if let Some(behind) = self.seconds_behind() {
+            line += &format!(" ({})", difference(behind, DECIMALS));
+        }
+        notices.print(LineKind::Plain, &line);
+        for remark in &self.remarks {
+            notices.print(LineKind::Plain, remark);
+        }
     }
 }
 
@@ -52,69 +85,87 @@ fn raced_on_the_whole_track<'a>(session: &Session, targets: &'a Targets) -> Opti
 
 /// With `sm_repeat` on, a finish moves the player at once, and its time must still be seen.
 fn clear_banner(_: On<Relocated>, session: Res<Session>, mut latest: ResMut<LatestSplit>) {
-    latest.0.take_if(|_| !session.repeats);
+    if !session.repeats {
+        latest.0 = None;
+    }
 }
 
-fn finish(records: &Records, session: &Session, targets: &Targets, split: Split, complete: bool) -> SplitBanner {
-    let skipped = (!complete).then_some("not every stage was run");
-    let why_no_record = session.attempt.practice().map(practice_reason).or(skipped);
+fn finish_banner(records: &Records, session: &Session, targets: &Targets, split: Split, complete: bool) -> SplitBanner {
+    let why_no_record = match session.attempt.practice() {
+        Some(practice) => Some(practice_reason(practice)),
+        None if !complete => Some("not every stage was run"),
+        None => None,
+    };
     let course = Course { track: split.track, stage: None };
     let is_best = why_no_record.is_none() && records.store.is_new_best(session.attempt.key(), course, split.seconds);
-    let own = records.best(session, course).filter(|_| complete).map(|best| (best.seconds, best.speed));
-    let raced = raced_on_the_whole_track(session, targets).and_then(|raced| Some((raced.finish?, raced.title.clone())));
-    let (finish, against) = raced.or(own.map(|own| (own, YOUR_BEST.to_owned()))).unzip();
-    let own_remark = own.filter(|own| Some(own.0) != finish.map(|finish| finish.0));
-    let medal =
-        targets.medal_basis.filter(|_| why_no_record.is_none()).and_then(|bot| Medal::won_by(split.seconds, bot));
-    let remarks = [
-        why_no_record.map(|why| format!("No record: {why}")),
-        own_remark.map(|(seconds, _)| format!("{} to your best", difference(split.seconds - seconds, 3))),
-        medal.map(|medal| format!("{} medal", medal.name())),
-    ];
-    SplitBanner {
-        against: finish.map(|(seconds, speed)| Split { seconds, speed, ..split }).zip(against),
-        remarks: remarks.into_iter().flatten().collect(),
-        is_finish: true,
-        is_best,
-        ..SplitBanner::new(if is_best { "New best" } else { "Finished" }.into(), split)
+    let title = if is_best { "New best" } else { "Finished" };
+    let mut banner = SplitBanner { is_finish: true, is_best, ..SplitBanner::new(title.into(), split) };
+
+    let own_best = if complete { records.best(session, course) } else { None };
+    if let Some(raced) = raced_on_the_whole_track(session, targets)
+        && let Some(Finish { seconds, speed }) = raced.finish
+    {
+        banner.against = Some((Split { seconds, speed, ..split }, raced.title.clone()));
+    } else if let Some(best) = own_best {
+        banner.against = Some((Split { seconds: best.seconds, speed: best.speed, ..split }, YOUR_BEST.to_owned()));
     }
+
+    if let Some(why) = why_no_record {
+        banner.remarks.push(format!("No record: {why}"));
+    }
+    // The player's best gets a remark only if it is not the run that the banner compares with.
+    let compared_seconds = banner.against.as_ref().map(|(theirs, _)| theirs.seconds);
+    if let Some(best) = own_best
+        && compared_seconds != Some(best.seconds)
+    {
+        banner.remarks.push(format!("{} to your best", difference(split.seconds - best.seconds, DECIMALS)));
+    }
+    if why_no_record.is_none()
+        && let Some(bot_seconds) = targets.medal_basis
+        && let Some(medal) = Medal::won_by(split.seconds, bot_seconds)
+    {
+        banner.remarks.push(format!("{} medal", medal.name()));
+    }
+    banner
 }
 
 fn remark_on_stage(records: &Records, session: &Session, stage: Split) -> String {
     let against = match records.best(session, Course { track: stage.track, stage: Some(stage.number) }) {
-        Some(best) => format!(" ({})", difference(stage.seconds - best.seconds, 3)),
+        Some(best) => format!(" ({})", difference(stage.seconds - best.seconds, DECIMALS)),
         None => String::new(),
     };
     format!("Stage {} took {}{against}", stage.number, format_time(stage.seconds))
 }
 
 fn announce(
-    (session, targets, sound): (Res<Session>, Res<Targets>, Res<Soundtrack>),
+    session: Res<Session>,
+    targets: Res<Targets>,
+    sound: Res<Soundtrack>,
     records: Res<Records>,
     mut latest: ResMut<LatestSplit>,
     mut notices: ResMut<Notices>,
 ) {
-    let (mut stage_remark, raced) = (None, raced_on_the_whole_track(&session, &targets));
+    let raced = raced_on_the_whole_track(&session, &targets);
+    let raced_stages = raced.map(|raced| (raced.title.as_str(), raced.splits.stages.as_slice()));
+    let raced_checkpoints = raced.map(|raced| (raced.title.as_str(), raced.splits.checkpoints.as_slice()));
+    // A stage's own time goes on the banner of the stage or finish that ends it.
+    let mut stage_remark = None;
     for event in session.simulation().events() {
         let mut banner = match *event {
             Event::StageFinished(stage) => {
                 stage_remark = Some(remark_on_stage(&records, &session, stage));
                 continue;
             }
-            Event::Stage(split) if split.seconds > 0.0 => {
-                SplitBanner::passing("Stage", split, raced, |all| &all.stages)
-            }
-            Event::Checkpoint(split) => SplitBanner::passing("Checkpoint", split, raced, |all| &all.checkpoints),
-            Event::Finish { split, complete } => finish(&records, &session, &targets, split, complete),
+            Event::Stage(split) if split.seconds > 0.0 => SplitBanner::passing("Stage", split, raced_stages),
+            Event::Checkpoint(split) => SplitBanner::passing("Checkpoint", split, raced_checkpoints),
+            Event::Finish { split, complete } => finish_banner(&records, &session, &targets, split, complete),
             _ => continue,
         };
-        banner.remarks.splice(..0, stage_remark.take());
-        let behind = banner.against.as_ref().map(|(theirs, _)| banner.split.seconds - theirs.seconds);
-        let ahead = behind.is_none_or(|behind| behind <= 0.0);
-        sound.cue(if banner.is_finish { Cue::Finish { best: banner.is_best } } else { Cue::Split { ahead } });
-        let behind = behind.map(|behind| format!(" ({})", difference(behind, 3))).unwrap_or_default();
-        notices.print(LineKind::Plain, &format!("{}: {}{behind}", banner.title, format_time(banner.split.seconds)));
-        banner.remarks.iter().for_each(|remark| notices.print(LineKind::Plain, remark));
+        if let Some(remark) = stage_remark.take() {
+            banner.remarks.insert(0, remark);
+        }
+        sound.cue(banner.cue());
+        banner.print(&mut notices);
         latest.0 = Some(banner);
     }
 }

@@ -16,7 +16,14 @@ pub struct RacedTimes {
     pub title: String,
     pub course: Course,
     pub splits: Splits,
-    /// Its time and its speed at the finish, if it got there.
-    pub finish: Option<(f64, f32)>,
+    /// `None` if it did not get there.
+    pub finish: Option<Finish>,
     pub start_speed: f32,
+}
+
+/// A run's time and speed as it finished.
+#[derive(Clone, Copy)]
+pub struct Finish {
+    pub seconds: f64,
+    pub speed: f32,
 }

@@ -48,7 +48,9 @@ pub(super) fn plan_ticks(
     map_load: Res<State<MapLoad>>,
     screen: Screen,
 ) {
-    session.awaits_key &= controls.buttons() == Buttons::NONE;
+    if controls.buttons() != Buttons::NONE {
+        session.awaits_key = false;
+    }
     let is_held = session.paused || session.awaits_key;
     let is_surfing = screen.activity.get() == Activity::Surfing;
     clock.is_running = !screen.stops_time() && !is_held && is_surfing && *map_load == MapLoad::Idle;
@@ -77,28 +79,37 @@ fn step(
     session.before = *session.simulation().player();
     // A single tick that is run while time stands still gets the whole turn.
     let frame_left = if clock.is_running { frame_left(&fixed, &game_time) } else { 0.0 };
-    let command = controls.take_command(session.simulation().rules().movement.tick_interval, frame_left, &config);
+    let tick_interval = session.simulation().rules().movement.tick_interval;
+    let command = controls.take_command(tick_interval, frame_left, &config);
     finished.0 = session.attempt.step(command);
-    let teleport = session.simulation().events().iter().find_map(|event| match event {
-        Event::Teleport { view } => Some(*view),
-        _ => None,
-    });
-    if let Some(view) = teleport {
+    if session.simulation().teleported() {
+        // The camera must not glide through the teleport.
         session.before = *session.simulation().player();
-        view.into_iter().for_each(|view| controls.snap(view));
+    }
+    for event in session.simulation().events() {
+        if let Event::Teleport { view: Some(view) } = event {
+            controls.snap(*view);
+        }
     }
 }
 
-fn print_events(session: Res<Session>, config: Res<Config>, mut notices: ResMut<Notices>, mut last: Local<Vec<Event>>) {
+fn print_events(
+    session: Res<Session>,
+    config: Res<Config>,
+    mut notices: ResMut<Notices>,
+    mut last_events: Local<Vec<Event>>,
+) {
     let simulation = session.simulation();
     // An event that lasts, such as touching a ramp, is printed once.
-    for event in simulation.events().iter().filter(|event| !last.contains(event)) {
+    for event in simulation.events().iter().filter(|event| !last_events.contains(event)) {
         if *event == Event::OutputLoop {
             notices.show("The map's outputs loop without a delay, and were cut off");
-        } else if let Some(word) = event.word().filter(|_| config.developer > 0) {
+        } else if config.developer > 0
+            && let Some(word) = event.word()
+        {
             let [x, y, z] = simulation.origin();
             notices.print(LineKind::Plain, &format!("tick {}: {word} at {x:.1} {y:.1} {z:.1}", simulation.tick()));
         }
     }
-    simulation.events().clone_into(&mut last);
+    simulation.events().clone_into(&mut last_events);
 }

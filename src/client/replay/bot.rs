@@ -52,6 +52,7 @@ struct Goal {
     file: PathBuf,
 }
 
+/// A run of the bot's that needs no search: one that was found earlier, or shipped with the map.
 #[derive(Default)]
 struct KnownRun {
     run: Option<Arc<GhostRun>>,
@@ -125,7 +126,8 @@ fn search_if_wanted(
     config: Res<Config>,
     tasks: Res<Tasks>,
 ) {
-    if !bot.is_chosen || bot.is_for_these_rules || bot.reading.is_running() || bot.search.has_started() {
+    let lacks_a_run = !bot.is_for_these_rules && !bot.reading.is_running();
+    if !bot.is_chosen || !lacks_a_run || bot.search.has_started() {
         return;
     }
     let level = session.level().clone();
@@ -159,7 +161,8 @@ fn take_search_result(
 
 fn search(level: &Arc<Level>, rules: Rules, track: u32, job: &Job) -> Result<Arc<GhostRun>> {
     // Half of the cores are left to the game, so that the search costs no frames.
-    let threads = (std::thread::available_parallelism().map_or(1, usize::from) / 2).max(1);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = (cores / 2).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| Error::new(format!("the bot cannot start: {cause}")))?;
     let options = SolveOptions { course: Course { track, stage: None }, time_limit: Some(LONGEST_SEARCH), ..default() };

@@ -7,7 +7,7 @@ use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::camera::Surfer;
 use crate::client::play::records::{Records, YOUR_BEST};
 use crate::client::play::session::{LevelChanged, MapClosing, Session};
-use crate::client::play::targets::{RacedTimes, Targets};
+use crate::client::play::targets::{Finish, RacedTimes, Targets};
 use crate::client::play::tick::{Clock, tick_share};
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
@@ -39,8 +39,8 @@ pub(crate) enum RunSource {
 impl PartialEq for RunSource {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::File(a, _), Self::File(b, _)) => a == b,
-            (Self::Loaded(a), Self::Loaded(b)) => Arc::ptr_eq(a, b),
+            (Self::File(path, _), Self::File(other_path, _)) => path == other_path,
+            (Self::Loaded(run), Self::Loaded(other_run)) => Arc::ptr_eq(run, other_run),
             _ => false,
         }
     }
@@ -120,7 +120,8 @@ pub(crate) fn race(
     mut bot: ResMut<Bot>,
     folder: Res<DataFolder>,
 ) {
-    raced.race(file.map(|file| RunSource::of_file(file.into(), &folder)), &mut bot);
+    let source = file.map(|file| RunSource::of_file(file.into(), &folder));
+    raced.race(source, &mut bot);
 }
 
 /// A run's splits depend on the level's zones, so it is loaded again.
@@ -137,9 +138,12 @@ fn choose(
     tasks: Res<Tasks>,
 ) {
     let bots_run = bot.run.clone().map(RunSource::Loaded);
-    let wanted = match bots_run {
-        Some(bots_run) if bot.is_chosen => Some(bots_run),
-        _ => raced.chosen.clone().or_else(|| RunSource::of_best(session.course(), &session, &records)).or(bots_run),
+    let wanted = if bot.is_chosen && bots_run.is_some() {
+        bots_run
+    } else if raced.chosen.is_some() {
+        raced.chosen.clone()
+    } else {
+        RunSource::of_best(session.course(), &session, &records).or(bots_run)
     };
     if raced.source == wanted {
         return;
@@ -157,7 +161,7 @@ fn load(source: &RunSource, level: &Level) -> Result<(Arc<GhostRun>, RacedTimes)
     let speed_at = |seconds: f64| run.at(seconds).velocity.truncate().length();
     let finish = run.ghost.seconds.map(|seconds| {
         let speed = run.outcome().map_or(speed_at(seconds), |outcome| outcome.speed);
-        (seconds, speed)
+        Finish { seconds, speed }
     });
     // The start zone's limit cuts the speed at the end of the tick on which the clock starts.
     let start_speed = speed_at(run.ghost.tick_interval);

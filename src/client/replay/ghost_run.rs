@@ -3,7 +3,7 @@
 use crate::client::play::camera::Surfer;
 use crate::files::Result;
 use crate::game::Level;
-use crate::runs::{Ghost, Outcome, Replay, Splits};
+use crate::runs::{Frame, Ghost, Outcome, Replay, Splits};
 use bevy::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
@@ -35,15 +35,7 @@ impl GhostRun {
     }
 
     fn new(ghost: Ghost, replay: Option<Replay>, title: &str) -> Arc<Self> {
-        let timed = ghost.frames.get(ghost.clock_start as usize..).unwrap_or_default();
-        let every = timed.len().div_ceil(MOST_LINE_POINTS).max(1);
-        let stretches = timed.chunk_by(|frame, next| !frame.teleports_to(next)).map(|frames| {
-            let speed = |pair: &[crate::runs::Frame]| {
-                (pair[1].origin - pair[0].origin).truncate().length() / ghost.tick_interval as f32
-            };
-            frames.windows(2).step_by(every).map(|pair| (pair[1].origin, speed(pair))).collect()
-        });
-        Arc::new(Self { line: stretches.collect(), title: title.to_owned(), ghost, replay })
+        Arc::new(Self { line: line_of(&ghost), title: title.to_owned(), ghost, replay })
     }
 
     pub(crate) fn is_on(&self, level: &Level) -> bool {
@@ -76,9 +68,24 @@ impl GhostRun {
 
     pub(crate) fn at(&self, seconds: f64) -> Surfer {
         let (frame, velocity) = self.ghost.at(seconds);
-        let (origin, eye_height, view, buttons) = (frame.origin, frame.eye_height, frame.view, frame.buttons);
-        Surfer { origin, eye_height, view, velocity, buttons, is_moving: true }
+        Surfer::of_frame(frame, velocity)
     }
+}
+
+/// The run's way from the start of its clock, as [`GhostRun::line`] holds it.
+fn line_of(ghost: &Ghost) -> Vec<Vec<(Vec3, f32)>> {
+    let timed_frames: &[Frame] = ghost.frames.get(ghost.clock_start as usize..).unwrap_or_default();
+    let stride = timed_frames.len().div_ceil(MOST_LINE_POINTS).max(1);
+    let mut stretches = Vec::new();
+    for frames in timed_frames.chunk_by(|frame, next| !frame.teleports_to(next)) {
+        let mut points = Vec::new();
+        for [before, after] in frames.array_windows::<2>().step_by(stride) {
+            let speed = (after.origin - before.origin).truncate().length() / ghost.tick_interval as f32;
+            points.push((after.origin, speed));
+        }
+        stretches.push(points);
+    }
+    stretches
 }
 
 /// What to call the run in a file. The game's own files are named by a number, which tells the player nothing.

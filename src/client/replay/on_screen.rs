@@ -24,6 +24,9 @@ impl OnScreen<'_> {
 
     /// How far this frame is from the tick before to that one, from 0 to 1.
     pub fn tick_share(&self) -> f32 {
-        self.viewer.as_ref().map_or_else(|| tick_share(&self.clock, &self.fixed), |viewer| viewer.tick_share())
+        match &self.viewer {
+            Some(viewer) => viewer.tick_share(),
+            None => tick_share(&self.clock, &self.fixed),
+        }
     }
 }

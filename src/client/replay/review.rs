@@ -101,7 +101,8 @@ pub(crate) fn practise_place(
     config: Res<Config>,
 ) {
     if let Some(Reviewed { mine, .. }) = &mut review.reviewed {
-        let position = mine.position_at(lead_up_to(&mine.run, seconds), player.session.level(), config.rules);
+        let start = lead_up_to(&mine.run, seconds);
+        let position = mine.position_at(start, player.session.level(), config.rules);
         file.practise(position, &mut player);
     }
 }
@@ -121,7 +122,8 @@ fn open_after_the_finish(
 ) {
     let simulation = session.simulation();
     if simulation.events().iter().any(|event| matches!(event, Event::Finish { complete: true, .. })) {
-        review.opens_in = (config.cl_review && !session.is_practice()).then_some(SECONDS_BEFORE_OPENING);
+        let is_wanted = config.cl_review && !session.is_practice();
+        review.opens_in = if is_wanted { Some(SECONDS_BEFORE_OPENING) } else { None };
     }
     // Some maps lead from the end straight into the next run.
     if simulation.timer().is_running() {

@@ -25,7 +25,8 @@ const STAGE_BACK_GRACE: f64 = 1.0;
 const FRAME_ROUNDING: f64 = 1e-6;
 
 pub(super) fn plugin(app: &mut App) {
-    let watching = ((simulate, advance).chain().before(FrameSet::Camera), follow_replay.in_set(FrameSet::Camera));
+    let before_camera = (simulate, advance).chain().before(FrameSet::Camera);
+    let watching = (before_camera, follow_replay.in_set(FrameSet::Camera));
     app.add_systems(Update, watching.run_if(in_state(Activity::Watching)))
         .add_systems(OnExit(Activity::Watching), close)
         .add_observer(simulate_again);
@@ -48,8 +49,9 @@ pub struct Viewer {
 
 impl Viewer {
     pub(crate) fn new(run: Arc<GhostRun>) -> Self {
+        let (first, _) = run.ghost.span();
         Self {
-            seconds: run.ghost.span().0,
+            seconds: first,
             playback: Playback::of_positions(run),
             speed: 1.0,
             paused: false,
@@ -83,6 +85,7 @@ impl Viewer {
         (self.playback.run.frame_at(self.seconds) - FRAME_ROUNDING).ceil() as usize
     }
 
+    /// How far the picture is from the frame before to that one, from 0 to 1.
     pub(crate) fn tick_share(&self) -> f32 {
         (self.playback.run.frame_at(self.seconds) + 1.0 - self.frame() as f64).min(1.0) as f32
     }
@@ -95,7 +98,7 @@ impl Viewer {
     /// Playing on from the end starts again.
     fn toggle_pause(&mut self) {
         let (first, last) = self.playback.run.ghost.span();
-        self.paused ^= true;
+        self.paused = !self.paused;
         if !self.paused && self.seconds >= last {
             self.seconds = first;
         }
@@ -103,18 +106,21 @@ impl Viewer {
 
     fn step_ticks(&mut self, ticks: i32) {
         self.paused = true;
-        self.seek(self.playback.run.seconds_at(self.playback.run.frame_at(self.seconds).round() + f64::from(ticks)));
+        let frame = self.playback.run.frame_at(self.seconds).round() + f64::from(ticks);
+        self.seek(self.playback.run.seconds_at(frame));
     }
 
     /// Goes to the next stage or checkpoint, or the one before. The run's start and end count as such.
     fn step_stage(&mut self, steps: isize) {
-        let (splits, (first, last)) = (&self.playback.splits, self.playback.run.ghost.span());
+        let (first, last) = self.playback.run.ghost.span();
+        let splits = &self.playback.splits;
         let marks = splits.stages.iter().chain(&splits.checkpoints).map(|split| split.seconds);
-        self.seek(if steps > 0 {
+        let seconds = if steps > 0 {
             marks.filter(|&mark| mark > self.seconds).fold(last, f64::min)
         } else {
             marks.filter(|&mark| mark < self.seconds - STAGE_BACK_GRACE).fold(first, f64::max)
-        });
+        };
+        self.seek(seconds);
     }
 
     fn change_speed(&mut self, steps: isize) {
@@ -127,7 +133,9 @@ pub(crate) fn control(
     In(action): In<ViewerAction>,
     mut viewer: ResMut<Viewer>,
     mut camera: StateSwitch<ViewerCamera>,
-    (mut player, file, config): (Teleporter, PracticeFile, Res<Config>),
+    mut player: Teleporter,
+    file: PracticeFile,
+    config: Res<Config>,
 ) {
     let now = viewer.seconds;
     match action {
@@ -136,17 +144,14 @@ pub(crate) fn control(
         ViewerAction::StepTicks(ticks) => viewer.step_ticks(ticks),
         ViewerAction::StepStage(steps) => viewer.step_stage(steps),
         ViewerAction::ChangeSpeed(steps) => viewer.change_speed(steps),
-        ViewerAction::NextCamera => camera.set(match camera.get() {
-            ViewerCamera::FirstPerson => ViewerCamera::Chase,
-            ViewerCamera::Chase => ViewerCamera::Free,
-            ViewerCamera::Free => ViewerCamera::FirstPerson,
-        }),
+        ViewerAction::NextCamera => camera.set(camera_after(camera.get())),
         ViewerAction::SavePosition => {
             let position = viewer.playback.position_at(now, player.session.level(), config.rules);
             file.save(position, &mut player.session, &mut player.notices);
         }
         ViewerAction::Practise => {
-            file.practise(viewer.playback.position_at(now, player.session.level(), config.rules), &mut player)
+            let position = viewer.playback.position_at(now, player.session.level(), config.rules);
+            file.practise(position, &mut player);
         }
         ViewerAction::Leave => {
             player.screen.activity.set(Activity::Surfing);
@@ -154,6 +159,14 @@ pub(crate) fn control(
                 player.screen.open(Page::Review);
             }
         }
+    }
+}
+
+fn camera_after(camera: ViewerCamera) -> ViewerCamera {
+    match camera {
+        ViewerCamera::FirstPerson => ViewerCamera::Chase,
+        ViewerCamera::Chase => ViewerCamera::Free,
+        ViewerCamera::Free => ViewerCamera::FirstPerson,
     }
 }
 
@@ -177,9 +190,13 @@ fn simulate_again(_: On<LevelChanged>, viewer: Option<ResMut<Viewer>>) {
 }
 
 fn advance(
-    (mut viewer, mut controls): (ResMut<Viewer>, ResMut<Controls>),
-    (time, config, viewpoint): (Res<Time<Real>>, Res<Config>, Res<Viewpoint>),
-    (screen, camera): (Screen, Res<State<ViewerCamera>>),
+    mut viewer: ResMut<Viewer>,
+    mut controls: ResMut<Controls>,
+    time: Res<Time<Real>>,
+    config: Res<Config>,
+    viewpoint: Res<Viewpoint>,
+    screen: Screen,
+    camera: Res<State<ViewerCamera>>,
 ) {
     /// A stall, or the load of the map, does not skip part of the replay.
     const LONGEST_FRAME: f32 = 0.25;
@@ -188,24 +205,31 @@ fn advance(
     if viewer.is_advancing {
         let wanted = viewer.seconds + f64::from(elapsed * viewer.speed);
         viewer.seek(wanted);
+        // Seeking stops short only at the end of the run.
         viewer.paused = viewer.seconds < wanted;
     }
     let frame = viewer.frame();
     viewer.playback.seek(frame);
     if *camera == ViewerCamera::Free {
         let Command { view, forward_move, side_move, .. } = controls.take_command(elapsed, 0.0, &config);
-        viewer.free_position +=
-            (view.forward() * forward_move + view.flat_axes().1 * side_move) * FLIGHT_SCALE * elapsed;
+        let (_, right) = view.flat_axes();
+        let wished_velocity = view.forward() * forward_move + right * side_move;
+        viewer.free_position += wished_velocity * FLIGHT_SCALE * elapsed;
     } else {
+        // The free camera starts from wherever the last one was.
         viewer.free_position = viewpoint.position;
         controls.snap(viewpoint.view);
     }
 }
 
 fn follow_replay(
-    (mut surfer, mut viewpoint): (ResMut<Surfer>, ResMut<Viewpoint>),
-    (viewer, camera): (Res<Viewer>, Res<State<ViewerCamera>>),
-    (session, controls, config): (Res<Session>, Res<Controls>, Res<Config>),
+    mut surfer: ResMut<Surfer>,
+    mut viewpoint: ResMut<Viewpoint>,
+    viewer: Res<Viewer>,
+    camera: Res<State<ViewerCamera>>,
+    session: Res<Session>,
+    controls: Res<Controls>,
+    config: Res<Config>,
 ) {
     *surfer = Surfer { is_moving: viewer.is_advancing, ..viewer.playback.run.at(viewer.seconds) };
     *viewpoint = match **camera {

@@ -35,16 +35,21 @@ impl Shell<'_> {
     /// Runs a line as if typed. Its changes to preferences, binds and aliases are kept between runs, as in Source.
     pub fn type_line(&mut self, line: &str) {
         let effects = self.config.settings.run_line(line);
-        effects.edits.iter().filter(|edit| edit.is_kept()).for_each(|edit| self.keep(edit));
+        for edit in &effects.edits {
+            if edit.is_kept() {
+                self.keep(edit);
+            }
+        }
         self.carry_out(effects);
     }
 
+    /// Runs the bind of a key that has been pressed or released.
     pub(crate) fn key(&mut self, key: Key, pressed: bool) {
         let effects = self.config.bypass_change_detection().settings.run_key(key, pressed);
         for edit in &effects.edits {
             if let Edit::Cvar(name, value) = edit {
                 self.notices.flash(format!("{name} {value}"));
-                // A style is chosen, where other cvars on keys are only switched for the moment.
+                // A style is a lasting choice. Any other cvar that a key sets holds only until the game ends.
                 if *name == "sv_style" {
                     self.keep(edit);
                 }
@@ -82,9 +87,11 @@ impl Shell<'_> {
         self.config.refresh();
     }
 
+    /// Applies an edit, and has it saved in the player's file.
     fn keep(&mut self, edit: &Edit) {
-        let notice = self.config.settings.keep(edit);
-        if let Some(notice) = notice.filter(|notice| self.notices.toasts.iter().all(|toast| toast.text != *notice)) {
+        if let Some(notice) = self.config.settings.keep(edit)
+            && !self.notices.is_showing(&notice)
+        {
             self.notices.show(notice);
         }
         self.config.unsaved.push(edit.clone());
@@ -95,16 +102,27 @@ impl Shell<'_> {
         if effects.edits.iter().any(|edit| matches!(edit, Edit::Cvar(..) | Edit::Reset(_))) {
             self.config.refresh();
         }
-        for line in effects.output.iter().chain(&effects.skipped_notice(&self.config.settings)) {
+        for line in &effects.output {
             self.notices.print(LineKind::Plain, line);
         }
-        effects.errors.iter().for_each(|error| self.notices.error(error));
-        if effects.waiting.is_some() && self.waits.0.len() >= limits::WAITING_SCRIPTS {
-            self.notices
-                .error(&Error::new(format!("more than {} commands are in a `wait` at once", limits::WAITING_SCRIPTS)));
-        } else {
-            self.waits.0.extend(effects.waiting);
+        if let Some(notice) = effects.skipped_notice(&self.config.settings) {
+            self.notices.print(LineKind::Plain, &notice);
+        }
+        for error in &effects.errors {
+            self.notices.error(error);
+        }
+        if let Some(waiting) = effects.waiting {
+            self.begin_wait(waiting);
         }
         self.orders.write_batch(effects.actions.into_iter().map(Order));
+    }
+
+    fn begin_wait(&mut self, waiting: Waiting) {
+        if self.waits.0.len() < limits::WAITING_SCRIPTS {
+            self.waits.0.push(waiting);
+        } else {
+            let message = format!("more than {} commands are in a `wait` at once", limits::WAITING_SCRIPTS);
+            self.notices.error(&Error::new(message));
+        }
     }
 }

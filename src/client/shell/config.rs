@@ -4,7 +4,7 @@ use crate::settings::{Edit, Key, Layer, Preferences, Rules, Settings};
 use bevy::prelude::*;
 use std::time::Instant;
 
-/// Dereferences to the preferences.
+/// The settings, with the preferences and rules that follow from them. It dereferences to the preferences.
 #[derive(Resource, Deref)]
 pub struct Config {
     #[deref]
@@ -18,11 +18,12 @@ pub struct Config {
 
 impl Config {
     pub(crate) fn new(settings: Settings) -> Self {
-        let (preferences, rules) = (settings.preferences(), settings.rules());
+        let preferences = settings.preferences();
+        let rules = settings.rules();
         Self { preferences, rules, settings, unsaved: Vec::new(), last_edit: Instant::now() }
     }
 
-    /// Takes one layer from settings that were read on another thread.
+    /// Takes one layer from settings that were read on another thread. Gives a notice for each value that is overridden.
     pub(crate) fn adopt(&mut self, layer: Layer, from: &Settings) -> Vec<String> {
         let overridden = self.settings.adopt(layer, from);
         self.refresh();
@@ -30,7 +31,8 @@ impl Config {
     }
 
     pub(super) fn refresh(&mut self) {
-        (self.preferences, self.rules) = (self.settings.preferences(), self.settings.rules());
+        self.preferences = self.settings.preferences();
+        self.rules = self.settings.rules();
     }
 
     /// The first key that runs exactly `commands`.

@@ -25,7 +25,7 @@ pub(crate) struct Toast {
     pub until: Instant,
 }
 
-/// Each line also goes to standard error.
+/// The console's log and the notices on screen. Each line also goes to standard error.
 #[derive(Resource, Default)]
 pub struct Notices {
     pub log: VecDeque<(LineKind, String)>,
@@ -41,14 +41,15 @@ impl Notices {
         Self { is_quiet: true, ..default() }
     }
 
-    /// For the console only.
+    /// A line in the console, with no notice on screen.
     pub(crate) fn print(&mut self, kind: LineKind, text: &str) {
         if !self.is_quiet {
             // A closed pipe is no reason to end a run.
             std::io::stderr().write_all(format!("{text}\n").as_bytes()).ok();
         }
         self.log.extend(text.lines().map(|line| (kind, line.to_owned())));
-        self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
+        let excess = self.log.len().saturating_sub(LOG_LINES);
+        self.log.drain(..excess);
     }
 
     /// A notice on screen, and a line in the console.
@@ -67,7 +68,8 @@ impl Notices {
     /// A brief notice. It replaces any other that starts with the same word.
     pub(crate) fn flash(&mut self, text: impl Into<String>) {
         let text = text.into();
-        self.toasts.retain(|toast| toast.text.split(' ').next() != text.split(' ').next());
+        let first_word = text.split(' ').next();
+        self.toasts.retain(|toast| toast.text.split(' ').next() != first_word);
         self.print(LineKind::Plain, &text);
         self.toast(LineKind::Plain, text, FLASH_TIME);
     }
@@ -86,10 +88,15 @@ impl Notices {
         }
     }
 
+    pub(super) fn is_showing(&self, text: &str) -> bool {
+        self.toasts.iter().any(|toast| toast.text == text)
+    }
+
     fn toast(&mut self, kind: LineKind, text: String, time: Duration) {
         self.toasts.retain(|toast| toast.text != text);
         self.toasts.push(Toast { kind, text, until: Instant::now() + time });
-        self.toasts.drain(..self.toasts.len().saturating_sub(MOST_TOASTS));
+        let excess = self.toasts.len().saturating_sub(MOST_TOASTS);
+        self.toasts.drain(..excess);
     }
 }
 

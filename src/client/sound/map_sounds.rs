@@ -22,9 +22,11 @@ pub struct MapSounds(Vec<Source>);
 struct Source {
     sound: Sound,
     file: SoundFile,
+    /// Its entity's state as the map starts.
     start: Appearance,
     /// Which of its plays is being heard, by the map's count of them. Nothing while it is off.
     current_play: Option<u8>,
+    /// The entity with the `AudioPlayer`, while it is on.
     player: Option<Entity>,
 }
 
@@ -91,11 +93,12 @@ fn follow_the_map(
             wanted_play = Some(if sound.starts_again { appearance.plays } else { 0 });
             share_heard = sound.share_heard(pose.apply(sound.origin).distance(viewpoint.position));
         }
-        let players_volume = config.volume * config.snd_mapvolume;
-        let volume = Volume::Linear(players_volume * share_heard * f32::from(appearance.volume) / 100.0);
+        let chosen_volume = config.volume * config.snd_mapvolume;
+        let volume = Volume::Linear(chosen_volume * share_heard * f32::from(appearance.volume) / 100.0);
         if source.current_play != wanted_play {
             source.restart(wanted_play, volume, &mut files, &mut commands);
-        } else if let Some(Ok((mut settings, sink))) = source.player.map(|player| players.get_mut(player))
+        } else if let Some(player) = source.player
+            && let Ok((mut settings, sink)) = players.get_mut(player)
             && settings.volume != volume
         {
             settings.volume = volume;

@@ -37,7 +37,8 @@ fn follow_motion(
     clock: Res<Clock>,
 ) {
     let Ok(mut mix) = track.0.lock() else { return };
-    (mix.volume, mix.ambience) = (config.volume, config.snd_wind);
+    mix.volume = config.volume;
+    mix.ambience = config.snd_wind;
     mix.speed = if surfer.is_moving { surfer.velocity.length() } else { 0.0 };
     mix.on_ramp = clock.is_running && meters.off_ramp.is_some_and(|seconds| seconds < RAMP_RING_SECONDS);
 }
