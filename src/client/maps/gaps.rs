@@ -26,7 +26,7 @@ fn is_stock_surface(file: &str) -> bool {
     STOCK_FOLDERS.split(' ').any(|stock| stock == folder)
 }
 
-/// A sentence for each thing that the map lacks and a player would notice. `wishdir info` and the console have the rest.
+/// A sentence for each lack in the map that a player would notice. `wishdir info` and the console have the rest.
 pub fn gaps_for_players(level: &Level) -> Vec<String> {
     let map = level.map();
     let name = level.name();

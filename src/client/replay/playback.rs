@@ -138,8 +138,8 @@ impl Playback {
         let Some(rerun) = &self.rerun else { return self.state_from_positions(frame).into() };
         let mut simulation = rerun.now.simulation.clone();
         let rules = level.rules_at_start(rules);
-        // The clock and the map's delays are counted in ticks, and its entities belong to one loading of it. So the whole
-        // game can be handed over only if both are the same.
+        // The clock and the map's delays are counted in ticks, and its entities belong to one loading of it. So the
+        // whole game can be handed over only if both are the same.
         let has_same_ticks = rules.movement.tick_interval == rerun.rules.movement.tick_interval;
         let has_same_level = Arc::ptr_eq(simulation.level(), level);
         if !has_same_ticks || !has_same_level {
@@ -153,7 +153,7 @@ impl Playback {
         let ghost = &self.run.ghost;
         let seconds = self.run.seconds_at(index as f64);
         let frame = ghost.frames.get(index).copied().unwrap_or_default();
-        // A ghost's velocity is the mean over a tick. That at a frame lies halfway between those of the ticks around it.
+        // A ghost's velocity is the mean over a tick. At a frame, it is halfway between the ticks around it.
         let half_tick = 0.5 * ghost.tick_interval;
         let (_, before) = ghost.at(seconds - half_tick);
         let (_, after) = ghost.at(seconds + half_tick);

@@ -23,7 +23,7 @@ impl Config {
         Self { preferences, rules, settings, unsaved: Vec::new(), last_edit: Instant::now() }
     }
 
-    /// Takes one layer from settings that were read on another thread. Gives a notice for each value that is overridden.
+    /// Takes one layer from settings that were read on another thread. Gives a notice for each overridden value.
     pub(crate) fn adopt(&mut self, layer: Layer, from: &Settings) -> Vec<String> {
         let overridden = self.settings.adopt(layer, from);
         self.refresh();
