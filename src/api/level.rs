@@ -58,7 +58,7 @@ impl Level {
 
     /// The lowest and the highest corner of the main track's first end zone, if the map has a timer.
     pub fn end_zone(&self) -> Option<[[f32; 3]; 2]> {
-        let zone = self.zones().iter().find(|zone| zone.kind == ZoneKind::End && zone.track == 0)?;
+        let zone = self.zones().iter().find(|zone| zone.kind == ZoneKind::End && zone.track.is_main())?;
         Some([zone.bounds.min.into(), zone.bounds.max.into()])
     }
 }

@@ -4,5 +4,5 @@ mod client;
 pub mod protocol;
 mod server;
 
-pub use client::{Delivery, Identity, Outbox, Player, Remote, RoomEvent, RoomLink, Roster, Setback, Sighting};
+pub use client::{Delivery, Identity, Outbox, Player, Remote, RemoteError, RoomEvent, RoomLink, Roster, Sighting};
 pub(crate) use server::{Moderation, ServeOptions, back_up, moderate, serve};

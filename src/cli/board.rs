@@ -3,9 +3,10 @@
 use super::Context;
 use super::output;
 use super::submit::ServerOption;
-use crate::board::Setback;
+use crate::board::RemoteError;
 use crate::board::protocol::{BoardPage, BoardQuery, printable};
 use crate::files::limits;
+use crate::map::Track;
 use crate::runs::{Course, format_time};
 use std::io::{self, Write};
 
@@ -31,12 +32,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let (remote, _) = arguments.server.remote(context)?;
-    let course = Course { track: arguments.bonus, stage: arguments.stage };
+    let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
     let rules = context.settings.rules();
     let chosen = rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
     let cvars = chosen.map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect();
     let query = BoardQuery { limit: Some(arguments.top), ..BoardQuery::new(course, &cvars) };
-    let page = remote.board(&arguments.map, &query).map_err(Setback::into_error)?;
+    let page = remote.board(&arguments.map, &query).map_err(RemoteError::into_error)?;
     if arguments.json {
         output::print_json(&serde_json::json!(page))
     } else {

@@ -83,7 +83,7 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
 
     let zones = level.zones().iter().map(|zone| {
         let number = if zone.number == 0 { String::new() } else { format!(" {}", zone.number) };
-        let track = if zone.track == 0 { "main track".to_owned() } else { format!("bonus {}", zone.track) };
+        let track = if zone.track.is_main() { "main track".to_owned() } else { format!("bonus {}", zone.track) };
         format!("{}{number} ({track})", zone.kind.name())
     });
     let decoration = level.support().unsupported.iter().filter(|(_, listed)| !listed.affects_run);

@@ -5,6 +5,7 @@ use super::options::{MapOptions, check_writable};
 use super::output::{self, json_numbers};
 use super::progress::with_progress;
 use super::solve::positive;
+use crate::map::Track;
 use crate::runs::Course;
 use crate::workbench::{Rating, check_plot_path, format_place, plot_rating, rate};
 use serde_json::{Value, json};
@@ -38,7 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let (level, rules) = (arguments.map.load(context)?, context.settings.rules());
     arguments.plot.iter().try_for_each(|path| check_plot_path(path).and(check_writable(path, &level.map().sources)))?;
-    let course = Course { track: arguments.bonus, stage: arguments.stage };
+    let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
     let rating = with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.seed, job)).0;
     let rating = rating.map_err(|error| error.in_file(&arguments.map.map))?;
     let printed = if arguments.json {

@@ -6,6 +6,7 @@ use super::output;
 use super::progress::with_progress;
 use crate::collision::Vec3;
 use crate::files::Error;
+use crate::map::Track;
 use crate::runs::{Course, Ghost, Outcome, Replay, format_time};
 use crate::workbench::{Guidance, Solution, SolveOptions, format_place, solve_with};
 use std::io::{self, Write};
@@ -66,7 +67,7 @@ impl BotOptions {
     pub fn options(&self) -> SolveOptions {
         let default_limit = SolveOptions::default().time_limit.filter(|_| self.work.is_none());
         SolveOptions {
-            course: Course { track: self.bonus, stage: self.stage },
+            course: Course { track: Track(self.bonus), stage: self.stage },
             seed: self.seed,
             turn_rate: self.turn_rate,
             time_limit: self.seconds.map(Duration::from_secs_f32).or(default_limit),

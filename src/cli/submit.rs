@@ -3,7 +3,7 @@
 use super::Context;
 use super::output;
 use crate::board::protocol::{Accepted, printable};
-use crate::board::{Identity, Remote, Setback};
+use crate::board::{Identity, Remote, RemoteError};
 use crate::files::{Error, Result};
 use crate::runs::{Replay, format_time};
 use crate::settings::Preferences;
@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
             writeln!(out, "rank: {} of {}{whose}", best.rank, board.players)
         }),
         Err(setback) => {
-            if let (Setback::Refused(refusal), true) = (&setback, arguments.json) {
+            if let (RemoteError::Refused(refusal), true) = (&setback, arguments.json) {
                 _ = output::print_json(
                     &json!({ "accepted": false, "refused": refusal.refused, "reason": refusal.reason }),
                 );

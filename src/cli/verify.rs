@@ -62,7 +62,7 @@ fn describe(out: &mut impl Write, verdict: &Verdict, map: &str, course: Course) 
     let time = verdict.outcome.as_ref().map(|outcome| format_time(outcome.seconds));
     writeln!(out, "valid: {}\nfinished: {}", verdict.fault.is_none(), time.is_some())?;
     writeln!(out, "time: {}\nticks: {}\nmap: {map}", time.as_deref().unwrap_or("none"), verdict.ticks)?;
-    let track = if course.track == 0 { "main track".to_owned() } else { format!("bonus {}", course.track) };
+    let track = if course.track.is_main() { "main track".to_owned() } else { format!("bonus {}", course.track) };
     writeln!(out, "course: {track}{}", course.stage.map(|stage| format!(", stage {stage}")).unwrap_or_default())?;
     writeln!(out, "cvars: {}", verdict.key.cvars_in_words())?;
     writeln!(out, "ranked: {}", verdict.unranked.is_none())?;

@@ -17,7 +17,7 @@ pub mod replay;
 
 pub mod render;
 
-mod sound;
+pub mod sound;
 
 pub mod maps;
 

@@ -13,6 +13,7 @@ use super::screen::{self, Page};
 use super::shell::commands::Order;
 use super::shell::notices;
 use super::ui::screenshot;
+use crate::map::Track;
 use crate::settings::{Action, ViewerAction};
 use bevy::prelude::*;
 
@@ -68,7 +69,7 @@ fn handle(world: &mut World, action: Action) {
         Action::Restart => run_in_map(world, practice::restart, ()),
         Action::StageBack => run_in_map(world, practice::back_to_stage_start, ()),
         Action::GoToStage(stage) => run_in_map(world, practice::go_to_stage, stage),
-        Action::GoToTrack(track) => run_in_map(world, practice::go_to_track, track),
+        Action::GoToTrack(track) => run_in_map(world, practice::go_to_track, Track(track)),
         Action::GoToEnd => run_in_map(world, practice::go_to_end, ()),
         Action::Repeat(repeats) => run_in_map(world, practice::set_repeat, repeats),
         Action::SetStart => run_in_map(world, positions::set_own_start, ()),

@@ -1,5 +1,6 @@
 //! How times, tracks and reasons are put to the player.
 
+use crate::map::Track;
 pub(crate) use crate::runs::ago;
 use crate::runs::{Course, Practice, format_time};
 
@@ -15,12 +16,8 @@ pub(crate) fn difference(value: f64, decimals: usize) -> String {
     format!("{sign}{:.decimals$}", value.abs())
 }
 
-pub(crate) fn track_name(track: u32) -> String {
+pub(crate) fn track_name(track: Track) -> String {
     Course { track, stage: None }.title()
-}
-
-pub(crate) fn course_name(course: Course) -> String {
-    course.title()
 }
 
 pub(crate) fn practice_reason(practice: Practice) -> &'static str {

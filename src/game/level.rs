@@ -5,7 +5,7 @@ use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement, Starts};
 use super::{Start, Support, course, zones};
 use crate::collision::{ActorId, Contents, Neighbourhood, Part, Scene, SolidId, Vec3, World};
-use crate::map::{Format, Map, Zone, ZoneKind};
+use crate::map::{Format, Map, Track, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -93,11 +93,11 @@ impl Level {
         Arc::new(level)
     }
 
-    fn find_starts(&self) -> BTreeMap<(u32, u32), Placement> {
+    fn find_starts(&self) -> BTreeMap<(Track, u32), Placement> {
         let (mut starts, near) = (BTreeMap::new(), &mut Neighbourhood::default());
         let (scene, entities) = (&mut self.scene_at_start(near), &self.map.entities);
         let custom_spawns = self.zones.iter().rev().filter(|zone| zone.kind == ZoneKind::CustomSpawn);
-        let custom_spawns: BTreeMap<u32, Vec3> = custom_spawns.map(|zone| (zone.track, zone.bounds.min)).collect();
+        let custom_spawns: BTreeMap<Track, Vec3> = custom_spawns.map(|zone| (zone.track, zone.bounds.min)).collect();
         for (index, zone) in (0..).zip(&self.zones) {
             let (stage, destination) = match zone.kind {
                 ZoneKind::Start => (1, custom_spawns.get(&zone.track).copied().or(zone.destination)),
@@ -109,10 +109,10 @@ impl Level {
                 .entry((zone.track, stage))
                 .or_insert_with(|| spawn::in_zone(scene, index, &zone, entities, stage > 1));
         }
-        starts.entry((0, 1)).or_insert_with(|| {
+        starts.entry((Track::MAIN, 1)).or_insert_with(|| {
             let first = spawn::first_free(scene, entities);
             Placement {
-                origin: spawn::lifted_clear(scene, custom_spawns.get(&0).copied().unwrap_or(first.origin)),
+                origin: spawn::lifted_clear(scene, custom_spawns.get(&Track::MAIN).copied().unwrap_or(first.origin)),
                 ..first
             }
         });
@@ -164,7 +164,7 @@ impl Level {
     }
 
     /// Where a stage begins, if the track has it. A track's start is its stage 1.
-    pub fn start_of(&self, track: u32, stage: u32) -> Option<Placement> {
+    pub fn start_of(&self, track: Track, stage: u32) -> Option<Placement> {
         self.starts.of(track, stage)
     }
 
@@ -194,16 +194,16 @@ impl Level {
     }
 
     /// The main track, 0, and each bonus that has a start.
-    pub fn tracks(&self) -> impl Iterator<Item = u32> + '_ {
+    pub fn tracks(&self) -> impl Iterator<Item = Track> + '_ {
         self.starts.0.keys().filter(|(_, stage)| *stage == 1).map(|(track, _)| *track)
     }
 
     /// A track's stage numbers in order. A linear track has only stage 1.
-    pub fn stages(&self, track: u32) -> impl DoubleEndedIterator<Item = u32> + '_ {
+    pub fn stages(&self, track: Track) -> impl DoubleEndedIterator<Item = u32> + '_ {
         self.starts.0.range((track, 0)..=(track, u32::MAX)).map(|((_, stage), _)| *stage)
     }
 
-    pub fn has_zone(&self, kind: ZoneKind, track: u32) -> bool {
+    pub fn has_zone(&self, kind: ZoneKind, track: Track) -> bool {
         self.zones.iter().any(|zone| zone.kind == kind && zone.track == track)
     }
 

@@ -6,7 +6,7 @@
 use super::program::{Behaviour, Effect, Symbol, Trigger};
 use super::{Level, Simulation};
 use crate::collision::{ActorId, Contents, Hull, Neighbourhood, Scene, Shape, SolidId, Vec3};
-use crate::map::ZoneKind;
+use crate::map::{Track, ZoneKind};
 use crate::movement::{Parameters, Surface};
 use crate::settings::Rules;
 use bevy::math::IVec3;
@@ -29,7 +29,7 @@ const PLACES_PER_END: usize = 10_000;
 const PLACES_PER_MAP: usize = 60_000;
 
 /// Those of the checked tracks' ends that can be walked to, by their index among the level's zones.
-pub(super) fn walkable_ends(level: &Arc<Level>, is_checked: impl Fn(u32) -> bool) -> Vec<usize> {
+pub(super) fn walkable_ends(level: &Arc<Level>, is_checked: impl Fn(Track) -> bool) -> Vec<usize> {
     let simulation = Simulation::new(level.clone(), Rules::default());
     let parameters = simulation.rules().movement;
     // On a map with nothing to surf, walking is the course.

@@ -6,6 +6,7 @@ use super::entities::SavedTouch;
 use super::program::Symbol;
 use super::{Level, Phase, Simulation, Start};
 use crate::files::limits;
+use crate::map::Track;
 use crate::movement::{Player, View};
 use crate::settings::Rules;
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,7 @@ pub struct SavedState {
     pub yaw: f32,
     pub ducked: bool,
     pub gravity_scale: f32,
-    pub track: u32,
+    pub track: Track,
     pub stage: u32,
     pub checkpoint: u32,
     /// Whether the run began at the track's start and has missed no stage.

@@ -5,7 +5,7 @@ use super::entities::{Looks, SavedTouch};
 use super::state::{Game, State, ZoneEffects};
 use super::{Event, Level, Placement, Timer, spawn};
 use crate::collision::{EntityId, Neighbourhood, Pose, Scene, Vec3};
-use crate::map::Appearance;
+use crate::map::{Appearance, Track};
 use crate::movement::{Command, Mode, Player, Report, View};
 use crate::settings::Rules;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// How a simulation begins. With the level and the rules, it decides everything up to the first command.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Start {
-    pub track: u32,
+    pub track: Track,
     pub stage: u32,
     /// In place of the stage's own start.
     pub placement: Option<Placement>,
@@ -23,7 +23,7 @@ pub struct Start {
 
 impl Default for Start {
     fn default() -> Self {
-        Self { track: 0, stage: 1, placement: None, velocity: Vec3::ZERO, seed: 0 }
+        Self { track: Track::MAIN, stage: 1, placement: None, velocity: Vec3::ZERO, seed: 0 }
     }
 }
 

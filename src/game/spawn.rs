@@ -1,7 +1,7 @@
 //! Where the player is put at the start of the map, a track or a stage.
 
 use crate::collision::{Bounds, Contents, Scene, Vec3};
-use crate::map::{Entity, Zone};
+use crate::map::{Entity, Track, Zone};
 use crate::movement::{STANDING_HULL, View};
 use std::collections::BTreeMap;
 
@@ -21,16 +21,16 @@ pub struct Placement {
 
 /// Where each stage of each track begins. A track's start is its stage 1.
 #[derive(Default)]
-pub(super) struct Starts(pub BTreeMap<(u32, u32), Placement>);
+pub(super) struct Starts(pub BTreeMap<(Track, u32), Placement>);
 
 impl Starts {
-    pub fn of(&self, track: u32, stage: u32) -> Option<Placement> {
+    pub fn of(&self, track: Track, stage: u32) -> Option<Placement> {
         self.0.get(&(track, stage)).copied()
     }
 
     /// The start of the main track, which every level has.
     pub fn spawn(&self) -> Placement {
-        self.0[&(0, 1)]
+        self.0[&(Track::MAIN, 1)]
     }
 }
 

@@ -3,7 +3,7 @@
 use super::state::{Game, MOST_ZONES};
 use super::timer::{Phase, ZoneSpan};
 use crate::collision::{Span, Vec3};
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
 
@@ -74,7 +74,7 @@ impl Game<'_> {
             }
             // A RON map or the editor puts one of these under the whole map, for every track.
             ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Autobhop | ZoneKind::NoJump | ZoneKind::NoDuck => {
-                zone.track == 0 && zone.server_rules.is_none()
+                zone.track.is_main() && zone.server_rules.is_none()
             }
             _ => false,
         }
@@ -122,7 +122,7 @@ impl Game<'_> {
     }
 
     /// Nothing of the last run's gravity or speed carries into the next. The name stays unless a patch gives one.
-    fn reset_player_for_start(&mut self, track: u32) {
+    fn reset_player_for_start(&mut self, track: Track) {
         let (player, start) = (&mut self.state.entities.player_entity, self.level.program.start_names(track));
         player.clear_speed_mod();
         (player.name, player.class) = (start.name.unwrap_or(player.name), start.class.unwrap_or(player.class));

@@ -2,7 +2,7 @@
 
 use super::{Level, Simulation, on_foot};
 use crate::collision::{Bounds, Hull, Neighbourhood, Scene, Vec3};
-use crate::map::{Map, Zone, ZoneKind, ZoneOrigin, ZoneSet};
+use crate::map::{Map, Track, Zone, ZoneKind, ZoneOrigin, ZoneSet};
 use crate::movement::Surface;
 use crate::settings::Rules;
 use std::path::Path;
@@ -84,9 +84,9 @@ fn walkable_ends_of_set(level: &Arc<Level>, set: &ZoneSet) -> Result<Vec<usize>,
     }
     // The list may name another build than its publishers play, so even their main end is checked. Their bonuses are
     // taken on trust, since some are mazes and climbs, and so is an end that counts only after a track's stages.
-    let is_linear = level.stages(0).count() == 1;
-    let ends = on_foot::walkable_ends(level, |track| !set.is_for_listed_build || (track == 0 && is_linear));
-    let is_main_end = |zone: &Zone| zone.kind == ZoneKind::End && zone.track == 0;
+    let is_linear = level.stages(Track::MAIN).count() == 1;
+    let ends = on_foot::walkable_ends(level, |track| !set.is_for_listed_build || (track.is_main() && is_linear));
+    let is_main_end = |zone: &Zone| zone.kind == ZoneKind::End && zone.track.is_main();
     let is_finish = |(index, zone)| is_main_end(zone) && !ends.contains(&index);
     if !ends.is_empty() && !level.zones().iter().enumerate().any(is_finish) {
         return Err("their end can be reached from the start on foot".into());
@@ -133,13 +133,13 @@ fn misfit(level: &Arc<Level>) -> Option<String> {
     if let Some(zone) = map.zones.iter().find(lacks_trigger) {
         return Some(format!("it has no trigger for their {} zone", zone.kind.name()));
     }
-    if !level.has_zone(ZoneKind::Start, 0) {
+    if !level.has_zone(ZoneKind::Start, Track::MAIN) {
         return None;
     }
     let simulation = Simulation::new(level.clone(), Rules::default());
     let near = &mut Neighbourhood::default();
     let scene = &mut simulation.scene(near);
-    let mut starts = level.zones().iter().filter(|zone| zone.kind == ZoneKind::Start && zone.track == 0);
+    let mut starts = level.zones().iter().filter(|zone| zone.kind == ZoneKind::Start && zone.track.is_main());
     let can_stand = starts.any(|start| has_floor(scene, simulation.rules(), start.bounds));
     if can_stand { None } else { Some("their start has no floor".into()) }
 }

@@ -1,7 +1,7 @@
 //! Timer zones: finding them among a map's entities, and giving each its shape.
 
 use crate::collision::{Bounds, Contents, Convex, EntityId, Part, Shape, Vec3};
-use crate::map::{Entity, Map, Zone, ZoneKind};
+use crate::map::{Entity, Map, Track, Zone, ZoneKind};
 
 /// Boxes drawn on a floor can be flat, and a solid needs some thickness.
 const THINNEST_BOX: f32 = 0.125;
@@ -59,7 +59,7 @@ fn targets_of(map: &Map, zone: &Zone) -> Vec<EntityId> {
 
 fn zone_of_entity(entity: &Entity) -> Option<Zone> {
     let (kind, track, number) = momentum_zone(entity).or_else(|| named_zone(&entity.name().to_ascii_lowercase()))?;
-    Some(Zone::new(kind, track, number, Bounds::EMPTY))
+    Some(Zone::new(kind, Track(track), number, Bounds::EMPTY))
 }
 
 fn momentum_zone(entity: &Entity) -> Option<(ZoneKind, u32, u32)> {

@@ -3,7 +3,7 @@
 use super::index::{Build, Index, KnownMap, is_map_name};
 use super::publishers::{CSGO_ZONES, MAP_ARCHIVE, Publisher, SHAVIT_TIMER, SURF_ZONES};
 use crate::files::{Error, Result};
-use crate::map::{ServerSetup, Zone, ZoneKind, ZoneSet, ZoneTables, fixes_by_map, for_each_sql_row};
+use crate::map::{ServerSetup, Track, Zone, ZoneKind, ZoneSet, ZoneTables, fixes_by_map, for_each_sql_row};
 use std::collections::{BTreeMap, BTreeSet};
 
 const STOCK_MAX_VELOCITY: f32 = 3500.0;
@@ -180,9 +180,9 @@ fn raised_limit(text: &str) -> Option<f32> {
 }
 
 pub(super) fn stages_and_bonuses(zones: &[Zone]) -> (u32, u32) {
-    let is_stage = |zone: &&Zone| zone.kind == ZoneKind::Stage && zone.track == 0 && zone.number > 1;
-    let is_bonus = |zone: &&Zone| zone.kind == ZoneKind::Start && zone.track > 0;
+    let is_stage = |zone: &&Zone| zone.kind == ZoneKind::Stage && zone.track.is_main() && zone.number > 1;
+    let is_bonus = |zone: &&Zone| zone.kind == ZoneKind::Start && zone.track.is_bonus();
     let stages: BTreeSet<u32> = zones.iter().filter(is_stage).map(|zone| zone.number).collect();
-    let bonuses: BTreeSet<u32> = zones.iter().filter(is_bonus).map(|zone| zone.track).collect();
+    let bonuses: BTreeSet<Track> = zones.iter().filter(is_bonus).map(|zone| zone.track).collect();
     (stages.len() as u32 + 1, bonuses.len() as u32)
 }

@@ -22,7 +22,7 @@ pub struct Network {
     agent: ureq::Agent,
     mirror: Option<Url>,
     /// How long a host may send nothing.
-    patience: Duration,
+    stall_timeout: Duration,
 }
 
 /// What the thread that owns a connection hands over: the head, then the body in pieces, then an empty piece.
@@ -43,7 +43,7 @@ pub(super) struct Answer<'a> {
 
 struct Connection<'a> {
     pieces: Receiver<io::Result<Piece>>,
-    patience: Duration,
+    stall_timeout: Duration,
     job: &'a Job,
 }
 
@@ -61,11 +61,11 @@ fn is_web(url: &Url) -> bool {
 
 impl Network {
     /// With a `mirror` that is not empty, `https://HOST/PATH` is fetched from `MIRROR/HOST/PATH`.
-    pub fn new(mirror: &str, patience: Duration) -> Result<Self> {
+    pub fn new(mirror: &str, stall_timeout: Duration) -> Result<Self> {
         let mirror = Some(mirror.trim()).filter(|text| !text.is_empty()).map(|text| web_address("net_mirror", text));
         // Redirects are followed here, so that they go through the mirror too.
         let config = web_client().timeout_global(Some(LONGEST_REQUEST));
-        Ok(Self { agent: config.build().into(), mirror: mirror.transpose()?, patience })
+        Ok(Self { agent: config.build().into(), mirror: mirror.transpose()?, stall_timeout })
     }
 
     /// Where a request for `url` really goes.
@@ -133,7 +133,7 @@ impl Network {
         }
         let (sender, pieces) = sync_channel(CHUNKS_IN_FLIGHT);
         std::thread::spawn(move || relay(request, &sender).or_else(|cause| sender.send(Err(cause))));
-        Connection { pieces, patience: self.patience, job }
+        Connection { pieces, stall_timeout: self.stall_timeout, job }
     }
 }
 
@@ -157,7 +157,7 @@ fn relay(
 impl Connection<'_> {
     fn next(&self) -> io::Result<Piece> {
         let since = Instant::now();
-        while since.elapsed() < self.patience {
+        while since.elapsed() < self.stall_timeout {
             if self.job.is_stopped() {
                 return Err(io::Error::other("it was cancelled"));
             }
@@ -167,7 +167,7 @@ impl Connection<'_> {
                 Err(RecvTimeoutError::Disconnected) => return Err(io::ErrorKind::UnexpectedEof.into()),
             }
         }
-        Err(io::Error::other(format!("it stalled, and sent nothing for {} s", self.patience.as_secs_f32())))
+        Err(io::Error::other(format!("it stalled, and sent nothing for {} s", self.stall_timeout.as_secs_f32())))
     }
 }
 

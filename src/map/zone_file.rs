@@ -1,5 +1,6 @@
 //! Zone files: the JSON list that the shavit timer reads, and the player's own, which wraps that list with a version.
 
+use super::Track;
 use super::zone::{ServerRules, ShavitZone, Zone};
 use crate::files::{Error, Result, check_count, check_version, limits, read_text, set_aside, write_atomic};
 use serde::de::Error as _;
@@ -167,7 +168,7 @@ impl Entry {
     fn row(&self) -> ShavitZone {
         ShavitZone {
             kind: self.kind.clone(),
-            track: self.track,
+            track: Track(self.track),
             data: if self.data == 0.0 { self.index.into() } else { self.data },
             point_a: self.point_a.unwrap_or_default(),
             point_b: self.point_b.unwrap_or_default(),
@@ -183,7 +184,7 @@ impl Entry {
         let row = ShavitZone::of(zone);
         Self {
             kind: row.kind,
-            track: row.track,
+            track: row.track.0,
             data: row.data,
             index: 0,
             point_a: Some(row.point_a),

@@ -5,7 +5,7 @@ use super::{Outcome, Position, RecordKey, Recorder, Replay};
 use crate::collision::Vec3;
 use crate::files::{Error, Result};
 use crate::game::{Event, Level, Phase, Placement, Simulation, Start};
-use crate::map::ZoneKind;
+use crate::map::{Track, ZoneKind};
 use crate::movement::{Buttons, Command, Mode};
 use crate::settings::Rules;
 use std::collections::{BTreeMap, VecDeque};
@@ -57,7 +57,7 @@ pub struct Attempt {
     recorder: Recorder,
     practice: Option<Practice>,
     /// The player's own start position on each track.
-    own_starts: BTreeMap<u32, Placement>,
+    own_starts: BTreeMap<Track, Placement>,
     positions: Positions,
     snapshots: VecDeque<Simulation>,
     restarts: u64,
@@ -166,11 +166,11 @@ impl Attempt {
     /// Starts the current track afresh: the map's entities, the player's gravity and name, and any queued outputs.
     pub fn restart(&mut self) {
         let track = self.simulation.timer().track;
-        self.start_at(if self.level().start_of(track, 1).is_some() { track } else { 0 }, 1, None);
+        self.start_at(if self.level().start_of(track, 1).is_some() { track } else { Track::MAIN }, 1, None);
     }
 
     /// Starts afresh at a stage of a track. Track 0 is the main one, and a track's start is its stage 1.
-    pub fn go_to(&mut self, track: u32, stage: u32) -> Result<()> {
+    pub fn go_to(&mut self, track: Track, stage: u32) -> Result<()> {
         match self.level().start_of(track, stage) {
             Some(_) => self.start_at(track, stage, None),
             None if self.level().start_of(track, 1).is_some() => {
@@ -203,7 +203,7 @@ impl Attempt {
     }
 
     /// Takes up a start position from an earlier launch, unless a player can no longer stand there in the start zone.
-    pub fn restore_own_start(&mut self, track: u32, placement: Placement) -> bool {
+    pub fn restore_own_start(&mut self, track: Track, placement: Placement) -> bool {
         let start = Start { track, placement: Some(placement), ..Start::default() };
         let mut trial = Simulation::starting(self.level().clone(), self.rules, start);
         trial.step(Command::new(placement.view, Buttons::NONE));
@@ -305,7 +305,7 @@ impl Attempt {
         self.simulation.level()
     }
 
-    fn start_at(&mut self, track: u32, stage: u32, placement: Option<Placement>) {
+    fn start_at(&mut self, track: Track, stage: u32, placement: Option<Placement>) {
         self.abandon_run();
         self.restarts += 1;
         let placement = placement.or(self.own_starts.get(&track).copied().filter(|_| stage == 1));

@@ -5,7 +5,7 @@ use super::map_path::MapPath;
 use super::rest::Rest;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Split, Start};
-use crate::map::{self, Format, LoadOptions, Map, StartIdentity, Zone};
+use crate::map::{self, Format, LoadOptions, Map, StartIdentity, Track, Zone};
 use crate::movement::View;
 use crate::settings::{RuleChange, Rules};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// What a time is for: a whole track, or one of its stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Course {
-    pub track: u32,
+    pub track: Track,
     pub stage: Option<u32>,
 }
 
@@ -69,7 +69,7 @@ pub struct Header {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StoredStart {
-    pub track: u32,
+    pub track: Track,
     pub stage: u32,
     origin: [f32; 3],
     pitch: f32,
@@ -229,7 +229,7 @@ impl Header {
     }
 
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
-        *(if self.start.track == 0 { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
+        *(if self.start.track.is_main() { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
         if self.brings_zones {
             map.set_zones(self.zones.clone());
         }
@@ -241,8 +241,8 @@ impl Header {
     }
 }
 
-fn start_identity(map: &Map, track: u32) -> &StartIdentity {
-    if track == 0 { &map.main_start } else { &map.bonus_start }
+fn start_identity(map: &Map, track: Track) -> &StartIdentity {
+    if track.is_main() { &map.main_start } else { &map.bonus_start }
 }
 
 /// A RON map takes no patches, so a zone file is the only other that it can have been read from.

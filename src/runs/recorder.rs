@@ -4,6 +4,7 @@ use super::rest::Rest;
 use super::{Course, Frame, Header, Outcome, Replay};
 use crate::files::limits;
 use crate::game::{Event, Finished, Level, Simulation, Split, Start};
+use crate::map::Track;
 use crate::movement::Command;
 use crate::settings::Rules;
 use std::ops::Range;
@@ -134,7 +135,7 @@ impl Recorder {
             _ => return None,
         };
         Some(Outcome {
-            course: Course { track: split.track, stage },
+            course: Course { track: Track(split.track), stage },
             seconds: split.seconds,
             speed: split.speed,
             stages,

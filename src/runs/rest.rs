@@ -7,6 +7,7 @@
 use super::Replay;
 use crate::collision::Vec3;
 use crate::game::{Phase, Placement, Simulation, Start};
+use crate::map::Track;
 use crate::movement::View;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ const SHORTEST_STAY_TICKS: usize = 4_000;
 pub(super) struct Rest {
     /// The number of ticks before it.
     pub tick: usize,
-    track: u32,
+    track: Track,
     pub stage: u32,
     pub origin: [f32; 3],
 }
@@ -41,7 +42,7 @@ impl Rest {
 
 impl Replay {
     /// The same run from the player's last rest before it, if that leaves out a long stay.
-    pub fn without_the_stay(&self) -> Option<Self> {
+    pub fn trimmed_to_the_run(&self) -> Option<Self> {
         let rest = self.header.last_rest?;
         if rest.tick < SHORTEST_STAY_TICKS {
             return None;

@@ -41,7 +41,7 @@ impl Splits {
                 let is_progress =
                     zone.track == track && zone.number > reached.last().map_or(passed, |last| last.number);
                 if is_progress && ghost.seconds.is_none_or(|total| seconds <= total) {
-                    reached.push(Split { track, number: zone.number, seconds, speed });
+                    reached.push(Split { track: track.0, number: zone.number, seconds, speed });
                 }
             });
         }

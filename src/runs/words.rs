@@ -2,6 +2,7 @@
 
 use super::Course;
 use crate::game::Level;
+use crate::map::Track;
 
 impl Course {
     /// Each track of a level, followed by its stages if it has several.
@@ -16,9 +17,9 @@ impl Course {
     /// As a heading or a label.
     pub(crate) fn title(self) -> String {
         match self {
-            Self { track: 0, stage: None } => "Main".to_owned(),
+            Self { track: Track::MAIN, stage: None } => "Main".to_owned(),
             Self { track, stage: None } => format!("Bonus {track}"),
-            Self { track: 0, stage: Some(stage) } => format!("Stage {stage}"),
+            Self { track: Track::MAIN, stage: Some(stage) } => format!("Stage {stage}"),
             Self { track, stage: Some(stage) } => format!("Bonus {track}, stage {stage}"),
         }
     }

@@ -1,6 +1,6 @@
 //! The player's data folder, and the place of each thing in it.
 
-use crate::map::{LoadOptions, PlayerFiles, zone_file_in};
+use crate::map::{LoadOptions, PlayerFiles, Track, zone_file_in};
 use crate::runs::RecordKey;
 use crate::settings::{Settings, user_config_path};
 use sha2::{Digest, Sha256};
@@ -138,7 +138,7 @@ impl DataFolder {
     }
 
     /// Where the bot's run of a track is kept once found. Other rules or another version of the map have their own.
-    pub fn bot_run(&self, map: &str, key: &RecordKey, track: u32) -> PathBuf {
+    pub fn bot_run(&self, map: &str, key: &RecordKey, track: Track) -> PathBuf {
         /// Enough of the digest to tell a player's handful of keys apart.
         const DIGEST_BYTES: usize = 8;
         let digest = Sha256::digest(serde_json::to_vec(key).expect("a key is plain data"));

@@ -3,7 +3,7 @@
 use super::DataFolder;
 use crate::files::{IfDamaged, Result, Versioned};
 use crate::game::Level;
-use crate::map::{Colour, Theme, ZoneKind};
+use crate::map::{Colour, Theme, Track, ZoneKind};
 use crate::runs::RecordKey;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -41,7 +41,7 @@ impl MapSummary {
         Self {
             description: level.map().description.clone(),
             tier: level.map().tier,
-            stages: if level.has_zone(ZoneKind::End, 0) { level.stages(0).count() } else { 0 },
+            stages: if level.has_zone(ZoneKind::End, Track::MAIN) { level.stages(Track::MAIN).count() } else { 0 },
             bonuses: level.tracks().count() - 1,
             key,
             colours: [theme.zenith, theme.horizon, theme.ramp],

@@ -4,6 +4,7 @@ use super::DataFolder;
 use super::folder::remove_abandoned_saves;
 use crate::files::{IfDamaged, Result, Versioned, limits};
 use crate::game::{Placement, SavedState};
+use crate::map::Track;
 use crate::movement::View;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ pub struct KeptPractice {
     /// The oldest first.
     pub positions: Vec<SavedState>,
     /// By track.
-    starts: BTreeMap<u32, OwnStart>,
+    starts: BTreeMap<Track, OwnStart>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +55,7 @@ impl KeptPractice {
         kept.save(&path)
     }
 
-    pub fn starts(&self) -> impl Iterator<Item = (u32, Placement)> {
+    pub fn starts(&self) -> impl Iterator<Item = (Track, Placement)> {
         let placement = |start: &OwnStart| Placement {
             origin: start.origin.into(),
             view: View { pitch: start.pitch, yaw: start.yaw },
@@ -62,7 +63,7 @@ impl KeptPractice {
         self.starts.iter().map(move |(&track, start)| (track, placement(start)))
     }
 
-    pub fn set_start(&mut self, track: u32, placement: Option<Placement>) {
+    pub fn set_start(&mut self, track: Track, placement: Option<Placement>) {
         match placement {
             Some(Placement { origin, view }) => {
                 self.starts.insert(track, OwnStart { origin: origin.into(), pitch: view.pitch, yaw: view.yaw })

@@ -101,7 +101,7 @@ fn version_1_saved_positions_open_and_the_run_goes_on_from_them() {
     let sandbox = Sandbox::new();
     sandbox.write("data/practice/map.json", std::fs::read(fixture("practice/map.json")).unwrap());
     let kept = wishdir::store::KeptPractice::open(&sandbox.data(), "map").unwrap();
-    assert_eq!(kept.starts().map(|(track, start)| (track, start.view.yaw)).collect::<Vec<_>>(), [(0, 90.0)]);
+    assert_eq!(kept.starts().map(|(track, start)| (track.0, start.view.yaw)).collect::<Vec<_>>(), [(0, 90.0)]);
     let level = wishdir::load_level(fixture("map.ron")).unwrap();
     let mut simulation = wishdir::Simulation::resumed(level, Default::default(), &kept.positions[0]);
     assert_eq!(simulation.saved_state().origin, [600.0, 0.0, 40.0]);

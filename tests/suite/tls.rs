@@ -67,8 +67,8 @@ fn a_room_is_joined_over_tls() {
 fn wait_for(link: &RoomLink, is_awaited: impl Fn(&ToPlayer) -> bool) {
     loop {
         match link.wait_for_event(Duration::from_secs(120)) {
-            Some(RoomEvent::Heard(message)) if is_awaited(&message) => return,
-            Some(RoomEvent::Heard(_)) => {}
+            Some(RoomEvent::Received(message)) if is_awaited(&message) => return,
+            Some(RoomEvent::Received(_)) => {}
             other => panic!("{other:?}"),
         }
     }

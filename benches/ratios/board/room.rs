@@ -17,7 +17,7 @@ pub fn measure(folder: &Path) {
         let link = RoomLink::join(&server.remote, long_ramp::NAME, player(number.into()));
         assert!(matches!(
             link.wait_for_event(Duration::from_secs(60)),
-            Some(RoomEvent::Heard(ToPlayer::Welcome { .. }))
+            Some(RoomEvent::Received(ToPlayer::Welcome { .. }))
         ));
         link
     };
@@ -30,7 +30,7 @@ pub fn measure(folder: &Path) {
         let (mut delays, mut bytes, mut due) = (Vec::new(), 0, POSE_INTERVAL * number / PLAYERS);
         while start.elapsed().as_secs() < SECONDS {
             match link.wait_for_event(due.saturating_sub(start.elapsed())) {
-                Some(RoomEvent::Heard(ToPlayer::Poses(poses))) => {
+                Some(RoomEvent::Received(ToPlayer::Poses(poses))) => {
                     delays.extend(poses.iter().map(|(_, pose)| now() - pose.milliseconds));
                     bytes += if number == 0 { serde_json::to_vec(&poses).map_or(0, |text| text.len()) } else { 0 };
                 }

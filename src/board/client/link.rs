@@ -32,9 +32,9 @@ type LinkResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RoomEvent {
-    Heard(ToPlayer),
+    Received(ToPlayer),
     /// The connection is down, for this reason. Another try follows.
-    Dropped(String),
+    Disconnected(String),
 }
 
 /// Sending and polling never wait. Dropping it leaves the room.
@@ -81,7 +81,7 @@ impl LinkWorker {
     /// Returns once the link has been dropped or the server has refused the player.
     fn stay_connected(self) {
         while let Err(cause) = self.connect().and_then(|socket| self.exchange_messages(socket)) {
-            let event = RoomEvent::Dropped(printable(&cause.to_string()));
+            let event = RoomEvent::Disconnected(printable(&cause.to_string()));
             if self.events.send(event).is_err() {
                 return;
             }
@@ -139,7 +139,7 @@ impl LinkWorker {
                     is_in_room = true;
                 }
                 let is_refusal = matches!(heard, ToPlayer::Refused(_));
-                let is_link_dropped = self.events.send(RoomEvent::Heard(heard)).is_err();
+                let is_link_dropped = self.events.send(RoomEvent::Received(heard)).is_err();
                 if is_link_dropped || is_refusal {
                     return Ok(());
                 }

@@ -10,5 +10,5 @@ mod roster;
 pub use identity::{Identity, Player};
 pub use link::{RoomEvent, RoomLink};
 pub use outbox::{Delivery, Outbox};
-pub use remote::{Remote, Setback};
+pub use remote::{Remote, RemoteError};
 pub use roster::{Roster, Sighting};

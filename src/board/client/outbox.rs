@@ -1,7 +1,7 @@
 //! Runs that wait for a server. Each is a replay in a folder for that server, until it has been accepted, or
 //! the player has been told why not.
 
-use super::{Player, Remote, Setback};
+use super::{Player, Remote, RemoteError};
 use crate::board::protocol::{Accepted, short_id};
 use crate::files::{Error, Result, set_aside};
 use crate::runs::Replay;
@@ -18,7 +18,7 @@ pub struct Delivery {
     pub accepted: Vec<Accepted>,
     pub refused: Vec<RefusedRun>,
     /// Why some runs still wait, if any do.
-    pub hold_up: Option<Error>,
+    pub retry_reason: Option<Error>,
 }
 
 /// A run that will never be accepted. It stays in the outbox until it is dismissed, so that quitting at the wrong
@@ -68,10 +68,10 @@ impl Outbox {
         for file in self.waiting() {
             match self.send_one(&file, player, &mut delivery) {
                 Ok(()) => {}
-                Err(fault @ Setback::Fault(_)) => delivery.hold_up = Some(fault.into_error()),
+                Err(fault @ RemoteError::ServerFault(_)) => delivery.retry_reason = Some(fault.into_error()),
                 // The remaining runs would fail in the same way.
                 Err(error) => {
-                    delivery.hold_up = Some(error.into_error());
+                    delivery.retry_reason = Some(error.into_error());
                     break;
                 }
             }
@@ -80,7 +80,7 @@ impl Outbox {
     }
 
     /// Adds the run to `delivery` as accepted or refused. Fails if it must be sent again later.
-    fn send_one(&self, file: &Path, player: &Player, delivery: &mut Delivery) -> std::result::Result<(), Setback> {
+    fn send_one(&self, file: &Path, player: &Player, delivery: &mut Delivery) -> std::result::Result<(), RemoteError> {
         let mut refuse = |explanation| delivery.refused.push(RefusedRun { explanation, file: file.to_owned() });
         let replay = match Replay::load(file) {
             Ok(replay) => replay,
@@ -97,7 +97,7 @@ impl Outbox {
                 _ = std::fs::remove_file(file);
                 delivery.accepted.push(accepted);
             }
-            Err(Setback::Refused(refusal)) if !NAME_REFUSALS.contains(&refusal.refused.as_str()) => {
+            Err(RemoteError::Refused(refusal)) if !NAME_REFUSALS.contains(&refusal.refused.as_str()) => {
                 let map = &replay.header.map;
                 let course = replay.header.course().in_words();
                 refuse(format!("Your run on {map}, {course}, is not on the board: {}", refusal.reason));

@@ -21,30 +21,30 @@ pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The refusals that a run may get only because the play before it was left out.
 const REFUSALS_OF_A_TRIMMED_RUN: [&str; 2] = ["invalid", "unranked"];
 
-type CallResult<T> = std::result::Result<T, Setback>;
+type CallResult<T> = std::result::Result<T, RemoteError>;
 type HttpResult = std::result::Result<Response<ureq::Body>, ureq::Error>;
 
 /// Why a call failed.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Setback {
+pub enum RemoteError {
     /// The server said no.
     Refused(Refused),
     /// It could not be reached, or was busy. The same call may work later.
-    Away(String),
+    Unavailable(String),
     /// It has a fault with this call, such as a map that it cannot load. Other calls may work meanwhile.
-    Fault(String),
+    ServerFault(String),
 }
 
-impl std::fmt::Display for Setback {
+impl std::fmt::Display for RemoteError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Refused(refused) => write!(f, "the server refused: {}", refused.reason),
-            Self::Away(cause) | Self::Fault(cause) => f.write_str(cause),
+            Self::Unavailable(cause) | Self::ServerFault(cause) => f.write_str(cause),
         }
     }
 }
 
-impl Setback {
+impl RemoteError {
     pub(crate) fn into_error(self) -> Error {
         Error::new(self.to_string())
     }
@@ -79,9 +79,10 @@ impl Remote {
     /// Sends the run without the play that came before it, which can be long. If the server cannot verify that, sends
     /// the whole replay.
     pub fn submit(&self, replay: &Replay, player: &Player) -> CallResult<Accepted> {
-        if let Some(trimmed) = replay.without_the_stay() {
+        if let Some(trimmed) = replay.trimmed_to_the_run() {
             match self.sign_and_submit(trimmed, player) {
-                Err(Setback::Refused(refusal)) if REFUSALS_OF_A_TRIMMED_RUN.contains(&refusal.refused.as_str()) => {}
+                Err(RemoteError::Refused(refusal)) if REFUSALS_OF_A_TRIMMED_RUN.contains(&refusal.refused.as_str()) => {
+                }
                 answer => return answer,
             }
         }
@@ -106,7 +107,7 @@ impl Remote {
         // A server hangs up on such an upload, which would look as if it were away.
         if replay.len() > limits::SUBMITTED_BYTES {
             let reason = format!("the replay is larger than the limit of {} MiB", limits::SUBMITTED_BYTES >> 20);
-            return Err(Setback::Refused(Refused { refused: "too_large".to_owned(), reason }));
+            return Err(RemoteError::Refused(Refused { refused: "too_large".to_owned(), reason }));
         }
         let [name_header, key_header, signature_header] = Signed::HEADERS;
         let request = self
@@ -138,13 +139,13 @@ impl Remote {
         let folder = self.course_folder(data);
         let url = format!("{}{API}/maps/{}/course", self.url, escaped(map));
         let json = match self.read_body(self.agent.get(url).call()) {
-            Err(Setback::Refused(refusal)) if refusal.refused == "not_found" => {
+            Err(RemoteError::Refused(refusal)) if refusal.refused == "not_found" => {
                 ServedCourse::forget(&folder, map);
                 return Ok(None);
             }
             answer => answer?,
         };
-        let fault = |error: Error| Setback::Fault(printable(&error.in_one_line()));
+        let fault = |error: Error| RemoteError::ServerFault(printable(&error.in_one_line()));
         let course = ServedCourse::from_json(&String::from_utf8_lossy(&json)).map_err(fault)?;
         course.keep(&folder, map).map_err(fault)?;
         Ok(Some(course))
@@ -155,7 +156,7 @@ impl Remote {
         let path = data.downloaded_runs().join(short_id(&(&self.url, run))).with_extension("replay");
         if !path.is_file() {
             let url = format!("{}{API}/runs/{}/replay", self.url, escaped(run));
-            let bytes = self.read_body(self.agent.get(url).call()).map_err(Setback::into_error)?;
+            let bytes = self.read_body(self.agent.get(url).call()).map_err(RemoteError::into_error)?;
             let mut replay = Replay::from_bytes(&bytes)?;
             // No server may say which of the player's files to open.
             replay.header.map_path = None;
@@ -170,7 +171,7 @@ impl Remote {
     }
 
     fn read_body(&self, answer: HttpResult) -> CallResult<Vec<u8>> {
-        let away = |cause: ureq::Error| Setback::Away(format!("cannot reach {}: {cause}", self.url));
+        let away = |cause: ureq::Error| RemoteError::Unavailable(format!("cannot reach {}: {cause}", self.url));
         let mut response = answer.map_err(away)?;
         let status = response.status();
         let body = response.body_mut().with_config().limit(limits::SERVER_ANSWER_BYTES).read_to_vec().map_err(away)?;
@@ -178,11 +179,11 @@ impl Remote {
     }
 
     /// What an answer that is not a success means for the caller.
-    fn error_of(&self, status: StatusCode, body: &[u8]) -> Setback {
+    fn error_of(&self, status: StatusCode, body: &[u8]) -> RemoteError {
         let Ok(Refused { refused, reason }) = serde_json::from_slice(body) else {
             // A proxy in front of the server has a limit of its own.
             if status == StatusCode::PAYLOAD_TOO_LARGE {
-                return Setback::Fault(format!("{} takes no replay of this size", self.url));
+                return RemoteError::ServerFault(format!("{} takes no replay of this size", self.url));
             }
             return self.not_a_board_server(&format!("status {status}"));
         };
@@ -190,14 +191,18 @@ impl Remote {
         let is_temporary =
             status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
         if !is_temporary {
-            return Setback::Refused(Refused { refused, reason });
+            return RemoteError::Refused(Refused { refused, reason });
         }
         let message = format!("{} cannot do that now: {reason}", self.url);
-        if status == StatusCode::INTERNAL_SERVER_ERROR { Setback::Fault(message) } else { Setback::Away(message) }
+        if status == StatusCode::INTERNAL_SERVER_ERROR {
+            RemoteError::ServerFault(message)
+        } else {
+            RemoteError::Unavailable(message)
+        }
     }
 
-    fn not_a_board_server(&self, what: &str) -> Setback {
-        Setback::Away(format!("{} does not answer as a Wishdir server: it gave {what}", self.url))
+    fn not_a_board_server(&self, what: &str) -> RemoteError {
+        RemoteError::Unavailable(format!("{} does not answer as a Wishdir server: it gave {what}", self.url))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The JSON of boards, runs and players. Times are seconds, and dates are seconds since 1970.
 
+use crate::map::Track;
 use crate::runs::{Course, RecordKey};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -62,7 +63,7 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BoardQuery {
-    pub track: Option<u32>,
+    pub track: Option<Track>,
     pub stage: Option<u32>,
     /// `NAME=VALUE` pairs split by commas, over the default rules.
     pub rules: Option<String>,

@@ -13,6 +13,7 @@ use crate::board::protocol::{
 };
 use crate::files::limits;
 use crate::game::Level;
+use crate::map::Track;
 use crate::runs::{Course, RecordKey};
 use std::sync::Arc;
 
@@ -51,7 +52,7 @@ impl Site {
     pub async fn board_page(&self, map: &str, query: &BoardQuery) -> Answer<BoardPage> {
         let map = self.maps.find(map)?;
         let outline = self.maps.outline(map).await?;
-        let course = Course { track: query.track.unwrap_or(0), stage: query.stage };
+        let course = Course { track: query.track.unwrap_or(Track::MAIN), stage: query.stage };
         if !outline.courses.contains(&course) {
             return Err(Refusal::NotFound(format!("such course of {}: {}", map.name, course.in_words())));
         }

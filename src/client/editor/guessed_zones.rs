@@ -3,7 +3,7 @@
 use crate::client::play::session::{LevelChanged, Session};
 use crate::collision::{Bounds, EntityId};
 use crate::game::Level;
-use crate::map::{Format, Zone, ZoneKind, guess_zones};
+use crate::map::{Format, Track, Zone, ZoneKind, guess_zones};
 use bevy::prelude::*;
 
 /// How long after the map has started the HUD says what to do.
@@ -39,7 +39,7 @@ impl GuessedZones {
 fn guess(_: On<LevelChanged>, mut guessed: ResMut<GuessedZones>, session: Res<Session>) {
     let level = session.level();
     // A RON map's author writes its zones in its file.
-    let lacks_timer = level.map().format != Format::Ron && !level.has_zone(ZoneKind::Start, 0);
+    let lacks_timer = level.map().format != Format::Ron && !level.has_zone(ZoneKind::Start, Track::MAIN);
     let zones = if lacks_timer { guess_zones(&level.map().entities) } else { Vec::new() };
     let zones = zones.into_iter().filter_map(|zone| with_its_triggers_bounds(zone, level)).collect();
     *guessed = GuessedZones { zones, lacks_timer };

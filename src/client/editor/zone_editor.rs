@@ -12,7 +12,7 @@ use crate::client::screen::{Awaiting, Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::notices::Notices;
 use crate::collision::Bounds;
-use crate::map::{Zone, ZoneKind, save_zones};
+use crate::map::{Track, Zone, ZoneKind, save_zones};
 use crate::settings::Action;
 use bevy::prelude::*;
 use std::path::PathBuf;
@@ -58,7 +58,7 @@ impl ZoneEditor {
     }
 
     /// Lets the player mark the corners of a new zone, numbered after the last of its kind.
-    pub fn begin_marking(&mut self, kind: ZoneKind, track: u32, session: &Session, screen: &mut Screen) {
+    pub fn begin_marking(&mut self, kind: ZoneKind, track: Track, session: &Session, screen: &mut Screen) {
         let zones = self.zones(session);
         let last = zones.iter().filter(|zone| zone.kind == kind && zone.track == track).map(|zone| zone.number).max();
         let number = match kind {

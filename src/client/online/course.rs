@@ -3,7 +3,7 @@
 //! A map opens at once with the course that was last fetched, and is opened again only if the server's turns out to differ.
 
 use super::connection::Connection;
-use crate::board::Setback;
+use crate::board::RemoteError;
 use crate::client::maps::loading::{Loading, ReloadMap};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::{Task, Tasks};
@@ -54,7 +54,7 @@ fn ask_the_server(
 }
 
 fn take_course(
-    In(answer): In<Result<Option<ServedCourse>, Setback>>,
+    In(answer): In<Result<Option<ServedCourse>, RemoteError>>,
     session: Res<Session>,
     mut check: ResMut<CourseCheck>,
     mut notices: ResMut<Notices>,
@@ -67,7 +67,9 @@ fn take_course(
             level.map().name
         )),
         Ok(_) => {}
-        Err(Setback::Fault(cause)) => notices.explain(format!("The server's course is not to be had: {cause}")),
+        Err(RemoteError::ServerFault(cause)) => {
+            notices.explain(format!("The server's course is not to be had: {cause}"))
+        }
         // The room says that the server is away.
         Err(_) => check.retry_at = Some(Instant::now() + RETRY_AFTER),
     }

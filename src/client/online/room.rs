@@ -146,8 +146,8 @@ fn listen(mut room: ResMut<Room>, mut notices: ResMut<Notices>, time: Res<Time<R
     const EVENTS_A_FRAME: usize = 64;
     for _ in 0..EVENTS_A_FRAME {
         match room.link.as_ref().and_then(RoomLink::next_event) {
-            Some(RoomEvent::Heard(message)) => room.hear(message, time.elapsed_secs_f64(), &mut notices),
-            Some(RoomEvent::Dropped(cause)) => room.leave(&cause, &mut notices),
+            Some(RoomEvent::Received(message)) => room.hear(message, time.elapsed_secs_f64(), &mut notices),
+            Some(RoomEvent::Disconnected(cause)) => room.leave(&cause, &mut notices),
             None => break,
         }
     }

@@ -100,7 +100,7 @@ fn report_delivery(
             Ok(())
         });
     }
-    let waiting_because = delivery.hold_up.map(|cause| cause.in_one_line());
+    let waiting_because = delivery.retry_reason.map(|cause| cause.in_one_line());
     if let Some(cause) = &waiting_because {
         if waiting_because != sending.waiting_because {
             notices.show(format!("Your run waits to be sent: {cause}"));

@@ -1,7 +1,7 @@
 //! The server's board for the open map, while the Records page shows it, and opening a run from it.
 
 use super::connection::Connection;
-use crate::board::Setback;
+use crate::board::RemoteError;
 use crate::board::protocol::{BoardPage, BoardQuery, Entry};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::{Task, Tasks};
@@ -100,7 +100,8 @@ fn fetch_board(
     let map = session.level().map().name.clone();
     let around = Some(connection.player.identity.id());
     let query = BoardQuery { limit: Some(TOP_PLACES), around, ..BoardQuery::new(course, &key.cvars) };
-    standings.fetching = tasks.start(move |_| Ok(remote.board(&map, &query).map_err(Setback::into_error)), take_board);
+    standings.fetching =
+        tasks.start(move |_| Ok(remote.board(&map, &query).map_err(RemoteError::into_error)), take_board);
     standings.asked_at = Some(Instant::now());
 }
 

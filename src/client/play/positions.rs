@@ -47,7 +47,7 @@ pub(crate) fn restore_practice(attempt: &mut Attempt, kept: KeptPractice, notice
     for (track, placement) in kept.starts() {
         if !attempt.restore_own_start(track, placement) {
             notices.show(format!("Your start position on {} is no longer in the start zone", track_name(track)));
-        } else if track == 0 {
+        } else if track.is_main() {
             attempt.restart();
         }
     }

@@ -10,6 +10,7 @@ use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::Result;
 use crate::game::{Event, Placement};
+use crate::map::Track;
 use crate::movement::{Buttons, View};
 use crate::runs::{Attempt, Practice};
 use bevy::ecs::system::SystemParam;
@@ -83,7 +84,7 @@ pub(crate) fn back_to_stage_start(mut controls: ResMut<Controls>) {
     controls.tap(Buttons::STAGE_BACK);
 }
 
-pub(crate) fn go_to_track(In(track): In<u32>, mut player: Teleporter) {
+pub(crate) fn go_to_track(In(track): In<Track>, mut player: Teleporter) {
     if player.may_end_run() {
         player.try_teleport(|attempt| attempt.go_to(track, 1));
     }
@@ -116,7 +117,7 @@ fn repeat_stage(mut player: Teleporter) {
         _ => None,
     });
     if let Some((track, stage)) = finished {
-        player.try_teleport(|attempt| attempt.go_to(track, stage));
+        player.try_teleport(|attempt| attempt.go_to(Track(track), stage));
     }
 }
 

@@ -8,6 +8,7 @@ use crate::client::schedule::AfterTick;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::client::words::{difference, practice_reason};
 use crate::game::{Event, Split};
+use crate::map::Track;
 use crate::runs::{Course, Medal, format_time};
 use bevy::prelude::*;
 use std::time::Instant;
@@ -96,7 +97,7 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
         None if !complete => Some("not every stage was run"),
         None => None,
     };
-    let course = Course { track: split.track, stage: None };
+    let course = Course { track: Track(split.track), stage: None };
     let is_best = why_no_record.is_none() && records.store.is_new_best(session.attempt.key(), course, split.seconds);
     let title = if is_best { "New best" } else { "Finished" };
     let mut banner = SplitBanner { is_finish: true, is_best, ..SplitBanner::new(title.into(), split) };
@@ -121,7 +122,7 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
         banner.remarks.push(format!("{} to your best", difference(split.seconds - best.seconds, DECIMALS)));
     }
     if why_no_record.is_none()
-        && let Some(bot_seconds) = targets.medal_basis
+        && let Some(bot_seconds) = targets.bot_seconds
         && let Some(medal) = Medal::won_by(split.seconds, bot_seconds)
     {
         banner.remarks.push(format!("{} medal", medal.name()));
@@ -130,7 +131,7 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
 }
 
 fn remark_on_stage(records: &Records, session: &Session, stage: Split) -> String {
-    let against = match records.best(session, Course { track: stage.track, stage: Some(stage.number) }) {
+    let against = match records.best(session, Course { track: Track(stage.track), stage: Some(stage.number) }) {
         Some(best) => format!(" ({})", difference(stage.seconds - best.seconds, DECIMALS)),
         None => String::new(),
     };

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 pub struct Targets {
     pub raced: Option<RacedTimes>,
     /// The bot's time that the medals follow from, on a shipped track under the default rules.
-    pub medal_basis: Option<f64>,
+    pub bot_seconds: Option<f64>,
 }
 
 /// The times of the run that is raced.

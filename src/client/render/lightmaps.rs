@@ -21,7 +21,7 @@ pub struct Slot {
     /// The size of each picture.
     size: [usize; 2],
     styles: [u8; 4],
-    pictures_a_style: usize,
+    pictures_per_style: usize,
 }
 
 impl Slot {
@@ -36,7 +36,7 @@ impl Slot {
     /// The styles and the layout, packed as `lightmap_picture` in the shader reads them.
     pub fn shader_words(&self) -> [u32; 2] {
         let [width, _] = self.size;
-        [u32::from_le_bytes(self.styles), (self.pictures_a_style << 16 | width) as u32]
+        [u32::from_le_bytes(self.styles), (self.pictures_per_style << 16 | width) as u32]
     }
 }
 
@@ -61,17 +61,17 @@ impl Packer {
         let [width, height] = lightmap.size;
         let max_pictures = PAGE_SIDE / width;
         let style_count = lightmap.styles.len();
-        let is_bumped = has_bump_map && style_count * lightmap.pictures_a_style <= max_pictures;
-        let pictures_a_style = if is_bumped { lightmap.pictures_a_style } else { 1 };
-        let pictures = (style_count * pictures_a_style).min(max_pictures);
+        let is_bumped = has_bump_map && style_count * lightmap.pictures_per_style <= max_pictures;
+        let pictures_per_style = if is_bumped { lightmap.pictures_per_style } else { 1 };
+        let pictures = (style_count * pictures_per_style).min(max_pictures);
         let page = self.make_space(width * pictures, height)?;
 
         let mut styles = [NO_STYLE; 4];
         let kept_styles = style_count.min(pictures);
         styles[..kept_styles].copy_from_slice(&lightmap.styles[..kept_styles]);
-        let slot = Slot { page, corner: [self.x, self.y], size: lightmap.size, styles, pictures_a_style };
+        let slot = Slot { page, corner: [self.x, self.y], size: lightmap.size, styles, pictures_per_style };
         for picture in 0..pictures {
-            let samples = lightmap.picture(lighting, picture / pictures_a_style, picture % pictures_a_style);
+            let samples = lightmap.picture(lighting, picture / pictures_per_style, picture % pictures_per_style);
             self.append_picture(page, samples, width);
         }
         Some(slot)

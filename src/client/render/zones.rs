@@ -6,7 +6,7 @@ use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
 use crate::collision::{Bounds, Contents, Hull, Neighbourhood};
 use crate::game::Level;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use bevy::prelude::*;
 
 const LINE_WIDTH: f32 = 3.0;
@@ -30,8 +30,8 @@ pub(crate) struct ZonePreview(pub Option<Vec<Zone>>);
 
 pub(crate) fn zone_colour(zone: &Zone) -> Color {
     match (zone.kind, zone.track) {
-        (ZoneKind::Start, 0) => Color::srgb(0.2, 1.0, 0.45),
-        (ZoneKind::End, 0) => Color::srgb(1.0, 0.25, 0.25),
+        (ZoneKind::Start, Track::MAIN) => Color::srgb(0.2, 1.0, 0.45),
+        (ZoneKind::End, Track::MAIN) => Color::srgb(1.0, 0.25, 0.25),
         (ZoneKind::Start, _) => Color::srgb(0.3, 1.0, 0.9),
         (ZoneKind::End, _) => Color::srgb(1.0, 0.35, 0.9),
         (ZoneKind::Stage, _) => Color::srgb(1.0, 0.8, 0.2),

@@ -11,6 +11,7 @@ use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::files::{Error, Job, Result};
 use crate::game::Level;
+use crate::map::Track;
 use crate::runs::{Course, RecordKey, format_time, shipped_replay};
 use crate::settings::Rules;
 use crate::workbench::{SolveOptions, solve};
@@ -46,7 +47,7 @@ pub struct Bot {
 
 /// The track and rules that the bot's run is wanted for.
 struct Goal {
-    track: u32,
+    track: Track,
     key: RecordKey,
     /// Where a run that is found is kept.
     file: PathBuf,
@@ -57,7 +58,7 @@ struct Goal {
 struct KnownRun {
     run: Option<Arc<GhostRun>>,
     is_for_these_rules: bool,
-    medal_basis: Option<f64>,
+    bot_seconds: Option<f64>,
 }
 
 impl Bot {
@@ -99,24 +100,24 @@ fn follow_track(
     let key = key.clone();
     let reading = tasks.start(move |_| known_run(&level, track, &key, &file), take_known_run);
     *bot = Bot { goal: Some(goal), reading, ..default() };
-    targets.medal_basis = None;
+    targets.bot_seconds = None;
 }
 
-fn known_run(level: &Arc<Level>, track: u32, key: &RecordKey, file: &Path) -> Result<KnownRun> {
+fn known_run(level: &Arc<Level>, track: Track, key: &RecordKey, file: &Path) -> Result<KnownRun> {
     if file.is_file() {
-        return Ok(KnownRun { run: Some(GhostRun::open(file, TITLE)?), is_for_these_rules: true, medal_basis: None });
+        return Ok(KnownRun { run: Some(GhostRun::open(file, TITLE)?), is_for_these_rules: true, bot_seconds: None });
     }
     let Some(replay) = shipped_replay(level, track) else { return Ok(default()) };
     let run = GhostRun::of(replay, TITLE);
     let is_for_these_rules = RecordKey::new(level, Rules::default()) == *key;
-    let medal_basis = if is_for_these_rules { run.ghost.seconds } else { None };
-    Ok(KnownRun { run: Some(run), is_for_these_rules, medal_basis })
+    let bot_seconds = if is_for_these_rules { run.ghost.seconds } else { None };
+    Ok(KnownRun { run: Some(run), is_for_these_rules, bot_seconds })
 }
 
 fn take_known_run(In(known): In<KnownRun>, mut bot: ResMut<Bot>, mut targets: ResMut<Targets>) {
     bot.run = known.run;
     bot.is_for_these_rules = known.is_for_these_rules;
-    targets.medal_basis = known.medal_basis;
+    targets.bot_seconds = known.bot_seconds;
 }
 
 fn search_if_wanted(
@@ -159,7 +160,7 @@ fn take_search_result(
     bot.is_for_these_rules = true;
 }
 
-fn search(level: &Arc<Level>, rules: Rules, track: u32, job: &Job) -> Result<Arc<GhostRun>> {
+fn search(level: &Arc<Level>, rules: Rules, track: Track, job: &Job) -> Result<Arc<GhostRun>> {
     // Half of the cores are left to the game, so that the search costs no frames.
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = (cores / 2).max(1);

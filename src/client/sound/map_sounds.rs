@@ -6,9 +6,11 @@ use crate::client::replay::on_screen::OnScreen;
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::shell::config::Config;
 use crate::files::{Error, Result, limits};
+use crate::game::Simulation;
 use crate::map::Appearance;
 use crate::map::scenery::{Scenery, Sound};
 use bevy::audio::{PlaybackMode, Volume};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use std::collections::HashMap;
 
@@ -71,39 +73,45 @@ fn read_sound(scenery: &Scenery, path: &str, total_bytes: &mut u64) -> Result<Op
     SoundFile::parse(bytes).map(Some)
 }
 
-fn follow_the_map(
-    mut sounds: ResMut<MapSounds>,
-    mut files: ResMut<Assets<SoundFile>>,
-    mut players: Query<(&mut PlaybackSettings, Option<&mut AudioSink>)>,
-    on_screen: OnScreen,
-    viewpoint: Res<Viewpoint>,
-    config: Res<Config>,
-    mut commands: Commands,
-) {
-    let simulation = on_screen.simulation();
-    for source in &mut sounds.0 {
-        let sound = &source.sound;
-        let appearance = simulation.entity_appearance(sound.entity).unwrap_or(source.start);
-        let mut wanted_play = None;
-        let mut share_heard = 0.0;
-        if appearance.is_on()
-            && let Some(pose) = simulation.entity_pose(sound.entity)
-        {
-            // Starting a looping sound that is already on changes nothing.
-            wanted_play = Some(if sound.starts_again { appearance.plays } else { 0 });
-            share_heard = sound.share_heard(pose.apply(sound.origin).distance(viewpoint.position));
-        }
-        let chosen_volume = config.volume * config.snd_mapvolume;
-        let volume = Volume::Linear(chosen_volume * share_heard * f32::from(appearance.volume) / 100.0);
-        if source.current_play != wanted_play {
-            source.restart(wanted_play, volume, &mut files, &mut commands);
-        } else if let Some(player) = source.player
-            && let Ok((mut settings, sink)) = players.get_mut(player)
-            && settings.volume != volume
-        {
-            settings.volume = volume;
-            if let Some(mut sink) = sink {
-                sink.set_volume(volume);
+fn follow_the_map(mut speakers: Speakers, on_screen: OnScreen, viewpoint: Res<Viewpoint>, config: Res<Config>) {
+    speakers.follow(on_screen.simulation(), viewpoint.position, config.volume * config.snd_mapvolume);
+}
+
+/// What it takes to play the map's sounds.
+#[derive(SystemParam)]
+pub struct Speakers<'w, 's> {
+    sounds: ResMut<'w, MapSounds>,
+    files: ResMut<'w, Assets<SoundFile>>,
+    players: Query<'w, 's, (&'static mut PlaybackSettings, Option<&'static mut AudioSink>)>,
+    commands: Commands<'w, 's>,
+}
+
+impl Speakers<'_, '_> {
+    /// Starts, stops and fades each sound, as it is heard at `ears`. `chosen_volume` is the player's setting.
+    pub fn follow(&mut self, simulation: &Simulation, ears: Vec3, chosen_volume: f32) {
+        for source in &mut self.sounds.0 {
+            let sound = &source.sound;
+            let appearance = simulation.entity_appearance(sound.entity).unwrap_or(source.start);
+            let mut wanted_play = None;
+            let mut share_heard = 0.0;
+            if appearance.is_on()
+                && let Some(pose) = simulation.entity_pose(sound.entity)
+            {
+                // Starting a looping sound that is already on changes nothing.
+                wanted_play = Some(if sound.starts_again { appearance.plays } else { 0 });
+                share_heard = sound.share_heard(pose.apply(sound.origin).distance(ears));
+            }
+            let volume = Volume::Linear(chosen_volume * share_heard * f32::from(appearance.volume) / 100.0);
+            if source.current_play != wanted_play {
+                source.restart(wanted_play, volume, &mut self.files, &mut self.commands);
+            } else if let Some(player) = source.player
+                && let Ok((mut settings, sink)) = self.players.get_mut(player)
+                && settings.volume != volume
+            {
+                settings.volume = volume;
+                if let Some(mut sink) = sink {
+                    sink.set_volume(volume);
+                }
             }
         }
     }

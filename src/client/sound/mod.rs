@@ -1,6 +1,6 @@
 //! What is heard of the game: the player's movement, and the map's own sounds.
 
-pub(crate) mod map_sounds;
+pub mod map_sounds;
 mod movement;
 
 use bevy::prelude::*;

@@ -6,7 +6,7 @@ use super::widgets::area;
 use crate::client::replay::viewer::Viewer;
 use crate::client::screen::{Screen, ViewerCamera};
 use crate::client::shell::commands::Shell;
-use crate::client::words::{clock_text, course_name};
+use crate::client::words::clock_text;
 use crate::settings::{Action, ViewerAction};
 use bevy::prelude::{Res, ResMut, Result, State};
 use bevy_egui::EguiContexts;
@@ -51,7 +51,7 @@ pub(super) fn draw(
 fn title(viewer: &Viewer) -> String {
     let run = &viewer.playback.run;
     let time = run.ghost.seconds.map_or("unfinished".into(), clock_text);
-    format!("{}  ·  {time}  ·  {}  ·  {}", run.title, run.ghost.map, course_name(run.ghost.course))
+    format!("{}  ·  {time}  ·  {}  ·  {}", run.title, run.ghost.map, run.ghost.course.title())
 }
 
 /// A bar to click or drag, with a numbered mark at each stage and a small one at each checkpoint.

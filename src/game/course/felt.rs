@@ -7,6 +7,7 @@ use super::{felt_keys, is_tangible};
 use crate::collision::ActorId;
 use crate::game::Level;
 use crate::game::program::{Behaviour, Effect, Input, Key, Output, Pattern, Program, Symbol, Target, Timer, Trigger};
+use crate::map::Track;
 use std::collections::{HashMap, HashSet};
 
 pub(super) struct Felt {
@@ -234,7 +235,7 @@ impl<'a> GivenNames<'a> {
                 names.push(name);
             }
         }
-        for start in [program.start_names(0), program.start_names(1)] {
+        for start in [program.start_names(Track::MAIN), program.start_names(Track(1))] {
             names.extend(start.name);
             names.extend(start.class);
         }

@@ -28,7 +28,7 @@ use super::avatar::Avatar;
 use super::program::{Actor, Behaviour, On, Program, Solidity, Symbol};
 use super::spawn::Starts;
 use crate::collision::{ActorId, Bodies, Mount, Scene, Vec3, World};
-use crate::map::Map;
+use crate::map::{Map, Track};
 use crate::movement::Buttons;
 use arrayvec::ArrayVec;
 use awake::Awake;
@@ -163,7 +163,7 @@ pub(super) struct MapLogic<'a> {
     pub entities: &'a mut Entities,
     pub avatar: &'a mut Avatar,
     /// The track and stage that the player is on.
-    pub track: u32,
+    pub track: Track,
     pub stage: u32,
     /// Tells the caller how far the entities have sent the player back, if at all.
     pub sent_back: Option<SentBack>,

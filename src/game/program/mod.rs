@@ -27,7 +27,7 @@ pub(super) use teleports::{DEEPEST_PORTAL, TeleportLink, portal_parts};
 
 use crate::collision::{ActorId, Bounds, EntityId, Mat3, Vec3, rotation_from_angles};
 use crate::files::limits;
-use crate::map::{Entity, Map, StartIdentity, Zone};
+use crate::map::{Entity, Map, StartIdentity, Track, Zone};
 use name_index::NameIndex;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -146,8 +146,8 @@ impl Program {
         }
     }
 
-    pub fn start_names(&self, track: u32) -> StartNames {
-        self.start_names[usize::from(track > 0)]
+    pub fn start_names(&self, track: Track) -> StartNames {
+        self.start_names[usize::from(track.is_bonus())]
     }
 
     /// Whether CS:S would not create an entity, so that its brushes are not drawn.

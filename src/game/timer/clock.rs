@@ -3,7 +3,7 @@
 use crate::collision::Span;
 use crate::game::Level;
 use crate::game::avatar::Avatar;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::movement::KeyChoice;
 
 /// A zone that the player met, by its index, and when in the tick.
@@ -33,7 +33,7 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timer {
     pub phase: Phase,
-    pub track: u32,
+    pub track: Track,
     pub stage: u32,
     /// The last checkpoint passed, or 0.
     pub checkpoint: u32,
@@ -62,7 +62,7 @@ pub(crate) struct Finished {
 }
 
 impl Timer {
-    pub(in crate::game) fn new(track: u32, stage: u32) -> Self {
+    pub(in crate::game) fn new(track: Track, stage: u32) -> Self {
         Self {
             phase: Phase::Idle,
             track,
@@ -81,7 +81,7 @@ impl Timer {
     }
 
     /// The timer for a fresh start at a stage.
-    pub(in crate::game) fn restarted(&self, track: u32, stage: u32) -> Self {
+    pub(in crate::game) fn restarted(&self, track: Track, stage: u32) -> Self {
         Self { last_landing_in_zone: self.last_landing_in_zone, finished: self.finished, ..Self::new(track, stage) }
     }
 

@@ -3,7 +3,7 @@
 use super::clock::{Finished, Phase, ServerLimit, Timer, Timing, ZoneSpan};
 use crate::collision::Span;
 use crate::game::{Event, Split};
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 
 impl Timing<'_> {
     /// Starts the stage's clock, and the run's if it was waiting, once no zone that begins the stage holds it.
@@ -69,7 +69,7 @@ impl Timing<'_> {
         }
     }
 
-    fn wait_in(&mut self, track: u32, stage: u32) {
+    fn wait_in(&mut self, track: Track, stage: u32) {
         *self.timer = Timer { phase: Phase::Waiting, ..self.timer.restarted(track, stage) };
     }
 
@@ -113,6 +113,6 @@ impl Timing<'_> {
         // Many stages end in a teleport that stops the player, and the speed that counts is the one before it.
         let was_teleported = self.avatar.has_just_teleported();
         let speed = if was_teleported { self.avatar.speed_before_teleport } else { self.avatar.player.speed() };
-        Split { track: self.timer.track, number, seconds, speed }
+        Split { track: self.timer.track.0, number, seconds, speed }
     }
 }

@@ -110,13 +110,13 @@ impl<'a> Faces<'a> {
         let layout = &self.layout.face;
         let offset = record.u32(layout.lighting)?;
         let size = [record.u32(layout.last_luxel)? + 1, record.u32(layout.last_luxel + NUMBER_SIZE)? + 1];
-        let pictures_a_style = if mapping.is_bump_lit { BUMP_LIT_PICTURES } else { 1 };
+        let pictures_per_style = if mapping.is_bump_lit { BUMP_LIT_PICTURES } else { 1 };
         let bytes_at = |bytes_a_sample: usize| size[0].saturating_mul(size[1]).saturating_mul(bytes_a_sample);
-        let style_stride = bytes_at(pictures_a_style * Lightmap::SAMPLE_SIZE + self.sun_bytes);
+        let style_stride = bytes_at(pictures_per_style * Lightmap::SAMPLE_SIZE + self.sun_bytes);
         let stored = self.lighting.len().saturating_sub(offset) / style_stride;
         let styles = record.array::<4>(layout.light_styles)?.into_iter().take(stored);
         let styles: ArrayVec<_, _> = styles.take_while(|&style| usize::from(style) < Lightmap::STYLES).collect();
-        Ok((!styles.is_empty()).then_some(Lightmap { offset, size, styles, pictures_a_style, style_stride }))
+        Ok((!styles.is_empty()).then_some(Lightmap { offset, size, styles, pictures_per_style, style_stride }))
     }
 
     fn displacement(&self, info: Bytes, side: usize) -> Result<Displacement> {

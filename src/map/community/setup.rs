@@ -55,7 +55,7 @@ fn zones_in_range<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Re
 
 impl ZoneSet {
     pub fn can_time_a_run(&self) -> bool {
-        let has = |kind| self.zones.iter().any(|zone| zone.kind == kind && zone.track == 0);
+        let has = |kind| self.zones.iter().any(|zone| zone.kind == kind && zone.track.is_main());
         has(ZoneKind::Start) && has(ZoneKind::End)
     }
 }

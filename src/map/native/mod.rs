@@ -8,6 +8,7 @@ mod schema;
 use super::{Entity, Format, Map, Scenery, ZoneKind};
 use crate::collision::Vec3;
 use crate::files::{Error, Result, check_version, limits, parse_ron};
+use crate::map::Track;
 use schema::{MapFile, VersionOnly};
 
 const VERSION: u32 = 1;
@@ -51,7 +52,7 @@ pub fn key_text(vector: Vec3) -> String {
 }
 
 /// The name by which a teleport targets a start or stage zone.
-pub fn start_name(kind: ZoneKind, track: u32, number: u32) -> String {
-    let track = if track == 0 { String::new() } else { format!("bonus{track}_") };
+pub fn start_name(kind: ZoneKind, track: Track, number: u32) -> String {
+    let track = if track.is_main() { String::new() } else { format!("bonus{track}_") };
     if kind == ZoneKind::Start { format!("{track}start") } else { format!("{track}stage{number}") }
 }

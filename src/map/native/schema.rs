@@ -3,7 +3,7 @@
 use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
 use crate::map::cvars::Cvars;
-use crate::map::{Theme, ZoneKind};
+use crate::map::{Theme, Track, ZoneKind};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -213,7 +213,7 @@ pub struct Zone {
     pub from: Triple,
     pub to: Triple,
     #[serde(default)]
-    pub track: u32,
+    pub track: Track,
     #[serde(default)]
     pub number: u32,
     /// The speed limit, air acceleration, gravity or speed modifier, for a kind that has one.

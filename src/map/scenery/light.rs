@@ -24,7 +24,7 @@ pub struct Lightmap {
     pub offset: usize,
     pub size: [usize; 2],
     pub styles: ArrayVec<u8, 4>,
-    pub pictures_a_style: usize,
+    pub pictures_per_style: usize,
     /// From one style's pictures to the next's, in bytes.
     pub style_stride: usize,
 }

@@ -1,7 +1,7 @@
 //! Zones guessed from the names that mappers give their triggers, such as `map_start`, `s3_start` and `b1_endzone`.
 
 use crate::collision::Bounds;
-use crate::map::{Entity, Zone, ZoneKind, ZoneTarget};
+use crate::map::{Entity, Track, Zone, ZoneKind, ZoneTarget};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -66,10 +66,10 @@ pub fn guess_zones(entities: &[Entity]) -> Vec<Zone> {
     let named: Vec<(&String, Meaning)> = names.iter().filter_map(|name| Some((name, Meaning::of(name)?))).collect();
     let zone = |(name, meaning): &(&String, Meaning), (kind, number)| Zone {
         target: Some(ZoneTarget::Name((*name).clone())),
-        ..Zone::new(kind, meaning.bonus.unwrap_or(0), number, Bounds::EMPTY)
+        ..Zone::new(kind, Track(meaning.bonus.unwrap_or(0)), number, Bounds::EMPTY)
     };
     let mut zones: Vec<Zone> = named.iter().filter_map(|it| Some(zone(it, it.1.zone()?))).collect();
-    let has = |zones: &[Zone], kind| zones.iter().any(|zone| zone.kind == kind && zone.track == 0);
+    let has = |zones: &[Zone], kind| zones.iter().any(|zone| zone.kind == kind && zone.track.is_main());
     if !has(&zones, ZoneKind::End) {
         let stages = named.iter().filter(|(_, meaning)| meaning.bonus.is_none() && meaning.stage.is_some());
         let last = stages.max_by_key(|(_, meaning)| (meaning.stage, meaning.is_end)).filter(|(_, last)| last.is_end);

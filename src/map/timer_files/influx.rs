@@ -3,7 +3,7 @@
 use super::MapZones;
 use crate::files::{Error, Result, check_count, limits};
 use crate::map::zone::ShavitZone;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::source::keyvalues::{Document, Node, number_array};
 
 const TYPES: [(&str, ZoneKind); 4] = [
@@ -46,7 +46,7 @@ fn zone(block: Node, kind: ZoneKind) -> std::result::Result<Zone, String> {
     let number = |keys| numbers::<1>(block, keys).map(|number| number.map(|[number]| number));
     let row = ShavitZone {
         kind: kind.name().into(),
-        track: (number(&["run_id"])?.unwrap_or(MAIN_RUN) - MAIN_RUN) as u32,
+        track: Track((number(&["run_id"])?.unwrap_or(MAIN_RUN) - MAIN_RUN) as u32),
         data: number(&["stage_num", "cp_num"])?.unwrap_or_default(),
         point_a: point(&["mins"])?.ok_or("it has no `Mins`")?,
         point_b: point(&["maxs"])?.ok_or("it has no `Maxs`")?,

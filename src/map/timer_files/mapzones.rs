@@ -3,7 +3,7 @@
 use super::columns::Read;
 use super::sql::Row;
 use crate::map::zone::{ShavitZone, SpeedRules};
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 
 /// By bhoptimer's `type`, as the zone files of both timers name them.
 const BHOPTIMER_TYPES: [&str; 19] = [
@@ -63,7 +63,7 @@ fn columns_of(row: &Row) -> Read<ShavitZone> {
     }
     Ok(ShavitZone {
         kind: kind.to_owned(),
-        track: row.number("track")?,
+        track: Track(row.number("track")?),
         data: row.number("data")?,
         point_a: row.point("corner1")?,
         point_b: row.point("corner2")?,

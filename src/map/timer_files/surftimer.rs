@@ -5,7 +5,7 @@ use super::sql::Row;
 use crate::collision::Vec3;
 use crate::files::limits;
 use crate::map::zone::{Rename, ServerRules, ShavitZone, SpeedRules};
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::movement::View;
 
 /// By `zonetype`. Its speed zone, 5, is a start with a limit of its own.
@@ -45,7 +45,7 @@ pub fn zone(row: &Row) -> Read<Zone> {
     let trigger = text_other_than(row, "hookname", "None");
     let columns = ShavitZone {
         kind: kind.name().into(),
-        track: row.number("zonegroup")?,
+        track: Track(row.number("zonegroup")?),
         data,
         point_a: row.point("pointa")?,
         point_b: row.point("pointb")?,
@@ -77,7 +77,7 @@ fn name_on_entering(name: &str) -> Rename {
 /// Where a track or a stage begins.
 pub struct Spawn {
     line: usize,
-    track: u32,
+    track: Track,
     /// 1 for the track's start, which older rows give as 0.
     stage: u32,
     /// A start may have a spawn on its left and one on its right. A player has side 0 until they choose.
@@ -96,7 +96,7 @@ pub fn spawn(row: &Row) -> Read<Spawn> {
     }
     Ok(Spawn {
         line: row.line,
-        track: row.number("zonegroup")?,
+        track: Track(row.number("zonegroup")?),
         stage: row.stated_number("stage")?.unwrap_or(1),
         side: row.number("teleside")?,
         origin,

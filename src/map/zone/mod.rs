@@ -8,6 +8,7 @@ pub(super) use shavit::ShavitZone;
 use super::Entity;
 use crate::collision::{Bounds, Vec3};
 use crate::files::limits;
+use crate::map::Track;
 use crate::movement::View;
 use serde::{Deserialize, Serialize};
 use stored::StoredZone;
@@ -117,7 +118,7 @@ impl ZoneTarget {
 pub struct Zone {
     pub kind: ZoneKind,
     /// 0 for the main track, N for bonus N.
-    pub track: u32,
+    pub track: Track,
     /// The stage or checkpoint number. The start zone is stage 1.
     pub number: u32,
     /// Its shape if it has no `target`, or the map lacks that.
@@ -137,7 +138,7 @@ pub struct Zone {
 }
 
 impl Zone {
-    pub fn new(kind: ZoneKind, track: u32, number: u32, bounds: Bounds) -> Self {
+    pub fn new(kind: ZoneKind, track: Track, number: u32, bounds: Bounds) -> Self {
         Self {
             kind,
             track,

@@ -3,6 +3,7 @@
 use super::{NameTest, Rename, ServerRules, SpeedRules, Zone, ZoneKind, ZoneTarget};
 use crate::collision::{Bounds, Vec3};
 use crate::files::limits;
+use crate::map::Track;
 
 /// The bits of `flags`.
 mod flag {
@@ -47,7 +48,7 @@ const LARGEST_VALUE: f64 = 1e6;
 pub struct ShavitZone {
     /// The `type`, by name or by number.
     pub kind: String,
-    pub track: u32,
+    pub track: Track,
     /// A stage's or checkpoint's number, or the zone's value.
     pub data: f64,
     pub point_a: [f32; 3],
@@ -68,7 +69,7 @@ impl ShavitZone {
         let number = if matches!(kind, ZoneKind::Stage | ZoneKind::Checkpoint) { self.data } else { 0.0 };
         if !(0.0..=limits::ZONES as f64).contains(&number)
             || number.fract() != 0.0
-            || self.track as usize > limits::ZONES
+            || self.track.0 as usize > limits::ZONES
         {
             return Err(format!("`track` and `data` must be whole numbers from 0 to {}", limits::ZONES));
         }

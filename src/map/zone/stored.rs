@@ -2,12 +2,13 @@
 
 use super::{ServerRules, Zone, ZoneKind, ZoneTarget};
 use crate::collision::Bounds;
+use crate::map::Track;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredZone {
     kind: ZoneKind,
-    track: u32,
+    track: Track,
     number: u32,
     corners: Option<[[f32; 3]; 2]>,
     target: Option<StoredTarget>,

@@ -2,6 +2,7 @@
 
 use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
+use crate::map::Track;
 use crate::movement::{Buttons, DUCKED_EYES, STANDING_EYES, View};
 use crate::runs::{Course, Frame};
 use crate::source::Bytes;
@@ -82,5 +83,5 @@ pub fn timer_frame(mut frame: Cursor) -> Result<Frame> {
 
 /// In these formats stage 0 is the whole track.
 pub fn course(track: impl Into<u32>, stage: impl Into<u32>) -> Course {
-    Course { track: track.into(), stage: Some(stage.into()).filter(|stage| *stage > 0) }
+    Course { track: Track(track.into()), stage: Some(stage.into()).filter(|stage| *stage > 0) }
 }

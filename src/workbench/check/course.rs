@@ -3,6 +3,7 @@
 use super::finding::{Finding, FindingKind, Severity};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::game::Level;
+use crate::map::Track;
 use crate::runs::Frame;
 use crate::settings::Rules;
 use crate::workbench::Job;
@@ -54,13 +55,13 @@ fn segments_of(frames: &[Frame]) -> Vec<Segment> {
 
 /// A stage whose open space is known, but not yet its distances.
 pub struct FloodedStage {
-    track: u32,
+    track: Track,
     number: u32,
     map: StageMap,
 }
 
 struct TrackStage {
-    track: u32,
+    track: Track,
     stage: Stage,
 }
 
@@ -73,7 +74,7 @@ pub struct Course<'a> {
 impl<'a> Course<'a> {
     /// Finds the open space of every stage of every track.
     pub fn flood(level: &Arc<Level>, rules: Rules, job: &Job) -> Vec<FloodedStage> {
-        let tracks: Vec<u32> = level.tracks().collect();
+        let tracks: Vec<Track> = level.tracks().collect();
         tracks.into_par_iter().flat_map(|track| flood_track(level, rules, track, job)).collect()
     }
 
@@ -118,7 +119,7 @@ impl<'a> Course<'a> {
     }
 }
 
-fn flood_track(level: &Arc<Level>, rules: Rules, track: u32, job: &Job) -> Vec<FloodedStage> {
+fn flood_track(level: &Arc<Level>, rules: Rules, track: Track, job: &Job) -> Vec<FloodedStage> {
     let links = Arc::new(Links::new(level, rules, track));
     let numbers: Vec<u32> = level.stages(track).collect();
     let flood_stage = |number: u32| {
@@ -145,13 +146,13 @@ fn relevance_to_line(segments: &[Segment], origin: Vec3, velocity: Vec3) -> Rele
     relevance
 }
 
-fn describe_unreachable_goal(track: u32, stage: &Stage, position: Vec3) -> Finding {
+fn describe_unreachable_goal(track: Track, stage: &Stage, position: Vec3) -> Finding {
     let level = &stage.map.grid.links.level;
     let mut goal = match level.stages(track).find(|&later| later > stage.number) {
         Some(next) => format!("stage {next}"),
         None => "the end".to_owned(),
     };
-    if track != 0 {
+    if track.is_bonus() {
         goal = format!("{goal} of bonus {track}");
     }
     let start = if stage.number == 1 { "the start".to_owned() } else { format!("stage {}", stage.number) };

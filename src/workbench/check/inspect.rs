@@ -4,7 +4,7 @@ use super::SMALLEST_RAMP_AREA;
 use super::finding::{Finding, FindingKind};
 use crate::collision::{Contents, Hull, Neighbourhood, Vec3};
 use crate::game::Level;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::movement::{Parameters, STANDING_HULL};
 use crate::workbench::faces::{Face, faces_of, solid_faces};
 use std::collections::{BTreeMap, BTreeSet};
@@ -231,7 +231,7 @@ fn can_be_touched(level: &Level, zone: &Zone) -> bool {
 /// Tracks that lack a start or an end, or skip a stage's number.
 fn missing_zones(level: &Level) -> Vec<Finding> {
     // The main track is checked even on a map with no zones.
-    let mut tracks = BTreeSet::from([0]);
+    let mut tracks = BTreeSet::from([Track::MAIN]);
     for zone in level.zones() {
         if matches!(zone.kind, ZoneKind::Start | ZoneKind::End | ZoneKind::Stage) {
             tracks.insert(zone.track);
@@ -240,7 +240,7 @@ fn missing_zones(level: &Level) -> Vec<Finding> {
 
     let mut findings = Vec::new();
     for track in tracks {
-        let name = if track == 0 { "the main track".to_owned() } else { format!("bonus {track}") };
+        let name = if track.is_main() { "the main track".to_owned() } else { format!("bonus {track}") };
         let position = level.start_of(track, 1).unwrap_or(level.spawn()).origin;
         let mut missing_kinds = Vec::new();
         for kind in [ZoneKind::Start, ZoneKind::End] {

@@ -178,7 +178,7 @@ fn begins_a_stage(zone: &Zone) -> bool {
 
 /// The name that servers' timers look for, such as `mod_zone_bonus_1_start`.
 fn timer_zone_name(zone: &Zone) -> String {
-    let track = if zone.track == 0 { String::new() } else { format!("bonus_{}_", zone.track) };
+    let track = if zone.track.is_main() { String::new() } else { format!("bonus_{}_", zone.track) };
     let kind = zone.kind.name();
     match zone.kind {
         ZoneKind::Start | ZoneKind::End => format!("mod_zone_{track}{kind}"),

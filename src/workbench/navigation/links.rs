@@ -4,7 +4,7 @@
 
 use crate::collision::{Bounds, Contents, EntityId, Hull, Neighbourhood, Part, Plane, Shape, SolidId, Vec3};
 use crate::game::{Level, Placement, Simulation, Start};
-use crate::map::{Entity, ZoneKind};
+use crate::map::{Entity, Track, ZoneKind};
 use crate::movement::{Buttons, Command, View};
 use crate::settings::Rules;
 use rayon::prelude::*;
@@ -62,7 +62,7 @@ pub struct Links {
     pub buttons: Vec<Button>,
     /// The hull of a standing player.
     pub hull: Hull,
-    track: u32,
+    track: Track,
     /// For each entity that is a trigger, whether a player can pass through it.
     passages: Vec<Passage>,
 }
@@ -99,7 +99,7 @@ impl Volume {
 }
 
 impl Links {
-    pub fn new(level: &Arc<Level>, rules: Rules, track: u32) -> Self {
+    pub fn new(level: &Arc<Level>, rules: Rules, track: Track) -> Self {
         let hull = Simulation::new(level.clone(), rules).player().hull();
         let parts = level.world().parts();
         let climbable = parts.iter().filter(|part| part.contents.intersects(Contents::LADDER.union(Contents::LIQUID)));

@@ -6,7 +6,7 @@ use super::grid::{Approach, Grid};
 use super::links::{DEEPEST_CAGE, Links, Teleport, Volume};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::game::Level;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use crate::movement::{Parameters, Surface};
 use crate::workbench::Job;
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ pub struct StageMap {
 }
 
 /// The zones that end a stage: the next stage's, or else the track's end.
-pub fn goal_zones(level: &Level, track: u32, stage: u32) -> impl Iterator<Item = &Zone> {
+pub fn goal_zones(level: &Level, track: Track, stage: u32) -> impl Iterator<Item = &Zone> {
     let next_stage = level.stages(track).find(|&later| later > stage);
     let ends_the_stage = move |zone: &Zone| match next_stage {
         Some(next_stage) => zone.kind == ZoneKind::Stage && zone.number == next_stage,
@@ -49,7 +49,7 @@ pub fn goal_zones(level: &Level, track: u32, stage: u32) -> impl Iterator<Item =
 }
 
 impl StageMap {
-    pub fn new(links: &Arc<Links>, parameters: Parameters, track: u32, stage: u32, job: &Job) -> Self {
+    pub fn new(links: &Arc<Links>, parameters: Parameters, track: Track, stage: u32, job: &Job) -> Self {
         let level = &links.level;
         let goals: Vec<Volume> = goal_zones(level, track, stage).map(|zone| Volume::of_bounds(zone.bounds)).collect();
         let start = level.start_of(track, stage).unwrap_or(level.spawn());
@@ -176,7 +176,7 @@ impl StageMap {
 }
 
 /// The zones at which every other stage begins, on any track.
-fn starts_of_other_stages(level: &Level, track: u32, stage: u32) -> Vec<Bounds> {
+fn starts_of_other_stages(level: &Level, track: Track, stage: u32) -> Vec<Bounds> {
     let starts_another = |zone: &&Zone| match zone.kind {
         ZoneKind::Start => zone.track != track || stage != 1,
         ZoneKind::Stage => zone.track != track || zone.number != stage,

@@ -4,7 +4,7 @@ use super::leg::{Goal, Guide, Leg};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::files::{Error, Result};
 use crate::game::Level;
-use crate::map::ZoneKind;
+use crate::map::{Track, ZoneKind};
 use crate::runs::Course;
 use crate::workbench::format_place;
 use crate::workbench::navigation::{Field, Stage, Volume, goal_zones};
@@ -17,7 +17,7 @@ pub fn stage_numbers(level: &Level, course: Course) -> Result<Vec<u32>> {
     const HINT: &str = "add zones to the map, or name a zone file with --zones";
     let track = course.track;
     if !level.has_zone(ZoneKind::Start, track) {
-        let name = if track == 0 { "the map".to_owned() } else { format!("bonus {track}") };
+        let name = if track.is_main() { "the map".to_owned() } else { format!("bonus {track}") };
         return Err(Error::new(format!("{name} has no start zone, so there is no run to find")).hint(HINT.to_owned()));
     }
     let mut numbers: Vec<u32> = level.stages(track).collect();
@@ -107,7 +107,7 @@ fn fields_to(stage: &Stage, bounds: Bounds) -> [Field; Guide::COUNT] {
 }
 
 /// The legs in order: out of the start zone, and then for each stage to each of its waypoints and to its end.
-pub fn legs<'a>(stages: &'a [Stage], guided_fields: &'a [GuidedFields], track: u32) -> Vec<Leg<'a>> {
+pub fn legs<'a>(stages: &'a [Stage], guided_fields: &'a [GuidedFields], track: Track) -> Vec<Leg<'a>> {
     let mut legs = Vec::new();
     for (stage, guided) in stages.iter().zip(guided_fields) {
         for waypoint in &guided.waypoints {

@@ -3,6 +3,7 @@
 use super::route::{Progress, Route};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::game::Event;
+use crate::map::Track;
 use crate::workbench::navigation::{Field, Reading, Stage};
 use bevy::math::Vec2;
 
@@ -60,7 +61,7 @@ pub enum Verdict {
 
 pub struct Leg<'a> {
     pub stage: &'a Stage,
-    pub track: u32,
+    pub track: Track,
     pub goal: Goal,
     /// The distances to the goal, by each guide.
     pub fields: [&'a Field; Guide::COUNT],

@@ -3,6 +3,7 @@
 use super::server::run_of;
 use super::{Storage, on_both_databases, player, run_at};
 use crate::support::{FLOOR, corpus, map_text};
+use wishdir::map::Track;
 use wishdir::runs::{Attempt, Fingerprint, Replay, Script};
 use wishdir::{Buttons, Command, Rules, View};
 
@@ -66,7 +67,7 @@ fn a_stage_cut_from_anothers_whole_run_is_still_theirs() {
         wishdir::load_level(storage.sandbox.write("served/two.ron", map_text(&format!("{FLOOR}{zones}")))).unwrap();
     let last_finish = |stage, first_tick| -> Replay {
         let (mut attempt, adas) = (Attempt::new(level.clone(), Rules::default()), by_hand(1));
-        attempt.go_to(0, stage).unwrap();
+        attempt.go_to(Track::MAIN, stage).unwrap();
         (first_tick..1_000).flat_map(|tick| attempt.step(adas(tick))).last().unwrap().replay
     };
     let (server, whole, cut) = (storage.serve(&[]), last_finish(1, 0), last_finish(2, 430));

@@ -5,7 +5,7 @@ use super::{Server, Storage, player, run_at};
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::time::Duration;
-use wishdir::board::Setback;
+use wishdir::board::RemoteError;
 use wishdir::board::protocol::Claim;
 use wishdir::files::limits;
 use wishdir::{Buttons, Command, View};
@@ -51,7 +51,7 @@ fn an_address_past_its_rate_is_told_to_wait_and_only_a_trusted_proxy_can_name_an
     let second_run = run_at(1.0);
     server.send(&first_run, &player(1, "Ada")).unwrap();
     let answer = server.send(&second_run, &player(2, "Bo"));
-    assert!(matches!(&answer, Err(Setback::Away(cause)) if cause.contains("limit of 1 runs")), "{answer:?}");
+    assert!(matches!(&answer, Err(RemoteError::Unavailable(cause)) if cause.contains("limit of 1 runs")), "{answer:?}");
 
     let post = |server: &Server, address: &str| {
         status(begin(server, &format!("POST /api/v1/runs HTTP/1.1\r\nX-Forwarded-For: 127.0.0.9, {address}")))

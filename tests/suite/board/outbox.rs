@@ -11,14 +11,14 @@ fn runs_wait_while_the_server_is_away_or_the_name_is_taken() {
     let url = storage.serve(&[]).url().to_owned();
     let outbox = Outbox::new(&Remote::new(&url).unwrap(), &mine.data());
     outbox.add(&run_at(0.0)).unwrap();
-    assert!(outbox.send(&player(1, "Ada")).hold_up.is_some());
+    assert!(outbox.send(&player(1, "Ada")).retry_reason.is_some());
 
     let server = storage.serve_at(url.trim_start_matches("http://"), &[]);
     server.send(&run_at(9.0), &player(2, "Bo")).unwrap();
-    assert!(outbox.send(&player(1, "Bo")).hold_up.is_some());
+    assert!(outbox.send(&player(1, "Bo")).retry_reason.is_some());
     assert_eq!(outbox.waiting().len(), 1);
     let delivery = outbox.send(&player(1, "Ada"));
-    assert_eq!((delivery.accepted.len(), delivery.hold_up, outbox.waiting().len()), (1, None, 0));
+    assert_eq!((delivery.accepted.len(), delivery.retry_reason, outbox.waiting().len()), (1, None, 0));
     assert_eq!(server.names(), ["Ada", "Bo"]);
 }
 
@@ -53,5 +53,5 @@ fn a_map_that_the_server_cannot_load_holds_up_only_its_own_runs() {
     }
     let delivery = outbox.send(&player(1, "Ada"));
     assert_eq!((delivery.accepted.len(), delivery.refused.len(), outbox.waiting().len()), (4, 0, 4));
-    assert!(delivery.hold_up.is_some());
+    assert!(delivery.retry_reason.is_some());
 }

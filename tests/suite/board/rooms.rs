@@ -16,7 +16,7 @@ on_both_databases!(
 #[track_caller]
 pub fn next(link: &RoomLink) -> ToPlayer {
     match link.wait_for_event(Duration::from_secs(120)) {
-        Some(RoomEvent::Heard(message)) => message,
+        Some(RoomEvent::Received(message)) => message,
         other => panic!("{other:?}"),
     }
 }
@@ -135,7 +135,7 @@ fn a_link_never_waits_on_a_server_that_says_nothing() {
     for tick in 0..100_000 {
         link.send(ToServer::Pose(pose(tick, 0.0)));
     }
-    assert!(!matches!(link.next_event(), Some(RoomEvent::Heard(_))));
+    assert!(!matches!(link.next_event(), Some(RoomEvent::Received(_))));
 }
 
 #[test]

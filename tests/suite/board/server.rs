@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, LazyLock};
 use wishdir::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Refused};
-use wishdir::board::{Identity, Player, Remote, Setback};
+use wishdir::board::{Identity, Player, Remote, RemoteError};
 use wishdir::runs::{Attempt, Replay};
 use wishdir::{Buttons, Command, Level, Rules, View};
 
@@ -131,7 +131,7 @@ impl Server {
     }
 
     /// Sends the replay just as it is.
-    pub fn send(&self, replay: &Replay, player: &Player) -> Result<Accepted, Setback> {
+    pub fn send(&self, replay: &Replay, player: &Player) -> Result<Accepted, RemoteError> {
         let bytes = replay.to_bytes();
         self.remote.submit_signed(&bytes, &player.sign(Claim::Run(&bytes)))
     }
@@ -163,9 +163,9 @@ impl Server {
 }
 
 #[track_caller]
-pub fn refusal<T: std::fmt::Debug>(answer: Result<T, Setback>) -> Refused {
+pub fn refusal<T: std::fmt::Debug>(answer: Result<T, RemoteError>) -> Refused {
     match answer {
-        Err(Setback::Refused(refused)) => refused,
+        Err(RemoteError::Refused(refused)) => refused,
         other => panic!("not refused: {other:?}"),
     }
 }

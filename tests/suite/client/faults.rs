@@ -1,6 +1,6 @@
 //! What can go wrong around the game. Each ends in a clear message or carries on.
 
-use super::headless::{Game, PATIENCE, Ticks, yard};
+use super::headless::{Game, TIMEOUT, Ticks, yard};
 use crate::support::{Sandbox, fixture};
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
@@ -95,7 +95,7 @@ fn a_kill_during_a_save_leaves_whole_settings_and_zones() {
             .spawn()
             .unwrap();
         let start = Instant::now();
-        while !std::fs::read_to_string(&path).unwrap().contains("fov") && start.elapsed() < PATIENCE {
+        while !std::fs::read_to_string(&path).unwrap().contains("fov") && start.elapsed() < TIMEOUT {
             std::thread::sleep(Duration::from_millis(1));
         }
         std::thread::sleep(Duration::from_micros(round * 370));

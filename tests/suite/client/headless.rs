@@ -22,7 +22,7 @@ use wishdir::settings::Action;
 
 pub const TICK: Duration = Duration::from_millis(15);
 /// Only a test that has failed waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The app, and its sandbox if it has one of its own.
 pub struct Game(pub App, Option<Sandbox>);
@@ -80,7 +80,7 @@ impl Game {
     pub fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting; the console says:\n{}", self.log());
+            assert!(start.elapsed() < TIMEOUT, "gave up waiting; the console says:\n{}", self.log());
             self.frame(Duration::ZERO);
             std::thread::sleep(Duration::from_millis(2));
         }

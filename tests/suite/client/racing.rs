@@ -165,12 +165,12 @@ fn the_bot_finds_a_ghost_in_the_background_and_it_is_there_at_the_next_launch() 
 fn a_shipped_map_has_medals_under_the_default_rules_only() {
     let mut game = Game::in_a_new_yard();
     game.console("map surf_daybreak");
-    game.wait_until(|game| game.get::<Targets>().medal_basis.is_some());
-    let bot = game.get::<Targets>().medal_basis.unwrap();
+    game.wait_until(|game| game.get::<Targets>().bot_seconds.is_some());
+    let bot = game.get::<Targets>().bot_seconds.unwrap();
     let medals = [1.2, 1.45, 2.0, 2.1].map(|factor| Medal::won_by(bot * factor, bot));
     assert_eq!(medals, [Some(Medal::Gold), Some(Medal::Silver), Some(Medal::Bronze), None]);
     game.console("sv_gravity 400");
     game.ticks(1);
     game.wait_until(|game| game.get::<Bot>().run.is_some());
-    assert_eq!(game.get::<Targets>().medal_basis, None);
+    assert_eq!(game.get::<Targets>().bot_seconds, None);
 }

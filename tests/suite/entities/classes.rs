@@ -2,6 +2,7 @@
 
 use super::{AHEAD, AWAY, HERE, at_start, entity, texts};
 use crate::support::{FAR_BOX, Ride, Sandbox, assert_near, corpus, level_of, v};
+use wishdir::collision::EntityId;
 use wishdir::map::{Entity, Map};
 use wishdir::{Buttons, Level};
 

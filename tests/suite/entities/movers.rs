@@ -3,7 +3,7 @@
 use super::{AHEAD, AWAY, at_start, entity, texts};
 use crate::support::{Ride, assert_near, v};
 use wishdir::Buttons;
-use wishdir::collision::Vec3;
+use wishdir::collision::{EntityId, Vec3};
 
 /// A platform whose top is z = 0.
 const PLATFORM: &str = "Box(from: (-200, -200, -64), to: (200, 200, 0))";

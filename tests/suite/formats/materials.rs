@@ -7,6 +7,7 @@ use crate::support::corpus;
 use wishdir::client::render::library::Library;
 use wishdir::client::render::material::Blending;
 use wishdir::client::render::material_file::MaterialFile;
+use wishdir::collision::EntityId;
 use wishdir::map::Material;
 
 fn material(files: &[(&str, &str)]) -> (MaterialFile, Vec<String>) {

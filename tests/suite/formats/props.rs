@@ -5,6 +5,7 @@ use super::make_bsp::sample;
 use super::make_vmf::{entity, world};
 use super::{Solids, assert_mentions, open, open_bytes, write_all};
 use crate::support::Sandbox;
+use wishdir::collision::EntityId;
 use wishdir::source::mdl::Model;
 
 const WEDGE: &str = "Models/Test/Wedge.mdl";

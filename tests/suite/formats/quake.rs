@@ -4,7 +4,7 @@ use super::{open, open_bytes, refusal};
 use crate::support::{Sandbox, corpus, rows, usage_of, v};
 use wishdir::collision::{Bounds, Contents};
 use wishdir::game::Level;
-use wishdir::map::ZoneKind;
+use wishdir::map::{Track, ZoneKind};
 
 /// A box in the Valve format, or in the older one. It takes eight lines.
 fn brush([x, y, z]: [i32; 3], [far_x, far_y, far_z]: [i32; 3], texture: &str, is_valve: bool) -> String {
@@ -51,7 +51,7 @@ fn brushes_tools_and_entities_load_from_either_format_and_a_brush_is_known_by_it
             [(4, Contents::SOLID), (12, Contents::SOLID.union(Contents::CLIP)), (23, Contents::WATER)]
         );
         assert_eq!((level.spawn().origin, level.spawn().view.yaw), (v(-300.0, 0.0, 24.0), 90.0));
-        assert!(level.has_zone(ZoneKind::End, 0) && level.warnings().next().is_none());
+        assert!(level.has_zone(ZoneKind::End, Track::MAIN) && level.warnings().next().is_none());
     }
 }
 

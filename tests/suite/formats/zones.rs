@@ -25,7 +25,7 @@ fn a_zone_names_its_trigger_by_name_id_or_origin() {
         [ZoneTarget::Name("café".into()), ZoneTarget::HammerId("7".into()), ZoneTarget::Origin(Vec3::splat(32.0))];
     assert_eq!(zones.iter().flat_map(|zone| zone.target.clone()).collect::<Vec<_>>(), targets);
     assert_eq!((zones[0].bounds.min, zones[0].destination), (Vec3::new(-128.0, 0.0, 0.0), None));
-    assert_eq!((zones[1].kind, zones[1].number, zones[2].track), (ZoneKind::Stage, 2, 1));
+    assert_eq!((zones[1].kind, zones[1].number, zones[2].track.0), (ZoneKind::Stage, 2, 1));
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_zone_file_of_version_1_still_opens() {
     let text = r#"{"version": 1, "zones": [{"type": "end", "track": 2, "data": 0, "point_a": [0.0, 0.0, 0.0],
         "point_b": [8.0, 8.0, 8.0], "form": 0, "flags": 0}]}"#;
     let zone = &read(text).unwrap()[0];
-    assert_eq!((zone.kind, zone.track, zone.bounds.max), (ZoneKind::End, 2, Vec3::splat(8.0)));
+    assert_eq!((zone.kind, zone.track.0, zone.bounds.max), (ZoneKind::End, 2, Vec3::splat(8.0)));
 }
 
 #[test]

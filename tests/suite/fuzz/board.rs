@@ -4,7 +4,7 @@ use super::fuzz;
 use crate::board::{Storage, player, run_at};
 use crate::support::fixture;
 use wishdir::board::protocol::{Claim, Member, ToPlayer, ToServer};
-use wishdir::board::{Identity, Roster, Setback};
+use wishdir::board::{Identity, RemoteError, Roster};
 
 #[test]
 fn mutated_keys() {
@@ -40,7 +40,7 @@ fn mutated_replays_sent_to_a_server() {
     let server = storage.serve(&["--rate", "1000000"]);
     fuzz("submission", run_at(0.0).to_bytes(), |bytes| {
         let answer = server.remote.submit_signed(bytes, &ada.sign(Claim::Run(bytes)));
-        assert!(!matches!(answer, Err(Setback::Away(_))), "{answer:?}");
+        assert!(!matches!(answer, Err(RemoteError::Unavailable(_))), "{answer:?}");
         answer.is_ok()
     });
 }

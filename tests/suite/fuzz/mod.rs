@@ -25,7 +25,7 @@ const MOST_CHANGES: usize = 4;
 /// The samples are a few kilobytes. A reader may trust a size field as far as its format's limit, and no further.
 const MOST_BYTES: isize = 512 << 20;
 /// Thousands of times what a sample takes, so that only a hang reaches it, however busy the machine is.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// `read` says whether the bytes were accepted. The sample itself must be.
 pub fn fuzz(format: &str, sample: impl AsRef<[u8]>, read: impl Fn(&[u8]) -> bool + Sync) {
@@ -59,7 +59,7 @@ fn unless_it_hangs<T>(format: &str, bytes: &[u8], work: impl FnOnce() -> T) -> T
     let (working, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            if ended.recv_timeout(TIMEOUT) == Err(RecvTimeoutError::Timeout) {
                 _ = writeln!(std::io::stderr(), "the {format} reader hangs on {}", keep(format, bytes));
                 std::process::exit(1);
             }

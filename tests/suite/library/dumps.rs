@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use wishdir::collision::Vec3;
 use wishdir::game::Start;
-use wishdir::map::{Zone, ZoneKind, ZoneTarget, read_zones, save_zones, zones_by_map};
+use wishdir::map::{Track, Zone, ZoneKind, ZoneTarget, read_zones, save_zones, zones_by_map};
 use wishdir::{Buttons, Level, LevelOptions, View};
 
 fn try_lane(sql: impl AsRef<[u8]>) -> Result<Arc<Level>, String> {
@@ -179,14 +179,18 @@ fn every_map_of_a_real_bhoptimer_table_gives_its_stages() {
     assert_eq!((read.len(), stages.len()), (608, 608));
     for (name, map) in &read {
         let read_stages = map.zones.iter().filter(|zone| zone.kind == ZoneKind::Stage);
-        assert_eq!(read_stages.map(|zone| (zone.track, zone.number)).collect::<BTreeSet<_>>(), stages[name], "{name}");
+        assert_eq!(
+            read_stages.map(|zone| (zone.track.0, zone.number)).collect::<BTreeSet<_>>(),
+            stages[name],
+            "{name}"
+        );
     }
     let faults: Vec<&String> = read.values().flat_map(|map| &map.faults).collect();
     assert!(faults.len() == without_corners && faults.iter().all(|fault| fault.ends_with("it has no corners")));
 
     let options = LevelOptions::new().zones(corpus("more-zones/bhoptimer-mapzones.sql"));
     let beginner = options.load(corpus("maps/surf_beginner.vmf")).unwrap();
-    assert_eq!((beginner.stages(0).count(), beginner.map().for_the_player.len()), (7, 0));
+    assert_eq!((beginner.stages(Track::MAIN).count(), beginner.map().for_the_player.len()), (7, 0));
 }
 
 #[test]
@@ -196,7 +200,7 @@ fn the_real_spawns_lie_in_the_real_zones() {
     let both =
         [zones, "more-zones/surftimer-spawnlocations.sql"].map(|file| std::fs::read_to_string(corpus(file)).unwrap());
     let maps = zones_by_map(&both.join("\n")).unwrap();
-    let is_main_start = |zone: &&Zone| zone.kind == ZoneKind::Start && zone.track == 0;
+    let is_main_start = |zone: &&Zone| zone.kind == ZoneKind::Start && zone.track.is_main();
     let alpine = maps["surf_alpine"].zones.iter().find(is_main_start).unwrap();
     assert_eq!((alpine.destination, alpine.yaw), (Some(v(-1107.14, 128.426, 757.031)), Some(-0.967_982)));
     // The rows of surf_alpine have stage 0, those of surf_yay stage 1, and those of surf_royal stage 5.

@@ -6,7 +6,7 @@ use crate::formats::make_vmf::{STONE, entity, solid, world};
 use crate::support::{Ride, Sandbox, v};
 use std::sync::Arc;
 use wishdir::collision::Vec3;
-use wishdir::map::ZoneKind;
+use wishdir::map::{Track, ZoneKind};
 use wishdir::{Buttons, Level, LevelOptions};
 
 const FLOOR: ([i32; 3], [i32; 3]) = ([-400, -400, -64], [1400, 400, 0]);
@@ -96,23 +96,25 @@ fn an_end_in_a_timers_file_that_can_be_walked_to_is_no_finish_and_the_player_is_
 fn the_players_own_list_keeps_such_an_end_with_a_warning() {
     for zones in &in_every_form()[3..] {
         let level = platform(BRIDGE, zones);
-        assert!(level.has_zone(ZoneKind::End, 0) && level.warnings().any(|warning| warning.contains("on foot")));
+        assert!(
+            level.has_zone(ZoneKind::End, Track::MAIN) && level.warnings().any(|warning| warning.contains("on foot"))
+        );
     }
 }
 
 #[test]
 fn an_end_is_kept_behind_a_gap_a_wall_a_teleport_or_a_zone_that_ends_the_run() {
     let [zones, ..] = in_every_form();
-    let has_end = |between: &str| platform(&format!("{BRIDGE}{between}"), &zones).has_zone(ZoneKind::End, 0);
+    let has_end = |between: &str| platform(&format!("{BRIDGE}{between}"), &zones).has_zone(ZoneKind::End, Track::MAIN);
     let wall = |height| format!("Box(from: (650, -400, 0), to: (700, 400, {height})),");
-    assert!(platform("", &zones).has_zone(ZoneKind::End, 0));
+    assert!(platform("", &zones).has_zone(ZoneKind::End, Track::MAIN));
     assert!(has_end(&wall(100)) && !has_end(&wall(50)));
     let home = r#"Entity(class: "info_target", name: "home", at: (0, 0, 9)),"#;
     assert!(has_end(&format!(r#"{home} Teleport(from: (650, -500, 0), to: (652, 500, 200), target: "home")"#)));
     let guarded = surftimer_table(
         "('a', 1, -200, -200, 0, 200, 200, 128), ('a', 6, 650, -500, 0, 652, 500, 200), ('a', 2, 800, -200, 0, 1200, 200, 128)",
     );
-    assert!(platform(BRIDGE, &guarded).has_zone(ZoneKind::End, 0));
+    assert!(platform(BRIDGE, &guarded).has_zone(ZoneKind::End, Track::MAIN));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn with_zones(map: &str, zones: &str) -> Result<Map, String> {
 }
 
 fn kinds(map: &Map) -> Vec<(&str, u32, u32)> {
-    map.zones.iter().map(|zone| (zone.kind.name(), zone.track, zone.number)).collect()
+    map.zones.iter().map(|zone| (zone.kind.name(), zone.track.0, zone.number)).collect()
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn guessed(names: &str) -> Vec<(String, ZoneKind, u32, u32)> {
     let triggers: Vec<_> =
         names.split(',').map(|name| Entity::new("trigger_multiple", &[("targetname", name)])).collect();
     let named = |zone: wishdir::map::Zone| match zone.target {
-        Some(ZoneTarget::Name(name)) => (name, zone.kind, zone.track, zone.number),
+        Some(ZoneTarget::Name(name)) => (name, zone.kind, zone.track.0, zone.number),
         _ => panic!("a guess names its trigger"),
     };
     guess_zones(&triggers).into_iter().map(named).collect()

@@ -3,8 +3,8 @@
 use crate::movement::trace::point;
 use std::sync::Arc;
 use wishdir::collision::{
-    Bodies, Bounds, Convex, Instance, Motion, Mount, Neighbourhood, Part, Pose, Scene, Shape, Vec3, World,
-    rotation_from_angles,
+    ActorId, Bodies, Bounds, Convex, EntityId, Instance, Motion, Mount, Neighbourhood, Part, Pose, Scene, Shape, Vec3,
+    World, rotation_from_angles,
 };
 use wishdir::game::Random;
 use wishdir::movement::STANDING_HULL;

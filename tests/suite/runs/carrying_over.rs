@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
-use wishdir::map::LoadOptions;
+use wishdir::map::{LoadOptions, Track};
 use wishdir::runs::{Attempt, Course, Ghost, RecordKey};
 use wishdir::store::{DataFolder, RecordStore};
 use wishdir::{Level, LevelOptions, Rules};
@@ -51,7 +51,7 @@ fn community_map() -> Arc<Level> {
 }
 
 fn has_best(store: &RecordStore, level: &Arc<Level>, stage: Option<u32>) -> bool {
-    store.best(&RecordKey::new(level, Rules::default()), Course { track: 0, stage }).is_some()
+    store.best(&RecordKey::new(level, Rules::default()), Course { track: Track::MAIN, stage }).is_some()
 }
 
 #[test]

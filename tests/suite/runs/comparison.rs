@@ -2,6 +2,7 @@
 
 use super::{attempt, finish, hold};
 use crate::support::{Sandbox, assert_near, corpus, level_of, map_text, v};
+use wishdir::map::Track;
 use wishdir::runs::{Attempt, Cause, Comparison, Ghost, Pace, Replay, SectionKind, compare, shipped_replay};
 use wishdir::{Buttons, Command, Rules, View};
 
@@ -322,7 +323,7 @@ fn runs_of_other_courses_or_maps_are_refused() {
     let stage = hold(&mut attempt(""), 200, Buttons::FORWARD).remove(0).replay.ghost();
     let whole = finish(&mut attempt("")).unwrap().replay.ghost();
     assert!(compare(&stage, &whole, None).unwrap_err().to_string().contains("stage 1 and the main track"));
-    let elsewhere = shipped_replay(&wishdir::load_level("surf_daybreak").unwrap(), 0).unwrap().ghost();
+    let elsewhere = shipped_replay(&wishdir::load_level("surf_daybreak").unwrap(), Track::MAIN).unwrap().ghost();
     assert!(compare(&elsewhere, &whole, None).unwrap_err().to_string().contains("one route"));
 }
 

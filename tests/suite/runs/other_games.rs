@@ -2,6 +2,7 @@
 
 use crate::support::{Sandbox, assert_near, corpus};
 use wishdir::Buttons;
+use wishdir::map::Track;
 use wishdir::runs::{Course, Ghost};
 
 pub fn bhoptimer(version: u32) -> Vec<u8> {
@@ -44,7 +45,7 @@ fn bhoptimers_replays_are_told_from_the_surf_timers_by_their_length() {
 #[test]
 fn a_momentum_replay_has_its_own_clock_course_and_eyes() {
     let ghost = Ghost::from_bytes(&momentum()).unwrap();
-    assert_eq!((ghost.map.as_str(), ghost.course), ("surf_x", Course { track: 2, stage: None }));
+    assert_eq!((ghost.map.as_str(), ghost.course), ("surf_x", Course { track: Track(2), stage: None }));
     assert_near(ghost.seconds.unwrap(), 0.3, 1e-6);
     let frame = ghost.at(0.0).0;
     assert_eq!((frame.view.yaw, frame.eye_height, frame.buttons), (90.0, 47.0, Buttons::LEFT));
@@ -54,7 +55,7 @@ fn a_momentum_replay_has_its_own_clock_course_and_eyes() {
 #[test]
 fn a_surftimer_replay_takes_its_tick_from_its_fall_and_its_course_from_its_name() {
     let ghost = Ghost::load(&Sandbox::new().write("surf_x_2_bonus_3_style_1.rec", surftimer())).unwrap();
-    assert_eq!((ghost.map.as_str(), ghost.course), ("surf_x_2", Course { track: 3, stage: None }));
+    assert_eq!((ghost.map.as_str(), ghost.course), ("surf_x_2", Course { track: Track(3), stage: None }));
     assert_near(ghost.tick_interval, 0.01, 1e-5);
     assert_near(ghost.at(0.25).0.origin.x, 500.0 * 0.39, 0.01);
 }

@@ -3,6 +3,7 @@
 use super::{STAGED, attempt, finish, hold};
 use crate::support::{FLOOR, Ride, Sandbox, assert_near, level_of, rules_with, v};
 use wishdir::game::{Phase, SavedState};
+use wishdir::map::Track;
 use wishdir::runs::{Attempt, Course};
 use wishdir::store::KeptPractice;
 use wishdir::{Buttons, Command, Rules, Simulation, View};
@@ -85,12 +86,12 @@ fn a_restart_resets_gravity_and_drops_queued_outputs() {
 #[test]
 fn going_to_a_stage_waits_for_the_player_and_sets_only_stage_records() {
     let mut attempt = attempt("");
-    assert!(attempt.go_to(0, 4).is_err() && attempt.go_to(1, 1).is_err());
-    attempt.go_to(0, 2).unwrap();
+    assert!(attempt.go_to(Track::MAIN, 4).is_err() && attempt.go_to(Track(1), 1).is_err());
+    attempt.go_to(Track::MAIN, 2).unwrap();
     hold(&mut attempt, 100, Buttons::NONE);
     assert_eq!(attempt.simulation().timer().phase, Phase::Waiting);
     let courses: Vec<Course> = hold(&mut attempt, 600, Buttons::FORWARD).iter().map(|run| run.outcome.course).collect();
-    assert_eq!(courses, [2, 3].map(|stage| Course { track: 0, stage: Some(stage) }));
+    assert_eq!(courses, [2, 3].map(|stage| Course { track: Track::MAIN, stage: Some(stage) }));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::support::{FLOOR, Ride, Sandbox, assert_near, level_of, map_text, rule
 use std::sync::Arc;
 use wishdir::collision::Vec3;
 use wishdir::game::{Phase, Placement, Start};
-use wishdir::map::{read_zones, save_zones};
+use wishdir::map::{Track, read_zones, save_zones};
 use wishdir::runs::Attempt;
 use wishdir::{Buttons, Command, Event, Level, LevelOptions, Simulation, View};
 
@@ -160,11 +160,11 @@ fn flag_32_lets_a_trigger_zone_ignore_its_filter() {
 #[test]
 fn only_a_start_acts_on_a_player_of_another_track() {
     for kind in ["respawn", "stop", "slay", "backtostart", "checker"] {
-        let on_track = |track: u32| finishes(course("", &[zone(kind, 500, &format!(r#""track": {track}"#))]));
-        assert_eq!([0, 1].map(on_track), [false, true], "{kind}");
+        let on_track = |track: Track| finishes(course("", &[zone(kind, 500, &format!(r#""track": {track}"#))]));
+        assert_eq!([0, 1].map(Track).map(on_track), [false, true], "{kind}");
     }
     let mut ride = standing(course("", &[zone("start", 500, r#""track": 1"#)]), "");
-    assert_eq!(ride.hold(170, Buttons::FORWARD).simulation.timer().track, 1);
+    assert_eq!(ride.hold(170, Buttons::FORWARD).simulation.timer().track, Track(1));
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn a_main_track_respawn_zone_catches_a_bonus_only_in_a_ron_map() {
     let on_the_bonus = |level| {
         let placement = Some(Placement { origin: v(550.0, 0.0, 1.0), view: View::default() });
         let mut simulation =
-            Simulation::starting(level, rules_with(""), Start { track: 1, placement, ..Start::default() });
+            Simulation::starting(level, rules_with(""), Start { track: Track(1), placement, ..Start::default() });
         simulation.step(Command::default());
         simulation.origin()[0]
     };

@@ -118,7 +118,7 @@ fn zones_come_from_named_triggers_and_from_momentum_mods_classes() {
         .map(|(index, name)| trigger("trigger_multiple", &format!(r#""targetname": "{name}""#), index * 100))
         .collect();
     let level = level_of(&format!("{FLOOR}{items}{}", trigger("trigger_momentum_timer_stage", r#""stage": "2""#, 900)));
-    let found: Vec<_> = level.zones().iter().map(|zone| (zone.kind, zone.track, zone.number)).collect();
+    let found: Vec<_> = level.zones().iter().map(|zone| (zone.kind, zone.track.0, zone.number)).collect();
     use ZoneKind::{Checkpoint, End, Stage, Start};
     assert_eq!(found, [(Start, 0, 0), (End, 0, 0), (Checkpoint, 0, 3), (Start, 2, 0), (Stage, 0, 2)]);
     // The middle of the start zone's floor, lifted clear.

@@ -8,7 +8,7 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::{Assets, Vec3, World};
 use std::path::Path;
 use wishdir::client::platform::sound_file::SoundFile;
-use wishdir::client::render::sounds::{MapSounds, Speakers};
+use wishdir::client::sound::map_sounds::{MapSounds, Speakers};
 use wishdir::map::{LoadOptions, load_with_scenery};
 use wishdir::{Command, Level, Rules, Simulation};
 

@@ -3,6 +3,7 @@
 use super::Database;
 use super::players::find_player;
 use crate::board::protocol::{Board, Entry, PlayerPage, Standing};
+use crate::map::Track;
 use crate::runs::Course;
 use sqlx::any::AnyRow;
 use sqlx::{AnyExecutor, Result, Row};
@@ -47,7 +48,7 @@ fn read_board(row: &AnyRow) -> Result<Board> {
     Ok(Board {
         id: row.try_get("board_id")?,
         map: row.try_get("map")?,
-        course: Course { track: number("track")? as u32, stage },
+        course: Course { track: Track(number("track")? as u32), stage },
         cvars: serde_json::from_str(row.try_get("cvars")?).map_err(|cause| sqlx::Error::Decode(cause.into()))?,
         edition: row.try_get("edition")?,
         players: number("players")? as u64,

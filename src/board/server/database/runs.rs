@@ -130,7 +130,7 @@ pub(super) async fn create_board(database: &mut AnyConnection, board: &Board) ->
     )
     .bind(&board.id)
     .bind(&board.map)
-    .bind(i64::from(board.course.track))
+    .bind(i64::from(board.course.track.0))
     .bind(i64::from(board.course.stage.unwrap_or(0)))
     .bind(serde_json::json!(board.cvars).to_string())
     .bind(&board.edition)

@@ -128,7 +128,7 @@ fn progress_line(simulation: &Simulation) -> String {
     if let Some(tier) = level.map().tier {
         parts.push(format!("Tier {tier}"));
     }
-    if timer.track > 0 {
+    if timer.track.is_bonus() {
         parts.push(track_name(timer.track));
     }
     let last_stage = level.stages(timer.track).next_back().unwrap_or(1);

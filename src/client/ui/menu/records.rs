@@ -17,9 +17,9 @@ use crate::client::ui::rule_names::{cvars_in_words, rules_in_words};
 use crate::client::ui::split_list::in_order_reached;
 use crate::client::ui::theme::{DIM, GOLD, TEXT, bold, gap_colour, plain};
 use crate::client::ui::widgets::{card, cell, note, row, scrolled, section, small};
-use crate::client::words::{ago, clock_text, course_name, difference, track_name};
+use crate::client::words::{ago, clock_text, difference, track_name};
 use crate::game::Level;
-use crate::map::ZoneKind;
+use crate::map::{Track, ZoneKind};
 use crate::runs::{Course, RecordKey};
 use crate::settings::Action;
 use crate::store::{RecentRun, Record};
@@ -37,7 +37,7 @@ type RecordsByCourse<'a> = BTreeMap<Course, Vec<&'a Record>>;
 
 /// By track, the place (from 0) of the record whose splits are open, or `None` if the player has closed them. A track
 /// without an entry shows the splits of its best.
-type OpenSplits = BTreeMap<u32, Option<usize>>;
+type OpenSplits = BTreeMap<Track, Option<usize>>;
 
 /// What the player clicked beside a replay.
 enum Choice {
@@ -74,7 +74,7 @@ pub(super) fn draw(
         let rules = rules_in_words(&shell.config).unwrap_or("Default rules".into());
         note(ui, format!("{}  ·  {rules}", level.map().name));
         scrolled(ui, |ui| {
-            if let Some(bot_seconds) = targets.medal_basis {
+            if let Some(bot_seconds) = targets.bot_seconds {
                 let whole_track = Course { stage: None, ..session.course() };
                 let best = records.best(&session, whole_track).map(|best| best.seconds);
                 card(ui, |ui| medal_row(ui, bot_seconds, best));
@@ -157,7 +157,7 @@ impl Lists<'_> {
     }
 
     /// The best few finishes of a whole track.
-    fn track(&mut self, ui: &mut Ui, track: u32, courses: &RecordsByCourse) {
+    fn track(&mut self, ui: &mut Ui, track: Track, courses: &RecordsByCourse) {
         let Some(records) = courses.get(&Course { track, stage: None }) else { return };
         section(ui, &format!("{}  ·  {}", track_name(track), finishes(records.len())));
         let open_place = self.open_splits.get(&track).copied().unwrap_or(Some(0));
@@ -196,13 +196,13 @@ impl Lists<'_> {
     }
 
     /// The best of each of a track's stages, and their sum once every stage has one.
-    fn stages(&mut self, ui: &mut Ui, track: u32, stage_count: usize, courses: &RecordsByCourse) {
+    fn stages(&mut self, ui: &mut Ui, track: Track, stage_count: usize, courses: &RecordsByCourse) {
         let stages: Vec<_> =
             courses.iter().filter(|(course, _)| course.track == track && course.stage.is_some()).collect();
         if stages.is_empty() {
             return;
         }
-        let title = if track == 0 { "Best stages".to_owned() } else { format!("Best stages of bonus {track}") };
+        let title = if track.is_main() { "Best stages".to_owned() } else { format!("Best stages of bonus {track}") };
         section(ui, &title);
         card(ui, |ui| {
             for &(&course, records) in &stages {
@@ -221,7 +221,7 @@ impl Lists<'_> {
 
     fn best_row(&mut self, ui: &mut Ui, course: Course, records: &[&Record]) {
         let best = records[0];
-        row(ui, course_name(course), |ui| {
+        row(ui, course.title(), |ui| {
             self.replay_buttons(ui, best.replay.as_deref(), course);
             dim_cell(ui, ago(best.finished_at));
             dim_cell(ui, finishes(records.len()));
@@ -237,7 +237,7 @@ impl Lists<'_> {
         card(ui, |ui| {
             for run in runs {
                 let (ending, colour) = if run.is_finished { ("finished", TEXT) } else { ("unfinished", DIM) };
-                row(ui, course_name(run.course), |ui| {
+                row(ui, run.course.title(), |ui| {
                     self.replay_buttons(ui, Some(&run.replay), run.course);
                     dim_cell(ui, ago(run.ended_at));
                     dim_cell(ui, ending);

@@ -17,7 +17,7 @@ use crate::client::shell::config::Config;
 use crate::client::ui::phrases::bot_is_searching;
 use crate::client::ui::theme::{GOOD, bold, gap_colour};
 use crate::client::ui::widgets::{card, folded, note, primary, row, scrolled, small};
-use crate::client::words::{clock_text, course_name, difference, in_a_sentence};
+use crate::client::words::{clock_text, difference, in_a_sentence};
 use crate::runs::{Comparison, Section};
 use crate::settings::Action;
 use bevy::prelude::{Commands, Res, Result};
@@ -58,7 +58,7 @@ pub(super) fn draw(
             card(ui, |ui| {
                 headline(ui, mine, against.as_ref(), &shell.config, &mut chosen);
                 // The medals are for the course that the bot ran.
-                if let Some(bot_seconds) = targets.medal_basis
+                if let Some(bot_seconds) = targets.bot_seconds
                     && bot_run(&bot, mine.ghost.course).is_some()
                 {
                     medal_row(ui, bot_seconds, mine.ghost.seconds);
@@ -134,7 +134,7 @@ fn headline(
 ) {
     let (_, last_second) = mine.ghost.span();
     let seconds = mine.ghost.seconds.unwrap_or(last_second);
-    let mut description = course_name(mine.ghost.course);
+    let mut description = mine.ghost.course.title();
     if mine.ghost.seconds.is_none() {
         description += ", unfinished";
     }

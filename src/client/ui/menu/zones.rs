@@ -14,7 +14,7 @@ use crate::client::ui::widgets::{card, dialog, note, primary, row, scrolled, sec
 use crate::client::words::track_name;
 use crate::collision::Vec3;
 use crate::files::limits::COORDINATE;
-use crate::map::{Zone, ZoneKind};
+use crate::map::{Track, Zone, ZoneKind};
 use bevy::prelude::{ColorToPacked, Local, MessageWriter, Res, ResMut, Result};
 use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
 
@@ -30,7 +30,7 @@ pub(super) fn draw(
     saver: Res<Saver>,
     folder: Res<DataFolder>,
     mut orders: MessageWriter<Order>,
-    mut new_zone_track: Local<u32>,
+    mut new_zone_track: Local<Track>,
 ) -> Result {
     page.show("Zones", |ui, screen| {
         note(
@@ -90,7 +90,7 @@ fn offer_guessed_zones(ui: &mut Ui, count: usize) -> bool {
 }
 
 /// Gives the kind of zone that the player wants to add.
-fn add_zone_buttons(ui: &mut Ui, track: &mut u32) -> Option<ZoneKind> {
+fn add_zone_buttons(ui: &mut Ui, track: &mut Track) -> Option<ZoneKind> {
     section(ui, "Add a zone");
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
@@ -131,12 +131,12 @@ fn ask_about_the_draft(ui: &Ui) -> Option<Answer> {
     answer
 }
 
-fn track_field(ui: &mut Ui, track: &mut u32) {
-    let field = DragValue::new(track)
+fn track_field(ui: &mut Ui, track: &mut Track) {
+    let field = DragValue::new(&mut track.0)
         .range(0..=HIGHEST_TRACK)
         .clamp_existing_to_range(false)
         .speed(NUMBER_DRAG_SPEED)
-        .custom_formatter(|track, _| track_name(track as u32))
+        .custom_formatter(|track, _| track_name(Track(track as u32)))
         .custom_parser(parse_track);
     ui.add(field).on_hover_text("Drag, or type a bonus's number");
 }

@@ -3,7 +3,7 @@
 mod play;
 mod wayland;
 
-use super::headless::PATIENCE;
+use super::headless::TIMEOUT;
 use crate::support::Sandbox;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -89,7 +89,7 @@ impl Window<'_> {
     /// The next line that holds `words`.
     #[track_caller]
     pub fn wait_for(&mut self, words: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()));
             let line = line.unwrap_or_else(|cause| panic!("no `{words}` ({cause}) after:\n{}", self.heard));
@@ -112,7 +112,7 @@ impl Window<'_> {
     pub fn press_until_heard(&mut self) {
         let start = Instant::now();
         while !self.lines.try_iter().any(|line| line.contains("setpos")) {
-            assert!(start.elapsed() < PATIENCE, "no key was heard:\n{}", self.heard);
+            assert!(start.elapsed() < TIMEOUT, "no key was heard:\n{}", self.heard);
             self.xdotool("key F9 sleep 0.2");
         }
         self.settle();
@@ -128,7 +128,7 @@ impl Window<'_> {
     pub fn wait_until_place(&mut self, is_there: impl Fn(&[f32]) -> bool) {
         let start = Instant::now();
         while !is_there(&self.place()) {
-            assert!(start.elapsed() < PATIENCE, "never got there:\n{}", self.heard);
+            assert!(start.elapsed() < TIMEOUT, "never got there:\n{}", self.heard);
         }
     }
 
@@ -136,7 +136,7 @@ impl Window<'_> {
     pub fn quit(mut self) {
         self.xdotool("key F10");
         let start = Instant::now();
-        while self.game.0.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
+        while self.game.0.try_wait().unwrap().is_none() && start.elapsed() < TIMEOUT {
             std::thread::sleep(Duration::from_millis(20));
         }
         assert_eq!(self.game.0.try_wait().unwrap().and_then(|status| status.code()), Some(0), "{}", self.heard);

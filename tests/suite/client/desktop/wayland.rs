@@ -1,7 +1,7 @@
 //! The real window under Weston, which runs as a window of the private X server and passes xdotool's input on.
 
 use super::{Desktop, Process};
-use crate::client::headless::{PATIENCE, yard};
+use crate::client::headless::{TIMEOUT, yard};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -19,7 +19,7 @@ fn a_thousand_counts_turn_the_view_by_22_degrees_times_the_sensitivity() {
         Process(weston.env("DISPLAY", &desktop.display).env("XDG_RUNTIME_DIR", runtime.path()).spawn().unwrap());
     let start = Instant::now();
     while !runtime.path().join(SOCKET).exists() {
-        assert!(start.elapsed() < PATIENCE, "Weston never started");
+        assert!(start.elapsed() < TIMEOUT, "Weston never started");
         std::thread::sleep(Duration::from_millis(20));
     }
 
