@@ -31,7 +31,10 @@ fn read_sources(folder: &Path, module: &[String], sources: &mut Sources) {
         if path.is_dir() {
             read_sources(&path, &child, sources);
         } else if path.extension().is_some_and(|extension| extension == "rs") {
-            sources.insert(child, COMMENT_OR_STRING.replace_all(&std::fs::read_to_string(path).unwrap(), "").into());
+            let text = std::fs::read_to_string(path).unwrap();
+            // In unit tests, `super` is the file itself.
+            let (code, _unit_tests) = text.split_once("#[cfg(test)]").unwrap_or((&text, ""));
+            sources.insert(child, COMMENT_OR_STRING.replace_all(code, "").into());
         }
     }
 }
