@@ -77,7 +77,11 @@ impl ZoneEditor {
     pub fn save(&self, session: &Session, saver: &Saver, folder: &DataFolder) {
         let path = folder.own_zones(&session.level().map().name);
         let zones = self.zones(session);
-        saver.save_then("your zones were", move || save_zones(&path, &zones).map(|()| path), reload_after_saving);
+        saver.save_then(
+            "your zones were not saved",
+            move || save_zones(&path, &zones).map(|()| path),
+            reload_after_saving,
+        );
     }
 
     /// What to draw in place of the map's zones while they are being changed.

@@ -177,5 +177,5 @@ fn remember_played_map(
         summary: Some(MapSummary::of(level, &loading.theme, session.attempt.key().clone())),
     };
     let data = folder.0.clone();
-    saver.save("the list of maps was", move || PlayedMaps::remember(&data, played));
+    saver.save("the list of maps was not saved", move || PlayedMaps::remember(&data, played));
 }

@@ -37,6 +37,6 @@ impl PlayerChoices<'_> {
     pub fn change(&mut self, change: impl Fn(&mut Choices) + Send + 'static) {
         change(&mut self.chosen.0);
         let data = self.folder.clone();
-        self.saver.save("your choices were", move || Choices::change(&data, change));
+        self.saver.save("your choices were not saved", move || Choices::change(&data, change));
     }
 }

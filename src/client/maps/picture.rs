@@ -77,7 +77,7 @@ fn take_when_settled(
     let save_when_captured = move |captured: On<ScreenshotCaptured>, saver: Res<Saver>| {
         let frame = captured.image.clone();
         let path = path.clone();
-        saver.save("the map's picture was", move || save(frame, &path));
+        saver.save("the map's picture was not saved", move || save(frame, &path));
     };
     commands.spawn(Screenshot::primary_window()).observe(save_when_captured);
 }

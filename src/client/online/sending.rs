@@ -38,7 +38,7 @@ pub(crate) fn queue_run(
     saver: &Saver,
 ) {
     let outbox = Outbox::new(&connection.remote, folder);
-    saver.save_then("your run for the server was", move || outbox.add(&replay()?), send_soon);
+    saver.save_then("your run for the server was not saved", move || outbox.add(&replay()?), send_soon);
 }
 
 fn send_soon(_: In<()>, mut sending: ResMut<Sending>) {
@@ -95,7 +95,7 @@ fn report_delivery(
     }
     for refused in delivery.refused {
         notices.explain(refused.explanation.clone());
-        saver.save("the outbox was", move || {
+        saver.save("the outbox was not saved", move || {
             refused.dismiss();
             Ok(())
         });

@@ -50,7 +50,7 @@ fn save_kept_edits(
     if is_due && !config.unsaved.is_empty() {
         let edits = std::mem::take(&mut config.unsaved);
         let path = folder.saved_settings();
-        saver.save("your settings were", move || save_edits(&path, &edits));
+        saver.save("your settings were not saved", move || save_edits(&path, &edits));
     }
 }
 

@@ -32,15 +32,15 @@ impl Saver {
         Self { worker: Some((queue, worker)), tasks, failures: Arc::default() }
     }
 
-    /// `what` completes the sentence "… not saved".
-    pub fn save(&self, what: &'static str, save: impl FnOnce() -> Result<()> + Send + 'static) {
-        self.save_then(what, save, |_: In<()>| {});
+    /// If the save fails, the player is shown `if_failed` and the cause.
+    pub fn save(&self, if_failed: &'static str, save: impl FnOnce() -> Result<()> + Send + 'static) {
+        self.save_then(if_failed, save, |_: In<()>| {});
     }
 
     /// As [`save`](Self::save), and then runs `on_success` with the result on the main thread.
     pub fn save_then<T: Send + 'static, Marker>(
         &self,
-        what: &'static str,
+        if_failed: &'static str,
         save: impl FnOnce() -> Result<T> + Send + 'static,
         on_success: impl IntoSystem<In<T>, (), Marker> + Send + 'static,
     ) {
@@ -49,7 +49,7 @@ impl Saver {
         self.enqueue(move || match save() {
             Ok(value) => tasks.on_main_thread(move |world| deliver(world, Ok(value), on_success)),
             Err(error) => {
-                let failure = Error::new(format!("{what} not saved: {error}"));
+                let failure = Error::new(format!("{if_failed}: {error}"));
                 failures.lock().unwrap_or_else(PoisonError::into_inner).push(failure);
                 tasks.on_main_thread(move |world| show_failures(&failures, &mut world.resource_mut::<Notices>()));
             }

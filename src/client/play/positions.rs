@@ -22,7 +22,7 @@ impl PracticeFile<'_> {
     fn update(&self, session: &Session, change: impl FnOnce(&mut KeptPractice) + Send + 'static) {
         let data = self.folder.0.clone();
         let map = session.level().map().name.clone();
-        self.saver.save("your positions were", move || KeptPractice::update(&data, &map, change));
+        self.saver.save("your positions were not saved", move || KeptPractice::update(&data, &map, change));
     }
 
     /// Makes `position` the newest saved one, now and for later launches.

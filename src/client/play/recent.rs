@@ -35,7 +35,7 @@ pub(crate) struct RecentRuns {
 
 fn keep(replay: Replay, saver: &Saver, folder: &DataFolder) {
     let data = folder.0.clone();
-    saver.save("the replay of your last run was", move || RecentRun::keep(&data, &replay));
+    saver.save("the replay of your last run was not saved", move || RecentRun::keep(&data, &replay));
 }
 
 fn keep_ended_run(mut session: ResMut<Session>, saver: Res<Saver>, folder: Res<DataFolder>, mut commands: Commands) {

@@ -73,7 +73,7 @@ impl Records {
             drop(store);
             Ok(Changed { on_disk, copy, faults })
         };
-        saver.save_then("your records were", save, take_changed_store);
+        saver.save_then("your records were not saved", save, take_changed_store);
     }
 }
 
@@ -104,7 +104,7 @@ fn save_finishes(
             bests.write(NewBest(run.clone()));
         }
         let on_disk = records.on_disk.clone();
-        saver.save("your run was", move || {
+        saver.save("your run was not saved", move || {
             let mut store = on_disk.lock().unwrap_or_else(PoisonError::into_inner);
             // Another copy of the game may have set a faster time, which decides whether this one keeps its replay.
             store.refresh();

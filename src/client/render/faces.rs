@@ -91,7 +91,8 @@ pub fn add(list: &mut DrawList, surfaces: &Surfaces, slots: &[Option<Slot>], lai
 /// Nothing for a face that is not drawn in this layer.
 fn material_key(drawn: &DrawnFace, slot: Option<Slot>, layer: Layer, surfaces: &Surfaces) -> Option<MaterialKey> {
     let baked_light = if slot.is_some() { Some(Light::Lightmap) } else { None };
-    let mut key = surfaces.key(drawn.face.material as usize, baked_light, layer, drawn.face.bounds().centre())?;
+    let mut key =
+        surfaces.material_key(drawn.face.material as usize, baked_light, layer, drawn.face.bounds().centre())?;
     if key.pipeline.light == Light::Lightmap {
         key.lightmap = slot.map(|slot| slot.page);
     }

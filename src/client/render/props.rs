@@ -184,7 +184,7 @@ impl Placer<'_> {
             let skin = Skin { number: skin_number, count: used.model.skin_count() };
             let skin = if prop.entity.is_some() { Some(skin) } else { None };
             for &layer in surfaces.layers(prop.in_sky_3d) {
-                let Some(key) = surfaces.key(material, light, layer, prop.pose.shift) else { continue };
+                let Some(key) = surfaces.material_key(material, light, layer, prop.pose.shift) else { continue };
                 let mesh = self.mesh_for(list, mesh_index, material);
                 let clusters = if layer == Layer::World { surroundings.clusters.clone() } else { None };
                 let entity = prop.entity;

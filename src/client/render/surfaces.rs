@@ -127,7 +127,13 @@ impl<'a> Surfaces<'a> {
     }
 
     /// The GPU material for something at `position`, or nothing if it is not drawn. `baked` is its kind of baked light.
-    pub fn key(&self, material: usize, baked: Option<Light>, layer: Layer, position: Vec3) -> Option<MaterialKey> {
+    pub fn material_key(
+        &self,
+        material: usize,
+        baked: Option<Light>,
+        layer: Layer,
+        position: Vec3,
+    ) -> Option<MaterialKey> {
         if self.materials[material].is_sky() {
             if layer != Layer::World {
                 return None;

@@ -154,7 +154,7 @@ fn take_search_result(
     notices.show(format!("The bot found a run of {}", format_time(run.ghost.seconds.unwrap_or_default())));
     if let (Some(goal), Some(replay)) = (&bot.goal, run.replay.clone()) {
         let file = goal.file.clone();
-        saver.save("the bot's run was", move || replay.save(&file));
+        saver.save("the bot's run was not saved", move || replay.save(&file));
     }
     bot.run = Some(run);
     bot.is_for_these_rules = true;

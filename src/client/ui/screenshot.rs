@@ -25,7 +25,7 @@ fn save(captured: On<ScreenshotCaptured>, session: Res<Session>, folder: Res<Dat
         write_atomic(&path, &bytes)?;
         Ok(path)
     };
-    saver.save_then("your screenshot was", write, report);
+    saver.save_then("your screenshot was not saved", write, report);
 }
 
 fn report(In(path): In<PathBuf>, mut notices: ResMut<Notices>) {

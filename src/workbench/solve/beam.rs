@@ -100,10 +100,10 @@ impl Beam<'_> {
         random: &mut Random,
         budget: &mut Budget,
     ) -> Vec<Route> {
-        let Some(youngest_age) = starts.iter().map(Route::age).min() else { return Vec::new() };
+        let Some(youngest_age) = starts.iter().map(Route::clock_ticks).min() else { return Vec::new() };
         let layer_ticks = manoeuvre::ticks(&starts[0].simulation);
         let joining_layer =
-            |start: &Route| (start.age() / layer_ticks - youngest_age / layer_ticks).min(LATEST_JOINING_LAYER);
+            |start: &Route| (start.clock_ticks() / layer_ticks - youngest_age / layer_ticks).min(LATEST_JOINING_LAYER);
 
         let mut waiting_starts: Vec<&Route> = starts.iter().collect();
         let mut selection = Selection::new(self.weights);
@@ -297,7 +297,7 @@ fn ticks_of(action: Action, route: &Route) -> u32 {
         Action::Steer(_) => {
             // A route that began between two layers takes a shorter manoeuvre, to get in step with them.
             let layer_ticks = manoeuvre::ticks(&route.simulation);
-            layer_ticks - route.age() % layer_ticks
+            layer_ticks - route.clock_ticks() % layer_ticks
         }
         Action::Press(_) => (PRESS_SECONDS / route.tick_interval()) as u32,
     }

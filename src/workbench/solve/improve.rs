@@ -96,11 +96,11 @@ impl Search<'_> {
         }
         let weights = weights.varied(&mut self.random);
         let mut beam = self.beam(leg, weights, FIRST_WIDTH, max_idle_layers);
-        beam.max_age = self.starts[leg][0].age() + (leg_ticks as f32 * MAX_BEAM_SLOWDOWN) as u32;
+        beam.max_age = self.starts[leg][0].clock_ticks() + (leg_ticks as f32 * MAX_BEAM_SLOWDOWN) as u32;
         beam.pace = pacer.and_then(|run| Pace::new(self.initial_route(), run, self.legs[leg].stage.number));
 
         let arrivals = self.search_afresh(&beam, leg, budget);
-        let fastest = arrivals.iter().min_by_key(|route| route.age())?.clone();
+        let fastest = arrivals.iter().min_by_key(|route| route.clock_ticks())?.clone();
         self.add_arrivals(leg, arrivals);
         Some(fastest)
     }

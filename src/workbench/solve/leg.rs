@@ -76,7 +76,7 @@ impl Leg<'_> {
     /// How far the goal is. A player who is too low and slow for the way on, as in a pit, is far from it.
     /// `None` where the grid knows no way on.
     pub fn reading(&self, route: &Route, guide: Guide, near: &mut Neighbourhood) -> Option<Reading> {
-        self.reading_at(route.place(), route.energy(FALL_WORTH), guide, near)
+        self.reading_at(route.hull_centre(), route.energy(FALL_WORTH), guide, near)
     }
 
     /// The route's reading, or where it has none, the reading at the start of the stage.
@@ -87,7 +87,7 @@ impl Leg<'_> {
 
     /// The direct way's distance for a player with no speed, since speed alone is no progress to report.
     pub fn distance_at_rest(&self, route: &Route, near: &mut Neighbourhood) -> Option<f32> {
-        let place = route.place();
+        let place = route.hull_centre();
         let reading = self.reading_at(place, place.z, Guide::Direct, near)?;
         Some(reading.distance)
     }
@@ -152,7 +152,7 @@ impl Leg<'_> {
             return Verdict::Fails;
         }
         if let Goal::Waypoint(bounds) = self.goal
-            && bounds.contains(route.place())
+            && bounds.contains(route.hull_centre())
         {
             return Verdict::Arrives;
         }

@@ -158,6 +158,19 @@ pub(super) fn solve_stages(
         search.improve(&mut budget);
     }
 
+    Ok(record_best_try(&search, level, rules, start, stages, options.course, budget.ticks_spent))
+}
+
+/// Plays the search's best route again, to record it and to see what it left out.
+fn record_best_try(
+    search: &Search,
+    level: &Arc<Level>,
+    rules: Rules,
+    start: Start,
+    stages: &[Stage],
+    course: Course,
+    ticks_simulated: u64,
+) -> Solution {
     let (route, share_of_stage) = search.farthest();
     let mut recorder = Recorder::new(level, rules, start);
     let mut simulation = Simulation::starting(level.clone(), rules, start);
@@ -171,20 +184,20 @@ pub(super) fn solve_stages(
         last_outcomes.clear();
     }
     // A linear track's only stage is the whole track, and has no outcome of its own.
-    let wanted = last_outcomes.iter().find(|outcome| outcome.course == options.course);
+    let wanted = last_outcomes.iter().find(|outcome| outcome.course == course);
     let outcome = wanted.or(last_outcomes.first()).cloned();
     let skipped = outcome.as_ref().map(|outcome| skipped::find(level, &rules.movement, stages, outcome, &touched));
     let mut replay = recorder.replay(outcome);
     replay.header.by_bot = true;
-    Ok(Solution {
+    Solution {
         replay,
         stage: simulation.timer().stage,
         reached: simulation.player().origin,
         last_foothold: route.last_foothold,
         share_of_stage,
-        ticks_simulated: budget.ticks_spent,
+        ticks_simulated,
         skipped: skipped.unwrap_or_default(),
-    })
+    }
 }
 
 /// How the run starts, and the commands to take over: the user's if they begin on the same stage, and otherwise none.

@@ -99,12 +99,12 @@ impl Route {
     }
 
     /// The ticks on the run's clock, which starts when the player leaves the start zone.
-    pub fn age(&self) -> u32 {
+    pub fn clock_ticks(&self) -> u32 {
         (self.simulation.run_seconds() / f64::from(self.tick_interval())).round() as u32
     }
 
     /// The middle of the player's hull.
-    pub fn place(&self) -> Vec3 {
+    pub fn hull_centre(&self) -> Vec3 {
         let player = self.simulation.player();
         player.origin + player.hull().centre
     }
@@ -122,6 +122,6 @@ impl Route {
         let vertical_share = if velocity.z < 0.0 { fall_worth } else { 1.0 };
         let speed_squared = velocity.truncate().length_squared() + velocity.z * velocity.z * vertical_share;
         let gravity = self.simulation.rules().movement.gravity.max(MIN_GRAVITY);
-        self.place().z + speed_squared / (2.0 * gravity)
+        self.hull_centre().z + speed_squared / (2.0 * gravity)
     }
 }

@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
                     route = next_leg.adopt(&route, Guide::Direct);
                 }
                 // It is noted as often as a beam's routes are.
-                Verdict::GoesOn if route.age().is_multiple_of(manoeuvre::ticks(&route.simulation)) => {
+                Verdict::GoesOn if route.clock_ticks().is_multiple_of(manoeuvre::ticks(&route.simulation)) => {
                     leg.measure(&mut route, Guide::Direct, near);
                     self.memory.note_layer(leg, std::slice::from_ref(&route));
                 }
