@@ -23,13 +23,18 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(Activity::Spectating), stop);
 }
 
-/// The number and name of the one being watched.
 #[derive(Resource, Default)]
-pub struct Spectated(pub Option<(u32, String)>);
+pub struct Spectated(pub Option<WatchedPlayer>);
+
+pub struct WatchedPlayer {
+    /// Their number in the room.
+    id: u32,
+    pub name: String,
+}
 
 impl Spectated {
     fn id(&self) -> Option<u32> {
-        self.0.as_ref().map(|(id, _)| *id)
+        self.0.as_ref().map(|player| player.id)
     }
 }
 
@@ -59,7 +64,7 @@ pub(crate) fn spectate(
         None => player_after(&room, spectated.id()),
     };
     let Some((id, name)) = found else { return notices.show("There is no such player here to spectate") };
-    spectated.0 = Some((id, name.to_owned()));
+    spectated.0 = Some(WatchedPlayer { id, name: name.to_owned() });
     screen.activity.set(Activity::Spectating);
     screen.resume();
 }

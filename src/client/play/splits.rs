@@ -29,12 +29,18 @@ pub(crate) struct LatestSplit(pub Option<SplitBanner>);
 pub(crate) struct SplitBanner {
     pub title: String,
     pub split: Split,
-    /// The same moment of the raced run, and whose that is.
-    pub against: Option<(Split, String)>,
+    pub against: Option<RacedSplit>,
     pub remarks: Vec<String>,
     pub is_finish: bool,
     pub is_best: bool,
     pub at: Instant,
+}
+
+/// The same moment of the raced run.
+pub struct RacedSplit {
+    pub split: Split,
+    /// Whose run that is.
+    pub title: String,
 }
 
 impl SplitBanner {
@@ -48,14 +54,14 @@ impl SplitBanner {
         if let Some((title, their_splits)) = raced
             && let Some(theirs) = their_splits.iter().find(|theirs| theirs.number == split.number)
         {
-            banner.against = Some((*theirs, title.to_owned()));
+            banner.against = Some(RacedSplit { split: *theirs, title: title.to_owned() });
         }
         banner
     }
 
     /// Negative if the player is ahead.
     fn seconds_behind(&self) -> Option<f64> {
-        let (theirs, _) = self.against.as_ref()?;
+        let theirs = self.against.as_ref()?.split;
         Some(self.split.seconds - theirs.seconds)
     }
 
@@ -106,16 +112,16 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
     if let Some(raced) = raced_on_the_whole_track(session, targets)
         && let Some(Finish { seconds, speed }) = raced.finish
     {
-        banner.against = Some((Split { seconds, speed, ..split }, raced.title.clone()));
+        banner.against = Some(RacedSplit { split: Split { seconds, speed, ..split }, title: raced.title.clone() });
     } else if let Some(best) = own_best {
-        banner.against = Some((Split { seconds: best.seconds, speed: best.speed, ..split }, YOUR_BEST.to_owned()));
+        banner.against = Some(RacedSplit { split: Split { seconds: best.seconds, speed: best.speed, ..split }, title: YOUR_BEST.to_owned() });
     }
 
     if let Some(why) = why_no_record {
         banner.remarks.push(format!("No record: {why}"));
     }
     // The player's best gets a remark only if it is not the run that the banner compares with.
-    let compared_seconds = banner.against.as_ref().map(|(theirs, _)| theirs.seconds);
+    let compared_seconds = banner.against.as_ref().map(|theirs| theirs.split.seconds);
     if let Some(best) = own_best
         && compared_seconds != Some(best.seconds)
     {

@@ -45,8 +45,13 @@ pub struct Reviewed {
     pub against: Option<Against>,
 }
 
-/// The other run, and how the two compare or why they do not.
-pub type Against = (Arc<GhostRun>, Result<Comparison>);
+/// The run that the reviewed one is measured against.
+#[derive(Clone)]
+pub struct Against {
+    pub theirs: Arc<GhostRun>,
+    /// How the two compare, or why they do not.
+    pub comparison: Result<Comparison>,
+}
 
 /// Reviews one run against another in the background. `Page::Review` shows the result.
 #[derive(Event)]
@@ -71,7 +76,7 @@ fn compare_runs(runs: On<CompareRuns>, mut review: ResMut<Review>, session: Res<
         if let Some(theirs) = theirs {
             let theirs = theirs.load()?;
             let comparison = compare(&mine.ghost, &theirs.ghost, Some(&level));
-            against = Some((theirs, comparison));
+            against = Some(Against { theirs, comparison });
         }
         Ok(Reviewed { mine: Playback::new(mine, &level), against })
     };

@@ -4,7 +4,7 @@ use super::paint::{Canvas, MARGIN};
 use super::theme::{ACCENT, CORNER, DIM, PANEL, TEXT, bold, plain};
 use super::widgets::{area, discard_opening_key};
 use crate::client::online::room::{ChatLine, Room};
-use crate::client::online::spectate::Spectated;
+use crate::client::online::spectate::{Spectated, WatchedPlayer};
 use crate::client::play::camera::Surfer;
 use crate::client::screen::Screen;
 use crate::client::shell::commands::Shell;
@@ -117,7 +117,7 @@ pub(super) fn draw_spectating(
     if screen.page().is_some() {
         return;
     }
-    let Spectated(Some((_, name))) = &*spectated else { return };
+    let Spectated(Some(WatchedPlayer { name, .. })) = &*spectated else { return };
     let Some(canvas) = Canvas::new(&mut contexts, Order::Background) else { return };
     let speed = surfer.velocity.truncate().length();
     let text = format!("Spectating {name}  ·  {speed:.0} u/s  ·  jump to go back");

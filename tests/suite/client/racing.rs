@@ -9,7 +9,7 @@ use wishdir::client::play::targets::Targets;
 use wishdir::client::replay::bot::Bot;
 use wishdir::client::replay::ghost::RacedGhost;
 use wishdir::client::replay::live_gap::LiveGap;
-use wishdir::client::replay::review::Review;
+use wishdir::client::replay::review::{Against, Review};
 use wishdir::client::screen::{Menu, Page};
 use wishdir::runs::Medal;
 use wishdir::settings::Action;
@@ -61,7 +61,7 @@ fn after_a_finish_the_review_opens_leads_with_the_pause_and_practises_it_from_ju
     game.ticks(110);
     assert_eq!(game.menu(), Menu::Open(Page::Review));
     game.wait_until(|game| game.get::<Review>().reviewed.as_ref().is_some_and(|reviewed| reviewed.against.is_some()));
-    let (theirs, comparison) = game.get::<Review>().reviewed.as_ref().unwrap().against.clone().unwrap();
+    let Against { theirs, comparison } = game.get::<Review>().reviewed.as_ref().unwrap().against.clone().unwrap();
     let comparison = comparison.unwrap();
     assert_near(comparison.gap(), game.seconds() - theirs.ghost.seconds.unwrap(), 1e-9);
     let worst = comparison.worst()[0].clone();

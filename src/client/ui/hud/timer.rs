@@ -2,7 +2,7 @@
 
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
-use crate::client::play::splits::SplitBanner;
+use crate::client::play::splits::{RacedSplit, SplitBanner};
 use crate::client::replay::viewer::Viewer;
 use crate::client::shell::config::Config;
 use crate::client::ui::paint::{Canvas, MARGIN};
@@ -183,7 +183,7 @@ pub(super) fn split(canvas: &Canvas, banner: &SplitBanner, config: &Config) {
 /// The split's speed, and how its time and speed differ from the raced run's if there is one.
 fn split_comparison(canvas: &Canvas, top: Pos2, banner: &SplitBanner) {
     let speed = banner.split.speed;
-    let Some((theirs, _)) = &banner.against else {
+    let Some(RacedSplit { split: theirs, .. }) = &banner.against else {
         canvas.text(top, Align2::CENTER_TOP, format!("{speed:.0} u/s"), plain(16.0), DIM);
         return;
     };
@@ -197,7 +197,7 @@ fn split_comparison(canvas: &Canvas, top: Pos2, banner: &SplitBanner) {
 
 fn split_footer(banner: &SplitBanner, config: &Config) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some((_, title)) = &banner.against {
+    if let Some(RacedSplit { title, .. }) = &banner.against {
         lines.push(format!("against {}", in_a_sentence(title)));
     }
     lines.extend_from_slice(&banner.remarks);

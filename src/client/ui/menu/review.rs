@@ -65,8 +65,8 @@ pub(super) fn draw(
                 }
             });
             match against {
-                Some((theirs, Ok(comparison))) => losses(ui, comparison, mine, theirs, &mut chosen),
-                Some((_, Err(error))) => note(ui, format!("The runs cannot be compared: {error}")),
+                Some(Against { theirs, comparison: Ok(comparison) }) => losses(ui, comparison, mine, theirs, &mut chosen),
+                Some(Against { comparison: Err(error), .. }) => note(ui, format!("The runs cannot be compared: {error}")),
                 None => note(ui, "There was no ghost to race. Choose a run below to see where this one loses time."),
             }
             ui.horizontal(|ui| {
@@ -140,7 +140,7 @@ fn headline(
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new(clock_text(seconds)).font(bold(34.0)));
-        if let Some((theirs, Ok(comparison))) = against {
+        if let Some(Against { theirs, comparison: Ok(comparison) }) = against {
             let gap = comparison.gap();
             ui.label(RichText::new(difference(gap, 3)).font(bold(24.0)).color(gap_colour(gap)));
             description += &format!(", against {}", in_a_sentence(&theirs.title));
