@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// How far the focus reaches past what is needed, so that it lasts for several ticks.
 const FOCUS_MARGIN: f32 = 128.0;
-/// More than a pose can round a corner by.
+/// More than the rounding error that applying a pose adds to a corner.
 const ROUNDING: f32 = 1.0;
 
 /// The state of a group of solids that can move or be switched off.
@@ -33,7 +33,7 @@ struct MovedBody {
     motion: Motion,
     /// Nothing if it moved while out of focus.
     pose: Option<Pose>,
-    /// They hold it, and loosely if it has no pose.
+    /// A box around the body. It is a loose one while `pose` is unknown.
     bounds: FastBounds,
 }
 
@@ -63,13 +63,17 @@ impl Bodies {
         let empty = |_| Member { bounds: Bounds::EMPTY, solids: Vec::new(), reach: 0.0 };
         let mut members: Vec<Member> = mounts.iter().map(empty).collect();
         for (index, solid) in world.solids.iter().enumerate() {
-            if let Some(Member { bounds, solids, .. }) = solid.body.map(|body| &mut members[body.index()]) {
-                *bounds = bounds.union(Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() });
-                solids.push(SolidId::new(index));
+            let Some(body) = solid.body else { continue };
+            let member = &mut members[body.index()];
+            let solid_bounds = Bounds { min: solid.bounds.min.into(), max: solid.bounds.max.into() };
+            member.bounds = member.bounds.union(solid_bounds);
+            member.solids.push(SolidId::new(index));
+        }
+        for (body, mount) in mounts.iter().enumerate() {
+            if mount.parent.is_none() {
+                measure_reach(body, &mounts, &mut members);
             }
         }
-        let roots = (0..mounts.len()).filter(|&body| mounts[body].parent.is_none());
-        roots.for_each(|root| measure_reach(root, &mounts, &mut members));
         Self {
             states: vec![Body { present: true, ..Body::default() }; mounts.len()],
             moved: Vec::new(),
@@ -157,15 +161,21 @@ impl Bodies {
 
     /// Visits the pose and solids of each moved body that is present and whose bounds overlap `region`.
     pub(super) fn visit_moved(&self, region: &FastBounds, mut visit: impl FnMut(&Pose, &[SolidId])) {
-        let visit_if_near = |&MovedBody { body, ref bounds, .. }: &MovedBody| {
+        let mut visit_if_near = |&MovedBody { body, ref bounds, .. }: &MovedBody| {
             if bounds.overlaps(region) && self.states[body.index()].present {
                 visit(&self.pose(body), &self.members[body.index()].solids);
             }
         };
         if self.focus.encloses(region) {
-            self.in_focus.iter().filter_map(|&body| self.moved_body(body)).for_each(visit_if_near);
+            for &body in &self.in_focus {
+                if let Some(moved) = self.moved_body(body) {
+                    visit_if_near(moved);
+                }
+            }
         } else {
-            self.moved.iter().for_each(visit_if_near);
+            for moved in &self.moved {
+                visit_if_near(moved);
+            }
         }
     }
 
@@ -176,7 +186,9 @@ impl Bodies {
             return;
         }
         self.focus = needed.grown(Vec3::splat(FOCUS_MARGIN)).into();
-        self.in_focus.drain(..).for_each(|body| self.states[body.index()].is_listed = false);
+        for body in self.in_focus.drain(..) {
+            self.states[body.index()].is_listed = false;
+        }
         for moved in self.moved.iter().filter(|moved| moved.bounds.overlaps(&self.focus)) {
             self.in_focus.push(moved.body);
             self.states[moved.body.index()].is_listed = true;
@@ -185,14 +197,17 @@ impl Bodies {
 
     /// Moves one body, after its parent and before its children.
     pub fn set_motion(&mut self, body: ActorId, motion: Motion) {
-        let (pose, unmoved) = (self.pose_after(body, motion), self.members[body.index()].bounds);
-        let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) }.into();
-        let (state, moved) = (&mut self.states[body.index()], MovedBody { body, motion, pose: Some(pose), bounds });
+        let pose = self.pose_after(body, motion);
+        let unmoved = self.members[body.index()].bounds;
+        let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) };
+        let moved = MovedBody { body, motion, pose: Some(pose), bounds: bounds.into() };
+        let state = &mut self.states[body.index()];
         if !state.is_listed && moved.bounds.overlaps(&self.focus) {
             state.is_listed = true;
             self.in_focus.push(body);
         }
-        match (state.slot, pose == Pose::HOME) {
+        let is_home = pose == Pose::HOME;
+        match (state.slot, is_home) {
             (Some(slot), true) => {
                 self.moved.swap_remove(slot as usize);
                 state.slot = None;
@@ -212,9 +227,11 @@ impl Bodies {
     /// Moves a body and its children if all of them stay out of focus, and says whether it did.
     #[inline(always)]
     pub fn move_out_of_focus(&mut self, body: ActorId, motion: Motion) -> bool {
-        let (mount, Some(slot)) = (&self.mounts[body.index()], self.states[body.index()].slot) else { return false };
+        let mount = &self.mounts[body.index()];
+        let Some(slot) = self.states[body.index()].slot else { return false };
         let around = |pivot: Vec3| {
-            let (pivot, reach) = (Vec3A::from(pivot), self.members[body.index()].reach);
+            let pivot = Vec3A::from(pivot);
+            let reach = self.members[body.index()].reach;
             FastBounds { min: pivot - reach, max: pivot + reach }
         };
         let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
@@ -227,7 +244,9 @@ impl Bodies {
             return false;
         }
         let moved = &mut self.moved[slot as usize];
-        (moved.motion, moved.pose, moved.bounds) = (motion, None, bounds);
+        moved.motion = motion;
+        moved.pose = None;
+        moved.bounds = bounds;
         if has_children {
             forget_poses(body, bounds, &self.mounts, &self.states, &mut self.moved);
         }
@@ -243,24 +262,27 @@ impl Bodies {
     }
 }
 
-/// A parent's loose bounds hold its children however they turn. These hold one that has also shifted, any way.
+/// Loose bounds for a child. Its parent's hold it however it turns, so they only have to grow by its shift.
 #[inline]
 fn after_shift(bounds: FastBounds, motion: Motion) -> FastBounds {
     let farthest = motion.shift.abs().element_sum();
     FastBounds { min: bounds.min - farthest, max: bounds.max + farthest }
 }
 
+/// Gives all that hangs from `parent` loose bounds in place of a pose.
 fn forget_poses(parent: ActorId, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
     for &child in &mounts[parent.index()].children {
         let Some(slot) = states[child.index()].slot else { continue };
         let own = &mut moved[slot as usize];
-        (own.pose, own.bounds) = (None, after_shift(bounds, own.motion));
+        own.pose = None;
+        own.bounds = after_shift(bounds, own.motion);
         forget_poses(child, own.bounds, mounts, states, moved);
     }
 }
 
 fn measure_reach(body: usize, mounts: &[Mount], members: &mut [Member]) {
-    let (Mount { origin, children, .. }, bounds) = (&mounts[body], members[body].bounds);
+    let Mount { origin, children, .. } = &mounts[body];
+    let bounds = members[body].bounds;
     let mut reach = if bounds.is_empty() { 0.0 } else { (bounds.max - origin).max(origin - bounds.min).length() };
     for child in children.iter().map(|&child| child.index()) {
         measure_reach(child, mounts, members);

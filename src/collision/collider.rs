@@ -12,8 +12,14 @@ use std::collections::HashMap;
 /// A part's collider and solids, before they take their places in the world's lists.
 pub(super) struct Prepared {
     pub collider: ColliderBuilder,
-    /// Each with its number of faces. An instance's have no planes yet.
-    pub solids: Vec<(Bounds, usize, Vec<PlaneQuad>)>,
+    pub solids: Vec<PreparedSolid>,
+}
+
+pub(super) struct PreparedSolid {
+    pub bounds: Bounds,
+    pub face_count: usize,
+    /// Empty for a piece of an instance, whose planes are worked out when they are first needed.
+    pub quads: Vec<PlaneQuad>,
 }
 
 /// Rapier's shape for each model that instances share, by the model's address.
@@ -38,24 +44,32 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
     }
     match &part.shape {
         Shape::Convex(convex) => {
-            let solid = (convex.bounds, convex.faces.len(), quads_of(convex));
+            let solid =
+                PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads: quads_of(convex) };
             Some(Prepared { collider: ColliderBuilder::new(convex_collider(convex, true).raw), solids: vec![solid] })
         }
         Shape::Mesh(mesh) => {
-            let (triangles, solids): (Vec<_>, Vec<_>) = (mesh.triangles.iter())
-                .filter_map(|&triangle| {
-                    let corners = mesh.corners(triangle);
-                    let quads = PlaneQuad::pack(&triangle_planes(corners)?).collect();
-                    Some((triangle, (Bounds::around(corners), 2, quads)))
-                })
-                .unzip();
+            let mut triangles = Vec::new();
+            let mut solids = Vec::new();
+            for &triangle in &mesh.triangles {
+                let corners = mesh.corners(triangle);
+                let Some(planes) = triangle_planes(corners) else { continue };
+                let quads = PlaneQuad::pack(&planes).collect();
+                triangles.push(triangle);
+                // Its faces are its front and its back.
+                solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads });
+            }
             let collider = Collider::trimesh(mesh.vertices.clone(), triangles).ok()?;
             Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids })
         }
         Shape::Instance(instance) => {
             let pose = Pose::from_parts(instance.pose.shift, Quat::from_mat3(&instance.pose.rotation));
             let collider = ColliderBuilder::new(shared.0[&instance.model.as_ptr().addr()].clone()).position(pose);
-            let solids = instance.model.iter().map(|piece| (instance.bounds_of(piece), piece.faces.len(), Vec::new()));
+            let solids = instance.model.iter().map(|piece| PreparedSolid {
+                bounds: instance.bounds_of(piece),
+                face_count: piece.faces.len(),
+                quads: Vec::new(),
+            });
             Some(Prepared { collider, solids: solids.collect() })
         }
     }
@@ -68,23 +82,31 @@ pub(super) fn quads_of(convex: &Convex) -> Vec<PlaneQuad> {
 /// Built from the polygons, which are already known. Rapier's own hull builder is slower, and panics on slivers.
 /// A sliver becomes a mesh if it `stands_alone`: a compound cannot hold one.
 fn convex_collider(convex: &Convex, stands_alone: bool) -> Collider {
-    const WELD: f32 = 0.02;
     let mut vertices: Vec<Vec3> = Vec::new();
     let mut triangles = Vec::new();
     for polygon in &convex.polygons {
-        let mut indices: Vec<u32> = (polygon.iter())
-            .map(|&corner| {
-                vertices.iter().position(|known| known.abs_diff_eq(corner, WELD)).unwrap_or_else(|| {
-                    vertices.push(corner);
-                    vertices.len() - 1
-                }) as u32
-            })
-            .collect();
+        let mut indices: Vec<u32> = polygon.iter().map(|&corner| weld(&mut vertices, corner)).collect();
         indices.dedup();
         let fan = indices.windows(2).skip(1).map(|pair| [indices[0], pair[0], pair[1]]);
         triangles.extend(fan.filter(|[a, b, c]| a != b && a != c));
     }
-    let surface = || Collider::trimesh(vertices.clone(), triangles.clone()).ok().filter(|_| stands_alone);
-    let speck = || Collider::triangle(convex.bounds.min, convex.bounds.max, convex.bounds.floor_centre());
-    Collider::convex_mesh(vertices.clone(), &triangles).or_else(surface).unwrap_or_else(speck)
+    if let Some(collider) = Collider::convex_mesh(vertices.clone(), &triangles) {
+        return collider;
+    }
+    if stands_alone && let Ok(surface) = Collider::trimesh(vertices, triangles) {
+        return surface;
+    }
+    // As a last resort, a triangle across its bounds stands in for it.
+    Collider::triangle(convex.bounds.min, convex.bounds.max, convex.bounds.floor_centre())
+}
+
+/// The index of the vertex at `corner`, which is added if there is none.
+fn weld(vertices: &mut Vec<Vec3>, corner: Vec3) -> u32 {
+    /// Corners that are this close on every axis are one vertex.
+    const SAME_CORNER: f32 = 0.02;
+    if let Some(index) = vertices.iter().position(|known| known.abs_diff_eq(corner, SAME_CORNER)) {
+        return index as u32;
+    }
+    vertices.push(corner);
+    (vertices.len() - 1) as u32
 }

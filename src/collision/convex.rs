@@ -12,6 +12,8 @@ const BEVEL_SLACK: f64 = 0.01;
 const SHORTEST_EDGE: f64 = 0.05;
 /// Unit normals that differ by less than this on every axis face the same way.
 const SAME_NORMAL: f32 = 1e-5;
+/// Faces with the same normal whose distances differ by less than this are one face, listed twice.
+const SAME_DISTANCE: f32 = 0.001;
 const MOST_POINTS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -145,26 +147,31 @@ fn cut_polygons(faces: &[Plane]) -> Result<Vec<Vec<DVec3>>, ShapeError> {
 /// Starts from a square larger than any map and cuts it down by every other face.
 fn cut_polygon(faces: &[Plane], index: usize) -> Vec<DVec3> {
     let face = faces[index];
-    if faces[..index].iter().any(|earlier| same_normal(earlier, &face) && (earlier.dist - face.dist).abs() < 0.001) {
+    let is_same_face = |other: &Plane| same_normal(other, &face) && (other.dist - face.dist).abs() < SAME_DISTANCE;
+    if faces[..index].iter().any(is_same_face) {
         return Vec::new();
     }
     let normal = face.normal.as_dvec3();
     let centre = normal * (f64::from(face.dist) / normal.length_squared());
     let across = normal.cross(if normal.z.abs() < 0.9 { DVec3::Z } else { DVec3::X }).normalize();
-    let (u, v) =
-        (across * f64::from(4.0 * limits::COORDINATE), normal.cross(across) * f64::from(4.0 * limits::COORDINATE));
+    let half_side = f64::from(4.0 * limits::COORDINATE);
+    let u = across * half_side;
+    let v = normal.cross(across) * half_side;
     let mut polygon = vec![centre - u - v, centre + u - v, centre + u + v, centre - u + v];
     let mut kept = Vec::with_capacity(8);
     for cutter in faces[..index].iter().chain(&faces[index + 1..]) {
         let height = |point: DVec3| cutter.normal.as_dvec3().dot(point) - f64::from(cutter.dist);
         kept.clear();
         for (from, to) in edges(&polygon) {
-            let (a, b) = (height(from), height(to));
-            if a <= ON_PLANE {
+            let from_height = height(from);
+            let to_height = height(to);
+            if from_height <= ON_PLANE {
                 kept.push(from);
             }
-            if (a > ON_PLANE && b < -ON_PLANE) || (a < -ON_PLANE && b > ON_PLANE) {
-                kept.push(from + (to - from) * (a / (a - b)));
+            let goes_in = from_height > ON_PLANE && to_height < -ON_PLANE;
+            let goes_out = from_height < -ON_PLANE && to_height > ON_PLANE;
+            if goes_in || goes_out {
+                kept.push(from + (to - from) * (from_height / (from_height - to_height)));
             }
         }
         std::mem::swap(&mut polygon, &mut kept);

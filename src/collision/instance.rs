@@ -4,7 +4,7 @@ use super::{Bounds, Convex, Pose, ShapeError};
 use bevy::math::Vec3;
 use std::sync::Arc;
 
-/// More than placing a piece can round its corners by.
+/// More than the rounding error that placing a piece adds to its corners.
 const ROUNDING: Vec3 = Vec3::splat(0.25);
 
 /// A model's convex pieces, and where one copy of them stands.
@@ -22,7 +22,7 @@ impl Instance {
         Self { model, pose, bounds: pose.apply_to_bounds(bounds).grown(ROUNDING) }
     }
 
-    /// Holds a placed piece, and is far quicker to find than that piece.
+    /// A box around a piece where it stands. It is far quicker to work out than the placed piece itself.
     pub(super) fn bounds_of(&self, piece: &Convex) -> Bounds {
         self.pose.apply_to_bounds(piece.bounds).grown(ROUNDING)
     }

@@ -41,7 +41,7 @@ impl Default for Neighbourhood {
 }
 
 impl Neighbourhood {
-    /// A list that includes every solid of the contents in `mask` that overlaps `needed`, unless they are too many to hold.
+    /// A list that includes every solid of the contents in `mask` that overlaps `needed`. `None` if they are too many.
     #[inline]
     pub(super) fn covering(
         &mut self,
@@ -55,13 +55,17 @@ impl Neighbourhood {
             return None;
         }
         let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
-        (is_covered && !self.solids.is_full()).then(|| match mask {
-            Contents::SOLID => &self.solids[..self.obstacles],
-            _ if self.contents.intersects(mask) => &self.solids[..],
-            _ => &[],
-        })
+        if !is_covered || self.solids.is_full() {
+            return None;
+        }
+        match mask {
+            Contents::SOLID => Some(&self.solids[..self.obstacles]),
+            _ if self.contents.intersects(mask) => Some(&self.solids[..]),
+            _ => Some(&[]),
+        }
     }
 
+    /// Searches the tree around `needed`, and farthest along `heading`. Returns false if `needed` is too large.
     #[inline(never)]
     fn refill(&mut self, world: &World, needed: &FastBounds, heading: Vec3A) -> bool {
         if (needed.max - needed.min).max_element() > LARGEST_SWEEP {
@@ -85,7 +89,8 @@ impl Neighbourhood {
             _ => 0.5,
         };
         self.margin = (self.margin * scale).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
-        (self.obstacles, self.contents) = (0, Contents::empty());
+        self.obstacles = 0;
+        self.contents = Contents::empty();
         for place in 0..self.solids.len() {
             let contents = world.contents_of(self.solids[place]);
             self.contents = self.contents.union(contents);

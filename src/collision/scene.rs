@@ -28,7 +28,7 @@ pub struct Trace {
 /// What a hull that is in solid is in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstruction {
-    /// Or a prop: anything with an inside.
+    /// A brush or a prop: anything with an inside.
     Brush,
     /// Nothing but triangles of displacements. `front` is the normal of the first in the map.
     Displacement { front: Vec3 },
@@ -46,6 +46,14 @@ struct Nearest {
 impl Nearest {
     const NOTHING: Self =
         Self { fraction: 1.0, solid: SolidId::new(0), plane: 0, start_solid: false, all_solid: false };
+}
+
+/// The solid that a hull is deepest in, and the normal of the plane by which it is soonest out of it.
+#[derive(Clone, Copy)]
+struct Overlap {
+    clearance: f32,
+    solid: SolidId,
+    normal: Vec3,
 }
 
 pub struct Scene<'a> {
@@ -67,13 +75,15 @@ impl Scene<'_> {
         self.find_nearest(&sweep(hull, start, end), mask, &mut nearest);
         let Nearest { start_solid, all_solid, .. } = nearest;
         let fraction = if all_solid { 0.0 } else { nearest.fraction };
-        let hit = (!all_solid && fraction < 1.0).then(|| {
+        let hit = if !all_solid && fraction < 1.0 {
             let solid = &self.world.solids[nearest.solid.index()];
             let normal = self.world.plane(solid, nearest.plane).normal;
             let pose = solid.body.and_then(|body| self.bodies.pose_if_moved(body));
             let normal = pose.map_or(normal, |pose| pose.rotation * normal);
-            Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize }
-        });
+            Some(Hit { normal, solid: nearest.solid, bevel: nearest.plane >= solid.face_count as usize })
+        } else {
+            None
+        };
         let end = if fraction < 1.0 { start + (end - start) * fraction } else { end };
         Trace { fraction, end, hit, start_solid, all_solid }
     }
@@ -88,10 +98,15 @@ impl Scene<'_> {
                 Clip::Miss => {}
                 _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
                 Clip::Leaves => nearest.start_solid = true,
-                Clip::StaysInside => (nearest.start_solid, nearest.all_solid) = (true, true),
+                Clip::StaysInside => {
+                    nearest.start_solid = true;
+                    nearest.all_solid = true;
+                }
                 Clip::Enters { fraction, plane } => {
                     if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
-                        (nearest.fraction, nearest.solid, nearest.plane) = (fraction, index, plane);
+                        nearest.fraction = fraction;
+                        nearest.solid = index;
+                        nearest.plane = plane;
                     }
                 }
             },
@@ -111,7 +126,8 @@ impl Scene<'_> {
     }
 
     fn starts_in_solid(&mut self, sweep: &Sweep, movement: Vec3A) -> bool {
-        let (world, mut blocked) = (self.world, false);
+        let world = self.world;
+        let mut blocked = false;
         self.visit(
             sweep,
             Contents::SOLID,
@@ -140,10 +156,11 @@ impl Scene<'_> {
         Some(Obstruction::Displacement { front: world.plane(triangle, 0).normal })
     }
 
-    /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane whose
-    /// normal's Z is at least `level`.
+    /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane
+    /// whose normal's Z is at least `level`.
     pub fn may_meet_level_plane(&mut self, hull: Hull, start: Vec3, end: Vec3, level: f32) -> bool {
-        let (world, mut found) = (self.world, false);
+        let world = self.world;
+        let mut found = false;
         self.visit(&sweep(hull, start, end), Contents::SOLID, |_, solid, sweep, pose| {
             found |= pose.is_some() || sweep.may_meet_level_plane(world.quads(solid), level);
         });
@@ -152,7 +169,8 @@ impl Scene<'_> {
 
     /// Which of the contents in `mask` are at a point.
     pub fn contents_at(&mut self, point: Vec3, mask: Contents) -> Contents {
-        let (world, mut found) = (self.world, Contents::empty());
+        let world = self.world;
+        let mut found = Contents::empty();
         self.overlapping(Hull::POINT, point, mask, |solid| found = found.union(world.solids[solid.index()].contents));
         found
     }
@@ -187,19 +205,22 @@ impl Scene<'_> {
     /// The direction of the shortest way out for a hull that is less than `depth` inside every solid it overlaps.
     pub fn way_out(&mut self, hull: Hull, origin: Vec3, depth: f32) -> Option<Vec3> {
         let world = self.world;
-        let mut deepest: Option<(f32, SolidId, Vec3)> = None;
+        let mut deepest: Option<Overlap> = None;
         self.visit(&sweep(hull, origin, origin), Contents::SOLID, |index, solid, sweep, pose| {
             let (clearance, normal) = sweep.nearest_plane(world.quads(solid));
-            if clearance <= 0.0 && deepest.is_none_or(|(known, solid, _)| (clearance, index) < (known, solid)) {
-                deepest = Some((clearance, index, pose.map_or(normal, |pose| pose.rotation * normal)));
+            if clearance <= 0.0 && deepest.is_none_or(|known| (clearance, index) < (known.clearance, known.solid)) {
+                let normal = pose.map_or(normal, |pose| pose.rotation * normal);
+                deepest = Some(Overlap { clearance, solid: index, normal });
             }
         });
-        deepest.filter(|(clearance, ..)| *clearance > -depth).map(|(.., normal)| normal)
+        let deepest = deepest?;
+        if deepest.clearance > -depth { Some(deepest.normal) } else { None }
     }
 
     /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.
     pub fn may_contain(&mut self, bounds: Bounds, mask: Contents) -> bool {
-        let (hull, mut found) = (Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 }, false);
+        let hull = Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 };
+        let mut found = false;
         self.visit(&sweep(hull, bounds.centre(), bounds.centre()), mask, |_, _, _, _| found = true);
         found
     }
@@ -207,7 +228,8 @@ impl Scene<'_> {
     /// Calls `test` on each solid that a sweep may meet, with the sweep in that solid's own frame.
     #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>)) {
-        let (world, bodies) = (self.world, self.bodies);
+        let world = self.world;
+        let bodies = self.bodies;
         let region = sweep.bounds();
         match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
             Some(solids) => {
@@ -254,7 +276,8 @@ impl Scene<'_> {
 /// As in the engine, the hull is carried into a turned body's frame and keeps its size there, so it reaches farther.
 #[inline(always)]
 fn with_any_turn(sweep: &Sweep) -> FastBounds {
-    let (bounds, any_turn) = (sweep.bounds(), sweep.reach.element_sum());
+    let bounds = sweep.bounds();
+    let any_turn = sweep.reach.element_sum();
     FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn }
 }
 

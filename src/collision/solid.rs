@@ -47,7 +47,8 @@ impl PlaneQuad {
     }
 
     pub fn plane(&self, lane: usize) -> Plane {
-        let ([x, y, z], pick) = (&self.normal, |lanes: &f32x4| lanes.as_array_ref()[lane]);
+        let [x, y, z] = &self.normal;
+        let pick = |lanes: &f32x4| lanes.as_array_ref()[lane];
         Plane { normal: Vec3::new(pick(x), pick(y), pick(z)), dist: pick(&self.dist) }
     }
 
@@ -87,7 +88,8 @@ impl From<Bounds> for FastBounds {
 
 pub(super) struct Solid {
     pub bounds: FastBounds,
-    /// Its planes within the world's list: faces first, then bevels. With a count of 0, its place among the late pieces.
+    /// Where its planes begin in the world's list: faces first, then bevels. If `quad_count` is 0, this is instead
+    /// its index among the world's late pieces.
     pub first_quad: u32,
     pub quad_count: u32,
     pub face_count: u16,
@@ -146,15 +148,19 @@ impl Sweep {
 
     #[inline(always)]
     pub fn starts_inside(&self, quads: &[PlaneQuad]) -> bool {
-        let (start, reach) = (splat(self.start), splat(self.reach));
+        let start = splat(self.start);
+        let reach = splat(self.reach);
         quads.iter().all(|quad| (PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach)).cmp_gt(f32x4::ZERO).none())
     }
 
     pub fn may_meet_level_plane(&self, quads: &[PlaneQuad], level: f32) -> bool {
-        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
+        let start = splat(self.start);
+        let end = splat(self.end);
+        let reach = splat(self.reach);
         // The slice that is farthest from a plane is an upright line at the hull's opposite corner.
         let far_corner = splat(self.reach * Vec3A::new(-1.0, -1.0, 1.0));
-        let (slack, level) = (f32x4::splat(ROUNDING_ROOM), f32x4::splat(level));
+        let slack = f32x4::splat(ROUNDING_ROOM);
+        let level = f32x4::splat(level);
         quads.iter().any(|quad| {
             let starts_out = (PlaneQuad::dot(quad.normal, &start) + slack).cmp_gt(quad.pushed(&far_corner));
             let ends_in = (quad.pushed(&reach) + slack).cmp_gt(PlaneQuad::dot(quad.normal, &end));
@@ -164,74 +170,91 @@ impl Sweep {
 
     /// How far the start is in front of the plane that it is farthest in front of, and that plane's normal.
     pub fn nearest_plane(&self, quads: &[PlaneQuad]) -> (f32, Vec3) {
-        let (start, reach) = (splat(self.start), splat(self.reach));
-        let mut nearest = (f32::NEG_INFINITY, Vec3::ZERO);
+        let start = splat(self.start);
+        let reach = splat(self.reach);
+        let mut largest_clearance = f32::NEG_INFINITY;
+        let mut normal = Vec3::ZERO;
         for quad in quads {
             let clearances = PlaneQuad::dot(quad.normal, &start) - quad.pushed(&reach);
             for (lane, clearance) in clearances.to_array().into_iter().enumerate() {
-                if clearance > nearest.0 {
-                    nearest = (clearance, quad.plane(lane).normal);
+                if clearance > largest_clearance {
+                    largest_clearance = clearance;
+                    normal = quad.plane(lane).normal;
                 }
             }
         }
-        nearest
+        (largest_clearance, normal)
     }
 
     /// The part of the sweep that is inside the solid, with no gap kept.
     pub fn span(&self, quads: &[PlaneQuad]) -> Option<Span> {
-        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
-        let (mut enter, mut exit, mut ends_inside) = (f32x4::ZERO, f32x4::ONE, true);
+        let start = splat(self.start);
+        let end = splat(self.end);
+        let reach = splat(self.reach);
+        let mut enter = f32x4::ZERO;
+        let mut exit = f32x4::ONE;
+        let mut ends_inside = true;
         for quad in quads {
             let pushed = quad.pushed(&reach);
-            let a = PlaneQuad::dot(quad.normal, &start) - pushed;
-            let b = PlaneQuad::dot(quad.normal, &end) - pushed;
-            let (starts_out, ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            let start_clearance = PlaneQuad::dot(quad.normal, &start) - pushed;
+            let end_clearance = PlaneQuad::dot(quad.normal, &end) - pushed;
+            let starts_out = start_clearance.cmp_gt(f32x4::ZERO);
+            let ends_out = end_clearance.cmp_gt(f32x4::ZERO);
             if (starts_out & ends_out).any() {
                 return None;
             }
-            let crossing = a / (a - b);
+            let crossing = start_clearance / (start_clearance - end_clearance);
             enter = starts_out.blend(enter.fast_max(crossing), enter);
             exit = ends_out.blend(exit.fast_min(crossing), exit);
             ends_inside &= ends_out.none();
         }
         let enter = enter.to_array().into_iter().fold(0.0, f32::max);
         let exit = exit.to_array().into_iter().fold(1.0, f32::min);
-        (enter <= exit).then_some(Span { enter, exit, ends_inside })
+        if enter <= exit { Some(Span { enter, exit, ends_inside }) } else { None }
     }
 
     /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.
     #[inline(always)]
     pub fn clip(&self, quads: &[PlaneQuad], is_physics_hull: bool) -> Clip {
-        let (start, end, reach) = (splat(self.start), splat(self.end), splat(self.reach));
+        let start = splat(self.start);
+        let end = splat(self.end);
+        let reach = splat(self.reach);
         let gap = f32x4::splat(SURFACE_GAP);
-        let (mut entry, mut entry_plane) = (-1.0, 0);
+        let mut entry = -1.0;
+        let mut entry_plane = 0;
         let mut exit = f32x4::ONE;
         let mut leaves = false;
         for (index, quad) in quads.iter().enumerate() {
             let pushed = quad.pushed(&reach);
-            let a = PlaneQuad::dot(quad.normal, &start) - pushed;
-            let b = PlaneQuad::dot(quad.normal, &end) - pushed;
-            let (starts_out, mut ends_out) = (a.cmp_gt(f32x4::ZERO), b.cmp_gt(f32x4::ZERO));
+            let start_clearance = PlaneQuad::dot(quad.normal, &start) - pushed;
+            let end_clearance = PlaneQuad::dot(quad.normal, &end) - pushed;
+            let starts_out = start_clearance.cmp_gt(f32x4::ZERO);
+            let mut ends_out = end_clearance.cmp_gt(f32x4::ZERO);
             if is_physics_hull {
                 // A move along a face stays at the gap's edge, and rounding must not make that a hit.
-                let runs_along = gap.cmp_ge(a - b);
-                ends_out &= b.cmp_ge(gap) | runs_along;
+                let runs_along = gap.cmp_ge(start_clearance - end_clearance);
+                ends_out &= end_clearance.cmp_ge(gap) | runs_along;
             }
-            let (mut entering, leaving) = (starts_out.move_mask(), ends_out.move_mask());
+            // A bit for each of the four planes.
+            let mut entering = starts_out.move_mask();
+            let leaving = ends_out.move_mask();
             if entering & leaving != 0 {
                 return Clip::Miss;
             }
             if entering | leaving == 0 {
                 continue;
             }
-            let crossing = starts_out.blend((a - gap).fast_max(f32x4::ZERO), a + gap) / (a - b);
+            let distance_to_stop =
+                starts_out.blend((start_clearance - gap).fast_max(f32x4::ZERO), start_clearance + gap);
+            let crossing = distance_to_stop / (start_clearance - end_clearance);
             exit = ends_out.blend(exit.fast_min(crossing), exit);
             leaves |= leaving != 0;
             while entering != 0 {
                 let lane = entering.trailing_zeros() as usize & 3;
                 entering &= entering - 1;
                 if crossing.as_array_ref()[lane] > entry {
-                    (entry, entry_plane) = (crossing.as_array_ref()[lane], index * 4 + lane);
+                    entry = crossing.as_array_ref()[lane];
+                    entry_plane = index * 4 + lane;
                 }
             }
         }

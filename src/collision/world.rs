@@ -1,6 +1,6 @@
 //! The fixed geometry of a map: Rapier colliders in a Rapier tree, beside the planes that the trace clips against.
 
-use super::collider::{Prepared, SharedShapes, prepare, quads_of};
+use super::collider::{Prepared, PreparedSolid, SharedShapes, prepare, quads_of};
 use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
 use super::{ActorId, Bounds, Contents, EntityId, Part, Plane, Shape, SolidId};
 use bevy::math::{Vec3, Vec3A};
@@ -50,12 +50,14 @@ impl World {
             no_rigid_bodies: RigidBodySet::new(),
             tree: Bvh::new(),
         };
-        let (mut leaves, shared) = (Vec::new(), SharedShapes::of(&parts));
+        let mut leaves = Vec::new();
+        let shared = SharedShapes::of(&parts);
         for (batch_index, batch) in parts.chunks(BATCH).enumerate() {
             let prepared: Vec<_> = batch.par_iter().map(|part| prepare(part, &shared)).collect();
             for (offset, (part, prepared)) in batch.iter().zip(prepared).enumerate() {
                 let Some(prepared) = prepared else { continue };
-                world.add(part, (batch_index * BATCH + offset) as u32, part.entity.and_then(&body_of), prepared);
+                let part_index = (batch_index * BATCH + offset) as u32;
+                world.add(part, part_index, part.entity.and_then(&body_of), prepared);
                 let bounds = part.shape.bounds();
                 leaves.push(Aabb::new(bounds.min, bounds.max));
             }
@@ -66,11 +68,14 @@ impl World {
     }
 
     fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, prepared: Prepared) {
-        let (first_solid, is_mesh) = (self.solids.len(), matches!(part.shape, Shape::Mesh(_)));
-        for (index, (bounds, face_count, quads)) in (0..).zip(prepared.solids) {
-            let (first_quad, quad_count) = (self.quads.len(), quads.len());
-            let first_quad = if quads.is_empty() { self.late_pieces.len() } else { first_quad };
-            self.late_pieces.extend(quads.is_empty().then(|| LatePiece { index, quads: OnceLock::new() }));
+        let first_solid = self.solids.len();
+        let is_mesh = matches!(part.shape, Shape::Mesh(_));
+        for (index, PreparedSolid { bounds, face_count, quads }) in (0..).zip(prepared.solids) {
+            let quad_count = quads.len();
+            let first_quad = if quads.is_empty() { self.late_pieces.len() } else { self.quads.len() };
+            if quads.is_empty() {
+                self.late_pieces.push(LatePiece { index, quads: OnceLock::new() });
+            }
             self.quads.extend(quads);
             self.solids.push(Solid {
                 bounds: bounds.into(),
@@ -170,21 +175,24 @@ impl World {
         if half.abs().max_element() < SHORT / 2.0 {
             return self.search_region(&region, visit);
         }
-        let (middle, span, margin) = (sweep.start + half, half.abs(), sweep.reach + 0.5);
+        let middle = sweep.start + half;
+        let span = half.abs();
+        let margin = sweep.reach + 0.5;
         let crosses = |node: &BvhNode| {
             let bounds = node_bounds(node);
             bounds.overlaps(&region) && {
                 // The separating axes that are left: the path crossed with each of the world's axes.
                 let reach = (bounds.max - bounds.min) * 0.5 + margin;
                 let offset = middle - (bounds.max + bounds.min) * 0.5;
-                let (yzx, zxy) = (|v: Vec3A| Vec3A::new(v.y, v.z, v.x), |v: Vec3A| Vec3A::new(v.z, v.x, v.y));
+                let yzx = |v: Vec3A| Vec3A::new(v.y, v.z, v.x);
+                let zxy = |v: Vec3A| Vec3A::new(v.z, v.x, v.y);
                 half.cross(offset).abs().cmple(yzx(reach) * zxy(span) + zxy(reach) * yzx(span)).all()
             }
         };
         self.search(&region, crosses, visit);
     }
 
-    /// `test` passes no node outside `region`.
+    /// Visits the solids under the nodes that pass `test`, which must fail every node outside `region`.
     #[inline(always)]
     fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(SolidId)) {
         for_each_leaf(&self.tree, &test, |leaf| match self.members[leaf as usize] {
@@ -197,7 +205,13 @@ impl World {
 
     /// Visits the triangles or pieces of one collider, by their places in it.
     #[inline(never)]
-    fn search_within(&self, leaf: u32, region: &FastBounds, test: &impl Fn(&BvhNode) -> bool, visit: impl FnMut(u32)) {
+    fn search_within(
+        &self,
+        leaf: u32,
+        region: &FastBounds,
+        test: &impl Fn(&BvhNode) -> bool,
+        mut visit: impl FnMut(u32),
+    ) {
         /// Covers the rounding of a turn into a model's frame, far from the origin.
         const SLACK: f32 = 1.0;
         let Some((collider, _)) = self.colliders.get_unknown_gen(leaf) else { return };
@@ -205,7 +219,10 @@ impl World {
             for_each_leaf(mesh.bvh(), test, visit);
         } else if let Some(model) = collider.shape().as_compound() {
             let reach = Aabb::new((region.min - SLACK).into(), (region.max + SLACK).into());
-            model.bvh().intersect_aabb(&reach.transform_by(&collider.position().inverse())).for_each(visit);
+            let local_reach = reach.transform_by(&collider.position().inverse());
+            for piece in model.bvh().intersect_aabb(&local_reach) {
+                visit(piece);
+            }
         }
     }
 }
@@ -219,7 +236,9 @@ fn for_each_leaf(tree: &Bvh, test: &impl Fn(&BvhNode) -> bool, mut visit: impl F
             if !test(node) {
                 return TraversalAction::Prune;
             }
-            node.leaf_data().into_iter().for_each(&mut visit);
+            if let Some(leaf) = node.leaf_data() {
+                visit(leaf);
+            }
             TraversalAction::Continue
         },
     );

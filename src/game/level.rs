@@ -34,7 +34,7 @@ impl Level {
         super::zone_fit::level_with_fitting_zones(map, Self::build)
     }
 
-    /// For the last words about a level that is not yet shared.
+    /// For adding warnings to a level that has just been built, and is not yet shared.
     pub(super) fn map_mut(level: &mut Arc<Self>) -> &mut Map {
         &mut Arc::get_mut(level).expect("the level has only just been built").map
     }
@@ -43,10 +43,12 @@ impl Level {
         let portals = super::program::portal_parts(&map.entities);
         map.parts.extend(portals);
         let (zones, pieces) = zones::resolve(&map, &map.parts, &map.zones);
-        let zone_floors = zones.iter().filter(|zone| matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage));
-        let spawns: Vec<Vec3> = (spawn::spawn_entities(&map.entities).map(|spawn| spawn.origin))
-            .chain(zone_floors.map(|zone| zone.bounds.floor_centre()))
-            .collect();
+        let mut spawns: Vec<Vec3> = spawn::spawn_entities(&map.entities).map(|spawn| spawn.origin).collect();
+        for zone in &zones {
+            if matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage) {
+                spawns.push(zone.bounds.floor_centre());
+            }
+        }
         let program = Program::compile(&map, &zones, &spawns);
         let support = Support::survey(&map, &program);
 
@@ -60,21 +62,12 @@ impl Level {
         let zone_triggers = pieces.iter().map(|piece| program.actor_of_entity[piece.entity?.index()]).collect();
         parts.extend(pieces.into_iter().map(|piece| piece.part));
         let has = |contents| parts.iter().any(|part| part.contents.intersects(contents));
-        let (has_liquid, has_ladders) = (has(Contents::LIQUID), has(Contents::LADDER));
+        let has_liquid = has(Contents::LIQUID);
+        let has_ladders = has(Contents::LADDER);
         let world = World::new(parts, |entity| program.actor_of_entity[entity.index()]);
 
         let entities = Entities::new(&program, &world, &map);
-        let mut cvars = Vec::new();
-        for (name, value) in &map.cvars {
-            // A server's patch may give any value, which the engine clamps. A RON map's author is told of a wrong one.
-            let parse = if map.format == Format::Ron { RuleChange::parse } else { RuleChange::parse_clamped };
-            match parse(name, value) {
-                Ok(change) => cvars.push(change),
-                Err(fault) => map
-                    .warnings
-                    .push(format!("a cvar of the map is left out: {}", fault.to_string().replace("\n  ", "; "))),
-            }
-        }
+        let cvars = read_cvars(&mut map);
         let mut level = Self {
             map,
             world,
@@ -94,8 +87,10 @@ impl Level {
     }
 
     fn find_starts(&self) -> BTreeMap<(Track, u32), Placement> {
-        let (mut starts, near) = (BTreeMap::new(), &mut Neighbourhood::default());
-        let (scene, entities) = (&mut self.scene_at_start(near), &self.map.entities);
+        let mut starts = BTreeMap::new();
+        let near = &mut Neighbourhood::default();
+        let scene = &mut self.scene_at_start(near);
+        let entities = &self.map.entities;
         let custom_spawns = self.zones.iter().rev().filter(|zone| zone.kind == ZoneKind::CustomSpawn);
         let custom_spawns: BTreeMap<Track, Vec3> = custom_spawns.map(|zone| (zone.track, zone.bounds.min)).collect();
         for (index, zone) in (0..).zip(&self.zones) {
@@ -111,10 +106,8 @@ impl Level {
         }
         starts.entry((Track::MAIN, 1)).or_insert_with(|| {
             let first = spawn::first_free(scene, entities);
-            Placement {
-                origin: spawn::lifted_clear(scene, custom_spawns.get(&Track::MAIN).copied().unwrap_or(first.origin)),
-                ..first
-            }
+            let origin = custom_spawns.get(&Track::MAIN).copied().unwrap_or(first.origin);
+            Placement { origin: spawn::lifted_clear(scene, origin), ..first }
         });
         starts
     }
@@ -175,22 +168,25 @@ impl Level {
 
     /// `rules` with the map's own cvars laid over those that are not pinned.
     pub fn rules_at_start(&self, mut rules: Rules) -> Rules {
-        self.cvars.iter().for_each(|&change| rules.suggest(change));
+        for &change in &self.cvars {
+            rules.suggest(change);
+        }
         rules
     }
 
     /// Whatever the map needs and does not get, but for decoration, worded for the user.
     pub fn warnings(&self) -> impl Iterator<Item = String> + '_ {
-        let classes = self.support.unsupported.iter().filter(|(_, listed)| listed.affects_run);
-        let classes = classes.map(|(class, listed)| {
-            format!("`{class}` is not supported and may affect a run ({} in the map)", listed.count)
-        });
-        let timers = self
-            .support
-            .round_timers
-            .iter()
-            .map(|chain| format!("a round timer is left off (see sv_round_timers): {chain}"));
-        self.map.warnings.iter().cloned().chain(classes).chain(self.support.warnings.iter().cloned()).chain(timers)
+        let mut warnings = self.map.warnings.clone();
+        for (class, listed) in &self.support.unsupported {
+            if listed.affects_run {
+                warnings.push(format!("`{class}` is not supported and may affect a run ({} in the map)", listed.count));
+            }
+        }
+        warnings.extend_from_slice(&self.support.warnings);
+        for chain in &self.support.round_timers {
+            warnings.push(format!("a round timer is left off (see sv_round_timers): {chain}"));
+        }
+        warnings.into_iter()
     }
 
     /// The main track, 0, and each bonus that has a start.
@@ -224,4 +220,21 @@ impl Level {
         });
         changes.flatten().copied()
     }
+}
+
+/// The cvars that a map sets. One that cannot be read becomes a warning of the map.
+fn read_cvars(map: &mut Map) -> Vec<RuleChange> {
+    // A server's patch may give any value, which the engine clamps. A RON map's author is told of a wrong one.
+    let parse = if map.format == Format::Ron { RuleChange::parse } else { RuleChange::parse_clamped };
+    let mut cvars = Vec::new();
+    for (name, value) in &map.cvars {
+        match parse(name, value) {
+            Ok(change) => cvars.push(change),
+            Err(fault) => {
+                let reason = fault.to_string().replace("\n  ", "; ");
+                map.warnings.push(format!("a cvar of the map is left out: {reason}"));
+            }
+        }
+    }
+    cvars
 }

@@ -130,7 +130,7 @@ impl Walker<'_> {
     fn floor_below(&mut self, from: Vec3, depth: f32) -> Option<Vec3> {
         let trace = self.scene.trace(WALKER, from, from - Vec3::Z * depth);
         let is_floor = self.parameters.surface(trace.hit?.normal) == Surface::Floor;
-        (is_floor && !trace.start_solid).then_some(trace.end)
+        if is_floor && !trace.start_solid { Some(trace.end) } else { None }
     }
 
     fn encounter(&mut self, from: Vec3, to: Vec3, end: usize) -> Encounter {

@@ -1,4 +1,4 @@
-//! The part of a simulation that is kept between launches: the player, their clock, their name and the triggers around them.
+//! The part of a simulation that is kept between launches: the player, their clock and name, and the triggers on them.
 //!
 //! It refers to nothing of the map by index, so it also fits a later version of the map, and other rules.
 
@@ -61,7 +61,9 @@ impl SavedState {
 #[doc(hidden)]
 impl Simulation {
     pub fn saved_state(&self) -> SavedState {
-        let (player, timer, identity) = (self.player(), self.timer(), self.state.entities.player_entity);
+        let player = self.player();
+        let timer = self.timer();
+        let identity = self.state.entities.player_entity;
         let text = |symbol| self.level().program.symbols.text(symbol).to_owned();
         SavedState {
             origin: player.origin.into(),
@@ -74,7 +76,7 @@ impl Simulation {
             stage: timer.stage,
             checkpoint: timer.checkpoint,
             complete: timer.complete,
-            run_seconds: timer.is_running().then(|| self.run_seconds()),
+            run_seconds: if timer.is_running() { Some(self.run_seconds()) } else { None },
             stage_seconds: self.stage_seconds(),
             identity: Some((text(identity.name), text(identity.class))),
             base_velocity: player.base_velocity.into(),
@@ -95,21 +97,22 @@ impl Simulation {
         state.timer.phase =
             saved.run_seconds.map_or(Phase::Idle, |seconds| Phase::Running { since: ticks_ago(seconds) });
         state.timer.left_stage = saved.stage_seconds.map(ticks_ago);
-        (state.timer.stage, state.timer.checkpoint) = (saved.stage, saved.checkpoint);
-        state.avatar.player = Player::new(
-            saved.origin.into(),
-            View { pitch: saved.pitch, yaw: saved.yaw },
-            state.avatar.rules.movement.size,
-        );
-        (state.avatar.player.velocity, state.avatar.player.gravity_scale) =
-            (saved.velocity.into(), saved.gravity_scale);
-        (state.avatar.player.ducked, state.avatar.player.duck_progress) = (saved.ducked, f32::from(saved.ducked));
-        state.avatar.player.base_velocity = saved.base_velocity.into();
-        state.avatar.player.pushed = saved.pushed;
+        state.timer.stage = saved.stage;
+        state.timer.checkpoint = saved.checkpoint;
+        let view = View { pitch: saved.pitch, yaw: saved.yaw };
+        let mut player = Player::new(saved.origin.into(), view, state.avatar.rules.movement.size);
+        player.velocity = saved.velocity.into();
+        player.gravity_scale = saved.gravity_scale;
+        player.ducked = saved.ducked;
+        player.duck_progress = f32::from(saved.ducked);
+        player.base_velocity = saved.base_velocity.into();
+        player.pushed = saved.pushed;
+        state.avatar.player = player;
 
         let mut resumed = fresh.moved_to(level.clone(), rules);
         if let Some((name, class)) = &saved.identity {
-            let (symbols, identity) = (&level.program.symbols, &mut resumed.state.entities.player_entity);
+            let symbols = &level.program.symbols;
+            let identity = &mut resumed.state.entities.player_entity;
             identity.name = symbols.find(name).unwrap_or(Symbol::NONE);
             identity.class = symbols.find(class).unwrap_or(Symbol::PLAYER);
         }

@@ -83,7 +83,8 @@ impl Simulation {
 impl Simulation {
     pub fn starting(level: Arc<Level>, rules: Rules, start: Start) -> Self {
         let beginning = Arc::new((rules, start));
-        let (rules, place) = (level.rules_at_start(rules), level.placement(&start));
+        let rules = level.rules_at_start(rules);
+        let place = level.placement(&start);
         let mut player = Player::new(place.origin, place.view, rules.movement.size);
         player.velocity = start.velocity;
         let state = State {
@@ -154,10 +155,12 @@ impl Simulation {
 
     /// How an entity has moved from where the map put it, or `None` while it is not drawn.
     pub fn entity_pose(&self, entity: EntityId) -> Option<Pose> {
-        let (program, entities) = (&self.level.program, &self.state.entities);
+        let program = &self.level.program;
+        let entities = &self.state.entities;
         match program.actor_of_entity.get(entity.index()).copied().flatten() {
             _ if program.is_absent(entity) => None,
-            Some(actor) => entities.is_drawn(program, actor).then(|| entities.bodies.pose(actor)),
+            Some(actor) if entities.is_drawn(program, actor) => Some(entities.bodies.pose(actor)),
+            Some(_) => None,
             None => Some(Pose::HOME),
         }
     }
@@ -203,11 +206,13 @@ impl Simulation {
             Self::starting(level, rules, Start { track: timer.track, stage: timer.stage, ..Start::default() });
         let mut player = self.state.avatar.player;
         let mut game = moved.game();
-        let (hull, origin) = (player.hull(), player.origin);
+        let hull = player.hull();
+        let origin = player.origin;
         let is_free = |place: &Vec3| player.mode == Mode::Noclip || !game.scene().is_blocked(hull, *place);
         let free = (0..=HIGHEST_LIFT).map(|lift| origin + Vec3::Z * f32::from(lift)).find(is_free);
         player.relocate(free.unwrap_or(origin));
-        (moved.state.avatar.player, moved.state.timer) = (player, timer.shifted(-(self.state.avatar.tick as f64)));
+        moved.state.avatar.player = player;
+        moved.state.timer = timer.shifted(-(self.state.avatar.tick as f64));
         let touches = self.saved_touches();
         moved.game().run_logic(|logic| logic.restore_touches(&touches));
         moved

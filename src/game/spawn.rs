@@ -68,15 +68,23 @@ pub(super) fn in_zone(scene: &mut Scene, index: u32, zone: &Zone, entities: &[En
     let view = marker.or_else(|| spawn_entities(entities).next()).unwrap_or_default().view;
     let view = zone.view().unwrap_or(view);
     let marked = marker.map(|marker| marker.origin).filter(|&origin| zone.bounds.overlaps(&STANDING_HULL.at(origin)));
-    let preferred = zone.destination.or(marked.filter(|_| is_stage)).unwrap_or(zone.bounds.floor_centre());
+    let preferred = match (zone.destination, marked) {
+        (Some(destination), _) => destination,
+        (None, Some(marked)) if is_stage => marked,
+        (None, _) => zone.bounds.floor_centre(),
+    };
     let origin = lifted_clear(scene, preferred);
     // A stated destination may lie outside the zone on purpose.
     if !scene.is_blocked(STANDING_HULL, origin) && (zone.destination.is_some() || is_in_zone(scene, index, origin)) {
         return Placement { origin, view };
     }
-    let marked = marked.map(|marked| lifted_clear(scene, marked));
-    let marked = marked.filter(|&marked| !scene.is_blocked(STANDING_HULL, marked) && is_in_zone(scene, index, marked));
-    Placement { origin: marked.or_else(|| free_place(scene, index, zone.bounds)).unwrap_or(origin), view }
+    if let Some(marked) = marked {
+        let lifted = lifted_clear(scene, marked);
+        if !scene.is_blocked(STANDING_HULL, lifted) && is_in_zone(scene, index, lifted) {
+            return Placement { origin: lifted, view };
+        }
+    }
+    Placement { origin: free_place(scene, index, zone.bounds).unwrap_or(origin), view }
 }
 
 /// Lowers the hull from the zone's top and middle at each point of a grid, and takes the free place nearest the centre.
@@ -85,18 +93,22 @@ fn free_place(scene: &mut Scene, zone: u32, bounds: Bounds) -> Option<Vec3> {
     let share = |step: u8| (f32::from(step) + 0.5) / f32::from(GRID_SIDE);
     let grid = (0..GRID_SIDE).flat_map(|x| (0..GRID_SIDE).map(move |y| Vec3::new(share(x), share(y), 0.0)));
     let mut columns: Vec<Vec3> = grid.map(|shares| bounds.min + bounds.size() * shares).collect();
-    columns.sort_by(|a, b| {
-        a.distance_squared(bounds.floor_centre()).total_cmp(&b.distance_squared(bounds.floor_centre()))
-    });
-    let tops = [bounds.centre().z, bounds.max.z, bounds.min.z + 1.0];
-    columns.into_iter().flat_map(|foot| tops.map(|top| (foot.with_z(top), foot))).find_map(|(top, foot)| {
-        let lowered = scene.trace(STANDING_HULL, top, foot);
-        (!lowered.start_solid && is_in_zone(scene, zone, lowered.end)).then_some(lowered.end)
-    })
+    let centre = bounds.floor_centre();
+    columns.sort_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
+    for foot in columns {
+        for top in [bounds.centre().z, bounds.max.z, bounds.min.z + 1.0] {
+            let lowered = scene.trace(STANDING_HULL, foot.with_z(top), foot);
+            if !lowered.start_solid && is_in_zone(scene, zone, lowered.end) {
+                return Some(lowered.end);
+            }
+        }
+    }
+    None
 }
 
 fn is_in_zone(scene: &mut Scene, zone: u32, origin: Vec3) -> bool {
-    let (world, mut is_inside) = (scene.world, false);
+    let world = scene.world;
+    let mut is_inside = false;
     scene.overlapping(STANDING_HULL, origin, Contents::ZONE, |solid| is_inside |= world.part_of(solid).id == zone);
     is_inside
 }

@@ -49,9 +49,10 @@ const COSMETIC: &[&str] = &[
 impl Support {
     pub(super) fn survey(map: &Map, program: &Program) -> Self {
         let mut unsupported = BTreeMap::<String, Unsupported>::new();
-        let lacks_support =
-            |(entity, role): &(&Entity, &ClassRole)| **role != ClassRole::Static && !is_shown(&entity.class);
-        for (entity, &role) in map.entities.iter().zip(&program.roles).filter(lacks_support) {
+        for (entity, &role) in map.entities.iter().zip(&program.roles) {
+            if role == ClassRole::Static || is_shown(&entity.class) {
+                continue;
+            }
             let listed = unsupported.entry(entity.class.clone()).or_default();
             listed.count += 1;
             listed.affects_run |= match role {

@@ -28,7 +28,9 @@ impl Game<'_> {
         self.state.avatar.was_sent_back = false;
         let mut zones = ZoneSpans::new();
         self.collect(self.state.avatar.player.origin, &mut TouchedTriggers::default(), &mut zones);
-        zones.iter_mut().for_each(|(_, span)| span.enter = 1.0);
+        for (_, span) in &mut zones {
+            span.enter = 1.0;
+        }
         self.touch_zones(&zones);
     }
 
@@ -36,7 +38,8 @@ impl Game<'_> {
     fn collect(&mut self, from: Vec3, triggers: &mut TouchedTriggers, zones: &mut ZoneSpans) {
         let State { avatar, entities, zones: effects, .. } = &mut *self.state;
         let player = &avatar.player;
-        let (level, world) = (self.level, self.level.world());
+        let level = self.level;
+        let world = self.level.world();
         let mut scene = Scene { world, bodies: &entities.bodies, near: &mut avatar.near };
         scene.crossed(player.hull(), from, player.origin, Contents::TRIGGER.union(Contents::ZONE), |solid, span| {
             match world.body_of(solid) {
@@ -53,9 +56,11 @@ impl Game<'_> {
         });
     }
 
-    /// With `sv_rng_fix`, triggers count along every straight stretch of the move, and in the gap under a landing player's feet.
+    /// With `sv_rng_fix`, triggers count along every straight stretch of the move, and in the gap under a landing
+    /// player's feet.
     fn collect_along_the_path(&mut self, triggers: &mut TouchedTriggers) {
-        let (world, player) = (self.level.world(), self.state.avatar.player);
+        let world = self.level.world();
+        let player = self.state.avatar.player;
         let mut corners: ArrayVec<Vec3, 16> =
             self.state.avatar.report.contacts.iter().map(|contact| contact.origin).collect();
         corners.push(player.origin);
@@ -66,7 +71,9 @@ impl Game<'_> {
         for to in corners {
             self.scene().crossed(player.hull(), from, to, Contents::TRIGGER, |solid, span| {
                 // A trigger that the hull is already in at `from` was counted on the stretch or the tick before.
-                if let Some(actor) = world.body_of(solid).filter(|_| span.enter > 0.0) {
+                if span.enter > 0.0
+                    && let Some(actor) = world.body_of(solid)
+                {
                     triggers.add(actor);
                 }
             });
@@ -75,7 +82,8 @@ impl Game<'_> {
     }
 }
 
-/// A new name must not start the clock, nor put the player out of the very zone that gave it.
+/// Whether a zone goes on holding a player whose name changes inside it. A new name must not start the clock, nor put
+/// the player out of the very zone that gave it.
 fn keeps_who_entered(zone: &Zone) -> bool {
     matches!(zone.kind, ZoneKind::Start | ZoneKind::Stage)
         || zone.server_rules.as_ref().is_some_and(|rules| rules.rename.is_some())
@@ -83,12 +91,14 @@ fn keeps_who_entered(zone: &Zone) -> bool {
 
 /// Whether the player passes a zone's name test, and the filter of the trigger that `solid` was copied from.
 fn admits_player(level: &Level, entities: &Entities, zone: u32, solid: SolidId) -> bool {
-    let (rules, player) = (level.zones()[zone as usize].server_rules.as_ref(), &entities.player_entity);
+    let rules = level.zones()[zone as usize].server_rules.as_ref();
+    let player = &entities.player_entity;
     let passes_test = rules.and_then(|rules| rules.name_test.as_ref()).is_none_or(|test| {
         let tested = if test.is_class { player.class } else { player.name };
         (tested == level.program.zone_names[zone as usize].to_test) == test.must_match
     });
-    let trigger = level.trigger_of_zone_solid(solid).filter(|_| !rules.is_some_and(|rules| rules.ignores_filter));
+    let ignores_filter = rules.is_some_and(|rules| rules.ignores_filter);
+    let trigger = if ignores_filter { None } else { level.trigger_of_zone_solid(solid) };
     passes_test && trigger.is_none_or(|trigger| entities.trigger_admits_player(&level.program, trigger))
 }
 
@@ -96,7 +106,7 @@ fn admits_player(level: &Level, entities: &Entities, zone: u32, solid: SolidId) 
 fn add_span(zones: &mut ZoneSpans, zone: u32, span: Span) {
     match zones.binary_search_by_key(&zone, |(known, _)| *known) {
         Ok(place) => {
-            let known = &mut zones[place].1;
+            let (_, known) = &mut zones[place];
             *known = Span {
                 enter: known.enter.min(span.enter),
                 exit: known.exit.max(span.exit),

@@ -54,6 +54,7 @@ impl Game<'_> {
         entered.sort_unstable_by_key(|&(index, span)| {
             let kind = self.level.zones()[index as usize].kind;
             let is_progress = matches!(kind, ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End);
+            // The bits of floats that are not negative sort as the floats do.
             (!is_progress, span.enter.abs().to_bits(), kind == ZoneKind::End, index)
         });
         entered
@@ -88,7 +89,8 @@ impl Game<'_> {
         if is_new {
             self.rename_player(index, false);
         }
-        let (effects, stays) = (&mut self.state.zones, span.ends_inside);
+        let effects = &mut self.state.zones;
+        let stays = span.ends_inside;
         match zone.kind {
             ZoneKind::Start | ZoneKind::Stage | ZoneKind::Checkpoint | ZoneKind::End => {
                 self.timing().enter_timed_zone(zone, span)
@@ -123,20 +125,27 @@ impl Game<'_> {
 
     /// Nothing of the last run's gravity or speed carries into the next. The name stays unless a patch gives one.
     fn reset_player_for_start(&mut self, track: Track) {
-        let (player, start) = (&mut self.state.entities.player_entity, self.level.program.start_names(track));
+        let player = &mut self.state.entities.player_entity;
+        let start = self.level.program.start_names(track);
         player.clear_speed_mod();
-        (player.name, player.class) = (start.name.unwrap_or(player.name), start.class.unwrap_or(player.class));
+        player.name = start.name.unwrap_or(player.name);
+        player.class = start.class.unwrap_or(player.class);
         self.state.avatar.player.gravity_scale = 1.0;
     }
 
     fn rename_player(&mut self, index: u32, is_leaving: bool) {
         let rules = self.level.zones()[index as usize].server_rules.as_ref();
         let Some(rename) = rules.and_then(|rules| rules.rename.as_ref()) else { return };
-        let (player, name) =
-            (&mut self.state.entities.player_entity, self.level.program.zone_names[index as usize].to_set);
-        if rename.on_leaving == is_leaving {
-            player.name = if rename.sets_name { name } else { player.name };
-            player.class = if rename.sets_class { name } else { player.class };
+        let player = &mut self.state.entities.player_entity;
+        let name = self.level.program.zone_names[index as usize].to_set;
+        if rename.on_leaving != is_leaving {
+            return;
+        }
+        if rename.sets_name {
+            player.name = name;
+        }
+        if rename.sets_class {
+            player.class = name;
         }
     }
 }

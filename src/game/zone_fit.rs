@@ -32,9 +32,9 @@ pub(super) fn level_with_fitting_zones(mut map: Map, build: Build) -> Arc<Level>
 fn with_zone_list(map: Map, file: &Path, build: Build) -> Arc<Level> {
     let mut level = build(map);
     let walkable_ends = on_foot::walkable_ends(&level, |_| true);
-    let walk = walkable_ends.first().map(|&end| can_be_walked_to(&level.zones()[end]));
+    let walk = walkable_ends.first().map(|&end| walkable_end_note(&level.zones()[end]));
     if let Some(why) = misfit(&level).or(walk) {
-        Level::map_mut(&mut level).warnings.push(may_be_for_another_build(file, &why));
+        Level::map_mut(&mut level).warnings.push(other_build_note(file, &why));
     }
     level
 }
@@ -42,10 +42,13 @@ fn with_zone_list(map: Map, file: &Path, build: Build) -> Arc<Level> {
 /// The player has named the file, so only what would give a false time is taken out of it.
 fn with_timer_file(map: Map, file: &Path, build: Build) -> Arc<Level> {
     let level = build(map.clone());
-    let mut notes = Vec::from_iter(misfit(&level).map(|why| may_be_for_another_build(file, &why)));
+    let mut notes = Vec::new();
+    if let Some(why) = misfit(&level) {
+        notes.push(other_build_note(file, &why));
+    }
     let walkable_ends = on_foot::walkable_ends(&level, |_| true);
-    notes.extend(walkable_ends.iter().map(|&end| is_no_finish(&level.zones()[end], &file.display().to_string())));
-    told(without_ends(level, &walkable_ends, map, build), notes)
+    notes.extend(walkable_ends.iter().map(|&end| no_finish_note(&level.zones()[end], &file.display().to_string())));
+    with_notes(without_ends(level, &walkable_ends, map, build), notes)
 }
 
 /// The first set that can time a run here. With none, the map's own zone triggers are left, if it has any.
@@ -55,14 +58,14 @@ fn with_best_set(mut map: Map, sets: &[ZoneSet], build: Build) -> Arc<Level> {
         let level = build(with_zones_of(set, map.clone()));
         match walkable_ends_of_set(&level, set) {
             Ok(ends) => {
-                notes.extend(ends.iter().map(|&end| is_no_finish(&level.zones()[end], &set.from)));
-                return told(without_ends(level, &ends, with_zones_of(set, map), build), notes);
+                notes.extend(ends.iter().map(|&end| no_finish_note(&level.zones()[end], &set.from)));
+                return with_notes(without_ends(level, &ends, with_zones_of(set, map), build), notes);
             }
             Err(why) => notes.push(format!("the zones from {} do not fit this map: {why}", set.from)),
         }
     }
     map.zones.clear();
-    told(build(map), notes)
+    with_notes(build(map), notes)
 }
 
 fn with_zones_of(set: &ZoneSet, mut map: Map) -> Map {
@@ -105,31 +108,32 @@ fn without_ends(level: Arc<Level>, ends: &[usize], mut map: Map, build: Build) -
     build(map)
 }
 
-fn told(mut level: Arc<Level>, notes: Vec<String>) -> Arc<Level> {
+fn with_notes(mut level: Arc<Level>, notes: Vec<String>) -> Arc<Level> {
     for note in notes {
         Level::map_mut(&mut level).tell_the_player(note);
     }
     level
 }
 
-fn may_be_for_another_build(file: &Path, why: &str) -> String {
+fn other_build_note(file: &Path, why: &str) -> String {
     format!("the zones of {} may be for another build of this map: {why}", file.display())
 }
 
-fn can_be_walked_to(end: &Zone) -> String {
+fn walkable_end_note(end: &Zone) -> String {
     let Vec3 { x, y, z } = end.bounds.floor_centre().round() + 0.0;
     format!("the end at {x},{y},{z} can be reached from the start on foot")
 }
 
-fn is_no_finish(end: &Zone, source: &str) -> String {
-    format!("in the zones from {source}, {}, so it is no finish", can_be_walked_to(end))
+fn no_finish_note(end: &Zone, source: &str) -> String {
+    format!("in the zones from {source}, {}, so it is no finish", walkable_end_note(end))
 }
 
 /// What shows that the level's zones are for another build, if anything does.
 fn misfit(level: &Arc<Level>) -> Option<String> {
     let map = level.map();
-    let lacks_trigger =
-        |zone: &&Zone| zone.target.as_ref().is_some_and(|target| !map.entities.iter().any(|it| target.names(it)));
+    let lacks_trigger = |zone: &&Zone| {
+        zone.target.as_ref().is_some_and(|target| !map.entities.iter().any(|entity| target.names(entity)))
+    };
     if let Some(zone) = map.zones.iter().find(lacks_trigger) {
         return Some(format!("it has no trigger for their {} zone", zone.kind.name()));
     }

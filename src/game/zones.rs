@@ -13,7 +13,8 @@ pub(super) struct Piece {
     pub entity: Option<EntityId>,
 }
 
-/// `stated`, or with none the zones among the map's entities, with their bounds made exact, and the pieces of each.
+/// The map's zones, each with its exact bounds, and their pieces. They are the `stated` ones, or if there are none,
+/// those that the map's entities stand for.
 pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>, Vec<Piece>) {
     let zones: Vec<(Zone, Vec<EntityId>)> = if stated.is_empty() {
         EntityId::enumerate(&map.entities)
@@ -28,10 +29,13 @@ pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>,
             shapes.push(&part.shape);
         }
     }
-    let (mut resolved, mut pieces) = (Vec::new(), Vec::new());
+    let mut resolved = Vec::new();
+    let mut pieces = Vec::new();
     for (zone, entities) in zones {
         if zone.kind == ZoneKind::CustomSpawn {
-            resolved.extend(zone.destination.map(|point| Zone { bounds: Bounds::between(point, point), ..zone }));
+            if let Some(point) = zone.destination {
+                resolved.push(Zone { bounds: Bounds::between(point, point), ..zone });
+            }
             continue;
         }
         let shapes_of = |&entity: &EntityId| {
@@ -40,13 +44,16 @@ pub(super) fn resolve(map: &Map, parts: &[Part], stated: &[Zone]) -> (Vec<Zone>,
         let mut shapes: Vec<(Shape, Option<EntityId>)> = entities.iter().flat_map(shapes_of).collect();
         if shapes.is_empty() && !zone.bounds.is_empty() {
             let padding = (THINNEST_BOX - zone.bounds.size()).max(Vec3::ZERO);
-            shapes.extend(Convex::from_bounds(zone.bounds.grown(padding)).map(|convex| (Shape::Convex(convex), None)));
+            if let Ok(convex) = Convex::from_bounds(zone.bounds.grown(padding)) {
+                shapes.push((Shape::Convex(convex), None));
+            }
         }
         let Some(bounds) = shapes.iter().map(|(shape, _)| shape.bounds()).reduce(Bounds::union) else { continue };
         let id = resolved.len() as u32;
-        let piece =
-            |(shape, entity)| Piece { part: Part { contents: Contents::ZONE, ..Part::solid(id, shape) }, entity };
-        pieces.extend(shapes.into_iter().map(piece));
+        for (shape, entity) in shapes {
+            let part = Part { contents: Contents::ZONE, ..Part::solid(id, shape) };
+            pieces.push(Piece { part, entity });
+        }
         resolved.push(Zone { bounds, ..zone });
     }
     (resolved, pieces)
@@ -58,11 +65,11 @@ fn targets_of(map: &Map, zone: &Zone) -> Vec<EntityId> {
 }
 
 fn zone_of_entity(entity: &Entity) -> Option<Zone> {
-    let (kind, track, number) = momentum_zone(entity).or_else(|| named_zone(&entity.name().to_ascii_lowercase()))?;
-    Some(Zone::new(kind, Track(track), number, Bounds::EMPTY))
+    momentum_zone(entity).or_else(|| named_zone(&entity.name().to_ascii_lowercase()))
 }
 
-fn momentum_zone(entity: &Entity) -> Option<(ZoneKind, u32, u32)> {
+/// The zone that one of Momentum Mod's timer triggers stands for. It has no bounds yet.
+fn momentum_zone(entity: &Entity) -> Option<Zone> {
     let kind = match entity.class.strip_prefix("trigger_momentum_timer_")? {
         "start" => ZoneKind::Start,
         "stage" => ZoneKind::Stage,
@@ -71,21 +78,24 @@ fn momentum_zone(entity: &Entity) -> Option<(ZoneKind, u32, u32)> {
         _ => return None,
     };
     let number = ["zone_number", "stage", "checkpoint"].map(|key| entity.number(key) as u32).into_iter().max()?;
-    Some((kind, entity.number("track_number") as u32, number))
+    let track = Track(entity.number("track_number") as u32);
+    Some(Zone::new(kind, track, number, Bounds::EMPTY))
 }
 
-fn named_zone(name: &str) -> Option<(ZoneKind, u32, u32)> {
+/// The zone that a name such as `mod_zone_bonus_2_start` stands for. It has no bounds yet.
+fn named_zone(name: &str) -> Option<Zone> {
     let words: Vec<&str> = name.strip_prefix("mod_zone_")?.split('_').collect();
     let (track, words) = match words.as_slice() {
         ["bonus", track, rest @ ..] if !rest.is_empty() => (track.parse().ok()?, rest),
         ["bonus", rest @ ..] => (1, rest),
         all => (0, all),
     };
-    match words {
-        ["start"] => Some((ZoneKind::Start, track, 0)),
-        ["end"] => Some((ZoneKind::End, track, 0)),
-        ["checkpoint", number] => Some((ZoneKind::Checkpoint, track, number.parse().ok()?)),
-        ["stage", number] => Some((ZoneKind::Stage, track, number.parse().ok()?)),
-        _ => None,
-    }
+    let (kind, number) = match words {
+        ["start"] => (ZoneKind::Start, 0),
+        ["end"] => (ZoneKind::End, 0),
+        ["checkpoint", number] => (ZoneKind::Checkpoint, number.parse().ok()?),
+        ["stage", number] => (ZoneKind::Stage, number.parse().ok()?),
+        _ => return None,
+    };
+    Some(Zone::new(kind, Track(track), number, Bounds::EMPTY))
 }

@@ -54,15 +54,16 @@ impl View {
 
     /// The view along a unit vector.
     pub(crate) fn along(direction: Vec3) -> Self {
-        let (pitch, yaw) =
-            (libm::atan2f(-direction.z, direction.truncate().length()), libm::atan2f(direction.y, direction.x));
+        let pitch = libm::atan2f(-direction.z, direction.truncate().length());
+        let yaw = libm::atan2f(direction.y, direction.x);
         Self::from_angles(Vec3::new(pitch.to_degrees(), yaw.to_degrees(), 0.0))
     }
 
     /// The unit vector along the view.
     #[doc(hidden)]
     pub fn forward(self) -> Vec3 {
-        let ((sin_pitch, cos_pitch), (sin_yaw, cos_yaw)) = (sin_cos_degrees(self.pitch), sin_cos_degrees(self.yaw));
+        let (sin_pitch, cos_pitch) = sin_cos_degrees(self.pitch);
+        let (sin_yaw, cos_yaw) = sin_cos_degrees(self.yaw);
         Vec3::new(cos_pitch * cos_yaw, cos_pitch * sin_yaw, -sin_pitch)
     }
 

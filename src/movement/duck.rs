@@ -25,7 +25,8 @@ impl Mover<'_, '_> {
         }
         self.player.duck_progress = 1.0;
         if !self.player.ducked {
-            (self.player.ducked, self.report.changed_hull) = (true, true);
+            self.player.ducked = true;
+            self.report.changed_hull = true;
             self.player.origin += self.player.duck_lift();
             let origin = self.player.origin;
             let mut lifts = (0..=MOST_LIFTS).map(|lift| origin + Vec3::Z * f32::from(lift));
@@ -49,7 +50,8 @@ impl Mover<'_, '_> {
         }
         self.player.duck_progress = 0.0;
         if self.player.ducked {
-            (self.player.ducked, self.player.origin) = (false, standing_origin);
+            self.player.ducked = false;
+            self.player.origin = standing_origin;
             self.report.changed_hull = true;
             self.categorize_position();
         }

@@ -38,30 +38,38 @@ impl Mover<'_, '_> {
     }
 
     fn find_ground(&mut self) -> Option<Ground> {
-        let (hull, start) = (self.player.hull(), self.player.origin);
+        let hull = self.player.hull();
+        let start = self.player.origin;
         let end = start - Vec3::Z * GROUND_PROBE;
         let whole = self.scene.trace(hull, start, end);
         if whole.hit.is_none() && !whole.start_solid {
             return None;
         }
+        if let Some(ground) = self.standable(&whole) {
+            return Some(ground);
+        }
         // At a ramp's foot, the ramp can hold the whole hull above the floor, which one of its quarters still reaches.
-        self.standable(&whole).or_else(|| {
-            if !self.scene.may_meet_level_plane(hull, start, end, self.parameters.standable_normal) {
-                return None;
+        if !self.scene.may_meet_level_plane(hull, start, end, self.parameters.standable_normal) {
+            return None;
+        }
+        let reach = hull.reach * Vec3::new(0.5, 0.5, 1.0);
+        for (x, y) in QUARTERS {
+            let quarter = Hull { centre: hull.centre + reach * Vec3::new(x, y, 0.0), reach };
+            let trace = self.scene.trace(quarter, start, end);
+            if let Some(ground) = self.standable(&trace) {
+                return Some(ground);
             }
-            let reach = hull.reach * Vec3::new(0.5, 0.5, 1.0);
-            QUARTERS.into_iter().find_map(|(x, y)| {
-                let quarter = Hull { centre: hull.centre + reach * Vec3::new(x, y, 0.0), reach };
-                let trace = self.scene.trace(quarter, start, end);
-                self.standable(&trace)
-            })
-        })
+        }
+        None
     }
 
     #[inline]
     fn standable(&mut self, trace: &Trace) -> Option<Ground> {
-        let hit = trace.hit.filter(|_| self.ends_on_floor(trace))?;
-        (!self.is_seam_underfoot(hit)).then_some(Ground { normal: hit.normal, solid: hit.solid })
+        let hit = trace.hit?;
+        if !self.ends_on_floor(trace) || self.is_seam_underfoot(hit) {
+            return None;
+        }
+        Some(Ground { normal: hit.normal, solid: hit.solid })
     }
 
     pub fn set_ground(&mut self, ground: Option<Ground>) {

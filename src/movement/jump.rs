@@ -28,7 +28,8 @@ impl Mover<'_, '_> {
         self.spend_stamina_on_jump();
         // CS:S applies this half twice on a jump tick, which is why a jump rises 54.75 and not 57.
         self.finish_gravity();
-        (self.player.coyote_ticks_left, self.player.buffered_jump_ticks_left) = (0, 0);
+        self.player.coyote_ticks_left = 0;
+        self.player.buffered_jump_ticks_left = 0;
         self.report.jumped = true;
         self.log_step(Step::Jump);
     }

@@ -34,7 +34,8 @@ impl Mover<'_, '_> {
         if !self.conditions.map_has_ladders {
             return None;
         }
-        let (hull, origin) = (self.player.hull(), self.player.origin);
+        let hull = self.player.hull();
+        let origin = self.player.origin;
         let direction = match self.player.mode {
             Mode::Ladder { normal } => -normal,
             // Most ticks are far from any ladder, and are spared the trigonometry.
@@ -45,9 +46,9 @@ impl Mover<'_, '_> {
         };
         let mask = Contents::SOLID.union(Contents::LADDER);
         let hit = self.scene.trace_contents(hull, origin, origin + direction * GRAB_DISTANCE, mask).hit?;
+        let is_ladder = self.scene.world.contents_of(hit.solid).intersects(Contents::LADDER);
         // The top of a ladder's brush is a floor.
-        (self.scene.world.contents_of(hit.solid).intersects(Contents::LADDER) && hit.normal.z < 1.0)
-            .then_some(hit.normal)
+        if is_ladder && hit.normal.z < 1.0 { Some(hit.normal) } else { None }
     }
 
     fn climbing_velocity(&self, normal: Vec3) -> Vec3 {

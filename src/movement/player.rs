@@ -109,7 +109,8 @@ impl Player {
     }
 
     pub fn eye_height(&self) -> f32 {
-        let (progress, Size { standing_eyes, ducked_eyes, .. }) = (self.duck_progress, self.size);
+        let progress = self.duck_progress;
+        let Size { standing_eyes, ducked_eyes, .. } = self.size;
         standing_eyes + (ducked_eyes - standing_eyes) * progress * progress * (3.0 - 2.0 * progress)
     }
 

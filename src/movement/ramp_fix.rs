@@ -74,7 +74,8 @@ impl Mover<'_, '_> {
 
     /// The surfable face of the solid hit that needs the least lift, if another solid carries the same ramp on.
     fn seam_face(&mut self, hit: Hit, qualifies: impl Fn(&Plane) -> bool) -> Option<(Plane, f32)> {
-        let (hull, origin) = (self.player.hull(), self.player.origin);
+        let hull = self.player.hull();
+        let origin = self.player.origin;
         let mut best: Option<(Plane, f32)> = None;
         for face in self.scene.bodies.faces_of(self.scene.world, hit.solid) {
             if self.parameters.surface(face.normal) != Surface::Ramp || !qualifies(&face) {
@@ -92,14 +93,16 @@ impl Mover<'_, '_> {
     /// Whether `face` is the next piece of a ramp: the hull is on a face of another solid that has nearly the same slope,
     /// and the step between the two is no higher than a lip.
     fn continues_a_ramp(&mut self, solid: SolidId, face: Plane, depth: f32) -> bool {
-        let (hull, origin) = (self.player.hull(), self.player.origin);
+        let hull = self.player.hull();
+        let origin = self.player.origin;
         let continues = |other: Plane| {
             // On the outside of a curve, the hull's front is behind the next face even where there is no lip.
             let overhang = (2.0 * hull.reach.dot((face.normal - other.normal).abs())).min(HIGHEST_LIP);
             let is_at_it = other.clearance(hull, origin).abs() <= HIGHEST_LIP;
             other.normal.dot(face.normal) >= SAME_RAMP && is_at_it && depth <= HIGHEST_LIP + overhang
         };
-        let (world, bodies) = (self.scene.world, self.scene.bodies);
+        let world = self.scene.world;
+        let bodies = self.scene.bodies;
         let mut found = false;
         self.scene.overlapping(Hull { reach: hull.reach + HIGHEST_LIP, ..hull }, origin, Contents::SOLID, |other| {
             found = found || (other != solid && bodies.faces_of(world, other).any(continues));

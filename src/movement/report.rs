@@ -70,10 +70,15 @@ impl Report {
     }
 
     pub(super) fn begin(&mut self, origin: Vec3, velocity: Vec3) {
-        (self.start_origin, self.start_velocity, self.wishdir) = (origin, velocity, Vec3::ZERO);
+        self.start_origin = origin;
+        self.start_velocity = velocity;
+        self.wishdir = Vec3::ZERO;
         self.changed_hull = false;
         self.steps.clear();
         self.contacts.clear();
-        (self.jumped, self.landed, self.slam, self.unobstructed_velocity) = (false, None, None, None);
+        self.jumped = false;
+        self.landed = None;
+        self.slam = None;
+        self.unobstructed_velocity = None;
     }
 }

@@ -41,7 +41,10 @@ impl Mover<'_, '_> {
     /// Corrects the outcome of an air move that ended with the velocity `falling`.
     pub fn settle_landing(&mut self, falling: Vec3) {
         let floor_contact = self.report.contacts.last().copied().filter(|contact| contact.surface == Surface::Floor);
-        if let Some(contact) = floor_contact.filter(|_| !self.player.on_ground() && falling.z <= MAX_LANDING_RISE) {
+        if let Some(contact) = floor_contact
+            && !self.player.on_ground()
+            && falling.z <= MAX_LANDING_RISE
+        {
             // The slide met a ledge and ran off its edge within the tick.
             let past_the_edge = std::mem::replace(&mut self.player.origin, contact.origin);
             self.categorize_position();
@@ -75,7 +78,7 @@ impl Mover<'_, '_> {
         // A low block with a trigger on it is often one that sends the player back.
         let mut has_trigger = false;
         self.scene.overlapping(self.player.hull(), top.end, Contents::TRIGGER, |_| has_trigger = true);
-        (!has_trigger).then_some(top.end)
+        if has_trigger { None } else { Some(top.end) }
     }
 }
 

@@ -147,7 +147,8 @@ impl Mover<'_, '_> {
     }
 
     pub fn report_contact(&mut self, hit: Hit, seam: bool) {
-        let (origin, velocity) = (self.player.origin, self.player.velocity);
+        let origin = self.player.origin;
+        let velocity = self.player.velocity;
         let surface = self.parameters.surface(hit.normal);
         _ = self.report.contacts.try_push(Contact {
             origin,

@@ -66,7 +66,8 @@ impl Style {
             Self::Backwards if player.speed() <= run_speed => return command,
             Self::Backwards => {
                 let heading = player.velocity.with_z(0.0).normalize_or_zero();
-                all_or_nothing(command.view.flat_axes().0.dot(heading) <= BACKWARDS_COSINE)
+                let (facing, _) = command.view.flat_axes();
+                all_or_nothing(facing.dot(heading) <= BACKWARDS_COSINE)
             }
         };
         Command { forward_move, side_move, ..command }

@@ -51,8 +51,11 @@ pub fn process_movement(
     report: &mut Report,
 ) {
     let command = Command { buttons: command.buttons.without(conditions.blocked), ..command };
-    let (pressed, released) = (command.buttons.without(player.held), player.held.without(command.buttons));
-    (player.view, player.held, player.size) = (command.view, command.buttons, parameters.size);
+    let pressed = command.buttons.without(player.held);
+    let released = player.held.without(command.buttons);
+    player.view = command.view;
+    player.held = command.buttons;
+    player.size = parameters.size;
     report.begin(player.origin, player.velocity);
     let dt = parameters.tick_interval * conditions.time_scale;
     let max_speed = parameters.top_run_speed();
@@ -68,7 +71,8 @@ impl Mover<'_, '_> {
         self.recover_stamina();
         self.limit_command();
         self.check_stuck();
-        if std::mem::take(&mut self.player.relocated) {
+        if self.player.relocated {
+            self.player.relocated = false;
             self.categorize_position();
         } else if self.player.velocity.z > LIFT_OFF_SPEED || self.conditions.cannot_stand {
             self.set_ground(None);
@@ -117,10 +121,8 @@ impl Mover<'_, '_> {
     fn update_base_velocity(&mut self) {
         let mut renewed = std::mem::take(&mut self.player.pushed);
         let body = self.player.ground.and_then(|ground| self.scene.world.body_of(ground.solid));
-        if let Some(conveyor_velocity) = body
-            .map(|body| self.scene.bodies.conveyor_velocity(body))
-            .filter(|conveyor_velocity| *conveyor_velocity != Vec3::ZERO)
-        {
+        let conveyor_velocity = body.map_or(Vec3::ZERO, |body| self.scene.bodies.conveyor_velocity(body));
+        if conveyor_velocity != Vec3::ZERO {
             self.player.base_velocity =
                 if renewed { self.player.base_velocity + conveyor_velocity } else { conveyor_velocity };
             renewed = true;
@@ -163,7 +165,8 @@ impl Mover<'_, '_> {
 
     /// The velocity that the player asks for along the full view, for water, ladders and noclip.
     pub fn wish_along_view(&self, forward_move: f32, side_move: f32) -> Vec3 {
-        self.command.view.forward() * forward_move + self.command.view.flat_axes().1 * side_move
+        let (_, right) = self.command.view.flat_axes();
+        self.command.view.forward() * forward_move + right * side_move
     }
 
     /// Adds up to `gain` along `wishdir`, without passing `limit` in that direction.

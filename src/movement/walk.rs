@@ -54,9 +54,12 @@ impl Mover<'_, '_> {
 
     /// Tries the move at foot level and a step higher, and keeps the one that got farther.
     pub fn step_move(&mut self) {
-        let (start, start_velocity, start_report) = (self.player.origin, self.player.velocity, self.report.clone());
+        let start = self.player.origin;
+        let start_velocity = self.player.velocity;
+        let start_report = self.report.clone();
         self.try_player_move(self.dt);
-        let (low, low_velocity) = (self.player.origin, self.player.velocity);
+        let low = self.player.origin;
+        let low_velocity = self.player.velocity;
         let low_report = std::mem::replace(self.report, start_report);
 
         let step = Vec3::Z * (self.parameters.step_size + SURFACE_GAP);
@@ -69,9 +72,12 @@ impl Mover<'_, '_> {
 
         let reach = |end: Vec3| (end - start).truncate().length_squared();
         if !self.ends_on_floor(&down) || reach(low) > reach(high) {
-            (self.player.origin, self.player.velocity, *self.report) = (low, low_velocity, low_report);
+            self.player.origin = low;
+            self.player.velocity = low_velocity;
+            *self.report = low_report;
         } else {
-            (self.player.origin, self.player.velocity.z) = (high, low_velocity.z);
+            self.player.origin = high;
+            self.player.velocity.z = low_velocity.z;
         }
     }
 

@@ -49,7 +49,8 @@ impl Mover<'_, '_> {
     }
 
     fn water_accelerate(&mut self) {
-        let (forward_move, side_move) = (self.command.forward_move, self.command.side_move);
+        let forward_move = self.command.forward_move;
+        let side_move = self.command.side_move;
         let mut wish = self.wish_along_view(forward_move, side_move);
         wish.z += if self.command.buttons.has(Buttons::JUMP) {
             // The walk key does not lower this.
@@ -108,7 +109,7 @@ impl Mover<'_, '_> {
         let Some(jump) = self.player.water_jump else { return };
         let seconds_left = jump.seconds_left - self.dt;
         let goes_on = seconds_left > 0.0 && self.player.water_level != WaterLevel::Dry;
-        self.player.water_jump = goes_on.then_some(WaterJump { seconds_left, ..jump });
+        self.player.water_jump = if goes_on { Some(WaterJump { seconds_left, ..jump }) } else { None };
         self.player.velocity = jump.velocity.with_z(self.player.velocity.z);
         self.try_player_move(self.dt);
         self.check_water();

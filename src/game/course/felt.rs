@@ -65,7 +65,8 @@ impl<'a> Search<'a> {
     }
 
     fn start_from_entities(&mut self) {
-        let (level, program) = (self.level, self.program);
+        let level = self.level;
+        let program = self.program;
         for actor in &program.actors {
             if acts_by_itself(&actor.behaviour) {
                 self.mark_actor(actor.index);
@@ -117,7 +118,8 @@ impl<'a> Search<'a> {
 
     /// Marks what a felt actor names in its keys, and whatever sends it an input.
     fn follow(&mut self, actor: ActorId) {
-        let (level, program) = (self.level, self.program);
+        let level = self.level;
+        let program = self.program;
         let entity = &level.map().entities[program.actors[actor.index()].entity.index()];
         for (key, value) in felt_keys(entity) {
             if key != "targetname" {

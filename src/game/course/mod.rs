@@ -211,7 +211,9 @@ fn numbers_of_pieces(shape: &Shape) -> Vec<Vec<f32>> {
             let corners = mesh.triangles.iter().flatten().map(|&corner| corner as f32);
             vec![mesh.vertices.iter().flat_map(Vec3::to_array).chain(corners).collect()]
         }
-        Shape::Instance(instance) => (instance.model.iter())
+        Shape::Instance(instance) => instance
+            .model
+            .iter()
             .map(|piece| piece.placed_faces(&instance.pose, 1.0).flat_map(numbers).collect())
             .collect(),
     }

@@ -94,7 +94,8 @@ impl MapLogic<'_> {
     fn open(&mut self, actor: ActorId, door: &Door, activator: EntityRef) {
         let goal = self.open_position(actor, door, activator);
         let state = self.door_state(actor);
-        if !std::mem::replace(&mut state.is_open, true) {
+        if !state.is_open {
+            state.is_open = true;
             state.slide.goal = goal;
             self.start_travel(actor, door, if door.is_button { &On::Pressed } else { &On::Open }, activator);
         }
@@ -118,8 +119,10 @@ impl MapLogic<'_> {
 
     fn close(&mut self, actor: ActorId, door: &Door, activator: EntityRef) {
         let state = self.door_state(actor);
-        if std::mem::replace(&mut state.is_open, false) {
-            (state.slide.goal, state.closes_at) = (0.0, None);
+        if state.is_open {
+            state.is_open = false;
+            state.slide.goal = 0.0;
+            state.closes_at = None;
             self.start_travel(actor, door, &On::Close, activator);
         }
     }

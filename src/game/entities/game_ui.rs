@@ -5,9 +5,10 @@ use crate::collision::ActorId;
 use crate::game::program::{Behaviour, On, Program};
 use crate::movement::{Buttons, Command};
 
-/// More than this many at once stay inactive.
+/// The most `game_ui`s that can be active at once. Any more stay inactive.
 pub const MOST_ACTIVE: usize = 8;
 
+/// Each key, with the events for pressing it and for releasing it.
 const KEY_EVENTS: [(Buttons, On, On); 4] = [
     (Buttons::LEFT, On::PressedMoveLeft, On::UnpressedMoveLeft),
     (Buttons::RIGHT, On::PressedMoveRight, On::UnpressedMoveRight),
@@ -43,11 +44,13 @@ impl MapLogic<'_> {
     }
 
     /// `before` are the buttons of the last tick.
-    pub fn run_game_uis(&mut self, Command { buttons: now, .. }: Command, before: Buttons) {
+    pub fn run_game_uis(&mut self, command: Command, before: Buttons) {
         if self.entities.active_uis.is_empty() {
             return;
         }
-        let (pressed, released) = (now.without(before), before.without(now));
+        let now = command.buttons;
+        let pressed = now.without(before);
+        let released = before.without(now);
         for ui in self.entities.active_uis.clone() {
             let Behaviour::GameUi { ended_by, field_of_view, .. } = *self.behaviour(ui) else { continue };
             let looks_away = field_of_view.is_some_and(|least| self.cosine_of_view_to(ui) < least);
@@ -61,9 +64,10 @@ impl MapLogic<'_> {
                 }
             }
             for (on, plus, minus) in &AXES {
-                let [was, is] = [before, now].map(|held| f32::from(held.has(*plus)) - f32::from(held.has(*minus)));
-                if was != is {
-                    self.fire_value(EntityRef::Actor(ui), on, EntityRef::Player, is);
+                let axis_value = |held: Buttons| f32::from(held.has(*plus)) - f32::from(held.has(*minus));
+                let value = axis_value(now);
+                if axis_value(before) != value {
+                    self.fire_value(EntityRef::Actor(ui), on, EntityRef::Player, value);
                 }
             }
         }

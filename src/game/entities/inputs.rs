@@ -35,7 +35,8 @@ impl MapLogic<'_> {
     }
 
     fn set_player_key(&mut self, key: Key) {
-        let (player, player_entity) = (&mut self.avatar.player, &mut self.entities.player_entity);
+        let player = &mut self.avatar.player;
+        let player_entity = &mut self.entities.player_entity;
         match key {
             Key::BaseVelocity(velocity) => player.base_velocity = velocity,
             Key::Velocity(velocity) => player.velocity = velocity,
@@ -87,8 +88,11 @@ impl MapLogic<'_> {
                 self.make_entities(actor, *template, self.position_of(actor))
             }
             (Behaviour::EntityMaker { template, .. }, Input::ForceSpawnAtEntityOrigin) => {
-                let place = output.parameter.and_then(|(name, _)| self.origin_of_named(name, activator));
-                place.into_iter().for_each(|place| self.make_entities(actor, *template, place));
+                if let Some((name, _)) = output.parameter
+                    && let Some(place) = self.origin_of_named(name, activator)
+                {
+                    self.make_entities(actor, *template, place);
+                }
             }
             (Behaviour::SpeedMod { blocks }, Input::ModifySpeed) => {
                 let player_entity = &mut self.entities.player_entity;
@@ -96,7 +100,9 @@ impl MapLogic<'_> {
                 player_entity.blocked = if value == 1.0 { Buttons::NONE } else { *blocks };
             }
             (Behaviour::ServerCommand, Input::Command(command)) => {
-                command.changes.iter().for_each(|&change| self.avatar.rules.suggest(change));
+                for &change in &command.changes {
+                    self.avatar.rules.suggest(change);
+                }
                 if let Some(message) = command.say {
                     self.avatar.emit(Event::Text { id: message.0, seconds: CHAT_SECONDS });
                 }
@@ -120,14 +126,17 @@ impl MapLogic<'_> {
     pub(super) fn kill(&mut self, actor: ActorId) {
         self.actor(actor).exists = false;
         self.sync_body(actor);
-        self.program.actors[actor.index()].children.iter().for_each(|&child| self.kill(child));
+        for &child in &self.program.actors[actor.index()].children {
+            self.kill(child);
+        }
     }
 
     fn point_teleport(&mut self, actor: ActorId, target: Target, activator: EntityRef) {
-        let (origin, angles) = (self.position_of(actor), self.program.actors[actor.index()].angles);
-        self.for_each_target(target, EntityRef::Actor(actor), activator, |game, subject| match subject {
-            EntityRef::Player => game.avatar.teleport(origin, Some(View::from_angles(angles))),
-            EntityRef::Actor(moved) => game.move_actor_to(moved, origin),
+        let origin = self.position_of(actor);
+        let angles = self.program.actors[actor.index()].angles;
+        self.for_each_target(target, EntityRef::Actor(actor), activator, |logic, subject| match subject {
+            EntityRef::Player => logic.avatar.teleport(origin, Some(View::from_angles(angles))),
+            EntityRef::Actor(moved) => logic.move_actor_to(moved, origin),
         });
     }
 
@@ -137,7 +146,10 @@ impl MapLogic<'_> {
             "!player" => EntityRef::Player,
             _ => EntityRef::Actor(self.find_actor(name)?),
         };
-        Some(if let EntityRef::Actor(actor) = named { self.position_of(actor) } else { self.avatar.player.origin })
+        match named {
+            EntityRef::Actor(actor) => Some(self.position_of(actor)),
+            EntityRef::Player => Some(self.avatar.player.origin),
+        }
     }
 
     pub(super) fn set_health(&mut self, health: f32) {

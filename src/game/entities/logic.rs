@@ -75,7 +75,8 @@ impl MapLogic<'_> {
         if locks {
             let outputs = &self.program.outputs[self.program.actors[actor.index()].outputs.clone()];
             let delays = outputs.iter().filter(|output| output.on == On::Trigger).map(|output| output.delay);
-            self.actor(actor).own = ClassState::Relay { ready_at: self.ticks_from_now(delays.fold(0.0, f32::max)) };
+            let longest_delay = delays.fold(0.0, f32::max);
+            self.actor(actor).own = ClassState::Relay { ready_at: self.ticks_from_now(longest_delay) };
         }
         self.fire(actor, &On::Trigger, activator);
         self.actor(actor).exists = !once;
@@ -83,9 +84,10 @@ impl MapLogic<'_> {
 
     fn match_case(&mut self, actor: ActorId, cases: &[(u32, Symbol)], Delivery { output, activator, value }: Delivery) {
         let symbols = &self.program.symbols;
-        let matches = |case: Symbol| match (symbols.text(case).parse::<f32>(), output.parameter) {
-            (_, Some((text, _))) if symbols.text(text).parse::<f32>().is_err() => text == case,
-            (number, _) => number == Ok(value),
+        // A parameter that is not a number is compared as text.
+        let matches = |case: Symbol| match output.parameter {
+            Some((text, _)) if symbols.text(text).parse::<f32>().is_err() => text == case,
+            _ => symbols.text(case).parse::<f32>() == Ok(value),
         };
         let on = cases.iter().find(|(_, case)| matches(*case)).map_or(On::Default, |&(number, _)| On::Case(number));
         self.fire_value(EntityRef::Actor(actor), &on, activator, value);
@@ -123,8 +125,10 @@ impl MapLogic<'_> {
                 (On::GreaterThan, value > against),
                 (On::LessThan, value < against),
             ];
-            for (on, _) in outcomes.iter().filter(|(_, holds)| *holds) {
-                self.fire_value(EntityRef::Actor(actor), on, activator, value);
+            for (on, holds) in outcomes {
+                if holds {
+                    self.fire_value(EntityRef::Actor(actor), &on, activator, value);
+                }
             }
         }
     }
@@ -154,24 +158,36 @@ impl MapLogic<'_> {
             Input::Multiply => before * value,
             Input::Divide if value != 0.0 => before / value,
             Input::SetValue | Input::SetValueNoFire => value,
-            Input::SetHitMax => return state.max = value,
-            Input::SetHitMin => return state.min = value,
+            Input::SetHitMax => {
+                state.max = value;
+                return;
+            }
+            Input::SetHitMin => {
+                state.min = value;
+                return;
+            }
             _ => return,
         };
         let is_limited = state.min != 0.0 || state.max != 0.0;
         let result = if is_limited { result.max(state.min).min(state.max) } else { result };
-        let (at_max, at_min) = (is_limited && result >= state.max, is_limited && result <= state.min);
-        let was = std::mem::replace(state, CounterState { value: result, at_min, at_max, ..*state });
+        let at_max = is_limited && result >= state.max;
+        let at_min = is_limited && result <= state.min;
+        let hits_max = at_max && !state.at_max;
+        let hits_min = at_min && !state.at_min;
+        state.value = result;
+        state.at_min = at_min;
+        state.at_max = at_max;
         if output.input == Input::SetValueNoFire {
             return;
         }
-        for (on, fires) in
-            [(On::HitMax, at_max && !was.at_max), (On::HitMin, at_min && !was.at_min), (On::OutValue, true)]
-        {
-            if fires {
-                self.fire_value(EntityRef::Actor(actor), &on, activator, result);
-            }
+        let counter = EntityRef::Actor(actor);
+        if hits_max {
+            self.fire_value(counter, &On::HitMax, activator, result);
         }
+        if hits_min {
+            self.fire_value(counter, &On::HitMin, activator, result);
+        }
+        self.fire_value(counter, &On::OutValue, activator, result);
     }
 
     fn remap(&mut self, actor: ActorId, remap: &Remap, Delivery { activator, value, .. }: Delivery) {
@@ -208,7 +224,10 @@ impl MapLogic<'_> {
 
     pub(super) fn reset_timer(&mut self, actor: ActorId, timer: &Timer) {
         let period = self.timer_state(actor).period;
-        let seconds = timer.random.map_or(period, |(low, high)| self.entities.random.between(low, high));
+        let seconds = match timer.random {
+            Some((shortest, longest)) => self.entities.random.between(shortest, longest),
+            None => period,
+        };
         self.timer_state(actor).fires_at = self.ticks_from_now(seconds);
     }
 

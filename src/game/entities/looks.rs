@@ -29,13 +29,12 @@ impl Looks {
 impl Entities {
     /// A trigger is switched off while it is disabled.
     pub fn appearance(&self, program: &Program, entity: EntityId) -> Option<Appearance> {
-        let actor = program.actor_of_entity.get(entity.index()).copied()??.index();
-        let is_trigger = matches!(program.actors[actor].behaviour, Behaviour::Trigger(_));
-        let appearance = self.looks.appearances[actor];
-        Some(Appearance {
-            switch: is_trigger.then_some(self.states[actor].enabled).or(appearance.switch),
-            ..appearance
-        })
+        let actor = program.actor_of_entity.get(entity.index()).copied().flatten()?;
+        let mut appearance = self.looks.appearances[actor.index()];
+        if matches!(program.actors[actor.index()].behaviour, Behaviour::Trigger(_)) {
+            appearance.switch = Some(self.states[actor.index()].enabled);
+        }
+        Some(appearance)
     }
 }
 

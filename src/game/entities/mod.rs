@@ -68,7 +68,8 @@ impl PlayerEntity {
     }
 
     pub fn clear_speed_mod(&mut self) {
-        (self.time_scale, self.blocked) = (1.0, Buttons::NONE);
+        self.time_scale = 1.0;
+        self.blocked = Buttons::NONE;
     }
 }
 
@@ -94,7 +95,9 @@ pub(super) struct Entities {
 
 impl Entities {
     pub fn new(program: &Program, world: &World, map: &Map) -> Self {
-        let states = (program.actors.iter())
+        let states = program
+            .actors
+            .iter()
             .map(|actor| ActorState {
                 name: actor.name,
                 class: actor.class,
@@ -137,7 +140,7 @@ impl Entities {
         self.player_entity.clear_speed_mod();
     }
 
-    /// The first actor that has a name now.
+    /// The first existing actor whose name is now `name`.
     fn find(&self, program: &Program, name: Symbol) -> Option<ActorId> {
         let has_name = |actor: &ActorId| self.states[actor.index()].exists && self.states[actor.index()].name == name;
         match name {
@@ -188,7 +191,9 @@ impl<'a> MapLogic<'a> {
         entities.added.reserve(program.outputs.len());
         entities.bodies.reserve(program.actors.len());
         self.remove_template_members();
-        program.actors.iter().for_each(|actor| self.start_actor(actor.index));
+        for actor in &program.actors {
+            self.start_actor(actor.index);
+        }
         for actor in &program.actors {
             if let Behaviour::EntityMaker { template, spawns_at_start: true } = actor.behaviour {
                 self.make_entities(actor.index, template, actor.origin);

@@ -12,18 +12,21 @@ const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 
 impl MapLogic<'_> {
     /// Works out the pose of an actor and of its children.
-    pub(super) fn update_pose(&mut self, index: ActorId) {
-        let ActorState { own, offset, .. } = *self.actor(index);
-        let motion = self.motion_of(index, &own, offset);
-        self.entities.bodies.set_motion(index, motion);
-        self.program.actors[index.index()].children.iter().for_each(|&child| self.update_pose(child));
+    pub(super) fn update_pose(&mut self, actor: ActorId) {
+        let ActorState { own, offset, .. } = *self.actor(actor);
+        let motion = self.motion_of(actor, &own, offset);
+        self.entities.bodies.set_motion(actor, motion);
+        for &child in &self.program.actors[actor.index()].children {
+            self.update_pose(child);
+        }
     }
 
     #[inline]
     fn motion_of(&self, actor: ActorId, own: &ClassState, offset: Vec3) -> Motion {
         match own {
             ClassState::Train(train) => {
-                Motion { turn: (train.turn != Vec3::ZERO).then_some(train.turn), shift: offset }
+                let turn = if train.turn == Vec3::ZERO { None } else { Some(train.turn) };
+                Motion { turn, shift: offset }
             }
             _ => self.motion_along_travel(actor, own.travelled(), offset),
         }
@@ -68,7 +71,8 @@ impl MapLogic<'_> {
             return self.try_move_in_focus(actor, own, offset);
         }
         let state = self.actor(actor);
-        (state.own, state.offset) = (own, offset);
+        state.own = own;
+        state.offset = offset;
         true
     }
 
@@ -81,7 +85,8 @@ impl MapLogic<'_> {
     }
 
     fn try_move_in_focus(&mut self, actor: ActorId, own: ClassState, offset: Vec3) -> bool {
-        let (from_pose, from_origin) = (self.entities.bodies.pose(actor), self.position_of(actor));
+        let from_pose = self.entities.bodies.pose(actor);
+        let from_origin = self.position_of(actor);
         let before = *self.actor(actor);
         *self.actor(actor) = ActorState { own, offset, ..before };
         self.update_pose(actor);
@@ -90,20 +95,18 @@ impl MapLogic<'_> {
             *self.actor(actor) = before;
             self.update_pose(actor);
         }
-        self.set_velocity_with_children(
-            actor,
-            (self.position_of(actor) - from_origin) / self.avatar.rules.movement.tick_interval,
-        );
+        let velocity = (self.position_of(actor) - from_origin) / self.avatar.rules.movement.tick_interval;
+        self.set_velocity_with_children(actor, velocity);
         self.focus_on_player();
         moved
     }
 
     pub(super) fn set_velocity_with_children(&mut self, actor: ActorId, velocity: Vec3) {
         self.entities.bodies.set_velocity(actor, velocity);
-        self.program.actors[actor.index()]
-            .children
-            .iter()
-            .for_each(|&child| self.set_velocity_with_children(child, velocity));
+        let children = &self.program.actors[actor.index()].children;
+        for &child in children {
+            self.set_velocity_with_children(child, velocity);
+        }
     }
 
     /// A quick test that spares a far-off mover the search for what the player overlaps.
@@ -112,7 +115,8 @@ impl MapLogic<'_> {
             || self.program.actors[actor.index()].children.iter().any(|&child| self.may_touch_player(child))
     }
 
-    /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck in it.
+    /// Carries or pushes the player along with an actor that has moved on from `from`. Returns false if they are stuck
+    /// in it.
     fn push_player(&mut self, actor: ActorId, from: Pose) -> bool {
         let player = self.avatar.player;
         let Self { world, program, .. } = *self;
@@ -131,11 +135,9 @@ impl MapLogic<'_> {
         } else {
             to.apply(from.undo(player.origin)) - player.origin
         };
-        let tries = &PUSH_FACTORS[..if is_hit { PUSH_FACTORS.len() } else { 1 }];
-        let free = tries
-            .iter()
-            .map(|factor| player.origin + shift * factor)
-            .find(|&place| !self.scene().is_blocked(player.hull(), place));
+        let factors = if is_hit { &PUSH_FACTORS[..] } else { &PUSH_FACTORS[..1] };
+        let mut places = factors.iter().map(|factor| player.origin + shift * factor);
+        let free = places.find(|&place| !self.scene().is_blocked(player.hull(), place));
         self.avatar.player.origin = free.unwrap_or(player.origin);
         free.is_some() || !is_hit
     }

@@ -22,7 +22,8 @@ impl Slide {
     }
 
     pub fn advanced(self, dt: f32) -> Self {
-        let (left, step) = (self.goal - self.position, self.speed.abs() * dt);
+        let left = self.goal - self.position;
+        let step = self.speed.abs() * dt;
         Self { position: if left.abs() <= step { self.goal } else { self.position + step.copysign(left) }, ..self }
     }
 }
@@ -42,7 +43,8 @@ impl Motor {
     }
 
     fn accept(&mut self, input: &Input, value: f32) {
-        let (top_speed, speed) = (self.top_speed, self.velocity.abs());
+        let top_speed = self.top_speed;
+        let speed = self.velocity.abs();
         let (direction, speed) = match input {
             Input::Start | Input::Resume | Input::TurnOn => (self.direction, top_speed),
             Input::StartForward => (1.0, top_speed),
@@ -54,7 +56,8 @@ impl Motor {
             Input::SetSpeedReal => (self.direction, value.abs().min(top_speed)),
             _ => return,
         };
-        (self.direction, self.velocity) = (direction, direction * speed);
+        self.direction = direction;
+        self.velocity = direction * speed;
     }
 }
 
@@ -76,7 +79,8 @@ impl LinearState {
             Input::Close => self.slide.goal = closed_position,
             Input::SetPosition => self.slide.goal = share_of_travel,
             Input::SetPositionImmediately => {
-                (self.slide.position, self.slide.goal) = (share_of_travel, share_of_travel)
+                self.slide.position = share_of_travel;
+                self.slide.goal = share_of_travel;
             }
             _ => {}
         }
@@ -87,7 +91,7 @@ impl LinearState {
 pub struct RotatingState {
     pub angle: f32,
     pub motor: Motor,
-    /// In degrees a second. It follows the motor's velocity, at once or by degrees.
+    /// In degrees a second. It follows the motor's velocity, at once or gradually.
     spin: f32,
 }
 
@@ -190,7 +194,8 @@ impl MapLogic<'_> {
         }
     }
 
-    /// The commonest work of all, an ornament turning far away, done without copying its state. Says whether that was all.
+    /// A fast path for the commonest mover, an ornament that turns steadily far from the player. It does not copy the
+    /// actor's state. Returns whether it moved the actor.
     #[inline]
     fn spin_out_of_focus(&mut self, actor: ActorId) -> bool {
         let ActorState { exists: true, own: ClassState::Rotating(state), offset, .. } = *self.actor(actor) else {
@@ -213,28 +218,34 @@ impl MapLogic<'_> {
             }
             _ => self.entities.awake.remove(actor),
         }
-        let (bodies, parent) = (&self.entities.bodies, self.program.actors[actor.index()].parent);
+        let bodies = &self.entities.bodies;
+        let parent = self.program.actors[actor.index()].parent;
         let inherited = parent.map_or(Vec3::ZERO, |parent| bodies.velocity(parent));
         if bodies.velocity(actor) != inherited {
             self.set_velocity_with_children(actor, inherited);
         }
     }
 
+    fn fire_linear_arrival(&mut self, actor: ActorId, linear: &Linear, position: f32) {
+        self.fire(actor, &On::ReachedPosition, EntityRef::Actor(actor));
+        let is_open = position == linear.open_position;
+        if is_open || position == linear.closed_position {
+            let on = if is_open != linear.swaps_events { On::FullyOpen } else { On::FullyClosed };
+            self.fire(actor, &on, EntityRef::Actor(actor));
+        }
+    }
+
     fn advance_mover(&mut self, actor: ActorId, mover: &Mover) {
         let dt = self.avatar.rules.movement.tick_interval;
-        let (own, offset) = (self.actor(actor).own, self.actor(actor).offset);
+        let own = self.actor(actor).own;
+        let offset = self.actor(actor).offset;
         match (&mover.kind, own) {
             (MoverKind::Door(door), ClassState::Door(state)) => self.advance_door(actor, door, state),
             (MoverKind::Train(train), ClassState::Train(state)) => self.advance_train(actor, train, state),
             (MoverKind::Linear(linear), ClassState::Linear(LinearState { slide })) => {
                 let slide = slide.advanced(dt);
                 if self.try_move(actor, ClassState::Linear(LinearState { slide }), offset) && slide.has_arrived() {
-                    self.fire(actor, &On::ReachedPosition, EntityRef::Actor(actor));
-                    let is_open = slide.position == linear.open_position;
-                    if is_open || slide.position == linear.closed_position {
-                        let on = if is_open != linear.swaps_events { On::FullyOpen } else { On::FullyClosed };
-                        self.fire(actor, &on, EntityRef::Actor(actor));
-                    }
+                    self.fire_linear_arrival(actor, linear, slide.position);
                 }
             }
             (MoverKind::Rotating(rotating), ClassState::Rotating(state)) => {

@@ -43,6 +43,7 @@ impl MapLogic<'_> {
 
     pub(super) fn fire_value(&mut self, caller: EntityRef, on: &On, activator: EntityRef, value: f32) {
         let program = self.program;
+        // Counts the firing too, if there is one.
         let may_fire = |output: usize, fired: &mut u32| {
             let Output { on: awaited, times, .. } = &program.outputs[output];
             let fires = awaited == on && times.is_none_or(|times| *fired < times);
@@ -79,8 +80,8 @@ impl MapLogic<'_> {
 
     fn enqueue(&mut self, index: usize, caller: EntityRef, activator: EntityRef, value: f32) {
         let output = &self.program.outputs[index];
-        let (due, chain_start) =
-            (self.ticks_from_now(output.delay), self.entities.chain_start.unwrap_or(self.avatar.tick));
+        let due = self.ticks_from_now(output.delay);
+        let chain_start = self.entities.chain_start.unwrap_or(self.avatar.tick);
         if output.ends_round && !self.avatar.rules.round_timers {
             let seconds =
                 (self.avatar.tick - chain_start) as f32 * self.avatar.rules.movement.tick_interval + output.delay;
@@ -93,10 +94,8 @@ impl MapLogic<'_> {
             return self.avatar.emit(Event::OutputLoop);
         }
         let value = output.parameter.map_or(value, |(_, number)| number);
-        queue.insert(
-            queue.partition_point(|queued| queued.due <= due),
-            Queued { due, output: index, caller, activator, value, chain_start },
-        );
+        let place = queue.partition_point(|queued| queued.due <= due);
+        queue.insert(place, Queued { due, output: index, caller, activator, value, chain_start });
     }
 
     pub(super) fn cancel_pending(&mut self, actor: ActorId) {
@@ -105,15 +104,17 @@ impl MapLogic<'_> {
 
     pub(super) fn run_queue(&mut self) {
         let mut delivered = 0;
-        while let Some(&queued) = self.entities.queue.front().filter(|queued| self.has_come(queued.due)) {
+        while let Some(&queued) = self.entities.queue.front()
+            && self.has_come(queued.due)
+        {
             self.entities.queue.pop_front();
             delivered += 1;
             if delivered <= EVENTS_PER_TICK {
                 let output = &self.program.outputs[queued.output];
                 self.entities.chain_start = Some(queued.chain_start);
                 let delivery = Delivery { output, activator: queued.activator, value: queued.value };
-                self.for_each_target(output.target, queued.caller, queued.activator, |game, target| {
-                    game.accept(target, delivery)
+                self.for_each_target(output.target, queued.caller, queued.activator, |logic, target| {
+                    logic.accept(target, delivery)
                 });
             } else {
                 self.avatar.emit(Event::OutputLoop);
@@ -134,6 +135,7 @@ impl MapLogic<'_> {
             Target::Caller => act(self, caller),
             Target::Player => act(self, EntityRef::Player),
             Target::Named(pattern) => {
+                // A name that matches nothing is tried as a class.
                 if !self.for_each_match(pattern, false, &mut act) {
                     self.for_each_match(pattern, true, &mut act);
                 }
@@ -153,10 +155,12 @@ impl MapLogic<'_> {
         if found {
             act(self, EntityRef::Player);
         }
-        let indexed = if by_class { &program.classes } else { &program.names }.matching(pattern);
-        let (indexed, searched) =
-            if self.entities.any_renamed { (&[][..], program.actors.len()) } else { (indexed, 0) };
-        for actor in indexed.iter().copied().chain(ActorId::all(searched)) {
+        let name_index = if by_class { &program.classes } else { &program.names };
+        // The index has only the names that the map starts with, so after a renaming every actor is tried instead.
+        let any_renamed = self.entities.any_renamed;
+        let indexed: &[ActorId] = if any_renamed { &[] } else { name_index.matching(pattern) };
+        let searched = ActorId::all(if any_renamed { program.actors.len() } else { 0 });
+        for actor in indexed.iter().copied().chain(searched) {
             let state = self.actor(actor);
             if state.exists && matches(state.name, state.class) {
                 found = true;

@@ -16,9 +16,9 @@ const SAME_PLACE: f32 = 1.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedTouch {
     class: String,
-    /// Of its bounds, where the map put it.
+    /// The centre of its bounds, where the map put it.
     centre: [f32; 3],
-    /// Nothing for one that acts only once, and has.
+    /// `None` for a trigger that acts only once and has been used up.
     touch: Option<TouchState>,
     /// Until it may fire or hurt again.
     wait_seconds: f32,
@@ -85,7 +85,8 @@ impl MapLogic<'_> {
 
     /// For a position that does not say what it touched: the player has already entered whatever they are in.
     pub fn assume_touches(&mut self) {
-        let (world, player) = (self.world, self.avatar.player);
+        let world = self.world;
+        let player = self.avatar.player;
         let mut inside = Vec::new();
         self.scene()
             .overlapping(player.hull(), player.origin, Contents::TRIGGER, |solid| inside.extend(world.body_of(solid)));

@@ -26,12 +26,12 @@ impl MapLogic<'_> {
         if uses {
             let eyes = self.avatar.player.eyes();
             let end = eyes + self.avatar.player.view.forward() * USE_REACH;
-            _ = [Hull::POINT, USE_AIM].into_iter().any(|hull| {
-                self.scene()
-                    .trace(hull, eyes, end)
-                    .hit
-                    .is_some_and(|hit| self.activate_solid(hit.solid, Activation::Use))
-            });
+            for hull in [Hull::POINT, USE_AIM] {
+                let Some(hit) = self.scene().trace(hull, eyes, end).hit else { continue };
+                if self.activate_solid(hit.solid, Activation::Use) {
+                    break;
+                }
+            }
         }
     }
 

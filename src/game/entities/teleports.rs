@@ -12,10 +12,12 @@ impl MapLogic<'_> {
     /// `origin` is where the player touched the trigger.
     pub(super) fn teleport_to_actor(&mut self, trigger: ActorId, teleport: Teleport, target: ActorId, origin: Vec3) {
         let is_csgo = self.avatar.rules.csgo_teleports;
-        let (to, landmark) = (self.frame_of(target), self.landmark_frame(trigger, teleport.landmark, origin));
+        let to = self.frame_of(target);
+        let landmark = self.landmark_frame(trigger, teleport.landmark, origin);
         let takes_angles =
             if is_csgo { teleport.uses_landmark_angles } else { teleport.turns_view && landmark.is_none() };
-        let view = takes_angles.then(|| View::from_angles(self.program.actors[target.index()].angles));
+        let angles = self.program.actors[target.index()].angles;
+        let view = if takes_angles { Some(View::from_angles(angles)) } else { None };
         let destination = match landmark {
             Some(from) if is_csgo => to.apply(from.undo(origin)),
             Some(from) => to.shift + (origin - from.shift),
@@ -52,7 +54,9 @@ impl MapLogic<'_> {
 
     /// Takes a player who has moved into a portal out of its partner. `half_size` is its width and height, in Y and Z.
     pub(super) fn pass_through_portal(&mut self, portal: ActorId, half_size: Vec3, partner: ActorId) {
-        let (entrance, exit, hull) = (self.frame_of(portal), self.frame_of(partner), self.avatar.player.hull());
+        let entrance = self.frame_of(portal);
+        let exit = self.frame_of(partner);
+        let hull = self.avatar.player.hull();
         // In the portal's frame, X is the distance of the hull's centre in front of it.
         let inside = entrance.undo(self.avatar.player.origin + hull.centre);
         let is_within = inside.y.abs() <= half_size.y && inside.z.abs() <= half_size.z;
@@ -62,8 +66,9 @@ impl MapLogic<'_> {
         let Some(velocity) = self.velocity_into_portal(&entrance, inside.x) else { return };
         // The hull comes out at the mirrored place, or as much farther out as the partner's own wall needs.
         let farthest = exit.rotation.x_axis.abs().dot(hull.reach) + DEEPEST_PORTAL + 1.0;
-        let mut places = (0..=farthest as u16)
-            .map(|out| exit.apply(Vec3::new((-inside.x).max(0.0) + f32::from(out), -inside.y, inside.z)) - hull.centre);
+        let mirrored = Vec3::new((-inside.x).max(0.0), -inside.y, inside.z);
+        let origin_at = |farther: u16| exit.apply(mirrored.with_x(mirrored.x + f32::from(farther))) - hull.centre;
+        let mut places = (0..=farthest as u16).map(origin_at);
         let Some(origin) = places.find(|&place| !self.scene().is_blocked(hull, place)) else { return };
         let about_face = rotation_from_angles(Vec3::Y * 180.0);
         let turn = Pose { rotation: exit.rotation * about_face * entrance.rotation.transpose(), shift: Vec3::ZERO };
@@ -76,7 +81,9 @@ impl MapLogic<'_> {
     /// The player enters by crossing the portal's plane, or by meeting the wall that it is sunk in. That wall has just
     /// stopped them, so the velocity is the one from before it.
     fn velocity_into_portal(&self, portal: &Pose, distance: f32) -> Option<Vec3> {
-        let (player, report, normal) = (&self.avatar.player, &self.avatar.report, portal.rotation.x_axis);
+        let player = &self.avatar.player;
+        let report = &self.avatar.report;
+        let normal = portal.rotation.x_axis;
         if portal.undo(report.start_origin + player.hull().centre).x <= 0.0 {
             return None;
         }
@@ -88,7 +95,7 @@ impl MapLogic<'_> {
             let walking = bumped.map_or(player.velocity, |contact| contact.velocity - player.base_velocity);
             return Some(report.unobstructed_velocity.unwrap_or(walking));
         }
-        (distance <= 0.0).then_some(player.velocity)
+        if distance <= 0.0 { Some(player.velocity) } else { None }
     }
 
     /// `origin` is the player's, for the landmark `!activator`.
@@ -110,6 +117,9 @@ impl MapLogic<'_> {
 
     /// Nothing if there is no turn, so that the mouse is left alone.
     fn turned_view(&self, turn: &Pose) -> Option<View> {
-        (turn.rotation != Pose::HOME.rotation).then(|| View::along(turn.apply(self.avatar.player.view.forward())))
+        if turn.rotation == Pose::HOME.rotation {
+            return None;
+        }
+        Some(View::along(turn.apply(self.avatar.player.view.forward())))
     }
 }

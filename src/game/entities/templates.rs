@@ -10,8 +10,9 @@ impl MapLogic<'_> {
         let program = self.program;
         for actor in &program.actors {
             if let Behaviour::Template { members, keeps_originals: false } = &actor.behaviour {
-                let members = members.iter().flat_map(|&member| program.names.matching(member));
-                members.for_each(|&member| self.actor(member).exists = false);
+                for &member in members.iter().flat_map(|&pattern| program.names.matching(pattern)) {
+                    self.actor(member).exists = false;
+                }
             }
         }
     }
@@ -20,9 +21,10 @@ impl MapLogic<'_> {
     pub(super) fn force_spawn(&mut self, template: ActorId, shift: Vec3) {
         let program = self.program;
         let Behaviour::Template { members, .. } = self.behaviour(template) else { return };
-        for &index in
-            members.iter().flat_map(|&member| program.names.matching(member)).filter(|&&index| index != template)
-        {
+        for &index in members.iter().flat_map(|&pattern| program.names.matching(pattern)) {
+            if index == template {
+                continue;
+            }
             let actor = &program.actors[index.index()];
             // A child goes where its parent goes.
             let offset = if actor.parent.is_none() { shift } else { Vec3::ZERO };

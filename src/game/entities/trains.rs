@@ -44,7 +44,9 @@ impl MapLogic<'_> {
         let angles = self.program.actors[actor.index()].angles;
         let actor = self.actor(actor);
         if let ClassState::Train(state) = &mut actor.own {
-            (actor.offset, state.last_track, state.motor.velocity) = (offset, Some(track), train.starting_speed);
+            actor.offset = offset;
+            state.last_track = Some(track);
+            state.motor.velocity = train.starting_speed;
             state.face(train, angles, heading);
         }
     }
@@ -71,25 +73,27 @@ impl MapLogic<'_> {
                 offset += way.normalize() * distance;
                 break;
             }
-            (offset, distance) = (offset + way, (distance - way.length()).max(0.0));
+            offset += way;
+            distance = (distance - way.length()).max(0.0);
             passed.push(ahead);
             if speed != 0.0 {
                 state.motor.velocity = speed.copysign(state.motor.velocity);
             }
-            match if forward { Some(ahead) } else { self.previous_track(ahead) } {
-                Some(track) => state.last_track = Some(track),
-                None => {
-                    state.motor.velocity = 0.0;
-                    break;
-                }
+            let behind = if forward { Some(ahead) } else { self.previous_track(ahead) };
+            if behind.is_none() {
+                state.motor.velocity = 0.0;
+                break;
             }
+            state.last_track = behind;
         }
         if self.try_move(actor, ClassState::Train(state), offset) {
-            passed.into_iter().for_each(|track| self.fire(track, &On::Pass, EntityRef::Actor(actor)));
+            for track in passed {
+                self.fire(track, &On::Pass, EntityRef::Actor(actor));
+            }
         }
     }
 
-    /// The speed between two tracks that each state one, for a train that changes speed by degrees.
+    /// The speed between two tracks that each state one, for a train that changes speed gradually.
     fn blended_speed(&self, actor: ActorId, train: &Train, state: &TrainState) -> Option<f32> {
         if train.speed_change == SpeedChange::OnArrival {
             return None;

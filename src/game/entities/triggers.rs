@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 const MOST_TOUCHES: usize = 64;
-/// With room for as many boosters that the player has ducked out of.
+/// Twice the touches of one tick, which leaves room for the boosters that the player has ducked out of.
 pub const MOST_KEPT_TOUCHES: usize = 2 * MOST_TOUCHES;
 const DEFAULT_WAIT: f32 = 0.2;
 const SECONDS_BETWEEN_HURTS: f32 = 0.5;
@@ -28,7 +28,7 @@ pub struct TriggerState {
     pub wait: f32,
     /// The tick, with its fraction, from which it may fire or hurt again.
     pub ready_at: f64,
-    /// That of its last hurt, if it has hurt.
+    /// The damage that it last dealt, if it has dealt any.
     last_damage: Option<f32>,
 }
 
@@ -135,41 +135,51 @@ impl MapLogic<'_> {
         }
     }
 
-    pub fn touch_triggers(&mut self, touch: &TouchedTriggers) {
-        if touch.0.is_empty() && self.entities.touches.is_empty() {
+    pub fn touch_triggers(&mut self, touched: &TouchedTriggers) {
+        let TouchedTriggers(touched) = touched;
+        if touched.is_empty() && self.entities.touches.is_empty() {
             return;
         }
         let before = std::mem::take(&mut self.entities.touches);
         let origin = self.avatar.player.origin;
-        for &actor in &touch.0 {
+        for &actor in touched {
             let Behaviour::Trigger(trigger) = self.behaviour(actor) else { continue };
-            let passes = trigger.acts_on_players && self.entities.trigger_admits_player(self.program, actor);
-            let known = match before.iter().find(|(known, _)| *known == actor) {
-                Some((_, TouchState::DuckedOut)) => self.avatar.report.changed_hull.then_some(TouchState::Spent),
-                other => other.map(|&(_, touch_state)| touch_state),
-            };
-            let touch_state = known.unwrap_or(if passes { TouchState::Accepted } else { TouchState::Refused });
-            _ = self.entities.touches.try_push((actor, touch_state));
-            if known.is_none() && passes {
-                self.fire(actor, &On::StartTouch, EntityRef::Player);
-                self.fire(actor, &On::StartTouchAll, EntityRef::Player);
-            }
-            if touch_state == TouchState::Spent {
-                // An upward push is an acceleration, which ducking cannot multiply, and it may be holding the player up.
-                if passes && trigger.effect == (Effect::Push { once: false }) {
-                    let lift = self.push_velocity(actor).z;
-                    self.push(Vec3::Z * lift);
-                }
-            } else if passes || trigger.effect == Effect::Gravity {
-                self.apply_effect(actor, trigger, origin, known.is_none());
-            }
+            self.touch_trigger(actor, trigger, origin, &before);
             if self.avatar.was_sent_back {
                 return;
             }
         }
         // Touches end after the others have begun, so an `OnEndTouch` has the last word.
-        for &(actor, touch_state) in before.iter().filter(|(actor, _)| !touch.0.contains(actor)) {
-            self.end_touch(actor, touch_state);
+        for &(actor, touch_state) in &before {
+            if !touched.contains(&actor) {
+                self.end_touch(actor, touch_state);
+            }
+        }
+    }
+
+    /// Begins a touch, or goes on with one that is among the last tick's touches, `before`.
+    fn touch_trigger(&mut self, actor: ActorId, trigger: &Trigger, origin: Vec3, before: &Touches) {
+        let passes = trigger.acts_on_players && self.entities.trigger_admits_player(self.program, actor);
+        let ongoing = match before.iter().find(|(known, _)| *known == actor) {
+            Some((_, TouchState::DuckedOut)) if self.avatar.report.changed_hull => Some(TouchState::Spent),
+            Some((_, TouchState::DuckedOut)) | None => None,
+            Some(&(_, touch_state)) => Some(touch_state),
+        };
+        let on_entry = ongoing.is_none();
+        let touch_state = ongoing.unwrap_or(if passes { TouchState::Accepted } else { TouchState::Refused });
+        _ = self.entities.touches.try_push((actor, touch_state));
+        if on_entry && passes {
+            self.fire(actor, &On::StartTouch, EntityRef::Player);
+            self.fire(actor, &On::StartTouchAll, EntityRef::Player);
+        }
+        if touch_state == TouchState::Spent {
+            // An upward push is an acceleration, which ducking cannot multiply, and it may be holding the player up.
+            if passes && trigger.effect == (Effect::Push { once: false }) {
+                let lift = self.push_velocity(actor).z;
+                self.push(Vec3::Z * lift);
+            }
+        } else if passes || trigger.effect == Effect::Gravity {
+            self.apply_effect(actor, trigger, origin, on_entry);
         }
     }
 
@@ -302,7 +312,7 @@ impl MapLogic<'_> {
     fn launch(&mut self, velocity: Vec3) {
         let player = &mut self.avatar.player;
         player.velocity = velocity;
-        player.ground = player.ground.filter(|_| velocity.z <= 0.0);
+        player.ground = if velocity.z <= 0.0 { player.ground } else { None };
     }
 
     /// The velocity that reaches `target` in the time that a straight line at `speed` would take.

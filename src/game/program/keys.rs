@@ -28,45 +28,53 @@ pub fn or_default(value: f32, default: f32) -> f32 {
 
 impl Behaviour {
     pub fn read(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Self {
-        let class = entity.class.as_str();
-        (read_trigger(entity, symbols).map(Self::Trigger))
-            .or_else(|| read_mover(entity, bounds, symbols).map(Self::Mover))
-            .or_else(|| read_filter(entity, symbols))
-            .or_else(|| read_logic(entity, symbols))
-            .unwrap_or_else(|| match class {
-                "func_brush" | "func_monitor" | "func_reflective_glass" => {
-                    Self::Switched(match entity.number("solidity") as i32 {
-                        1 => Solidity::Never,
-                        2 => Solidity::Always,
-                        _ => Solidity::WhileEnabled,
-                    })
-                }
-                "func_wall_toggle" => Self::Switched(Solidity::WhileEnabled),
-                "prop_dynamic" | "prop_dynamic_override" => Self::Switched(Solidity::Always),
-                "func_breakable" | "func_breakable_surf" => Self::Breakable(read_breakable(entity)),
-                "func_physbox" | "func_physbox_multiplayer" => Self::Breakable(Breakable {
-                    solid: entity.number("notsolid") == 0.0 && !entity.has_flag(physbox::DEBRIS),
-                    by_touch: false,
-                    pressure_delay: None,
-                }),
-                "func_conveyor" => {
-                    let speed = if entity.has_flag(conveyor::NO_PUSH) {
-                        0.0
-                    } else {
-                        or_default(entity.number("speed"), DEFAULT_SPEED)
-                    };
-                    Self::Conveyor {
-                        velocity: direction(entity.vector("movedir")) * speed,
-                        solid: !entity.has_flag(conveyor::NOT_SOLID),
-                    }
-                }
-                "path_track" => Self::PathTrack {
-                    next: symbols.intern(entity.text("target")),
-                    speed: entity.number("speed"),
-                    teleports: entity.has_flag(path_track::TELEPORT_TO_THIS),
-                },
-                _ => Self::Inert,
-            })
+        if let Some(trigger) = read_trigger(entity, symbols) {
+            return Self::Trigger(trigger);
+        }
+        if let Some(mover) = read_mover(entity, bounds, symbols) {
+            return Self::Mover(mover);
+        }
+        if let Some(filter) = read_filter(entity, symbols) {
+            return filter;
+        }
+        if let Some(logic) = read_logic(entity, symbols) {
+            return logic;
+        }
+        match entity.class.as_str() {
+            "func_brush" | "func_monitor" | "func_reflective_glass" => Self::Switched(read_solidity(entity)),
+            "func_wall_toggle" => Self::Switched(Solidity::WhileEnabled),
+            "prop_dynamic" | "prop_dynamic_override" => Self::Switched(Solidity::Always),
+            "func_breakable" | "func_breakable_surf" => Self::Breakable(read_breakable(entity)),
+            "func_physbox" | "func_physbox_multiplayer" => Self::Breakable(Breakable {
+                solid: entity.number("notsolid") == 0.0 && !entity.has_flag(physbox::DEBRIS),
+                by_touch: false,
+                pressure_delay: None,
+            }),
+            "func_conveyor" => read_conveyor(entity),
+            "path_track" => Self::PathTrack {
+                next: symbols.intern(entity.text("target")),
+                speed: entity.number("speed"),
+                teleports: entity.has_flag(path_track::TELEPORT_TO_THIS),
+            },
+            _ => Self::Inert,
+        }
+    }
+}
+
+fn read_solidity(entity: &Entity) -> Solidity {
+    match entity.number("solidity") as i32 {
+        1 => Solidity::Never,
+        2 => Solidity::Always,
+        _ => Solidity::WhileEnabled,
+    }
+}
+
+fn read_conveyor(entity: &Entity) -> Behaviour {
+    let speed =
+        if entity.has_flag(conveyor::NO_PUSH) { 0.0 } else { or_default(entity.number("speed"), DEFAULT_SPEED) };
+    Behaviour::Conveyor {
+        velocity: direction(entity.vector("movedir")) * speed,
+        solid: !entity.has_flag(conveyor::NOT_SOLID),
     }
 }
 
@@ -88,13 +96,19 @@ fn read_breakable(entity: &Entity) -> Breakable {
     Breakable {
         solid: true,
         by_touch: breaks_by(breakable::ON_TOUCH),
-        pressure_delay: breaks_by(breakable::ON_PRESSURE).then(|| entity.number("pressuredelay")),
+        pressure_delay: if breaks_by(breakable::ON_PRESSURE) { Some(entity.number("pressuredelay")) } else { None },
     }
 }
 
 /// The buttons whose flags are set.
 fn flagged_buttons<const COUNT: usize>(entity: &Entity, flags: [(u32, Buttons); COUNT]) -> Buttons {
-    flags.into_iter().filter(|(flag, _)| entity.has_flag(*flag)).fold(Buttons::NONE, |all, (_, button)| all | button)
+    let mut buttons = Buttons::NONE;
+    for (flag, button) in flags {
+        if entity.has_flag(flag) {
+            buttons |= button;
+        }
+    }
+    buttons
 }
 
 /// Momentum Mod's numbers for what a teleport does to the velocity.
@@ -173,7 +187,7 @@ fn read_trigger(entity: &Entity, symbols: &mut Symbols) -> Option<Trigger> {
         amount,
         direction: direction(entity.vector(angles)),
         wait: if entity.class == "trigger_once" { -1.0 } else { number(wait) },
-        damage_cap: (number("damagemodel") != 0.0).then(|| number("damagecap")),
+        damage_cap: if number("damagemodel") != 0.0 { Some(number("damagecap")) } else { None },
     })
 }
 
@@ -208,7 +222,11 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         }
         "logic_timer" => Behaviour::Timer(Timer {
             seconds: number("refiretime"),
-            random: (number("userandomtime") != 0.0).then(|| (number("lowerrandombound"), number("upperrandombound"))),
+            random: if number("userandomtime") != 0.0 {
+                Some((number("lowerrandombound"), number("upperrandombound")))
+            } else {
+                None
+            },
             oscillates: entity.has_flag(timer::OSCILLATOR),
         }),
         "logic_case" => {
@@ -243,8 +261,11 @@ fn read_logic(entity: &Entity, symbols: &mut Symbols) -> Option<Behaviour> {
         }
         "game_ui" => Behaviour::GameUi {
             freezes: entity.has_flag(game_ui::FREEZE_PLAYER),
-            field_of_view: (entity.get("fieldofview").is_some() && number("fieldofview") > -1.0)
-                .then(|| number("fieldofview")),
+            field_of_view: if entity.get("fieldofview").is_some() && number("fieldofview") > -1.0 {
+                Some(number("fieldofview"))
+            } else {
+                None
+            },
             ended_by: flagged_buttons(
                 entity,
                 [(game_ui::USE_DEACTIVATES, Buttons::USE), (game_ui::JUMP_DEACTIVATES, Buttons::JUMP)],

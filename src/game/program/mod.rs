@@ -41,7 +41,7 @@ pub(super) struct Actor {
     pub class: Symbol,
     pub origin: Vec3,
     pub angles: Vec3,
-    /// That of its angles.
+    /// The rotation of `angles`.
     pub rotation: Mat3,
     pub starts_enabled: bool,
     pub starts_colliding: bool,
@@ -108,7 +108,8 @@ impl Program {
             }
         }
         let mut program = Self::default();
-        let (mut added, mut role_of_class) = (Vec::new(), HashMap::new());
+        let mut added = Vec::new();
+        let mut role_of_class = HashMap::new();
         for (index, entity) in map.entities.iter().enumerate() {
             let actor = program.add_actor(EntityId::new(index), entity, bounds[index], &mut added);
             program.actor_of_entity.push(actor);
@@ -135,7 +136,7 @@ impl Program {
         let has_only_terrorists = has("info_player_terrorist") && !has("info_player_counterterrorist");
         self.player_team = if has_only_terrorists { TERRORISTS } else { COUNTER_TERRORISTS };
         self.start_names = [&map.main_start, &map.bonus_start].map(|StartIdentity { name, class }| StartNames {
-            name: (!name.is_empty()).then(|| self.symbols.intern(name)),
+            name: if name.is_empty() { None } else { Some(self.symbols.intern(name)) },
             class: class.as_ref().map(|class| self.symbols.intern(class)),
         });
         for rules in zones.iter().map(|zone| zone.server_rules.as_ref()) {
@@ -176,8 +177,11 @@ impl Program {
             _ => {}
         }
         let first_output = self.outputs.len();
-        self.outputs
-            .extend(entity.keys.iter().filter_map(|(key, value)| Output::read(key, value, &mut self.symbols, added)));
+        for (key, value) in &entity.keys {
+            if let Some(output) = Output::read(key, value, &mut self.symbols, added) {
+                self.outputs.push(output);
+            }
+        }
         self.actors.push(Actor {
             index: actor,
             entity: index,
@@ -199,6 +203,7 @@ impl Program {
     }
 
     fn link_parents(&mut self, map: &Map) {
+        // By actor, the length of the longest chain that hangs from it.
         let mut height = vec![0; self.actors.len()];
         for child in ActorId::all(self.actors.len()) {
             // After a comma comes an attachment point, which only models have.

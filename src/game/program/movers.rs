@@ -131,22 +131,25 @@ impl Travel {
 pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Option<Mover> {
     let speed = or_default(entity.number("speed"), DEFAULT_SPEED);
     let passable_door = door::NOT_SOLID_TO_PLAYER | door::PASSABLE;
-    let (kind, travel, speed, is_passable) = match entity.class.as_str() {
-        "func_door" | "func_water" => (
-            read_door(entity, slide_length(entity, bounds)),
-            Travel::slide(entity),
-            speed,
-            entity.has_flag(passable_door),
-        ),
-        "func_door_rotating" => {
-            let travel = Travel::turn(entity, door::X_AXIS, door::Y_AXIS, door::REVERSE);
-            (read_door(entity, entity.number("distance")), travel, speed, entity.has_flag(passable_door))
+    let mover =
+        |kind, travel, speed: f32, is_passable: bool| Mover { kind, travel, speed: speed.abs(), solid: !is_passable };
+    Some(match entity.class.as_str() {
+        "func_door" | "func_water" => {
+            let kind = read_door(entity, slide_length(entity, bounds));
+            mover(kind, Travel::slide(entity), speed, entity.has_flag(passable_door))
         }
-        "prop_door_rotating" => (read_prop_door(entity), Travel::Turn(Travel::YAW), speed, false),
-        "phys_motor" => return read_phys_motor(entity),
+        "func_door_rotating" => {
+            let kind = read_door(entity, entity.number("distance"));
+            let travel = Travel::turn(entity, door::X_AXIS, door::Y_AXIS, door::REVERSE);
+            mover(kind, travel, speed, entity.has_flag(passable_door))
+        }
+        "prop_door_rotating" => {
+            Mover { kind: read_prop_door(entity), travel: Travel::Turn(Travel::YAW), speed: speed.abs(), solid: true }
+        }
+        "phys_motor" => read_phys_motor(entity)?,
         "func_button" => {
             let depth = if entity.has_flag(button::DONT_MOVE) { 0.0 } else { slide_length(entity, bounds) };
-            (read_button(entity, depth), Travel::slide(entity), speed, false)
+            Mover { kind: read_button(entity, depth), travel: Travel::slide(entity), speed: speed.abs(), solid: true }
         }
         "func_rot_button" | "momentary_rot_button" => {
             let degrees = entity.number("distance");
@@ -157,29 +160,25 @@ pub fn read_mover(entity: &Entity, bounds: Bounds, symbols: &mut Symbols) -> Opt
             };
             let travel =
                 Travel::turn(entity, rotating_button::X_AXIS, rotating_button::Y_AXIS, rotating_button::REVERSE);
-            (kind, travel, speed, entity.has_flag(rotating_button::NOT_SOLID))
+            mover(kind, travel, speed, entity.has_flag(rotating_button::NOT_SOLID))
         }
         "func_movelinear" | "func_water_analog" => {
             let stated = entity.number("movedistance");
             let length = if stated > 0.0 { stated } else { slide_length(entity, bounds) };
-            (read_linear(entity, length), Travel::slide(entity), speed, entity.has_flag(move_linear::NOT_SOLID))
+            mover(read_linear(entity, length), Travel::slide(entity), speed, entity.has_flag(move_linear::NOT_SOLID))
         }
-        "func_rotating" => (
-            read_rotating(entity),
-            Travel::turn(entity, rotating::X_AXIS, rotating::Y_AXIS, rotating::REVERSE),
-            or_default(entity.number("maxspeed"), DEFAULT_SPEED),
-            entity.has_flag(rotating::NOT_SOLID),
-        ),
-        // Despite the names, `startspeed` is a train's top speed, and `speed` the one that it starts with.
-        "func_tracktrain" | "func_tanktrain" => (
-            read_train(entity, symbols),
-            Travel::Turn(Travel::YAW),
-            or_default(entity.number("startspeed"), speed),
-            entity.has_flag(train::PASSABLE),
-        ),
+        "func_rotating" => {
+            let travel = Travel::turn(entity, rotating::X_AXIS, rotating::Y_AXIS, rotating::REVERSE);
+            let top_speed = or_default(entity.number("maxspeed"), DEFAULT_SPEED);
+            mover(read_rotating(entity), travel, top_speed, entity.has_flag(rotating::NOT_SOLID))
+        }
+        "func_tracktrain" | "func_tanktrain" => {
+            // Despite the names, `startspeed` is a train's top speed, and `speed` the one that it starts with.
+            let top_speed = or_default(entity.number("startspeed"), speed);
+            mover(read_train(entity, symbols), Travel::Turn(Travel::YAW), top_speed, entity.has_flag(train::PASSABLE))
+        }
         _ => return None,
-    };
-    Some(Mover { kind, travel, speed: speed.abs(), solid: !is_passable })
+    })
 }
 
 /// A sliding brush travels by its own size along its direction, less its `lip`.

@@ -17,7 +17,11 @@ impl NameIndex {
     pub fn new(symbols: &Symbols, names: impl Iterator<Item = Symbol>) -> Self {
         let mut exact = vec![Vec::new(); symbols.len()];
         let mut sorted = Vec::new();
-        for (actor, name) in (0..).map(ActorId::new).zip(names).filter(|(_, name)| *name != Symbol::NONE) {
+        for (index, name) in names.enumerate() {
+            if name == Symbol::NONE {
+                continue;
+            }
+            let actor = ActorId::new(index);
             exact[name.index()].push(actor);
             sorted.push((symbols.text(name), actor));
         }

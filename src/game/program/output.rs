@@ -125,7 +125,9 @@ impl Output {
     /// Reads a key as an output, if it is one. Outputs that it can add to others go on `added`.
     pub fn read(key: &str, value: &str, symbols: &mut Symbols, added: &mut Vec<Self>) -> Option<Self> {
         let on = read_event(key)?;
-        let fields: Vec<&str> = value.split(if value.contains('\x1b') { '\x1b' } else { ',' }).map(str::trim).collect();
+        // Newer maps separate the fields with an escape character, so that they can hold commas.
+        let separator = if value.contains('\x1b') { '\x1b' } else { ',' };
+        let fields: Vec<&str> = value.split(separator).map(str::trim).collect();
         let field = |index: usize| fields.get(index).copied().unwrap_or_default();
         if fields.len() < 2 || field(0).is_empty() {
             return None;
@@ -137,9 +139,13 @@ impl Output {
             target: Target::read(field(0), symbols),
             input: read_input(field(1), parameter, symbols, added),
             look_input: LookInput::read(field(1), parameter),
-            parameter: (!parameter.is_empty()).then(|| (symbols.intern(parameter), leading_number(parameter))),
+            parameter: if parameter.is_empty() {
+                None
+            } else {
+                Some((symbols.intern(parameter), leading_number(parameter)))
+            },
             delay: leading_number(field(3)).max(0.0),
-            times: (times >= 1.0).then_some(times as u32),
+            times: if times >= 1.0 { Some(times as u32) } else { None },
             ends_round: false,
             source: format!("{key} {}", fields.join(",")),
         })
@@ -226,10 +232,10 @@ fn read_server_command(line: &str, symbols: &mut Symbols) -> ServerCommand {
         let (name, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
         if name.eq_ignore_ascii_case("say") {
             command.say = Some(symbols.intern_message(rest.trim()));
-        } else {
-            command
-                .changes
-                .extend(RuleChange::parse_clamped(name, rest.trim()).ok().filter(RuleChange::is_open_to_maps));
+        } else if let Ok(change) = RuleChange::parse_clamped(name, rest.trim())
+            && change.is_open_to_maps()
+        {
+            command.changes.push(change);
         }
     }
     command

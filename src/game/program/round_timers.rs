@@ -30,11 +30,27 @@ struct Link {
 }
 
 /// What an output sends, and to whom. Many outputs can send the same, and it is enough to follow one of them.
-type Message = (Target, Option<ActorId>, std::mem::Discriminant<Input>, u32);
+#[derive(PartialEq, Eq, Hash)]
+struct Message {
+    target: Target,
+    /// The sender, if it is also the target.
+    caller: Option<ActorId>,
+    input: std::mem::Discriminant<Input>,
+    /// The number of a `FireUser`, or 0.
+    user: u32,
+}
+
+/// Where the chains that a touch sets off lead.
+struct TouchChains {
+    /// The links at which a chain first passes [`LONG_AFTER_A_TOUCH`].
+    late: Vec<Link>,
+    /// By output, whether a chain reaches it sooner than that.
+    prompt: Vec<bool>,
+}
 
 /// Marks the outputs at which a chain that starts by itself, or long after a touch, would move or kill the player.
 pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
-    let (late, prompt) = follow_touches(program);
+    let TouchChains { late, prompt } = follow_touches(program);
     let starts_by_itself = |actor: &&Actor| match actor.behaviour {
         Behaviour::Auto | Behaviour::Relay { .. } => true,
         Behaviour::Timer(_) => actor.starts_enabled,
@@ -45,12 +61,16 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
     let mut pending: Vec<(Link, Timing)> =
         roots.map(|link| (link, timing_after(program, link, Timing::AtOnce))).collect();
     pending.extend(late.into_iter().map(|link| (link, Timing::LongAfterTouch)));
-    let (mut seen, mut harm_of, mut marked) = (HashSet::new(), HashMap::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut harm_of = HashMap::new();
+    let mut marked = Vec::new();
     while let Some((link, timing)) = pending.pop() {
         let output = &program.outputs[link.output];
         // A door or a timer forgets who set it off, so one that also answers a touch at once cannot be told apart.
         let forgets = matches!(program.actors[link.actor.index()].behaviour, Behaviour::Mover(_) | Behaviour::Timer(_));
-        if !seen.insert((link.output, timing)) || (timing == Timing::LongAfterTouch && forgets && prompt[link.output]) {
+        let may_answer_a_touch = timing == Timing::LongAfterTouch && forgets && prompt[link.output];
+        let is_new = seen.insert((link.output, timing));
+        if !is_new || may_answer_a_touch {
             continue;
         }
         let harms_by_targets = *harm_of.entry((message(program, link), timing)).or_insert_with(|| {
@@ -70,9 +90,8 @@ pub fn mark(program: &mut Program, map: &Map, spawns: &[Vec3]) {
     }
 }
 
-/// Follows each touch by its quickest way. Gives the links at which that first passes [`LONG_AFTER_A_TOUCH`], and for
-/// each output, whether it is reached sooner.
-fn follow_touches(program: &Program) -> (Vec<Link>, Vec<bool>) {
+/// Follows each touch by its quickest way.
+fn follow_touches(program: &Program) -> TouchChains {
     let is_touched = |actor: &&Actor| match &actor.behaviour {
         Behaviour::Mover(Mover { kind: MoverKind::Door(door), .. }) => door.by_touch || door.by_use,
         behaviour => matches!(behaviour, Behaviour::Trigger(_)),
@@ -82,7 +101,9 @@ fn follow_touches(program: &Program) -> (Vec<Link>, Vec<bool>) {
     let links_of = |actor: &Actor| actor.outputs.clone().zip(std::iter::repeat(actor.index));
     let roots = program.actors.iter().filter(is_touched).flat_map(links_of);
     let mut soonest: BinaryHeap<_> = roots.map(|(output, actor)| arriving(Link { output, actor }, 0.0)).collect();
-    let (mut late, mut prompt, mut sent) = (Vec::new(), vec![false; program.outputs.len()], HashSet::new());
+    let mut late = Vec::new();
+    let mut prompt = vec![false; program.outputs.len()];
+    let mut sent = HashSet::new();
     while let Some(Reverse((bits, link))) = soonest.pop() {
         let seconds = f32::from_bits(bits);
         if prompt[link.output] {
@@ -96,7 +117,7 @@ fn follow_touches(program: &Program) -> (Vec<Link>, Vec<bool>) {
             }
         }
     }
-    (late, prompt)
+    TouchChains { late, prompt }
 }
 
 /// From the input that sets an actor off until one of its outputs is delivered.
@@ -113,12 +134,8 @@ fn seconds_taken(program: &Program, link: Link) -> f32 {
 fn message(program: &Program, link: Link) -> Message {
     let output = &program.outputs[link.output];
     let user = if let Input::FireUser(number) = output.input { number } else { 0 };
-    (
-        output.target,
-        (output.target == Target::Caller).then_some(link.actor),
-        std::mem::discriminant(&output.input),
-        user,
-    )
+    let caller = if output.target == Target::Caller { Some(link.actor) } else { None };
+    Message { target: output.target, caller, input: std::mem::discriminant(&output.input), user }
 }
 
 fn next_links(program: &Program, link: Link) -> impl Iterator<Item = Link> + '_ {

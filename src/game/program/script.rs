@@ -54,7 +54,7 @@ impl Axis {
             Some(Self::KeepFall)
         } else {
             let speed: f32 = argument.parse().ok()?;
-            speed.is_finite().then_some(Self::Set(speed))
+            if speed.is_finite() { Some(Self::Set(speed)) } else { None }
         }
     }
 }

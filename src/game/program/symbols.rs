@@ -61,7 +61,9 @@ impl Symbols {
     pub fn pattern(&mut self, name: &str) -> Pattern {
         let prefix = name.trim().strip_suffix('*');
         let text = self.intern(prefix.unwrap_or(name));
-        self.prefixes.extend(prefix.map(|_| text));
+        if prefix.is_some() {
+            self.prefixes.insert(text);
+        }
         Pattern { text, is_prefix: prefix.is_some() }
     }
 
@@ -79,7 +81,7 @@ impl Symbols {
             return Some(Pattern { text: self.find(name)?, is_prefix: false });
         };
         let text = self.find(prefix)?;
-        self.prefixes.contains(&text).then_some(Pattern { text, is_prefix: true })
+        if self.prefixes.contains(&text) { Some(Pattern { text, is_prefix: true }) } else { None }
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {

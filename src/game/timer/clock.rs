@@ -102,7 +102,8 @@ impl Timer {
     }
 
     pub(in crate::game) fn stage_ticks(&self, now: f64) -> Option<f64> {
-        self.left_stage.filter(|_| self.is_running()).map(|left| now - left)
+        let left = self.left_stage?;
+        if self.is_running() { Some(now - left) } else { None }
     }
 
     /// The same timer on a clock that reads `ticks` more.

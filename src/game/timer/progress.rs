@@ -32,6 +32,7 @@ impl Timing<'_> {
         }
     }
 
+    /// Whether being in a zone keeps the clock from starting. In some servers' zones, a jump starts it.
     fn holds_the_clock(&self, zone: &Zone) -> bool {
         let times_jumps = zone.server_rules.as_ref().is_some_and(|rules| rules.speed.times_jumps());
         !times_jumps || self.avatar.player.velocity.z == 0.0
@@ -39,7 +40,8 @@ impl Timing<'_> {
 
     /// For a start, or for a stage, checkpoint or end of the player's own track.
     pub(in crate::game) fn enter_timed_zone(&mut self, zone: &Zone, span: Span) {
-        let (timer, holds) = (*self.timer, self.holds_the_clock(zone));
+        let timer = *self.timer;
+        let holds = self.holds_the_clock(zone);
         let is_running = timer.is_running();
         match zone.kind {
             ZoneKind::Start if holds => self.wait_in(zone.track, 1),
@@ -82,12 +84,14 @@ impl Timing<'_> {
 
     fn finish(&mut self, fraction: f32) {
         let moment = self.moment(fraction);
-        if self.level.stages(self.timer.track).nth(1).is_some() {
+        let has_stages = self.level.stages(self.timer.track).nth(1).is_some();
+        if has_stages {
             self.finish_stage(None, moment);
         }
         let Timer { stage, complete, .. } = *self.timer;
         let ticks = self.timer.run_ticks(moment).max(0.0);
-        (self.timer.phase, self.timer.finished.run_start) = (Phase::Finished { ticks }, moment - ticks);
+        self.timer.phase = Phase::Finished { ticks };
+        self.timer.finished.run_start = moment - ticks;
         self.avatar.emit(Event::Finish { split: self.split(stage, ticks), complete });
     }
 

@@ -37,8 +37,9 @@ impl Timing<'_> {
 
     /// 0 for none. With `sv_start_speed_limit 0`, a zone's own limit is lifted too.
     fn start_speed_limit(&self) -> f32 {
+        let general = self.avatar.rules.start_speed_limit;
         let own = self.timer.server_limit.and_then(|limit| limit.own_limit);
-        own.filter(|_| self.avatar.rules.start_speed_limit > 0.0).unwrap_or(self.avatar.rules.start_speed_limit)
+        if general > 0.0 { own.unwrap_or(general) } else { general }
     }
 
     fn apply_server_limit(&mut self, ServerLimit { cuts_to, stops_hops, .. }: ServerLimit) {
@@ -56,7 +57,8 @@ impl Timing<'_> {
 
     /// The first jump keeps a run-up's speed. Each further hop is cut back to running speed.
     fn limit_hops(&mut self) {
-        let (now, rules) = (self.avatar.tick as f64, &self.avatar.rules);
+        let now = self.avatar.tick as f64;
+        let rules = &self.avatar.rules;
         let since_landing = (now - self.timer.last_landing_in_zone) * f64::from(rules.movement.tick_interval);
         if self.avatar.report.jumped && !rules.start_hops && since_landing < HOP_SECONDS {
             let run_speed = rules.movement.top_run_speed();
