@@ -46,8 +46,15 @@ pub struct Appearance {
 
 impl Default for Appearance {
     fn default() -> Self {
-        let (colour, alpha) = ([u8::MAX; 3], u8::MAX);
-        Self { colour, alpha, mode: RenderMode::Normal, switch: None, variant: 0, volume: 0, plays: 0 }
+        Self {
+            colour: [u8::MAX; 3],
+            alpha: u8::MAX,
+            mode: RenderMode::Normal,
+            switch: None,
+            variant: 0,
+            volume: 0,
+            plays: 0,
+        }
     }
 }
 
@@ -71,7 +78,7 @@ impl Appearance {
         };
         Self {
             colour: if has_colour { colour } else { [u8::MAX; 3] },
-            alpha: entity.get(alpha_key).map_or(u8::MAX, |_| entity.number(alpha_key) as u8),
+            alpha: if entity.get(alpha_key).is_some() { entity.number(alpha_key) as u8 } else { u8::MAX },
             mode,
             switch: starts_on(entity),
             variant: entity.number("skin") as u8,
@@ -108,7 +115,7 @@ fn starts_on(entity: &Entity) -> Option<bool> {
     const SOUND_STARTS_SILENT: u32 = 16;
     const SOUND_PLAYS_ONCE: u32 = 32;
     let is_set = |key| entity.number(key) != 0.0;
-    // Nothing could switch on what has no name, so that is on.
+    // An entity without a name can never be switched on, so it starts on.
     let is_nameless = entity.name().is_empty();
     Some(match entity.class.as_str() {
         "light" | "light_spot" | "light_environment" | "env_bubbles" => !entity.has_flag(STARTS_OFF),

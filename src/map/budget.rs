@@ -16,18 +16,22 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn add_parts(&mut self, parts: &[Part]) -> Result<()> {
-        parts.iter().try_for_each(|part| match &part.shape {
-            Shape::Convex(convex) => self.add_solids(1, convex.faces.len() + convex.bevels.len()),
-            Shape::Mesh(mesh) => {
-                self.solid_triangles += mesh.triangles.len();
-                check_count(self.solid_triangles, limits::TRIANGLES, "triangles of displacements")
+        for part in parts {
+            match &part.shape {
+                Shape::Convex(convex) => self.add_solids(1, convex.faces.len() + convex.bevels.len())?,
+                Shape::Mesh(mesh) => {
+                    self.solid_triangles += mesh.triangles.len();
+                    check_count(self.solid_triangles, limits::TRIANGLES, "triangles of displacements")?;
+                }
+                Shape::Instance(instance) => self.add_shared_pieces(instance.model.len())?,
             }
-            Shape::Instance(instance) => self.add_shared_pieces(instance.model.len()),
-        })
+        }
+        Ok(())
     }
 
     pub fn add_solids(&mut self, count: usize, sides: usize) -> Result<()> {
-        (self.parts, self.sides) = (self.parts + count, self.sides + sides);
+        self.parts += count;
+        self.sides += sides;
         check_count(self.parts, limits::BRUSHES, "brushes and prop pieces")?;
         check_count(self.sides, limits::BRUSH_SIDES, "sides of brushes and prop pieces")
     }
@@ -43,7 +47,10 @@ impl Budget {
     }
 
     pub fn add_entity(&mut self, entity: &Entity) -> Result<()> {
-        entity.keys.iter().try_for_each(|(key, value)| self.add_key(key, value))
+        for (key, value) in &entity.keys {
+            self.add_key(key, value)?;
+        }
+        Ok(())
     }
 
     pub fn add_key(&mut self, key: &str, value: &str) -> Result<()> {

@@ -19,7 +19,7 @@ pub(super) struct Displacement {
 }
 
 impl Displacement {
-    /// Points along one side at a power of two, of which the engine allows these.
+    /// How many points a side has when it is cut into 2 to the `power` cells.
     pub fn side_at(power: i64) -> Result<usize, String> {
         if (1..=4).contains(&power) { Ok((1 << power) + 1) } else { Err(format!("its power is {power}, not 2 to 4")) }
     }
@@ -34,13 +34,19 @@ impl Displacement {
         let distance = |corner: usize| corners[corner].position.distance_squared(self.start);
         let first = (0..4).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         corners.rotate_left(first);
-        let mut vertices: Vec<Vertex> = (self.points.iter().enumerate())
-            .map(|(index, &(offset, blend))| {
-                let at = Vec2::new((index % self.side) as f32, (index / self.side) as f32) / (self.side - 1) as f32;
-                let flat = between(between(corners[0], corners[1], at.y), between(corners[3], corners[2], at.y), at.x);
-                Vertex { position: flat.position + offset, luxel: at * luxels, blend: blend / 255.0, ..flat }
-            })
-            .collect();
+        let mut vertices = Vec::with_capacity(self.points.len());
+        for (index, &(offset, blend)) in self.points.iter().enumerate() {
+            let at = Vec2::new((index % self.side) as f32, (index / self.side) as f32) / (self.side - 1) as f32;
+            let row_start = between(corners[0], corners[1], at.y);
+            let row_end = between(corners[3], corners[2], at.y);
+            let unmoved = between(row_start, row_end, at.x);
+            vertices.push(Vertex {
+                position: unmoved.position + offset,
+                luxel: at * luxels,
+                blend: blend / 255.0,
+                ..unmoved
+            });
+        }
         if !vertices.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(limits::COORDINATE)).all()) {
             return Err(format!("its displacement reaches past the limit of {} units", limits::COORDINATE));
         }
@@ -67,7 +73,9 @@ fn grid_triangles(side: u32) -> Vec<[u32; 3]> {
     let cells = (0..side - 1).flat_map(|row| (0..side - 1).map(move |column| row * side + column));
     cells
         .flat_map(|here| {
-            let (next, above, across) = (here + 1, here + side, here + side + 1);
+            let next = here + 1;
+            let above = here + side;
+            let across = here + side + 1;
             if here % 2 == 0 {
                 [[here, next, across], [here, across, above]]
             } else {
@@ -80,7 +88,12 @@ fn grid_triangles(side: u32) -> Vec<[u32; 3]> {
 fn smooth_normals(vertices: &mut [Vertex], triangles: &[[u32; 3]]) {
     for triangle in triangles {
         let [a, b, c] = triangle.map(|corner| vertices[corner as usize].position);
-        triangle.iter().for_each(|&corner| vertices[corner as usize].normal += (b - a).cross(c - a));
+        let normal = (b - a).cross(c - a);
+        for &corner in triangle {
+            vertices[corner as usize].normal += normal;
+        }
     }
-    vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Z));
+    for vertex in vertices {
+        vertex.normal = vertex.normal.normalize_or(Vec3::Z);
+    }
 }

@@ -7,8 +7,7 @@ use super::{Appearance, Entity, Face, Format, Map, Scenery, physics_hull, scener
 use crate::collision::{
     Bounds, EntityId, Instance, Part, Pose, Shape, ShapeError, TriangleMesh, Vec3, rotation_from_angles,
 };
-use crate::files::check_count;
-use crate::files::{Result, limits};
+use crate::files::{Result, check_count, limits};
 use std::borrow::Cow;
 use std::collections::HashSet;
 
@@ -81,7 +80,8 @@ impl Draft {
     pub fn finish(mut self, wanted: Wanted) -> Result<(Map, Scenery)> {
         let is_live = |entity: &&Entity| !matches!(entity.class.as_str(), "func_detail" | "prop_static");
         check_count(self.map.entities.iter().filter(is_live).count(), limits::ENTITIES, "entities")?;
-        let (mut budget, covers) = (Budget::default(), window_covers(&self.map.entities));
+        let mut budget = Budget::default();
+        let covers = window_covers(&self.map.entities);
         budget.add_parts(&self.map.parts)?;
         for index in 0..self.map.entities.len() {
             let entity = &self.map.entities[index];
@@ -100,7 +100,9 @@ impl Draft {
                 Cow::Borrowed(&model.parts[..])
             };
             budget.add_parts(&parts)?;
-            model.faces.iter().try_for_each(|face| budget.add_face(face))?;
+            for face in &model.faces {
+                budget.add_face(face)?;
+            }
             let is_drawn = can_be_seen(entity) && !covers.contains(&entity.name().to_lowercase());
             place(model, &parts, index, is_drawn, &mut self.map, &mut self.scenery);
         }
@@ -136,24 +138,30 @@ pub(super) fn can_be_seen(entity: &Entity) -> bool {
     !is_volume && (Appearance::of(entity).opacity() > 0 || !entity.name().is_empty())
 }
 
-/// The names, in lower case, of the brushes that hide what a `func_areaportalwindow` closes off from afar. No window
-/// is ever closed here.
+/// The lower-case names of the brushes that cover a `func_areaportalwindow` when it is far away. Windows never close
+/// here, so their covers are not drawn.
 fn window_covers(entities: &[Entity]) -> HashSet<String> {
     let windows = entities.iter().filter(|entity| entity.class == "func_areaportalwindow");
     windows.map(|window| window.text("target").to_lowercase()).filter(|name| !name.is_empty()).collect()
 }
 
 fn place(model: &BrushModel, parts: &[Part], index: usize, is_drawn: bool, map: &mut Map, scenery: &mut Scenery) {
-    let (entity, owner) = (&map.entities[index], Some(EntityId::new(index)));
+    let entity = &map.entities[index];
+    let owner = Some(EntityId::new(index));
     let mut pose = pose_of(entity);
     // To Quake's editors, a brush entity's angles are only a direction.
     if map.format == Format::Map {
         pose.rotation = Pose::HOME.rotation;
     }
     let is_in_place = pose == Pose { shift: model.origin, ..Pose::HOME };
-    let motion = (!is_in_place).then(|| pose.after(&Pose { shift: -model.origin, ..Pose::HOME }));
+    let to_own_origin = Pose { shift: -model.origin, ..Pose::HOME };
+    let motion = if is_in_place { None } else { Some(pose.after(&to_own_origin)) };
     for part in parts {
-        match motion.as_ref().map_or_else(|| Ok(part.shape.clone()), |motion| moved_shape(&part.shape, motion)) {
+        let shape = match &motion {
+            Some(motion) => moved_shape(&part.shape, motion),
+            None => Ok(part.shape.clone()),
+        };
+        match shape {
             Ok(shape) => map.parts.push(Part { shape, entity: owner, ..*part }),
             Err(cause) => map.warnings.push(format!("brush {} of a {} was left out: {cause}", part.id, entity.class)),
         }
@@ -165,7 +173,8 @@ fn place(model: &BrushModel, parts: &[Part], index: usize, is_drawn: bool, map: 
         let mut face = Face { entity: owner, ..face.clone() };
         if let Some(motion) = &motion {
             for vertex in &mut face.vertices {
-                (vertex.position, vertex.normal) = (motion.apply(vertex.position), motion.rotation * vertex.normal);
+                vertex.position = motion.apply(vertex.position);
+                vertex.normal = motion.rotation * vertex.normal;
             }
         }
         scenery.faces.push(face);

@@ -1,8 +1,7 @@
 //! An entity as the map states it: a class and text keys.
 
 use crate::collision::Vec3;
-use crate::files::check_count;
-use crate::files::{Result, limits};
+use crate::files::{Result, check_count, limits};
 use crate::source::keyvalues::{leading_number, leading_vector};
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +41,7 @@ impl Entity {
         self.keys.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
     }
 
-    /// A key's value, or nothing but an empty text if it is missing.
+    /// A key's value. Empty if the key is missing.
     pub fn text(&self, key: &str) -> &str {
         self.get(key).unwrap_or_default()
     }
@@ -79,7 +78,7 @@ impl Entity {
 
     /// Whether any of the bits in `flags` is among its spawnflags.
     pub fn has_flag(&self, flags: u32) -> bool {
-        self.text("spawnflags").parse::<i64>().unwrap_or_else(|_| self.number("spawnflags") as i64) & i64::from(flags)
-            != 0
+        let spawnflags = self.text("spawnflags").parse::<i64>().unwrap_or_else(|_| self.number("spawnflags") as i64);
+        spawnflags & i64::from(flags) != 0
     }
 }

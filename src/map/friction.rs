@@ -34,7 +34,7 @@ pub(super) fn of(material: &str, files: &SearchPath) -> f32 {
     if let Ok(Some(vmt)) = Vmt::find(material, &own_files) {
         return of_surface(vmt.get("$surfaceprop").unwrap_or_default());
     }
-    // A compiled map patches each shiny stock material under a new name, so it is the missing file that tells.
+    // A compiled map patches each shiny stock material under a new name. The stock name is that of the missing file.
     let missing = Vmt::missing_file(material, &own_files).unwrap_or_default();
     let name = missing.trim_start_matches("materials/");
     let stock = STOCK_SURFACES.iter().find(|(start, _)| name.starts_with(start));

@@ -1,6 +1,6 @@
 //! Finds a map by path or name, and hands it to the loader for its format.
 
-use super::catalogue::name_of;
+use super::catalogue::{MapEntry, name_of};
 use super::community::{ListedBuild, or_tell_the_player};
 use super::draft::{Draft, Wanted};
 use super::sniff::{Sniffed, sniff};
@@ -91,27 +91,30 @@ pub(crate) fn load_with_setup(path: &Path, setup: &ServerSetup) -> Result<(Map, 
     let digest = draft.map.digest;
     patches::apply_setup(setup, &mut draft.map)?;
     patches::offer_zones(setup, &mut draft.map);
-    Ok((draft.finish(Wanted::PlayOnly)?.0, digest))
+    let (map, _) = draft.finish(Wanted::PlayOnly)?;
+    Ok((map, digest))
 }
 
 /// The map's name, and its file unless it is built in.
 fn locate(map: &Path, options: &LoadOptions) -> Result<(String, Option<PathBuf>)> {
+    const NAMES_IN_A_HINT: usize = 12;
     let is_bare_name = map.components().count() == 1;
     if !is_bare_name || (map.exists() && !map.is_dir()) {
         return Ok((name_of(map), Some(map.to_owned())));
     }
-    let (known, typed) = (available_maps(options.installed_maps.as_deref()), map.to_string_lossy());
+    let known = available_maps(options.installed_maps.as_deref());
+    let typed = map.to_string_lossy();
     let is_its_file = |path: &PathBuf| path.file_name().is_some_and(|file| file.eq_ignore_ascii_case(map));
-    let found = known
-        .iter()
-        .find(|entry| entry.name.eq_ignore_ascii_case(&typed) || entry.path.as_ref().is_some_and(is_its_file));
-    found.map(|entry| (entry.name.clone(), entry.path.clone())).ok_or_else(|| {
-        let names = || known.iter().map(|entry| entry.name.as_str());
-        let some_names = || names().take(12).collect::<Vec<_>>().join(", ");
-        let hint = suggestion(&name_of(map), names()).unwrap_or_else(|| format!("known maps: {}", some_names()));
-        let hint = hint + "\n  `wishdir get NAME` downloads one of the community's";
-        Error::new(format!("cannot find the map `{typed}`: no file or installed map has that name")).hint(hint)
-    })
+    let is_meant =
+        |entry: &&MapEntry| entry.name.eq_ignore_ascii_case(&typed) || entry.path.as_ref().is_some_and(is_its_file);
+    if let Some(entry) = known.iter().find(is_meant) {
+        return Ok((entry.name.clone(), entry.path.clone()));
+    }
+    let names = || known.iter().map(|entry| entry.name.as_str());
+    let some_names = || names().take(NAMES_IN_A_HINT).collect::<Vec<_>>().join(", ");
+    let hint = suggestion(&name_of(map), names()).unwrap_or_else(|| format!("known maps: {}", some_names()));
+    let hint = hint + "\n  `wishdir get NAME` downloads one of the community's";
+    Err(Error::new(format!("cannot find the map `{typed}`: no file or installed map has that name")).hint(hint))
 }
 
 /// A map as its own file has it, and what the library lists that file as.
@@ -146,8 +149,11 @@ fn read_file(path: &Path, options: &LoadOptions, wanted: Wanted) -> Result<MapFi
             drop(bytes);
             quake::parse(&text, path, options).map(MapFile::from)
         }
-        // A pipe cannot be read twice.
-        Sniffed::Bsp => read_bsp(bytes, path.is_file().then(|| File::open(path).ok()).flatten(), path, options, wanted),
+        Sniffed::Bsp => {
+            // A pipe cannot be read twice.
+            let on_disk = if path.is_file() { File::open(path).ok() } else { None };
+            read_bsp(bytes, on_disk, path, options, wanted)
+        }
         Sniffed::Bzip2 => {
             let mut unpacked = bsp::download::unpack(Cursor::new(bytes), &options.progress)?;
             let kept = copy.and_then(|copy| copy.keep(&mut unpacked));

@@ -5,8 +5,7 @@ use super::draft::{can_be_seen, pose_of};
 use super::prop_collision::{CollisionSource, Collisions, Solidity};
 use super::{Appearance, Entity, Map, Material, Prop, Scenery};
 use crate::collision::{Bounds, Convex, EntityId, Instance, Part, Shape, ShapeError, Vec3};
-use crate::files::check_count;
-use crate::files::{Result, limits};
+use crate::files::{Result, check_count, limits};
 use crate::source::vmt::asset_name;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -40,14 +39,17 @@ pub(super) fn add(
         placed.push(prop);
     }
     check_count(placed.len(), limits::PROPS, "props")?;
-    for it in placed.iter_mut().filter(|it| sky_room.is_some_and(|room| room.contains(it.prop.pose.shift))) {
-        it.prop.in_sky_3d = true;
+    for placed in &mut placed {
+        if !sky_room.is_some_and(|room| room.contains(placed.prop.pose.shift)) {
+            continue;
+        }
+        placed.prop.in_sky_3d = true;
         if scenery.sky_3d.is_some_and(|sky| !sky.is_played) {
-            it.solidity = Solidity::None;
+            placed.solidity = Solidity::None;
         }
     }
     let mut users: BTreeMap<(&str, Solidity), Vec<(&Placed, u32)>> = BTreeMap::new();
-    for (placed, id) in placed.iter().zip(ids).filter(|(it, _)| it.solidity != Solidity::None) {
+    for (placed, id) in placed.iter().zip(ids).filter(|(placed, _)| placed.solidity != Solidity::None) {
         users.entry((&placed.prop.model, placed.solidity)).or_default().push((placed, id));
     }
     let is_served = served.is_some();
@@ -72,13 +74,16 @@ pub(super) fn add(
         prop.lacks_collision = *solidity != Solidity::None && map.missing_solid_props.contains_key(&prop.model);
     }
     map.warnings.extend(missing_warning(&map.missing_solid_props));
-    let is_seen = |prop: &Prop| prop.entity.is_none_or(|it| can_be_seen(&map.entities[it.index()]));
+    let is_seen = |prop: &Prop| prop.entity.is_none_or(|entity| can_be_seen(&map.entities[entity.index()]));
     scenery.props = placed.into_iter().map(|placed| placed.prop).filter(is_seen).collect();
     Ok(())
 }
 
 fn from_entity(entity: &Entity, index: EntityId) -> Option<Placed> {
     let model = asset_name(entity.text("model"));
+    if !entity.class.starts_with("prop_") || !model.ends_with(".mdl") {
+        return None;
+    }
     let is_static = entity.class == "prop_static";
     let solidity = match entity.class.as_str() {
         "prop_door_rotating" => Solidity::Pieces,
@@ -88,7 +93,7 @@ fn from_entity(entity: &Entity, index: EntityId) -> Option<Placed> {
     };
     let uniform_scale = entity.number("uniformscale");
     let scale = ["modelscale", "uniformscale"].map(|key| entity.number(key)).into_iter().find(|scale| *scale > 0.0);
-    (entity.class.starts_with("prop_") && model.ends_with(".mdl")).then(|| Placed {
+    Some(Placed {
         prop: Prop {
             model,
             pose: pose_of(entity),
@@ -97,7 +102,7 @@ fn from_entity(entity: &Entity, index: EntityId) -> Option<Placed> {
             tint: if is_static { Appearance::of(entity).colour } else { [u8::MAX; 3] },
             lighting_origin: None,
             vertex_light: None,
-            entity: (!is_static).then_some(index),
+            entity: if is_static { None } else { Some(index) },
             in_sky_3d: false,
             lacks_collision: false,
         },
@@ -110,10 +115,12 @@ fn missing_warning(missing: &BTreeMap<String, usize>) -> Option<String> {
     const NAMED: usize = 4;
     let names: Vec<&str> = missing.keys().take(NAMED).map(String::as_str).collect();
     let more = if missing.len() > NAMED { format!(" and {} more", missing.len() - NAMED) } else { String::new() };
-    let (count, names) = (missing.values().sum::<usize>(), names.join(", "));
-    (count > 0).then(|| {
-        format!("the player passes through {count} of the solid props, whose models are not found: {names}{more}")
-    })
+    let count = missing.values().sum::<usize>();
+    let names = names.join(", ");
+    if count == 0 {
+        return None;
+    }
+    Some(format!("the player passes through {count} of the solid props, whose models are not found: {names}{more}"))
 }
 
 /// A server can have a model that the player lacks. Its pieces are drawn then, so that nothing unseen stops them.
@@ -124,7 +131,10 @@ fn draw_pieces(parts: &[Part], scenery: &mut Scenery, budget: &mut Budget) -> Re
             scenery.add_convex(convex, Material::default(), part.entity);
         }
     }
-    scenery.faces[first_face..].iter().try_for_each(|face| budget.add_face(face))
+    for face in &scenery.faces[first_face..] {
+        budget.add_face(face)?;
+    }
+    Ok(())
 }
 
 /// Adds a model's copies in the map's order, on which ties and the course's id depend. Many copies share the model, but
@@ -143,7 +153,7 @@ fn add_copies(
         let is_in_bounds = |corner: Vec3| prop.pose.apply(corner).abs().cmplt(Vec3::splat(limits::COORDINATE)).all();
         are_many && *solid_scale == 1.0 && bounds.corners().into_iter().all(is_in_bounds)
     };
-    let shared = props.iter().filter(|it| shares(it)).count();
+    let shared = props.iter().filter(|copy| shares(copy)).count();
     budget.add_shared_pieces(shared * model.len())?;
     budget.add_solids((props.len() - shared) * model.len(), (props.len() - shared) * sides)?;
     for alike in props.chunk_by(|a, b| shares(a) == shares(b)) {
@@ -173,7 +183,8 @@ fn add_parts(map: &mut Map, props: &[(&Placed, u32)], pieces: &[Convex]) {
 /// A box stays upright, and grows to hold the turned model.
 fn place(piece: &Convex, Placed { prop, solidity, solid_scale }: &Placed) -> std::result::Result<Convex, ShapeError> {
     if *solidity == Solidity::Box {
-        return Convex::from_bounds(Bounds::around(piece.corners().map(|it| prop.pose.apply(it * *solid_scale))));
+        let corners = piece.corners().map(|corner| prop.pose.apply(corner * *solid_scale));
+        return Convex::from_bounds(Bounds::around(corners));
     }
     piece.placed(&prop.pose, *solid_scale)
 }

@@ -29,7 +29,7 @@ impl Versioned for ServedCourse {
     const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
     const LARGEST_FILE: u64 = limits::SERVER_ANSWER_BYTES;
 
-    /// Anyone can run a server, so a course is held to what a map's own files are.
+    /// Anyone can run a server, so a course has the same limits as a map's own files.
     fn flaw(&self) -> Option<String> {
         if self.zones.len() > limits::ZONES {
             Some(format!("it has more than the limit of {} zones", limits::ZONES))
@@ -80,7 +80,7 @@ impl ServedCourse {
     /// The one that is kept for this very file. One that cannot be read counts as none, since it is fetched again.
     pub(super) fn kept_for(map: &Map, folder: &Path) -> Option<Self> {
         let course = Self::read(&file_in(folder, &map.name)).ok()??;
-        course.is_for(map).then_some(course)
+        if course.is_for(map) { Some(course) } else { None }
     }
 
     pub(super) fn lay_over(self, draft: &mut Draft) {

@@ -13,7 +13,7 @@ pub(super) enum Sniffed {
 const FORMATS: &str = "Wishdir opens Source maps (.bsp of versions 19 to 21 and 25, .bsp.bz2, .vmf), TrenchBroom's .map and its own .ron maps";
 
 /// Files that get mistaken for maps, by their first bytes.
-const STRANGERS: &[(&[u8], &str)] = &[
+const OTHER_FORMATS: &[(&[u8], &str)] = &[
     (b"\x1e\0\0\0", "a GoldSrc map (BSP version 30), made for CS 1.6 or Half-Life"),
     (b"\x1d\0\0\0", "a Quake map (BSP version 29)"),
     (b"BSP2", "a Quake map (BSP2)"),
@@ -39,13 +39,13 @@ const VMF_BLOCKS: [&str; 9] =
     ["versioninfo", "visgroups", "viewsettings", "palette_plus", "world", "entity", "hidden", "cameras", "cordon"];
 
 pub(super) fn sniff(bytes: &[u8]) -> Result<Sniffed> {
-    if let Some((_, what)) = STRANGERS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(stranger(what));
+    if let Some((_, what)) = OTHER_FORMATS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        return Err(wrong_format(what));
     }
     match bytes {
         [b'V', b'B', b'S', b'P', ..] => Ok(Sniffed::Bsp),
         [b'B', b'Z', b'h', ..] => Ok(Sniffed::Bzip2),
-        [_, _, _, _, 12, 0, ..] => Err(stranger("a compiled Source 2 (CS2) file")),
+        [_, _, _, _, 12, 0, ..] => Err(wrong_format("a compiled Source 2 (CS2) file")),
         _ if bytes.len() as u64 > crate::files::limits::TEXT_FILE_BYTES => Err(Error::new(format!(
             "this is no compiled map, and is over the limit of {} MiB for text",
             crate::files::limits::TEXT_FILE_BYTES >> 20
@@ -58,8 +58,9 @@ fn sniff_text(text: String) -> Result<Sniffed> {
     let Some(first) = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//")) else {
         return Err(Error::new("the file is empty"));
     };
-    let word_end = first.trim_start_matches('"').find(|letter: char| !letter.is_ascii_alphabetic() && letter != '_');
-    let (word, rest) = first.trim_start_matches('"').split_at(word_end.unwrap_or(first.trim_start_matches('"').len()));
+    let unquoted = first.trim_start_matches('"');
+    let word_end = unquoted.find(|letter: char| !letter.is_ascii_alphabetic() && letter != '_');
+    let (word, rest) = unquoted.split_at(word_end.unwrap_or(unquoted.len()));
     let is_ron_name = word == "Map" && rest.is_empty();
     if VMF_BLOCKS.iter().any(|block| word.eq_ignore_ascii_case(block)) || word.eq_ignore_ascii_case("cordons") {
         Ok(Sniffed::Vmf(text))
@@ -72,6 +73,6 @@ fn sniff_text(text: String) -> Result<Sniffed> {
     }
 }
 
-fn stranger(what: &str) -> Error {
+fn wrong_format(what: &str) -> Error {
     Error::new(format!("this is {what}")).hint(FORMATS.to_owned())
 }

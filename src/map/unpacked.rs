@@ -12,14 +12,26 @@ const DIGEST_BYTES: usize = 32;
 /// wrong with one is an error.
 pub(super) struct UnpackedCopy(PathBuf);
 
+/// A file in the folder of copies. They sort by when they were last used.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StoredCopy {
+    last_used: SystemTime,
+    size: u64,
+    path: PathBuf,
+}
+
 impl UnpackedCopy {
     /// It is named by the packed file's path, size and time, so a file that changes gets another.
     pub fn of(packed: &Path, folder: &Path) -> Option<Self> {
-        let (path, about) = (packed.canonicalize().ok()?, packed.metadata().ok().filter(fs::Metadata::is_file)?);
+        let path = packed.canonicalize().ok()?;
+        let metadata = packed.metadata().ok()?;
+        if !metadata.is_file() {
+            return None;
+        }
         let name = Sha256::new()
             .chain_update(path.as_os_str().as_encoded_bytes())
-            .chain_update(about.len().to_le_bytes())
-            .chain_update(about.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos().to_le_bytes());
+            .chain_update(metadata.len().to_le_bytes())
+            .chain_update(metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos().to_le_bytes());
         Some(Self(folder.join(hex::encode(name.finalize()))))
     }
 
@@ -38,7 +50,8 @@ impl UnpackedCopy {
 
     /// Gives the copy, if it could be made. `map` is lengthened meanwhile, which spares a second one in memory.
     pub fn keep(&self, map: &mut Vec<u8>) -> Option<fs::File> {
-        let (length, digest) = (map.len(), Sha256::digest(&map));
+        let length = map.len();
+        let digest = Sha256::digest(&map);
         map.extend(digest);
         self.make_room(map.len() as u64);
         let written = write_atomic(&self.0, map);
@@ -49,14 +62,14 @@ impl UnpackedCopy {
     /// Removes the copies that have gone unused for longest.
     fn make_room(&self, mut total: u64) {
         let entries = self.0.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut copies: Vec<(SystemTime, u64, PathBuf)> = entries
+        let mut copies: Vec<StoredCopy> = entries
             .filter_map(|entry| {
-                let about = entry.metadata().ok()?;
-                Some((about.modified().ok()?, about.len(), entry.path()))
+                let metadata = entry.metadata().ok()?;
+                Some(StoredCopy { last_used: metadata.modified().ok()?, size: metadata.len(), path: entry.path() })
             })
             .collect();
         copies.sort_unstable();
-        for (_, size, path) in copies.into_iter().rev() {
+        for StoredCopy { size, path, .. } in copies.into_iter().rev() {
             total += size;
             if total > limits::UNPACKED_MAPS_BYTES {
                 _ = fs::remove_file(path);

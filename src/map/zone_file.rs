@@ -112,9 +112,11 @@ pub(crate) fn parse_zone_list(text: &str, path: &Path, warnings: &mut Vec<String
                 zones.push(Zone { yaw: entry.yaw, pitch, server_rules: entry.server_rules, ..zone });
             }
             Some(zone) => zones.push(zone),
-            None => warnings.extend(
-                row.why_left_out().map(|cause| format!("zone {number} of {} is left out: {cause}", path.display())),
-            ),
+            None => {
+                if let Some(cause) = row.why_left_out() {
+                    warnings.push(format!("zone {number} of {} is left out: {cause}", path.display()));
+                }
+            }
         }
     }
     match zones.iter().position(|zone| !zone.is_in_range()) {
@@ -132,7 +134,9 @@ pub fn zone_file_in(folder: &Path, map_name: &str) -> PathBuf {
 pub fn save_zones(path: &Path, zones: &[Zone]) -> Result<()> {
     if path.is_file() && read_zones(path, &mut Vec::new()).is_err() {
         let stored = read_text(path).ok().and_then(|text| serde_json::from_str::<VersionOnly>(&text).ok());
-        stored.map_or(Ok(()), VersionOnly::check).map_err(|error| error.in_file(path))?;
+        if let Some(stored) = stored {
+            stored.check().map_err(|error| error.in_file(path))?;
+        }
         set_aside(path)?;
     }
     let file = OwnFile { version: VERSION, zones: zones.iter().map(Entry::of).collect() };
@@ -192,10 +196,10 @@ impl Entry {
             form: row.form,
             flags: row.flags,
             speedlimit: None,
-            target: zone.target.is_some().then_some(row.target),
+            target: if zone.target.is_some() { Some(row.target) } else { None },
             dest: zone.destination.map(Into::into),
             yaw: zone.yaw,
-            pitch: (zone.pitch != 0.0).then_some(zone.pitch),
+            pitch: if zone.pitch == 0.0 { None } else { Some(zone.pitch) },
             server_rules: zone.server_rules.clone(),
         }
     }

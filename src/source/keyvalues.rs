@@ -33,7 +33,10 @@ pub struct Node<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
-        Self::read(text).and_then(|(document, fault)| fault.map_or(Ok(document), Err))
+        match Self::read(text)? {
+            (document, None) => Ok(document),
+            (_, Some(fault)) => Err(fault),
+        }
     }
 
     /// Keeps what comes before a stray or missing brace, as the engine does with a material.
@@ -79,7 +82,10 @@ impl<'a> Document<'a> {
     fn read_node(&mut self, lexer: &mut Lexer, open: &mut Vec<usize>) -> Result<bool> {
         let token = lexer.next()?;
         // What a platform condition rules out loses its key, so that nothing finds it.
-        if let (true, Some(pair @ Record { value: Some(_), .. })) = (lexer.take_failure(), self.records.last_mut()) {
+        if lexer.take_failure()
+            && let Some(pair) = self.records.last_mut()
+            && pair.value.is_some()
+        {
             pair.key = Span::default();
         }
         let line = lexer.line;
@@ -145,7 +151,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let at = move |index: usize| (index < self.record().next as usize).then_some(Self { index, ..self });
+        let at =
+            move |index: usize| if index < self.record().next as usize { Some(Self { index, ..self }) } else { None };
         std::iter::successors(at(self.index + 1), move |child| at(child.record().next as usize))
     }
 
@@ -215,7 +222,8 @@ impl Lexer<'_> {
     }
 
     fn take_until(&mut self, stops: impl Fn(u8) -> bool) -> Span {
-        let (start, rest) = (self.at, &self.text[self.at..]);
+        let start = self.at;
+        let rest = &self.text[self.at..];
         self.at += rest.iter().position(|&byte| stops(byte)).unwrap_or(rest.len());
         Span { start: start as u32, end: self.at as u32 }
     }
@@ -227,7 +235,8 @@ impl Lexer<'_> {
     }
 
     fn take_quoted(&mut self) -> Result<Span> {
-        let (start, line) = (self.at as u32 + 1, self.line);
+        let start = self.at as u32 + 1;
+        let line = self.line;
         loop {
             self.at += 1;
             let end = self.take_until(|byte| matches!(byte, b'"' | b'\n')).end;
@@ -264,11 +273,12 @@ pub fn numbers(value: &str) -> impl Iterator<Item = Option<f64>> {
 
 /// The numbers of a value that must hold exactly `N`.
 pub fn number_array<const N: usize>(value: &str) -> Option<[f64; N]> {
-    let (mut numbers, mut array) = (numbers(value), [0.0; N]);
+    let mut numbers = numbers(value);
+    let mut array = [0.0; N];
     for slot in &mut array {
         *slot = numbers.next()??;
     }
-    numbers.next().is_none().then_some(array)
+    if numbers.next().is_none() { Some(array) } else { None }
 }
 
 /// Reads a number as the engine does: as much of the text's start as makes one, and 0 if none does.

@@ -52,17 +52,22 @@ impl Model {
             found.unwrap_or_else(|| Err(Error::new(format!("its .{} file was not found", endings[0]))))
         };
         let parse = || {
-            let (vvd, vtx) = (companion(&["vvd"])?, companion(&["dx90.vtx", "vtx", "dx80.vtx", "sw.vtx"])?);
-            let mdl = Bytes(&mdl);
-            if !mdl.0.starts_with(b"IDST") || !(44..=49).contains(&mdl.u32(mdl::VERSION)?) {
-                return Err(Error::new("it is not a model of version 44 to 49"));
-            }
-            let mut reader = MeshReader { bones: first_pose(mdl)?, triangles_left: most_triangles, strip_groups: 0 };
-            let meshes = reader.meshes(mdl, &vertices(Bytes(&vvd))?, Bytes(&vtx))?;
-            let (checksum, lighting_origin) = (mdl.u32(mdl::CHECKSUM)?, mdl.vec3(mdl::LIGHTING_ORIGIN)?);
-            Ok(Some(Self { meshes, materials: materials(mdl, files)?, skins: skins(mdl)?, checksum, lighting_origin }))
+            let vvd = companion(&["vvd"])?;
+            let vtx = companion(&["dx90.vtx", "vtx", "dx80.vtx", "sw.vtx"])?;
+            Self::parse(Bytes(&mdl), Bytes(&vvd), Bytes(&vtx), files, most_triangles)
         };
-        parse().map_err(|error| error.in_file(path))
+        parse().map(Some).map_err(|error| error.in_file(path))
+    }
+
+    fn parse(mdl: Bytes, vvd: Bytes, vtx: Bytes, files: &SearchPath, most_triangles: usize) -> Result<Self> {
+        if !mdl.0.starts_with(b"IDST") || !(44..=49).contains(&mdl.u32(mdl::VERSION)?) {
+            return Err(Error::new("it is not a model of version 44 to 49"));
+        }
+        let mut reader = MeshReader { bones: first_pose(mdl)?, triangles_left: most_triangles, strip_groups: 0 };
+        let meshes = reader.meshes(mdl, &vertices(vvd)?, vtx)?;
+        let checksum = mdl.u32(mdl::CHECKSUM)?;
+        let lighting_origin = mdl.vec3(mdl::LIGHTING_ORIGIN)?;
+        Ok(Self { meshes, materials: materials(mdl, files)?, skins: skins(mdl)?, checksum, lighting_origin })
     }
 
     pub fn skin_count(&self) -> usize {
@@ -73,7 +78,7 @@ impl Model {
     pub fn material(&self, mesh: &ModelMesh, skin: usize) -> Option<usize> {
         let skin = self.skins.get(skin).or(self.skins.first());
         let material = skin.and_then(|skin| skin.get(mesh.slot).copied()).unwrap_or(mesh.slot);
-        (material < self.materials.len()).then_some(material)
+        if material < self.materials.len() { Some(material) } else { None }
     }
 }
 
@@ -87,13 +92,14 @@ fn materials(mdl: Bytes, files: &SearchPath) -> Result<Vec<String>> {
     const MOST_FOLDERS: usize = 32;
     let folders = mdl::FOLDERS.read(mdl)?.into_iter().take(MOST_FOLDERS);
     let folders = folders.map(|offset| mdl.name(offset.u32(0)?).map(decode_text)).collect::<Result<Vec<_>>>()?;
-    (mdl::MATERIALS.read(mdl)?.into_iter())
-        .map(|material| {
-            let name = decode_text(material.name(material.u32(mdl::MATERIAL_NAME)?)?);
-            let mut paths = folders.iter().map(|folder| format!("{folder}/{name}"));
-            Ok(paths.find(|path| files.has(&material_path(path, "vmt"))).unwrap_or(name).to_lowercase())
-        })
-        .collect()
+    let mut materials = Vec::new();
+    for material in mdl::MATERIALS.read(mdl)? {
+        let name = decode_text(material.name(material.u32(mdl::MATERIAL_NAME)?)?);
+        let mut paths = folders.iter().map(|folder| format!("{folder}/{name}"));
+        let found = paths.find(|path| files.has(&material_path(path, "vmt")));
+        materials.push(found.unwrap_or(name).to_lowercase());
+    }
+    Ok(materials)
 }
 
 fn skins(mdl: Bytes) -> Result<Vec<Vec<usize>>> {
@@ -104,13 +110,16 @@ fn skins(mdl: Bytes) -> Result<Vec<Vec<usize>>> {
 
 /// A file with several levels of detail lists the runs of vertices in the order that the meshes count them.
 fn vertices(file: Bytes<'_>) -> Result<Vec<Bytes<'_>>> {
-    let (count, start, runs) = (file.u32(vvd::VERTEX_COUNT)?, file.u32(vvd::VERTICES)?, file.u32(vvd::RUN_COUNT)?);
+    let count = file.u32(vvd::VERTEX_COUNT)?;
+    let start = file.u32(vvd::VERTICES)?;
+    let runs = file.u32(vvd::RUN_COUNT)?;
     let mut vertices: Vec<_> = file.records(start, count, vvd::VERTEX_SIZE)?.collect();
     if runs > 0 {
         vertices.clear();
         for run in file.records(file.u32(vvd::RUNS)?, runs, vvd::RUN_SIZE)? {
-            let (first, room) = (start + run.u32(vvd::RUN_FIRST)? * vvd::VERTEX_SIZE, count - vertices.len());
-            vertices.extend(file.records(first, run.u32(vvd::RUN_LENGTH)?, vvd::VERTEX_SIZE)?.take(room));
+            let first = start + run.u32(vvd::RUN_FIRST)? * vvd::VERTEX_SIZE;
+            let remaining = count - vertices.len();
+            vertices.extend(file.records(first, run.u32(vvd::RUN_LENGTH)?, vvd::VERTEX_SIZE)?.take(remaining));
         }
     }
     Ok(vertices)
@@ -131,7 +140,8 @@ impl MeshReader {
         const LEAST_TRIANGLES: usize = 64;
         let mut meshes = Vec::new();
         for (part, strip_part) in mdl::BODY_PARTS.read(mdl)?.into_iter().zip(vtx::BODY_PARTS.read(vtx)?) {
-            let (models, strip_models) = (mdl::MODELS.read(part)?, vtx::MODELS.read(strip_part)?);
+            let models = mdl::MODELS.read(part)?;
+            let strip_models = vtx::MODELS.read(strip_part)?;
             let Some((&model, &strip_model)) = models.first().zip(strip_models.first()) else { continue };
             let Some(&finest) = vtx::LEVELS_OF_DETAIL.read(strip_model)?.first() else { continue };
             let model_start = model.u32(mdl::MODEL_VERTEX_BYTES)? / vvd::VERTEX_SIZE;
@@ -146,7 +156,9 @@ impl MeshReader {
                 self.strip_groups += vtx::STRIP_GROUPS.read(strips)?.len();
                 self.triangles_left = self.triangles_left.saturating_sub(mesh.triangles.len().max(LEAST_TRIANGLES));
                 let slot = record.u32(mdl::MESH_SLOT)?;
-                meshes.extend((!mesh.triangles.is_empty()).then_some(ModelMesh { slot, ..mesh }));
+                if !mesh.triangles.is_empty() {
+                    meshes.push(ModelMesh { slot, ..mesh });
+                }
             }
         }
         Ok(meshes)
@@ -156,7 +168,8 @@ impl MeshReader {
         let mut mesh = ModelMesh::default();
         for (strip_group, group) in (self.strip_groups as u32..).zip(groups) {
             let corners = group.slice(group.u32(vtx::CORNERS)?, group.u32(vtx::CORNER_COUNT)? * vtx::CORNER_SIZE)?;
-            let (count, mut renumbered) = (group.u32(vtx::INDEX_COUNT)? / 3, HashMap::new());
+            let count = group.u32(vtx::INDEX_COUNT)? / 3;
+            let mut renumbered = HashMap::new();
             if mesh.triangles.len() + count >= self.triangles_left {
                 let limit = limits::MODEL_TRIANGLES;
                 return Err(Error::new(format!("the map's models are past the limit of {limit} triangles")));
@@ -182,15 +195,20 @@ impl MeshReader {
 
     fn vertex(&self, record: Bytes) -> Result<ModelVertex> {
         let uv = vvd::UV.map(|at| record.f32(at).unwrap_or(0.0)).into();
-        let at_rest = (record.vec3(vvd::POSITION)?, record.vec3(vvd::NORMAL).unwrap_or_default());
+        let rest_position = record.vec3(vvd::POSITION)?;
+        let rest_normal = record.vec3(vvd::NORMAL).unwrap_or_default();
         let mut posed = None;
         for (weight, bone) in vvd::WEIGHTS.into_iter().zip(vvd::BONES).take(record.u8(vvd::BONE_COUNT)?.into()) {
             let Some(bone) = self.bones.get(usize::from(record.u8(bone)?)) else { continue };
-            let ((position, normal), weight) = (posed.get_or_insert((Vec3::ZERO, Vec3::ZERO)), record.f32(weight)?);
-            *position += bone.transform_point3(at_rest.0) * weight;
-            *normal += bone.transform_vector3(at_rest.1) * weight;
+            let weight = record.f32(weight)?;
+            let (position, normal) = posed.get_or_insert((Vec3::ZERO, Vec3::ZERO));
+            *position += bone.transform_point3(rest_position) * weight;
+            *normal += bone.transform_vector3(rest_normal) * weight;
         }
-        let (position, normal) = posed.filter(|(position, _)| position.is_finite()).unwrap_or(at_rest);
+        let (position, normal) = match posed {
+            Some((position, normal)) if position.is_finite() => (position, normal),
+            _ => (rest_position, rest_normal),
+        };
         Ok(ModelVertex { position, normal: normal.normalize_or(Vec3::Z), uv, strip_group: 0, corner: 0 })
     }
 }

@@ -22,12 +22,16 @@ impl List {
     /// One item of a list that may be long.
     pub fn item(self, record: Bytes<'_>, index: usize) -> Result<Option<Bytes<'_>>> {
         let offset = record.u32(self.offset)? + index * self.item_size;
-        (index < record.u32(self.count)?).then(|| record.from(offset)).transpose()
+        if index >= record.u32(self.count)? {
+            return Ok(None);
+        }
+        record.from(offset).map(Some)
     }
 
     /// Each item runs on to the end of the file, because its own lists are found from it.
     pub fn read(self, record: Bytes<'_>) -> Result<Vec<Bytes<'_>>> {
-        let (count, offset) = (record.u32(self.count)?, record.u32(self.offset)?);
+        let count = record.u32(self.count)?;
+        let offset = record.u32(self.offset)?;
         if count > LONGEST_LIST {
             return Err(Error::new(format!("it is damaged: one of its lists has {count} items")));
         }

@@ -20,6 +20,13 @@ const ANIMATED_POSITION: u8 = 0x4;
 const ANIMATED_ROTATION: u8 = 0x8;
 const FIXED_ROTATION_64_BITS: u8 = 0x20;
 
+/// Where a bone is, relative to its parent.
+#[derive(Clone, Copy)]
+struct BonePose {
+    rotation: Quat,
+    position: Vec3,
+}
+
 /// How each bone moves the vertices that it holds. Empty for a model that needs no posing.
 pub fn first_pose(model: Bytes) -> Result<Vec<Affine3A>> {
     if model.u32(mdl::FLAGS)? & COMPILED_IN_POSE != 0 {
@@ -35,20 +42,20 @@ pub fn first_pose(model: Bytes) -> Result<Vec<Affine3A>> {
             *pose = first_frame(track, bones[index], *pose)?;
         }
         let step = track.u16(animation::NEXT_TRACK)?;
-        next = (step != 0).then(|| track.from(step)).transpose()?;
+        next = if step == 0 { None } else { Some(track.from(step)?) };
     }
     // A parent comes before its children.
     let mut placed: Vec<Affine3A> = Vec::new();
-    for (record, (rotation, position)) in bones.iter().zip(poses) {
+    for (record, BonePose { rotation, position }) in bones.iter().zip(poses) {
         let parent = placed.get(record.u32(bone::PARENT)?).copied().unwrap_or_default();
         placed.push(parent * Affine3A::from_rotation_translation(rotation, position));
     }
     bones.iter().zip(placed).map(|(&record, placed)| Ok(placed * bone_from_model(record)?)).collect()
 }
 
-fn rest_pose(record: Bytes) -> Result<(Quat, Vec3)> {
+fn rest_pose(record: Bytes) -> Result<BonePose> {
     let [x, y, z, w] = bone::ROTATION.map(|at| record.f32(at));
-    Ok((Quat::from_xyzw(x?, y?, z?, w?), record.vec3(bone::POSITION)?))
+    Ok(BonePose { rotation: Quat::from_xyzw(x?, y?, z?, w?), position: record.vec3(bone::POSITION)? })
 }
 
 fn bone_from_model(record: Bytes) -> Result<Affine3A> {
@@ -71,12 +78,14 @@ fn first_track(model: Bytes<'_>) -> Result<Option<Bytes<'_>>> {
         (section.u32(animation::SECTION_BLOCK)?, section.u32(animation::SECTION_TRACKS)?)
     };
     let is_here = block == 0 && tracks != 0 && record.u32(animation::FLAGS)? & NOT_A_POSE == 0;
-    is_here.then(|| record.from(tracks)).transpose()
+    if is_here { record.from(tracks).map(Some) } else { Ok(None) }
 }
 
 /// A track holds its rotation and then its position, each if it differs from the bone's own.
-fn first_frame(track: Bytes, bone: Bytes, (rotation, position): (Quat, Vec3)) -> Result<(Quat, Vec3)> {
-    let (flags, values) = (track.u8(animation::TRACK_FLAGS)?, track.from(animation::TRACK_VALUES)?);
+fn first_frame(track: Bytes, bone: Bytes, at_rest: BonePose) -> Result<BonePose> {
+    let BonePose { rotation, position } = at_rest;
+    let flags = track.u8(animation::TRACK_FLAGS)?;
+    let values = track.from(animation::TRACK_VALUES)?;
     let has = |flag: u8| flags & flag != 0;
     let (rotation, length) = if has(FIXED_ROTATION_64_BITS) {
         (unpack_rotation(u64::from_le_bytes(values.array(0)?), [21, 21, 21]), 8)
@@ -97,7 +106,7 @@ fn first_frame(track: Bytes, bone: Bytes, (rotation, position): (Quat, Vec3)) ->
     } else {
         position
     };
-    Ok((rotation, position))
+    Ok(BonePose { rotation, position })
 }
 
 /// X, Y and Z from -1 to 1 in so many bits each, and then the sign of W.

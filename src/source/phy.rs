@@ -1,8 +1,7 @@
 //! Physics hulls, of a model's `.phy` file or of a compiled map's brush entity: convex pieces, each a list of triangles.
 
 use crate::collision::{Convex, Plane, Vec3};
-use crate::files::check_count;
-use crate::files::{Error, Result, limits};
+use crate::files::{Error, Result, check_count, limits};
 use crate::source::Bytes;
 use bevy::math::DVec3;
 use std::collections::BTreeSet;
@@ -63,7 +62,8 @@ pub fn pieces(file: &[u8]) -> Result<Vec<Convex>> {
 pub fn pieces_of_solid(bytes: Bytes) -> Result<Vec<Piece>> {
     let solid = bytes.slice(solid::LENGTH_SIZE, bytes.u32(0)?)?;
     let surface = if solid.0.starts_with(b"VPHY") { solid.from(solid::HEADER_SIZE)? } else { solid };
-    let (mut pieces, mut triangle_count) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut triangle_count = 0;
     let mut waiting = vec![surface.u32(solid::ROOT_NODE)?];
     for _ in 0..=surface.0.len() / node::SIZE {
         let Some(node) = waiting.pop() else { return Ok(pieces) };
@@ -99,7 +99,7 @@ fn triangles(surface: Bytes, piece: usize) -> Result<Vec<[DVec3; 3]>> {
         Ok(Vec3::new(x, z, -y).as_dvec3() * UNITS_PER_METRE)
     };
     let triangles = surface.records(piece + piece::TRIANGLES, count, piece::TRIANGLE_SIZE)?;
-    triangles.map(|it| Ok([corner(it, 0)?, corner(it, 1)?, corner(it, 2)?])).collect()
+    triangles.map(|triangle| Ok([corner(triangle, 0)?, corner(triangle, 1)?, corner(triangle, 2)?])).collect()
 }
 
 /// One plane a face. The largest triangles come first, since a sliver's normal is mostly rounding.
@@ -112,11 +112,17 @@ fn face_planes(mut triangles: Vec<[DVec3; 3]>) -> Vec<Plane> {
     let middle = points.iter().sum::<DVec3>() / points.len() as f64;
     let mut planes: Vec<(DVec3, DVec3)> = Vec::new();
     for triangle in &triangles {
-        let lies_in = |&(normal, on): &(DVec3, DVec3)| triangle.iter().all(|&it| normal.dot(it - on).abs() < FLAT);
-        let Some(normal) = area(triangle).try_normalize().filter(|_| !planes.iter().any(lies_in)) else { continue };
+        let lies_in =
+            |&(normal, on): &(DVec3, DVec3)| triangle.iter().all(|&corner| normal.dot(corner - on).abs() < FLAT);
+        let Some(normal) = area(triangle).try_normalize() else { continue };
+        if planes.iter().any(lies_in) {
+            continue;
+        }
         let normal = if normal.dot(triangle[0] - middle) < 0.0 { -normal } else { normal };
         let outermost = points.iter().copied().max_by(|a, b| normal.dot(*a).total_cmp(&normal.dot(*b)));
-        planes.extend(outermost.map(|point| (normal, point)));
+        if let Some(point) = outermost {
+            planes.push((normal, point));
+        }
         if planes.len() == limits::FACES_PER_BRUSH {
             break;
         }

@@ -47,7 +47,8 @@ impl<'a> VertexLight<'a> {
 
     /// Red, green and blue with a gamma of 2.2, in which half of 255 is full light.
     pub fn colour(&self, strip_group: u32, corner: u32) -> Option<[u8; 3]> {
-        let (group, count) = (self.groups.get(strip_group as usize)?, self.colours_a_vertex);
+        let group = self.groups.get(strip_group as usize)?;
+        let count = self.colours_a_vertex;
         let colours = group.slice(corner as usize * count * COLOUR_SIZE, count * COLOUR_SIZE).ok()?;
         let mean = |at: usize| colours.0.chunks(COLOUR_SIZE).map(|bgra| usize::from(bgra[at])).sum::<usize>() / count;
         Some([2, 1, 0].map(|at| mean(at) as u8))

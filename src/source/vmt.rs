@@ -30,14 +30,16 @@ impl Vmt {
 
     fn follow(name: &str, files: &SearchPath) -> Result<std::result::Result<Self, String>> {
         let mut path = material_path(name, "vmt");
-        let (mut keys, mut proxies) = (BTreeMap::new(), Vec::new());
+        let mut keys = BTreeMap::new();
+        let mut proxies = Vec::new();
         for _ in 0..DEEPEST_PATCH {
             let Some(bytes) = files.read_within(&path, limits::MATERIAL_BYTES).transpose()? else {
                 return Ok(Err(path));
             };
             let Self { shader, keys: own, proxies: own_proxies } =
                 parse(&bytes).map_err(|error| error.in_file(&path))?;
-            let include = own.get("include").cloned().filter(|_| shader == "patch");
+            let include = if shader == "patch" { own.get("include").cloned() } else { None };
+            // The keys of a patch, which were read earlier, win over those of what it includes.
             keys = own.into_iter().chain(keys).collect();
             proxies.extend(own_proxies);
             match include {
@@ -97,12 +99,16 @@ fn parse(bytes: &[u8]) -> Result<Vmt> {
 
 /// Later blocks win. A key may have a condition before it, as in `hdr?$color`.
 fn read_block(name: &str, blocks: &[Node]) -> Vmt {
-    let pair = |(key, value): (&str, &str)| {
+    let mut keys = BTreeMap::new();
+    for (key, value) in blocks.iter().flat_map(|block| block.pairs()) {
         let key = key.to_lowercase();
-        let (applies, key) = key.split_once('?').map_or((true, &key[..]), |(condition, key)| (holds(condition), key));
-        applies.then(|| (key.to_owned(), value.trim().to_owned()))
-    };
-    let keys = blocks.iter().flat_map(|block| block.pairs()).filter_map(pair).collect();
+        let bare_key = match key.split_once('?') {
+            Some((condition, bare_key)) if holds(condition) => bare_key,
+            Some(_) => continue,
+            None => key.as_str(),
+        };
+        keys.insert(bare_key.to_owned(), value.trim().to_owned());
+    }
     Vmt { shader: name.to_lowercase(), keys, proxies: Vec::new() }
 }
 

@@ -83,7 +83,8 @@ impl Texture {
         if !file.0.starts_with(b"VTF\0") || file.u32(header::VERSION)? != 7 {
             return Err(Error::new("it is not a VTF texture of version 7"));
         }
-        let (size, format) = ([file.u16(header::WIDTH)?, file.u16(header::HEIGHT)?], file.i32(header::FORMAT)?);
+        let size = [file.u16(header::WIDTH)?, file.u16(header::HEIGHT)?];
+        let format = file.i32(header::FORMAT)?;
         if size.iter().any(|side| !(1..=limits::TEXTURE_SIDE).contains(side)) {
             return Err(Error::new(format!("its size is not from 1 to the limit of {} pixels", limits::TEXTURE_SIDE)));
         }
@@ -107,13 +108,19 @@ impl Texture {
         let mut data = Vec::with_capacity(unpacked);
         for level in levels {
             match plain {
-                Some((bytes, decode)) => level.chunks_exact(bytes).for_each(|pixel| data.extend(decode(pixel))),
+                Some((bytes, decode)) => {
+                    for pixel in level.chunks_exact(bytes) {
+                        data.extend(decode(pixel));
+                    }
+                }
                 None => data.extend_from_slice(level),
             }
         }
         let flags = file.u32(header::FLAGS)?;
-        let (is_point_sampled, is_clamped) = (flags & POINT_SAMPLED != 0, CLAMPED.map(|flag| flags & flag != 0));
-        let (levels, layers) = (layers[0].len(), layers.len());
+        let is_point_sampled = flags & POINT_SAMPLED != 0;
+        let is_clamped = CLAMPED.map(|flag| flags & flag != 0);
+        let levels = layers[0].len();
+        let layers = layers.len();
         let texture = Self { size, encoding, levels, layers, data, is_point_sampled, is_clamped };
         // A GPU takes compressed textures only in whole blocks.
         Ok(if size.iter().all(|side| side % 4 == 0) { texture } else { texture.decompressed() })
@@ -126,7 +133,8 @@ impl Texture {
             Encoding::Dxt3 => bcdec_rs::bc2,
             Encoding::Dxt5 => bcdec_rs::bc3,
         };
-        let (mut blocks, mut data) = (self.data.chunks_exact(self.encoding.bytes([4, 4])), Vec::new());
+        let mut blocks = self.data.chunks_exact(self.encoding.bytes([4, 4]));
+        let mut data = Vec::new();
         for [width, height] in (0..self.layers * self.levels).map(|at| level_size(self.size, at % self.levels)) {
             let pitch = width.next_multiple_of(4) * 4;
             let mut rows = vec![0; pitch * 4];
@@ -134,7 +142,9 @@ impl Texture {
                 for (left, block) in (0..pitch).step_by(16).zip(&mut blocks) {
                     decode(block, &mut rows[left..], pitch);
                 }
-                rows.chunks(pitch).take(height - top).for_each(|row| data.extend(&row[..width * 4]));
+                for row in rows.chunks(pitch).take(height - top) {
+                    data.extend(&row[..width * 4]);
+                }
             }
         }
         Self { encoding: Encoding::Rgba, data, ..self }
@@ -155,14 +165,16 @@ fn stored_layers(
 ) -> Result<Vec<Vec<&[u8]>>> {
     let minor_version = file.u32(header::MINOR_VERSION)?;
     let depth = if minor_version >= 2 { file.u16(header::DEPTH)? } else { 1 };
-    let (frames, faces) = (file.u16(header::FRAMES)?.max(1), stored_faces(file, minor_version)?);
+    let frames = file.u16(header::FRAMES)?.max(1);
+    let faces = stored_faces(file, minor_version)?;
     let (count, step) = match wanted {
         Layers::First => (1, 0),
         Layers::Frames => (frames.min(limits::TEXTURE_FRAMES), faces),
         Layers::CubeFaces if faces >= CUBE_FACES && size[0] == size[1] => (CUBE_FACES, 1),
         Layers::CubeFaces => return Err(Error::new("it is not a cubemap")),
     };
-    let (mut offset, mut layers) = (picture_offset(file, minor_version)?, vec![Vec::new(); count]);
+    let mut offset = picture_offset(file, minor_version)?;
+    let mut layers = vec![Vec::new(); count];
     for level in (0..usize::from(file.u8(header::LEVELS)?).max(1)).rev() {
         let length = bytes(level_size(size, level));
         let with_slices = length * level_size([depth; 2], level)[0];
@@ -171,7 +183,11 @@ fn stored_layers(
         }
         offset = offset.saturating_add(with_slices.saturating_mul(frames * faces));
     }
-    layers.iter_mut().for_each(|levels| levels.truncate(size[0].max(size[1]).ilog2() as usize + 1));
+    // A file may claim more levels than it takes to get down to one pixel.
+    let most_levels = size[0].max(size[1]).ilog2() as usize + 1;
+    for levels in &mut layers {
+        levels.truncate(most_levels);
+    }
     Ok(layers)
 }
 

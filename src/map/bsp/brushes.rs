@@ -37,9 +37,14 @@ impl Brushes<'_> {
 
     /// An index that points nowhere is an error of the map. A shape that cannot be built costs only this brush.
     pub fn part(&self, index: usize) -> Result<std::result::Result<Part, BrokenBrush>> {
-        let (record, layout) = (self.table.get(index)?, self.side_layout);
-        let (mut faces, mut bevels) = (Vec::new(), Vec::new());
-        let (mut is_seen, mut top) = (false, (f32::MIN, Part::ORDINARY_FRICTION));
+        let record = self.table.get(index)?;
+        let layout = self.side_layout;
+        let mut faces = Vec::new();
+        let mut bevels = Vec::new();
+        let mut is_seen = false;
+        // A brush has one friction: that of the face that points most nearly up.
+        let mut top_normal_z = f32::MIN;
+        let mut friction = Part::ORDINARY_FRICTION;
         for side in self.sides.run(record.u32(brush::FIRST_SIDE)?, record.u32(brush::SIDE_COUNT)?)? {
             let plane = read_plane(self.planes.get(layout.plane.read(side)?)?)?;
             if side.u8(layout.is_bevel)? != 0 {
@@ -49,16 +54,21 @@ impl Brushes<'_> {
             faces.push(plane);
             let Some(mapping) = self.textures.mapping(layout.mapping.read_optional(side)?)? else { continue };
             is_seen |= mapping.is_drawn && !self.textures.materials[mapping.material as usize].is_sky();
-            if plane.normal.z > top.0 {
-                top = (plane.normal.z, self.frictions[mapping.material as usize]);
+            if plane.normal.z > top_normal_z {
+                top_normal_z = plane.normal.z;
+                friction = self.frictions[mapping.material as usize];
             }
         }
         // A compiled brush has the planes of its bounds among its sides.
-        let along = |axis: Vec3| faces.iter().chain(&bevels).find(|it| it.normal == axis).map_or(0.0, |it| it.dist);
+        let along = |axis: Vec3| {
+            let facing = faces.iter().chain(&bevels).find(|plane| plane.normal == axis);
+            facing.map_or(0.0, |plane| plane.dist)
+        };
         let position = Vec3::from(Vec3::AXES.map(|axis| (along(axis) - along(-axis)) / 2.0));
-        let (id, contents) = (index as u32, contents(record.u32(brush::CONTENTS)?, is_seen));
+        let id = index as u32;
+        let contents = contents(record.u32(brush::CONTENTS)?, is_seen);
         Ok(match Convex::with_bevels(faces, bevels) {
-            Ok(convex) => Ok(Part { contents, friction: top.1, ..Part::solid(id, Shape::Convex(convex)) }),
+            Ok(convex) => Ok(Part { contents, friction, ..Part::solid(id, Shape::Convex(convex)) }),
             Err(cause) => Err(BrokenBrush { id, position, cause: cause.to_string() }),
         })
     }
@@ -77,5 +87,11 @@ pub fn contents(bits: usize, is_seen: bool) -> Contents {
         (bits & LADDER != 0, Contents::LADDER),
         (is_clip, Contents::CLIP),
     ];
-    kinds.into_iter().filter(|(applies, _)| *applies).fold(Contents::empty(), |all, (_, kind)| all | kind)
+    let mut contents = Contents::empty();
+    for (applies, kind) in kinds {
+        if applies {
+            contents = contents.union(kind);
+        }
+    }
+    contents
 }

@@ -5,8 +5,7 @@ use super::layout::{Layout, NUMBER_SIZE, POINT_SIZE, displacement_point, plane};
 use super::lumps::{Lump, Lumps, Table};
 use super::textures::{Mapping, Textures};
 use crate::collision::{Part, Vec3};
-use crate::files::check_count;
-use crate::files::{Error, Result, limits};
+use crate::files::{Error, Result, check_count, limits};
 use crate::map::displacement::Displacement;
 use crate::map::draft::Wanted;
 use crate::map::{Face, Lightmap, Vertex};
@@ -18,6 +17,14 @@ use bevy::math::Vec2;
 const HAS_FLAGS: usize = 0x8000_0000;
 /// Displacements are numbered from here, to tell them from brushes.
 const FIRST_DISPLACEMENT_ID: u32 = 1_000_000;
+
+/// What one record of the face lump gives.
+pub struct ReadFace {
+    pub face: Face,
+    pub is_drawn: bool,
+    /// Only a displacement has a solid of its own.
+    pub part: Option<Part>,
+}
 
 pub struct Faces<'a> {
     layout: &'static Layout,
@@ -54,11 +61,11 @@ impl<'a> Faces<'a> {
         })
     }
 
-    /// The face, whether it is drawn, and its solid if it is a displacement.
-    pub fn face(&self, index: usize, planes: &Table, textures: &Textures) -> Result<(Face, bool, Option<Part>)> {
-        let (record, layout) = (self.table.get(index)?, self.layout);
+    pub fn face(&self, index: usize, planes: &Table, textures: &Textures) -> Result<ReadFace> {
+        let record = self.table.get(index)?;
+        let layout = self.layout;
         let Some(mapping) = textures.mapping(layout.face.mapping.read_optional(record)?)? else {
-            return Ok((Face::default(), false, None));
+            return Ok(ReadFace { face: Face::default(), is_drawn: false, part: None });
         };
         let normal = planes.get(layout.face.plane.read(record)?)?.vec3(plane::NORMAL)?;
         let flat = Face {
@@ -70,7 +77,7 @@ impl<'a> Faces<'a> {
             // Water is drawn from both sides, so the copy that faces down is not needed.
             let is_underside = textures.materials[mapping.material as usize].is_water && normal.z < -0.5;
             let is_drawn = mapping.is_drawn && !is_underside && !flat.triangles.is_empty();
-            return Ok((flat, is_drawn, None));
+            return Ok(ReadFace { face: flat, is_drawn, part: None });
         };
         let damaged = |cause| Error::new(format!("the map is damaged at face {index}: {cause}"));
         let info = self.displacements.get(number)?;
@@ -80,7 +87,7 @@ impl<'a> Faces<'a> {
         let face = displacement.apply(&flat, luxels).map_err(damaged)?;
         let contents = contents(info.u32(layout.displacement.contents)?, true);
         let part = displacement.part(FIRST_DISPLACEMENT_ID + number as u32, &face, contents);
-        Ok((face, mapping.is_drawn, Some(part)))
+        Ok(ReadFace { face, is_drawn: mapping.is_drawn, part: Some(part) })
     }
 
     fn polygon(&self, record: Bytes, normal: Vec3, mapping: &Mapping) -> Result<Face> {
@@ -95,7 +102,8 @@ impl<'a> Faces<'a> {
             if position.abs().max_element() > limits::COORDINATE {
                 return Err(Error::new(format!("vertex {index} is past the limit of {} units", limits::COORDINATE)));
             }
-            let (texel, luxel) = (mapping.texel(position), mapping.luxel(position) - first_luxel);
+            let texel = mapping.texel(position);
+            let luxel = mapping.luxel(position) - first_luxel;
             Ok(Vertex { position, normal, texel, luxel, blend: 0.0 })
         };
         let edges = self.face_edges.run(layout.face.first_edge.read(record)?, layout.face.edge_count.read(record)?)?;
@@ -116,7 +124,10 @@ impl<'a> Faces<'a> {
         let stored = self.lighting.len().saturating_sub(offset) / style_stride;
         let styles = record.array::<4>(layout.light_styles)?.into_iter().take(stored);
         let styles: ArrayVec<_, _> = styles.take_while(|&style| usize::from(style) < Lightmap::STYLES).collect();
-        Ok((!styles.is_empty()).then_some(Lightmap { offset, size, styles, pictures_per_style, style_stride }))
+        if styles.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Lightmap { offset, size, styles, pictures_per_style, style_stride }))
     }
 
     fn displacement(&self, info: Bytes, side: usize) -> Result<Displacement> {
@@ -124,12 +135,14 @@ impl<'a> Faces<'a> {
         let layout = &self.layout.displacement;
         let point = |point: Bytes| Ok((point.vec3(DIRECTION)? * point.f32(DISTANCE)?, point.f32(BLEND)?));
         let points = self.points.run(info.u32(layout.first_point)?, side * side)?.map(point).collect::<Result<_>>()?;
-        let flags = Some(info.u32(layout.flags)?).filter(|flags| flags & HAS_FLAGS != 0).unwrap_or(0) as u32;
+        let spare_field = info.u32(layout.flags)?;
+        let flags = if spare_field & HAS_FLAGS != 0 { spare_field as u32 } else { 0 };
         Ok(Displacement { start: info.vec3(layout.start)?, side, points, flags })
     }
 }
 
-/// A map compiled without any lamp is black but for faces with a least light of their own, and the game draws it unlit.
+/// Whether the map was compiled without lamps, in which case the game draws it unlit. Its lightmaps are then black,
+/// except on the few faces that have a minimum light of their own.
 fn is_unlit(lighting: &[u8], has_lamps: bool) -> bool {
     const BLACK: f32 = 0.002;
     let samples = lighting.as_chunks().0;
@@ -137,6 +150,7 @@ fn is_unlit(lighting: &[u8], has_lamps: bool) -> bool {
     lighting.iter().all(|&byte| byte == 0) || !has_lamps && 10 * lit() < samples.len()
 }
 
+/// How many bytes CS:GO adds to each lightmap sample for its sun. The map's flags say.
 fn sun_bytes(lumps: &mut Lumps) -> usize {
     const ONE_BYTE: usize = 0x4;
     const FOUR_BYTES: usize = 0x10;

@@ -27,7 +27,8 @@ impl Field {
             Self::U16(_) => u16::MAX as usize,
             Self::U32(_) => u32::MAX as usize,
         };
-        self.read(record).map(|value| (value != none).then_some(value))
+        let value = self.read(record)?;
+        Ok(if value == none { None } else { Some(value) })
     }
 }
 
@@ -74,7 +75,7 @@ pub struct NodeLayout {
 pub struct LeafLayout {
     pub size: usize,
     pub cluster: Field,
-    /// Shared with flags, from which `area_mask` parts it.
+    /// The field also holds flags. `area_mask` selects the bits of the area.
     pub area: Field,
     pub area_mask: usize,
     pub corners: [usize; 2],

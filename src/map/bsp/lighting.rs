@@ -13,7 +13,7 @@ pub fn lamps(lumps: &mut Lumps, is_hdr: bool) -> Result<Vec<Lamp>> {
     let extra = if lumps.header.version(lump) == 0 { 0 } else { lamp::SHADOW_OFFSET_SIZE };
     let table = lumps.table(lump, lamp::SIZE + extra)?;
     check_count(table.len(), limits::LAMPS, "lights")?;
-    // A light whose numbers are no numbers lights nothing.
+    // A light with a NaN or an infinity in it is left out.
     Ok(table.iter().filter_map(|record| read_lamp(record, record.from(extra).ok()?).ok()?).collect())
 }
 
@@ -41,9 +41,15 @@ fn read_lamp(record: Bytes, rest: Bytes) -> Result<Option<Lamp>> {
         direction: record.vec3(lamp::DIRECTION)?.normalize_or(Vec3::NEG_Z),
         intensity: record.vec3(lamp::INTENSITY)?,
         falloff,
-        reach: Some(rest.f32(lamp::REACH)?).filter(|reach| *reach > 0.0).unwrap_or(f32::MAX),
+        reach: reach_of(rest)?,
         style: rest.u8(lamp::STYLE)?,
     }))
+}
+
+/// A lamp that states no reach has no limit to it.
+fn reach_of(rest: Bytes) -> Result<f32> {
+    let reach = rest.f32(lamp::REACH)?;
+    Ok(if reach > 0.0 { reach } else { f32::MAX })
 }
 
 /// Older maps have one sample a leaf. Newer ones have several, and a lump that says which are whose.
@@ -57,7 +63,8 @@ pub fn add_ambient_light(lumps: &mut Lumps, is_hdr: bool, leaves: &mut [Leaf]) -
         return Ok(());
     }
     let layout = &lumps.header.layout.ambient_run;
-    let (runs, samples) = (lumps.table(runs, layout.size)?, lumps.table(samples, ambient::SIZE)?);
+    let runs = lumps.table(runs, layout.size)?;
+    let samples = lumps.table(samples, ambient::SIZE)?;
     let mut total = 0;
     for (leaf, run) in leaves.iter_mut().zip(runs.iter()) {
         let count = layout.count.read(run)?;
@@ -80,7 +87,8 @@ pub fn ambient_cube(record: Bytes) -> Result<AmbientCube> {
 
 /// The textures lie in a folder with the name that the map was compiled under, which its own materials tell.
 pub fn cubemaps(lumps: &mut Lumps, materials: &[Material], map_name: &str) -> Result<Vec<(String, Vec3)>> {
-    let compiled_as = materials.iter().find_map(|it| Some(it.name.strip_prefix("maps/")?.split_once('/')?.0));
+    let compiled_as =
+        materials.iter().find_map(|material| Some(material.name.strip_prefix("maps/")?.split_once('/')?.0));
     let table = lumps.table(Lump::Cubemaps, cubemap::SIZE)?;
     check_count(table.len(), limits::CUBEMAPS, "cubemaps")?;
     let cubemap = |record: Bytes| {

@@ -72,25 +72,34 @@ pub enum Lump {
     MapFlags = 59,
 }
 
+/// One lump in the table of contents.
+struct Entry {
+    /// Its place in the file.
+    range: Range<usize>,
+    version: usize,
+}
+
 pub struct Header {
-    /// Each lump's place in the file, and its version.
-    entries: Vec<(Range<usize>, usize)>,
+    entries: Vec<Entry>,
     pub layout: &'static Layout,
 }
 
 impl Header {
     pub fn parse(file: &[u8]) -> Result<Self> {
         let header = Bytes(file).slice(0, HEADER_SIZE).map_err(|_| Error::new("the map is cut off in its header"))?;
-        let (version, first) = (header.u32(VERSION)?, header.from(ENTRIES)?);
+        let version = header.u32(VERSION)?;
+        let first = header.from(ENTRIES)?;
         let points_past_header = |layout: &EntryLayout| first.u32(layout.offset).is_ok_and(|at| at >= HEADER_SIZE);
         let is_shifted = version == 21 && !points_past_header(&USUAL_ENTRY) && points_past_header(&LEFT_4_DEAD_2_ENTRY);
         let fields = if is_shifted { LEFT_4_DEAD_2_ENTRY } else { USUAL_ENTRY };
         let entry = |entry: Bytes| {
-            let (start, length) = (entry.u32(fields.offset)?, entry.u32(fields.length)?);
-            Ok((if length == 0 { 0..0 } else { start..start + length }, entry.u32(fields.version)?))
+            let start = entry.u32(fields.offset)?;
+            let length = entry.u32(fields.length)?;
+            let range = if length == 0 { 0..0 } else { start..start + length };
+            Ok(Entry { range, version: entry.u32(fields.version)? })
         };
         let entries = header.records(ENTRIES, LUMP_COUNT, ENTRY_SIZE)?.map(entry).collect::<Result<Vec<_>>>()?;
-        let layout = Layout::of(version, entries[Lump::Leaves as usize].1).ok_or_else(|| {
+        let layout = Layout::of(version, entries[Lump::Leaves as usize].version).ok_or_else(|| {
             let message = format!("this is a Source map of BSP version {version}, made for another game");
             Error::new(message).hint("versions 19 to 21 and 25 are supported".to_owned())
         })?;
@@ -99,15 +108,15 @@ impl Header {
 
     /// Where the last lump ends.
     pub fn end(&self) -> usize {
-        self.entries.iter().map(|(range, _)| range.end).fold(HEADER_SIZE, usize::max)
+        self.entries.iter().map(|entry| entry.range.end).fold(HEADER_SIZE, usize::max)
     }
 
     pub fn range(&self, lump: Lump) -> Range<usize> {
-        self.entries[lump as usize].0.clone()
+        self.entries[lump as usize].range.clone()
     }
 
     pub fn version(&self, lump: Lump) -> usize {
-        self.entries[lump as usize].1
+        self.entries[lump as usize].version
     }
 }
 
@@ -120,8 +129,9 @@ pub struct Lumps<'a> {
 impl<'a> Lumps<'a> {
     pub fn new(file: &'a [u8]) -> Result<Self> {
         let header = Header::parse(file)?;
-        if let Some((number, (range, _))) = header.entries.iter().enumerate().find(|(_, it)| it.0.end > file.len()) {
-            let (end, size) = (range.end, file.len());
+        if let Some(number) = header.entries.iter().position(|entry| entry.range.end > file.len()) {
+            let end = header.entries[number].range.end;
+            let size = file.len();
             let message =
                 format!("the map is cut off or damaged: lump {number} ends at byte {end}, outside the file's {size}");
             return Err(Error::new(message).hint("download it again".to_owned()));
@@ -147,7 +157,8 @@ impl<'a> Lumps<'a> {
         if !stored.0.starts_with(b"LZMA") {
             return Ok(stored.0.into());
         }
-        let (size, packed) = (stored.u32(lzma::SIZE)?, stored.slice(lzma::DATA, stored.u32(lzma::PACKED_SIZE)?)?);
+        let size = stored.u32(lzma::SIZE)?;
+        let packed = stored.slice(lzma::DATA, stored.u32(lzma::PACKED_SIZE)?)?;
         self.unpacked_bytes += size;
         if self.unpacked_bytes as u64 > limits::UNPACKED_LUMP_BYTES {
             return Err(Error::new(format!("it unpacks past the limit of {} MiB", limits::UNPACKED_LUMP_BYTES >> 20)));
@@ -192,7 +203,9 @@ impl Table<'_> {
     }
 
     fn lacks(&self, index: usize) -> Error {
-        let (number, lump, count) = (self.lump as usize, self.lump, self.len());
+        let number = self.lump as usize;
+        let lump = self.lump;
+        let count = self.len();
         Error::new(format!(
             "the map is damaged: it asks for record {index} of lump {number} ({lump:?}), which has {count}"
         ))

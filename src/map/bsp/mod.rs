@@ -19,12 +19,11 @@ use super::draft::{BrushModel, Draft, Wanted};
 use super::scenery::Space;
 use super::{Format, LoadOptions, Map, Scenery, friction};
 use crate::collision::Part;
-use crate::files::check_count;
-use crate::files::{Result, limits};
+use crate::files::{Result, check_count, limits};
 use crate::source::Pack;
 use crate::source::SearchPath;
 use brushes::Brushes;
-use faces::Faces;
+use faces::{Faces, ReadFace};
 use lumps::{Header, Lump, Lumps, Table, in_lump};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
@@ -44,7 +43,8 @@ pub(super) fn parse(
     options: &LoadOptions,
     wanted: Wanted,
 ) -> Result<Draft> {
-    let (mut map, length) = (Map { format: Format::Bsp, ..Map::default() }, file.len());
+    let mut map = Map { format: Format::Bsp, ..Map::default() };
+    let length = file.len();
     if let shortfall @ 1..=FORGIVEN_SHORTFALL = Header::parse(&file)?.end().saturating_sub(length) {
         map.warnings
             .push(format!("the map's last lump ends {shortfall} bytes past the file, which are taken as zeros"));
@@ -52,18 +52,19 @@ pub(super) fn parse(
         on_disk = None;
     }
     let mut lumps = Lumps::new(&file)?;
-    let pack = lumps
-        .has(Lump::Pack)
-        .then(|| Pack::open(&file, lumps.header.range(Lump::Pack), on_disk, &mut map.warnings))
-        .transpose();
-    let pack = pack.unwrap_or_else(|error| {
-        map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line()));
-        None
-    });
+    let mut pack = None;
+    if lumps.has(Lump::Pack) {
+        match Pack::open(&file, lumps.header.range(Lump::Pack), on_disk, &mut map.warnings) {
+            Ok(opened) => pack = Some(opened),
+            Err(error) => map.warnings.push(format!("the map's packed files are left out: {}", error.in_one_line())),
+        }
+    }
     let files = SearchPath::new(pack, path, options.games(), &mut map.warnings);
     let (digest, draft) =
         rayon::join(|| Sha256::digest(&file[..length]), || read(&mut lumps, map, files, path, options, wanted));
-    draft.map(|draft| Draft { map: Map { digest: digest.into(), ..draft.map }, ..draft })
+    let mut draft = draft?;
+    draft.map.digest = digest.into();
+    Ok(draft)
 }
 
 fn read(
@@ -77,14 +78,17 @@ fn read(
     map.entities = entities::read(&lumps.table(Lump::Entities, 1)?.bytes, &mut map.warnings)
         .map_err(|error| in_lump(Lump::Entities, &error))?;
     let static_props = static_props::read(lumps, &mut map.warnings).map_err(|error| in_lump(Lump::Game, &error))?;
-    let (planes, model_table) =
-        (lumps.table(Lump::Planes, layout::plane::SIZE)?, lumps.table(Lump::Models, layout::model::SIZE)?);
-    let (textures, tree, faces) = (Textures::read(lumps)?, Tree::read(lumps)?, Faces::read(lumps, wanted)?);
+    let planes = lumps.table(Lump::Planes, layout::plane::SIZE)?;
+    let model_table = lumps.table(Lump::Models, layout::model::SIZE)?;
+    let textures = Textures::read(lumps)?;
+    let tree = Tree::read(lumps)?;
+    let faces = Faces::read(lumps, wanted)?;
     check_count(model_table.len(), limits::ENTITIES, "brush models")?;
+    // The world is model 0, so a map without it is damaged.
     model_table.get(0)?;
     options.progress.reach(0.3)?;
 
-    let frictions: Vec<f32> = textures.materials.iter().map(|it| friction::of(&it.name, &files)).collect();
+    let frictions: Vec<f32> = textures.materials.iter().map(|material| friction::of(&material.name, &files)).collect();
     let side_layout = &lumps.header.layout.brush_side;
     let table = lumps.table(Lump::Brushes, layout::brush::SIZE)?;
     let sides = lumps.table(Lump::BrushSides, side_layout.size)?;
@@ -100,12 +104,17 @@ fn read(
     }
 
     let sky_camera = map.entities.iter().find(|entity| entity.class == "sky_camera");
-    let sky_room = sky_camera.map(|camera| tree.area_around(camera.origin(), &planes)).transpose()?.flatten();
+    let sky_room = match sky_camera {
+        Some(camera) => tree.area_around(camera.origin(), &planes)?,
+        None => None,
+    };
     let world = models.remove(0);
     map.parts = world.parts;
-    (map.brush_count, map.displacement_count) = (brushes.table.len(), faces.displacements.len());
+    map.brush_count = brushes.table.len();
+    map.displacement_count = faces.displacements.len();
     let mut scenery = Scenery { faces: world.faces, files, ..Scenery::default() };
-    (scenery.lighting.samples, scenery.lighting.is_hdr) = (faces.lighting, faces.is_hdr);
+    scenery.lighting.samples = faces.lighting;
+    scenery.lighting.is_hdr = faces.is_hdr;
     if wanted == Wanted::SceneryToo {
         let space = tree.space(model_table.get(0)?, &planes);
         add_extras(lumps, space, &textures, &name_of(path).to_lowercase(), &mut scenery, &mut map.warnings);
@@ -137,8 +146,9 @@ fn add_extras(
         ("overlays", overlays::read(lumps, textures).map(|read| overlays = read)),
     ];
     for (part, outcome) in outcomes {
-        warnings
-            .extend(outcome.err().map(|error| format!("the map is drawn without its {part}: {}", error.in_one_line())));
+        if let Err(error) = outcome {
+            warnings.push(format!("the map is drawn without its {part}: {}", error.in_one_line()));
+        }
     }
     for (number, overlay) in overlays.into_iter().enumerate() {
         match overlay {
@@ -151,7 +161,8 @@ fn add_extras(
 /// A brush that is in no model's leaves lies outside the map, and the engine never meets it.
 fn add_brushes(brushes: &Brushes, owners: &[Option<usize>], models: &mut [BrushModel], map: &mut Map) -> Result<()> {
     let owned = owners.par_iter().enumerate().filter_map(|(index, owner)| Some((index, (*owner)?)));
-    for (owner, part) in owned.map(|(index, owner)| Ok((owner, brushes.part(index)?))).collect::<Result<Vec<_>>>()? {
+    let built = owned.map(|(index, owner)| Ok((owner, brushes.part(index)?))).collect::<Result<Vec<_>>>()?;
+    for (owner, part) in built {
         match part {
             Ok(part) => models[owner].parts.push(part),
             Err(broken) => {
@@ -167,11 +178,16 @@ fn add_faces(faces: &Faces, brushes: &Brushes, table: &Table, models: &mut [Brus
     let mut budget = Budget::default();
     for (record, model) in table.iter().zip(models) {
         for index in (record.u32(layout::model::FIRST_FACE)?..).take(record.u32(layout::model::FACE_COUNT)?) {
-            let (face, is_drawn, part) = faces.face(index, brushes.planes, brushes.textures)?;
+            let ReadFace { face, is_drawn, part } = faces.face(index, brushes.planes, brushes.textures)?;
             budget.add_face(&face)?;
-            let friction = brushes.frictions.get(face.material as usize).copied();
-            model.parts.extend(part.zip(friction).map(|(part, friction)| Part { friction, ..part }));
-            model.faces.extend(is_drawn.then_some(face));
+            if let Some(part) = part
+                && let Some(&friction) = brushes.frictions.get(face.material as usize)
+            {
+                model.parts.push(Part { friction, ..part });
+            }
+            if is_drawn {
+                model.faces.push(face);
+            }
         }
     }
     Ok(())

@@ -21,15 +21,16 @@ pub fn read(lumps: &mut Lumps, textures: &Textures) -> Result<Vec<Result<Overlay
         let mapping = textures.mapping(layout.mapping.read_optional(record)?)?;
         let material = mapping.ok_or_else(|| Error::new("it has no material"))?.material;
         let count_and_order = record.u16(layout.face_count_and_order)?;
-        let faces =
-            record.records(layout.faces, (count_and_order % (1 << FACE_COUNT_BITS)).min(MOST_FACES), NUMBER_SIZE)?;
+        let face_count = (count_and_order % (1 << FACE_COUNT_BITS)).min(MOST_FACES);
+        let faces = record.records(layout.faces, face_count, NUMBER_SIZE)?;
         let [start_u, end_u, start_v, end_v] = [0, 1, 2, 3].map(|at| record.f32(layout.uv_range + at * NUMBER_SIZE));
         let [a, b, c, d] = [0, 1, 2, 3].map(|corner| record.vec3(layout.corners + corner * POINT_SIZE));
-        let (points @ [a, b, c, d], origin, normal) =
-            ([a?, b?, c?, d?], record.vec3(layout.origin)?, record.vec3(layout.normal)?);
+        let points = [a?, b?, c?, d?];
+        let origin = record.vec3(layout.origin)?;
+        let normal = record.vec3(layout.normal)?;
         // The corners are flat, so their heights hold the direction of U, and whether V is flipped.
-        let u = Vec3::new(a.z, b.z, c.z);
-        let v = normal.cross(u).normalize_or_zero() * if d.z == 1.0 { -1.0 } else { 1.0 };
+        let u = Vec3::new(points[0].z, points[1].z, points[2].z);
+        let v = normal.cross(u).normalize_or_zero() * if points[3].z == 1.0 { -1.0 } else { 1.0 };
         Ok(Overlay {
             material,
             corners: points.map(|point| origin + u * point.x + v * point.y),

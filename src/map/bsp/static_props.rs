@@ -3,8 +3,7 @@
 use super::layout::NUMBER_SIZE;
 use super::lumps::{Lump, Lumps};
 use crate::collision::{Pose, rotation_from_angles};
-use crate::files::check_count;
-use crate::files::{Error, Result, decode_text, limits};
+use crate::files::{Error, Result, check_count, decode_text, limits};
 use crate::map::Prop;
 use crate::map::prop_collision::Solidity;
 use crate::map::props::Placed;
@@ -22,6 +21,7 @@ const FIRST_WITH_WIDE_LEAVES: usize = 12;
 const UNTINTED_RECORD: usize = 72;
 const HAS_LIGHTING_ORIGIN: u8 = 0x2;
 const NO_VERTEX_LIGHT: u8 = 0x40;
+const NO_TINT: [u8; 3] = [u8::MAX; 3];
 
 /// An entry of the game lump's own table of contents.
 mod entry {
@@ -88,9 +88,13 @@ fn parse(lump: Bytes, version: usize) -> Result<Vec<Placed>> {
             },
             scale: if version >= FIRST_WITH_SCALE && size >= SCALED_RECORD { record.f32(field::SCALE)? } else { 1.0 },
             skin: record.u32(field::SKIN)?,
-            tint: record.array(field::TINT).ok().filter(|_| has_tint).unwrap_or([u8::MAX; 3]),
-            lighting_origin: record.vec3(field::LIGHTING_ORIGIN).ok().filter(|_| flags & HAS_LIGHTING_ORIGIN != 0),
-            vertex_light: (flags & NO_VERTEX_LIGHT == 0).then_some(number),
+            tint: if has_tint { record.array(field::TINT).unwrap_or(NO_TINT) } else { NO_TINT },
+            lighting_origin: if flags & HAS_LIGHTING_ORIGIN != 0 {
+                record.vec3(field::LIGHTING_ORIGIN).ok()
+            } else {
+                None
+            },
+            vertex_light: if flags & NO_VERTEX_LIGHT == 0 { Some(number) } else { None },
             entity: None,
             in_sky_3d: false,
             lacks_collision: false,

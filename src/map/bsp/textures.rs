@@ -3,8 +3,7 @@
 use super::layout::{NUMBER_SIZE, POINT_SIZE, mapping, material};
 use super::lumps::{Lump, Lumps, Table};
 use crate::collision::Vec3;
-use crate::files::check_count;
-use crate::files::{Result, decode_text, limits};
+use crate::files::{Result, check_count, decode_text, limits};
 use crate::map::{Colour, Material};
 use crate::source::Bytes;
 use crate::source::vmt::asset_name;
@@ -49,7 +48,8 @@ impl<'a> Textures<'a> {
     pub fn read(lumps: &mut Lumps<'a>) -> Result<Self> {
         let textures = lumps.table(Lump::Textures, material::SIZE)?;
         let axes = lumps.table(Lump::TextureAxes, mapping::SIZE)?;
-        let (names, name_offsets) = (lumps.table(Lump::Names, 1)?, lumps.table(Lump::NameOffsets, NUMBER_SIZE)?);
+        let names = lumps.table(Lump::Names, 1)?;
+        let name_offsets = lumps.table(Lump::NameOffsets, NUMBER_SIZE)?;
         check_count(textures.len(), limits::MATERIALS, "materials")?;
         let material = |texture: Bytes| {
             let name = Bytes(&names.bytes).name(name_offsets.get(texture.u32(material::NAME)?)?.u32(0)?)?;
@@ -72,18 +72,22 @@ impl<'a> Textures<'a> {
     pub fn mapping(&self, index: Option<usize>) -> Result<Option<Mapping>> {
         let Some(index) = index else { return Ok(None) };
         let record = self.axes.get(index)?;
-        // A face with no area may have been given axes that are no numbers.
-        let axis =
-            |at: usize| record.vec3(at).and_then(|it| Ok(it.extend(record.f32(at + POINT_SIZE)?))).unwrap_or_default();
-        let (material, flags) = (record.u32(mapping::MATERIAL)?, record.u32(mapping::FLAGS)?);
-        let (is_drawn, is_bump_lit) = (flags & UNSEEN == 0, flags & BUMP_LIT != 0);
-        let (texels, luxels) = (mapping::TEXEL_AXES.map(axis), mapping::LUXEL_AXES.map(axis));
-        Ok((material < self.materials.len()).then_some(Mapping {
+        // A face with no area may have NaN in its axes. Such an axis is taken as zero.
+        let axis = |at: usize| match (record.vec3(at), record.f32(at + POINT_SIZE)) {
+            (Ok(direction), Ok(shift)) => direction.extend(shift),
+            _ => Vec4::ZERO,
+        };
+        let material = record.u32(mapping::MATERIAL)?;
+        let flags = record.u32(mapping::FLAGS)?;
+        if material >= self.materials.len() {
+            return Ok(None);
+        }
+        Ok(Some(Mapping {
             material: material as u32,
-            is_drawn,
-            is_bump_lit,
-            texels,
-            luxels,
+            is_drawn: flags & UNSEEN == 0,
+            is_bump_lit: flags & BUMP_LIT != 0,
+            texels: mapping::TEXEL_AXES.map(axis),
+            luxels: mapping::LUXEL_AXES.map(axis),
         }))
     }
 }

@@ -19,10 +19,10 @@ pub struct Tree<'a> {
 
 /// A child is a node, or if negative a leaf.
 fn as_leaf(child: i32) -> Option<usize> {
-    (child < 0).then_some(!child as usize)
+    if child < 0 { Some(!child as usize) } else { None }
 }
 
-fn tangled() -> Error {
+fn loop_error() -> Error {
     Error::new("the map is damaged: its tree loops back on itself")
 }
 
@@ -39,13 +39,14 @@ impl<'a> Tree<'a> {
 
     /// For each brush, the number of the model whose leaves hold it.
     pub fn owners(&self, models: &Table, brush_count: usize) -> Result<Vec<Option<usize>>> {
-        let (layout, mut owners) = (self.layout, vec![None; brush_count]);
+        let layout = self.layout;
+        let mut owners = vec![None; brush_count];
         // A sound tree has each node, leaf and reference to a brush visited once.
         let mut steps_left = 2 * (self.nodes.len() + self.leaves.len() + self.leaf_brushes.len() + models.len());
         for (number, record) in models.iter().enumerate() {
             let mut waiting = vec![record.i32(model::ROOT_NODE)?];
             while let Some(child) = waiting.pop() {
-                steps_left = steps_left.checked_sub(1).ok_or_else(tangled)?;
+                steps_left = steps_left.checked_sub(1).ok_or_else(loop_error)?;
                 let Some(leaf) = as_leaf(child) else {
                     let node = self.nodes.get(child as usize)?;
                     let [front, back] = layout.node.children;
@@ -54,7 +55,7 @@ impl<'a> Tree<'a> {
                 };
                 let leaf = self.leaves.get(leaf)?;
                 let count = layout.leaf.brush_count.read(leaf)?;
-                steps_left = steps_left.checked_sub(count).ok_or_else(tangled)?;
+                steps_left = steps_left.checked_sub(count).ok_or_else(loop_error)?;
                 for brush in self.leaf_brushes.run(layout.leaf.first_brush.read(leaf)?, count)? {
                     let owner = owners.get_mut(layout.leaf_brush.brush.read(brush)?);
                     owner.ok_or_else(|| Error::new("the map is damaged: a leaf names no brush"))?.get_or_insert(number);
@@ -69,11 +70,15 @@ impl<'a> Tree<'a> {
         let layout = &self.layout.leaf;
         let area_of = |leaf: Bytes| layout.area.read(leaf).map(|bits| bits & layout.area_mask);
         let area = area_of(self.leaf_at(point, planes)?)?;
+        // Area 0 is the solid space outside the map.
+        if area == 0 {
+            return Ok(None);
+        }
         let mut bounds = Bounds::EMPTY;
-        for leaf in self.leaves.iter().filter(|&leaf| area != 0 && area_of(leaf) == Ok(area)) {
+        for leaf in self.leaves.iter().filter(|&leaf| area_of(leaf) == Ok(area)) {
             bounds = bounds.union(self.bounds_of(leaf)?);
         }
-        Ok(Some(bounds).filter(|bounds| !bounds.is_empty()))
+        Ok(if bounds.is_empty() { None } else { Some(bounds) })
     }
 
     /// The world's part of the tree, whose root `world` names. It has no visibility yet.
@@ -84,9 +89,12 @@ impl<'a> Tree<'a> {
             Ok(Node { plane: read_plane(planes.get(record.u32(self.layout.node.plane)?)?)?, children: [front?, back?] })
         };
         let leaf = |record: Bytes| {
-            let (layout, bounds) = (&self.layout.leaf, self.bounds_of(record)?);
-            let cube = layout.ambient_cube.map(|at| ambient_cube(record.from(at)?)).transpose()?;
-            let ambient = cube.map(|cube| AmbientSample { position: bounds.centre(), cube }).into_iter().collect();
+            let layout = &self.layout.leaf;
+            let bounds = self.bounds_of(record)?;
+            let ambient = match layout.ambient_cube {
+                Some(at) => vec![AmbientSample { position: bounds.centre(), cube: ambient_cube(record.from(at)?)? }],
+                None => Vec::new(),
+            };
             Ok(Leaf { cluster: layout.cluster.read_optional(record)?.map(|cluster| cluster as u32), bounds, ambient })
         };
         Ok(Space {
@@ -110,9 +118,11 @@ impl<'a> Tree<'a> {
             }
             let node = self.nodes.get(child as usize)?;
             let plane = read_plane(planes.get(node.u32(self.layout.node.plane)?)?)?;
-            child = node.i32(self.layout.node.children[usize::from(plane.normal.dot(point) < plane.dist)])?;
+            let [front, back] = self.layout.node.children;
+            let is_behind = plane.normal.dot(point) < plane.dist;
+            child = node.i32(if is_behind { back } else { front })?;
         }
-        Err(tangled())
+        Err(loop_error())
     }
 }
 

@@ -10,7 +10,8 @@ const LONGEST_NAME: usize = 100;
 pub struct Index {
     /// The Stripper file that servers apply to every map.
     pub(crate) global_filters: String,
-    /// Of the file of setups that was saved with it, which shows damage that would only look like a map without zones.
+    /// The hash of the file of setups that was saved with it. Damage to that file would otherwise look like a map
+    /// without zones.
     #[serde(default)]
     pub(crate) setups_sha256: String,
     /// Sorted by name.

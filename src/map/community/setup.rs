@@ -50,7 +50,10 @@ pub struct ZoneSet {
 fn zones_in_range<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<Zone>, D::Error> {
     let zones = Vec::<Zone>::deserialize(deserializer)?;
     let are_in_range = zones.len() <= limits::ZONES && zones.iter().all(Zone::is_in_range);
-    are_in_range.then_some(zones).ok_or_else(|| serde::de::Error::custom("a zone is out of range"))
+    if !are_in_range {
+        return Err(serde::de::Error::custom("a zone is out of range"));
+    }
+    Ok(zones)
 }
 
 impl ZoneSet {
@@ -95,7 +98,8 @@ impl ServerSetup {
         };
         let unreadable = |cause| Error::io("read", path, &cause);
         let file = File::open(path).map_err(unreadable)?.take(limits::TEXT_FILE_BYTES);
-        let (mut lines, mut line) = (BufReader::with_capacity(READ_BYTES, file), Vec::new());
+        let mut lines = BufReader::with_capacity(READ_BYTES, file);
+        let mut line = Vec::new();
         lines.read_until(b'\n', &mut line).map_err(unreadable)?;
         if line.trim_ascii() != FIRST_LINE.trim().as_bytes() {
             return Err(fault(&"they are not of this release's version"));

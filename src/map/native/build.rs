@@ -49,25 +49,26 @@ pub fn add_items(map: &mut Map, scenery: &mut Scenery, items: &[Item], text: &st
 /// The parser keeps no line numbers, so the items are found again in the text, outside its strings and comments.
 fn item_lines(text: &str) -> Vec<u32> {
     let pattern = format!(r#""(?:\\.|[^"\\])*"|//.*|/\*(?s:.)*?\*/|(?-u:\b)(?:{ITEM_NAMES})\s*\("#);
-    let (mut line, mut counted) = (1, 0);
-    let found = Regex::new(&pattern).expect("the pattern is valid");
-    let items = found.find_iter(text).filter(|found| found.as_str().starts_with(char::is_uppercase));
-    items
-        .map(|item| {
-            line += text[counted..item.start()].matches('\n').count() as u32;
-            counted = item.start();
-            line
-        })
-        .collect()
+    let pattern = Regex::new(&pattern).expect("the pattern is valid");
+    let mut lines = Vec::new();
+    let mut line = 1;
+    let mut counted_to = 0;
+    for item in pattern.find_iter(text).filter(|found| found.as_str().starts_with(char::is_uppercase)) {
+        line += text[counted_to..item.start()].matches('\n').count() as u32;
+        counted_to = item.start();
+        lines.push(line);
+    }
+    lines
 }
 
 impl Builder<'_> {
     fn add_all(&mut self, items: &[Item], inherited: Inherited) -> Result<()> {
-        items.iter().try_for_each(|item| {
+        for item in items {
             let line = self.lines.get(self.next_item).copied().unwrap_or(1);
             self.next_item += 1;
-            self.add(item, inherited, line).map_err(|error| error.at_line(line as usize))
-        })
+            self.add(item, inherited, line).map_err(|error| error.at_line(line as usize))?;
+        }
+        Ok(())
     }
 
     fn count_work(&mut self, items: usize) -> Result<()> {
@@ -176,15 +177,16 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        let (bounds, destination) =
-            (inherited.pose.apply_to_bounds(local), zone.destination.map(|place| inherited.pose.apply(place.0)));
+        let bounds = inherited.pose.apply_to_bounds(local);
+        let destination = zone.destination.map(|place| inherited.pose.apply(place.0));
         let value = zone.value.map_or(0.0, |value| value.0);
         self.map.zones.push(Zone { destination, value, ..Zone::new(zone.kind, zone.track, zone.number, bounds) });
         Ok(())
     }
 
     fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, inherited: Inherited, line: u32) -> &mut Entity {
-        let (origin, angles) = (key_text(inherited.pose.apply(at)), key_text(angles + Vec3::Y * inherited.yaw));
+        let origin = key_text(inherited.pose.apply(at));
+        let angles = key_text(angles + Vec3::Y * inherited.yaw);
         self.map
             .entities
             .push_mut(Entity::new(class, &[("hammerid", &line.to_string()), ("origin", &origin), ("angles", &angles)]))
@@ -199,13 +201,15 @@ impl Builder<'_> {
         line: u32,
     ) -> Result<()> {
         let entity = Some(EntityId::new(self.map.entities.len()));
-        let trigger = self.add_point(class, corners.0.0.midpoint(corners.1.0), Vec3::ZERO, inherited, line);
+        let (Triple(from), Triple(to)) = corners;
+        let trigger = self.add_point(class, from.midpoint(to), Vec3::ZERO, inherited, line);
         trigger.keys.extend(keys.iter().chain(&[("spawnflags", "1")]).map(|&(key, value)| (key.into(), value.into())));
         self.add_box(corners, Inherited { entity, ..inherited }, line)
     }
 
     fn add_entity(&mut self, source: &schema::Entity, inherited: Inherited, line: u32) -> Result<()> {
-        let (index, first_part) = (self.map.entities.len(), self.map.parts.len());
+        let index = self.map.entities.len();
+        let first_part = self.map.parts.len();
         let pairs = || source.keys.iter().chain(source.outputs.iter().map(|(event, output)| (event, output)));
         if pairs().count() > limits::KEYS_PER_ENTITY {
             return Err(Error::new(format!(
@@ -219,18 +223,18 @@ impl Builder<'_> {
         {
             entity.keys.push(("spawnflags".into(), "1".into()));
         }
-        entity.keys.extend(source.name.clone().map(|name| ("targetname".into(), name)));
+        if let Some(name) = &source.name {
+            entity.keys.push(("targetname".into(), name.clone()));
+        }
         entity.keys.extend(source.keys.clone().into_iter().chain(source.outputs.clone()));
         self.add_all(&source.items, Inherited { entity: Some(EntityId::new(index)), ..inherited })?;
         // With no place given, a brush entity turns about its middle.
         let around = self.map.parts[first_part..].iter().map(|part| part.shape.bounds()).reduce(Bounds::union);
-        if let (None, Some(bounds)) = (source.at, around) {
-            self.map.entities[index]
-                .keys
-                .iter_mut()
-                .filter(|(key, _)| key == "origin")
-                .take(1)
-                .for_each(|(_, value)| *value = key_text(bounds.centre()));
+        if source.at.is_none()
+            && let Some(bounds) = around
+            && let Some((_, origin)) = self.map.entities[index].keys.iter_mut().find(|(key, _)| key == "origin")
+        {
+            *origin = key_text(bounds.centre());
         }
         Ok(())
     }
@@ -301,7 +305,8 @@ impl Builder<'_> {
         let is_trigger =
             inherited.entity.is_some_and(|entity| map.entities[entity.index()].class.starts_with("trigger_"));
         if !is_trigger && !contents.intersects(Contents::CLIP) {
-            let (glows, is_water) = (inherited.appearance.glow == Some(true), contents.intersects(Contents::LIQUID));
+            let glows = inherited.appearance.glow == Some(true);
+            let is_water = contents.intersects(Contents::LIQUID);
             self.scenery.add_convex(
                 &convex,
                 Material { tint, glows, is_water, ..Material::default() },

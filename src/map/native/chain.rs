@@ -12,18 +12,25 @@ impl Builder<'_> {
         self.count_text(&ramp.name)?;
         let mut before = self.ramp_before(ramp)?;
         if let Some(end) = &mut before {
-            (end.ridge, end.yaw) = (pose.undo(end.ridge), end.yaw - yaw);
+            end.ridge = pose.undo(end.ridge);
+            end.yaw -= yaw;
         }
         let (sections, mut end) = ramp::sections(ramp, before)?;
         let mut parts = Vec::new();
         for (piece, pair) in sections.windows(2).enumerate() {
             let part = self.map.parts.len();
             self.add_hull(pair.as_flattened(), inherited, line)?;
-            parts.extend((self.map.parts.len() > part).then_some((piece, part)));
+            let was_built = self.map.parts.len() > part;
+            if was_built {
+                parts.push((piece, part));
+            }
         }
-        (end.ridge, end.yaw) = (pose.apply(end.ridge), end.yaw + yaw);
+        end.ridge = pose.apply(end.ridge);
+        end.yaw += yaw;
         self.last_ramp = Some(end);
-        self.named_ramps.extend(ramp.name.clone().map(|name| (name, end)));
+        if let Some(name) = &ramp.name {
+            self.named_ramps.insert(name.clone(), end);
+        }
         self.map.ramps.push(RampShape {
             line,
             name: ramp.name.clone(),
@@ -36,7 +43,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// The end of the ramp that one carries on, if it does.
+    /// The end of the earlier ramp that `ramp` continues, if it continues one.
     fn ramp_before(&self, ramp: &Ramp) -> Result<Option<RampEnd>> {
         match (&ramp.at, &ramp.after) {
             (Some(_), Some(_)) => Err(Error::new("a ramp takes either `at` or `after`")),

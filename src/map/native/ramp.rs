@@ -1,6 +1,6 @@
 //! A ramp's cross-sections, from its size, angle and curve, and from the ramp that it carries on.
 
-use super::schema::{Ramp, Sides};
+use super::schema::{Number, Ramp, Sides};
 use crate::collision::{Vec3, rotation_from_angles, sin_cos_degrees};
 use crate::files::{Error, Result};
 
@@ -30,7 +30,8 @@ impl RampEnd {
     /// An upright triangle: the ridge, the left foot and the right foot.
     fn section(&self) -> [Vec3; 3] {
         let (sin_yaw, cos_yaw) = sin_cos_degrees(self.yaw);
-        let (foot, left) = (self.ridge - Vec3::Z * self.height, Vec3::new(-sin_yaw, cos_yaw, 0.0) * self.width());
+        let foot = self.ridge - Vec3::Z * self.height;
+        let left = Vec3::new(-sin_yaw, cos_yaw, 0.0) * self.width();
         [
             self.ridge,
             if self.sides == Sides::Right { foot } else { foot + left },
@@ -43,8 +44,13 @@ impl RampEnd {
 pub fn sections(ramp: &Ramp, before: Option<RampEnd>) -> Result<(Vec<[Vec3; 3]>, RampEnd)> {
     let own = start_of(ramp, before)?;
     // Where two ramps touch, this one starts in the other's shape and eases into its own, so that there is no lip.
-    let joint = before.filter(|_| ramp.offset.is_none()).map_or(own, |before| RampEnd { sides: own.sides, ..before });
-    let (length, turn, bend) = (ramp.length.0, ramp.turn.0, ramp.bend.0);
+    let joint = match before {
+        Some(before) if ramp.offset.is_none() => RampEnd { sides: own.sides, ..before },
+        _ => own,
+    };
+    let length = ramp.length.0;
+    let turn = ramp.turn.0;
+    let bend = ramp.bend.0;
     let sharpest = turn.abs().max(bend.abs()).max((own.angle - joint.angle).abs() * DEGREES_A_PIECE);
     let count = ramp.pieces.unwrap_or(((sharpest / DEGREES_A_PIECE).ceil() as u32).max(1));
     check(ramp, &own, count)?;
@@ -81,21 +87,22 @@ fn start_of(ramp: &Ramp, before: Option<RampEnd>) -> Result<RampEnd> {
         }
         (None, None) => return Err(Error::new("the first ramp needs `at`, since there is none before it to carry on")),
     };
-    let Some(height) = ramp.height.map(|it| it.0).or(before.map(|it| it.height)) else {
+    let Some(height) = ramp.height.map(|Number(height)| height).or(before.map(|end| end.height)) else {
         return Err(Error::new("the ramp needs a `height`"));
     };
     Ok(RampEnd {
         ridge,
-        yaw: ramp.yaw.map(|it| it.0).or(before.map(|it| it.yaw)).unwrap_or_default(),
-        pitch: ramp.pitch.map(|it| it.0).or(before.map(|it| it.pitch)).unwrap_or_default(),
+        yaw: ramp.yaw.map(|Number(yaw)| yaw).or(before.map(|end| end.yaw)).unwrap_or_default(),
+        pitch: ramp.pitch.map(|Number(pitch)| pitch).or(before.map(|end| end.pitch)).unwrap_or_default(),
         height,
-        angle: ramp.angle.map(|it| it.0).or(before.map(|it| it.angle)).unwrap_or(DEFAULT_ANGLE),
-        sides: ramp.sides.or(before.map(|it| it.sides)).unwrap_or_default(),
+        angle: ramp.angle.map(|Number(angle)| angle).or(before.map(|end| end.angle)).unwrap_or(DEFAULT_ANGLE),
+        sides: ramp.sides.or(before.map(|end| end.sides)).unwrap_or_default(),
     })
 }
 
 fn check(ramp: &Ramp, start: &RampEnd, count: u32) -> Result<()> {
-    let (length, turn) = (ramp.length.0, ramp.turn.0);
+    let length = ramp.length.0;
+    let turn = ramp.turn.0;
     let inner_side = if turn > 0.0 { Sides::Right } else { Sides::Left };
     let checks = [
         (length > 0.0, "`length` must be above 0"),

@@ -20,7 +20,9 @@ pub(crate) fn fixes_by_map(text: &str) -> Result<Vec<Fixes>> {
 pub(super) fn apply_shavit(text: &str, map: &mut Map) -> Result<()> {
     let mut fixes = fixes_by_map(text)?;
     fixes.retain(|(name, _)| name.eq_ignore_ascii_case(&map.name));
-    fixes.iter().flat_map(|(_, pairs)| pairs).for_each(|(key, value)| apply_fix(key, value, map));
+    for (key, value) in fixes.iter().flat_map(|(_, pairs)| pairs) {
+        apply_fix(key, value, map);
+    }
     Ok(())
 }
 
@@ -29,12 +31,16 @@ pub(super) fn apply_fix(key: &str, value: &str, map: &mut Map) {
     match key.to_ascii_lowercase().as_str() {
         "shavit_zones_resettargetname_main" => map.main_start.name = value,
         "shavit_zones_resettargetname_bonus" => map.bonus_start.name = value,
-        "shavit_zones_resetclassname_main" => map.main_start.class = Some(value).filter(|class| !class.is_empty()),
-        "shavit_zones_resetclassname_bonus" => map.bonus_start.class = Some(value).filter(|class| !class.is_empty()),
+        "shavit_zones_resetclassname_main" => map.main_start.class = unless_empty(value),
+        "shavit_zones_resetclassname_bonus" => map.bonus_start.class = unless_empty(value),
         // Every start resets the player's name anyway.
         "shavit_zones_forcetargetnamereset" => {}
         cvar => map.cvars.push((cvar.into(), value)),
     }
+}
+
+fn unless_empty(text: String) -> Option<String> {
+    if text.is_empty() { None } else { Some(text) }
 }
 
 #[derive(Deserialize)]
@@ -61,6 +67,10 @@ pub(super) fn apply_own(text: &str, map: &mut Map) -> Result<()> {
 }
 
 fn rename(start: &mut StartIdentity, name: Option<String>, class: Option<String>) {
-    start.name = name.unwrap_or(std::mem::take(&mut start.name));
-    start.class = class.or(start.class.take());
+    if let Some(name) = name {
+        start.name = name;
+    }
+    if class.is_some() {
+        start.class = class;
+    }
 }

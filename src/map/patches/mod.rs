@@ -15,8 +15,10 @@ use std::path::Path;
 
 /// Lays over the map what the library has for it, and then a folder of patches.
 pub(super) fn apply(map: &mut Map, listed: Option<ListedBuild>, options: &LoadOptions) -> Result<()> {
-    if let Some(missing) = options.patches.as_ref().filter(|folder| !folder.is_dir()) {
-        return Err(Error::new("cannot find the folder of patches").in_file(missing));
+    if let Some(folder) = &options.patches
+        && !folder.is_dir()
+    {
+        return Err(Error::new("cannot find the folder of patches").in_file(folder));
     }
     let folder = options.patches.clone().or_else(|| Some(options.player_files.as_ref()?.patches.clone()));
     let folder = folder.map(Folder::new);
@@ -58,9 +60,14 @@ pub(super) fn apply_setup(setup: &ServerSetup, map: &mut Map) -> Result<()> {
     for file in &setup.stripper {
         stripper::apply(&file.text, Path::new(&file.path), map).map_err(|error| error.in_file(&file.path))?;
     }
-    setup.fixes.iter().for_each(|(key, value)| fixes::apply_fix(key, value, map));
-    map.cvars.extend(setup.max_velocity.map(|limit| ("sv_maxvelocity".into(), limit.to_string())));
-    (map.tier, map.author) = (setup.tier, setup.author.clone());
+    for (key, value) in &setup.fixes {
+        fixes::apply_fix(key, value, map);
+    }
+    if let Some(limit) = setup.max_velocity {
+        map.cvars.push(("sv_maxvelocity".into(), limit.to_string()));
+    }
+    map.tier = setup.tier;
+    map.author = setup.author.clone();
     Ok(())
 }
 
@@ -86,7 +93,9 @@ fn use_best_zone_file(map: &mut Map, patches: Option<&Folder>, options: &LoadOpt
         return use_zone_file(map, named).map(|()| true);
     }
     let own = options.player_files.as_ref().map(|own| zone_file_in(&own.zones, &map.name));
-    if let Some(own) = own.filter(|own| own.is_file()) {
+    if let Some(own) = own
+        && own.is_file()
+    {
         match use_zone_file(map, &own) {
             Ok(()) => return Ok(true),
             Err(error) => map.tell_the_player(format!("your zones for this map are not used: {}", error.in_one_line())),

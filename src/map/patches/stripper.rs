@@ -25,7 +25,9 @@ pub(in crate::map) fn apply(text: &str, file: &Path, map: &mut Map) -> Result<()
     }
     let more = faults.len().saturating_sub(FAULTS_NAMED);
     map.warnings.extend(faults.into_iter().take(FAULTS_NAMED).map(|fault| fault.in_file(file).in_one_line()));
-    map.warnings.extend((more > 0).then(|| format!("{}: {more} more lines are skipped", file.display())));
+    if more > 0 {
+        map.warnings.push(format!("{}: {more} more lines are skipped", file.display()));
+    }
     Ok(())
 }
 
@@ -43,8 +45,12 @@ fn run(
         Mode::Modify => {
             for entity in entities.iter_mut().filter(|entity| passes(entity, matches)) {
                 entity.keys.retain(|(key, value)| !deletions.iter().any(|test| test.accepts(key, value)));
-                rule.replacements.iter().try_for_each(|pair| replace(entity, pair, budget))?;
-                rule.insertions.iter().try_for_each(|pair| insert(entity, pair, budget))?;
+                for pair in &rule.replacements {
+                    replace(entity, pair, budget)?;
+                }
+                for pair in &rule.insertions {
+                    insert(entity, pair, budget)?;
+                }
             }
         }
     }
@@ -56,7 +62,10 @@ fn replace(entity: &mut Entity, pair: &Pair, budget: &mut Budget) -> Result<()> 
     let before = entity.keys.len();
     entity.keys.retain(|(key, _)| !key.eq_ignore_ascii_case(pair.key));
     let count = before - entity.keys.len() + usize::from(pair.key.eq_ignore_ascii_case("classname"));
-    (0..count).try_for_each(|_| insert(entity, pair, budget))
+    for _ in 0..count {
+        insert(entity, pair, budget)?;
+    }
+    Ok(())
 }
 
 fn insert(entity: &mut Entity, &Pair { key, value, .. }: &Pair, budget: &mut Budget) -> Result<()> {
@@ -92,7 +101,8 @@ fn tests<'a>(pairs: &[Pair<'a>]) -> Result<Vec<Test<'a>>> {
     let test = |&Pair { key, value, line }: &Pair<'a>| {
         let text = value.trim();
         let pattern = text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-        let pattern = pattern.map(|it| RegexBuilder::new(it).case_insensitive(true).size_limit(REGEX_BYTES).build());
+        let pattern =
+            pattern.map(|source| RegexBuilder::new(source).case_insensitive(true).size_limit(REGEX_BYTES).build());
         let unusable = |_| Error::new(format!("the rule is skipped: `{text}` is no regular expression")).at_line(line);
         Ok(Test { key, text, pattern: pattern.transpose().map_err(unusable)? })
     };

@@ -82,7 +82,7 @@ fn quoted_pair(text: &str) -> Option<(&str, &str, &str)> {
 fn label<'a, T: Copy>(text: &'a str, labels: [(&str, T); 4]) -> Option<(T, &'a str)> {
     labels.into_iter().find_map(|(label, meaning)| {
         let (start, rest) = text.split_at_checked(label.len())?;
-        start.eq_ignore_ascii_case(label).then_some((meaning, rest))
+        if start.eq_ignore_ascii_case(label) { Some((meaning, rest)) } else { None }
     })
 }
 
@@ -103,7 +103,9 @@ impl<'a> Reader<'a> {
                 self.drop_open_rule();
                 self.mode = mode;
                 after
-            } else if let Some((part, after)) = label(rest, PARTS).filter(|_| self.mode == Mode::Modify) {
+            } else if self.mode == Mode::Modify
+                && let Some((part, after)) = label(rest, PARTS)
+            {
                 self.part = Some(part);
                 after
             } else {
@@ -135,16 +137,19 @@ impl<'a> Reader<'a> {
     }
 
     fn close_block(&mut self) -> Result<()> {
-        if self.part.take().is_none() {
-            self.rules.extend(self.open.take());
+        if self.part.is_some() {
+            self.part = None;
+        } else if let Some(rule) = self.open.take() {
+            self.rules.push(rule);
         }
         check_count(self.rules.len(), limits::STRIPPER_RULES, "rules")
     }
 
     fn drop_open_rule(&mut self) {
         self.part = None;
-        let unclosed = self.open.take().map(|rule| Error::new("the rule is skipped: it has no `}`").at_line(rule.line));
-        self.faults.extend(unclosed);
+        if let Some(rule) = self.open.take() {
+            self.faults.push(Error::new("the rule is skipped: it has no `}`").at_line(rule.line));
+        }
     }
 
     fn add_pair(&mut self, pair: Pair<'a>) -> Result<()> {

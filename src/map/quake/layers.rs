@@ -17,11 +17,12 @@ impl<'a> Container<'a> {
         match entity.get("_tb_type") {
             Some("_tb_layer") => entity.get("_tb_id").map(Self::Layer),
             Some("_tb_group") => entity.get("_tb_id").map(Self::Group),
-            _ => entity.is_world().then_some(Self::DefaultLayer),
+            _ if entity.is_world() => Some(Self::DefaultLayer),
+            _ => None,
         }
     }
 
-    /// A layer is in no other.
+    /// The layer or group that an entity is in. A layer is in none.
     fn around(entity: &'a Keys) -> Option<Self> {
         if entity.is_world() || entity.get("_tb_type") == Some("_tb_layer") {
             return None;

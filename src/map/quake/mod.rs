@@ -73,9 +73,12 @@ fn error_of(fault: TextParseError, text: &str) -> Error {
             .hint("is the file cut off?".to_owned());
     };
     let is_quake_3 = fault.message.contains("patchDef") || fault.message.contains("brushDef");
-    let hint = is_quake_3
-        .then(|| "Quake III's patches and brush primitives are not read: save it in the Valve format".to_owned());
-    Error::new(format!("the map cannot be read: {}", fault.message)).at_line(line.get() as usize).hint(hint)
+    let error = Error::new(format!("the map cannot be read: {}", fault.message)).at_line(line.get() as usize);
+    if is_quake_3 {
+        return error
+            .hint("Quake III's patches and brush primitives are not read: save it in the Valve format".to_owned());
+    }
+    error
 }
 
 struct Rewriter {
@@ -108,7 +111,9 @@ impl Rewriter {
         self.write_at(line, &format!("{block} {{ \"id\" \"{line}\" {pairs}"));
         for &(line, brush) in brushes.iter().filter(|(_, brush)| !is_origin(brush)) {
             self.write_at(line, &format!("solid {{ \"id\" \"{line}\" "));
-            brush.iter().zip(line + 1..).for_each(|(side, line)| self.write_at(line, &side_block(side)));
+            for (side, side_line) in brush.iter().zip(line + 1..) {
+                self.write_at(side_line, &side_block(side));
+            }
             self.vmf.push_str("} ");
         }
         self.vmf.push_str("} ");
@@ -133,7 +138,8 @@ fn side_block(side: &Surface) -> String {
     let plane = side.half_space.map(|[x, y, z]| format!("({x} {y} {z})")).join(" ");
     let axes = side.alignment.axes.unwrap_or_else(|| standard_axes(side));
     let [u, v] = [0, 1].map(|axis| {
-        let ([x, y, z], alignment) = (axes[axis], &side.alignment);
+        let [x, y, z] = axes[axis];
+        let alignment = &side.alignment;
         format!("[{x} {y} {z} {}] {}", alignment.offset[axis], alignment.scale[axis])
     });
     format!("side {{ \"plane\" \"{plane}\" \"material\" \"{material}\" \"uaxis\" \"{u}\" \"vaxis\" \"{v}\" }} ")

@@ -45,7 +45,8 @@ impl Surroundings for Lookup<'_> {
 }
 
 pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
-    let (mut names, mut volumes) = (HashMap::new(), HashMap::new());
+    let mut names = HashMap::new();
+    let mut volumes = HashMap::new();
     for (index, entity) in EntityId::enumerate(&map.entities).filter(|(_, entity)| !entity.name().is_empty()) {
         names.entry(entity.name().to_lowercase()).or_insert(BeamEnd { entity: index, position: entity.origin() });
     }
@@ -57,9 +58,8 @@ pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
     for (index, entity) in EntityId::enumerate(&map.entities) {
         if lookup.materials.len() >= limits::MATERIALS {
             let limit = limits::MATERIALS;
-            return map
-                .warnings
-                .push(format!("some decoration is left out: it is past the limit of {limit} materials"));
+            map.warnings.push(format!("some decoration is left out: it is past the limit of {limit} materials"));
+            return;
         }
         if entity.origin().abs().max_element() > limits::COORDINATE {
             continue;
@@ -71,9 +71,9 @@ pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
                 scenery.decals.push(Decal { material, origin: entity.origin(), entity: index });
             }
             "env_texturetoggle" => {
-                scenery
-                    .texture_toggles
-                    .extend(lookup.named(entity.text("target")).map(|target| (target.entity, index)));
+                if let Some(target) = lookup.named(entity.text("target")) {
+                    scenery.texture_toggles.push((target.entity, index));
+                }
             }
             _ => {
                 scenery.effects.extend(Effect::of(entity, index, &mut lookup));

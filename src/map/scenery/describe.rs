@@ -28,15 +28,22 @@ pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>
     let first = |class: &str| entities.iter().find(|entity| entity.class == class);
     scenery.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
     scenery.theme = theme_of_sky(&scenery.sky);
-    scenery.theme.sun_direction = first("light_environment").map_or(scenery.theme.sun_direction, towards_sun);
+    if let Some(sun) = first("light_environment") {
+        scenery.theme.sun_direction = towards_sun(sun);
+    }
     scenery.fogs = fogs(entities);
     for material in scenery.materials.iter_mut().filter(|material| material.tint.is_none()) {
         material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
     }
     let camera = first("sky_camera")?;
     let room = room.or_else(|| sky_room_around(camera.origin(), scenery))?.grown(Vec3::splat(2.0));
-    let holds_a_spawn = entities.iter().any(|it| it.class.starts_with("info_player") && room.contains(it.origin()));
-    (!holds_a_spawn).then_some(room).inspect(|room| set_sky_3d(scenery, camera, room, is_teleported_to(room, entities)))
+    let holds_a_spawn =
+        entities.iter().any(|entity| entity.class.starts_with("info_player") && room.contains(entity.origin()));
+    if holds_a_spawn {
+        return None;
+    }
+    set_sky_3d(scenery, camera, &room, is_teleported_to(&room, entities));
+    Some(room)
 }
 
 /// The sky that stands in for one whose pictures are missing.
@@ -44,10 +51,14 @@ fn theme_of_sky(name: &str) -> Theme {
     let is_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
     let day = Theme { wall: [0.60, 0.63, 0.69], haze_distance: f32::INFINITY, ..Theme::default() };
     if is_any(&["night", "space", "star", "borealis", "black"]) {
-        let (zenith, horizon, nadir) = ([0.02, 0.03, 0.10], [0.12, 0.17, 0.32], [0.03, 0.04, 0.10]);
+        let zenith = [0.02, 0.03, 0.10];
+        let horizon = [0.12, 0.17, 0.32];
+        let nadir = [0.03, 0.04, 0.10];
         Theme { zenith, horizon, nadir, sun: [0.62, 0.68, 0.85], clouds: 0.15, stars: 1.0, ..day }
     } else if is_any(&["dusk", "dawn", "sunset", "day01_07", "day01_08", "day01_09", "day02_09"]) {
-        let (zenith, horizon, nadir) = ([0.20, 0.27, 0.56], [0.98, 0.72, 0.52], [0.38, 0.30, 0.40]);
+        let zenith = [0.20, 0.27, 0.56];
+        let horizon = [0.98, 0.72, 0.52];
+        let nadir = [0.38, 0.30, 0.40];
         Theme { zenith, horizon, nadir, sun: [1.0, 0.86, 0.68], ..day }
     } else {
         day
@@ -67,7 +78,7 @@ fn towards_sun(light: &Entity) -> [f32; 3] {
 fn fogs(entities: &[Entity]) -> Vec<(EntityId, Fog)> {
     const MASTER: u32 = 1;
     let mut controllers: Vec<_> =
-        EntityId::enumerate(entities).filter(|(_, it)| it.class == "env_fog_controller").collect();
+        EntityId::enumerate(entities).filter(|(_, entity)| entity.class == "env_fog_controller").collect();
     if let Some(master) = controllers.iter().rposition(|(_, controller)| controller.has_flag(MASTER)) {
         controllers.swap(0, master);
     }
@@ -79,12 +90,13 @@ fn fog(entity: &Entity) -> Fog {
         colour: (entity.vector("fogcolor") / 255.0).clamp(Vec3::ZERO, Vec3::ONE).into(),
         start: entity.number("fogstart"),
         end: entity.number("fogend"),
-        most: entity.get("fogmaxdensity").map_or(1.0, |_| entity.number("fogmaxdensity").clamp(0.0, 1.0)),
+        most: if entity.get("fogmaxdensity").is_some() { entity.number("fogmaxdensity").clamp(0.0, 1.0) } else { 1.0 },
     }
 }
 
 fn is_teleported_to(room: &Bounds, entities: &[Entity]) -> bool {
-    let teleports = entities.iter().filter(|it| it.class.starts_with("trigger_") && it.class.contains("teleport"));
+    let teleports =
+        entities.iter().filter(|entity| entity.class.starts_with("trigger_") && entity.class.contains("teleport"));
     let targets: BTreeSet<String> = teleports.map(|teleport| teleport.text("target").to_lowercase()).collect();
     let is_destination = |entity: &Entity| {
         let is_target = !entity.name().is_empty() && targets.contains(&entity.name().to_lowercase());
@@ -111,30 +123,48 @@ fn sky_room_around(camera: Vec3, scenery: &Scenery) -> Option<Bounds> {
 
 fn set_sky_3d(scenery: &mut Scenery, camera: &Entity, room: &Bounds, is_played: bool) {
     const USUAL_SCALE: f32 = 16.0;
-    scenery.faces.iter_mut().for_each(|face| face.in_sky_3d = room.contains(face.bounds().centre()));
-    scenery.effects.iter_mut().for_each(|effect| effect.in_sky_3d = room.contains(effect.origin));
-    let fog = (camera.number("fogenable") != 0.0).then(|| fog(camera));
-    let scale = Some(camera.number("scale")).filter(|scale| (1.0..=1024.0).contains(scale)).unwrap_or(USUAL_SCALE);
+    for face in &mut scenery.faces {
+        face.in_sky_3d = room.contains(face.bounds().centre());
+    }
+    for effect in &mut scenery.effects {
+        effect.in_sky_3d = room.contains(effect.origin);
+    }
+    let fog = if camera.number("fogenable") != 0.0 { Some(fog(camera)) } else { None };
+    let stated_scale = camera.number("scale");
+    let scale = if (1.0..=1024.0).contains(&stated_scale) { stated_scale } else { USUAL_SCALE };
     scenery.sky_3d = Some(Sky3d { origin: camera.origin(), scale, fog, is_played });
 }
 
+/// The paths of the materials, models and sounds that the scenery needs and that are not found, sorted.
 pub fn missing_files(scenery: &Scenery) -> Vec<String> {
-    let of_effects = scenery.effects.iter().filter_map(|effect| match effect.shape {
-        EffectShape::Sprite { material, .. } | EffectShape::Beam { material, .. } => Some(material),
-        _ => None,
-    });
-    let laid_on = scenery.overlays.iter().map(|it| it.material).chain(scenery.decals.iter().map(|it| it.material));
-    let drawn: BTreeSet<u32> =
-        scenery.faces.iter().map(|face| face.material).chain(laid_on).chain(of_effects).collect();
-    let materials = drawn.into_iter().map(|index| &scenery.materials[index as usize]).filter(|it| !it.is_sky());
-    let sky = (!scenery.sky.is_empty()).then(|| format!("skybox/{}up", scenery.sky));
-    let materials = materials.map(|material| material.name.clone()).chain(sky);
-    let materials = materials.filter_map(|name| Vmt::missing_file(&name, &scenery.files));
+    let mut missing = BTreeSet::new();
+    for index in drawn_materials(scenery) {
+        let material = &scenery.materials[index as usize];
+        if !material.is_sky() {
+            missing.extend(Vmt::missing_file(&material.name, &scenery.files));
+        }
+    }
+    if !scenery.sky.is_empty() {
+        missing.extend(Vmt::missing_file(&format!("skybox/{}up", scenery.sky), &scenery.files));
+    }
     let sounds = scenery.sounds.iter().map(|sound| &sound.path);
-    let others: BTreeSet<&String> = scenery.props.iter().map(|prop| &prop.model).chain(sounds).collect();
-    materials
-        .chain(others.into_iter().filter(|path| !scenery.files.has(path)).cloned())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    let models_and_sounds: BTreeSet<&String> = scenery.props.iter().map(|prop| &prop.model).chain(sounds).collect();
+    for path in models_and_sounds {
+        if !scenery.files.has(path) {
+            missing.insert(path.clone());
+        }
+    }
+    missing.into_iter().collect()
+}
+
+fn drawn_materials(scenery: &Scenery) -> BTreeSet<u32> {
+    let mut drawn: BTreeSet<u32> = scenery.faces.iter().map(|face| face.material).collect();
+    drawn.extend(scenery.overlays.iter().map(|overlay| overlay.material));
+    drawn.extend(scenery.decals.iter().map(|decal| decal.material));
+    for effect in &scenery.effects {
+        if let EffectShape::Sprite { material, .. } | EffectShape::Beam { material, .. } = effect.shape {
+            drawn.insert(material);
+        }
+    }
+    drawn
 }

@@ -1,4 +1,4 @@
-//! The entities that are light and air: sprites, beams, spotlights and particles.
+//! Visual effects: sprites, beams, spotlights and particles.
 
 use crate::collision::{Bounds, EntityId, Vec3, rotation_from_angles};
 use crate::map::{Entity, RenderMode};
@@ -97,7 +97,7 @@ impl Effect {
                 let half = ["horizontalglowsize", "verticalglowsize"].map(|key| positive(entity, key, 30.0));
                 EffectShape::Halo { size: Vec2::from(half) * 2.0 }
             }
-            // One with a life strikes now and then, at random.
+            // A beam with a `life` only flashes now and then, at random, and is not drawn.
             "env_beam" if entity.number("life") == 0.0 => {
                 let start = map.named(entity.text("lightningstart")).unwrap_or(own);
                 beam(entity, [start, map.named(entity.text("lightningend"))?], "boltwidth", map)
@@ -107,7 +107,7 @@ impl Effect {
                 length: positive(entity, "spotlightlength", 500.0),
                 width: positive(entity, "spotlightwidth", 10.0).min(WIDEST_SPOTLIGHT),
             },
-            _ => EffectShape::Particles(particles(entity, volume.map_or(Vec3::ZERO, |it| it.size() / 2.0))?),
+            _ => EffectShape::Particles(particles(entity, volume.map_or(Vec3::ZERO, |bounds| bounds.size() / 2.0))?),
         };
         let origin = volume.map_or(own.position, |volume| volume.centre());
         Some(Self { entity: index, origin, angles: entity.angles(), shape, in_sky_3d: false })
@@ -118,10 +118,12 @@ impl Effect {
 const WIDEST_SPOTLIGHT: f32 = 102.3;
 const LARGEST_SPRITE_SCALE: f32 = 64.0;
 
-/// A size, speed or time, which is never absurd.
+/// A size, speed or time from a key, capped. It is `usual` if the key is missing or not above 0.
 fn positive(entity: &Entity, key: &str, usual: f32) -> f32 {
     const LARGEST: f32 = 32_768.0;
-    Some(entity.number(key)).filter(|number| *number > 0.0).unwrap_or(usual).min(LARGEST)
+    let stated = entity.number(key);
+    let number = if stated > 0.0 { stated } else { usual };
+    number.min(LARGEST)
 }
 
 fn sprite(entity: &Entity, map: &mut impl Surroundings) -> EffectShape {
@@ -140,7 +142,8 @@ fn sprite(entity: &Entity, map: &mut impl Surroundings) -> EffectShape {
 
 fn beam(entity: &Entity, ends: [BeamEnd; 2], width_key: &str, map: &mut impl Surroundings) -> EffectShape {
     // The key is half the width, and the scroll is in tenths of the texture a second.
-    let (width, scroll) = (2.0 * positive(entity, width_key, 1.0), entity.number("texturescroll") / 10.0);
+    let width = 2.0 * positive(entity, width_key, 1.0);
+    let scroll = entity.number("texturescroll") / 10.0;
     EffectShape::Beam { material: map.material(entity.text("texture")), ends, width, scroll }
 }
 
@@ -150,14 +153,16 @@ fn particles(entity: &Entity, reach: Vec3) -> Option<Particles> {
     let jet = |direction: Vec3, reach: Vec3| {
         let speed = number("speed", 100.0);
         let seconds = number("jetlength", 100.0) / speed;
-        let (widths, count) = ([number("startsize", 10.0), number("endsize", 25.0)], number("rate", 20.0) * seconds);
-        let (velocity, scatter) = (direction * speed, number("spreadspeed", 0.0));
+        let widths = [number("startsize", 10.0), number("endsize", 25.0)];
+        let count = number("rate", 20.0) * seconds;
+        let velocity = direction * speed;
+        let scatter = number("spreadspeed", 0.0);
         Particles {
             kind: ParticleKind::Smoke,
             reach,
             velocity,
             scatter,
-            widths: widths.map(|it| 2.0 * it),
+            widths: widths.map(|radius| 2.0 * radius),
             seconds,
             count,
         }
@@ -172,8 +177,10 @@ fn particles(entity: &Entity, reach: Vec3) -> Option<Particles> {
         "env_smokestack" => jet(facing.z_axis, Vec3::new(1.0, 1.0, 0.0) * number("basespread", 0.0)),
         "env_fire" => {
             let height = number("firesize", 64.0);
-            let (reach, widths) = (Vec3::new(0.15, 0.15, 0.0) * height, [0.6 * height, 0.2 * height]);
-            let (velocity, scatter) = (Vec3::Z * height, 0.1 * height);
+            let reach = Vec3::new(0.15, 0.15, 0.0) * height;
+            let widths = [0.6 * height, 0.2 * height];
+            let velocity = Vec3::Z * height;
+            let scatter = 0.1 * height;
             Particles { kind: ParticleKind::Fire, reach, velocity, scatter, widths, seconds: 1.0, count: 24.0 }
         }
         // A mote's size is given for the screen, and not in units.
@@ -191,7 +198,8 @@ fn particles(entity: &Entity, reach: Vec3) -> Option<Particles> {
             ..drift(ParticleKind::Mark, 14.0, 2.0, 16.0)
         },
         "linked_portal_door" => {
-            let (width, height) = (number("width", 128.0), number("height", 128.0));
+            let width = number("width", 128.0);
+            let height = number("height", 128.0);
             let reach = facing.y_axis.abs() * width + facing.z_axis.abs() * height;
             Particles { reach, velocity: facing.x_axis * 24.0, ..drift(ParticleKind::Mark, 14.0, 2.0, 48.0) }
         }

@@ -122,9 +122,12 @@ pub fn pattern_brightness(pattern: &str, seconds: f32) -> f32 {
 pub(super) fn switch_of(entity: &Entity, index: EntityId) -> Option<LightSwitch> {
     const FIRST_SWITCHED: usize = 32;
     let style = entity.number("style") as usize;
-    (entity.class.starts_with("light") && (FIRST_SWITCHED..Lightmap::STYLES).contains(&style)).then(|| {
-        let own = Some(entity.text("pattern")).filter(|pattern| !pattern.is_empty());
-        let pattern = own.unwrap_or(standard_pattern(entity.number("defaultstyle") as usize));
-        LightSwitch { entity: index, style: style as u8, pattern: pattern.to_lowercase() }
-    })
+    if !entity.class.starts_with("light") || !(FIRST_SWITCHED..Lightmap::STYLES).contains(&style) {
+        return None;
+    }
+    let pattern = match entity.text("pattern") {
+        "" => standard_pattern(entity.number("defaultstyle") as usize),
+        own => own,
+    };
+    Some(LightSwitch { entity: index, style: style as u8, pattern: pattern.to_lowercase() })
 }

@@ -149,6 +149,7 @@ pub struct Fog {
     pub colour: Colour,
     pub start: f32,
     pub end: f32,
+    /// The greatest density that it reaches, from 0 to 1.
     pub most: f32,
 }
 

@@ -26,12 +26,18 @@ impl Sound {
         /// Marks before a file's name that tell the engine how to mix it.
         const MIXING_MARKS: &str = "*#@><^)}$!?&~`+%(";
         let name = asset_name(entity.text("message").trim_start_matches(|mark| MIXING_MARKS.contains(mark)));
-        let or_usual = |key, usual| Some(entity.number(key)).filter(|number| *number > 0.0).unwrap_or(usual);
-        (entity.class == "ambient_generic" && !name.is_empty()).then(|| Self {
+        if entity.class != "ambient_generic" || name.is_empty() {
+            return None;
+        }
+        let or_usual = |key, usual: f32| {
+            let stated = entity.number(key);
+            if stated > 0.0 { stated } else { usual }
+        };
+        Some(Self {
             entity: index,
             path: format!("sound/{}", name.trim_start_matches('/')),
             origin: entity.origin(),
-            radius: (!entity.has_flag(HEARD_EVERYWHERE)).then(|| or_usual("radius", USUAL_RADIUS)),
+            radius: if entity.has_flag(HEARD_EVERYWHERE) { None } else { Some(or_usual("radius", USUAL_RADIUS)) },
             speed: or_usual("pitch", 100.0).clamp(1.0, 255.0) / 100.0,
             starts_again: entity.has_flag(PLAYS_ONCE),
         })

@@ -3,7 +3,7 @@
 use super::light::{AmbientCube, AmbientSample};
 use crate::collision::{Bounds, Plane, Vec3};
 
-/// A walk of the tree that takes more steps is given up. What is that large can be seen from anywhere.
+/// A walk of the tree that takes more steps is given up. A box that large is drawn from everywhere.
 const LONGEST_WALK: usize = 8192;
 
 /// Empty for a source map.
@@ -52,17 +52,24 @@ impl VisibleSet {
 impl Space {
     /// The leaves that a box touches. Nothing if there are too many to list.
     fn leaves_in(&self, bounds: Bounds) -> Option<Vec<&Leaf>> {
-        let (centre, reach) = (bounds.centre(), bounds.size() / 2.0);
-        let (mut waiting, mut leaves) = (vec![self.root?], Vec::new());
+        let centre = bounds.centre();
+        let reach = bounds.size() / 2.0;
+        let mut waiting = vec![self.root?];
+        let mut leaves = Vec::new();
         for _ in 0..LONGEST_WALK {
             match waiting.pop() {
                 None => return Some(leaves),
                 Some(Child::Leaf(index)) => leaves.push(self.leaves.get(index)?),
                 Some(Child::Node(index)) => {
                     let Node { plane, children: [front, back] } = self.nodes.get(index)?;
-                    let (height, spread) = (plane.normal.dot(centre) - plane.dist, plane.normal.abs().dot(reach));
-                    waiting.extend((height + spread >= 0.0).then_some(front));
-                    waiting.extend((height - spread < 0.0).then_some(back));
+                    let height = plane.normal.dot(centre) - plane.dist;
+                    let spread = plane.normal.abs().dot(reach);
+                    if height + spread >= 0.0 {
+                        waiting.push(*front);
+                    }
+                    if height - spread < 0.0 {
+                        waiting.push(*back);
+                    }
                 }
             }
         }
@@ -82,7 +89,7 @@ impl Space {
         let mut clusters: Vec<u32> = self.leaves_in(bounds)?.iter().filter_map(|leaf| leaf.cluster).collect();
         clusters.sort_unstable();
         clusters.dedup();
-        Some(clusters).filter(|clusters| !clusters.is_empty())
+        if clusters.is_empty() { None } else { Some(clusters) }
     }
 
     /// Nothing where the map does not say.
@@ -114,12 +121,16 @@ impl Space {
 
     /// The ambient light at `point`, from the samples in the leaves that `around` touches. The nearest count most.
     pub fn ambient_light(&self, point: Vec3, around: Bounds) -> Option<AmbientCube> {
-        let (mut sum, mut total) = ([Vec3::ZERO; 6], 0.0);
-        for sample in self.leaves_in(around)?.iter().filter(|leaf| leaf.cluster.is_some()).flat_map(|it| &it.ambient) {
+        let mut sum = [Vec3::ZERO; 6];
+        let mut total = 0.0;
+        let leaves = self.leaves_in(around)?;
+        for sample in leaves.iter().filter(|leaf| leaf.cluster.is_some()).flat_map(|leaf| &leaf.ambient) {
             let weight = 1.0 / (sample.position.distance_squared(point) + 1.0);
-            sum.iter_mut().zip(sample.cube).for_each(|(side, light)| *side += light * weight);
+            for (side, light) in sum.iter_mut().zip(sample.cube) {
+                *side += light * weight;
+            }
             total += weight;
         }
-        (total > 0.0).then(|| sum.map(|side| side / total))
+        if total > 0.0 { Some(sum.map(|side| side / total)) } else { None }
     }
 }

@@ -24,7 +24,8 @@ struct Meaning {
 
 impl Meaning {
     fn of(name: &str) -> Option<Self> {
-        let (mut words, mut rest) = (Vec::new(), name);
+        let mut words = Vec::new();
+        let mut rest = name;
         while !rest.is_empty() {
             let found = WORD.captures(rest)?;
             words.push(found.get(1)?.as_str());
@@ -54,7 +55,8 @@ impl Meaning {
             (Some(0 | 1), _) => Some((ZoneKind::Start, 0)),
             (Some(number), _) => Some((ZoneKind::Stage, number)),
             _ if self.is_end => Some((ZoneKind::End, 0)),
-            _ => self.is_start.then_some((ZoneKind::Start, 0)),
+            _ if self.is_start => Some((ZoneKind::Start, 0)),
+            _ => None,
         }
     }
 }
@@ -64,16 +66,26 @@ pub fn guess_zones(entities: &[Entity]) -> Vec<Zone> {
     let triggers = entities.iter().filter(|entity| matches!(&entity.class[..], "trigger_multiple" | "trigger_once"));
     let names: BTreeSet<String> = triggers.map(|trigger| trigger.name().to_lowercase()).collect();
     let named: Vec<(&String, Meaning)> = names.iter().filter_map(|name| Some((name, Meaning::of(name)?))).collect();
-    let zone = |(name, meaning): &(&String, Meaning), (kind, number)| Zone {
-        target: Some(ZoneTarget::Name((*name).clone())),
+    let zone = |name: &str, meaning: &Meaning, kind, number| Zone {
+        target: Some(ZoneTarget::Name(name.to_owned())),
         ..Zone::new(kind, Track(meaning.bonus.unwrap_or(0)), number, Bounds::EMPTY)
     };
-    let mut zones: Vec<Zone> = named.iter().filter_map(|it| Some(zone(it, it.1.zone()?))).collect();
+    let mut zones = Vec::new();
+    for (name, meaning) in &named {
+        if let Some((kind, number)) = meaning.zone() {
+            zones.push(zone(name, meaning, kind, number));
+        }
+    }
     let has = |zones: &[Zone], kind| zones.iter().any(|zone| zone.kind == kind && zone.track.is_main());
     if !has(&zones, ZoneKind::End) {
         let stages = named.iter().filter(|(_, meaning)| meaning.bonus.is_none() && meaning.stage.is_some());
-        let last = stages.max_by_key(|(_, meaning)| (meaning.stage, meaning.is_end)).filter(|(_, last)| last.is_end);
-        zones.extend(last.map(|last| zone(last, (ZoneKind::End, 0))));
+        let last = stages.max_by_key(|(_, meaning)| (meaning.stage, meaning.is_end));
+        // The end of the last stage serves as the end of the map.
+        if let Some((name, meaning)) = last
+            && meaning.is_end
+        {
+            zones.push(zone(name, meaning, ZoneKind::End, 0));
+        }
     }
     zones.sort_by_key(|zone| (zone.track, zone.kind == ZoneKind::End, zone.kind != ZoneKind::Start, zone.number));
     if has(&zones, ZoneKind::Start) || has(&zones, ZoneKind::End) { zones } else { Vec::new() }

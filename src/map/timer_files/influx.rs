@@ -12,14 +12,15 @@ const TYPES: [(&str, ZoneKind); 4] = [
     ("stage", ZoneKind::Stage),
     ("checkpoint", ZoneKind::Checkpoint),
 ];
-/// Bonuses count on from it.
+/// The `run_id` of the main track. Bonuses count on from it.
 const MAIN_RUN: f64 = 1.0;
 
 pub(super) fn zones(text: &str) -> Result<MapZones> {
     let document = Document::parse(text)?;
     let blocks = || document.root().children().flat_map(Node::children).filter(|node| node.value().is_none());
     check_count(blocks().count(), limits::ZONES, "zones")?;
-    let (mut zones, mut faults) = (Vec::new(), Vec::new());
+    let mut zones = Vec::new();
+    let mut faults = Vec::new();
     for block in blocks() {
         let typed = block.get("type").unwrap_or_default();
         match TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed)) {

@@ -176,7 +176,8 @@ impl<'a> Reader<'a> {
             let line = self.tokens.line;
             let values = self.values()?;
             if values.len() != table.columns.len() {
-                let (values, columns) = (values.len(), table.columns.len());
+                let values = values.len();
+                let columns = table.columns.len();
                 return Err(Error::new(format!("the row has {values} values for {columns} columns")));
             }
             self.rows += 1;

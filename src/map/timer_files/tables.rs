@@ -95,8 +95,13 @@ impl ZoneTables {
         let known = tables.iter().position(|rows| rows.table == table && rows.kind == kind);
         let index = known.unwrap_or(tables.len());
         if known.is_none() {
-            let (zones, spawns, faults) = Default::default();
-            tables.push(Rows { table: table.to_owned(), kind, zones, spawns, faults });
+            tables.push(Rows {
+                table: table.to_owned(),
+                kind,
+                zones: Vec::new(),
+                spawns: Vec::new(),
+                faults: Vec::new(),
+            });
             check_count(tables.len(), limits::SQL_TABLES, "tables")?;
         }
         tables[index].add(row)

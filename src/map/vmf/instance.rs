@@ -92,15 +92,15 @@ impl Placement {
             let key = key.to_ascii_lowercase();
             *value = self.substitute(value).into_owned();
             let is_output = key.starts_with("on") || key.starts_with("out");
-            let output_target = value.find([',', '\x1b']).filter(|_| is_output);
-            if let Some(end) = output_target {
+            // An output starts with the name of its target.
+            if is_output && let Some(end) = value.find([',', '\x1b']) {
                 *value = self.rename(&value[..end]) + &value[end..];
             } else if NAME_KEYS.contains(&key.trim_end_matches(|letter: char| letter.is_ascii_digit())) {
                 *value = self.rename(value);
             }
         }
         if self.pose != Pose::HOME {
-            self.carry(entity, has_brushes);
+            self.move_into_place(entity, has_brushes);
         }
     }
 
@@ -111,7 +111,7 @@ impl Placement {
         }
     }
 
-    fn carry(&self, entity: &mut Entity, has_brushes: bool) {
+    fn move_into_place(&self, entity: &mut Entity, has_brushes: bool) {
         let is_turned = entity.angles() != Vec3::ZERO;
         if !has_brushes || is_turned || entity.get("origin").is_some() {
             set_vector(entity, "origin", self.pose.apply(entity.origin()));
@@ -132,6 +132,7 @@ impl Placement {
 }
 
 fn set_vector(entity: &mut Entity, key: &str, vector: Vec3) {
+    // Adding zero turns -0 into 0.
     let Vec3 { x, y, z } = vector + 0.0;
     entity.keys.retain(|(name, _)| !name.eq_ignore_ascii_case(key));
     entity.keys.push((key.into(), format!("{x} {y} {z}")));

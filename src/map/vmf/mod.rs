@@ -8,8 +8,7 @@ use super::budget::Budget;
 use super::draft::{BrushModel, Draft};
 use super::{BrokenBrush, Entity, Face, Format, LoadOptions, Material, friction};
 use crate::collision::{Bounds, Contents, Part};
-use crate::files::check_count;
-use crate::files::{Error, Job, Result, limits, read_text};
+use crate::files::{Error, Job, Result, check_count, limits, read_text};
 use crate::source::SearchPath;
 use crate::source::folder::Folder;
 use crate::source::keyvalues::{Document, Node, number_array};
@@ -87,7 +86,8 @@ impl Reader<'_> {
     }
 
     fn read_entity(&mut self, block: Node, placement: &Placement) -> Result<()> {
-        let (mut entity, has_brushes) = (entity(block)?, block.block("solid").is_some());
+        let mut entity = entity(block)?;
+        let has_brushes = block.block("solid").is_some();
         placement.adopt(&mut entity, has_brushes);
         self.budget.add_entity(&entity)?;
         if entity.class == "func_instance" {
@@ -102,7 +102,9 @@ impl Reader<'_> {
             "func_detail" => self.add_to_world(model),
             "func_ladder" => {
                 let ladder = Contents::SOLID.union(Contents::LADDER);
-                model.parts.iter_mut().for_each(|part| part.contents = part.contents.union(ladder));
+                for part in &mut model.parts {
+                    part.contents = part.contents.union(ladder);
+                }
                 self.add_to_world(model);
             }
             _ if has_brushes => {
@@ -119,9 +121,11 @@ impl Reader<'_> {
         self.instances += 1;
         check_count(self.instances, limits::INSTANCES, "instances")?;
         check_count(self.open_files.len(), limits::NESTING, "instances within instances")?;
-        let (name, parent) = (instance.text("file"), &self.open_files[self.open_files.len() - 1]);
+        let name = instance.text("file");
+        let parent = &self.open_files[self.open_files.len() - 1];
         let Some(path) = instance::find_file(name, parent, &self.root_folder) else {
-            let (id, folder) = (instance.text("hammerid"), self.root_folder.root.display());
+            let id = instance.text("hammerid");
+            let folder = self.root_folder.root.display();
             self.draft.map.warnings.push(format!("func_instance {id} was left out: `{name}` is not in {folder}"));
             self.draft.map.entities.push(instance.clone());
             return Ok(());
@@ -173,15 +177,17 @@ impl Reader<'_> {
         map.brush_count += 1;
         map.displacement_count += solid.displacements;
         // A brush has one friction: that of the face on which a player would stand.
-        let mut top = (f32::MIN, Part::ORDINARY_FRICTION);
+        let mut top_normal_z = f32::MIN;
+        let mut top_friction = Part::ORDINARY_FRICTION;
         for (name, face) in solid.faces {
             let (material, friction) = *self.materials.entry(name).or_insert_with_key(|name| {
                 let is_water = self.roles.of(name) == Role::Water;
                 scenery.materials.push(Material { name: name.clone(), is_water, ..Material::default() });
                 (scenery.materials.len() as u32 - 1, friction::of(name, &scenery.files))
             });
-            if face.vertices[0].normal.z > top.0 {
-                top = (face.vertices[0].normal.z, friction);
+            if face.vertices[0].normal.z > top_normal_z {
+                top_normal_z = face.vertices[0].normal.z;
+                top_friction = friction;
             }
             self.budget.add_face(&face)?;
             model.faces.push(Face { material, ..face });
@@ -189,7 +195,7 @@ impl Reader<'_> {
         if solid.is_clip {
             model.clips.push(model.parts.len());
         }
-        model.parts.extend(solid.parts.into_iter().map(|part| Part { friction: top.1, ..part }));
+        model.parts.extend(solid.parts.into_iter().map(|part| Part { friction: top_friction, ..part }));
         Ok(())
     }
 

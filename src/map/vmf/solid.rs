@@ -41,7 +41,9 @@ fn build(solid: Node, id: u32, placement: &Placement, roles: &Roles) -> Result<S
     let is_clip = tools::is_clip(&roles);
     let mut built = Solid { parts: Vec::new(), faces: Vec::new(), bounds: convex.bounds, displacements, is_clip };
     for (index, material) in materials.into_iter().enumerate() {
-        let (side, normal, polygon) = (sides[index], convex.faces[index].normal, &convex.polygons[index]);
+        let side = sides[index];
+        let normal = convex.faces[index].normal;
+        let polygon = &convex.polygons[index];
         let is_drawn = match roles[index] {
             Role::Water => normal.z > 0.0,
             role => matches!(role, Role::Drawn | Role::Passable | Role::Sky) && contents != Contents::WATER,
@@ -90,8 +92,10 @@ fn displacement(block: Node, normal: Vec3, placement: &Placement) -> Result<Disp
     let number = |key| block.get(key).and_then(number_array).map_or(0.0, |[number]| number);
     let side = Displacement::side_at(number("power") as i64)?;
     let start = block.get("startposition").and_then(number_array).ok_or("its displacement has no `startposition`")?;
-    let (directions, offsets) = (grid(block, "normals", side, 3)?, grid(block, "offsets", side, 3)?);
-    let (distances, alphas) = (grid(block, "distances", side, 1)?, grid(block, "alphas", side, 1)?);
+    let directions = grid(block, "normals", side, 3)?;
+    let offsets = grid(block, "offsets", side, 3)?;
+    let distances = grid(block, "distances", side, 1)?;
+    let alphas = grid(block, "alphas", side, 1)?;
     let raised = normal * number("elevation") as f32;
     let point = |index: usize| {
         let vector = |grid: &[f64]| DVec3::from_slice(&grid[3 * index..]);

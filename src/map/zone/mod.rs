@@ -160,10 +160,15 @@ impl Zone {
 
     /// Whether every number in it is within the limits. A file can hold any.
     pub(crate) fn is_in_range(&self) -> bool {
-        let corners = [self.bounds.min, self.bounds.max].into_iter().filter(|_| !self.bounds.is_empty());
+        let is_in_the_map = |point: Vec3| point.abs().cmple(Vec3::splat(limits::COORDINATE)).all();
+        let corners_are_in_range =
+            self.bounds.is_empty() || (is_in_the_map(self.bounds.min) && is_in_the_map(self.bounds.max));
         let own_limit = self.server_rules.as_ref().and_then(|rules| rules.start_speed_limit);
-        corners.chain(self.destination).all(|point| point.abs().cmple(Vec3::splat(limits::COORDINATE)).all())
-            && [self.value].into_iter().chain(self.yaw).chain(own_limit).all(f32::is_finite)
+        corners_are_in_range
+            && self.destination.is_none_or(is_in_the_map)
+            && self.value.is_finite()
+            && self.yaw.is_none_or(f32::is_finite)
+            && own_limit.is_none_or(f32::is_finite)
             && self.pitch.abs() <= View::MAX_PITCH
     }
 
@@ -201,7 +206,13 @@ impl SpeedRules {
 
     /// If a horizontal speed over the limit is cut on every tick inside, the share of the limit that it is cut to.
     pub fn cuts_to(self) -> Option<f32> {
-        if self.0 & Self::LIMIT_TO_A_THIRD != 0 { Some(1.0 / 3.0) } else { (self.0 & Self::LIMIT != 0).then_some(1.0) }
+        if self.0 & Self::LIMIT_TO_A_THIRD != 0 {
+            Some(1.0 / 3.0)
+        } else if self.0 & Self::LIMIT != 0 {
+            Some(1.0)
+        } else {
+            None
+        }
     }
 
     /// Whether a jump on the tick after landing loses all horizontal speed.

@@ -65,7 +65,10 @@ pub struct ShavitZone {
 impl ShavitZone {
     /// The zone, or nothing if it is [left out](Self::why_left_out). An error names the column that is wrong.
     pub fn to_zone(&self) -> Result<Option<Zone>, String> {
-        let Some(kind) = self.zone_kind().filter(|_| self.why_left_out().is_none()) else { return Ok(None) };
+        let Some(kind) = self.zone_kind() else { return Ok(None) };
+        if self.why_left_out().is_some() {
+            return Ok(None);
+        }
         let number = if matches!(kind, ZoneKind::Stage | ZoneKind::Checkpoint) { self.data } else { 0.0 };
         if !(0.0..=limits::ZONES as f64).contains(&number)
             || number.fract() != 0.0
@@ -76,14 +79,14 @@ impl ShavitZone {
         let corners = Bounds::between(point("point_a", self.point_a)?, point("point_b", self.point_b)?);
         Ok(Some(Zone {
             target: self.trigger()?,
-            destination: (self.dest != [0.0; 3]).then(|| point("dest", self.dest)).transpose()?,
+            destination: if self.dest == [0.0; 3] { None } else { Some(point("dest", self.dest)?) },
             value: if kind.has_value() { self.value()? } else { 0.0 },
             server_rules: Some(self.server_rules(kind)),
             ..Zone::new(kind, self.track, number as u32, if self.has_box() { corners } else { Bounds::EMPTY })
         }))
     }
 
-    /// The same where a row that is left out and one that is wrong cost the same.
+    /// Like [`Self::to_zone`], but a row that is left out is an error too.
     pub fn to_zone_or_reason(&self) -> Result<Zone, String> {
         self.to_zone()?.ok_or_else(|| self.why_left_out().unwrap_or_default())
     }
@@ -92,8 +95,10 @@ impl ShavitZone {
     pub fn why_left_out(&self) -> Option<String> {
         match self.zone_kind() {
             None => Some(format!("`{}` zones are not supported", self.kind.trim())),
-            Some(ZoneKind::CustomSpawn) => (self.dest == [0.0; 3]).then(|| "it has no `dest`".into()),
-            Some(_) => (!self.has_box() && self.trigger_text().is_none()).then(|| "it has no corners".into()),
+            Some(ZoneKind::CustomSpawn) if self.dest == [0.0; 3] => Some("it has no `dest`".into()),
+            Some(ZoneKind::CustomSpawn) => None,
+            Some(_) if !self.has_box() && self.trigger_text().is_none() => Some("it has no corners".into()),
+            Some(_) => None,
         }
     }
 
@@ -118,11 +123,12 @@ impl ShavitZone {
         let is_bits = self.data.abs() > LARGEST_VALUE;
         let value = if is_bits { f32::from_bits(self.data as i64 as u32) } else { self.data as f32 };
         let is_in_range = f64::from(value.abs()) <= LARGEST_VALUE;
-        is_in_range.then_some(value).ok_or(format!("`data` is past the limit of {LARGEST_VALUE}"))
+        if is_in_range { Ok(value) } else { Err(format!("`data` is past the limit of {LARGEST_VALUE}")) }
     }
 
     fn trigger_text(&self) -> Option<&str> {
-        Some(self.target.trim()).filter(|target| self.form != 0 && !target.is_empty())
+        let target = self.target.trim();
+        if self.form == 0 || target.is_empty() { None } else { Some(target) }
     }
 
     fn trigger(&self) -> Result<Option<ZoneTarget>, String> {
@@ -140,27 +146,31 @@ impl ShavitZone {
     }
 
     fn server_rules(&self, kind: ZoneKind) -> ServerRules {
-        let (is_box, renames) = (self.form == 0, can_rename(kind));
+        let is_box = self.form == 0;
+        let renames = can_rename(kind);
         let (to_set, to_test) =
             if renames { self.target.split_once(';').unwrap_or((&self.target, "")) } else { ("", &self.target[..]) };
-        let name_test = (is_box && self.has(flag::ONLY_IF_NAMED | flag::ONLY_IF_NOT_NAMED)).then(|| NameTest {
-            text: to_test.trim().into(),
-            is_class: self.has(flag::TEST_CLASS),
-            must_match: self.has(flag::ONLY_IF_NAMED),
-        });
-        let rename = (is_box && renames && self.has(flag::SET_NAME | flag::SET_CLASS)).then(|| Rename {
-            text: to_set.trim().into(),
-            sets_name: self.has(flag::SET_NAME),
-            sets_class: self.has(flag::SET_CLASS),
-            on_leaving: self.has(flag::SET_ON_LEAVING),
-        });
-        ServerRules {
+        let mut rules = ServerRules {
             speed: self.speedlimit.map(SpeedRules).unwrap_or_default(),
-            start_speed_limit: None,
             ignores_filter: self.has(flag::IGNORE_FILTER),
-            name_test,
-            rename,
+            ..ServerRules::default()
+        };
+        if is_box && self.has(flag::ONLY_IF_NAMED | flag::ONLY_IF_NOT_NAMED) {
+            rules.name_test = Some(NameTest {
+                text: to_test.trim().into(),
+                is_class: self.has(flag::TEST_CLASS),
+                must_match: self.has(flag::ONLY_IF_NAMED),
+            });
         }
+        if is_box && renames && self.has(flag::SET_NAME | flag::SET_CLASS) {
+            rules.rename = Some(Rename {
+                text: to_set.trim().into(),
+                sets_name: self.has(flag::SET_NAME),
+                sets_class: self.has(flag::SET_CLASS),
+                on_leaving: self.has(flag::SET_ON_LEAVING),
+            });
+        }
+        rules
     }
 
     /// The row for a zone's type, shape and value. Its `server_rules` are not in it.
@@ -196,5 +206,5 @@ fn can_rename(kind: ZoneKind) -> bool {
 
 fn point(column: &str, point: [f32; 3]) -> Result<Vec3, String> {
     let is_near = point.iter().all(|part| part.abs() <= limits::COORDINATE);
-    is_near.then_some(Vec3::from(point)).ok_or(format!("`{column}` is past the limit of {}", limits::COORDINATE))
+    if is_near { Ok(Vec3::from(point)) } else { Err(format!("`{column}` is past the limit of {}", limits::COORDINATE)) }
 }

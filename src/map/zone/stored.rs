@@ -41,7 +41,7 @@ impl From<Zone> for StoredZone {
             ZoneTarget::HammerId(id) => StoredTarget::HammerId(id),
             ZoneTarget::Origin(origin) => StoredTarget::Origin(origin.into()),
         });
-        let corners = (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()]);
+        let corners = if bounds.is_empty() { None } else { Some([bounds.min.into(), bounds.max.into()]) };
         Self {
             kind,
             track,

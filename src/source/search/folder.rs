@@ -32,18 +32,28 @@ impl Folder {
 
     /// The file at `path`, in any letter case.
     pub fn find(&self, path: &str) -> Option<PathBuf> {
-        let found = tidy(path)?.split('/').try_fold(self.root.clone(), |folder, step| {
-            Some(folder.join(step)).filter(|exact| exact.exists()).or_else(|| {
-                let mut listings = self.listings.lock().ok()?;
-                listings.entry(folder).or_insert_with_key(|folder| listing(folder)).get(&step.to_lowercase()).cloned()
-            })
-        });
-        found.filter(|path| path.is_file())
+        let mut found = self.root.clone();
+        for step in tidy(path)?.split('/') {
+            found = self.entry_in(found, step)?;
+        }
+        if found.is_file() { Some(found) } else { None }
+    }
+
+    /// The entry of exactly this name, or else one that differs only in letter case.
+    fn entry_in(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
+        let exact = folder.join(name);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let mut listings = self.listings.lock().ok()?;
+        let by_name = listings.entry(folder).or_insert_with_key(|folder| listing(folder));
+        by_name.get(&name.to_lowercase()).cloned()
     }
 }
 
 fn listing(folder: &Path) -> HashMap<String, PathBuf> {
     let mut paths = entries(folder);
+    // Of two names that differ only in case, the one that sorts first wins.
     paths.reverse();
     paths
         .into_iter()

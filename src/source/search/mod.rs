@@ -48,7 +48,7 @@ impl SearchPath {
         places.extend(folders_beside(map).into_iter().map(Folder::new).map(Place::Folder));
         let own = places.len();
         let named = games.named.split(';').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from);
-        let installed = games.finds_installed.then(installed_game).flatten();
+        let installed = if games.finds_installed { installed_game() } else { None };
         for path in named.chain(installed).flat_map(|game| within_game(&game)) {
             let place =
                 if path.is_dir() { Ok(Place::Folder(Folder::new(path))) } else { Vpk::open(&path).map(Place::Vpk) };
@@ -125,21 +125,24 @@ fn folders_beside(map: &Path) -> Vec<PathBuf> {
 fn installed_game() -> Option<PathBuf> {
     steamlocate::locate_all().ok()?.into_iter().find_map(|steam| {
         let (app, library) = steam.find_app(CSS_STEAM_ID).ok()??;
-        Some(library.resolve_app_dir(&app)).filter(|folder| folder.is_dir())
+        let folder = library.resolve_app_dir(&app);
+        if folder.is_dir() { Some(folder) } else { None }
     })
 }
 
 /// The folders and VPKs of a game folder such as `cstrike`, or of the install folder above it.
 fn within_game(game: &Path) -> Vec<PathBuf> {
-    let listing = |folder: &Path, keep: &dyn Fn(&Path) -> bool| {
-        folder::entries(folder).into_iter().filter(|path| keep(path)).collect::<Vec<_>>()
-    };
-    let folders = [game.join("cstrike"), game.join("hl2")].into_iter().filter(|folder| folder.is_dir());
-    (folders.chain([game.to_owned()]))
-        .flat_map(|folder| {
-            let custom = listing(&folder.join("custom"), &|path| path.is_dir() || vpk::is_index(path));
-            let downloads = Some(folder.join("download")).filter(|folder| folder.is_dir());
-            custom.into_iter().chain(listing(&folder, &vpk::is_index)).chain([folder]).chain(downloads)
-        })
-        .collect()
+    let inner_games = [game.join("cstrike"), game.join("hl2")].into_iter().filter(|folder| folder.is_dir());
+    let mut places = Vec::new();
+    for folder in inner_games.chain([game.to_owned()]) {
+        let custom = folder::entries(&folder.join("custom"));
+        places.extend(custom.into_iter().filter(|path| path.is_dir() || vpk::is_index(path)));
+        places.extend(folder::entries(&folder).into_iter().filter(|path| vpk::is_index(path)));
+        let downloads = folder.join("download");
+        places.push(folder);
+        if downloads.is_dir() {
+            places.push(downloads);
+        }
+    }
+    places
 }

@@ -1,8 +1,7 @@
 //! The zip archive that a compiled map carries.
 
 use super::{check_length, key_of_bytes};
-use crate::files::check_count;
-use crate::files::{Error, Result, limits};
+use crate::files::{Error, Result, check_count, limits};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -46,7 +45,7 @@ impl Seek for Stretch {
             SeekFrom::End(offset) => self.range.end.checked_add_signed(offset),
             SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
         };
-        self.position = position.filter(|&it| it >= self.range.start).ok_or(io::ErrorKind::InvalidInput)?;
+        self.position = position.filter(|&position| position >= self.range.start).ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position - self.range.start)
     }
 }
@@ -103,13 +102,15 @@ fn mended(pack: &[u8]) -> Option<Vec<u8>> {
     let start = pack.windows(END_RECORD_SIZE).rposition(|record| record.starts_with(b"PK\x05\x06"))?;
     let (record, comment) = pack[start..].split_at(END_RECORD_SIZE);
     let claimed = u16::from_le_bytes(record[COMMENT_LENGTH].try_into().ok()?);
-    (record[FILES_ON_THIS_DISK] != record[FILES] || usize::from(claimed) > comment.len()).then(|| {
-        let mut pack = pack[..start + END_RECORD_SIZE].to_vec();
-        let record = &mut pack[start..];
-        record.copy_within(FILES, FILES_ON_THIS_DISK.start);
-        record[COMMENT_LENGTH].fill(0);
-        pack
-    })
+    let is_sound = record[FILES_ON_THIS_DISK] == record[FILES] && usize::from(claimed) <= comment.len();
+    if is_sound {
+        return None;
+    }
+    let mut pack = pack[..start + END_RECORD_SIZE].to_vec();
+    let record = &mut pack[start..];
+    record.copy_within(FILES, FILES_ON_THIS_DISK.start);
+    record[COMMENT_LENGTH].fill(0);
+    Some(pack)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -1,8 +1,7 @@
 //! Valve's game archives: an index file, `NAME_dir.vpk`, and the numbered files that hold the data.
 
 use super::{check_length, key_of_bytes};
-use crate::files::check_count;
-use crate::files::{Error, Result, limits};
+use crate::files::{Error, Result, check_count, limits};
 use crate::source::Bytes;
 use std::collections::HashMap;
 use std::fs::File;
@@ -14,6 +13,14 @@ const SIGNATURE: usize = 0x55aa_1234;
 /// The archive number of data that follows the tree in the index file itself.
 const IN_INDEX_FILE: usize = 0x7fff;
 const ENTRY_SIZE: usize = 18;
+
+/// Where each field lies in an entry of the tree.
+mod field {
+    pub const PRELOADED_LENGTH: usize = 4;
+    pub const ARCHIVE: usize = 6;
+    pub const OFFSET: usize = 8;
+    pub const LENGTH: usize = 12;
+}
 
 struct Entry {
     /// The file's first bytes, within the tree.
@@ -80,17 +87,22 @@ fn entries(tree: Bytes) -> Result<HashMap<String, Entry>> {
     let next_name = |at: &mut usize| -> Result<Option<&[u8]>> {
         let name = tree.name(*at)?;
         *at += name.len() + 1;
-        Ok(Some(name).filter(|name| !name.is_empty()))
+        Ok(if name.is_empty() { None } else { Some(name) })
     };
-    let (mut entries, mut at) = (HashMap::new(), 0);
+    let mut entries = HashMap::new();
+    let mut at = 0;
     while let Some(extension) = next_name(&mut at)? {
         while let Some(folder) = next_name(&mut at)? {
             while let Some(name) = next_name(&mut at)? {
                 let start = at + ENTRY_SIZE;
-                let (archive, offset, length) = (tree.u16(at + 6)?, tree.u32(at + 8)?, tree.u32(at + 12)?);
-                at = start + tree.slice(start, tree.u16(at + 4)?)?.0.len();
-                let path = key_of_bytes(&[folder, b"/", name, b".", extension].concat());
-                entries.extend(path.map(|path| (path, Entry { preloaded: start..at, archive, offset, length })));
+                let archive = tree.u16(at + field::ARCHIVE)?;
+                let offset = tree.u32(at + field::OFFSET)?;
+                let length = tree.u32(at + field::LENGTH)?;
+                let preloaded = tree.slice(start, tree.u16(at + field::PRELOADED_LENGTH)?)?;
+                at = start + preloaded.0.len();
+                if let Some(path) = key_of_bytes(&[folder, b"/", name, b".", extension].concat()) {
+                    entries.insert(path, Entry { preloaded: start..at, archive, offset, length });
+                }
                 check_count(entries.len(), limits::ARCHIVE_FILES, "files")?;
             }
         }
@@ -100,7 +112,8 @@ fn entries(tree: Bytes) -> Result<HashMap<String, Entry>> {
 
 fn read_range(path: &Path, offset: usize, length: usize) -> Result<Vec<u8>> {
     let read = || {
-        let (mut file, mut bytes) = (File::open(path)?, vec![0; length]);
+        let mut file = File::open(path)?;
+        let mut bytes = vec![0; length];
         file.seek(SeekFrom::Start(offset as u64))?;
         file.read_exact(&mut bytes).map(|()| bytes)
     };
