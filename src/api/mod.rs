@@ -1,4 +1,4 @@
-//! The stable interface: what a bot or a training loop needs, in plain arrays and with none of the rooms' own types.
+//! The stable interface: what a bot or a training loop needs, in plain arrays and with none of the internal types.
 
 mod level;
 mod replay;

@@ -34,8 +34,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let (remote, _) = arguments.server.remote(context)?;
     let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
     let rules = context.settings.rules();
-    let chosen = rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
-    let cvars = chosen.map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect();
+    let cvars = rules.chosen_values();
     let query = BoardQuery { limit: Some(arguments.top), ..BoardQuery::new(course, &cvars) };
     let page = remote.board(&arguments.map, &query).map_err(RemoteError::into_error)?;
     if arguments.json {
@@ -48,8 +47,10 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
 fn write_board(out: &mut impl Write, BoardPage { board, runs, .. }: &BoardPage) -> io::Result<()> {
     writeln!(out, "{}, {}: {} on the board", printable(&board.map), board.course.in_words(), board.players)?;
     let width = runs.iter().map(|entry| entry.player.chars().count()).max().unwrap_or(0);
-    runs.iter().try_for_each(|entry| {
-        let (time, run) = (format_time(entry.time), printable(&entry.run));
-        writeln!(out, "{:>4}  {time:>10}  {:width$}  {run}", entry.rank, entry.player)
-    })
+    for entry in runs {
+        let time = format_time(entry.time);
+        let run = printable(&entry.run);
+        writeln!(out, "{:>4}  {time:>10}  {:width$}  {run}", entry.rank, entry.player)?;
+    }
+    Ok(())
 }

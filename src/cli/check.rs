@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::options::{MapOptions, numbers};
-use super::output::{self, json_numbers};
+use super::output::{self, json_number, json_numbers};
 use super::progress::with_progress;
 use crate::collision::{Bounds, Vec3};
 use crate::map::Map;
@@ -38,11 +38,16 @@ fn region(text: &str) -> Result<Bounds, String> {
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let level = arguments.map.load(context)?;
     let along = arguments.along.as_deref().map(Ghost::load).transpose()?;
-    if let Some(ghost) = along.as_ref().filter(|ghost| !ghost.map.eq_ignore_ascii_case(&level.map().name)) {
+    if let Some(ghost) = &along
+        && !ghost.map.eq_ignore_ascii_case(&level.map().name)
+    {
         output::warn(format_args!("the replay was recorded on another map: {}", ghost.map));
     }
-    let options =
-        CheckOptions { region: arguments.region, along: along.map(|it| it.frames), lists_every_seam: arguments.all };
+    let options = CheckOptions {
+        region: arguments.region,
+        along: along.map(|ghost| ghost.frames),
+        lists_every_seam: arguments.all,
+    };
     let (report, stopped) =
         with_progress("checking", |job| check_with(&level, context.settings.rules(), &options, job));
     let report = report?;
@@ -58,7 +63,8 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     } else {
         output::print(|out| describe(out, &report, level.map(), arguments.all))
     };
-    output::conclude(printed, !stopped && report.findings.iter().all(|finding| finding.severity != Severity::Error))
+    let has_errors = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+    output::conclude(printed, !stopped && !has_errors)
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {
@@ -69,7 +75,7 @@ fn as_json(finding: &Finding) -> serde_json::Value {
         "position": vector(finding.position),
         "message": finding.message,
         "brushes": finding.brushes,
-        "harm": json_numbers([finding.harm])[0],
+        "harm": json_number(finding.harm),
         "rider": finding.rider.map(|rider| json!({ "origin": vector(rider.origin), "velocity": vector(rider.velocity) })),
     })
 }
@@ -91,30 +97,36 @@ fn describe(out: &mut impl Write, report: &CheckReport, map: &Map, lists_all: bo
         0 => writeln!(out, "no faults found")?,
         all => writeln!(out, "\n{}, {}", counted(errors, "error"), counted(all - errors, "warning"))?,
     }
+    if !lists_all {
+        write_unlisted_seams(out, report)?;
+    }
+    if report.accepted > 0 {
+        writeln!(out, "{} accepted in {}.accepted", counted(report.accepted, "finding"), map.name)?;
+    } else if errors > 0 && !map.sources.is_empty() {
+        let line = accept_line(&findings[0]);
+        writeln!(out, "to accept a finding, save this as {}.accepted beside the map: {line}", map.name)?;
+    }
+    Ok(())
+}
+
+/// Counts the seams that only `--all` lists, if there are any.
+fn write_unlisted_seams(out: &mut impl Write, report: &CheckReport) -> io::Result<()> {
     let others = report.other_seams;
-    let reasons = [
+    let counts = [
         (others.wrong_way, "met only against the course"),
         (others.off_the_route, "off the route"),
         (others.unreachable, "where no player gets"),
     ];
-    let total: usize = reasons.iter().map(|(count, _)| count).sum();
-    if total > 0 && !lists_all {
-        let reasons: Vec<String> =
-            reasons.iter().filter(|it| it.0 > 0).map(|(count, why)| format!("{count} {why}")).collect();
+    let mut total: usize = 0;
+    let mut reasons = Vec::new();
+    for (count, reason) in counts {
+        if count > 0 {
+            total += count;
+            reasons.push(format!("{count} {reason}"));
+        }
+    }
+    if total > 0 {
         writeln!(out, "{} that no run would meet, which --all lists: {}", counted(total, "seam"), reasons.join(", "))?;
     }
-    match findings.first() {
-        _ if report.accepted > 0 => {
-            writeln!(out, "{} accepted in {}.accepted", counted(report.accepted, "finding"), map.name)
-        }
-        Some(first) if errors > 0 && !map.sources.is_empty() => {
-            writeln!(
-                out,
-                "to accept a finding, save this as {}.accepted beside the map: {}",
-                map.name,
-                accept_line(first)
-            )
-        }
-        _ => Ok(()),
-    }
+    Ok(())
 }

@@ -30,7 +30,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let (mine, theirs) = (Ghost::load(&arguments.mine)?, Ghost::load(&arguments.theirs)?);
+    let mine = Ghost::load(&arguments.mine)?;
+    let theirs = Ghost::load(&arguments.theirs)?;
     if let Some(plot) = &arguments.plot {
         check_plot_path(plot)?;
         check_writable(plot, &[arguments.mine.clone(), arguments.theirs.clone()])?;
@@ -38,7 +39,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     if !mine.map.eq_ignore_ascii_case(&theirs.map) {
         output::warn(format_args!("the runs name different maps: {:?} and {:?}", mine.map, theirs.map));
     }
-    let level = match level(&arguments, &mine, context) {
+    let level = match load_level(&arguments, &mine, context) {
         Err(error) if arguments.map.is_none() => {
             output::warn(format_args!("stages are not named: {}", error.in_one_line()));
             None
@@ -50,7 +51,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     if finished != [true; 2] {
         output::warn("a run did not finish, so they are compared as far as both got");
     }
-    arguments.plot.iter().try_for_each(|path| plot_comparison(&comparison, path))?;
+    if let Some(path) = &arguments.plot {
+        plot_comparison(&comparison, path)?;
+    }
     if arguments.json {
         output::print_json(&as_json(&comparison, finished))
     } else {
@@ -59,8 +62,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
 }
 
 /// The map, with the zones of whichever replay holds them.
-fn level(arguments: &Arguments, mine: &Ghost, context: &Context) -> Result<Arc<Level>> {
-    let (map, options) = (arguments.map.as_deref(), context.load_options());
+fn load_level(arguments: &Arguments, mine: &Ghost, context: &Context) -> Result<Arc<Level>> {
+    let map = arguments.map.as_deref();
+    let options = context.load_options();
     match Replay::load(&arguments.mine).or_else(|_| Replay::load(&arguments.theirs)) {
         Ok(replay) => replay.header.load_level(map, &options),
         Err(_) => Ok(Level::new(map::load(map.unwrap_or(&mine.map_source), &options)?)),
@@ -94,13 +98,15 @@ fn write_report(out: &mut impl Write, comparison: &Comparison) -> io::Result<()>
     let [mine, theirs] = comparison.times.map(format_time);
     writeln!(out, "mine: {mine}\ntheirs: {theirs}\ngap: {:+.3}", comparison.gap())?;
     for (place, section) in (1..).zip(comparison.worst()) {
-        let (at, position) = (format_time(section.mine[0]), format_place(section.position));
+        let at = format_time(section.mine[0]);
+        let position = format_place(section.position);
         writeln!(out, "\n{place}. {} lost {:.3} s (from {at}, at {position})", section.name, section.lost)?;
         writeln!(out, "   {}", section.cause.sentence())?;
     }
     let width = comparison.sections.iter().map(|section| section.name.len()).max().unwrap_or(0);
     writeln!(out, "\n{:>9}  {:>7}  {:width$}  cause", "from", "lost", "section")?;
-    comparison.sections.iter().try_for_each(|Section { mine, lost, name, cause, .. }| {
-        writeln!(out, "{:>9}  {lost:>+7.3}  {name:width$}  {}", format_time(mine[0]), cause.sentence())
-    })
+    for Section { mine, lost, name, cause, .. } in &comparison.sections {
+        writeln!(out, "{:>9}  {lost:>+7.3}  {name:width$}  {}", format_time(mine[0]), cause.sentence())?;
+    }
+    Ok(())
 }

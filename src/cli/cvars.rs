@@ -1,8 +1,8 @@
 //! `wishdir cvars`: lists the cvar table with the values in force.
 
 use super::Context;
-use super::output::{self, json_numbers};
-use crate::settings::{Value, all_cvars};
+use super::output::{self, json_number};
+use crate::settings::{Settings, Value, all_cvars};
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -21,26 +21,43 @@ pub fn run(arguments: Arguments, Context { mut settings, .. }: Context) -> outpu
         return output::print(|out| write_markdown(out));
     }
     let (notices, faults) = settings.load_user_layers();
-    notices.iter().for_each(output::tell);
-    faults.iter().for_each(output::warn);
+    output::tell_all(&notices);
+    output::warn_all(&faults);
     if arguments.json {
-        let as_json = |value| match value {
-            Value::Number(number) => json_numbers([number])[0].take(),
-            Value::Text(text) => text.into(),
-        };
-        let rows = all_cvars().map(|cvar| {
-            let (value, default) = (as_json(settings.get(cvar).0), as_json(cvar.default_value()));
-            json!({ "name": cvar.name, "value": value, "default": default, "range": cvar.kind.to_string(), "help": cvar.help })
-        });
-        return output::print_json(&rows.collect());
+        output::print_json(&as_json(&settings))
+    } else {
+        output::print(|out| write_table(out, &settings))
     }
-    output::print(|out| {
-        writeln!(out, "{:<26} {:<11} {:<11} help", "name", "value", "default")?;
-        all_cvars().try_for_each(|cvar| {
-            let (value, default) = (settings.get(cvar).0.to_string(), cvar.default_value().to_string());
-            writeln!(out, "{:<26} {value:<11} {default:<11} {}", cvar.name, cvar.help)
+}
+
+fn as_json(settings: &Settings) -> serde_json::Value {
+    let rows = all_cvars().map(|cvar| {
+        json!({
+            "name": cvar.name,
+            "value": value_as_json(settings.value_of(cvar)),
+            "default": value_as_json(cvar.default_value()),
+            "range": cvar.kind.to_string(),
+            "help": cvar.help,
         })
-    })
+    });
+    rows.collect()
+}
+
+fn value_as_json(value: Value) -> serde_json::Value {
+    match value {
+        Value::Number(number) => json_number(number),
+        Value::Text(text) => text.into(),
+    }
+}
+
+fn write_table(out: &mut impl Write, settings: &Settings) -> io::Result<()> {
+    writeln!(out, "{:<26} {:<11} {:<11} help", "name", "value", "default")?;
+    for cvar in all_cvars() {
+        let value = settings.value_of(cvar).to_string();
+        let default = cvar.default_value().to_string();
+        writeln!(out, "{:<26} {value:<11} {default:<11} {}", cvar.name, cvar.help)?;
+    }
+    Ok(())
 }
 
 fn write_markdown(out: &mut impl Write) -> io::Result<()> {
@@ -48,9 +65,9 @@ fn write_markdown(out: &mut impl Write) -> io::Result<()> {
         out,
         "# Cvars\n\nThis page is the output of `wishdir cvars --markdown`. [Tuning](tuning.md) says how to set them."
     )?;
-    for (title, rules) in [("Rules: these decide how a run goes", true), ("View, input, HUD and sound", false)] {
+    for (title, lists_rules) in [("Rules: these decide how a run goes", true), ("View, input, HUD and sound", false)] {
         writeln!(out, "\n## {title}\n\n| cvar | default | takes | meaning |\n|---|---|---|---|")?;
-        for cvar in all_cvars().filter(|cvar| cvar.is_rule() == rules) {
+        for cvar in all_cvars().filter(|cvar| cvar.is_rule() == lists_rules) {
             writeln!(out, "| `{}` | {} | {} | {} |", cvar.name, cvar.default, cvar.kind, cvar.help)?;
         }
     }

@@ -29,7 +29,8 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         return Err(Error::new("Hammer opens only a file that ends in .vmf").in_file(&arguments.out).into());
     }
     let export = export(&level, arguments.ramps).map_err(|error| error.in_file(&arguments.map))?;
-    level.map().warnings.iter().chain(&export.warnings).for_each(output::warn);
+    output::warn_all(&level.map().warnings);
+    output::warn_all(&export.warnings);
     write_atomic(&arguments.out, export.text.as_bytes())?;
     output::print(|out| writeln!(out, "wrote {} brushes to {}", export.brushes, arguments.out.display()))
 }

@@ -7,7 +7,7 @@ use crate::library::{self, Hosts, Index};
 use crate::map::Installation;
 use crate::store::DataFolder;
 use serde_json::json;
-use std::io::Write;
+use std::io::{self, Write};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,7 +32,7 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
     } else {
         let open = |job: &Job| library::index_for_installing(&context.data, &hosts, job, announce);
         let (index, warnings) = with_bar("lists", &job, open)?;
-        warnings.iter().for_each(output::warn);
+        output::warn_all(&warnings);
         index
     };
     let mut installed = Vec::new();
@@ -45,7 +45,7 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
     let printed = if arguments.json {
         output::print_json(&installed.iter().map(as_json).collect())
     } else {
-        output::print(|out| installed.iter().try_for_each(|map| writeln!(out, "{}", map.describe())))
+        output::print(|out| describe(out, &installed))
     };
     output::conclude(printed, installed.len() == arguments.names.len())
 }
@@ -59,8 +59,15 @@ fn get(data: &DataFolder, hosts: &Hosts, index: &Index, typed: &str) -> Result<I
     if installed.is_unchanged {
         output::tell(format_args!("{name} is already installed"));
     }
-    installed.warnings.iter().for_each(output::warn);
+    output::warn_all(&installed.warnings);
     Ok(installed.installation)
+}
+
+fn describe(out: &mut impl Write, maps: &[Installation]) -> io::Result<()> {
+    for map in maps {
+        writeln!(out, "{}", map.describe())?;
+    }
+    Ok(())
 }
 
 fn as_json(map: &Installation) -> serde_json::Value {
@@ -72,7 +79,10 @@ fn as_json(map: &Installation) -> serde_json::Value {
 fn hosts(context: &Context) -> Result<Hosts> {
     let mut settings = context.settings.clone();
     // A mistake could hide the line that sets a mirror, and so send requests where the player does not want them.
-    settings.load_user_layers().1.into_iter().next().map_or(Ok(()), Err)?;
+    let (_, faults) = settings.load_user_layers();
+    if let Some(fault) = faults.into_iter().next() {
+        return Err(fault);
+    }
     Hosts::new(&settings.preferences())
 }
 
@@ -84,6 +94,6 @@ pub(super) fn update_lists(context: &Context) -> Result<Index> {
     let hosts = &hosts(context)?;
     announce_update(hosts);
     let (index, warnings) = with_bar("lists", &Job::default(), |job| library::refresh(&context.data, hosts, job))?;
-    warnings.iter().for_each(output::warn);
+    output::warn_all(&warnings);
     Ok(index)
 }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::options::MapOptions;
-use super::output::{self, json_numbers};
+use super::output::{self, json_number, json_numbers};
 use crate::game::Level;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -26,19 +26,29 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
 
 fn class_counts(level: &Level) -> BTreeMap<&str, usize> {
     let mut counts = BTreeMap::new();
-    level.map().entities.iter().for_each(|entity| *counts.entry(entity.class.as_str()).or_default() += 1);
+    for entity in &level.map().entities {
+        *counts.entry(entity.class.as_str()).or_default() += 1;
+    }
     counts
 }
 
 fn as_json(level: &Level) -> serde_json::Value {
-    let (map, spawn, support) = (level.map(), level.spawn(), level.support());
+    let map = level.map();
+    let spawn = level.spawn();
+    let support = level.support();
     let zones = level.zones().iter().map(|zone| {
-        let (min, max) = (json_numbers(zone.bounds.min.to_array()), json_numbers(zone.bounds.max.to_array()));
+        let min = json_numbers(zone.bounds.min.to_array());
+        let max = json_numbers(zone.bounds.max.to_array());
         json!({ "type": zone.kind.name(), "track": zone.track, "number": zone.number, "min": min, "max": max })
     });
     let ramps = map.ramps.iter().map(|ramp| {
-        let [yaw, pitch] = [0, 1].map(|index| json_numbers([ramp.end_yaw, ramp.end_pitch])[index].clone());
-        json!({ "line": ramp.line, "name": ramp.name, "end": json_numbers(ramp.end.to_array()), "yaw": yaw, "pitch": pitch })
+        json!({
+            "line": ramp.line,
+            "name": ramp.name,
+            "end": json_numbers(ramp.end.to_array()),
+            "yaw": json_number(ramp.end_yaw),
+            "pitch": json_number(ramp.end_pitch),
+        })
     });
     let unsupported = || support.unsupported.iter();
     json!({
@@ -64,11 +74,21 @@ fn as_json(level: &Level) -> serde_json::Value {
 }
 
 fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
-    let (map, spawn) = (level.map(), level.spawn());
+    write_summary(out, level)?;
+    write_sections(out, level)
+}
+
+fn write_summary(out: &mut impl Write, level: &Level) -> io::Result<()> {
+    let map = level.map();
+    let spawn = level.spawn();
     let tier = map.tier.map_or(String::new(), |tier| format!(", tier {tier}"));
     writeln!(out, "{} ({}{tier})", map.name, map.format.name())?;
-    map.author.iter().try_for_each(|author| writeln!(out, "by {}", author.replace(char::is_control, " ")))?;
-    map.zones_from.iter().try_for_each(|publisher| writeln!(out, "zones from {publisher}"))?;
+    if let Some(author) = &map.author {
+        writeln!(out, "by {}", author.replace(char::is_control, " "))?;
+    }
+    if let Some(publisher) = &map.zones_from {
+        writeln!(out, "zones from {publisher}")?;
+    }
     if !map.description.is_empty() {
         writeln!(out, "{}", map.description)?;
     }
@@ -79,8 +99,11 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
         map.displacement_count,
         map.entities.len()
     )?;
-    writeln!(out, "spawn at {},{},{}, facing yaw {}", spawn.origin.x, spawn.origin.y, spawn.origin.z, spawn.view.yaw)?;
+    writeln!(out, "spawn at {},{},{}, facing yaw {}", spawn.origin.x, spawn.origin.y, spawn.origin.z, spawn.view.yaw)
+}
 
+fn write_sections(out: &mut impl Write, level: &Level) -> io::Result<()> {
+    let map = level.map();
     let zones = level.zones().iter().map(|zone| {
         let number = if zone.number == 0 { String::new() } else { format!(" {}", zone.number) };
         let track = if zone.track.is_main() { "main track".to_owned() } else { format!("bonus {}", zone.track) };
@@ -90,9 +113,9 @@ fn describe(out: &mut impl Write, level: &Level) -> io::Result<()> {
     section(out, "zones", zones)?;
     let ramps = map.ramps.iter().map(|ramp| {
         let name = ramp.name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
-        let ([x, y, z], yaw, pitch) =
-            (((ramp.end * 100.0).round() / 100.0 + 0.0).to_array(), ramp.end_yaw, ramp.end_pitch);
-        format!("line {}{name} ends at {x},{y},{z}, with yaw {yaw} and pitch {pitch}", ramp.line)
+        // Rounded to hundredths. Adding zero turns -0 into 0.
+        let [x, y, z] = ((ramp.end * 100.0).round() / 100.0 + 0.0).to_array();
+        format!("line {}{name} ends at {x},{y},{z}, with yaw {} and pitch {}", ramp.line, ramp.end_yaw, ramp.end_pitch)
     });
     section(out, "ramps", ramps)?;
     section(out, "cvars", map.cvars.iter().map(|(name, value)| format!("{name} {value}")))?;
@@ -111,5 +134,8 @@ fn section(out: &mut impl Write, title: &str, lines: impl Iterator<Item = String
     if lines.peek().is_some() {
         writeln!(out, "\n{title}:")?;
     }
-    lines.try_for_each(|line| writeln!(out, "  {line}"))
+    for line in lines {
+        writeln!(out, "  {line}")?;
+    }
+    Ok(())
 }

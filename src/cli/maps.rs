@@ -32,9 +32,11 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, context: Context) -> output::Result {
     let data = context.data.clone();
     if !arguments.remove.is_empty() {
-        let remove =
-            |name: &String| library::remove(&data, name).map(|()| output::tell(format_args!("removed {name}")));
-        return Ok(arguments.remove.iter().try_for_each(remove)?);
+        for name in &arguments.remove {
+            library::remove(&data, name)?;
+            output::tell(format_args!("removed {name}"));
+        }
+        return Ok(());
     }
     let index = if arguments.update { Some(update_lists(&context)?) } else { Index::open(&data)? };
     if index.is_none() {
@@ -45,8 +47,13 @@ pub fn run(arguments: Arguments, context: Context) -> output::Result {
     if arguments.update && !asks_for_maps {
         return output::print(|out| write_summary(out, &maps));
     }
-    let (words, tier, only_installed) = (arguments.word.unwrap_or_default(), arguments.tier, arguments.installed);
-    let query = Query { words, tier, only_installed, order: Order::Name, ..Query::default() };
+    let query = Query {
+        words: arguments.word.unwrap_or_default(),
+        tier: arguments.tier,
+        only_installed: arguments.installed,
+        order: Order::Name,
+        ..Query::default()
+    };
     let found = query.find(&maps, &Marks::default()).into_iter().map(|index| &maps[index]);
     if arguments.json {
         output::print_json(&found.map(as_json).collect())
@@ -103,13 +110,14 @@ fn write_table<'a>(out: &mut impl Write, maps: impl Iterator<Item = &'a Listing>
         let zones = match map.stages {
             Some(1) => "linear".to_owned(),
             Some(stages) => format!("{stages} stages"),
-            None => if map.has_zones { "yes" } else { "" }.to_owned(),
+            None if map.has_zones => "yes".to_owned(),
+            None => String::new(),
         };
-        let (installed, size) = (if map.is_installed() { "yes" } else { "" }, map.download_bytes.map(megabytes));
+        let installed = if map.is_installed() { "yes" } else { "" };
+        let size = map.download_bytes.map(megabytes).unwrap_or_default();
         // An author's name comes from a list, and must not steer the terminal.
         let author = map.author.as_deref().unwrap_or_default().replace(char::is_control, " ");
-        let line =
-            format!("{:<36} {tier:<4} {installed:<9} {zones:<9} {:>8}  {author}", map.name, size.unwrap_or_default());
+        let line = format!("{:<36} {tier:<4} {installed:<9} {zones:<9} {size:>8}  {author}", map.name);
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The command line: a file a subcommand.
+//! The command line: one file for each subcommand.
 
 #[cfg(feature = "network")]
 mod board;
@@ -130,7 +130,8 @@ fn arguments() -> Vec<OsString> {
         && file.extension().is_some()
         && file.is_file()
     {
-        arguments.insert(1, if crate::runs::has_replay_ending(file) { "watch" } else { "play" }.into());
+        let command = if crate::runs::has_replay_ending(file) { "watch" } else { "play" };
+        arguments.insert(1, command.into());
     }
     arguments
 }

@@ -27,9 +27,12 @@ impl ConfigOptions {
     pub fn context(&self, data: DataFolder) -> Result<Context> {
         let mut settings = data.settings(Settings::default());
         for file in &self.config {
-            settings.apply_config(Layer::ConfigFlag, file)?.iter().for_each(output::tell);
+            let notices = settings.apply_config(Layer::ConfigFlag, file)?;
+            output::tell_all(&notices);
         }
-        self.set.iter().try_for_each(|(name, value)| settings.set(Layer::SetFlag, name, value))?;
+        for (name, value) in &self.set {
+            settings.set(Layer::SetFlag, name, value)?;
+        }
         Ok(Context { settings, data })
     }
 }
@@ -80,7 +83,7 @@ impl MapOptions {
 fn warn_of_gaps(level: &Level) {
     const SHOWN: usize = 5;
     let warnings: Vec<String> = level.warnings().collect();
-    warnings.iter().take(SHOWN).for_each(output::warn);
+    output::warn_all(warnings.iter().take(SHOWN));
     if warnings.len() > SHOWN {
         output::warn(format_args!("and {} more, which `wishdir info` lists", warnings.len() - SHOWN));
     }
@@ -128,7 +131,7 @@ impl InputOptions {
         };
         let (level, rules, mut start) = match &inputs {
             Inputs::Table(table) => {
-                table.warnings().iter().for_each(output::warn);
+                output::warn_all(table.warnings());
                 (map.load(context)?, context.settings.rules(), Start::default())
             }
             Inputs::Replay(replay) => {
@@ -144,13 +147,17 @@ impl InputOptions {
                 (level, header.rules()?.under(&context.settings.rules()), header.start())
             }
         };
-        start.placement = self.origin.map(|origin| Placement { origin, ..level.placement(&start) }).or(start.placement);
-        start.velocity = self.velocity.unwrap_or(start.velocity);
+        if let Some(origin) = self.origin {
+            start.placement = Some(Placement { origin, ..level.placement(&start) });
+        }
+        if let Some(velocity) = self.velocity {
+            start.velocity = velocity;
+        }
         Ok(Setup { inputs, level, rules, start })
     }
 }
 
-/// A wrong call, in the words that clap shows.
+/// A flag's value, or the message that clap shows for a wrong one.
 type Parsed<T> = std::result::Result<T, String>;
 
 pub fn assignment(text: &str) -> Parsed<(String, String)> {
@@ -179,6 +186,7 @@ pub fn check_writable(path: &Path, read: &[PathBuf]) -> Result<()> {
     if path.is_dir() {
         return Err(Error::new("cannot write the file: it is a folder").in_file(path));
     }
+    // A device or a pipe is written to, and never replaced.
     if path.exists() && !path.is_file() {
         return Ok(());
     }

@@ -56,7 +56,23 @@ pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
 }
 
-/// JSON numbers that read as the `f32`s do, without the digits that widening them adds.
+pub fn tell_all(messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        tell(message);
+    }
+}
+
+pub fn warn_all(messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        warn(message);
+    }
+}
+
+/// A JSON number that reads as the `f32` does, without the digits that widening it adds.
+pub fn json_number(number: f32) -> serde_json::Value {
+    number.to_string().parse::<f64>().unwrap_or_default().into()
+}
+
 pub fn json_numbers<const N: usize>(numbers: [f32; N]) -> serde_json::Value {
-    numbers.iter().map(|number| number.to_string().parse::<f64>().unwrap_or_default()).collect()
+    numbers.into_iter().map(json_number).collect()
 }

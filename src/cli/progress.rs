@@ -3,7 +3,7 @@
 use super::output;
 use crate::workbench::Job;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 const STEPS: u64 = 1000;
@@ -32,22 +32,24 @@ pub fn with_progress<T>(title: &str, work: impl FnOnce(&Job) -> T) -> (T, bool) 
 pub fn with_bar<T>(title: &str, job: &Job, work: impl FnOnce(&Job) -> T) -> T {
     let (running, ended) = channel::<()>();
     std::thread::scope(|scope| {
-        let watched = job;
-        scope.spawn(move || {
-            let style =
-                ProgressStyle::with_template("{msg} [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
-            let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_message(title.to_owned());
-            let mut last_line = Instant::now();
-            while ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((watched.share_done() * STEPS as f32) as u64);
-                if bar.is_hidden() && last_line.elapsed() >= BETWEEN_LINES {
-                    output::tell(format_args!("{title}: {:.0}%", watched.share_done() * 100.0));
-                    last_line = Instant::now();
-                }
-            }
-            bar.finish_and_clear();
-        });
+        scope.spawn(move || show_progress(title, job, &ended));
+        // Dropping the sender ends the bar, whether the work returns or panics.
         let _running = running;
         work(job)
     })
+}
+
+/// Draws the job's progress until the sender of `ended` is dropped.
+fn show_progress(title: &str, job: &Job, ended: &Receiver<()>) {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}% {elapsed}").expect("the template is valid");
+    let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_message(title.to_owned());
+    let mut last_line = Instant::now();
+    while ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
+        bar.set_position((job.share_done() * STEPS as f32) as u64);
+        if bar.is_hidden() && last_line.elapsed() >= BETWEEN_LINES {
+            output::tell(format_args!("{title}: {:.0}%", job.share_done() * 100.0));
+            last_line = Instant::now();
+        }
+    }
+    bar.finish_and_clear();
 }

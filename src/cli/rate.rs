@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::options::{MapOptions, check_writable};
-use super::output::{self, json_numbers};
+use super::output::{self, json_number, json_numbers};
 use super::progress::with_progress;
 use super::solve::positive;
 use crate::map::Track;
@@ -37,22 +37,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let (level, rules) = (arguments.map.load(context)?, context.settings.rules());
-    arguments.plot.iter().try_for_each(|path| check_plot_path(path).and(check_writable(path, &level.map().sources)))?;
+    let level = arguments.map.load(context)?;
+    let rules = context.settings.rules();
+    if let Some(path) = &arguments.plot {
+        check_plot_path(path)?;
+        check_writable(path, &level.map().sources)?;
+    }
     let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
-    let rating = with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.seed, job)).0;
+    let (rating, _) =
+        with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.seed, job));
     let rating = rating.map_err(|error| error.in_file(&arguments.map.map))?;
     let printed = if arguments.json {
         output::print_json(&as_json(&rating))
     } else {
         output::print(|out| describe(out, &level.map().name, &rating))
     };
-    arguments.plot.iter().try_for_each(|path| plot_rating(&level, &rules.movement, &rating, path))?;
+    if let Some(path) = &arguments.plot {
+        plot_rating(&level, &rules.movement, &rating, path)?;
+    }
     printed
-}
-
-fn number(value: f32) -> Value {
-    json_numbers([value])[0].take()
 }
 
 fn as_json(rating: &Rating) -> Value {
@@ -60,27 +63,32 @@ fn as_json(rating: &Rating) -> Value {
         let skill = result.skill;
         json!({
             "skill": skill.name,
-            "aim_noise": number(skill.aim_noise),
-            "delay": number(skill.delay),
-            "turn_rate": number(skill.turn_rate),
-            "finished": number(result.finished),
+            "aim_noise": json_number(skill.aim_noise),
+            "delay": json_number(skill.delay),
+            "turn_rate": json_number(skill.turn_rate),
+            "finished": json_number(result.finished),
         })
     });
     let hard_spots = rating.hard_spots.iter().map(|spot| {
-        json!({ "position": json_numbers(spot.position.into()), "stage": spot.stage, "seconds": number(spot.seconds), "share": number(spot.share) })
+        json!({
+            "position": json_numbers(spot.position.into()),
+            "stage": spot.stage,
+            "seconds": json_number(spot.seconds),
+            "share": json_number(spot.share),
+        })
     });
     let gaps = rating.gaps.iter().map(|gap| {
         json!({
             "from": json_numbers(gap.from.into()),
             "to": json_numbers(gap.to.into()),
             "stage": gap.stage,
-            "speed": number(gap.speed),
-            "least_speed": number(gap.least_speed),
+            "speed": json_number(gap.speed),
+            "least_speed": json_number(gap.least_speed),
         })
     });
     json!({
         "method": "an estimate by simulated riders",
-        "difficulty": number(rating.difficulty),
+        "difficulty": json_number(rating.difficulty),
         "riders": rating.riders,
         "skills": skills.collect::<Value>(),
         "hard_spots": hard_spots.collect::<Value>(),
@@ -110,7 +118,8 @@ fn describe(out: &mut impl Write, name: &str, rating: &Rating) -> io::Result<()>
         writeln!(out, "\ngaps:")?;
     }
     for gap in &rating.gaps {
-        let (from, to) = (format_place(gap.from), format_place(gap.to));
+        let from = format_place(gap.from);
+        let to = format_place(gap.to);
         writeln!(out, "  {from} to {to} needs {:.0} u/s, and the line has {:.0}", gap.least_speed, gap.speed)?;
     }
     Ok(())

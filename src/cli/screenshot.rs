@@ -12,7 +12,7 @@ use crate::map;
 use crate::movement::{Buttons, Command, View};
 use bevy::math::UVec2;
 use image::RgbImage;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -47,48 +47,62 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
         let message = format!("a sheet of {} such views is more than {LONGEST_SIDE} pixels across", arguments.views);
         return Err(Error::new(message).hint("give a smaller --size".to_owned()).into());
     }
-    context.settings.load_user_layers().1.iter().for_each(output::warn);
+    let (_, faults) = context.settings.load_user_layers();
+    output::warn_all(&faults);
     let options = context.data.with_player_files(arguments.map.load_options(&context));
     let (map, scenery) = map::load_with_scenery(&arguments.map.map, &options)?;
-    let (level, settings) = (Level::new(map), context.settings);
+    let level = Level::new(map);
+    let settings = context.settings;
     check_writable(&arguments.out, &level.map().sources)?;
     let preferences = settings.preferences();
     let prepared = render::prepare(&scenery, &preferences, &Default::default())?;
-    prepared.warnings.iter().for_each(output::warn);
+    output::warn_all(&prepared.warnings);
+
     let mut simulation = Simulation::new(level.clone(), settings.rules());
-    let (player, eye_height) = (simulation.player(), simulation.player().eye_height());
+    let player = simulation.player();
+    let eye_height = player.eye_height();
     let eyes = arguments.origin.unwrap_or(player.origin) + Vec3::Z * eye_height;
     let view = arguments.angles.map_or(player.view, |[pitch, yaw]| View { pitch, yaw });
     let mut shots = vec![Shot { eyes, view }];
     shots.extend(tour::views_along_ramps(&level, &scenery, eyes, arguments.views as usize - 1));
     // It holds the whole of the map's file, which need not stay in memory beside the textures.
     drop(scenery);
-    for _ in 0..(arguments.seconds / simulation.rules().movement.tick_interval).round() as u32 {
-        simulation.step(Command::new(simulation.view(), Buttons::NONE));
-    }
+    stand_still(&mut simulation, arguments.seconds);
+
     let mut offscreen = Offscreen::new(arguments.size, &preferences)?;
     offscreen.show(prepared);
-    let (count, [width, height]) = (shots.len() as u32, arguments.size.to_array());
+    let count = shots.len() as u32;
+    let [width, height] = arguments.size.to_array();
     let mut sheet = RgbImage::new(width * columns.min(count), height * count.div_ceil(columns));
     for (index, &shot) in (0..).zip(&shots) {
-        let (left, top) = (index % columns * width, index / columns * height);
+        let left = index % columns * width;
+        let top = index / columns * height;
         let picture = offscreen.draw(&simulation, &preferences, shot)?;
         image::imageops::replace(&mut sheet, &picture, left.into(), top.into());
     }
     // The picture is saved first, because a closed pipe ends the command.
     write_atomic(&arguments.out, &encode(&sheet)?)?;
-    output::print(|out| {
-        for Shot { eyes, view: View { pitch, yaw } } in shots.into_iter().filter(|_| arguments.views > 1) {
-            writeln!(
-                out,
-                "--origin {:.0},{:.0},{:.0} --angles {pitch:.0},{yaw:.0}",
-                eyes.x,
-                eyes.y,
-                eyes.z - eye_height
-            )?;
-        }
-        Ok(())
-    })
+    if arguments.views > 1 {
+        output::print(|out| write_flags_of_shots(out, &shots, eye_height))?;
+    }
+    Ok(())
+}
+
+/// Lets the map run while the player presses nothing.
+fn stand_still(simulation: &mut Simulation, seconds: f32) {
+    let ticks = (seconds / simulation.rules().movement.tick_interval).round() as u32;
+    for _ in 0..ticks {
+        simulation.step(Command::new(simulation.view(), Buttons::NONE));
+    }
+}
+
+/// A line for each shot, with the flags that draw it alone.
+fn write_flags_of_shots(out: &mut impl Write, shots: &[Shot], eye_height: f32) -> io::Result<()> {
+    for Shot { eyes, view } in shots {
+        let feet_z = eyes.z - eye_height;
+        writeln!(out, "--origin {:.0},{:.0},{feet_z:.0} --angles {:.0},{:.0}", eyes.x, eyes.y, view.pitch, view.yaw)?;
+    }
+    Ok(())
 }
 
 fn seconds(text: &str) -> Result<f32, String> {

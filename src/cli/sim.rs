@@ -3,11 +3,12 @@
 use super::Context;
 use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
-use crate::files::{check_count, limits};
+use crate::files::{Result, check_count, limits};
 use crate::game::{Event, Simulation};
+use crate::movement::Command;
 use crate::runs::{Inputs, Recorder, Script, TickCounter};
 use crate::workbench::{Sample, check_plot_path, plot_run};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -26,83 +27,143 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, context)?;
-    arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
-    let read = arguments.input.files_read(&level);
-    arguments.record.iter().chain(&arguments.plot).try_for_each(|path| check_writable(path, &read))?;
-    let mut recorder = arguments.record.is_some().then(|| Recorder::new(&level, rules, start));
-    if let (Some(recorder), Inputs::Replay(replay)) = (&mut recorder, &inputs)
-        && replay.header.by_bot
-    {
-        recorder.mark_as_bots();
+    if let Some(path) = &arguments.plot {
+        check_plot_path(path)?;
     }
-    let mut simulation = Simulation::starting(level, rules, start);
-    let mut looped = simulation.events().contains(&Event::OutputLoop);
-    let mut samples = arguments.plot.is_some().then(|| vec![Sample::of(&simulation)]);
+    let files_read = arguments.input.files_read(&level);
+    for path in arguments.record.iter().chain(&arguments.plot) {
+        check_writable(path, &files_read)?;
+    }
 
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    let mut printed = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
-    printed = printed.and_then(|()| out.flush());
-    let mut counter = TickCounter::new(simulation.rules().movement.tick_interval);
-    // Gives whether there is any use in going on: files are still written when the reader of the rows has gone.
-    let mut answer = |script: &Script| {
-        for command in script.ticks_by(&mut counter) {
-            if printed.is_err() && recorder.is_none() && samples.is_none() {
+    let recorder = if arguments.record.is_some() {
+        let mut recorder = Recorder::new(&level, rules, start);
+        if matches!(&inputs, Inputs::Replay(replay) if replay.header.by_bot) {
+            recorder.mark_as_bots();
+        }
+        Some(recorder)
+    } else {
+        None
+    };
+    let simulation = Simulation::starting(level, rules, start);
+    let samples = if arguments.plot.is_some() { Some(vec![Sample::of(&simulation)]) } else { None };
+    let mut tick_counter = TickCounter::new(simulation.rules().movement.tick_interval);
+    let outputs_looped = simulation.events().contains(&Event::OutputLoop);
+    let mut runner = Runner { simulation, recorder, samples, outputs_looped, table: Table::begin() };
+
+    if arguments.input.is_standard_input() {
+        let run_line = |script: &Script| {
+            output::warn_all(script.warnings());
+            runner.run_script(script, &mut tick_counter)
+        };
+        Script::stream(io::stdin().lock(), run_line).map_err(|error| error.in_file("standard input"))?;
+    } else {
+        runner.run_script(&inputs.script(), &mut tick_counter)?;
+    }
+    runner.finish(&arguments)
+}
+
+/// The simulation, and everything that is made of its ticks.
+struct Runner {
+    simulation: Simulation,
+    /// With `--record`.
+    recorder: Option<Recorder>,
+    /// With `--plot`.
+    samples: Option<Vec<Sample>>,
+    /// Whether the map's outputs have had to be cut off in any tick.
+    outputs_looped: bool,
+    table: Table,
+}
+
+impl Runner {
+    /// Gives whether there is any use in going on. Files are still written when the reader of the rows has gone.
+    fn run_script(&mut self, script: &Script, tick_counter: &mut TickCounter) -> Result<bool> {
+        for command_for_view in script.ticks_by(tick_counter) {
+            if self.table.written.is_err() && !self.writes_a_file() {
                 return Ok(false);
             }
-            let command = command(simulation.view());
-            match &mut recorder {
-                Some(recorder) => _ = recorder.step(&mut simulation, command),
-                None => simulation.step(command),
-            }
-            looped |= simulation.events().contains(&Event::OutputLoop);
-            if printed.is_ok() {
-                printed = write_row(&mut out, &simulation);
-            }
-            if recorder.is_some() || samples.is_some() {
-                check_count(simulation.tick() as usize, limits::REPLAY_TICKS, "ticks to record or plot")?;
-            }
-            if let Some(samples) = &mut samples {
-                samples.push(Sample::of(&simulation));
-            }
+            self.step(command_for_view(self.simulation.view()))?;
         }
-        if printed.is_ok() {
-            printed = out.flush();
-        }
+        self.table.flush();
         Ok(true)
-    };
-    if arguments.input.is_standard_input() {
-        let warn_and_answer = |script: &Script| {
-            script.warnings().iter().for_each(output::warn);
-            answer(script)
-        };
-        Script::stream(io::stdin().lock(), warn_and_answer).map_err(|error| error.in_file("standard input"))?;
-    } else {
-        answer(&inputs.script())?;
     }
-    if looped {
-        output::warn(format_args!(
-            "the map's outputs loop, and were cut off at {} events in a tick",
-            limits::EVENTS_PER_TICK
-        ));
+
+    fn step(&mut self, command: Command) -> Result<()> {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.step(&mut self.simulation, command);
+        } else {
+            self.simulation.step(command);
+        }
+        self.outputs_looped |= self.simulation.events().contains(&Event::OutputLoop);
+        self.table.add_row(&self.simulation);
+        if self.writes_a_file() {
+            check_count(self.simulation.tick() as usize, limits::REPLAY_TICKS, "ticks to record or plot")?;
+        }
+        if let Some(samples) = &mut self.samples {
+            samples.push(Sample::of(&self.simulation));
+        }
+        Ok(())
     }
-    if let Some((recorder, path)) = recorder.zip(arguments.record) {
-        recorder.replay_of_last_run().save(&path)?;
+
+    fn writes_a_file(&self) -> bool {
+        self.recorder.is_some() || self.samples.is_some()
     }
-    if let Some((samples, path)) = samples.zip(arguments.plot) {
-        plot_run(simulation.level(), &simulation.rules().movement, &samples, &path)?;
+
+    /// Saves the replay and the plot, and only then reports a failure to print.
+    fn finish(self, arguments: &Arguments) -> output::Result {
+        if self.outputs_looped {
+            output::warn(format_args!(
+                "the map's outputs loop, and were cut off at {} events in a tick",
+                limits::EVENTS_PER_TICK
+            ));
+        }
+        if let (Some(recorder), Some(path)) = (&self.recorder, &arguments.record) {
+            recorder.replay_of_last_run().save(path)?;
+        }
+        if let (Some(samples), Some(path)) = (&self.samples, &arguments.plot) {
+            plot_run(self.simulation.level(), &self.simulation.rules().movement, samples, path)?;
+        }
+        self.table.written.map_err(Failure::from)
     }
-    printed.map_err(Failure::from)
+}
+
+/// The CSV table on standard output. After a write has failed, it writes no more.
+struct Table {
+    out: BufWriter<StdoutLock<'static>>,
+    /// Holds the first failure.
+    written: io::Result<()>,
+}
+
+impl Table {
+    /// Prints the header at once, for a program that waits for it before it sends any input.
+    fn begin() -> Self {
+        let mut out = BufWriter::new(io::stdout().lock());
+        let written = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
+        let mut table = Self { out, written };
+        table.flush();
+        table
+    }
+
+    fn add_row(&mut self, simulation: &Simulation) {
+        if self.written.is_ok() {
+            self.written = write_row(&mut self.out, simulation);
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.written.is_ok() {
+            self.written = self.out.flush();
+        }
+    }
 }
 
 fn write_row(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
     let player = simulation.player();
     write!(out, "{},", simulation.tick())?;
-    let angles = [player.speed(), player.view.yaw, player.view.pitch];
-    // Adding zero turns -0 into 0.
-    [simulation.origin(), simulation.velocity(), angles]
-        .as_flattened()
-        .iter()
-        .try_for_each(|number| write!(out, "{},", number + 0.0))?;
+    let speed_and_view = [player.speed(), player.view.yaw, player.view.pitch];
+    for number in [simulation.origin(), simulation.velocity(), speed_and_view].as_flattened() {
+        // Adding zero turns -0 into 0.
+        write!(out, "{},", number + 0.0)?;
+    }
     write!(out, "{},{},", u8::from(player.on_ground()), u8::from(player.ducked))?;
     for (index, word) in simulation.events().iter().filter_map(Event::word).enumerate() {
         write!(out, "{}{word}", if index == 0 { "" } else { " " })?;

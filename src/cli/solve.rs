@@ -10,7 +10,7 @@ use crate::map::Track;
 use crate::runs::{Course, Ghost, Outcome, Replay, format_time};
 use crate::workbench::{Guidance, Solution, SolveOptions, format_place, solve_with};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ pub(super) fn positive(text: &str) -> Result<f32, String> {
 
 impl BotOptions {
     pub fn options(&self) -> SolveOptions {
-        let default_limit = SolveOptions::default().time_limit.filter(|_| self.work.is_none());
+        let default_limit = if self.work.is_some() { None } else { SolveOptions::default().time_limit };
         SolveOptions {
             course: Course { track: Track(self.bonus), stage: self.stage },
             seed: self.seed,
@@ -80,30 +80,35 @@ impl BotOptions {
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let level = arguments.map.load(context)?;
     check_writable(&arguments.out, &level.map().sources)?;
-    let (rules, options, guidance) = (context.settings.rules(), arguments.bot.options(), guidance(&arguments)?);
-    let solution = with_progress("searching", |job| solve_with(&level, rules, &options, &guidance, job)).0;
+    let rules = context.settings.rules();
+    let options = arguments.bot.options();
+    let guidance = guidance(&arguments)?;
+    let (solution, _) = with_progress("searching", |job| solve_with(&level, rules, &options, &guidance, job));
     let solution = solution.map_err(|error| error.in_file(&arguments.map.map))?;
     let searched = format!("{:.1} million ticks searched", solution.ticks_simulated as f64 / 1e6);
     let Some(outcome) = &solution.replay.header.outcome else {
         // A failure never replaces a run that an earlier search found.
         let partial = arguments.out.with_extension("partial.replay");
         solution.replay.save(&partial)?;
-        let message = format!(
-            "no run found ({searched}): the bot got {:.0}% of the way through stage {}, to {}, and last touched a floor or ramp at {}",
-            solution.share_of_stage * 100.0,
-            solution.stage,
-            format_place(solution.reached),
-            format_place(solution.last_foothold),
-        );
-        return Err(Error::new(message)
-            .hint(format!("its best try is in {}, which --from takes up again", partial.display()))
-            .into());
+        return Err(no_run_found(&solution, &searched, &partial).into());
     };
     solution.replay.save(&arguments.out)?;
     output::print(|out| {
         writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display())?;
         describe(out, outcome, &solution)
     })
+}
+
+/// Says how far the bot got. `partial` is the file that holds its best try.
+fn no_run_found(solution: &Solution, searched: &str, partial: &Path) -> Error {
+    let message = format!(
+        "no run found ({searched}): the bot got {:.0}% of the way through stage {}, to {}, and last touched a floor or ramp at {}",
+        solution.share_of_stage * 100.0,
+        solution.stage,
+        format_place(solution.reached),
+        format_place(solution.last_foothold),
+    );
+    Error::new(message).hint(format!("its best try is in {}, which --from takes up again", partial.display()))
 }
 
 /// Any replay gives a line to keep near. One of Wishdir's own also gives its inputs.
@@ -119,7 +124,7 @@ fn guidance(arguments: &Arguments) -> Result<Guidance, Error> {
 fn describe(out: &mut impl Write, outcome: &Outcome, solution: &Solution) -> io::Result<()> {
     let stages = outcome.stages.iter().map(|split| ("stage", split));
     let mut splits: Vec<_> = stages.chain(outcome.checkpoints.iter().map(|split| ("checkpoint", split))).collect();
-    splits.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
+    splits.sort_by(|(_, first), (_, second)| first.seconds.total_cmp(&second.seconds));
     for (kind, split) in splits {
         writeln!(out, "  {kind} {} at {}, {:.0} u/s", split.number, format_time(split.seconds), split.speed)?;
     }

@@ -33,7 +33,8 @@ impl ServerOption {
     /// The server, and the preferences that the player has saved, which hold their name.
     pub fn remote(&self, context: &Context) -> Result<(Remote, Preferences)> {
         let mut settings = context.settings.clone();
-        settings.load_user_layers().1.iter().for_each(output::warn);
+        let (_, faults) = settings.load_user_layers();
+        output::warn_all(&faults);
         let preferences = settings.preferences();
         match self.server.as_deref().unwrap_or(&preferences.net_server) {
             "" => Err(Error::new("no server is chosen").hint("give one with --server URL".to_owned())),
@@ -52,19 +53,22 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
             output::print_json(&json!({ "accepted": true, "run": run, "time": time, "board": board, "best": best }))
         }
         Ok(Accepted { run, time, board, best }) => output::print(|out| {
-            let (course, map) = (board.course.in_words(), printable(&board.map));
+            let course = board.course.in_words();
+            let map = printable(&board.map);
             writeln!(out, "accepted: {} by {} on {map}, {course}", format_time(time), player.name)?;
-            let whose =
+            let earlier_best =
                 if best.run == run { String::new() } else { format!(", with your best of {}", format_time(best.time)) };
-            writeln!(out, "rank: {} of {}{whose}", best.rank, board.players)
+            writeln!(out, "rank: {} of {}{earlier_best}", best.rank, board.players)
         }),
-        Err(setback) => {
-            if let (RemoteError::Refused(refusal), true) = (&setback, arguments.json) {
+        Err(error) => {
+            if arguments.json
+                && let RemoteError::Refused(refusal) = &error
+            {
                 _ = output::print_json(
                     &json!({ "accepted": false, "refused": refusal.refused, "reason": refusal.reason }),
                 );
             }
-            Err(setback.into_error().in_file(&arguments.replay).into())
+            Err(error.into_error().in_file(&arguments.replay).into())
         }
     }
 }

@@ -34,25 +34,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let variations =
-        arguments.vary.iter().map(|(name, values)| Variation::parse(name, values)).collect::<Result<Vec<_>>>()?;
-    if variations.len() > 2 || matches!(&variations[..], [first, second] if first.cvar == second.cvar) {
-        return Err(Error::new("--vary takes one cvar, or two different ones").into());
+    let variations = parse_variations(&arguments.vary)?;
+    if let Some(path) = &arguments.plot {
+        check_plot_path(path)?;
     }
-    arguments.plot.iter().try_for_each(|path| check_plot_path(path))?;
-    if let Some(value) = variations[0].values.iter().find(|value| arguments.log && **value <= 0.0) {
+    if arguments.log
+        && let Some(value) = variations[0].values.iter().find(|value| **value <= 0.0)
+    {
         return Err(Error::new(format!("--log needs values above 0, and `{}` has {value}", variations[0].cvar)).into());
     }
     let (level, rules, source) = if arguments.solve {
         (arguments.map.load(context)?, context.settings.rules(), Source::Bot(arguments.bot.options()))
     } else {
         if arguments.input.is_standard_input() {
-            return Err(crate::Error::new("`sweep` runs its input many times, so it takes a file and not `-`").into());
+            return Err(Error::new("`sweep` runs its input many times, so it takes a file and not `-`").into());
         }
         let setup = arguments.input.set_up(&arguments.map, context)?;
         (setup.level, setup.rules, Source::Inputs(setup.inputs.script(), setup.start))
     };
-    arguments.plot.iter().try_for_each(|path| check_writable(path, &arguments.input.files_read(&level)))?;
+    if let Some(path) = &arguments.plot {
+        check_writable(path, &arguments.input.files_read(&level))?;
+    }
     let varies_the_tick = variations.iter().any(|variation| variation.cvar == "sv_tick_interval");
     if varies_the_tick && matches!(&source, Source::Inputs(script, _) if script.counts_in_ticks()) {
         output::warn(
@@ -63,15 +65,33 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let (rows, stopped) = with_progress("sweeping", |job| sweep(&level, rules, &source, &variations, job));
     let rows = rows?;
     let printed = output::print(|out| write_table(out, &variations, &rows));
-    arguments.plot.iter().try_for_each(|path| plot_sweep(&variations, &rows, arguments.log, path))?;
+    if let Some(path) = &arguments.plot {
+        plot_sweep(&variations, &rows, arguments.log, path)?;
+    }
     output::conclude(printed, !stopped)
 }
 
+fn parse_variations(assignments: &[(String, String)]) -> Result<Vec<Variation>> {
+    let mut variations = Vec::new();
+    for (name, values) in assignments {
+        variations.push(Variation::parse(name, values)?);
+    }
+    let repeats_a_cvar = matches!(&variations[..], [first, second] if first.cvar == second.cvar);
+    if variations.len() > 2 || repeats_a_cvar {
+        return Err(Error::new("--vary takes one cvar, or two different ones"));
+    }
+    Ok(variations)
+}
+
 fn write_table(out: &mut impl Write, variations: &[Variation], rows: &[SweepRow]) -> io::Result<()> {
-    variations.iter().try_for_each(|variation| write!(out, "{},", variation.cvar))?;
+    for variation in variations {
+        write!(out, "{},", variation.cvar)?;
+    }
     writeln!(out, "time,top_speed,final_speed,distance,finished,left_path_at")?;
     for row in rows {
-        variations.iter().zip(&row.values).try_for_each(|(it, &value)| write!(out, "{},", it.text_of(value)))?;
+        for (variation, &value) in variations.iter().zip(&row.values) {
+            write!(out, "{},", variation.text_of(value))?;
+        }
         write!(
             out,
             "{:.4},{},{},{:.2},{},",

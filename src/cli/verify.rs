@@ -66,5 +66,8 @@ fn describe(out: &mut impl Write, verdict: &Verdict, map: &str, course: Course) 
     writeln!(out, "course: {track}{}", course.stage.map(|stage| format!(", stage {stage}")).unwrap_or_default())?;
     writeln!(out, "cvars: {}", verdict.key.cvars_in_words())?;
     writeln!(out, "ranked: {}", verdict.unranked.is_none())?;
-    verdict.unranked.iter().try_for_each(|reason| writeln!(out, "unranked because: {reason}"))
+    if let Some(reason) = &verdict.unranked {
+        writeln!(out, "unranked because: {reason}")?;
+    }
+    Ok(())
 }

@@ -18,6 +18,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, Context { settings, data }: Context) -> output::Result {
     let replay = open_replay(&arguments.replay)?;
-    let (map, options) = (arguments.map.or(Some(replay.ghost.map_source.clone())), LoadOptions::default());
+    let map = arguments.map.or(Some(replay.ghost.map_source.clone()));
+    let options = LoadOptions::default();
     Ok(app::run(Launch { settings, map, options, replay: Some(replay), data })?)
 }

@@ -39,7 +39,8 @@ impl Error {
 
     pub(crate) fn at(mut self, (line, column): (usize, usize)) -> Self {
         if self.line.is_none() {
-            (self.line, self.column) = (Some(line), Some(column));
+            self.line = Some(line);
+            self.column = Some(column);
         }
         self
     }
@@ -75,7 +76,10 @@ impl fmt::Display for Error {
         if let Some(column) = self.column {
             write!(f, ":{column}")?;
         }
-        self.hint.as_ref().map_or(Ok(()), |hint| write!(f, "\n  {hint}"))
+        if let Some(hint) = &self.hint {
+            write!(f, "\n  {hint}")?;
+        }
+        Ok(())
     }
 }
 
@@ -90,7 +94,7 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
         .into_iter()
         .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase()), name))
         .filter(|(likeness, _)| *likeness >= CLOSE_ENOUGH)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .max_by(|(first, _), (second, _)| first.total_cmp(second))
         .map(|(_, name)| format!("did you mean `{name}`?"))
 }
 

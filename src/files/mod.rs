@@ -1,4 +1,4 @@
-//! What every room needs from files: errors that name a place, text decoding, limits and safe saves.
+//! What every module needs from files: errors that name a place, text decoding, limits and safe saves.
 
 mod error;
 mod job;

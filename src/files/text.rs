@@ -17,7 +17,9 @@ pub fn decode_text(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // It is slow, and lines of ASCII tell it nothing.
     let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-    lines.for_each(|line| _ = detector.feed(line, false));
+    for line in lines {
+        detector.feed(line, false);
+    }
     detector.feed(&[], true);
     let (text, ..) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
     // Some Windows tools end a file with a NUL or Ctrl-Z.
@@ -39,7 +41,8 @@ pub fn parse_ron<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
         .with_recursion_limit(limits::NESTING)
         .from_str(text)
         .map_err(|fault| {
-            let (start, end) = (fault.span.start, fault.span.end);
+            let start = fault.span.start;
+            let end = fault.span.end;
             let as_the_parser_has_it = || Error::new(fault.code.to_string()).at((start.line, start.col));
             first_slip(text, start.line..=end.line).unwrap_or_else(as_the_parser_has_it)
         })

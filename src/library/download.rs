@@ -201,7 +201,7 @@ impl<'a> Download<'a> {
         Err(Failure::Source(error.hint("`wishdir maps --update` fetches a newer list".to_owned())))
     }
 
-    /// Of the unpacked map.
+    /// The most bytes that the unpacked map may have.
     fn most_bytes(&self) -> u64 {
         self.builds.iter().map(|build| build.bytes).max().unwrap_or(u64::MAX).min(limits::MAP_FILE_BYTES)
     }

@@ -29,7 +29,9 @@ impl Hosts {
         let mut names: Vec<String> = Vec::new();
         for url in bases.iter().chain(&self.servers).map(|url| self.network.route(url)) {
             let name = host_name(&url);
-            names.extend((!names.contains(&name)).then_some(name));
+            if !names.contains(&name) {
+                names.push(name);
+            }
         }
         names
     }

@@ -70,8 +70,8 @@ struct Present {
 impl Present {
     fn read(file: &Path) -> Result<Self> {
         let bytes = read_bytes(file, limits::MAP_FILE_BYTES)?;
-        let mut installation = Installation::beside(file).ok().flatten();
-        installation.take_if(|installation| !installation.is_for(Sha256::digest(&bytes).into()));
+        let beside = Installation::beside(file).ok().flatten();
+        let installation = beside.filter(|installation| installation.is_for(Sha256::digest(&bytes).into()));
         Ok(Self { sha1: hex::encode(Sha1::digest(&bytes)), installation })
     }
 }

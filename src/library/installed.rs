@@ -8,21 +8,32 @@ use std::fs;
 
 /// What `install` wrote for a map that is there.
 pub fn installation(data: &DataFolder, name: &str) -> Option<Installation> {
-    let file = is_map_name(name).then(|| data.installed_map(name)).filter(|file| file.is_file())?;
+    let file = data.installed_map(name);
+    if !is_map_name(name) || !file.is_file() {
+        return None;
+    }
     Installation::beside(&file).ok().flatten()
 }
 
 /// Removes what `install` wrote, and any part of a download. The player's records, zones and configs stay.
 pub fn remove(data: &DataFolder, typed: &str) -> Result<()> {
     let name = typed.trim().to_lowercase();
-    let (file, partial) = (data.installed_map(&name), data.partial_download(&name));
+    let file = data.installed_map(&name);
+    let partial = data.partial_download(&name);
     let is_ours = Installation::path_beside(&file).is_file();
     if !is_map_name(&name) || !(is_ours || partial.is_file()) {
-        let hint = (is_map_name(&name) && file.is_file()).then(|| format!("{} is your own file", file.display()));
-        return Err(Error::new(format!("`{typed}` is not a map that was downloaded here")).hint(hint));
+        let error = Error::new(format!("`{typed}` is not a map that was downloaded here"));
+        if is_map_name(&name) && file.is_file() {
+            return Err(error.hint(format!("{} is your own file", file.display())));
+        }
+        return Err(error);
     }
-    let installed = [file.clone(), Installation::path_beside(&file), data.map_picture(&name)];
-    for path in installed.into_iter().filter(|_| is_ours).chain([partial, data.unpacking_map(&name)]) {
+    let mut paths = Vec::new();
+    if is_ours {
+        paths.extend([file.clone(), Installation::path_beside(&file), data.map_picture(&name)]);
+    }
+    paths.extend([partial, data.unpacking_map(&name)]);
+    for path in paths {
         if path.exists() {
             fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, &cause))?;
         }

@@ -6,7 +6,7 @@ use crate::game::Level;
 use crate::map::{self, Installation, MapEntry, SHIPPED_MAPS, available_maps};
 use crate::runs::RecordKey;
 use crate::settings::Rules;
-use crate::store::{DataFolder, MapSummary, PlayedMaps};
+use crate::store::{DataFolder, MapSummary, PlayedMap, PlayedMaps};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -70,15 +70,22 @@ impl Listing {
 
     fn take_installation(&mut self, Installation { from, setup, .. }: Installation) {
         let zones = setup.zones.first();
-        (self.stages, self.bonuses) = zones.map(|set| stages_and_bonuses(&set.zones)).unzip();
-        (self.has_zones, self.zones_from) = (zones.is_some(), zones.map(|set| set.from.clone()));
-        (self.origin, self.tier, self.author) = (Origin::Downloaded(from), setup.tier, setup.author);
+        let (stages, bonuses) = zones.map(|set| stages_and_bonuses(&set.zones)).unzip();
+        self.stages = stages;
+        self.bonuses = bonuses;
+        self.has_zones = zones.is_some();
+        self.zones_from = zones.map(|set| set.from.clone());
+        self.origin = Origin::Downloaded(from);
+        self.tier = setup.tier;
+        self.author = setup.author;
     }
 
     fn take_summary(&mut self, summary: MapSummary) {
-        let stages = Some(summary.stages as u32).filter(|&stages| stages > 0);
-        (self.has_zones, self.stages, self.bonuses) = (stages.is_some(), stages, Some(summary.bonuses as u32));
-        (self.tier, self.summary) = (summary.tier.or(self.tier), Some(summary));
+        self.has_zones = summary.stages > 0;
+        self.stages = if self.has_zones { Some(summary.stages as u32) } else { None };
+        self.bonuses = Some(summary.bonuses as u32);
+        self.tier = summary.tier.or(self.tier);
+        self.summary = Some(summary);
     }
 }
 
@@ -88,33 +95,64 @@ pub fn list_maps(data: &DataFolder, index: Option<&Index>, rules: Rules) -> Vec<
     let mut maps: BTreeMap<String, Listing> = known.map(|map| (map.name.clone(), Listing::of_known(map))).collect();
     let mut played = PlayedMaps::open(data).maps;
     played.retain(|_, map| map.source.is_file());
-    // A map that was played from elsewhere is listed too, unless one of its name is installed.
-    let elsewhere = played.values().map(|map| (map.name.clone(), Some(map.source.clone()), map.source.clone()));
-    let here =
-        available_maps(Some(&data.maps())).into_iter().map(|MapEntry { name, path }| (name.clone(), path, name.into()));
-    let files: BTreeMap<_, _> = elsewhere.chain(here).map(|file| (file.0.to_lowercase(), file)).collect();
-    for (lower_case_name, (name, path, source)) in files {
-        let listed = maps.remove(&lower_case_name).filter(|_| !is_ron(path.as_deref())).unwrap_or_default();
+    for (lower_case_name, LocalMap { name, path, source }) in local_maps(data, &played) {
+        let is_ron_map = is_ron(path.as_deref());
+        // The lists tell of compiled maps, so a RON map of the same name takes nothing from them.
+        let listed = match maps.remove(&lower_case_name) {
+            Some(listed) if !is_ron_map => listed,
+            _ => Listing::default(),
+        };
         let origin = path.clone().map_or(Origin::BuiltIn, Origin::OwnFile);
         let mut map = Listing { name, lower_case_name, origin, source, ..listed };
         if let Some(installation) = path.as_deref().and_then(|path| Installation::beside(path).ok().flatten()) {
             map.take_installation(installation);
         }
         map.has_zones |= data.own_zones(&map.name).is_file();
-        let is_this_file = |played: &Path| path.iter().flat_map(std::path::absolute).any(|path| path == played);
-        let played = played.get(&map.name).filter(|played| is_this_file(&played.source));
-        let played = played.filter(|played| played.zones.as_ref().is_none_or(|zones| zones.is_file()));
-        let summary = match played {
-            _ if is_ron(path.as_deref()) => summarise(data, &map.source, rules),
-            played => played.and_then(|played| played.summary.clone()),
+        let played = played.get(&map.name).filter(|played| still_describes(played, path.as_deref()));
+        let summary = if is_ron_map {
+            summarise(data, &map.source, rules)
+        } else {
+            played.and_then(|played| played.summary.clone())
         };
         map.zone_file = played.and_then(|played| played.zones.clone());
-        summary.into_iter().for_each(|summary| map.take_summary(summary));
+        if let Some(summary) = summary {
+            map.take_summary(summary);
+        }
         maps.insert(map.lower_case_name.clone(), map);
     }
     let mut maps: Vec<_> = maps.into_values().collect();
     maps.sort_by_key(|map| SHIPPED_MAPS.iter().position(|(name, _)| *name == map.name).unwrap_or(usize::MAX));
     maps
+}
+
+/// A map that can be opened without a download.
+struct LocalMap {
+    name: String,
+    /// A built-in map has none.
+    path: Option<PathBuf>,
+    /// What opens it: its name or its path.
+    source: PathBuf,
+}
+
+/// By name in lower case. A map that was played from elsewhere is among them, unless one of its name is installed.
+fn local_maps(data: &DataFolder, played: &BTreeMap<String, PlayedMap>) -> BTreeMap<String, LocalMap> {
+    let mut maps = BTreeMap::new();
+    for map in played.values() {
+        let local = LocalMap { name: map.name.clone(), path: Some(map.source.clone()), source: map.source.clone() };
+        maps.insert(map.name.to_lowercase(), local);
+    }
+    for MapEntry { name, path } in available_maps(Some(&data.maps())) {
+        let source = PathBuf::from(&name);
+        maps.insert(name.to_lowercase(), LocalMap { name, path, source });
+    }
+    maps
+}
+
+/// Whether a map was last played from the file at `path`, and with no zone file that has gone since.
+fn still_describes(played: &PlayedMap, path: Option<&Path>) -> bool {
+    let Some(path) = path else { return false };
+    let is_same_file = std::path::absolute(path).is_ok_and(|path| path == played.source);
+    is_same_file && played.zones.as_ref().is_none_or(|zones| zones.is_file())
 }
 
 /// A built-in map has no path.

@@ -84,10 +84,12 @@ impl Knowledge {
             }
         }
         let list = if is_competitive { "competitive builds" } else { "listed maps" };
-        self.warnings.extend(left_out.first().map(|line| {
+        if let Some(line) = left_out.first() {
             let count = left_out.len();
-            format!("{count} of the {list} are left out for an unsafe name or a damaged row, the first on line {line}")
-        }));
+            self.warnings.push(format!(
+                "{count} of the {list} are left out for an unsafe name or a damaged row, the first on line {line}"
+            ));
+        }
         if rows == 0 { Err(no_rows("maps")) } else { Ok(()) }
     }
 
@@ -117,7 +119,8 @@ impl Knowledge {
                 let setup = self.setup(name);
                 setup.tier = tier.parse().ok().filter(|&tier| tier > 0);
                 setup.max_velocity = row.get("maxvelocity").and_then(raised_limit);
-                setup.author = row.get("mapper").map(str::trim).filter(|it| !matches!(*it, "" | "N/A")).map(Into::into);
+                let mapper = row.get("mapper").map(str::trim);
+                setup.author = mapper.filter(|name| !matches!(*name, "" | "N/A")).map(Into::into);
                 rows += 1;
                 Ok(())
             },
@@ -128,16 +131,23 @@ impl Knowledge {
     /// Lines of `- [x] NAME - 5 stages - maxvel: 5000`, under lines that name a tier. A ticked map has a zone list.
     pub fn read_competitive(&mut self, text: &str) -> Result<()> {
         let heading = regex::Regex::new(r"^(?:<summary>|#+ *|\**)Tier ([0-9]+)").expect("the pattern is valid");
-        let (mut tier, mut rows) = (None, 0);
+        let mut tier = None;
+        let mut rows = 0;
         for line in text.lines() {
-            tier = heading.captures(line).map_or(tier, |found| found[1].parse::<u8>().ok());
+            if let Some(found) = heading.captures(line) {
+                tier = found[1].parse::<u8>().ok();
+            }
+            if tier.is_none() {
+                continue;
+            }
             let item = ["- [x] ", "- [X] ", "- [ ] "].iter().find_map(|mark| line.strip_prefix(mark));
-            let Some(name) = item.and_then(|item| item.split_whitespace().next()).filter(|_| tier.is_some()) else {
+            let Some(name) = item.and_then(|item| item.split_whitespace().next()) else {
                 continue;
             };
             let limit = line.split_once("maxvel:").and_then(|(_, rest)| raised_limit(rest.split_whitespace().next()?));
             let setup = self.setup(name);
-            (setup.tier, setup.max_velocity) = (tier, limit);
+            setup.tier = tier;
+            setup.max_velocity = limit;
             setup.has_own_zone_list = !line.starts_with("- [ ]");
             self.maps.entry(name.to_lowercase()).and_modify(|map| map.is_competitive = true);
             rows += 1;
@@ -165,16 +175,20 @@ impl Knowledge {
         self.add_zones(csgo_zones, CSGO_ZONES, false);
         for (name, map) in &mut self.maps {
             let Some(setup) = self.setups.get(name) else { continue };
-            (map.tier, map.author) = (setup.tier, setup.author.clone());
+            map.tier = setup.tier;
+            map.author = setup.author.clone();
             if let Some(set) = setup.zones.iter().find(|set| set.can_time_a_run()) {
                 let (stages, bonuses) = stages_and_bonuses(&set.zones);
-                (map.zones_from, map.stages, map.bonuses) = (Some(set.from.clone()), Some(stages), Some(bonuses));
+                map.zones_from = Some(set.from.clone());
+                map.stages = Some(stages);
+                map.bonuses = Some(bonuses);
             }
         }
         (Index::new(self.global_filters, self.maps.into_values().collect()), self.setups.into_values().collect())
     }
 }
 
+/// A map's own `sv_maxvelocity`, if the text is a usable one that differs from the stock game's.
 fn raised_limit(text: &str) -> Option<f32> {
     text.parse().ok().filter(|limit: &f32| limit.is_finite() && *limit > 0.0 && *limit != STOCK_MAX_VELOCITY)
 }

@@ -43,5 +43,6 @@ pub(crate) use refresh::{index_for_installing, refresh};
 /// A size as a player reads it.
 pub(crate) fn megabytes(bytes: u64) -> String {
     let megabytes = bytes as f64 / 1e6;
-    format!("{megabytes:.0$} MB", usize::from(megabytes < 9.95))
+    // One decimal, unless that would round up to 10.0.
+    if megabytes < 9.95 { format!("{megabytes:.1} MB") } else { format!("{megabytes:.0} MB") }
 }

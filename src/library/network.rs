@@ -62,10 +62,13 @@ fn is_web(url: &Url) -> bool {
 impl Network {
     /// With a `mirror` that is not empty, `https://HOST/PATH` is fetched from `MIRROR/HOST/PATH`.
     pub fn new(mirror: &str, stall_timeout: Duration) -> Result<Self> {
-        let mirror = Some(mirror.trim()).filter(|text| !text.is_empty()).map(|text| web_address("net_mirror", text));
+        let mirror = match mirror.trim() {
+            "" => None,
+            address => Some(web_address("net_mirror", address)?),
+        };
         // Redirects are followed here, so that they go through the mirror too.
         let config = web_client().timeout_global(Some(LONGEST_REQUEST));
-        Ok(Self { agent: config.build().into(), mirror: mirror.transpose()?, stall_timeout })
+        Ok(Self { agent: config.build().into(), mirror, stall_timeout })
     }
 
     /// Where a request for `url` really goes.
@@ -99,13 +102,17 @@ impl Network {
                 Ok(Piece::Head(status, headers)) => (status, headers),
                 Ok(Piece::Bytes(_)) => unreachable!("the head is sent first"),
                 Err(cause) => {
-                    let hint = cause.to_string().contains("certificate").then(certificate_hint);
-                    return Err(fault(format!("cannot reach the host: {cause}")).hint(hint));
+                    let error = fault(format!("cannot reach the host: {cause}"));
+                    if cause.to_string().contains("certificate") {
+                        return Err(error.hint(certificate_hint()));
+                    }
+                    return Err(error);
                 }
             };
             let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
             let length = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
-            let resumes = text(header::CONTENT_RANGE).is_some_and(|it| it.starts_with(&format!("bytes {first_byte}-")));
+            let resumes =
+                text(header::CONTENT_RANGE).is_some_and(|range| range.starts_with(&format!("bytes {first_byte}-")));
             match status {
                 StatusCode::OK => return Ok(Some(Answer { url, first_byte: 0, length, connection })),
                 StatusCode::PARTIAL_CONTENT if resumes => {
@@ -144,7 +151,8 @@ fn relay(
     let send = |piece| sender.send(Ok(piece)).map_err(|_| io::ErrorKind::BrokenPipe);
     let (head, body) = request.call().map_err(ureq::Error::into_io)?.into_parts();
     send(Piece::Head(head.status, head.headers))?;
-    let (mut body, mut chunk) = (body.into_reader(), vec![0; CHUNK_BYTES]);
+    let mut body = body.into_reader();
+    let mut chunk = vec![0; CHUNK_BYTES];
     loop {
         let count = body.read(&mut chunk)?;
         send(Piece::Bytes(chunk[..count].to_vec()))?;

@@ -82,6 +82,7 @@ pub(crate) fn is_surf_map(name: &str) -> bool {
     name.starts_with("surf_")
 }
 
+/// Signs that `typed` means this map, the strongest first. The arrays compare in that order.
 fn likelihood(map: &Listing, typed: &str) -> [bool; 7] {
     let without_prefix = map.key().strip_prefix("surf_").unwrap_or(map.key());
     [

@@ -7,6 +7,7 @@ use crate::files::{Error, Job, Result, Versioned, decode_text, limits, read_byte
 use crate::map::ServerSetup;
 use crate::store::DataFolder;
 use sha2::{Digest, Sha256};
+use std::path::Path;
 use url::Url;
 
 /// What to do about a list that cannot be fetched.
@@ -24,21 +25,25 @@ pub(super) fn update(data: &DataFolder, hosts: &Hosts, on_outage: OnOutage, job:
         let url = list.publisher.url(list.path);
         let shown = hosts.network.route(&url);
         let copy = data.library_copy(list.path);
-        let last_good = || read_text(&copy).ok().filter(|text| is_understood(list, text));
+        let last_good = || last_good_copy(list, &copy);
+        // The other lists are of no use without the first.
+        let is_list_of_maps = number == 0;
         let text = match fetch_text(hosts, &url, job) {
             Ok(Some(text)) => {
-                // A host that has lost half of a list is more likely broken than tidied.
-                let has_shrunk = copy.metadata().is_ok_and(|old| text.len() as u64 * 2 <= old.len() && old.len() > 0);
-                let old = if has_shrunk && is_understood(list, &text) { last_good() } else { None };
-                if old.is_some() {
+                if has_shrunk(&copy, &text)
+                    && is_understood(list, &text)
+                    && let Some(old) = last_good()
+                {
                     knowledge.warnings.push(format!(
                         "{shown} has shrunk by half or more, so its last copy is used; delete {} to take the new one",
                         copy.display()
                     ));
+                    old
+                } else {
+                    text
                 }
-                old.unwrap_or(text)
             }
-            Ok(None) if number == 0 && on_outage == OnOutage::Fail => return Err(no_list_of_maps(&shown)),
+            Ok(None) if is_list_of_maps && on_outage == OnOutage::Fail => return Err(no_list_of_maps(&shown)),
             // A publisher may take a list down, and the others are still of use.
             Ok(None) => {
                 let old = last_good();
@@ -46,7 +51,7 @@ pub(super) fn update(data: &DataFolder, hosts: &Hosts, on_outage: OnOutage, job:
                 knowledge.warnings.push(format!("the host has no {shown} (404), so {instead}"));
                 match old {
                     Some(old) => old,
-                    None if number == 0 => return Err(no_list_of_maps(&shown)),
+                    None if is_list_of_maps => return Err(no_list_of_maps(&shown)),
                     None => continue,
                 }
             }
@@ -69,6 +74,15 @@ pub(super) fn update(data: &DataFolder, hosts: &Hosts, on_outage: OnOutage, job:
     index.setups_sha256 = sha256_of_setups(data)?;
     index.save(&data.library_index())?;
     Ok((index, warnings))
+}
+
+fn last_good_copy(list: &List, copy: &Path) -> Option<String> {
+    read_text(copy).ok().filter(|text| is_understood(list, text))
+}
+
+/// Whether a list is at most half as long as its last copy. Its host is then more likely broken than tidied.
+fn has_shrunk(copy: &Path, text: &str) -> bool {
+    copy.metadata().is_ok_and(|old| text.len() as u64 * 2 <= old.len() && old.len() > 0)
 }
 
 fn is_understood(list: &List, text: &str) -> bool {

@@ -41,6 +41,13 @@ pub enum Practice {
     TooLong,
 }
 
+impl Practice {
+    /// Whether coming to rest in a start zone ends it. The other kinds last until a restart.
+    fn ends_at_rest_in_the_start(self) -> bool {
+        matches!(self, Self::Noclip | Self::ChangedCvar | Self::ChangedMap | Self::StoppedTime | Self::TooLong)
+    }
+}
+
 /// A run or a stage that counts.
 #[derive(Clone, Debug)]
 pub struct FinishedRun {
@@ -61,9 +68,16 @@ pub struct Attempt {
     positions: Positions,
     snapshots: VecDeque<Simulation>,
     restarts: u64,
-    /// The tick at which the clock of the run being recorded started, and how long that run has lasted.
-    recorded_run: Option<(f64, f64)>,
+    recorded_run: Option<RunInProgress>,
     ended_run: Option<Replay>,
+}
+
+/// The run that is being recorded.
+struct RunInProgress {
+    /// The tick, with its fraction, at which its clock started.
+    clock_start: f64,
+    /// How long it has lasted.
+    seconds: f64,
 }
 
 impl Attempt {
@@ -128,13 +142,14 @@ impl Attempt {
 
     /// Ends the run being recorded short of its finish, as leaving the map does.
     pub fn abandon_run(&mut self) {
-        let Some((clock_start, _)) = self.recorded_run.take().filter(|(_, seconds)| *seconds >= SHORTEST_KEPT_SECONDS)
-        else {
+        let Some(run) = self.recorded_run.take() else { return };
+        if run.seconds < SHORTEST_KEPT_SECONDS {
             return;
-        };
+        }
         let mut replay = self.recorder.replay(None);
-        replay.frames.drain(..(clock_start as usize).saturating_sub(1));
-        (replay.header.clock_start, replay.header.frames) = (clock_start, replay.frames.len());
+        replay.frames.drain(..(run.clock_start as usize).saturating_sub(1));
+        replay.header.clock_start = run.clock_start;
+        replay.header.frames = replay.frames.len();
         self.ended_run = Some(replay);
     }
 
@@ -142,7 +157,8 @@ impl Attempt {
         let timer = *self.simulation.timer();
         // A run that began at a later stage is for that stage.
         if let Some(run) = finished.iter().find(|run| run.outcome.course.stage.is_none() || !timer.complete) {
-            (self.recorded_run, self.ended_run) = (None, Some(run.replay.clone()));
+            self.recorded_run = None;
+            self.ended_run = Some(run.replay.clone());
             return;
         }
         let has_started = self.simulation.events().contains(&Event::Start);
@@ -152,7 +168,7 @@ impl Attempt {
         if timer.is_running() && (has_started || self.recorded_run.is_some()) {
             let seconds = self.simulation.run_seconds();
             let ticks = seconds / f64::from(self.simulation.rules().movement.tick_interval);
-            self.recorded_run = Some((self.simulation.tick() as f64 - ticks, seconds));
+            self.recorded_run = Some(RunInProgress { clock_start: self.simulation.tick() as f64 - ticks, seconds });
         }
     }
 
@@ -183,7 +199,8 @@ impl Attempt {
 
     /// Stands the player in the track's end zone, with the clock stopped.
     pub fn go_to_end(&mut self) -> Result<()> {
-        let (level, track) = (self.level().clone(), self.simulation.timer().track);
+        let level = self.level().clone();
+        let track = self.simulation.timer().track;
         let end = level.zones().iter().find(|zone| zone.kind == ZoneKind::End && zone.track == track);
         let origin = end.ok_or_else(|| Error::new("this track has no end zone"))?.bounds.floor_centre();
         let placement = Placement { origin, view: self.simulation.view() };
@@ -208,7 +225,9 @@ impl Attempt {
         let mut trial = Simulation::starting(self.level().clone(), self.rules, start);
         trial.step(Command::new(placement.view, Buttons::NONE));
         let fits = stands_in_a_start(&trial) && trial.timer().track == track;
-        self.own_starts.extend(fits.then_some((track, placement)));
+        if fits {
+            self.own_starts.insert(track, placement);
+        }
         fits
     }
 
@@ -280,12 +299,15 @@ impl Attempt {
             return;
         }
         let key = RecordKey::new(self.level(), rules);
-        if std::mem::replace(&mut self.key, key) != self.key {
-            self.mark_practice(Practice::ChangedCvar);
-            let level = self.level().clone();
-            let (old, new) = (level.rules_at_start(old), level.rules_at_start(rules));
-            let all = self.positions.whole_games().chain(&mut self.snapshots).chain([&mut self.simulation]);
-            all.for_each(|simulation| simulation.change_rules(&old, &new));
+        if key == self.key {
+            return;
+        }
+        self.key = key;
+        self.mark_practice(Practice::ChangedCvar);
+        let old_at_start = self.level().rules_at_start(old);
+        let new_at_start = self.level().rules_at_start(rules);
+        for simulation in self.positions.whole_games().chain(&mut self.snapshots).chain([&mut self.simulation]) {
+            simulation.change_rules(&old_at_start, &new_at_start);
         }
     }
 
@@ -308,7 +330,8 @@ impl Attempt {
     fn start_at(&mut self, track: Track, stage: u32, placement: Option<Placement>) {
         self.abandon_run();
         self.restarts += 1;
-        let placement = placement.or(self.own_starts.get(&track).copied().filter(|_| stage == 1));
+        let own_start = if stage == 1 { self.own_starts.get(&track).copied() } else { None };
+        let placement = placement.or(own_start);
         let start = Start { track, stage, placement, seed: self.restarts, ..Start::default() };
         self.recorder = Recorder::new(self.level(), self.rules, start);
         self.simulation = Simulation::starting(self.level().clone(), self.rules, start);
@@ -318,20 +341,10 @@ impl Attempt {
 
     /// Standing still in a start zone is as good as a restart, so a changed cvar or a look around costs no key press.
     fn end_practice_at_rest_in_the_start(&mut self) {
-        let (player, timer) = (self.simulation.player(), self.simulation.timer());
+        let player = self.simulation.player();
+        let timer = self.simulation.timer();
         let is_ready = timer.phase == Phase::Waiting && timer.stage == 1 && player.is_at_rest();
-        if is_ready
-            && matches!(
-                self.practice,
-                Some(
-                    Practice::Noclip
-                        | Practice::ChangedCvar
-                        | Practice::ChangedMap
-                        | Practice::StoppedTime
-                        | Practice::TooLong
-                )
-            )
-        {
+        if is_ready && self.practice.is_some_and(Practice::ends_at_rest_in_the_start) {
             self.start_at(timer.track, 1, Some(Placement { origin: player.origin, view: player.view }));
         }
     }
@@ -358,6 +371,7 @@ impl Attempt {
 }
 
 fn stands_in_a_start(simulation: &Simulation) -> bool {
-    let (player, timer) = (simulation.player(), simulation.timer());
+    let player = simulation.player();
+    let timer = simulation.timer();
     timer.phase == Phase::Waiting && timer.stage == 1 && player.on_ground() && !player.ducked
 }

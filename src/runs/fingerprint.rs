@@ -1,4 +1,4 @@
-//! What a run's inputs are known by, so that a copy of it can be told.
+//! A fingerprint of a run's inputs, by which a copy of the run is recognised.
 //!
 //! A copy can have another start, pitch, wait or ending, or be one stage of the run, but it must keep the turns and the
 //! keys. So the inputs are cut into phrases: a dozen changes in a row, each with how long it was held. Two people
@@ -87,7 +87,8 @@ fn sample(seed: u64, inputs: impl Iterator<Item = u64>) -> Vec<i64> {
     let mut lowest: Vec<i64> = Vec::with_capacity(SAMPLE_SIZE + 1);
     for phrase in strokes.windows(PHRASE_LENGTH) {
         let hash = phrase.iter().copied().fold(seed, mix).cast_signed();
-        if let Err(place @ ..SAMPLE_SIZE) = lowest.binary_search(&hash)
+        if let Err(place) = lowest.binary_search(&hash)
+            && place < SAMPLE_SIZE
             && is_varied(phrase)
         {
             lowest.insert(place, hash);

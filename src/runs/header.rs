@@ -92,13 +92,18 @@ impl StoredStart {
         self.velocity = start.velocity.into();
         self.seed = start.seed;
     }
+
+    fn is_in_range(&self) -> bool {
+        let mut numbers = self.origin.iter().chain(&self.velocity);
+        numbers.all(|number| number.abs() <= 100.0 * limits::COORDINATE) && (self.yaw + self.pitch).is_finite()
+    }
 }
 
 impl Header {
     /// The header of a recording that has no ticks yet.
     pub(super) fn new(level: &Level, rules: Rules, start: Start) -> Self {
         let map = level.map();
-        let changed = || rules.values().filter(|(cvar, value, pinned)| *pinned || *value != cvar.default_value());
+        let pinned = rules.values().filter(|(_, _, is_pinned)| *is_pinned);
         let StartIdentity { name, class } = start_identity(map, start.track).clone();
         let mut stored_start = StoredStart { player_name: name, player_class: class, ..StoredStart::default() };
         stored_start.replace(Start { placement: Some(level.placement(&start)), ..start });
@@ -108,8 +113,8 @@ impl Header {
             course_id: level.course_id().to_owned(),
             physics: PHYSICS_REVISION,
             by_bot: false,
-            cvars: changed().map(|(cvar, value, _)| (cvar.name.to_owned(), value.to_string())).collect(),
-            pinned: changed().filter(|(.., pinned)| *pinned).map(|(cvar, ..)| cvar.name.to_owned()).collect(),
+            cvars: rules.chosen_values(),
+            pinned: pinned.map(|(cvar, _, _)| cvar.name.to_owned()).collect(),
             map_cvars: map.cvars.clone(),
             missing_props: map.missing_solid_props.values().sum(),
             start: stored_start,
@@ -126,15 +131,11 @@ impl Header {
 
     /// Refuses what no recording could hold, so that nothing later has to.
     pub(super) fn check(&self) -> Result<()> {
-        let start = &self.start;
-        let numbers = start.origin.iter().chain(&start.velocity);
         let fault = if self.ticks > limits::REPLAY_TICKS {
             format!("it is longer than the limit of {} ticks", limits::REPLAY_TICKS)
         } else if self.frames > self.ticks {
             "it has more positions than inputs".to_owned()
-        } else if !numbers.into_iter().all(|number| number.abs() <= 100.0 * limits::COORDINATE)
-            || !(start.yaw + start.pitch).is_finite()
-        {
+        } else if !self.start.is_in_range() {
             "its start is out of range".to_owned()
         } else if !self.zones.iter().all(Zone::is_in_range) {
             "one of its zones is out of range".to_owned()
@@ -229,7 +230,11 @@ impl Header {
     }
 
     pub fn level_from(&self, mut map: Map) -> Arc<Level> {
-        *(if self.start.track.is_main() { &mut map.main_start } else { &mut map.bonus_start }) = self.starting_name();
+        if self.start.track.is_main() {
+            map.main_start = self.starting_name();
+        } else {
+            map.bonus_start = self.starting_name();
+        }
         if self.brings_zones {
             map.set_zones(self.zones.clone());
         }

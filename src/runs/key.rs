@@ -48,7 +48,7 @@ impl RecordKey {
             let is_changed_by_the_map =
                 || level.scripted_changes().any(|change| change.name() == cvar.name && change.value() != value);
             let holds_off_the_map = is_pinned && is_changed_by_the_map();
-            // A player who pinned nothing can start with the same value, and has it changed on the way.
+            // The mark tells this player from one who starts with the same value, but lets the map change it later.
             let text = match (value != cvar.default_value(), holds_off_the_map) {
                 (false, false) => continue,
                 (true, true) => format!("{value}{PINNED}"),

@@ -18,7 +18,7 @@ impl MapPath {
         if let Some(inside) = home.iter().chain(&linked_home).find_map(|home| path.strip_prefix(home).ok()) {
             path = Path::new(HOME).join(inside);
         }
-        path.to_str().is_some().then_some(Self(path))
+        if path.to_str().is_some() { Some(Self(path)) } else { None }
     }
 
     pub(super) fn on_this_machine(&self) -> PathBuf {

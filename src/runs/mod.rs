@@ -59,5 +59,6 @@ pub fn format_time(seconds: f64) -> String {
 
 /// Whether a dropped file is named as this game's replays are, or another timer's.
 pub(crate) fn has_replay_ending(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|ending| ["replay", "mrf", "rec"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+    let Some(ending) = path.extension() else { return false };
+    ["replay", "mrf", "rec"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }

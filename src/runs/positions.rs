@@ -1,4 +1,4 @@
-//! A map's saved positions. The newest keep the whole game, and the rest only what a launch keeps.
+//! A map's saved positions. The newest keep the whole game, and the rest only the state that is saved to the disk.
 
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, SavedState, Simulation};
@@ -42,7 +42,9 @@ impl Positions {
         if let Some(whole) = &position.whole {
             let too_old =
                 self.saved.iter_mut().rev().filter(|saved| saved.whole.is_some()).skip(whole.copies_allowed() - 1);
-            too_old.for_each(|saved| saved.whole = None);
+            for saved in too_old {
+                saved.whole = None;
+            }
         }
         self.saved.push_back(position);
         self.selected = self.saved.len();
@@ -62,7 +64,10 @@ impl Positions {
         let saved = number.checked_sub(1).and_then(|index| self.saved.get(index));
         let saved = saved.ok_or_else(|| Error::new(format!("there is no saved position {number}")))?;
         self.selected = number;
-        Ok(saved.whole.as_deref().cloned().unwrap_or_else(|| Simulation::resumed(level.clone(), rules, &saved.state)))
+        Ok(match saved.whole.as_deref() {
+            Some(whole) => whole.clone(),
+            None => Simulation::resumed(level.clone(), rules, &saved.state),
+        })
     }
 
     pub fn whole_games(&mut self) -> impl Iterator<Item = &mut Simulation> {
@@ -71,6 +76,8 @@ impl Positions {
 
     /// For a new version of the map, whose entities are not those of the old.
     pub fn forget_whole_games(&mut self) {
-        self.saved.iter_mut().for_each(|saved| saved.whole = None);
+        for saved in &mut self.saved {
+            saved.whole = None;
+        }
     }
 }

@@ -72,9 +72,10 @@ fn is_fair_start(level: &Arc<Level>, rules: Rules, start: Start) -> bool {
         return true;
     }
     let simulation = Simulation::starting(level.clone(), rules, start);
-    let (timer, hull) = (simulation.timer(), simulation.player().hull());
+    let timer = simulation.timer();
+    let hull = simulation.player().hull();
     let below = simulation.scene(&mut Neighbourhood::default()).trace(hull, origin, origin - Vec3::Z * GROUND_PROBE);
     let is_floor = below.hit.is_some_and(|hit| simulation.rules().movement.surface(hit.normal) == Surface::Floor);
-    let is_in_the_zone = (timer.phase, timer.track, timer.stage) == (Phase::Waiting, start.track, start.stage);
+    let is_in_the_zone = timer.phase == Phase::Waiting && timer.track == start.track && timer.stage == start.stage;
     is_in_the_zone && is_floor && !below.start_solid
 }

@@ -36,11 +36,11 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(level: &Level, rules: Rules, start: Start) -> Self {
         /// Ten minutes, so that an ordinary run never waits for its lists to grow.
-        const ROOM: usize = 40_000;
+        const RESERVED_TICKS: usize = 40_000;
         Self {
             header: Header::new(level, rules, start),
-            commands: Vec::with_capacity(ROOM),
-            frames: Vec::with_capacity(ROOM),
+            commands: Vec::with_capacity(RESERVED_TICKS),
+            frames: Vec::with_capacity(RESERVED_TICKS),
             stages: Vec::new(),
             checkpoints: Vec::new(),
             finished: Finished::default(),
@@ -127,20 +127,23 @@ impl Recorder {
 
     /// The outcome of the course that an event of the last tick ends, if it ends one that counts.
     fn outcome_of(&self, event: &Event) -> Option<Outcome> {
-        let (split, stage, stages, checkpoints) = match *event {
-            Event::Finish { split, complete: true } => (split, None, self.stages.clone(), self.checkpoints.clone()),
-            Event::StageFinished(split) if self.finished.stage_is_a_record => {
-                (split, Some(split.number), Vec::new(), Vec::new())
-            }
-            _ => return None,
-        };
-        Some(Outcome {
-            course: Course { track: Track(split.track), stage },
-            seconds: split.seconds,
-            speed: split.speed,
-            stages,
-            checkpoints,
-        })
+        match *event {
+            Event::Finish { split, complete: true } => Some(Outcome {
+                course: Course { track: Track(split.track), stage: None },
+                seconds: split.seconds,
+                speed: split.speed,
+                stages: self.stages.clone(),
+                checkpoints: self.checkpoints.clone(),
+            }),
+            Event::StageFinished(split) if self.finished.stage_is_a_record => Some(Outcome {
+                course: Course { track: Track(split.track), stage: Some(split.number) },
+                seconds: split.seconds,
+                speed: split.speed,
+                stages: Vec::new(),
+                checkpoints: Vec::new(),
+            }),
+            _ => None,
+        }
     }
 
     /// A replay of everything so far, which claims the last whole run that finished, if one has.
@@ -150,9 +153,9 @@ impl Recorder {
 
     /// A replay of everything so far, which ends with `outcome` if there is one.
     pub fn replay(&self, outcome: Option<Outcome>) -> Replay {
-        let (clock_start, last_rest) = match outcome.as_ref().map(|outcome| outcome.course.stage) {
-            Some(None) => (self.finished.run_start, self.rest_before_run),
-            Some(Some(_)) => (self.finished.stage_start, self.rest_before_stage),
+        let (clock_start, last_rest) = match &outcome {
+            Some(outcome) if outcome.course.stage.is_none() => (self.finished.run_start, self.rest_before_run),
+            Some(_) => (self.finished.stage_start, self.rest_before_stage),
             None => (0.0, None),
         };
         let first_frame =

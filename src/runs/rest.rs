@@ -26,7 +26,8 @@ pub(super) struct Rest {
 
 impl Rest {
     pub fn of(simulation: &Simulation) -> Option<Self> {
-        let (player, timer) = (simulation.player(), simulation.timer());
+        let player = simulation.player();
+        let timer = simulation.timer();
         if player.velocity != Vec3::ZERO {
             return None;
         }
@@ -34,9 +35,12 @@ impl Rest {
             timer.phase == Phase::Waiting || (timer.is_running() && simulation.stage_seconds().is_none());
         let was_sent_back =
             || simulation.level().start_of(timer.track, timer.stage).is_some_and(|start| start.origin == player.origin);
+        let is_resting = is_in_the_zone && (player.is_at_rest() || was_sent_back());
+        if !is_resting {
+            return None;
+        }
         let tick = simulation.tick() as usize;
-        let rest = Self { tick, track: timer.track, stage: timer.stage, origin: player.origin.into() };
-        (is_in_the_zone && (player.is_at_rest() || was_sent_back())).then_some(rest)
+        Some(Self { tick, track: timer.track, stage: timer.stage, origin: player.origin.into() })
     }
 }
 

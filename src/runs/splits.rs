@@ -16,14 +16,17 @@ pub struct Splits {
 
 impl Splits {
     pub fn of(ghost: &Ghost, level: &Level) -> Self {
-        let (mut splits, near) = (Self::default(), &mut Neighbourhood::default());
-        let (track, first_stage) = (ghost.course.track, ghost.course.stage.unwrap_or(1));
+        let mut splits = Self::default();
+        let track = ghost.course.track;
+        let first_stage = ghost.course.stage.unwrap_or(1);
         let size = level.rules_at_start(Rules::default()).movement.size;
-        let (mut scene, mut player) =
-            (level.scene_at_start(near), Player::new(Default::default(), View::default(), size));
+        let mut near = Neighbourhood::default();
+        let mut scene = level.scene_at_start(&mut near);
+        let mut player = Player::new(Default::default(), View::default(), size);
         let mut speed = 0.0;
         for (index, pair) in ghost.frames.windows(2).enumerate().skip(ghost.clock_start as usize) {
-            let (is_teleport, to) = (pair[0].teleports_to(&pair[1]), pair[1].origin);
+            let is_teleport = pair[0].teleports_to(&pair[1]);
+            let to = pair[1].origin;
             let from = if is_teleport { to } else { pair[0].origin };
             if !is_teleport {
                 speed = (to - from).truncate().length() / ghost.tick_interval as f32;
@@ -31,15 +34,15 @@ impl Splits {
             player.ducked = pair[1].eye_height <= size.ducked_eyes;
             scene.crossed(player.hull(), from, to, Contents::ZONE, |solid, span| {
                 let zone = &level.zones()[level.world().part_of(solid).id as usize];
-                let (reached, passed) = match zone.kind {
+                let (reached, number_at_start) = match zone.kind {
                     ZoneKind::Stage => (&mut splits.stages, first_stage),
                     ZoneKind::Checkpoint => (&mut splits.checkpoints, 0),
                     _ => return,
                 };
                 let frame = index as f64 + if is_teleport { 1.0 } else { f64::from(span.enter) };
                 let seconds = (frame - ghost.clock_start) * ghost.tick_interval;
-                let is_progress =
-                    zone.track == track && zone.number > reached.last().map_or(passed, |last| last.number);
+                let last_number = reached.last().map_or(number_at_start, |last| last.number);
+                let is_progress = zone.track == track && zone.number > last_number;
                 if is_progress && ghost.seconds.is_none_or(|total| seconds <= total) {
                     reached.push(Split { track: track.0, number: zone.number, seconds, speed });
                 }

@@ -87,7 +87,10 @@ pub(crate) fn verify_with_its_own_zones_too(replay: &Replay, map: Map) -> Result
     let level = Level::new(map.clone());
     let brought = what_it_brings(header, level.map());
     let on_this_course = verify(replay, level)?;
-    let (Some(brought), Some(_)) = (brought, &on_this_course.fault) else { return Ok(on_this_course) };
+    if on_this_course.fault.is_none() {
+        return Ok(on_this_course);
+    }
+    let Some(brought) = brought else { return Ok(on_this_course) };
     let mut as_recorded = verify(replay, header.level_from(map))?;
     if as_recorded.fault.is_none() {
         as_recorded.unranked = Some(brought);
@@ -95,6 +98,7 @@ pub(crate) fn verify_with_its_own_zones_too(replay: &Replay, map: Map) -> Result
     Ok(as_recorded)
 }
 
+/// The first thing that a replay would lay over `map`, as a reason not to rank it.
 fn what_it_brings(header: &Header, map: &Map) -> Option<Unranked> {
     if header.brings_zones && header.zones != map.zones {
         Some(Unranked::DoesNotHold(Fault::Zones))
@@ -127,7 +131,10 @@ pub fn carry_over(replay: &Replay, level: &Arc<Level>) -> Result<Verdict> {
         let fault = Fault::Time { claimed: claimed.seconds, actual: outcome.as_ref().map(|actual| actual.seconds) };
         return Ok(Verdict { outcome, ..Verdict::rejected(replay, blame(fault, header, level), key) });
     }
-    let unranked = why_unranked(header, level, rules, &key).or(outcome.is_none().then_some(Unranked::Unfinished));
+    let mut unranked = why_unranked(header, level, rules, &key);
+    if unranked.is_none() && outcome.is_none() {
+        unranked = Some(Unranked::Unfinished);
+    }
     Ok(Verdict {
         fault: None,
         outcome,
@@ -183,8 +190,7 @@ fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::R
     let mut timed_ticks = Vec::new();
     for (index, &command) in replay.commands.iter().enumerate() {
         let outcomes = recorder.step(&mut simulation, command);
-        if index.checked_sub(first_frame).is_some_and(|frame| replay.frames[frame].origin != simulation.player().origin)
-        {
+        if index >= first_frame && replay.frames[index - first_frame].origin != simulation.player().origin {
             return Err(index + 1);
         }
         if let Some(finished) = outcomes.into_iter().find(|outcome| outcome.course.stage == claimed_stage) {

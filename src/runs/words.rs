@@ -7,11 +7,14 @@ use crate::map::Track;
 impl Course {
     /// Each track of a level, followed by its stages if it has several.
     pub(crate) fn all_of(level: &Level) -> Vec<Self> {
-        let courses_of = |track| {
-            let stages = level.stages(track).filter(move |_| level.stages(track).nth(1).is_some());
-            [None].into_iter().chain(stages.map(Some)).map(move |stage| Self { track, stage })
-        };
-        level.tracks().flat_map(courses_of).collect()
+        let mut courses = Vec::new();
+        for track in level.tracks() {
+            courses.push(Self { track, stage: None });
+            if level.stages(track).count() > 1 {
+                courses.extend(level.stages(track).map(|stage| Self { track, stage: Some(stage) }));
+            }
+        }
+        courses
     }
 
     /// As a heading or a label.
@@ -33,9 +36,13 @@ impl Course {
 /// How long ago a moment was, given in seconds since 1970.
 pub(crate) fn ago(moment: u64) -> String {
     let seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().saturating_sub(moment);
-    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    let largest = units.into_iter().map(|(length, unit)| (seconds / length, unit)).find(|(count, _)| *count > 0);
-    largest.map_or("just now".into(), |(count, unit)| format!("{} ago", counted(count, unit)))
+    for (unit_seconds, unit) in [(86_400, "day"), (3_600, "hour"), (60, "minute")] {
+        let count: u64 = seconds / unit_seconds;
+        if count > 0 {
+            return format!("{} ago", counted(count, unit));
+        }
+    }
+    "just now".to_owned()
 }
 
 /// "1 seam", or "2 seams".

@@ -55,7 +55,7 @@ commands! {
     ["sm_restart", "sm_r", "sm_start", "kill"] "", "Go to the start and reset the clock" => Game(|_| Some(Action::Restart));
     ["sm_back", "sm_stuck", "sm_teleport", "sm_rs"] "", "Go back to the stage's start with the clock running" => Game(|_| Some(Action::StageBack));
     ["sm_stage", "sm_s"] "N", "Go to a stage; its clock waits until you leave" => Game(|words| whole(words.first()?).map(Action::GoToStage));
-    ["sm_bonus", "sm_b"] "[N]", "Go to a bonus" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::GoToTrack));
+    ["sm_bonus", "sm_b"] "[N]", "Go to a bonus" => Game(|words| whole_or_one(words).map(Action::GoToTrack));
     ["sm_main", "sm_m"] "", "Go to the main track" => Game(|_| Some(Action::GoToTrack(0)));
     ["sm_end"] "", "Go to the end zone, with the clock stopped" => Game(|_| Some(Action::GoToEnd));
     ["sm_repeat"] "[0 or 1]", "Go back to a stage's start each time you finish it, or stop" => Game(repeat);
@@ -63,7 +63,7 @@ commands! {
     ["sm_setstart", "sm_ss", "sm_startpos"] "", "Restart from where you stand in the start zone" => Game(|_| Some(Action::SetStart));
     ["sm_clearstart", "sm_deletesetstart"] "", "Restart from the map's own start" => Game(|_| Some(Action::ClearStart));
     ["sm_saveloc", "sm_save", "sm_cp"] "", "Save your position, velocity, view and the map's state" => Game(|_| Some(Action::SavePosition));
-    ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(|words| words.first().map_or(Some(None), |word| whole(word).map(Some)).map(Action::LoadPosition));
+    ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(load_position);
     ["sm_telenext"] "", "Load the next saved position" => Game(|_| Some(Action::StepPosition(1)));
     ["sm_teleprev"] "", "Load the previous saved position" => Game(|_| Some(Action::StepPosition(-1)));
     ["sm_clearsavelocs"] "", "Forget this map's saved positions" => Game(|_| Some(Action::ClearPositions));
@@ -98,7 +98,7 @@ commands! {
     ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");
     ["firstperson"] "", "Look through the player's eyes" => Short("debug_thirdperson 0");
     ["pause", "sm_pause"] "", "Stop or start time" => Game(|_| Some(Action::Pause));
-    ["tick"] "[N]", "Pause, and run single ticks" => Game(|words| words.first().map_or(Some(1), |word| whole(word)).map(Action::Tick));
+    ["tick"] "[N]", "Pause, and run single ticks" => Game(|words| whole_or_one(words).map(Action::Tick));
     ["check"] "", "Search the map for faults, and show them" => Game(|_| Some(Action::Check));
     ["check_next"] "", "Visit the next fault" => Game(|_| Some(Action::StepFinding(1)));
     ["check_prev"] "", "Visit the previous fault" => Game(|_| Some(Action::StepFinding(-1)));
@@ -126,8 +126,25 @@ fn whole(word: &str) -> Option<u32> {
     word.trim_start_matches('#').parse().ok()
 }
 
+/// The first argument as a whole number, or 1 if there is none.
+fn whole_or_one(words: &[&str]) -> Option<u32> {
+    match words.first() {
+        Some(word) => whole(word),
+        None => Some(1),
+    }
+}
+
+/// All the arguments as one text, if there are any.
 fn rest(words: &[&str]) -> Option<String> {
-    (!words.is_empty()).then(|| words.join(" "))
+    if words.is_empty() { None } else { Some(words.join(" ")) }
+}
+
+fn load_position(words: &[&str]) -> Option<Action> {
+    let number = match words.first() {
+        Some(word) => Some(whole(word)?),
+        None => None,
+    };
+    Some(Action::LoadPosition(number))
 }
 
 fn coordinate(word: &str) -> Option<f32> {
@@ -135,8 +152,12 @@ fn coordinate(word: &str) -> Option<f32> {
 }
 
 fn rewind(words: &[&str]) -> Option<Action> {
-    let seconds = words.first().map_or(Some(2.0), |word| coordinate(word))?;
-    (seconds > 0.0).then_some(Action::Rewind { seconds })
+    const DEFAULT_SECONDS: f32 = 2.0;
+    let seconds = match words.first() {
+        Some(word) => coordinate(word)?,
+        None => DEFAULT_SECONDS,
+    };
+    if seconds > 0.0 { Some(Action::Rewind { seconds }) } else { None }
 }
 
 fn repeat(words: &[&str]) -> Option<Action> {
@@ -207,7 +228,9 @@ pub(super) fn help(settings: &Settings, word: Option<&str>) -> Vec<String> {
     let Some(word) = word.map(str::to_lowercase) else {
         return commands.chain(["For cvars, try `help sv_`, `help hud_` or `help mouse`.".into()]).collect();
     };
-    let cvars =
-        all_cvars().map(|cvar| format!("{:<32}{}", format!("{} {}", cvar.name, settings.get(cvar).0), cvar.help));
+    let cvars = all_cvars().map(|cvar| {
+        let setting = format!("{} {}", cvar.name, settings.value_of(cvar));
+        format!("{setting:<32}{}", cvar.help)
+    });
     commands.chain(cvars).filter(|line| line.to_lowercase().contains(&word)).collect()
 }

@@ -71,20 +71,38 @@ pub(super) fn parse(text: &str) -> Result<Vec<Edit>> {
         check_version("the config", version, VERSION)?;
     }
     let config: Config<'_> = parse_ron(text)?;
-    let mut edits = Vec::new();
-    let mut read = |entries: Entries<'_>, edit: fn(&str, String) -> Result<Edit>| {
-        entries.0.into_iter().try_for_each(|(Name(name), value)| {
-            let value = value.trim().get_ron();
-            let offset = |part: &str| text.as_bytes().element_offset(part.as_bytes().first()?);
-            let place = || line_and_column(text, offset(&name).or(offset(value)).unwrap_or(0));
-            let value = ron::from_str(value).unwrap_or_else(|_| value.to_owned());
-            edit(name.trim(), value).map(|edit| edits.push(edit)).map_err(|error| error.at(place()))
-        })
-    };
-    read(config.cvars, |name, value| find_cvar(name).and_then(|cvar| Ok(Edit::Cvar(cvar.name, cvar.parse(&value)?))))?;
-    read(config.binds, |key, commands| Ok(Edit::Bind(Key::parse(key)?, commands)))?;
-    read(config.aliases, |name, commands| Ok(Edit::Alias(name.to_lowercase(), commands)))?;
+    let mut edits = read_entries(text, config.cvars, cvar_edit)?;
+    edits.extend(read_entries(text, config.binds, |key, commands| Ok(Edit::Bind(Key::parse(key)?, commands)))?);
+    edits.extend(read_entries(text, config.aliases, |name, commands| Ok(Edit::Alias(name.to_lowercase(), commands)))?);
     Ok(edits)
+}
+
+fn cvar_edit(name: &str, value: String) -> Result<Edit> {
+    let cvar = find_cvar(name)?;
+    Ok(Edit::Cvar(cvar.name, cvar.parse(&value)?))
+}
+
+/// Makes an edit of each entry. A mistake is given its entry's place in `text`.
+fn read_entries(text: &str, entries: Entries<'_>, to_edit: fn(&str, String) -> Result<Edit>) -> Result<Vec<Edit>> {
+    let mut edits = Vec::new();
+    for (Name(name), raw_value) in entries.0 {
+        let written = raw_value.trim().get_ron();
+        // A text loses its quotes, and a number or a flag is taken as it is written.
+        let value = ron::from_str(written).unwrap_or_else(|_| written.to_owned());
+        match to_edit(name.trim(), value) {
+            Ok(edit) => edits.push(edit),
+            Err(error) => {
+                let offset = offset_in(text, &name).or(offset_in(text, written)).unwrap_or(0);
+                return Err(error.at(line_and_column(text, offset)));
+            }
+        }
+    }
+    Ok(edits)
+}
+
+/// Where `part` begins, if it is a slice of `text` and not a copy.
+fn offset_in(text: &str, part: &str) -> Option<usize> {
+    text.as_bytes().element_offset(part.as_bytes().first()?)
 }
 
 /// Lays `edits` over what the file holds now, so that changes made by hand or by another copy of the game survive.
@@ -93,7 +111,9 @@ pub fn save_edits(path: &Path, edits: &[Edit]) -> Result<()> {
     let stored = if path.exists() { parse(&ConfigFile::at(path).read()?) } else { Ok(Vec::new()) };
     let stored = stored.map_err(|error| error.in_file(path))?;
     let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
-    let [mut cvars, mut binds, mut aliases] = [const { BTreeMap::new() }; 3];
+    let mut cvars = BTreeMap::new();
+    let mut binds = BTreeMap::new();
+    let mut aliases = BTreeMap::new();
     for edit in stored.iter().chain(edits) {
         match edit {
             Edit::Cvar(name, Value::Text(text)) => cvars.insert((*name).to_owned(), quoted(text)),
@@ -104,11 +124,16 @@ pub fn save_edits(path: &Path, edits: &[Edit]) -> Result<()> {
             Edit::Alias(name, commands) => aliases.insert(quoted(name), quoted(commands)),
         };
     }
-    let [cvars, binds, aliases] = [cvars, binds, aliases]
-        .map(|entries| entries.iter().map(|(name, value)| format!("        {name}: {value},\n")).collect::<String>());
+    let cvars = entry_lines(&cvars);
+    let binds = entry_lines(&binds);
+    let aliases = entry_lines(&aliases);
     let text = format!(
         "{SAVED_HEADER}(\n    version: {VERSION},\n    cvars: (\n{cvars}    ),\n    binds: {{\n{binds}    }},\n    \
          aliases: {{\n{aliases}    }},\n)\n"
     );
     write_atomic(path, text.as_bytes())
+}
+
+fn entry_lines(entries: &BTreeMap<String, String>) -> String {
+    entries.iter().map(|(name, value)| format!("        {name}: {value},\n")).collect()
 }

@@ -34,9 +34,11 @@ impl Settings {
     pub fn resume(&mut self, waiting: Waiting) -> Effects {
         let mut run = Run::new(self, Layer::Console);
         run.folder = waiting.folder;
-        let statement =
-            |words| Statement { line: 0, words: Vec::from_iter(<[String]>::iter(words).map(String::as_str)) };
-        run.statements(waiting.commands.iter().map(Vec::as_slice).map(statement).collect(), None);
+        let statements = waiting
+            .commands
+            .iter()
+            .map(|words| Statement { line: 0, words: words.iter().map(String::as_str).collect() });
+        run.statements(statements.collect(), None);
         let mut effects = run.effects;
         // It comes last and on every later round, so that a script cannot clear it with a restart of its own.
         if waiting.has_steered || effects.steers() {
@@ -57,6 +59,7 @@ impl Settings {
     }
 }
 
+/// One line, bind or file while it is being run.
 struct Run<'a> {
     settings: &'a mut Settings,
     layer: Layer,
@@ -73,8 +76,16 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(settings: &'a mut Settings, layer: Layer) -> Self {
-        let (effects, budget) = (Effects::default(), limits::SCRIPT_BYTES_RUN);
-        Self { settings, layer, effects, typed: false, key: None, depth: 0, budget, folder: None }
+        Self {
+            settings,
+            layer,
+            effects: Effects::default(),
+            typed: false,
+            key: None,
+            depth: 0,
+            budget: limits::SCRIPT_BYTES_RUN,
+            folder: None,
+        }
     }
 
     fn script(&mut self, text: &str, file: Option<&Path>) {
@@ -84,10 +95,7 @@ impl<'a> Run<'a> {
     fn statements(&mut self, statements: Vec<Statement<'_>>, file: Option<&Path>) {
         for statement in statements {
             let known_errors = self.effects.errors.len();
-            let result = match &mut self.effects.waiting {
-                Some(waiting) => waiting.push(&statement.words).inspect_err(|_| self.budget = 0),
-                None => self.command(&statement.words),
-            };
+            let result = self.run_or_put_off(&statement.words);
             if let Err(error) = result {
                 self.effects.errors.push(error);
             }
@@ -101,6 +109,16 @@ impl<'a> Run<'a> {
                 return;
             }
         }
+    }
+
+    /// After a `wait`, a command is kept for later. Too many of those end the script.
+    fn run_or_put_off(&mut self, words: &[&str]) -> Result<()> {
+        let Some(waiting) = &mut self.effects.waiting else { return self.command(words) };
+        let kept = waiting.push(words);
+        if kept.is_err() {
+            self.budget = 0;
+        }
+        kept
     }
 
     /// Runs the text of an alias or file.
@@ -128,7 +146,9 @@ impl<'a> Run<'a> {
             self.nested(&name, "", None)?;
             self.budget = self.budget.saturating_sub(text.len()).max(1);
             let edits = config::parse(&text).map_err(|error| error.in_file(&file.path))?;
-            edits.into_iter().for_each(|edit| self.edit(edit));
+            for edit in edits {
+                self.edit(edit);
+            }
             return Ok(());
         }
         let outer = std::mem::replace(&mut self.folder, file.path.parent().map(Path::to_owned));
@@ -154,7 +174,8 @@ impl<'a> Run<'a> {
     }
 
     fn command(&mut self, words: &[&str]) -> Result<()> {
-        let (name, arguments) = (words[0].to_lowercase(), &words[1..]);
+        let name = words[0].to_lowercase();
+        let arguments = &words[1..];
         if let Some(text) = self.settings.alias(&name).map(str::to_owned) {
             return self.nested(&name, &text, None);
         }
@@ -169,8 +190,13 @@ impl<'a> Run<'a> {
             }
         } else if let Some(cvar) = super::all_cvars().find(|cvar| cvar.name == name) {
             self.cvar(cvar, arguments)?;
-        } else if let Some(chat) = name.strip_prefix(['!', '/']).filter(|_| self.is_typed()) {
-            self.command(&[&[format!("sm_{chat}").as_str()], arguments].concat())?;
+        } else if self.is_typed()
+            && let Some(chat) = name.strip_prefix(['!', '/'])
+        {
+            let timer_command = format!("sm_{chat}");
+            let mut timer_words = vec![timer_command.as_str()];
+            timer_words.extend_from_slice(arguments);
+            self.command(&timer_words)?;
         } else if self.is_typed() {
             let hint = suggestion(&name, known_names(self.settings).iter().map(String::as_str));
             return Err(Error::new(format!("unknown command `{name}`")).hint(hint));
@@ -183,7 +209,7 @@ impl<'a> Run<'a> {
     fn control(&self, name: &str) -> Option<Action> {
         let (sign, name) = name.split_at_checked(1)?;
         let &(_, control) = Control::NAMES.iter().find(|(known, _)| *known == name)?;
-        let key = self.key.filter(|_| self.depth == 0);
+        let key = if self.depth == 0 { self.key } else { None };
         match sign {
             "+" => Some(Action::Press(control, key)),
             "-" => Some(Action::Release(control, key)),
@@ -229,7 +255,9 @@ impl<'a> Run<'a> {
             (Word::Exec, [_, ..]) => return Some(self.exec(&arguments.join(" "))),
             (Word::Toggle, [name, values @ ..]) => return Some(self.on_cvar(name, |now| toggled(now, values))),
             (Word::Increment, [name, low, high, step]) => {
-                let (low, high, step) = (low.parse().ok()?, high.parse().ok()?, step.parse().ok()?);
+                let low = low.parse().ok()?;
+                let high = high.parse().ok()?;
+                let step = step.parse().ok()?;
                 return Some(self.on_cvar(name, |now| incremented(now, low, high, step)));
             }
             (Word::SetCvar, [name, value @ ..]) => return Some(self.set_by_name(name, value)),
@@ -257,7 +285,9 @@ impl<'a> Run<'a> {
     /// As on servers, a new style begins with a restart.
     fn style(&mut self, name: &[&str]) -> Result<()> {
         self.cvar(find_cvar("sv_style")?, name)?;
-        self.effects.actions.extend((!name.is_empty()).then_some(Action::Restart));
+        if !name.is_empty() {
+            self.effects.actions.push(Action::Restart);
+        }
         Ok(())
     }
 
@@ -304,7 +334,8 @@ impl<'a> Run<'a> {
 
     fn on_cvar(&mut self, name: &str, next: impl FnOnce(&Value) -> String) -> Result<()> {
         let Some(cvar) = self.known_cvar(name)? else { return Ok(()) };
-        self.cvar(cvar, &[&next(&self.settings.get(cvar).0)])
+        let value = next(&self.settings.value_of(cvar));
+        self.set_cvar(cvar, &value)
     }
 
     /// The cvar that a command names. One that means nothing here is skipped, unless it was typed.
@@ -342,13 +373,15 @@ fn toggled(now: &Value, values: &[&str]) -> String {
         Value::Number(number) => text.parse() == Ok(*number),
         Value::Text(current) => current == text,
     };
-    values[values.iter().position(is_current).map_or(0, |index| (index + 1) % values.len())].to_owned()
+    let next = values.iter().position(is_current).map_or(0, |index| (index + 1) % values.len());
+    values[next].to_owned()
 }
 
 fn incremented(now: &Value, low: f64, high: f64, step: f64) -> String {
     // Adding in decimal digits, not to the stored float, keeps 0.1 + 0.1 + 0.1 at 0.3.
     let sum = (now.to_string().parse().unwrap_or(low) + step) as f32;
-    let (low, high) = (low as f32, high as f32);
+    let low = low as f32;
+    let high = high as f32;
     let wrapped = if sum > high {
         low
     } else if sum < low {

@@ -94,6 +94,7 @@ impl Cvar {
             Kind::Text | Kind::Choice(_) => false,
         };
         match number.filter(fits) {
+            // Adding zero turns -0 into 0.
             Some(number) => Ok(Value::Number(number + 0.0)),
             None if self.kind == Kind::Text => Ok(Value::Text(text.to_owned())),
             None => Err(Error::new(format!("`{}` must be {}, not `{text}`", self.name, self.kind))),
@@ -130,7 +131,7 @@ impl Cvar {
         }
     }
 
-    /// Its [holder](Self::holder)'s value for one of its own.
+    /// Turns a value of this cvar into that of its [holder](Self::holder).
     pub(super) fn to_held(&self, value: Value) -> Value {
         match (self.slot, value) {
             (Slot::Reciprocal(_), Value::Number(rate)) => Value::Number(interval_of(rate)),
@@ -138,7 +139,7 @@ impl Cvar {
         }
     }
 
-    /// Its own value for one of its holder's.
+    /// Turns a value of its holder into that of this cvar.
     pub(super) fn of_held(&self, value: Value) -> Value {
         match (self.slot, value) {
             (Slot::Reciprocal(_), Value::Number(interval)) => Value::Number(1.0 / interval),

@@ -26,6 +26,19 @@ pub struct Effects {
 const STEERING_CVARS: [&str; 7] =
     ["cl_yawspeed", "cl_anglespeedkey", "sensitivity", "m_yaw", "m_pitch", "m_side", "m_forward"];
 
+/// The first known name of which `name` could be a mistyping.
+fn likely_meant<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
+    const MOST_TYPOS: usize = 2;
+    /// A shorter name is within two typos of too many others.
+    const SHORTEST_NAME: usize = 8;
+    if name.len() < SHORTEST_NAME {
+        return None;
+    }
+    known
+        .iter()
+        .find(|known| name.len().abs_diff(known.len()) <= MOST_TYPOS && strsim::osa_distance(name, known) <= MOST_TYPOS)
+}
+
 impl Effects {
     /// Whether the commands changed what the player holds, or how they turn.
     pub(super) fn steers(&self) -> bool {
@@ -41,23 +54,20 @@ impl Effects {
     /// One notice for all the commands that mean nothing here. Near misses come first, with what was likely meant.
     pub fn skipped_notice(&self, settings: &Settings) -> Option<String> {
         const LISTED: usize = 24;
-        const SLIPS_OF_THE_HAND: usize = 2;
-        const SHORTEST_TELLING_NAME: usize = 8;
         let known = known_names(settings);
-        let meant = |name: &str| {
-            let near = |known: &&String| {
-                name.len().abs_diff(known.len()) <= SLIPS_OF_THE_HAND
-                    && strsim::osa_distance(name, known) <= SLIPS_OF_THE_HAND
-            };
-            known.iter().find(near).filter(|_| name.len() >= SHORTEST_TELLING_NAME)
-        };
-        let mut names: Vec<_> = self.skipped.iter().map(|name| (meant(name), name)).collect();
+        let mut names: Vec<_> = self.skipped.iter().map(|name| (likely_meant(name, &known), name)).collect();
         names.sort_by_key(|(meant, _)| meant.is_none());
-        let listed = names.iter().take(LISTED).map(|(meant, name)| match meant {
-            Some(meant) => format!("{name} (did you mean `{meant}`?)"),
-            None => (*name).clone(),
-        });
-        let listed = listed.chain((names.len() > LISTED).then(|| "and more".into())).collect::<Vec<_>>().join(", ");
+        let mut listed = Vec::new();
+        for &(meant, name) in names.iter().take(LISTED) {
+            listed.push(match meant {
+                Some(meant) => format!("{name} (did you mean `{meant}`?)"),
+                None => name.clone(),
+            });
+        }
+        if names.len() > LISTED {
+            listed.push("and more".to_owned());
+        }
+        let listed = listed.join(", ");
         match names.len() {
             0 => None,
             1 => Some(format!("skipped 1 command that means nothing here: {listed}")),

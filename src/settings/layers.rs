@@ -64,6 +64,14 @@ impl<N: Ord + Clone + fmt::Display, V: Clone + PartialEq> Layered<N, V> {
         self.0.get(name)?.last_key_value().map(|(layer, value)| (*layer, value))
     }
 
+    /// Takes a name out of the console's layer. Gives the layer then on top, if it holds something other than `value`.
+    fn uncover(&mut self, name: N, value: &V) -> Option<Layer> {
+        let layers = self.of(name);
+        layers.remove(&Layer::Console);
+        let (top, shown) = layers.last_key_value()?;
+        if shown == value { None } else { Some(*top) }
+    }
+
     /// Makes one layer the same as `other`'s. Says which changes a higher layer hides.
     fn adopt(&mut self, layer: Layer, other: &Self) -> Vec<String> {
         let mut hidden = Vec::new();
@@ -76,9 +84,14 @@ impl<N: Ord + Clone + fmt::Display, V: Clone + PartialEq> Layered<N, V> {
                 hidden.push(format!("your change to `{name}` is overridden by {top}"));
             }
         }
-        self.0.values_mut().for_each(|layers| drop(layers.remove(&layer)));
-        for (name, layers) in &other.0 {
-            self.of(name.clone()).extend(layers.get(&layer).map(|value| (layer, value.clone())));
+        for layers in self.0.values_mut() {
+            layers.remove(&layer);
+        }
+        for (name, other_layers) in &other.0 {
+            let layers = self.of(name.clone());
+            if let Some(value) = other_layers.get(&layer) {
+                layers.insert(layer, value.clone());
+            }
         }
         hidden
     }
@@ -110,31 +123,42 @@ impl Settings {
                 let Ok(cvar) = find_cvar(name) else { return };
                 self.values.of(cvar.holder().name).insert(layer, cvar.to_held(value.clone()));
             }
-            Edit::Reset(name) => drop(find_cvar(name).map(|cvar| self.values.of(cvar.holder().name).remove(&layer))),
-            Edit::Bind(key, commands) => drop(self.binds.of(*key).insert(layer, commands.clone())),
-            Edit::ResetBind(key) => drop(self.binds.of(*key).remove(&layer)),
-            Edit::Alias(name, commands) => drop(self.aliases.of(name.clone()).insert(layer, commands.clone())),
+            Edit::Reset(name) => {
+                let Ok(cvar) = find_cvar(name) else { return };
+                self.values.of(cvar.holder().name).remove(&layer);
+            }
+            Edit::Bind(key, commands) => {
+                self.binds.of(*key).insert(layer, commands.clone());
+            }
+            Edit::ResetBind(key) => {
+                self.binds.of(*key).remove(&layer);
+            }
+            Edit::Alias(name, commands) => {
+                self.aliases.of(name.clone()).insert(layer, commands.clone());
+            }
         }
     }
 
     /// Makes an edit one of the player's saved settings, in force at once. Where a layer between would hide it, the
     /// console's layer holds it for now, and the notice says what will override it at the next start.
     pub fn keep(&mut self, edit: &Edit) -> Option<String> {
-        fn hider<V: PartialEq>(layers: &mut BTreeMap<Layer, V>, value: Option<&V>) -> Option<Layer> {
-            layers.remove(&Layer::Console);
-            layers.last_key_value().filter(|(_, shown)| Some(*shown) != value).map(|(layer, _)| *layer)
-        }
         self.apply(Layer::UserConfig, edit);
-        let (name, hider) = match edit {
-            Edit::Cvar(name, value) => (*name, hider(self.values.of(name), Some(value))),
-            Edit::Reset(name) => (*name, hider(self.values.of(name), None).and(None)),
-            Edit::Bind(key, commands) => (key.name(), hider(self.binds.of(*key), Some(commands))),
-            Edit::ResetBind(key) => (key.name(), hider(self.binds.of(*key), None).and(None)),
-            Edit::Alias(name, commands) => (name.as_str(), hider(self.aliases.of(name.clone()), Some(commands))),
+        let (name, overriding_layer) = match edit {
+            Edit::Cvar(name, value) => (*name, self.values.uncover(name, value)),
+            Edit::Bind(key, commands) => (key.name(), self.binds.uncover(*key, commands)),
+            Edit::Alias(name, commands) => (name.as_str(), self.aliases.uncover(name.clone(), commands)),
+            Edit::Reset(name) => {
+                self.values.of(name).remove(&Layer::Console);
+                return None;
+            }
+            Edit::ResetBind(key) => {
+                self.binds.of(*key).remove(&Layer::Console);
+                return None;
+            }
         };
-        let hider = hider?;
+        let overriding_layer = overriding_layer?;
         self.apply(Layer::Console, edit);
-        Some(format!("`{name}` is changed for now, but overridden by {hider} at the next start"))
+        Some(format!("`{name}` is changed for now, but overridden by {overriding_layer} at the next start"))
     }
 
     /// Takes one layer from `other`. Gives a notice for each change in it that a higher layer overrides.
@@ -149,7 +173,7 @@ impl Settings {
 
     /// Whether every layer holds the same, whichever files it came from.
     pub fn has_same_values(&self, other: &Self) -> bool {
-        (&self.values, &self.binds, &self.aliases) == (&other.values, &other.binds, &other.aliases)
+        self.values == other.values && self.binds == other.binds && self.aliases == other.aliases
     }
 
     pub fn clear(&mut self, layer: Layer) {
@@ -164,6 +188,11 @@ impl Settings {
         }
     }
 
+    pub(crate) fn value_of(&self, cvar: &'static Cvar) -> Value {
+        let (value, _) = self.get(cvar);
+        value
+    }
+
     /// A cvar's value if only some of the layers counted.
     pub fn get_among(&self, cvar: &Cvar, counts: impl Fn(Layer) -> bool) -> Value {
         let top = self.values.0.get(cvar.name).into_iter().flatten().rfind(|(layer, _)| counts(**layer));
@@ -176,7 +205,7 @@ impl Settings {
         let layers = || self.binds.0.get(&key).into_iter().flat_map(|layers| layers.values().rev().map(String::as_str));
         let in_force = layers().find(|commands| commands.is_empty() || does_something(self, commands));
         let bound = in_force.or(layers().next()).filter(|commands| !commands.is_empty());
-        bound.or((key == Key::BACKQUOTE).then_some("toggleconsole"))
+        if bound.is_none() && key == Key::BACKQUOTE { Some("toggleconsole") } else { bound }
     }
 
     /// The keys that run exactly `commands`.
@@ -206,13 +235,11 @@ impl Settings {
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::default();
         for cvar in RULE_CVARS {
-            let layers = self.values.0.get(cvar.name).into_iter().flatten();
-            let own = layers
-                .rev()
-                .find(|(layer, _)| **layer != Layer::Map)
-                .map(|(layer, value)| (value.clone(), Some(*layer)));
-            let (value, layer) = own.unwrap_or_else(|| (cvar.default_value(), None));
-            let applied = if layer > Some(Layer::Map) {
+            let mut layers = self.values.0.get(cvar.name).into_iter().flatten();
+            let players_own = layers.rfind(|(layer, _)| **layer != Layer::Map);
+            let value = players_own.map_or_else(|| cvar.default_value(), |(_, value)| value.clone());
+            let is_pinned = players_own.is_some_and(|(layer, _)| *layer > Layer::Map);
+            let applied = if is_pinned {
                 rules.set(cvar.name, &value.to_string())
             } else {
                 RuleChange::parse(cvar.name, &value.to_string()).map(|change| rules.suggest(change))
@@ -226,7 +253,7 @@ impl Settings {
         let mut preferences = Preferences::default();
         for cvar in all_cvars() {
             if let Slot::Preference { set } = cvar.slot {
-                set(&mut preferences, &self.get(cvar).0);
+                set(&mut preferences, &self.value_of(cvar));
             }
         }
         preferences

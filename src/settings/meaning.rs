@@ -7,14 +7,18 @@ use std::collections::BTreeSet;
 
 /// Whether any of `commands`, or of the aliases that they call, does something in this game.
 pub(super) fn does_something(settings: &Settings, commands: &str) -> bool {
-    let (mut unread, mut called) = (vec![commands], BTreeSet::new());
+    let mut unread = vec![commands];
+    let mut called = BTreeSet::new();
     while let Some(text) = unread.pop() {
         for statement in statements(text) {
             let name = called_name(&statement.words);
-            match settings.alias(&name) {
-                Some(text) => unread.extend(called.insert(name).then_some(text)),
-                None if is_known(&name, &statement.words[1..]) => return true,
-                None => {}
+            if let Some(alias_text) = settings.alias(&name) {
+                let is_first_call = called.insert(name);
+                if is_first_call {
+                    unread.push(alias_text);
+                }
+            } else if is_known(&name, &statement.words[1..]) {
+                return true;
             }
         }
     }
@@ -25,9 +29,14 @@ pub(super) fn does_something(settings: &Settings, commands: &str) -> bool {
 fn called_name(words: &[&str]) -> String {
     let name = words[0].to_lowercase();
     let is_say = matches!(ConsoleCommand::find(&name).map(|command| command.meaning), Some(Meaning::Word(Word::Say)));
-    let chat =
-        words.get(1).filter(|_| is_say).and_then(|text| text.split_whitespace().next()?.strip_prefix(['!', '/']));
-    chat.map_or(name, |chat| format!("sm_{}", chat.to_lowercase()))
+    if is_say
+        && let Some(text) = words.get(1)
+        && let Some(first_word) = text.split_whitespace().next()
+        && let Some(timer_command) = first_word.strip_prefix(['!', '/'])
+    {
+        return format!("sm_{}", timer_command.to_lowercase());
+    }
+    name
 }
 
 fn is_known(name: &str, arguments: &[&str]) -> bool {

@@ -5,6 +5,7 @@ use super::cvar::Kind::{Choice, Flag, Real, Whole};
 use super::cvar::{Cvar, Field, Slot, Value, find_cvar};
 use crate::files::{Error, Result};
 use crate::movement::{Parameters, Style};
+use std::collections::BTreeMap;
 
 /// The values of the `sv_` cvars that a simulation runs under.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,15 +183,17 @@ impl Rules {
 
     /// Sets a cvar unless a layer above the map has set it.
     pub(crate) fn suggest(&mut self, change: RuleChange) {
-        if self.pinned >> change.index & 1 == 0 {
+        if !self.is_pinned(change.index) {
             self.put(change.index, &change.value());
         }
     }
 
     /// These rules, with every pinned value of `other` laid over them.
     pub(crate) fn under(mut self, other: &Self) -> Self {
-        for (index, (_, value, _)) in other.values().enumerate().filter(|(_, (.., pinned))| *pinned) {
-            self.put(index, &value);
+        for (index, (_, value, is_pinned)) in other.values().enumerate() {
+            if is_pinned {
+                self.put(index, &value);
+            }
         }
         Self { pinned: self.pinned | other.pinned, ..self }
     }
@@ -209,6 +212,21 @@ impl Rules {
         self.pinned = new.pinned;
     }
 
+    /// The values that the player chose, by name: those that are pinned or differ from their defaults.
+    pub(crate) fn chosen_values(&self) -> BTreeMap<String, String> {
+        let mut chosen = BTreeMap::new();
+        for (cvar, value, is_pinned) in self.values() {
+            if is_pinned || value != cvar.default_value() {
+                chosen.insert(cvar.name.to_owned(), value.to_string());
+            }
+        }
+        chosen
+    }
+
+    fn is_pinned(&self, index: usize) -> bool {
+        (self.pinned >> index) & 1 == 1
+    }
+
     fn put(&mut self, index: usize, value: &Value) {
         if let Slot::Rule { set, .. } = RULE_CVARS[index].slot {
             set(self, value);
@@ -218,7 +236,7 @@ impl Rules {
     /// Each rule's cvar, its value, and whether it is pinned against the map.
     pub(crate) fn values(&self) -> impl Iterator<Item = (&'static Cvar, Value, bool)> + '_ {
         RULE_CVARS.iter().enumerate().filter_map(|(index, cvar)| match cvar.slot {
-            Slot::Rule { get, .. } => Some((cvar, get(self), self.pinned >> index & 1 == 1)),
+            Slot::Rule { get, .. } => Some((cvar, get(self), self.is_pinned(index))),
             Slot::Reciprocal(_) | Slot::Preference { .. } => None,
         })
     }

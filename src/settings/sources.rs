@@ -24,7 +24,9 @@ impl Preset {
     pub(crate) fn rules(&self, layer: Layer) -> Rules {
         let mut settings = Settings::default();
         let edits = config::parse(self.text).expect("the presets are sound");
-        edits.iter().for_each(|edit| settings.apply(layer, edit));
+        for edit in &edits {
+            settings.apply(layer, edit);
+        }
         settings.rules()
     }
 }
@@ -77,7 +79,9 @@ impl ConfigFile {
     }
 
     pub fn read(&self) -> Result<String> {
-        if let Some(text) = self.fallback.filter(|_| !self.path.exists()) {
+        if let Some(text) = self.fallback
+            && !self.path.exists()
+        {
             return Ok(text.to_owned());
         }
         let text = decode_text(&read_bytes(&self.path, limits::CONFIG_FILE_BYTES)?);
@@ -92,6 +96,12 @@ impl ConfigFile {
     }
 }
 
+/// Gives the fault to show, which says where the file went if it could be moved.
+fn set_damaged_settings_aside(path: &Path, error: Error) -> Error {
+    let Ok(aside) = set_aside(path) else { return error };
+    Error::new(format!("your saved settings are damaged, and were set aside as {}: {error}", aside.display()))
+}
+
 impl Settings {
     /// These settings, for a player whose own configs are in `folder`. Nothing is read yet.
     pub fn with_user_folder(mut self, folder: PathBuf) -> Self {
@@ -102,7 +112,10 @@ impl Settings {
     /// Lays a RON or `.cfg` file, or a preset, into a layer. Gives the notices to show: what it echoed and skipped.
     pub fn apply_config(&mut self, layer: Layer, name: &Path) -> Result<Vec<String>> {
         let effects = self.add_source(layer, ConfigFile::find(name, None, self.user_folder.as_deref())?);
-        effects.errors.first().map_or_else(|| Ok(self.notices(&effects)), |error| Err(error.clone()))
+        match effects.errors.first() {
+            Some(error) => Err(error.clone()),
+            None => Ok(self.notices(&effects)),
+        }
     }
 
     /// Loads the shipped defaults and binds, the player's saved settings and their autoexec.cfg. Nothing here stops
@@ -112,21 +125,17 @@ impl Settings {
         for file in ALWAYS_LOADED.into_iter().filter_map(ConfigFile::preset) {
             let errors = self.add_source(Layer::Defaults, file.clone()).errors;
             if !errors.is_empty() {
+                // The file in ./config is faulty. With no path, the built-in text is run in its place.
                 self.run_file(Layer::Defaults, &ConfigFile { path: PathBuf::new(), ..file });
             }
             faults.extend(errors);
         }
         let Some(folder) = self.user_folder.clone() else { return (Vec::new(), faults) };
         let path = user_config_path(&folder);
-        faults.extend(self.add_source(Layer::UserConfig, ConfigFile::optional(path.clone())).errors.pop().map(
-            |error| {
-                let Ok(aside) = set_aside(&path) else { return error };
-                Error::new(format!(
-                    "your saved settings are damaged, and were set aside as {}: {error}",
-                    aside.display()
-                ))
-            },
-        ));
+        let mut saved = self.add_source(Layer::UserConfig, ConfigFile::optional(path.clone()));
+        if let Some(error) = saved.errors.pop() {
+            faults.push(set_damaged_settings_aside(&path, error));
+        }
         let autoexec = self.add_source(Layer::Autoexec, ConfigFile::optional(folder.join("autoexec.cfg")));
         let notices = self.notices(&autoexec);
         faults.extend(autoexec.errors);
@@ -137,8 +146,12 @@ impl Settings {
     pub fn load_user_map_layer(&mut self, map: &str) -> Vec<Error> {
         self.clear(Layer::UserMapConfig);
         let Some(folder) = self.user_folder.clone() else { return Vec::new() };
-        let file = |end| ConfigFile::optional(folder.join("map-configs").join(format!("{map}.{end}")));
-        ["ron", "cfg"].into_iter().flat_map(|end| self.add_source(Layer::UserMapConfig, file(end)).errors).collect()
+        let mut errors = Vec::new();
+        for extension in ["ron", "cfg"] {
+            let file = ConfigFile::optional(folder.join("map-configs").join(format!("{map}.{extension}")));
+            errors.extend(self.add_source(Layer::UserMapConfig, file).errors);
+        }
+        errors
     }
 
     /// The files to watch, with the layer that each feeds. Some may not exist yet.
@@ -154,7 +167,9 @@ impl Settings {
         for (_, file) in self.sources.iter().filter(|(source, _)| *source == layer) {
             let effects = fresh.add_source(layer, file.clone());
             notices.extend(fresh.notices(&effects));
-            effects.errors.into_iter().next().map_or(Ok(()), Err)?;
+            if let Some(error) = effects.errors.into_iter().next() {
+                return Err(error);
+            }
         }
         *self = fresh;
         Ok(notices)

@@ -16,7 +16,7 @@ const EXTENSION: &str = "carried";
 /// How a record fared on another course than the one that it was set on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Carried {
-    /// Of its rules on that course.
+    /// The key that its rules give on that course.
     pub key: RecordKey,
     /// Its splits there.
     pub outcome: Option<Outcome>,
@@ -60,7 +60,9 @@ impl RecordStore {
     pub fn carry_over(&mut self, level: &Arc<Level>) -> Vec<Error> {
         let mut errors = Vec::new();
         for record in &mut self.records {
-            errors.extend(record.carry_over(level).err());
+            if let Err(error) = record.carry_over(level) {
+                errors.push(error);
+            }
         }
         self.find_bests();
         errors

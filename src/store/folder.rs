@@ -156,12 +156,8 @@ impl DataFolder {
 
     /// Whether a file is one of the replays that the game keeps of the player's runs.
     pub fn holds_own_run(&self, path: &Path) -> bool {
-        let is_in = |folder: PathBuf| {
-            path.canonicalize()
-                .ok()
-                .zip(folder.canonicalize().ok())
-                .is_some_and(|(path, folder)| path.starts_with(folder))
-        };
+        let Ok(path) = path.canonicalize() else { return false };
+        let is_in = |folder: PathBuf| folder.canonicalize().is_ok_and(|folder| path.starts_with(folder));
         is_in(self.records()) || is_in(self.0.join(RECENT_RUNS))
     }
 
@@ -192,7 +188,11 @@ pub(super) fn file_name_for(map: &str) -> String {
 /// Deletes the temporary files of saves that a kill cut short.
 pub(super) fn remove_abandoned_saves(folder: &Path) {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| is_abandoned(path)).for_each(|path| _ = std::fs::remove_file(path));
+    for path in paths {
+        if is_abandoned(&path) {
+            _ = std::fs::remove_file(path);
+        }
+    }
 }
 
 fn is_abandoned(path: &Path) -> bool {

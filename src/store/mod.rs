@@ -1,4 +1,4 @@
-//! What the player keeps between launches. Only this room knows how the data folder is laid out.
+//! What the player keeps between launches. Only this module knows how the data folder is laid out.
 
 mod carried;
 mod choices;

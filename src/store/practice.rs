@@ -32,7 +32,7 @@ impl Versioned for KeptPractice {
     const LARGEST_FILE: u64 = limits::PRACTICE_FILE_BYTES;
 
     fn flaw(&self) -> Option<String> {
-        (!self.is_in_range()).then(|| "a number is out of range".to_owned())
+        if self.is_in_range() { None } else { Some("a number is out of range".to_owned()) }
     }
 }
 

@@ -39,7 +39,8 @@ impl RecentRun {
 
     /// A map's runs, the newest first, and the faults of those that cannot be read.
     pub fn list(data: &DataFolder, map: &str) -> (Vec<Self>, Vec<Error>) {
-        let (mut runs, mut faults) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
+        let mut faults = Vec::new();
         for (micros, path) in newest_first(&data.recent_runs(map)).into_iter().take(KEPT_A_MAP) {
             match Replay::load(&path).map(|replay| replay.ghost()) {
                 Ok(ghost) => runs.push(Self {
@@ -56,7 +57,8 @@ impl RecentRun {
     }
 }
 
-/// The replays that are named by a moment. Any other file in the folder is the player's own, and is left alone.
+/// The replays whose names are a time in microseconds since 1970, each with that time. Any other file in the folder is
+/// the player's own, and is left alone.
 fn newest_first(folder: &Path) -> Vec<(u64, PathBuf)> {
     let moment = |path: &Path| path.file_name()?.to_str()?.strip_suffix(".replay")?.parse().ok();
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());

@@ -169,7 +169,9 @@ impl RecordStore {
         if self.is_new_best(&run.key, run.outcome.course, run.outcome.seconds) {
             let replay = record.path.with_extension("replay");
             replay_saved = run.replay.save(&replay);
-            record.replay = replay_saved.is_ok().then_some(replay);
+            if replay_saved.is_ok() {
+                record.replay = Some(replay);
+            }
         }
         let record_saved = record.save(&record.path);
         self.records.push(record);

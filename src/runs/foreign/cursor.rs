@@ -55,7 +55,13 @@ impl<'a> Cursor<'a> {
 
     pub fn buttons(&mut self) -> Result<Buttons> {
         let held = self.u32()?;
-        Ok(BUTTONS.iter().filter(|(bit, _)| held & bit != 0).fold(Buttons::NONE, |all, &(_, button)| all | button))
+        let mut buttons = Buttons::NONE;
+        for (bit, button) in BUTTONS {
+            if held & bit != 0 {
+                buttons |= button;
+            }
+        }
+        Ok(buttons)
     }
 
     pub fn text_until(&mut self, end: u8) -> Result<String> {
@@ -77,11 +83,16 @@ impl<'a> Cursor<'a> {
 
 /// A frame as the SourceMod timers begin theirs.
 pub fn timer_frame(mut frame: Cursor) -> Result<Frame> {
-    let (origin, view, buttons, flags) = (frame.vec3()?, frame.view()?, frame.buttons()?, frame.u32()?);
-    Ok(Frame { origin, view, buttons, eye_height: if flags & DUCKED_FLAG == 0 { STANDING_EYES } else { DUCKED_EYES } })
+    let origin = frame.vec3()?;
+    let view = frame.view()?;
+    let buttons = frame.buttons()?;
+    let flags = frame.u32()?;
+    let eye_height = if flags & DUCKED_FLAG == 0 { STANDING_EYES } else { DUCKED_EYES };
+    Ok(Frame { origin, view, buttons, eye_height })
 }
 
 /// In these formats stage 0 is the whole track.
 pub fn course(track: impl Into<u32>, stage: impl Into<u32>) -> Course {
-    Course { track: Track(track.into()), stage: Some(stage.into()).filter(|stage| *stage > 0) }
+    let stage: u32 = stage.into();
+    Course { track: Track(track.into()), stage: if stage > 0 { Some(stage) } else { None } }
 }

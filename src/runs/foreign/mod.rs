@@ -31,20 +31,22 @@ pub fn format_of(bytes: &[u8]) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(bytes))
 }
 
+fn check_ranges(ghost: Ghost) -> Result<Ghost> {
+    if !TICK_INTERVALS.contains(&ghost.tick_interval) {
+        Err(Error::new("its tick rate is not from 10 to 1,000"))
+    } else if ghost.seconds.is_some_and(|seconds| seconds < 0.0) {
+        Err(Error::new("its time is below 0"))
+    } else if ghost.frames.iter().any(|frame| frame.origin.abs().max_element() > FARTHEST) {
+        Err(Error::new("one of its positions is out of range"))
+    } else {
+        Ok(ghost)
+    }
+}
+
 impl Format {
     /// `file_name` has no extension. It gives the map and the course where the file itself does not.
     pub fn read(&self, bytes: &[u8], file_name: &str) -> Result<Ghost> {
-        let checked = (self.read)(Cursor(Bytes(bytes)), file_name).and_then(|ghost| {
-            if !TICK_INTERVALS.contains(&ghost.tick_interval) {
-                Err(Error::new("its tick rate is not from 10 to 1,000"))
-            } else if ghost.seconds.is_some_and(|seconds| seconds < 0.0) {
-                Err(Error::new("its time is below 0"))
-            } else if ghost.frames.iter().any(|frame| frame.origin.abs().max_element() > FARTHEST) {
-                Err(Error::new("one of its positions is out of range"))
-            } else {
-                Ok(ghost)
-            }
-        });
+        let checked = (self.read)(Cursor(Bytes(bytes)), file_name).and_then(check_ranges);
         checked.map_err(|cause| Error::new(format!("the {} replay cannot be read: {cause}", self.name)))
     }
 }

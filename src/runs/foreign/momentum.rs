@@ -19,11 +19,18 @@ pub fn read(mut file: Cursor, _file_name: &str) -> Result<Ghost> {
     if version != VERSION {
         return Err(Error::new(format!("it has version {version}, and only version {VERSION} is known")));
     }
-    let (map, _map_hash) = (file.text_until(0)?, file.text_until(0)?);
-    let (_player, _player_id) = (file.text_until(0)?, file.text_until(0)?);
-    let (tick_interval, _flags, _date) = (f64::from(file.f32()?), file.u32()?, file.text_until(0)?);
-    let (start, stop) = (f64::from(file.u32()?), f64::from(file.u32()?));
-    let (track, stage, has_stats) = (file.u8()?, file.u8()?, file.u8()? != 0);
+    let map = file.text_until(0)?;
+    let _map_hash = file.text_until(0)?;
+    let _player = file.text_until(0)?;
+    let _player_id = file.text_until(0)?;
+    let tick_interval = f64::from(file.f32()?);
+    let _flags = file.u32()?;
+    let _date = file.text_until(0)?;
+    let start = f64::from(file.u32()?);
+    let stop = f64::from(file.u32()?);
+    let track = file.u8()?;
+    let stage = file.u8()?;
+    let has_stats = file.u8()? != 0;
     if has_stats {
         // One row for the whole run, and one for each zone.
         let rows = 1 + usize::from(file.u8()?);
@@ -46,6 +53,7 @@ pub fn read(mut file: Cursor, _file_name: &str) -> Result<Ghost> {
 }
 
 fn frame(mut frame: Cursor) -> Result<Frame> {
-    let (view, _roll) = (frame.view()?, frame.f32()?);
+    let view = frame.view()?;
+    let _roll = frame.f32()?;
     Ok(Frame { view, origin: frame.vec3()?, eye_height: frame.f32()?, buttons: frame.buttons()? })
 }

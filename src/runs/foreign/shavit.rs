@@ -35,19 +35,22 @@ pub fn read(mut file: Cursor, _file_name: &str) -> Result<Ghost> {
     }
     let since = |first_version: u32, bytes: usize| if version >= first_version { bytes } else { 0 };
     let map = file.text_until(0)?;
-    let (_style, track) = (file.u8()?, file.u8()?);
-    let (before, during) = (file.u32()?.cast_signed().max(0) as usize, file.u32()? as usize);
-    let (seconds, _account) = (f64::from(file.f32()?), file.u32()?);
-    let (after, tick_interval) = match version {
-        TICK_RATE_FROM.. => (file.u32()? as usize, 1.0 / f64::from(file.f32()?)),
-        _ => (0, seconds / during as f64),
-    };
+    let _style = file.u8()?;
+    let track = file.u8()?;
+    let frames_before_run = file.u32()?.cast_signed().max(0) as usize;
+    let frames_of_run = file.u32()? as usize;
+    let seconds = f64::from(file.f32()?);
+    let _account = file.u32()?;
+    let frames_after_run = if version >= TICK_RATE_FROM { file.u32()? as usize } else { 0 };
+    let tick_interval =
+        if version >= TICK_RATE_FROM { 1.0 / f64::from(file.f32()?) } else { seconds / frames_of_run as f64 };
     file.take(since(ZONE_OFFSETS_FROM, ZONE_OFFSETS_BYTES))?;
 
     // Only the length tells the two timers apart: bhoptimer's frames have no stage, and fill the rest exactly.
     let mut frame_bytes = FRAME_BYTES + since(MOVES_FROM, MOVES_BYTES);
     let timestamp_bytes = since(TIMESTAMP_FROM, TIMESTAMP_BYTES);
-    let has_stages = version >= STAGE_FROM && file.left() != timestamp_bytes + (before + during + after) * frame_bytes;
+    let frame_count = frames_before_run + frames_of_run + frames_after_run;
+    let has_stages = version >= STAGE_FROM && file.left() != timestamp_bytes + frame_count * frame_bytes;
     let stage = if has_stages { file.u8()? } else { 0 };
     file.take(timestamp_bytes)?;
     if has_stages {
@@ -56,14 +59,14 @@ pub fn read(mut file: Cursor, _file_name: &str) -> Result<Ghost> {
         frame_bytes += FRAME_STAGE_BYTES;
     }
 
-    let frames = file.frames((file.left() / frame_bytes).max(during), frame_bytes, timer_frame)?;
+    let frames = file.frames((file.left() / frame_bytes).max(frames_of_run), frame_bytes, timer_frame)?;
     Ok(Ghost {
         map_source: map.clone().into(),
         map,
         course: course(track, stage),
         seconds: Some(seconds),
         tick_interval,
-        clock_start: before.min(frames.len() - 1) as f64,
+        clock_start: frames_before_run.min(frames.len() - 1) as f64,
         frames,
     })
 }

@@ -21,7 +21,8 @@ pub fn read(mut file: Cursor, file_name: &str) -> Result<Ghost> {
     if version != VERSION {
         return Err(Error::new(format!("it has version {version}, and only version {VERSION} is known")));
     }
-    let (time, _player) = (counted_text(&mut file)?, counted_text(&mut file)?);
+    let time = counted_text(&mut file)?;
+    let _player = counted_text(&mut file)?;
     let seconds = seconds_of(&time).ok_or_else(|| Error::new(format!("{time:?} is not a time")))?;
     file.take(UNUSED_BYTES)?;
     let count = file.u32()? as usize;
@@ -29,7 +30,7 @@ pub fn read(mut file: Cursor, file_name: &str) -> Result<Ghost> {
     let fall =
         fall_per_tick(&frames).ok_or_else(|| Error::new("its tick rate is unknown, for its player never falls"))?;
     let tick_interval = f64::from(fall / USUAL_GRAVITY).sqrt();
-    let (map, course) = named(file_name);
+    let (map, course) = map_and_course(file_name);
     Ok(Ghost {
         map: map.to_owned(),
         map_source: map.into(),
@@ -50,13 +51,17 @@ fn counted_text(file: &mut Cursor) -> Result<String> {
 /// Reads `minutes:seconds:hundredths`, which may have hours before it, and a point before the fraction.
 fn seconds_of(time: &str) -> Option<f64> {
     let (whole, fraction) = time.trim_end_matches('\0').trim().rsplit_once([':', '.'])?;
-    let whole = whole.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + f64::from(part.parse::<u32>().ok()?)))?;
+    let mut whole_seconds = 0.0;
+    for part in whole.split(':') {
+        whole_seconds = whole_seconds * 60.0 + f64::from(part.parse::<u32>().ok()?);
+    }
     let fraction = f64::from(fraction.parse::<u32>().ok()?) / 10_f64.powi(fraction.len() as i32);
-    Some(whole + fraction).filter(|seconds| seconds.is_finite())
+    let seconds: f64 = whole_seconds + fraction;
+    if seconds.is_finite() { Some(seconds) } else { None }
 }
 
 /// The timer names its files `MAP`, `MAP_bonus_N` or `MAP_stage_N`, with `_style_N` after any of them.
-fn named(file_name: &str) -> (&str, Course) {
+fn map_and_course(file_name: &str) -> (&str, Course) {
     fn without<'a>(name: &'a str, label: &str) -> (&'a str, u32) {
         name.rsplit_once(label).and_then(|(rest, number)| Some((rest, number.parse().ok()?))).unwrap_or((name, 0))
     }
