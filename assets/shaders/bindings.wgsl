@@ -60,7 +60,7 @@ struct Material {
 
 struct Fog {
     colour: vec3<f32>,
-    most: f32,
+    max_density: f32,
     range: vec2<f32>,
 }
 

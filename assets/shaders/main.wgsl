@@ -71,7 +71,7 @@ fn fog_before(direction: vec3<f32>, distance: f32) -> vec4<f32> {
     if has(Feature_InSky) {
         fog = frame.sky_fog;
     }
-    let thickness = clamp((distance - fog.range.x) / (fog.range.y - fog.range.x), 0.0, fog.most);
+    let thickness = clamp((distance - fog.range.x) / (fog.range.y - fog.range.x), 0.0, fog.max_density);
     return vec4(fog.colour, thickness * thickness);
 }
 

@@ -11,25 +11,25 @@ const STOCK_MAX_VELOCITY: f32 = 3500.0;
 pub(super) struct List {
     pub publisher: Publisher,
     pub path: &'static str,
-    pub read: fn(&mut Knowledge, &str) -> Result<()>,
+    pub read: fn(&mut MergedLists, &str) -> Result<()>,
 }
 
 /// The maps come first. A later list's tier or speed limit wins.
 pub(super) const LISTS: [List; 9] = [
-    List { publisher: MAP_ARCHIVE, path: "69.html.csv", read: Knowledge::read_maps },
-    List { publisher: MAP_ARCHIVE, path: "maps_ksfthings.html.csv", read: Knowledge::read_competitive_builds },
-    List { publisher: SHAVIT_TIMER, path: "sql/surfzones.sql", read: Knowledge::read_shavit_zones },
-    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_zones.sql", read: Knowledge::read_csgo_zones },
-    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_spawnlocations.sql", read: Knowledge::read_csgo_zones },
-    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_maptier.sql", read: Knowledge::read_tier_table },
-    List { publisher: SURF_ZONES, path: "README.md", read: Knowledge::read_competitive },
-    List { publisher: SURF_ZONES, path: "addons/sourcemod/configs/shavit-mapfixes.cfg", read: Knowledge::read_fixes },
-    List { publisher: SURF_ZONES, path: "addons/stripper/global_filters.cfg", read: Knowledge::read_global_filters },
+    List { publisher: MAP_ARCHIVE, path: "69.html.csv", read: MergedLists::read_maps },
+    List { publisher: MAP_ARCHIVE, path: "maps_ksfthings.html.csv", read: MergedLists::read_competitive_builds },
+    List { publisher: SHAVIT_TIMER, path: "sql/surfzones.sql", read: MergedLists::read_shavit_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_zones.sql", read: MergedLists::read_csgo_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_spawnlocations.sql", read: MergedLists::read_csgo_zones },
+    List { publisher: CSGO_ZONES, path: "Zones/REPLACE_ALL_maptier.sql", read: MergedLists::read_tier_table },
+    List { publisher: SURF_ZONES, path: "README.md", read: MergedLists::read_competitive },
+    List { publisher: SURF_ZONES, path: "addons/sourcemod/configs/shavit-mapfixes.cfg", read: MergedLists::read_fixes },
+    List { publisher: SURF_ZONES, path: "addons/stripper/global_filters.cfg", read: MergedLists::read_global_filters },
 ];
 
 /// All that the lists read so far say, by map name in lower case.
 #[derive(Default)]
-pub struct Knowledge {
+pub struct MergedLists {
     maps: BTreeMap<String, KnownMap>,
     setups: BTreeMap<String, ServerSetup>,
     shavit_zones: ZoneTables,
@@ -43,7 +43,7 @@ fn no_rows(what: &str) -> Error {
     Error::new(format!("this is not the list that was expected: it has no {what}"))
 }
 
-impl Knowledge {
+impl MergedLists {
     fn setup(&mut self, name: &str) -> &mut ServerSetup {
         let name = name.to_lowercase();
         self.setups.entry(name.clone()).or_insert_with(|| ServerSetup { name, ..ServerSetup::default() })

@@ -12,7 +12,7 @@ mod search;
 pub use index::Index;
 pub(crate) use installed::{installation, remove};
 pub use listing::{Listing, Origin, list_maps};
-pub use lists::Knowledge;
+pub use lists::MergedLists;
 pub(crate) use search::is_surf_map;
 pub use search::{Layout, Marks, Order, Query};
 

@@ -2,7 +2,7 @@
 
 use super::hosts::Hosts;
 use super::index::Index;
-use super::lists::{Knowledge, LISTS, List};
+use super::lists::{LISTS, List, MergedLists};
 use crate::files::{Error, Job, Result, Versioned, decode_text, limits, read_bytes, read_text, write_atomic};
 use crate::map::ServerSetup;
 use crate::store::DataFolder;
@@ -19,7 +19,7 @@ pub(super) enum OnOutage {
 
 /// Gives the new index, and warnings of what was left out of it.
 pub(super) fn update(data: &DataFolder, hosts: &Hosts, on_outage: OnOutage, job: &Job) -> Result<(Index, Vec<String>)> {
-    let mut knowledge = Knowledge::default();
+    let mut knowledge = MergedLists::default();
     let mut copies = Vec::new();
     for (number, list) in LISTS.iter().enumerate() {
         let url = list.publisher.url(list.path);
@@ -86,7 +86,7 @@ fn has_shrunk(copy: &Path, text: &str) -> bool {
 }
 
 fn is_understood(list: &List, text: &str) -> bool {
-    (list.read)(&mut Knowledge::default(), text).is_ok()
+    (list.read)(&mut MergedLists::default(), text).is_ok()
 }
 
 fn no_list_of_maps(url: &Url) -> Error {

@@ -21,7 +21,7 @@ pub(super) struct Displacement {
 impl Displacement {
     /// How many points a side has when it is cut into 2 to the `power` cells.
     pub fn side_at(power: i64) -> Result<usize, String> {
-        if (1..=4).contains(&power) { Ok((1 << power) + 1) } else { Err(format!("its power is {power}, not 2 to 4")) }
+        if (1..=4).contains(&power) { Ok((1 << power) + 1) } else { Err(format!("its power is {power}, not 1 to 4")) }
     }
 
     /// Displaces a flat face. Its luxels run from 0 to `luxels` along the grid.

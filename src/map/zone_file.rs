@@ -106,23 +106,24 @@ pub(crate) fn parse_zone_list(text: &str, path: &Path, warnings: &mut Vec<String
     let mut zones = Vec::new();
     for (entry, number) in entries(text).map_err(|error| error.in_file(path))?.into_iter().zip(1..) {
         let row = entry.row();
-        match row.to_zone().map_err(|cause| Error::new(format!("zone {number}: {cause}")).in_file(path))? {
-            Some(zone) if is_own_file => {
-                let pitch = entry.pitch.unwrap_or_default();
-                zones.push(Zone { yaw: entry.yaw, pitch, server_rules: entry.server_rules, ..zone });
+        let fault = |cause: &dyn std::fmt::Display| Error::new(format!("zone {number}: {cause}")).in_file(path);
+        let Some(mut zone) = row.to_zone().map_err(|cause| fault(&cause))? else {
+            if let Some(cause) = row.why_left_out() {
+                warnings.push(format!("zone {number} of {} is left out: {cause}", path.display()));
             }
-            Some(zone) => zones.push(zone),
-            None => {
-                if let Some(cause) = row.why_left_out() {
-                    warnings.push(format!("zone {number} of {} is left out: {cause}", path.display()));
-                }
-            }
+            continue;
+        };
+        if is_own_file {
+            zone.yaw = entry.yaw;
+            zone.pitch = entry.pitch.unwrap_or_default();
+            zone.server_rules = entry.server_rules;
         }
+        if !zone.is_in_range() {
+            return Err(fault(&"one of its numbers is out of range"));
+        }
+        zones.push(zone);
     }
-    match zones.iter().position(|zone| !zone.is_in_range()) {
-        Some(index) => Err(Error::new(format!("zone {}: one of its numbers is out of range", index + 1)).in_file(path)),
-        None => Ok(zones),
-    }
+    Ok(zones)
 }
 
 /// A map's file in a folder of zone files.

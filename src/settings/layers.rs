@@ -144,11 +144,14 @@ impl Settings {
     pub fn keep(&mut self, edit: &Edit) -> Option<String> {
         self.apply(Layer::UserConfig, edit);
         let (name, overriding_layer) = match edit {
-            Edit::Cvar(name, value) => (*name, self.values.uncover(name, value)),
+            Edit::Cvar(name, value) => {
+                let cvar = find_cvar(name).ok()?;
+                (*name, self.values.uncover(cvar.holder().name, &cvar.to_held(value.clone())))
+            }
             Edit::Bind(key, commands) => (key.name(), self.binds.uncover(*key, commands)),
             Edit::Alias(name, commands) => (name.as_str(), self.aliases.uncover(name.clone(), commands)),
             Edit::Reset(name) => {
-                self.values.of(name).remove(&Layer::Console);
+                self.values.of(find_cvar(name).ok()?.holder().name).remove(&Layer::Console);
                 return None;
             }
             Edit::ResetBind(key) => {

@@ -111,6 +111,14 @@ fn an_overridden_edit_names_the_layer_that_wins() {
 }
 
 #[test]
+fn a_tick_rate_that_is_kept_is_in_force_at_once_over_an_interval_from_a_flag() {
+    let mut settings = Settings::default();
+    settings.apply(Layer::SetFlag, &Edit::Cvar("sv_tick_interval", Value::Number(0.02)));
+    assert!(settings.keep(&Edit::Cvar("sv_tickrate", Value::Number(100.0))).unwrap().contains("overridden"));
+    assert_eq!(settings.rules().movement.tick_interval, 0.01);
+}
+
+#[test]
 fn saving_keeps_what_the_file_already_holds_and_never_overwrites_a_typo() {
     let sandbox = Sandbox::new();
     let path = sandbox.write("config.ron", RON);

@@ -114,7 +114,10 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
     {
         banner.against = Some(RacedSplit { split: Split { seconds, speed, ..split }, title: raced.title.clone() });
     } else if let Some(best) = own_best {
-        banner.against = Some(RacedSplit { split: Split { seconds: best.seconds, speed: best.speed, ..split }, title: YOUR_BEST.to_owned() });
+        banner.against = Some(RacedSplit {
+            split: Split { seconds: best.seconds, speed: best.speed, ..split },
+            title: YOUR_BEST.to_owned(),
+        });
     }
 
     if let Some(why) = why_no_record {

@@ -103,14 +103,15 @@ pub struct MaterialUniform {
 pub struct FogUniform {
     colour: Vec3,
     /// The fog's greatest density.
-    most: f32,
+    max_density: f32,
     range: Vec2,
 }
 
 impl FogUniform {
     pub fn of(fog: Option<Fog>) -> Self {
-        let Fog { colour, start, end, most } = fog.unwrap_or(Fog { colour: [0.0; 3], start: 0.0, end: 0.0, most: 0.0 });
-        Self { colour: linear(colour), most, range: Vec2::new(start, end.max(start + 1.0)) }
+        let Fog { colour, start, end, max_density } =
+            fog.unwrap_or(Fog { colour: [0.0; 3], start: 0.0, end: 0.0, max_density: 0.0 });
+        Self { colour: linear(colour), max_density, range: Vec2::new(start, end.max(start + 1.0)) }
     }
 }
 

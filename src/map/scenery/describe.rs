@@ -90,7 +90,11 @@ fn fog(entity: &Entity) -> Fog {
         colour: (entity.vector("fogcolor") / 255.0).clamp(Vec3::ZERO, Vec3::ONE).into(),
         start: entity.number("fogstart"),
         end: entity.number("fogend"),
-        most: if entity.get("fogmaxdensity").is_some() { entity.number("fogmaxdensity").clamp(0.0, 1.0) } else { 1.0 },
+        max_density: if entity.get("fogmaxdensity").is_some() {
+            entity.number("fogmaxdensity").clamp(0.0, 1.0)
+        } else {
+            1.0
+        },
     }
 }
 

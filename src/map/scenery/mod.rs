@@ -150,7 +150,7 @@ pub struct Fog {
     pub start: f32,
     pub end: f32,
     /// The greatest density that it reaches, from 0 to 1.
-    pub most: f32,
+    pub max_density: f32,
 }
 
 /// The 3D sky: a small scene, drawn enlarged about the world's origin and behind all else.

@@ -67,7 +67,7 @@ impl Line {
         for command in commands {
             let point = Point::at_the_player(&simulation);
             let is_due = line.points.last().is_none_or(|last| {
-                ticks_since_point >= ticks_between_points && last.place.distance(point.hull_centre) >= MIN_SPACING
+                ticks_since_point >= ticks_between_points && last.place.distance(point.place) >= MIN_SPACING
             });
             if is_due || point.follows_a_teleport {
                 line.points.push(point);
@@ -107,7 +107,7 @@ impl Line {
     /// The place of the point after this one, unless a teleport or the end comes first.
     pub fn next_place(&self, index: usize) -> Option<Vec2> {
         let next = self.points.get(index + 1)?;
-        if next.follows_a_teleport { None } else { Some(next.hull_centre) }
+        if next.follows_a_teleport { None } else { Some(next.place) }
     }
 
     /// The index of the first point after this one that follows a teleport.
@@ -119,7 +119,7 @@ impl Line {
     pub fn direction(&self, index: usize) -> Vec2 {
         let point = self.points[index];
         let before = if index == 0 || point.follows_a_teleport { point.place } else { self.points[index - 1].place };
-        let after = self.next_place(index).unwrap_or(point.hull_centre);
+        let after = self.next_place(index).unwrap_or(point.place);
         (after - before).normalize_or_zero()
     }
 }

@@ -114,8 +114,8 @@ fn smooth(line: &mut Line, stretch: &Stretch, width: f32, random: &mut Random) {
     let strength = log_uniform(random, 0.1, 0.7);
     displace(line, stretch, |line, index| {
         let reach = max_reach.min(index - stretch.indices.start).min(stretch.indices.end - 1 - index);
-        let midpoint = line.points[index - reach].place.midpoint(line.points[index + reach].hull_centre);
-        (midpoint - line.points[index].hull_centre) * strength
+        let midpoint = line.points[index - reach].place.midpoint(line.points[index + reach].place);
+        (midpoint - line.points[index].place) * strength
     });
 }
 
@@ -127,7 +127,7 @@ fn extrapolate(line: &mut Line, history: &[Line], random: &mut Random) {
     let sign = if one_in(random, 3) { -1.0 } else { 1.0 };
     let factor = strength * sign;
     for (point, earlier_point) in line.points.iter_mut().zip(&earlier.points) {
-        point.place += (point.place - earlier_point.hull_centre) * factor;
+        point.place += (point.place - earlier_point.place) * factor;
     }
 }
 
@@ -137,7 +137,7 @@ fn straighten(line: &mut Line, indices: Range<usize>) {
     let old_steps = old_points.len() - 1;
     let from = old_points[0].place;
     let to = old_points[old_steps].place;
-    let old_length: f32 = old_points.windows(2).map(|pair| pair[0].place.distance(pair[1].hull_centre)).sum();
+    let old_length: f32 = old_points.windows(2).map(|pair| pair[0].place.distance(pair[1].place)).sum();
     let steps_needed = (old_steps as f32 * from.distance(to) / old_length.max(1.0)).round() as usize;
     let new_steps = steps_needed.max(1).min(old_steps);
 

@@ -49,7 +49,8 @@ fn a_best_is_sent_by_itself_and_another_player_can_race_watch_and_compare_it() {
     bo.wait_until(|game| game.get::<RacedGhost>().run.as_ref().is_some_and(|run| run.title == "Ada"));
     assert_eq!(bo.get::<RacedGhost>().run.as_ref().unwrap().ghost.seconds, Some(page.runs[0].time));
     open(&mut bo, RunUse::Compare);
-    let gap = |game: &Game| Some(game.get::<Review>().reviewed.as_ref()?.against.as_ref()?.comparison.as_ref().ok()?.gap());
+    let gap =
+        |game: &Game| Some(game.get::<Review>().reviewed.as_ref()?.against.as_ref()?.comparison.as_ref().ok()?.gap());
     bo.wait_until(|game| gap(game) == Some(page.runs[1].time - page.runs[0].time));
     open(&mut bo, RunUse::Watch);
     bo.wait_until(|game| game.0.world().contains_resource::<Viewer>());

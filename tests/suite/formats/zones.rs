@@ -43,6 +43,9 @@ fn a_wrong_zone_file_is_refused_with_its_place_and_cause() {
     assert_mentions(&read(&SAMPLE[..150]).unwrap_err(), &["cut off", "zones.json:3"]);
     assert_mentions(&read(&SAMPLE.replace("-128", "1e9")).unwrap_err(), &["zone 1", "point_a"]);
     assert_mentions(&read(&SAMPLE.replace("42000000\"", "7FC00000\"")).unwrap_err(), &["zone 4", "target"]);
+    let after_a_skipped_one = r#"{"version": 1, "zones": [{"type": "easybhop", "point_a": [0, 0, 0], "point_b": [9, 9, 9]},
+        {"type": "end", "point_a": [0, 0, 0], "point_b": [9, 9, 9], "pitch": 100}]}"#;
+    assert_mentions(&read(after_a_skipped_one).unwrap_err(), &["zone 2", "out of range"]);
     assert_mentions(&read(r#"{"version": 2}"#).unwrap_err(), &["version 2"]);
 }
 

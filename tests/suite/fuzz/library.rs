@@ -7,16 +7,16 @@ use crate::library::zone_forms::{INFLUX, SHAVIT_TABLE, SURF_TIMER_TABLE};
 use crate::library::{Community, TIER_TABLE, TIERS, list};
 use crate::support::{Sandbox, fixture};
 use wishdir::files::decode_text;
-use wishdir::library::{Index, Knowledge, list_maps};
+use wishdir::library::{Index, MergedLists, list_maps};
 use wishdir::map::{LoadOptions, load};
 use wishdir::store::Choices;
 use wishdir::{Level, Rules};
 
 #[test]
 fn damaged_lists_never_crash_the_game() {
-    fuzz("map list", list(), |bytes| Knowledge::default().read_maps(&decode_text(bytes)).is_ok());
-    fuzz("tier list", TIERS, |bytes| Knowledge::default().read_competitive(&decode_text(bytes)).is_ok());
-    fuzz("tier table", TIER_TABLE, |bytes| Knowledge::default().read_tier_table(&decode_text(bytes)).is_ok());
+    fuzz("map list", list(), |bytes| MergedLists::default().read_maps(&decode_text(bytes)).is_ok());
+    fuzz("tier list", TIERS, |bytes| MergedLists::default().read_competitive(&decode_text(bytes)).is_ok());
+    fuzz("tier table", TIER_TABLE, |bytes| MergedLists::default().read_tier_table(&decode_text(bytes)).is_ok());
 }
 
 #[test]

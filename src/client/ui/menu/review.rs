@@ -65,8 +65,12 @@ pub(super) fn draw(
                 }
             });
             match against {
-                Some(Against { theirs, comparison: Ok(comparison) }) => losses(ui, comparison, mine, theirs, &mut chosen),
-                Some(Against { comparison: Err(error), .. }) => note(ui, format!("The runs cannot be compared: {error}")),
+                Some(Against { theirs, comparison: Ok(comparison) }) => {
+                    losses(ui, comparison, mine, theirs, &mut chosen)
+                }
+                Some(Against { comparison: Err(error), .. }) => {
+                    note(ui, format!("The runs cannot be compared: {error}"))
+                }
                 None => note(ui, "There was no ghost to race. Choose a run below to see where this one loses time."),
             }
             ui.horizontal(|ui| {
