@@ -2,12 +2,13 @@
 
 use crate::board::{Identity, Player, Remote};
 use crate::client::platform::data_folder::DataFolder;
-use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::platform::tasks::{Task, TaskResults, Tasks};
 use crate::client::shell::config::Config;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, follow_cvars);
+    // Otherwise a quick task could make the new connection before the command that removes the old one is applied.
+    app.add_systems(PreUpdate, follow_cvars.after(TaskResults));
 }
 
 /// Exists while a server is chosen, and is replaced when the server or the name changes.

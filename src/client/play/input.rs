@@ -32,6 +32,8 @@ struct Devices {
     down: Vec<Key>,
     /// The part of a wheel's notch that has been scrolled and not yet acted on.
     scrolled: f32,
+    /// A key of this frame opens the chat or the console. The keys after it are typing, and run no binds.
+    is_prompt_opening: bool,
 }
 
 /// Tells the second of two equal reports from the mouse. See [`MouseEcho`].
@@ -60,6 +62,7 @@ struct Reader<'w> {
 
 fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
     reader.controls.begin_frame();
+    reader.devices.is_prompt_opening = false;
     let mut wheel_echo = EchoFilter::default();
     for event in events.read() {
         match event {
@@ -152,7 +155,7 @@ impl Reader<'_> {
             self.key_in_menu(key);
         } else if self.screen.awaiting.get() == Awaiting::ZoneCorner && key == Key::LEFT_CLICK {
             self.shell.order(Action::MarkZoneCorner);
-        } else if !self.devices.down.contains(&key) {
+        } else if !self.devices.down.contains(&key) && !self.devices.is_prompt_opening {
             self.run_bind(key);
         }
     }
@@ -166,7 +169,7 @@ impl Reader<'_> {
 
     fn run_bind(&mut self, key: Key) {
         self.devices.down.push(key);
-        self.shell.key(key, true);
+        self.devices.is_prompt_opening |= self.shell.key(key, true);
     }
 
     /// The keys that open the console, the records and the review also close them.

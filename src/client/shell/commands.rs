@@ -43,8 +43,8 @@ impl Shell<'_> {
         self.carry_out(effects);
     }
 
-    /// Runs the bind of a key that has been pressed or released.
-    pub(crate) fn key(&mut self, key: Key, pressed: bool) {
+    /// Runs the bind of a key that has been pressed or released. Gives whether it opens the chat or the console.
+    pub(crate) fn key(&mut self, key: Key, pressed: bool) -> bool {
         let effects = self.config.bypass_change_detection().settings.run_key(key, pressed);
         for edit in &effects.edits {
             if let Edit::Cvar(name, value) = edit {
@@ -55,7 +55,10 @@ impl Shell<'_> {
                 }
             }
         }
+        let opens_a_prompt =
+            effects.actions.iter().any(|action| matches!(action, Action::OpenChat | Action::ToggleConsole));
         self.carry_out(effects);
+        opens_a_prompt
     }
 
     /// Counts a tick off each `wait`, and runs what follows those that are over.

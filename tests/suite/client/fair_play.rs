@@ -117,6 +117,18 @@ fn time_runs_on_during_chat() {
 }
 
 #[test]
+fn letters_that_come_in_the_same_frame_as_the_chat_key_run_no_binds() {
+    let sandbox = yard();
+    let mut game = in_a_run(&sandbox);
+    let before = game.seconds();
+    for key in [KeyCode::KeyY, KeyCode::KeyR] {
+        game.tap(key);
+    }
+    game.ticks(1);
+    assert!(game.seconds() > before, "R restarted the run");
+}
+
+#[test]
 fn a_script_that_sets_the_view_or_times_keys_or_turns_sets_no_record_even_if_it_restarts_the_run() {
     let scripts = [
         "setang 0 1",

@@ -90,10 +90,11 @@ fn the_global_filters_run_before_the_maps_own_file() {
 
 #[test]
 fn records_are_tied_to_what_a_patch_changes_and_not_to_its_text() {
-    let digest = |text: &str| patched(&[("stripper/maps/a.cfg", text)]).unwrap().digest;
-    assert_eq!(digest(""), digest("remove:\n{\n\"classname\" \"weapon_awp\"\n}\n"));
-    assert_eq!(digest(STRIPPER), digest(&STRIPPER.replace("a stray comma", "")));
-    assert_ne!(digest(STRIPPER), digest(&STRIPPER.replace("-100", "-101")));
+    let course =
+        |text: &str| wishdir::Level::new(patched(&[("stripper/maps/a.cfg", text)]).unwrap()).course_id().to_owned();
+    assert_eq!(course(""), course("remove:\n{\n\"classname\" \"weapon_awp\"\n}\n"));
+    assert_eq!(course(STRIPPER), course(&STRIPPER.replace("a stray comma", "")));
+    assert_ne!(course(STRIPPER), course(&STRIPPER.replace("-100", "-101")));
 }
 
 #[test]
