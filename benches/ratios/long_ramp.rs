@@ -27,13 +27,15 @@ pub fn run(level: &Arc<Level>, seed: u64) -> Replay {
     let (line, swing) = (random.f32() * 400.0 - 200.0, 40.0 + random.f32() * 40.0);
     let step = |tick: u16| {
         let player = *attempt.simulation().player();
-        let wanted = (line - player.origin.y) / 100.0 + 4.0 * (f32::from(tick) / swing).sin();
+        // A hand's, in degrees. Without it, surfers on like lines give the same inputs, which a board takes for a copy.
+        let tremor = (random.f32() - 0.5) * 0.5;
+        let wanted = (line - player.origin.y) / 100.0 + 4.0 * (f32::from(tick) / swing).sin() + tremor;
         let heading = player.velocity.y.atan2(player.velocity.x).to_degrees();
         let (yaw, keys) = match player.origin.x {
             ..20.0 => (line / 40.0, Buttons::FORWARD),
             _ => (heading, if heading < wanted { Buttons::LEFT } else { Buttons::RIGHT }),
         };
-        attempt.step(Command::new(View { pitch: heading, yaw }, keys)).pop()
+        attempt.step(Command::new(View { pitch: heading, yaw: yaw + tremor }, keys)).pop()
     };
     (0..u16::MAX).find_map(step).expect("the surfer reaches the end").replay
 }

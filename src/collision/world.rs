@@ -195,12 +195,24 @@ impl World {
     /// Visits the solids under the nodes that pass `test`, which must fail every node outside `region`.
     #[inline(always)]
     fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(SolidId)) {
-        for_each_leaf(&self.tree, &test, |leaf| match self.members[leaf as usize] {
-            Member { first_solid, is_single: true } => visit(SolidId::new(first_solid)),
-            Member { first_solid, .. } => {
-                self.search_within(leaf, region, &test, |index| visit(SolidId::new(first_solid + index as usize)))
-            }
-        });
+        for_each_leaf(&self.tree, &test, |leaf| self.visit_collider(leaf, region, &test, &mut visit));
+    }
+
+    /// Out of line, so that the step from node to node stays small enough for the compiler to inline it.
+    #[inline(never)]
+    fn visit_collider(
+        &self,
+        leaf: u32,
+        region: &FastBounds,
+        test: &impl Fn(&BvhNode) -> bool,
+        visit: &mut impl FnMut(SolidId),
+    ) {
+        let Member { first_solid, is_single } = self.members[leaf as usize];
+        if is_single {
+            visit(SolidId::new(first_solid));
+        } else {
+            self.search_within(leaf, region, test, |index| visit(SolidId::new(first_solid + index as usize)));
+        }
     }
 
     /// Visits the triangles or pieces of one collider, by their places in it.

@@ -36,11 +36,15 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(level: &Level, rules: Rules, start: Start) -> Self {
         /// Ten minutes, so that an ordinary run never waits for its lists to grow.
-        const RESERVED_TICKS: usize = 40_000;
+        const USUAL_TICKS: usize = 40_000;
+        Self::with_room_for(USUAL_TICKS, level, rules, start)
+    }
+
+    pub(super) fn with_room_for(ticks: usize, level: &Level, rules: Rules, start: Start) -> Self {
         Self {
             header: Header::new(level, rules, start),
-            commands: Vec::with_capacity(RESERVED_TICKS),
-            frames: Vec::with_capacity(RESERVED_TICKS),
+            commands: Vec::with_capacity(ticks),
+            frames: Vec::with_capacity(ticks),
             stages: Vec::new(),
             checkpoints: Vec::new(),
             finished: Finished::default(),
@@ -153,6 +157,19 @@ impl Recorder {
 
     /// A replay of everything so far, which ends with `outcome` if there is one.
     pub fn replay(&self, outcome: Option<Outcome>) -> Replay {
+        let header = self.header_for(outcome);
+        let frames = self.frames[self.frames.len() - header.frames..].to_vec();
+        Replay { header, commands: self.commands.clone(), frames }
+    }
+
+    /// As [`replay`](Self::replay), without copying the recording.
+    pub(super) fn into_replay(mut self, outcome: Option<Outcome>) -> Replay {
+        let header = self.header_for(outcome);
+        self.frames.drain(..self.frames.len() - header.frames);
+        Replay { header, commands: self.commands, frames: self.frames }
+    }
+
+    fn header_for(&self, outcome: Option<Outcome>) -> Header {
         let (clock_start, last_rest) = match &outcome {
             Some(outcome) if outcome.course.stage.is_none() => (self.finished.run_start, self.rest_before_run),
             Some(_) => (self.finished.stage_start, self.rest_before_stage),
@@ -160,15 +177,13 @@ impl Recorder {
         };
         let first_frame =
             ((clock_start - LEAD_IN_SECONDS / self.tick_interval).max(0.0) as usize).min(self.frames.len());
-        let frames = self.frames[first_frame..].to_vec();
-        let header = Header {
+        Header {
             outcome,
             ticks: self.commands.len(),
-            frames: frames.len(),
+            frames: self.frames.len() - first_frame,
             clock_start,
             last_rest,
             ..self.header.clone()
-        };
-        Replay { header, commands: self.commands.clone(), frames }
+        }
     }
 }

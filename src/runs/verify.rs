@@ -179,7 +179,7 @@ struct Simulated {
 /// Gives the run as it goes here, or the tick at which it leaves the replay's path.
 fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::Result<Simulated, usize> {
     let start = replay.header.start();
-    let mut recorder = Recorder::new(level, rules, start);
+    let mut recorder = Recorder::with_room_for(replay.commands.len(), level, rules, start);
     if replay.header.by_bot {
         recorder.mark_as_bots();
     }
@@ -198,7 +198,7 @@ fn simulate(replay: &Replay, level: &Arc<Level>, rules: Rules) -> std::result::R
             outcome = Some(finished);
         }
     }
-    Ok(Simulated { recorded: recorder.replay(outcome), timed_ticks })
+    Ok(Simulated { recorded: recorder.into_replay(outcome), timed_ticks })
 }
 
 /// Checkpoints are no part of a course, so they are compared only if the level has the replay's own.
