@@ -127,7 +127,7 @@ mod tests {
     use super::{Judge, LONG_BYTES, LONG_TICKS};
 
     #[test]
-    fn long_runs_that_fill_their_lane_retry_reason_no_short_one() {
+    fn long_runs_that_fill_their_lane_hold_up_no_short_one() {
         let judge = Judge::new();
         for lane in [judge.lane_for(LONG_TICKS + 1, 0), judge.lane_for(0, LONG_BYTES + 1)] {
             lane.queue_slots.forget_permits(usize::MAX);

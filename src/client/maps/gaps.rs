@@ -62,12 +62,23 @@ pub fn gaps_for_players(level: &Level) -> Vec<String> {
     gaps
 }
 
-fn tell(_: On<LevelChanged>, session: Res<Session>, mut choices: PlayerChoices, mut notices: ResMut<Notices>) {
+fn tell(
+    _: On<LevelChanged>,
+    session: Res<Session>,
+    mut choices: PlayerChoices,
+    mut notices: ResMut<Notices>,
+    mut last_gaps: Local<Vec<String>>,
+) {
+    let gaps = gaps_for_players(session.level());
+    // What was said of the level before may be untrue of this one, as when a server brings the missing props.
+    notices.toasts.retain(|toast| gaps.contains(&toast.text) || !last_gaps.contains(&toast.text));
+    last_gaps.clone_from(&gaps);
+
     // These the player can mend, so they are said each time.
     for fault in &session.level().map().for_the_player {
         notices.explain(fault.clone());
     }
-    for gap in gaps_for_players(session.level()) {
+    for gap in gaps {
         if !choices.get().told.contains(&gap) {
             notices.explain(gap.clone());
             choices.change(move |choices| _ = choices.told.insert(gap.clone()));
