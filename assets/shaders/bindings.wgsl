@@ -1,9 +1,5 @@
-// What every shader of a map is given. The files of this folder are joined into one by src/client/render/shader.rs,
+// What every shader of a map is given. Its files are joined into one by src/client/render/shader.rs,
 // which also writes the `Feature_` and `Switch_` constants. The names tested with #ifdef come from `PipelineKey`.
-// Axes are Bevy's, with Y up; units are Source's; colours are linear.
-
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
-#import bevy_pbr::mesh_view_bindings::{view, view_transmission_sampler, view_transmission_texture}
 
 struct Scene {
     shadow_from_world: mat4x4<f32>,
@@ -71,42 +67,41 @@ struct Frame {
     exposure: f32,
     brightness: f32,
     switches: u32,
-    light_styles: array<f32, 64>,
+    light_styles: array<vec4<f32>, 16>,
 }
 
-// One placed copy of a mesh. See `InstanceData` for what each kind keeps in `vectors`.
+// What never changes about a copy of a mesh. See `InstanceData` for what each kind keeps in `vectors`.
 struct Instance {
     tint: u32,
-    appearance: u32,
     // 0 where it has no baked light. Otherwise one more than where that starts.
     vertex_light: u32,
     vectors: array<vec4<f32>, 6>,
 }
 
-struct Appearance {
-    tint: u32,
-    frame: u32,
-}
+@group(0) @binding(1) var<uniform> frame: Frame;
+@group(0) @binding(2) var picture_behind: texture_2d<f32>;
+@group(0) @binding(3) var portal_pictures: texture_2d_array<f32>;
+@group(0) @binding(4) var picture_sampler: sampler;
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> scene: Scene;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<uniform> material: Material;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage> frame: Frame;
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var<storage> instances: array<Instance>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var<storage> appearances: array<Appearance>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var<storage> vertex_light: array<u32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(6) var base: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(7) var base_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(8) var second: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(9) var bump: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(10) var detail: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(11) var envmap_mask: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(12) var mask: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(13) var cubemap: texture_cube<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(14) var lightmap: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(15) var shadows: texture_depth_2d;
-@group(#{MATERIAL_BIND_GROUP}) @binding(16) var shadow_sampler: sampler_comparison;
-@group(#{MATERIAL_BIND_GROUP}) @binding(17) var noise: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(18) var plain_sampler: sampler;
+@group(1) @binding(0) var<uniform> scene: Scene;
+@group(1) @binding(1) var<storage> instances: array<Instance>;
+@group(1) @binding(2) var<storage> vertex_light: array<u32>;
+@group(1) @binding(3) var shadows: texture_depth_2d;
+@group(1) @binding(4) var shadow_sampler: sampler_comparison;
+@group(1) @binding(5) var noise: texture_2d<f32>;
+// It also serves every texture that does not share the base's.
+@group(1) @binding(6) var plain_sampler: sampler;
+
+@group(2) @binding(0) var<uniform> material: Material;
+@group(2) @binding(1) var base_sampler: sampler;
+@group(2) @binding(2) var base: texture_2d_array<f32>;
+@group(2) @binding(3) var second: texture_2d_array<f32>;
+@group(2) @binding(4) var bump: texture_2d_array<f32>;
+@group(2) @binding(5) var detail: texture_2d_array<f32>;
+@group(2) @binding(6) var envmap_mask: texture_2d_array<f32>;
+@group(2) @binding(7) var mask: texture_2d_array<f32>;
+@group(2) @binding(8) var cubemap: texture_cube<f32>;
+@group(2) @binding(9) var lightmap: texture_2d<f32>;
 
 // A player stands on a face whose normal rises this much, and surfs one that rises less.
 const WALKABLE = 0.7;
@@ -114,7 +109,6 @@ const SHEER = 0.02;
 const LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 
 struct Vertex {
-    @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uvs: vec4<f32>,
@@ -122,6 +116,13 @@ struct Vertex {
     @location(4) average: vec4<f32>,
     @location(5) shares: vec4<f32>,
     @location(6) light: vec2<u32>,
+    // The rest is its `Placement`.
+    @location(7) row_x: vec4<f32>,
+    @location(8) row_y: vec4<f32>,
+    @location(9) row_z: vec4<f32>,
+    // Its instance, its entity's tint, and the frame of its texture.
+    @location(10) numbers: vec3<u32>,
+    @location(11) cut: vec2<f32>,
 }
 
 struct Point {
@@ -133,13 +134,15 @@ struct Point {
     @location(3) uvs: vec4<f32>,
     @location(4) edges: vec4<f32>,
     @location(5) @interpolate(flat) average: vec4<f32>,
-    // The share of the second texture, the glow, and whether the grid runs along Z rather than X.
-    @location(6) shares: vec3<f32>,
+    // The share of the second texture, the glow, whether the grid runs along Z rather than X, and whether it may be a ramp.
+    @location(6) shares: vec4<f32>,
     // What the entity or prop multiplies its material by.
     @location(7) tint: vec4<f32>,
     @location(8) prop_light: vec3<f32>,
     // The vertex's two words on its lightmap, then the frame of its texture, or its stand-in's pattern.
     @location(9) @interpolate(flat) indices: vec3<u32>,
+    // Negative where it is cut away.
+    @location(10) kept: f32,
 }
 
 // A surface's colour and alpha once it is lit, before fog.
@@ -166,10 +169,6 @@ fn is_opaque() -> bool {
 #else
     return false;
 #endif
-}
-
-fn from_srgb(colour: vec3<f32>) -> vec3<f32> {
-    return select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
 }
 
 // Cubemaps are stored in Source's axes.

@@ -18,10 +18,10 @@ fn place_sprite(in: Vertex, index: u32, world_from_local: mat4x4<f32>, out: ptr<
     let shape = instances[index].vectors[0];
     let glow = instances[index].vectors[1];
     let scale = length(world_from_local[0].xyz);
-    let to_eye = view.world_position - world_from_local[3].xyz;
+    let to_eye = view.position - world_from_local[3].xyz;
     let distance = max(length(to_eye), 1.0);
-    var right = view.world_from_view[0].xyz;
-    var up = view.world_from_view[1].xyz;
+    var right = view.axes[0];
+    var up = view.axes[1];
     if has(Feature_Upright) {
         up = vec3(0.0, 1.0, 0.0);
     } else if has(Feature_Oriented) {
@@ -33,7 +33,7 @@ fn place_sprite(in: Vertex, index: u32, world_from_local: mat4x4<f32>, out: ptr<
     (*out).tint.a *= mix(1.0, dimmed, glow.x);
     (*out).indices.z += u32(frame.seconds * shape.z);
     let corner = (right * in.position.x * size.x + up * in.position.y * size.y) - to_eye;
-    return view.world_position + corner * (1.0 - glow.x * min(GLOW_LEAD * scale / distance, 0.5));
+    return view.position + corner * (1.0 - glow.x * min(GLOW_LEAD * scale / distance, 0.5));
 }
 
 fn shade_sprite(in: Point) -> Shaded {
@@ -50,7 +50,7 @@ fn place_beam(in: Vertex, index: u32, world_from_local: mat4x4<f32>, out: ptr<fu
     let along = in.position.y + 0.5;
     let axis = world_from_local[0].xyz;
     let middle = world_from_local[3].xyz + axis * along;
-    let side = cross(axis, view.world_position - middle);
+    let side = cross(axis, view.position - middle);
     let scale = length(world_from_local[1].xyz);
     let width = mix(shape.x, shape.y, along) * scale;
     // The place across it is kept in units, so that the texture is not bent where the beam widens.
@@ -83,10 +83,10 @@ fn place_particle(in: Vertex, index: u32, world_from_local: mat4x4<f32>, out: pt
     let middle = (world_from_local * vec4(local, 1.0)).xyz;
     let width = select(0.0, mix(life.x, life.y, age) * length(world_from_local[0].xyz), number < count);
     // One that is about to pass through the eye fades, and does not fill the screen.
-    let clear = saturate(distance(middle, view.world_position) / max(width, 1.0) - 0.5);
+    let clear = saturate(distance(middle, view.position) / max(width, 1.0) - 0.5);
     (*out).tint.a *= clear * saturate(age * 8.0) * (1.0 - age * age);
     (*out).uvs.z = age;
-    return middle + (view.world_from_view[0].xyz * in.position.x + view.world_from_view[1].xyz * in.position.y) * width;
+    return middle + (view.axes[0] * in.position.x + view.axes[1] * in.position.y) * width;
 }
 
 fn shade_particle(in: Point) -> Shaded {

@@ -30,13 +30,20 @@ struct Flattened {
     // How much of the pixel is on a sharp edge, and how near it is to one.
     edge: f32,
     rim: f32,
+    // How many pixels it is from the nearest sharp edge, and how many units.
+    pixels_from_edge: f32,
+    from_edge: f32,
+}
+
+fn least(four: vec4<f32>) -> f32 {
+    return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 fn flatten(in: Point, normal: vec3<f32>) -> Flattened {
     var out: Flattened;
     out.is_floor = normal.y >= WALKABLE;
     // No one will surf a hill in the 3D sky.
-    out.is_ramp = !out.is_floor && normal.y > SHEER && !has(Feature_InSky);
+    out.is_ramp = !out.is_floor && normal.y > SHEER && in.shares.w > 0.5 && !has(Feature_InSky);
     let is_level = abs(normal.y) >= WALKABLE;
     let along_z = in.shares.z > 0.5;
     let across = dpdx(in.at_home);
@@ -50,7 +57,9 @@ fn flatten(in: Point, normal: vec3<f32>) -> Flattened {
     let edge_width = max(vec4(2.5), edge_pixel * 1.2);
     let on_edges = saturate((edge_width - in.edges) / edge_pixel + 0.5) * sqrt(2.5 / edge_width);
     out.edge = max(max(on_edges.x, on_edges.y), max(on_edges.z, on_edges.w));
-    out.rim = saturate(1.0 - min(min(in.edges.x, in.edges.y), min(in.edges.z, in.edges.w)) / 48.0);
+    out.from_edge = least(in.edges);
+    out.pixels_from_edge = least(in.edges / edge_pixel);
+    out.rim = saturate(1.0 - out.from_edge / 48.0);
     return out;
 }
 
@@ -68,7 +77,7 @@ fn grid(in: Point, face: Flattened) -> Painted {
     let average = select(mix(vec3(0.16), vec3(1.0), in.average.rgb), in.average.rgb, in.average.a == 1.0);
     let own = pow(average, vec3(2.2)) * select(select(0.8, 1.0, is_ramp), 1.1, is_floor);
     var colour = select(select(scene.wall, scene.ramp, is_ramp), scene.floor, is_floor);
-    colour = mix(colour, own, select(saturate(in.average.a * 2.0), in.average.a, is_ramp));
+    colour = mix(colour, own, saturate(in.average.a * 2.0));
     let brightness = dot(colour, LUMINANCE);
     let small = stripes(face.at, face.pixel, SMALL_CELL);
     let large = stripes(face.at, face.pixel, LARGE_CELL);
@@ -100,6 +109,11 @@ fn shade_untextured(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shade
     } else {
         painted = grid(in, face);
     }
+    // A map's own plain colours are left as its author chose them.
+    let stands_for_texture = in.indices.z != 0u || (in.average.a > 0.0 && in.average.a < 1.0);
+    if face.is_ramp && stands_for_texture {
+        painted = marked_as_ramp(painted, face);
+    }
     let tint = material.colour.rgb * in.tint.rgb;
     var colour = painted.colour.rgb * tint;
 #ifdef Light_Lightmap
@@ -111,7 +125,12 @@ fn shade_untextured(in: Point, normal: vec3<f32>, direction: vec3<f32>) -> Shade
 #endif
     colour = mix(colour + painted.shine * tint, pow(in.average.rgb, vec3(2.2)) * 1.15, in.shares.y);
     // Its lines stay more solid than the rest, so that glass can be seen.
-    let alpha = select(1.0, min(material.colour.a, 0.3) + painted.colour.a * 0.5, has(Feature_SeeThrough));
+    var glass = min(material.colour.a, 0.3) + painted.colour.a * 0.5;
+    if face.is_ramp && stands_for_texture {
+        // A glass ramp clouds over with distance, where its edges alone would be too fine to find.
+        glass = mix(mix(0.45, 0.9, saturate(length(in.from_eye) / 3000.0)), 1.0, painted.colour.a);
+    }
+    let alpha = select(1.0, glass, has(Feature_SeeThrough));
     return vec4(colour, alpha * in.tint.a);
 }
 

@@ -20,7 +20,7 @@ fn lightmap_picture(in: Point, picture: u32) -> vec3<f32> {
             break;
         }
         let luxel = in.uvs.zw + vec2(width * f32(at * pictures + picture), 0.0);
-        light += textureSampleLevel(lightmap, plain_sampler, luxel / page, 0.0).rgb * frame.light_styles[style];
+        light += textureSampleLevel(lightmap, plain_sampler, luxel / page, 0.0).rgb * frame.light_styles[style / 4u][style % 4u];
     }
     return light * frame.exposure;
 }
@@ -70,7 +70,7 @@ fn sunlit_share(in: Point, normal: vec3<f32>) -> f32 {
         return 1.0;
     }
     // Lifted off the face, so that the face does not shade itself.
-    let lifted = in.from_eye + view.world_position + (normal * 2.0 + scene.sun_direction * 0.5) * scene.shadow_texel;
+    let lifted = in.from_eye + view.position + (normal * 2.0 + scene.sun_direction * 0.5) * scene.shadow_texel;
     let at = (scene.shadow_from_world * vec4(lifted, 1.0)).xyz;
     let step = 0.6 / vec2<f32>(textureDimensions(shadows));
     let depth = min(at.z, 1.0);

@@ -5,14 +5,12 @@ fn vertex(in: Vertex) -> Point {
     var out: Point;
 #ifdef Family_SkyDome
     out.clip = vec4(in.position.xy, 0.0, 1.0);
-    let seen = vec3(in.position.x / view.clip_from_view[0][0], in.position.y / view.clip_from_view[1][1], -1.0);
-    out.from_eye = (view.world_from_view * vec4(seen, 0.0)).xyz;
+    out.from_eye = view.axes * vec3(in.position.xy / view.focal, -1.0);
 #else
-    let world_from_local = get_world_from_local(in.instance);
-    let index = get_tag(in.instance);
-    let appearance = appearances[instances[index].appearance];
-    out.tint = unpack_tint(instances[index].tint) * unpack_tint(appearance.tint);
-    out.indices = vec3(in.light, appearance.frame);
+    let world_from_local = transpose(mat4x4(in.row_x, in.row_y, in.row_z, vec4(0.0, 0.0, 0.0, 1.0)));
+    let index = in.numbers.x;
+    out.tint = unpack_tint(instances[index].tint) * unpack_tint(in.numbers.y);
+    out.indices = vec3(in.light, in.numbers.z);
     out.normal = (world_from_local * vec4(in.normal, 0.0)).xyz;
     out.uvs = in.uvs;
 #ifdef Family_Sprite
@@ -24,13 +22,14 @@ fn vertex(in: Vertex) -> Point {
 #else
     let world = (world_from_local * vec4(in.position, 1.0)).xyz;
 #endif
-    out.clip = view.clip_from_world * vec4(world, 1.0);
+    out.from_eye = world - view.position;
 #ifdef Family_Water
     // The sides of a body of water lie in the walls of its pool, which must win.
-    out.clip.z *= 0.9995;
-#endif
-#ifdef LaidOn_true
-    out.clip.z *= 1.0002;
+    out.clip = to_clip(out.from_eye * 1.0005);
+#else ifdef LaidOn_true
+    out.clip = to_clip(out.from_eye * 0.9998);
+#else
+    out.clip = to_clip(out.from_eye);
 #endif
 #ifdef Light_Prop
     out.prop_light = light_on_prop(index, in.light.x, normalize(out.normal));
@@ -38,11 +37,11 @@ fn vertex(in: Vertex) -> Point {
 #ifdef Family_Grid
     out.indices.z = u32(round(in.shares.z * 255.0));
 #endif
-    out.from_eye = world - view.world_position;
+    out.kept = (world.y - in.cut.x) * in.cut.y;
     out.at_home = in.position;
     out.edges = in.edges;
     out.average = in.average;
-    out.shares = vec3(in.shares.xy, abs(in.normal.x) - abs(in.normal.z) + 0.49);
+    out.shares = vec4(in.shares.xy, abs(in.normal.x) - abs(in.normal.z) + 0.49, in.shares.w);
 #endif
     return out;
 }
@@ -82,6 +81,8 @@ fn shade(in: Point, direction: vec3<f32>) -> Shaded {
     return shade_beam(in);
 #else ifdef Family_Particles
     return shade_particle(in);
+#else ifdef Family_Portal
+    return shade_portal(in);
 #else ifdef Family_Water
     return shade_water(in, normalize(in.normal), direction);
 #else ifdef Family_Refract
@@ -112,23 +113,25 @@ fn softened(colour: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     return bent + grain * 0.007 * sqrt(max(bent, vec3(0.0)));
 }
 
-@fragment
-fn fragment(in: Point) -> @location(0) vec4<f32> {
-    let distance = length(in.from_eye);
-    let direction = in.from_eye / distance;
-#ifdef Family_SkyDome
-    return vec4(brightened(sky(direction, in.clip.xy)), 1.0);
-#else ifdef Family_SkyFace
-    return vec4(brightened(sky(direction, in.clip.xy)), 1.0);
-#else ifdef Family_SkyOpening
-    return vec4(0.0);
-#else
+// How much of a colour is the surface's own light, which blooms if it is bright. It goes in the picture's alpha.
+fn glow_of(in: Point, colour: vec3<f32>) -> f32 {
+    let brightest = max(colour.r, max(colour.g, colour.b));
+    var own = 1.0;
+#ifdef Family_Grid
+    // Pale faces in the sun are bright too, so only what the map says is glowing counts.
+    own = max(scene.grid_glow, in.shares.y);
+#endif
+    return max(select(0.0, own, has(Feature_Glows)), select(0.0, saturate(brightest - 1.0), has(Feature_Overbright)));
+}
+
+fn surface_pixel(in: Point, direction: vec3<f32>, distance: f32) -> vec4<f32> {
     let shaded = shade(in, direction);
     let alpha = select(saturate(shaded.a), 1.0, is_opaque());
     // What glows shows further through fog.
     let veil = fog_before(direction, distance) * vec4(1.0, 1.0, 1.0, 1.0 - in.shares.y * 0.5);
 #ifdef Blending_Additive
-    return vec4(brightened(shaded.rgb) * (alpha * (1.0 - veil.a)), 0.0);
+    let light = brightened(shaded.rgb) * (alpha * (1.0 - veil.a));
+    return vec4(light, glow_of(in, light) * max(light.r, max(light.g, light.b)));
 #else ifdef Blending_Modulate
     // The blend doubles it, so that it can brighten as well as darken.
     return vec4(mix(vec3(1.0), shaded.rgb, alpha * (1.0 - veil.a)) * 0.5, 1.0);
@@ -137,7 +140,31 @@ fn fragment(in: Point) -> @location(0) vec4<f32> {
 #ifdef Family_Grid
     colour = softened(colour, in.clip.xy);
 #endif
-    return vec4(brightened(colour) * alpha, alpha);
+    let glow = glow_of(in, shaded.rgb) * (1.0 - veil.a);
+    return vec4(brightened(colour) * alpha, select(alpha, glow, is_opaque()));
 #endif
+}
+
+@fragment
+fn fragment(in: Point) -> @location(0) vec4<f32> {
+    let distance = length(in.from_eye);
+    let direction = in.from_eye / distance;
+#ifdef Family_SkyDome
+    return vec4(brightened(sky(direction, in.clip.xy)), 0.0);
+#else ifdef Family_SkyFace
+    return vec4(brightened(sky(direction, in.clip.xy)), 0.0);
+#else ifdef Family_SkyOpening
+    return vec4(0.0);
+#else
+    var pixel = surface_pixel(in, direction, distance);
+#ifdef Family_Portal
+    pixel = with_view_through(in, pixel);
+#endif
+#ifdef SeeThrough_true
+    if in.kept < 0.0 {
+        discard;
+    }
+#endif
+    return pixel;
 #endif
 }

@@ -9,16 +9,25 @@ fn stand_in(in: Point, face: Flattened) -> Painted {
     // No surface is so dark or so pale that its shape is lost.
     let stored = pow(in.average.rgb, vec3(2.2));
     let average = stored * 1.2 / (1.0 + dot(stored, LUMINANCE)) + 0.03;
-    var colour = average * texel * 2.0 * (1.0 + blotch * 0.55);
-    if !face.is_ramp {
-        return Painted(vec4(colour * (1.0 - 0.3 * face.edge), face.edge), vec3(0.0));
-    }
-    // A ramp must stand out from a wall of the same material in any light. So it is washed with the theme's colour for
-    // ramps, more so where the map stores none, and has bands, and lines and a border that glow in that colour.
-    colour = mix(colour, scene.ramp * texel * 2.0, select(0.25, 0.6, in.average.a == 0.0));
-    colour *= 1.1 + stripes(face.at, face.pixel, SMALL_CELL).y * 0.12;
-    let trim = max(lines(face.at, face.pixel, LARGE_CELL, 6.0) * 0.7, face.rim * face.rim * 0.8);
-    colour = mix(mix(colour, scene.ramp * 1.5, trim), scene.grid, face.edge * 0.85);
-    let ink = max(trim, face.edge);
-    return Painted(vec4(colour, ink), colour * (0.14 + ink * 0.3));
+    let colour = average * texel * 2.0 * (1.0 + blotch * 0.55);
+    return Painted(vec4(colour * (1.0 - 0.3 * face.edge), face.edge), vec3(0.0));
+}
+
+// A ramp must stand out from a wall of the same material, and from any sky, in any light. It keeps its own colour and
+// pattern, but gives off some light, and has a band in the theme's colour for ramps along its edges, with a dark line outside.
+fn marked_as_ramp(plain: Painted, face: Flattened) -> Painted {
+    const BAND_UNITS = 10.0;
+    // On a far ramp the band is this wide, but it gives way before it would cover the whole ramp.
+    const BAND_PIXELS = 2.5;
+    const WIDEST_BAND = 45.0;
+    let units_a_pixel = face.from_edge / max(face.pixels_from_edge, 1.0e-3);
+    let width = clamp(BAND_PIXELS * units_a_pixel, BAND_UNITS, WIDEST_BAND);
+    let band = saturate((width - face.from_edge) / max(units_a_pixel, 1.0e-3) + 0.5);
+    let outline = saturate((width * 0.25 - face.from_edge) / max(units_a_pixel, 1.0e-3) + 0.5);
+    let own = plain.colour.rgb;
+    let least_light = max(0.2, 0.035 / max(dot(own, LUMINANCE), 0.02));
+    let inside = own * least_light + scene.ramp * (face.rim * face.rim * 0.1);
+    let shine = mix(inside, scene.ramp * 0.8, band) * (1.0 - 0.85 * outline);
+    let colour = mix(own, scene.ramp * 0.25, band) * (1.0 - 0.85 * outline);
+    return Painted(vec4(colour, band), shine);
 }

@@ -14,8 +14,8 @@ fn ripple(in: Point) -> vec2<f32> {
 
 // What was drawn behind a point, looked at a share of the screen to one side. The brightness is taken off again.
 fn behind(in: Point, shift: vec2<f32>) -> vec3<f32> {
-    let at = saturate((in.clip.xy - view.viewport.xy) / view.viewport.zw + shift);
-    return pow(textureSampleLevel(view_transmission_texture, view_transmission_sampler, at, 0.0).rgb, vec3(frame.brightness));
+    let at = saturate(in.clip.xy / view.size + shift);
+    return pow(textureSampleLevel(picture_behind, picture_sampler, at, 0.0).rgb, vec3(frame.brightness));
 }
 
 // `own` is its light, and `filtered` is how much of what lies behind comes through.

@@ -1,44 +1,48 @@
-//! The main thread's work a frame: the game on a level, beside an empty Bevy app with the same engine plugins.
+//! The main thread's work a frame: the game on a level, beside an empty Bevy app, and along a whole run.
 //!
-//! Both draw into an image. The clock runs from the start of a frame until its commands are ready for the GPU, which
+//! All draw into an image. The clock runs from the start of a frame until its commands are ready for the GPU, which
 //! then draws off the clock, so that a software one is not measured.
 
 use super::{Target, report};
-use bevy::camera::RenderTarget;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::render_resource::{PollType, TextureFormat};
-use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
-use bevy::render::{RenderApp, RenderPlugin};
-use bevy::time::TimeUpdateStrategy;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use wishdir::Error;
-use wishdir::client::app::{self, Launch};
-use wishdir::client::platform::{gpu, serial};
+use wishdir::client::app::Launch;
+use wishdir::client::platform::serial::SerialSchedules;
+use wishdir::client::play::controls::Controls;
 use wishdir::client::play::session::Session;
-use wishdir::client::render;
 use wishdir::client::shell::commands::Shell;
+use wishdir::client::timedemo::{TimedApp, percentile};
+use wishdir::game::Phase;
+use wishdir::map::{LoadOptions, Scenery, load_with_scenery};
+use wishdir::settings::{Layer, Settings};
 use wishdir::store::DataFolder;
+use wishdir::workbench::solve::{SolveOptions, solve};
+use wishdir::{Error, Level, Rules};
 
+const SIZE: UVec2 = UVec2::new(1280, 720);
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
 const WARM_UP_FRAMES: usize = 10;
-/// The apps take turns, so that whatever else the machine does falls on both.
-const ROUNDS: usize = 6;
+/// The apps take turns, so that whatever else the machine does falls on all.
+const ROUNDS: usize = 10;
 const FRAMES_A_ROUND: usize = 12;
-
-#[derive(Resource)]
-struct HandedOver(Instant);
+/// Time for the run to be saved, and for its review to open.
+const FRAMES_AFTER_THE_FINISH: usize = 200;
 
 /// Fails if there is no GPU.
 pub fn measure(textured: Option<&Path>, large: &Path, real: &Path, folder: &Path) -> Result<(), Error> {
-    let mut baseline = empty()?;
-    let maps = textured.map(|map| ("a textured real map", map, 1.3)).into_iter().chain([("the large map", large, 1.5)]);
-    for (name, map, most) in maps {
-        let [game, empty] = median_frames([&mut game(map, folder)?, &mut baseline]);
-        let (what, times) = (format!("a frame on {name}, beside an empty app"), format!("{game:.2?} and {empty:.2?}"));
-        report(&what, game.div_duration_f64(empty), "x", Target::AtMost(most), &times);
+    let mut baseline = empty(|_| {})?;
+    let mut serial_baseline = empty(|app| _ = app.add_plugins(SerialSchedules))?;
+    let maps = textured.map(|map| ("a textured real map", map)).into_iter().chain([("the large map", large)]);
+    for (name, map) in maps {
+        let mut game = hopping(map, folder)?;
+        let [game, empty, serial] = median_frames([&mut game, &mut baseline, &mut serial_baseline])?;
+        let what = format!("a frame on {name}, beside an empty app");
+        report(&what, game.div_duration_f64(empty), "x", Target::AtMost(1.5), &format!("{game:.2?} and {empty:.2?}"));
+        let what = "  beside one that is scheduled as the game is";
+        report(what, game.div_duration_f64(serial), "x", Target::None, &format!("{serial:.2?}"));
     }
     let copy = folder.join(real.file_name().expect("a map is a file"));
     std::fs::copy(real, &copy).expect("the map can be copied");
@@ -47,99 +51,105 @@ pub fn measure(textured: Option<&Path>, large: &Path, real: &Path, folder: &Path
     Ok(())
 }
 
-fn median_frames(mut apps: [&mut App; 2]) -> [Duration; 2] {
-    let mut times = [const { Vec::new() }; 2];
-    apps.iter_mut().for_each(|app| drop(frames(app, WARM_UP_FRAMES)));
-    for _ in 0..ROUNDS {
-        apps.iter_mut().zip(&mut times).for_each(|(app, times)| times.extend(frames(app, FRAMES_A_ROUND)));
+fn median_frames<const APPS: usize>(mut apps: [&mut TimedApp; APPS]) -> Result<[Duration; APPS], Error> {
+    let mut times = [const { Vec::new() }; APPS];
+    for app in &mut apps {
+        frames(app, WARM_UP_FRAMES)?;
     }
-    times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    })
+    for _ in 0..ROUNDS {
+        for (app, times) in apps.iter_mut().zip(&mut times) {
+            times.extend(frames(app, FRAMES_A_ROUND)?);
+        }
+    }
+    Ok(times.map(|times| percentile(times, 0.5)))
 }
 
 /// The longest time from a save of the level's file to the first frame on the new map, of five.
 fn reload_delay(map: &Path) -> Result<Duration, Error> {
     let data = tempfile::tempdir().expect("a temporary folder can be made");
-    let mut app = game(map, data.path())?;
-    let digest = |app: &App| app.world().resource::<Session>().level().map().digest;
-    let save = |_| {
-        frames(&mut app, WARM_UP_FRAMES);
-        let (before, text) = (digest(&app), std::fs::read(map).expect("the map can be read"));
+    let mut game = hopping(map, data.path())?;
+    let digest = |game: &TimedApp| game.0.world().resource::<Session>().level().map().digest;
+    let mut longest = Duration::ZERO;
+    for _ in 0..5 {
+        frames(&mut game, WARM_UP_FRAMES)?;
+        let before = digest(&game);
+        let text = std::fs::read(map).expect("the map can be read");
         std::fs::write(map, [&text[..], b"\n// saved again\n"].concat()).expect("the map can be written");
         let start = Instant::now();
-        while digest(&app) == before {
-            frames(&mut app, 1);
+        while digest(&game) == before {
+            game.frame()?;
         }
-        start.elapsed()
-    };
-    Ok((0..5).map(save).max().unwrap_or_default())
-}
-
-fn frames(app: &mut App, count: usize) -> Vec<Duration> {
-    let frame = |_| {
-        let start = Instant::now();
-        app.update();
-        let work = app.sub_app(RenderApp).world().resource::<HandedOver>().0 - start;
-        app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).expect("the GPU draws the frame");
-        work
-    };
-    (0..count).map(frame).collect()
-}
-
-fn engine() -> Result<App, Error> {
-    let plugins = DefaultPlugins
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .disable::<bevy::winit::WinitPlugin>()
-        .disable::<bevy::log::LogPlugin>()
-        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
-        .disable::<PipelinedRenderingPlugin>();
-    let mut app = App::new();
-    gpu::start(|| _ = app.add_plugins(plugins))?;
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
-    let stop_the_clock = |mut moment: ResMut<HandedOver>| moment.0 = Instant::now();
-    app.sub_app_mut(RenderApp)
-        .insert_resource(HandedOver(Instant::now()))
-        .add_systems(RenderGraph, stop_the_clock.after(RenderGraphSystems::Render).before(RenderGraphSystems::Submit));
-    Ok(app)
-}
-
-/// Runs the first frame, and points the camera at an image.
-fn start(mut app: App) -> App {
-    app.finish();
-    app.cleanup();
-    app.update();
-    let world = app.world_mut();
-    let image: Handle<Image> =
-        world.add_asset(Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None));
-    let camera =
-        world.query_filtered::<Entity, With<render::MainCamera>>().single(world).expect("there is one main camera");
-    world.entity_mut(camera).insert((RenderTarget::Image(image.into()), Msaa::Off));
-    app
-}
-
-fn empty() -> Result<App, Error> {
-    let mut app = engine()?;
-    app.add_plugins((bevy_egui::EguiPlugin::default(), render::plugin, serial::SerialSchedules))
-        .init_schedule(bevy_egui::EguiPrimaryContextPass);
-    app.world_mut().spawn(render::camera(90.0));
-    Ok(start(app))
-}
-
-/// The player hops in a circle at the spawn with the whole HUD on.
-fn game(map: &Path, data_folder: &Path) -> Result<App, Error> {
-    let mut app = engine()?;
-    let launch =
-        Launch { settings: default(), map: None, options: default(), replay: None, data: DataFolder::at(data_folder) };
-    let (level, scenery) = super::load_drawn(map);
-    launch.begin_on(&mut app, level, scenery);
-    app.add_plugins((app::game, app::presentation));
-    let mut app = start(app);
-    while !app.world().contains_resource::<Session>() {
-        frames(&mut app, 1);
+        longest = longest.max(start.elapsed());
     }
-    let hop = |mut shell: Shell| shell.type_line("mat_antialias 0; +jump; +moveleft; +left");
-    app.world_mut().run_system_once(hop).expect("the game has a shell");
-    Ok(app)
+    Ok(longest)
+}
+
+/// The bot's run is played as a player's own would be, a tick a frame, from the map's first frame on.
+pub fn along_a_run(map: &Path, zones: &Path) -> Result<(), Error> {
+    let (map, scenery) = load_with_scenery(map, &LoadOptions { zones: Some(zones.into()), ..default() })?;
+    let level = Level::new(map);
+    let run = solve(&level, Rules::default(), &SolveOptions::default(), &default())?.replay;
+    let data = tempfile::tempdir().expect("a temporary folder can be made");
+    let mut game = game(level.clone(), scenery, data.path())?;
+    let tick_interval = game.0.world().resource::<Session>().simulation().rules().movement.tick_interval;
+    game.set_frame_length(Duration::from_secs_f64(tick_interval.into()));
+
+    let mut times = Vec::new();
+    while let Some(command) = run.commands.get(game.0.world().resource::<Session>().simulation().tick() as usize) {
+        let mut controls = game.0.world_mut().resource_mut::<Controls>();
+        controls.snap(command.view);
+        controls.tap(command.buttons);
+        times.push(game.frame()?.main_thread);
+    }
+    let phase = game.0.world().resource::<Session>().simulation().timer().phase;
+    assert!(matches!(phase, Phase::Finished { .. }), "the run finishes");
+    times.extend(frames(&mut game, FRAMES_AFTER_THE_FINISH)?);
+
+    let [median, slow, slowest] = [0.5, 0.99, 1.0].map(|share| percentile(times.iter().copied(), share));
+    let detail = format!("{slow:.2?} and {median:.2?}, of {} frames on {}", times.len(), level.name());
+    let what = "the slowest 1% of a run's frames, beside the median";
+    report(what, slow.div_duration_f64(median), "x", Target::AtMost(2.0), &detail);
+    report("  the slowest of all", slowest.div_duration_f64(median), "x", Target::None, &format!("{slowest:.2?}"));
+    if std::env::var_os("DUMP").is_some() {
+        for (i, t) in times.iter().enumerate() {
+            if *t > median * 3 / 2 {
+                print!("{i}:{} ", t.as_micros());
+            }
+        }
+        println!();
+    } // DUMP
+    Ok(())
+}
+
+fn frames(app: &mut TimedApp, count: usize) -> Result<Vec<Duration>, Error> {
+    (0..count).map(|_| Ok(app.frame()?.main_thread)).collect()
+}
+
+/// A 3D camera and egui, and nothing of ours but what `add_more` adds.
+fn empty(add_more: impl FnOnce(&mut App)) -> Result<TimedApp, Error> {
+    let mut empty = TimedApp::new(App::new(), SIZE, |app| {
+        app.add_plugins(bevy_egui::EguiPlugin::default()).init_schedule(bevy_egui::EguiPrimaryContextPass);
+        app.world_mut().spawn((Camera3d::default(), bevy::core_pipeline::tonemapping::Tonemapping::None, Msaa::Off));
+        add_more(app);
+    })?;
+    empty.set_frame_length(FRAME);
+    Ok(empty)
+}
+
+/// With the whole HUD on.
+fn game(level: Arc<Level>, scenery: Scenery, data_folder: &Path) -> Result<TimedApp, Error> {
+    let mut settings = Settings::default();
+    settings.set(Layer::SetFlag, "mat_antialias", "0")?;
+    let launch = Launch { settings, map: None, options: default(), replay: None, data: DataFolder::at(data_folder) };
+    TimedApp::game(launch, level, scenery, SIZE)
+}
+
+/// The player hops in a circle at the spawn.
+fn hopping(map: &Path, data_folder: &Path) -> Result<TimedApp, Error> {
+    let (level, scenery) = super::load_drawn(map);
+    let mut game = game(level, scenery, data_folder)?;
+    game.set_frame_length(FRAME);
+    let hop = |mut shell: Shell| shell.type_line("+jump; +moveleft; +left");
+    game.0.world_mut().run_system_once(hop).expect("the game has a shell");
+    Ok(game)
 }

@@ -37,7 +37,7 @@ fn load_until(stage: Stage, map: &Path) -> impl Sized {
     }
     drop(scenery);
     let mut offscreen = Offscreen::new(UVec2::new(640, 360), &preferences).expect("there is a GPU");
-    offscreen.show(prepared);
+    offscreen.show(prepared).expect("the GPU takes the map");
     let shot = Shot { eyes: level.spawn().origin.with_z(64.0), view: level.spawn().view };
     offscreen.draw(&Simulation::new(level.clone(), Rules::default()), &preferences, shot).expect("the GPU draws");
     (level, None)

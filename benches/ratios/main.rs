@@ -137,6 +137,15 @@ fn main() {
     if wanted("board") {
         board::measure(folder.path());
     }
+    if let Some(corpus) = corpus.as_ref().filter(|_| wanted("hitches")) {
+        let map = Path::new(corpus).join("mirror/main.fastdl.me/maps/surf_year3000.bsp.bz2");
+        if let Err(error) = frame::along_a_run(
+            &map,
+            &Path::new(corpus).join("mirror/raw.githubusercontent.com/PMArkive/surf-zones/HEAD/z/surf_year3000.json"),
+        ) {
+            println!("hitches are not measured: {error}");
+        }
+    }
     if wanted("frames") {
         let textured = corpus.map(|corpus| Path::new(&corpus).join("modern/surf_kitsune_mom.bsp"));
         if let Err(error) = frame::measure(textured.as_deref(), &large, &real, folder.path()) {

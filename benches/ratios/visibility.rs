@@ -33,7 +33,7 @@ pub fn compare(corpus: &Path) -> Result<(), Error> {
             Some(run) => along(&Ghost::load(&corpus.join(run))?),
             None => tour::views_along_ramps(&level, &scenery, level.spawn().origin, VIEWS),
         };
-        offscreen.show(prepare(&scenery, &preferences, &Default::default()).expect("nothing stops it"));
+        offscreen.show(prepare(&scenery, &preferences, &Default::default())?)?;
         let simulation = Simulation::new(level.clone(), Rules::default());
         let (mut sums, mut changed_pixels) = ([Submitted::default(); 2], 0);
         for &shot in &shots {

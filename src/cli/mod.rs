@@ -29,6 +29,8 @@ mod solve;
 mod submit;
 mod sweep;
 mod terminal;
+#[cfg(feature = "client")]
+mod timedemo;
 mod verify;
 #[cfg(feature = "client")]
 mod watch;
@@ -71,6 +73,9 @@ enum Command {
     /// Draw one frame of a map, without a window
     #[cfg(feature = "client")]
     Screenshot(screenshot::Arguments),
+    /// Draw a replay as fast as the GPU can, without a window, and time the frames
+    #[cfg(feature = "client")]
+    Timedemo(timedemo::Arguments),
     /// List each cvar's name, value, default and help
     Cvars(cvars::Arguments),
     /// Simulate a replay again, and say whether it holds
@@ -156,6 +161,8 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Info(arguments)) => info::run(arguments, &context),
         #[cfg(feature = "client")]
         Some(Command::Screenshot(arguments)) => screenshot::run(arguments, context),
+        #[cfg(feature = "client")]
+        Some(Command::Timedemo(arguments)) => timedemo::run(arguments, context),
         Some(Command::Cvars(arguments)) => cvars::run(arguments, context),
         Some(Command::Verify(arguments)) => verify::run(arguments, &context),
         Some(Command::Compare(arguments)) => compare::run(arguments, &context),

@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments, mut context: Context) -> output::Result {
     stand_still(&mut simulation, arguments.seconds);
 
     let mut offscreen = Offscreen::new(arguments.size, &preferences)?;
-    offscreen.show(prepared);
+    offscreen.show(prepared)?;
     let count = shots.len() as u32;
     let [width, height] = arguments.size.to_array();
     let mut sheet = RgbImage::new(width * columns.min(count), height * count.div_ceil(columns));
@@ -111,7 +111,7 @@ fn seconds(text: &str) -> Result<f32, String> {
     seconds.ok_or(format!("expected seconds from 0 to {LONGEST}"))
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+pub(super) fn size(text: &str) -> Result<UVec2, String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     let size =
         text.split_once(['x', 'X', ',']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));

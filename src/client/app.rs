@@ -16,9 +16,7 @@ use crate::game::Level;
 use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
 use crate::settings::Settings;
 use crate::store::{self, RecordStore};
-use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::WinitSettings;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -42,12 +40,7 @@ pub fn run(launch: Launch) -> Result<()> {
     let mut app = App::new();
     let fatal_error = launch.begin(&mut app, true, None);
     let window = window::primary_window(app.world().resource());
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
-        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: "bevy_winit=off".into(), ..default() })
-        // Pipelined rendering would show each frame one frame late.
-        .disable::<PipelinedRenderingPlugin>();
+    let plugins = gpu::plugins(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     if let Err(fault) = gpu::start(|| _ = app.add_plugins(plugins)) {
         // If the map that was named is at fault too, that is the more useful error.
         if let Some(map) = map {
@@ -60,9 +53,8 @@ pub fn run(launch: Launch) -> Result<()> {
     if let Some(error) = fatal_error.get() {
         return Err(error.clone());
     }
-    // Bevy's renderer ends the app in this way when it loses its device.
     if exit == AppExit::error() {
-        return Err(Error::new("the GPU stopped drawing"));
+        return Err(gpu::stopped_drawing());
     }
     Ok(())
 }
@@ -76,12 +68,13 @@ pub fn headless(launch: Launch) -> App {
 }
 
 impl Launch {
-    /// Sets an app up to play a level that is already loaded, whatever the launch's own map.
-    pub fn begin_on(mut self, app: &mut App, level: Arc<Level>, scenery: Scenery) {
+    /// Sets an app up to play a level that is already loaded, whatever the launch's own map. Gives the place for an error
+    /// that ends the program.
+    pub fn begin_on(mut self, app: &mut App, level: Arc<Level>, scenery: Scenery) -> Arc<OnceLock<Error>> {
         let map = level.map();
         let file = map.sources.first().cloned();
         self.map = Some(file.unwrap_or_else(|| map.name.clone().into()));
-        self.begin(app, true, Some((level, scenery)));
+        self.begin(app, true, Some((level, scenery)))
     }
 
     /// Reads the player's settings and begins to load the map. Gives the place for an error that ends the program.
@@ -109,7 +102,8 @@ impl Launch {
             loaded,
         };
         let tasks = Tasks::default();
-        app.insert_resource(Loading::new(self.data.with_player_files(self.options), is_drawn))
+        let uploader = if is_drawn { Some(render::Uploader::for_app(app)) } else { None };
+        app.insert_resource(Loading::new(self.data.with_player_files(self.options), uploader))
             .insert_resource(DataFolder(self.data))
             .insert_resource(NextState::Pending(menu))
             .insert_resource(Saver::new(tasks.clone()))
@@ -133,7 +127,7 @@ pub fn game(app: &mut App) {
 /// All that is seen and heard.
 pub fn presentation(app: &mut App) {
     app.add_plugins((bevy_egui::EguiPlugin::default(), platform::presentation, sound::plugin))
-        .add_plugins((render::plugin, render::scene::plugin, render::sketch::plugin))
+        .add_plugins((render::plugin, render::scene::plugin))
         .add_plugins((
             render::zones::plugin,
             render::figures::plugin,

@@ -30,3 +30,5 @@ mod ui;
 mod orders;
 
 pub mod app;
+
+pub mod timedemo;

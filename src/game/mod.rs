@@ -22,6 +22,8 @@ mod zones;
 
 pub use event::{Event, Split};
 pub use level::Level;
+#[cfg(feature = "client")]
+pub(crate) use program::DEEPEST_PORTAL;
 pub use random::Random;
 pub use saved_state::SavedState;
 pub use simulation::{Simulation, Start};

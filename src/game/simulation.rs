@@ -170,6 +170,13 @@ impl Simulation {
         self.state.entities.appearance(&self.level.program, entity)
     }
 
+    /// What carries the space behind a portal to where it leads. Nothing if it leads nowhere.
+    pub fn way_through_portal(&self, portal: EntityId) -> Option<Pose> {
+        let program = &self.level.program;
+        let actor = program.actor_of_entity.get(portal.index()).copied().flatten()?;
+        self.state.entities.way_through_portal(program, actor)
+    }
+
     pub fn looks(&self) -> &Looks {
         &self.state.entities.looks
     }

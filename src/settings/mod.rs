@@ -24,7 +24,7 @@ pub(crate) use cvar::{Kind, all_cvars, find_cvar};
 pub(crate) use effects::Effects;
 pub use key::Key;
 pub use layers::{Layer, Settings};
-pub(crate) use preferences::Preferences;
+pub use preferences::Preferences;
 pub(crate) use rules::RuleChange;
 pub use rules::Rules;
 pub use script::in_one_line;

@@ -82,7 +82,8 @@ preference_cvars! {
     mat_standins: bool, Flag, "1", "Draw brick, wood, rock and the like in place of missing textures; 0 draws the grid";
     mat_brightness: f32, Real(0.5, 2.0), "1", "Above 1 lifts the shadows, and below 1 deepens them";
     mat_fullbright: bool, Flag, "0", "Draw everything fully lit";
-    mat_lowdetail: bool, Flag, "0", "Go without reflections, refraction, bump and detail maps, shadows and most particles";
+    mat_bloom: bool, Flag, "1", "Let the light of glowing and very bright surfaces spread";
+    mat_lowdetail: bool, Flag, "0", "Go without bloom, views through portals, reflections, refraction, bump and detail maps, shadows and most particles";
     fog_enable: bool, Flag, "1", "Draw the map's fog";
     r_novis: bool, Flag, "0", "Also draw what the map's visibility data says cannot be seen";
     cl_showtriggers: bool, Flag, "0", "Show triggers: teleports in red, pushes in green and the rest in orange";

@@ -4,8 +4,7 @@ use super::debug_view::{DebugView, is_on, surface_colour};
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
 use crate::client::play::session::{MapOpened, Session};
-use crate::client::render::axes::to_bevy;
-use crate::client::render::sketch::{box_edges, ring, speed_colour};
+use crate::client::render::sketch::{Sketch, Sketches, ring, speed_colour};
 use crate::client::schedule::AfterTick;
 use crate::client::shell::config::Config;
 use crate::collision::Bounds;
@@ -20,7 +19,6 @@ const CONTACT_TICKS: usize = 60;
 const ARROW_SECONDS: f32 = 0.15;
 /// The length of an arrow that shows only a direction.
 const DIRECTION_LENGTH: f32 = 40.0;
-const ARROW_TIP_LENGTH: f32 = 6.0;
 const MOST_PATH_TICKS: u32 = 1_000;
 /// Lifts the trail and the path clear of the floor.
 const LIFT: Vec3 = Vec3::Z;
@@ -77,14 +75,8 @@ fn record(mut trail: ResMut<Trail>, session: Res<Session>) {
     trail.contacts.extend(report.contacts.iter().map(|&contact| PastContact { contact, ticks_ago: 0 }));
 }
 
-fn arrow(gizmos: &mut Gizmos, from: Vec3, along: Vec3, colour: Color) {
-    if along.length() > 1.0 {
-        gizmos.arrow(to_bevy(from), to_bevy(from + along), colour).with_tip_length(ARROW_TIP_LENGTH);
-    }
-}
-
 fn draw_body(
-    mut gizmos: Gizmos,
+    mut sketches: ResMut<Sketches>,
     session: Res<Session>,
     trail: Res<Trail>,
     config: Res<Config>,
@@ -97,61 +89,60 @@ fn draw_body(
     let player = session.simulation().player();
     let report = session.simulation().report();
     let hull = player.hull().at(surfer.origin);
+    let sketch = &mut sketches.this_frame;
     if viewpoint.is_outside {
         let colour = report.contacts.last().map_or(Color::WHITE, |contact| surface_colour(contact.surface));
-        for [from, to] in box_edges(hull) {
-            gizmos.line(to_bevy(from), to_bevy(to), colour);
-        }
+        sketch.box_edges(hull, colour);
     }
-    draw_ground_probe(&mut gizmos, player, hull, surfer.origin);
-    arrow(&mut gizmos, hull.centre(), player.velocity * ARROW_SECONDS, VELOCITY_COLOUR);
-    arrow(&mut gizmos, hull.centre(), report.wishdir * DIRECTION_LENGTH, WISHDIR_COLOUR);
+    draw_ground_probe(sketch, player, hull, surfer.origin);
+    sketch.arrow(hull.centre(), player.velocity * ARROW_SECONDS, VELOCITY_COLOUR);
+    sketch.arrow(hull.centre(), report.wishdir * DIRECTION_LENGTH, WISHDIR_COLOUR);
     for past in &trail.contacts {
-        draw_contact(&mut gizmos, player, past);
+        draw_contact(sketch, player, past);
     }
 }
 
 /// A crossed square under the feet: on the ground, or as far down as the mover looks for it.
-fn draw_ground_probe(gizmos: &mut Gizmos, player: &Player, hull: Bounds, feet: Vec3) {
+fn draw_ground_probe(sketch: &mut Sketch, player: &Player, hull: Bounds, feet: Vec3) {
     const SIDES_AND_DIAGONALS: [usize; 8] = [0, 1, 2, 3, 0, 2, 1, 3];
     let depth = if player.on_ground() { 0.0 } else { GROUND_PROBE };
     let colour = if player.on_ground() { surface_colour(Surface::Floor) } else { AIRBORNE_PROBE_COLOUR };
-    let corners = ring(hull, hull.min.z - depth).map(to_bevy);
-    gizmos.linestrip(SIDES_AND_DIAGONALS.map(|corner| corners[corner]), colour);
+    let corners = ring(hull, hull.min.z - depth);
+    sketch.path(SIDES_AND_DIAGONALS.map(|corner| (corners[corner], colour)));
     if let Some(ground) = player.ground {
-        arrow(gizmos, feet, ground.normal * DIRECTION_LENGTH / 2.0, colour);
+        sketch.arrow(feet, ground.normal * DIRECTION_LENGTH / 2.0, colour);
     }
 }
 
 /// The surface's normal where the hull touched it: an arrow for this tick's, and a fading line for an earlier one.
-fn draw_contact(gizmos: &mut Gizmos, player: &Player, past: &PastContact) {
+fn draw_contact(sketch: &mut Sketch, player: &Player, past: &PastContact) {
     let contact = past.contact;
     // The sign of each of the normal's parts, where a tiny one counts as 0. It picks the hull's corner, edge or face.
     let signs = (contact.normal * 1_000.0).round().clamp(-Vec3::ONE, Vec3::ONE);
     let touching = player.hull().at(contact.origin).centre() - player.hull().reach * signs;
     let colour = if contact.seam { SEAM_COLOUR } else { surface_colour(contact.surface) };
     if past.ticks_ago == 0 {
-        arrow(gizmos, touching, contact.normal * DIRECTION_LENGTH * 1.5, colour.lighter(0.3));
+        sketch.arrow(touching, contact.normal * DIRECTION_LENGTH * 1.5, colour.lighter(0.3));
     } else {
         let faded = colour.with_alpha(1.0 - past.ticks_ago as f32 / CONTACT_TICKS as f32);
-        gizmos.ray(to_bevy(touching), to_bevy(contact.normal * DIRECTION_LENGTH / 3.0), faded);
+        sketch.line(touching, touching + contact.normal * DIRECTION_LENGTH / 3.0, faded);
     }
 }
 
-fn draw_trail(mut gizmos: Gizmos, trail: Res<Trail>, config: Res<Config>) {
+fn draw_trail(mut sketches: ResMut<Sketches>, trail: Res<Trail>, config: Res<Config>) {
     if !config.debug_trail {
         return;
     }
     let earlier_footprints = trail.footprints.iter().skip(1);
     for (to, from) in trail.footprints.iter().zip(earlier_footprints) {
         if to.is_joined {
-            gizmos.line(to_bevy(from.origin + LIFT), to_bevy(to.origin + LIFT), speed_colour(to.speed));
+            sketches.this_frame.line(from.origin + LIFT, to.origin + LIFT, speed_colour(to.speed));
         }
     }
 }
 
 /// Runs a copy of the game on with the keys as they are. Every other tick is drawn, which makes it a dashed line.
-fn draw_path(mut gizmos: Gizmos, session: Res<Session>, controls: Res<Controls>, config: Res<Config>) {
+fn draw_path(mut sketches: ResMut<Sketches>, session: Res<Session>, controls: Res<Controls>, config: Res<Config>) {
     let mut ahead = session.simulation().clone();
     let command = Command::new(controls.view(0.0, &config), controls.buttons());
     let wanted_ticks = (config.debug_path / ahead.rules().movement.tick_interval) as u32;
@@ -164,7 +155,7 @@ fn draw_path(mut gizmos: Gizmos, session: Res<Session>, controls: Res<Controls>,
         let colour =
             ahead.report().contacts.last().map_or(Color::WHITE, |contact| surface_colour(contact.surface).lighter(0.2));
         if tick % 2 == 0 {
-            gizmos.line(to_bevy(from + LIFT), to_bevy(ahead.player().origin + LIFT), colour);
+            sketches.this_frame.line(from + LIFT, ahead.player().origin + LIFT, colour);
         }
     }
 }

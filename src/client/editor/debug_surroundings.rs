@@ -3,7 +3,7 @@
 use super::debug_view::DebugView;
 use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::session::Session;
-use crate::client::render::sketch::{Sketch, Sketches};
+use crate::client::render::sketch::{Pen, ShownSketch, Sketch, Sketches};
 use crate::client::shell::config::Config;
 use crate::collision::{Contents, Part, Pose};
 use crate::game::Simulation;
@@ -27,18 +27,13 @@ pub(super) fn plugin(app: &mut App) {
 struct Outlines {
     surveying: Task,
     last_survey: Option<Instant>,
-    shown: Option<Entity>,
+    shown: Option<ShownSketch>,
 }
 
-fn keep_outlines_fresh(
-    session: Res<Session>,
-    config: Res<Config>,
-    tasks: Res<Tasks>,
-    mut sketches: Sketches,
-    mut outlines: ResMut<Outlines>,
-) {
+fn keep_outlines_fresh(session: Res<Session>, config: Res<Config>, tasks: Res<Tasks>, mut outlines: ResMut<Outlines>) {
     if !(config.debug_view && config.debug_colliders) {
-        return sketches.hide(&mut outlines.shown);
+        outlines.shown = None;
+        return;
     }
     if !outlines.surveying.is_running() && outlines.last_survey.is_none_or(|last| last.elapsed() >= REDRAW_INTERVAL) {
         let simulation = session.simulation().clone();
@@ -47,8 +42,8 @@ fn keep_outlines_fresh(
     }
 }
 
-fn show_outlines(In(sketch): In<Sketch>, mut sketches: Sketches, mut outlines: ResMut<Outlines>) {
-    sketches.show(&mut outlines.shown, sketch, LINE_WIDTH);
+fn show_outlines(In(sketch): In<Sketch>, mut sketches: ResMut<Sketches>, mut outlines: ResMut<Outlines>) {
+    outlines.shown = Some(sketches.show(sketch));
 }
 
 struct NearPart<'a> {
@@ -77,7 +72,7 @@ fn near_parts(simulation: &Simulation) -> Vec<NearPart<'_>> {
 }
 
 fn survey(simulation: &Simulation) -> Sketch {
-    let mut sketch = Sketch::default();
+    let mut sketch = Sketch::with_pen(Pen { width: LINE_WIDTH, ..default() });
     let mut face_count = 0;
     for NearPart { part, pose, .. } in near_parts(simulation) {
         for face in faces_of(part) {

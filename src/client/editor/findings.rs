@@ -2,7 +2,7 @@
 
 use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::session::{LevelChanged, MapOpened, Session};
-use crate::client::render::sketch::{Sketch, Sketches};
+use crate::client::render::sketch::{Pen, ShownSketch, Sketch, Sketches};
 use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
@@ -163,14 +163,17 @@ fn take_findings(In(list): In<Vec<Finding>>, mut findings: ResMut<Findings>, mut
     findings.list = Some(list);
 }
 
-fn draw(findings: Res<Findings>, mut sketches: Sketches, mut shown: Local<Option<Entity>>) {
-    let Some(list) = &findings.list else { return sketches.hide(&mut shown) };
+fn draw(findings: Res<Findings>, mut sketches: ResMut<Sketches>, mut shown: Local<Option<ShownSketch>>) {
+    let Some(list) = &findings.list else {
+        *shown = None;
+        return;
+    };
     if shown.is_none() {
-        let mut sketch = Sketch::x_ray();
+        let mut sketch = Sketch::with_pen(Pen { width: LINE_WIDTH, shows_through_walls: true, ..default() });
         for finding in list {
             mark(&mut sketch, finding);
         }
-        sketches.show(&mut shown, sketch, LINE_WIDTH);
+        *shown = Some(sketches.show(sketch));
     }
 }
 

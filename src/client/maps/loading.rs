@@ -14,6 +14,7 @@ use crate::client::play::positions::restore_practice;
 use crate::client::play::records::Records;
 use crate::client::play::rules::with_map_cvars;
 use crate::client::play::session::{LevelChanged, MapClosing, MapOpened, Relocated, Session};
+use crate::client::render::Uploader;
 use crate::client::replay::ghost_run::GhostRun;
 use crate::client::replay::viewer::Viewer;
 use crate::client::screen::{Activity, MapLoad, Page, Screen, StateSwitch};
@@ -76,7 +77,10 @@ pub(crate) struct Loading {
     pub options: LoadOptions,
     /// The open map's theme.
     pub theme: Theme,
-    is_drawn: bool,
+    /// A game with no window has none.
+    uploader: Option<Uploader>,
+    /// Whether the map list lacks a picture of the open map.
+    pub lacks_picture: bool,
     task: Task,
     /// The name on the loading screen. A reload has none.
     title: Option<String>,
@@ -86,11 +90,12 @@ pub(crate) struct Loading {
 }
 
 impl Loading {
-    pub fn new(options: LoadOptions, is_drawn: bool) -> Self {
+    pub fn new(options: LoadOptions, uploader: Option<Uploader>) -> Self {
         Self {
             options,
             theme: default(),
-            is_drawn,
+            uploader,
+            lacks_picture: false,
             task: default(),
             title: None,
             watch: default(),
@@ -132,7 +137,7 @@ impl Starter<'_> {
             map,
             options,
             loaded: None,
-            is_drawn: self.loading.is_drawn,
+            uploader: self.loading.uploader.clone(),
             settings: self.config.settings.clone(),
             data: self.folder.0.clone(),
             saves: self.saver.saves_so_far(),
@@ -323,6 +328,7 @@ impl Installer<'_, '_> {
 
     fn show(&mut self, loaded: LoadedMap) {
         self.loading.theme = loaded.theme;
+        self.loading.lacks_picture = loaded.lacks_picture;
         self.loading.options.zones = loaded.zone_file;
         self.loading.watch = FileWatch::new(loaded.files);
         if let Some((world_to_draw, sounds)) = loaded.presentation {

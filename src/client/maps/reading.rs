@@ -1,25 +1,29 @@
 //! The part of opening a map that runs in a task: all that touches the disk or takes long.
 
 use crate::client::platform::file_watch::FileStamps;
-use crate::client::render::{self, PreparedWorld};
+use crate::client::render::{self, UploadedWorld, Uploader};
 use crate::client::sound::map_sounds::MapSounds;
 use crate::files::{Error, Job, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, Scenery, Theme};
 use crate::settings::Settings;
 use crate::store::{DataFolder, KeptPractice, RecordStore};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// The share of the progress bar that reading the map takes. Making it ready to draw takes the rest.
-const READING_SHARE: f32 = 0.6;
+// The parts of the progress bar.
+const READING: Range<f32> = 0.0..0.55;
+const PREPARING: Range<f32> = 0.55..0.85;
+const UPLOADING: Range<f32> = 0.85..1.0;
 
 pub(super) struct MapReader {
     pub map: PathBuf,
     pub options: LoadOptions,
     /// The map, if it has been loaded already.
     pub loaded: Option<(Arc<Level>, Scenery)>,
-    pub is_drawn: bool,
+    /// A game with no window has none.
+    pub uploader: Option<Uploader>,
     pub settings: Settings,
     pub data: DataFolder,
     /// Is set once the saves from before the request are on the disk.
@@ -31,7 +35,8 @@ pub(super) struct LoadedMap {
     pub theme: Theme,
     pub zone_file: Option<PathBuf>,
     /// What is seen and heard of it. A game with no window has none.
-    pub presentation: Option<(PreparedWorld, MapSounds)>,
+    pub presentation: Option<(UploadedWorld, MapSounds)>,
+    pub lacks_picture: bool,
     pub warnings: Vec<String>,
     /// The files to watch for changes.
     pub files: FileStamps,
@@ -49,7 +54,7 @@ impl MapReader {
         let (level, scenery) = match self.loaded.take() {
             Some(loaded) => loaded,
             None => {
-                self.options.progress = job.step(0.0..READING_SHARE);
+                self.options.progress = job.step(READING);
                 let (map, scenery) = map::load_with_scenery(&self.map, &self.options)?;
                 (Level::new(map), scenery)
             }
@@ -59,10 +64,13 @@ impl MapReader {
         let mut warnings: Vec<String> = level.warnings().collect();
 
         let mut presentation = None;
-        if self.is_drawn {
-            let world = render::prepare(&scenery, &self.settings.preferences(), &job.step(READING_SHARE..1.0))?;
+        if let Some(uploader) = &self.uploader {
+            let preferences = self.settings.preferences();
+            let world = render::prepare(&scenery, &preferences, &job.step(PREPARING))?;
             warnings.extend(world.warnings.iter().cloned());
-            presentation = Some((world, MapSounds::load(&scenery, &mut warnings)));
+            let uploading = uploader.start(world, &preferences, job.step(UPLOADING));
+            let sounds = MapSounds::load(&scenery, &mut warnings);
+            presentation = Some((uploading.wait()?.rehearsed(), sounds));
         }
 
         self.saves.wait();
@@ -73,6 +81,7 @@ impl MapReader {
             KeptPractice::default()
         });
         Ok(LoadedMap {
+            lacks_picture: !self.data.map_picture(level.name()).exists(),
             level,
             theme: scenery.theme,
             zone_file: self.options.zones,

@@ -1,7 +1,53 @@
-//! Turns Bevy's panics at start-up, such as over a missing display or GPU, into errors.
+//! Starts Bevy's renderer, with a window or without. Its panics over a missing display or GPU become errors.
 
 use super::panics::catch_quietly;
 use crate::files::{Error, Result};
+use bevy::app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin};
+use bevy::camera::RenderTarget;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::render_resource::{PollType, TextureFormat};
+use bevy::render::renderer::RenderDevice;
+use bevy::winit::WinitPlugin;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Those of Bevy's plugins that the game needs.
+pub fn plugins(window: WindowPlugin) -> PluginGroupBuilder {
+    // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
+    let log = LogPlugin { level: Level::ERROR, filter: "bevy_winit=off".into(), ..default() };
+    // Pipelined rendering would show each frame one frame late.
+    DefaultPlugins.set(window).set(log).disable::<PipelinedRenderingPlugin>()
+}
+
+/// The same with no display. A process may have any number of such apps.
+pub fn windowless_plugins(window: WindowPlugin) -> PluginGroupBuilder {
+    static HAS_LOGGER: AtomicBool = AtomicBool::new(false);
+    let plugins = plugins(window)
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<WinitPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>();
+    if HAS_LOGGER.swap(true, Relaxed) { plugins.disable::<LogPlugin>() } else { plugins }
+}
+
+/// Points a camera at a new image, and gives that.
+pub fn draw_into_image(world: &mut World, camera: Entity, size: UVec2) -> Handle<Image> {
+    let image = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
+    world.entity_mut(camera).insert(RenderTarget::Image(image.clone().into()));
+    image
+}
+
+/// Waits until the GPU has drawn all that it has been given.
+pub fn wait_for_frame(app: &App) -> Result<()> {
+    let polled = app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely());
+    if polled.is_err() || app.should_exit().is_some() { Err(stopped_drawing()) } else { Ok(()) }
+}
+
+/// Bevy's renderer ends the app when it loses its device.
+pub fn stopped_drawing() -> Error {
+    Error::new("the GPU stopped drawing")
+}
 
 /// Runs `build`, which sets up an app's window or renderer. Bevy has no way to ask first whether that will work.
 pub fn start<T>(build: impl FnOnce() -> T) -> Result<T> {

@@ -127,5 +127,6 @@ fn extract_pace(mut pace: ResMut<Pace>, config: Extract<Res<Config>>, focus: Ext
 fn wait_out_the_frame(mut pace: ResMut<Pace>) {
     let now = Instant::now();
     pace.due = (pace.due + pace.frame).max(now);
-    std::thread::sleep(pace.due - now);
+    // A plain sleep overshoots by a different amount each time, which at 300 frames a second shows as judder.
+    spin_sleep::sleep(pace.due - now);
 }

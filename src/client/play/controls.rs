@@ -53,7 +53,7 @@ impl Controls {
         self.this_frame.strafe = Vec2::ZERO;
     }
 
-    pub(crate) fn tap(&mut self, buttons: Buttons) {
+    pub fn tap(&mut self, buttons: Buttons) {
         self.tapped |= buttons;
     }
 
@@ -78,7 +78,7 @@ impl Controls {
     }
 
     /// Sets the view at once, as a teleport does.
-    pub(crate) fn snap(&mut self, view: View) {
+    pub fn snap(&mut self, view: View) {
         self.view = view;
         self.pending.turn = Vec2::ZERO;
         self.this_frame.turn = Vec2::ZERO;

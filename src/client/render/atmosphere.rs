@@ -8,6 +8,7 @@ use crate::game::Simulation;
 use crate::map::Appearance;
 use crate::map::scenery::{Fog, LightSwitch, Lightmap, Scenery, Sky3d, pattern_brightness, standard_pattern};
 use crate::settings::Preferences;
+use bevy::math::Vec4;
 
 /// Whatever exposure a map asks for is held between these, so that it stays playable.
 const MIN_EXPOSURE: f32 = 0.1;
@@ -48,7 +49,7 @@ impl Atmosphere {
     pub fn frame(&self, simulation: &Simulation, preferences: &Preferences, seconds: f32) -> FrameUniform {
         FrameUniform {
             world_fog: FogUniform::of(self.fog(simulation)),
-            sky_fog: FogUniform::of(self.sky_3d.and_then(|sky| sky.fog)),
+            sky_fog: FogUniform::of(self.sky_fog()),
             seconds,
             exposure: self.exposure(simulation),
             brightness: preferences.mat_brightness,
@@ -64,14 +65,20 @@ impl Atmosphere {
     }
 
     /// How bright the lights of each style are at this moment.
-    fn light_styles(&self, simulation: &Simulation, seconds: f32) -> [f32; Lightmap::STYLES] {
+    fn light_styles(&self, simulation: &Simulation, seconds: f32) -> [Vec4; Lightmap::STYLES / 4] {
         let mut brightness: [f32; Lightmap::STYLES] =
             std::array::from_fn(|style| pattern_brightness(standard_pattern(style), seconds));
         for (switch, start) in &self.switches {
             let is_on = simulation.entity_appearance(switch.entity).unwrap_or(*start).is_on();
             brightness[usize::from(switch.style)] = pattern_brightness(&switch.pattern, seconds) * f32::from(is_on);
         }
-        brightness
+        std::array::from_fn(|four| Vec4::from_slice(&brightness[4 * four..]))
+    }
+
+    /// The map gives its distances as they seem, and the sky is drawn at its own small size.
+    fn sky_fog(&self) -> Option<Fog> {
+        let Sky3d { fog, scale, .. } = self.sky_3d?;
+        fog.map(|fog| Fog { start: fog.start / scale, end: fog.end / scale, ..fog })
     }
 
     /// The fitting exposure, held between the limits that the map's logic has set.

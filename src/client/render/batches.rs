@@ -3,15 +3,32 @@
 use super::axes::to_bevy;
 use super::edges::Seams;
 use super::lightmaps::Slot;
-use super::material::{AVERAGE, EDGES, LIGHT, SHARES, UVS};
 use super::patterns::Pattern;
 use crate::collision::Bounds;
 use crate::map::scenery::Vertex;
 use crate::map::{Face, Material};
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::Aabb;
-use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+/// A vertex as assets/shaders/bindings.wgsl reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct MeshVertex {
+    position: [f32; 3],
+    normal: [f32; 3],
+    /// The place in the texture, then the place on the lightmap's page.
+    uvs: [f32; 4],
+    /// The distances to up to four edges of the face.
+    edges: [f32; 4],
+    /// The material's average colour in sRGB, and how much it counts against the theme's.
+    average: [u8; 4],
+    /// The share of the second texture, the glow, one more than the number of the stand-in's pattern, and whether it
+    /// is drawn as a ramp where it is steep.
+    shares: [u8; 4],
+    /// For a face, its light styles and the layout of its lightmap. For a model, the vertex's own number.
+    light: [u32; 2],
+}
 
 /// A face, with all else that is needed to make its vertices.
 #[derive(Clone, Copy)]
@@ -25,40 +42,38 @@ pub struct Piece<'a> {
     pub texel_scale: Vec2,
     /// The clusters that it lies in. Nothing if it is drawn from everywhere.
     pub clusters: Option<&'a [u32]>,
+    /// False for a slope that nobody is meant to surf.
+    pub may_be_ramp: bool,
 }
 
 impl<'a> Piece<'a> {
     /// A piece without a lightmap, whose texels are already shares of its texture.
     pub fn plain(face: &'a Face, material: &'a Material) -> Self {
-        Self { face, material, pattern: None, slot: None, texel_scale: Vec2::ONE, clusters: None }
+        Self { face, material, pattern: None, slot: None, texel_scale: Vec2::ONE, clusters: None, may_be_ramp: true }
     }
 
-    /// The `UVS` attribute of a vertex.
     fn uvs(&self, vertex: &Vertex) -> Vec4 {
         let in_texture = vertex.texel * self.texel_scale;
         let in_lightmap = self.slot.map_or(Vec2::ZERO, |slot| slot.place_of(vertex.luxel));
         Vec4::new(in_texture.x, in_texture.y, in_lightmap.x, in_lightmap.y)
     }
 
-    /// The `AVERAGE` attribute: a colour, and its weight against the theme's colour.
     fn average(&self) -> [u8; 4] {
         let ([red, green, blue], weight) = match self.material.tint {
             // A colour that the map chose for itself counts in full.
             Some(tint) if self.material.name.is_empty() => (tint, 1.0),
-            // A texture's stored average counts for half, so that ramps keep some of the theme's colour.
+            // A texture's stored average is duller than the texture was, and the shader knows it by its weight.
             Some(tint) => (tint, 0.5),
             None => (self.pattern.map_or([0.0; 3], Pattern::usual_colour), 0.0),
         };
         [red, green, blue, weight].map(to_byte)
     }
 
-    /// The `SHARES` attribute of a vertex.
     fn shares(&self, vertex: &Vertex) -> [u8; 4] {
         let pattern_number = self.pattern.map_or(0, |pattern| pattern as u8 + 1);
-        [to_byte(vertex.blend), to_byte(self.material.glows.into()), pattern_number, 0]
+        [to_byte(vertex.blend), to_byte(self.material.glows.into()), pattern_number, to_byte(self.may_be_ramp.into())]
     }
 
-    /// The `LIGHT` attribute of the mesh's vertex with this number.
     fn light(&self, vertex_number: u32) -> [u32; 2] {
         self.slot.map_or([vertex_number, 0], |slot| slot.shader_words())
     }
@@ -74,9 +89,9 @@ fn to_byte(share: f32) -> u8 {
 }
 
 pub struct Geometry {
-    pub mesh: Mesh,
+    pub vertices: Vec<MeshVertex>,
+    pub indices: Vec<u32>,
     pub bounds: Aabb,
-    pub triangles: usize,
 }
 
 /// Halves the pieces along their longest axis until each region holds at most `max_triangles`.
@@ -94,28 +109,23 @@ pub fn regions<'a, 'b>(pieces: &'b mut [Piece<'a>], max_triangles: usize) -> Vec
 
 /// Joins the pieces into one mesh.
 pub fn geometry(pieces: &[Piece], seams: &Seams) -> Geometry {
-    let vertices = || pieces.iter().flat_map(|piece| piece.face.vertices.iter().map(move |vertex| (piece, vertex)));
-    let positions: Vec<Vec3> = vertices().map(|(_, vertex)| to_bevy(vertex.position)).collect();
-    let normals: Vec<Vec3> = vertices().map(|(_, vertex)| to_bevy(vertex.normal)).collect();
-    let uvs: Vec<Vec4> = vertices().map(|(piece, vertex)| piece.uvs(vertex)).collect();
-    let edges: Vec<[f32; 4]> = pieces.iter().flat_map(|piece| seams.distances(piece.face)).collect();
-    let averages = vertices().map(|(piece, _)| piece.average()).collect();
-    let shares = vertices().map(|(piece, vertex)| piece.shares(vertex)).collect();
-    let light = vertices().zip(0..).map(|((piece, _), number)| piece.light(number)).collect();
-    let indices = indices(pieces);
-
-    let bounds = Aabb::enclosing(&positions).unwrap_or_default();
-    let triangles = indices.len() / 3;
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
-        .with_inserted_attribute(UVS, uvs)
-        .with_inserted_attribute(EDGES, edges)
-        .with_inserted_attribute(AVERAGE, VertexAttributeValues::Unorm8x4(averages))
-        .with_inserted_attribute(SHARES, VertexAttributeValues::Unorm8x4(shares))
-        .with_inserted_attribute(LIGHT, VertexAttributeValues::Uint32x2(light))
-        .with_inserted_indices(Indices::U32(indices));
-    Geometry { mesh, bounds, triangles }
+    let mut vertices = Vec::with_capacity(pieces.iter().map(|piece| piece.face.vertices.len()).sum());
+    for piece in pieces {
+        let average = piece.average();
+        for (vertex, edges) in piece.face.vertices.iter().zip(seams.distances(piece.face)) {
+            vertices.push(MeshVertex {
+                position: to_bevy(vertex.position).into(),
+                normal: to_bevy(vertex.normal).into(),
+                uvs: piece.uvs(vertex).into(),
+                edges,
+                average,
+                shares: piece.shares(vertex),
+                light: piece.light(vertices.len() as u32),
+            });
+        }
+    }
+    let bounds = Aabb::enclosing(vertices.iter().map(|vertex| Vec3::from(vertex.position))).unwrap_or_default();
+    Geometry { vertices, indices: indices(pieces), bounds }
 }
 
 /// The corners of all the pieces' triangles, as indices into their joined vertices.

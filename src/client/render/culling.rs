@@ -1,55 +1,45 @@
-//! Hides what the map's own visibility data says cannot be seen from where the camera is.
+//! Says what the map's own visibility data lets an eye see.
 
 use super::axes::from_bevy;
-use super::camera::MainCamera;
-use super::draw_list::Skin;
+use super::items::Item;
 use crate::map::scenery::Space;
-use bevy::prelude::*;
+use bevy::math::Vec3;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-#[derive(Resource, Default)]
+/// Enough for the eye's cluster, those behind the portals in view, and a few that were just left.
+const REMEMBERED_CLUSTERS: usize = 8;
+
+/// For each item, whether it can be seen from one cluster.
+pub type InSight = Arc<[bool]>;
+
 pub struct Culling {
     space: Space,
-    /// False with `r_novis`.
-    pub is_on: bool,
-    /// The camera's cluster when things were last culled.
-    cluster: Option<u32>,
+    /// The newest last.
+    remembered: VecDeque<(u32, InSight)>,
 }
 
 impl Culling {
     pub fn of(space: Space) -> Self {
-        Self { space, is_on: true, cluster: None }
+        Self { space, remembered: VecDeque::new() }
     }
-}
 
-/// On a mesh that is not always drawn.
-#[derive(Component)]
-pub struct Cullable {
-    /// The clusters that it lies in. Nothing if it is drawn from everywhere, as is whatever has moved.
-    pub clusters: Option<Vec<u32>>,
-    /// If set, the mesh is drawn only while its entity has this skin.
-    pub skin: Option<Skin>,
-    /// The skin that its entity has now.
-    pub entity_skin: u8,
-}
-
-pub fn cull(
-    mut culling: ResMut<Culling>,
-    camera: Single<&Transform, With<MainCamera>>,
-    changed: Query<(), Changed<Cullable>>,
-    mut meshes: Query<(&Cullable, &mut Visibility)>,
-) {
-    let cluster = if culling.is_on { culling.space.cluster_at(from_bevy(camera.translation)) } else { None };
-    if cluster == culling.cluster && changed.is_empty() {
-        return;
-    }
-    culling.cluster = cluster;
-    let visible_clusters = cluster.and_then(|cluster| culling.space.visible_from(cluster));
-    for (cullable, mut visibility) in &mut meshes {
-        let is_in_sight = match (&visible_clusters, &cullable.clusters) {
-            (Some(visible), Some(clusters)) => clusters.iter().any(|&cluster| visible.has(cluster)),
-            _ => true,
+    /// Nothing where the map does not say, as inside a wall. `items` must be the same in every call.
+    pub fn in_sight_from(&mut self, position: Vec3, items: &[Item]) -> Option<InSight> {
+        let cluster = self.space.cluster_at(from_bevy(position))?;
+        if let Some((_, in_sight)) = self.remembered.iter().find(|(known, _)| *known == cluster) {
+            return Some(in_sight.clone());
+        }
+        let visible = self.space.visible_from(cluster)?;
+        let is_in_sight = |item: &Item| match &item.clusters {
+            Some(clusters) => clusters.iter().any(|&cluster| visible.has(cluster)),
+            None => true,
         };
-        let is_drawn = is_in_sight && cullable.skin.is_none_or(|skin| skin.shows(cullable.entity_skin));
-        visibility.set_if_neq(if is_drawn { Visibility::Inherited } else { Visibility::Hidden });
+        let in_sight: InSight = items.iter().map(is_in_sight).collect();
+        if self.remembered.len() == REMEMBERED_CLUSTERS {
+            self.remembered.pop_front();
+        }
+        self.remembered.push_back((cluster, in_sight.clone()));
+        Some(in_sight)
     }
 }

@@ -8,7 +8,7 @@ use crate::map::scenery::BeamEnd;
 use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
 
-/// One mesh, in one material, in one place. Bevy draws those that share a mesh and a material as instances.
+/// One mesh, in one material, in one place. Those that share a mesh and a material are drawn together.
 #[derive(Clone, Default)]
 pub struct Draw {
     /// An index into the list's meshes.
@@ -59,7 +59,7 @@ impl Default for DrawList {
         Self {
             meshes: Vec::new(),
             draws: Vec::new(),
-            instances: vec![Instance::new(UNTINTED, None, &InstanceData::None)],
+            instances: vec![Instance::new(UNTINTED, &InstanceData::None)],
             // A GPU takes no empty buffer.
             vertex_light: vec![[0; 4]],
         }
@@ -74,8 +74,8 @@ impl DrawList {
         self.meshes.len() - 1
     }
 
-    pub fn add_instance(&mut self, tint: [u8; 3], entity: Option<EntityId>, data: &InstanceData) -> u32 {
-        self.instances.push(Instance::new(tint, entity, data));
+    pub fn add_instance(&mut self, tint: [u8; 3], data: &InstanceData) -> u32 {
+        self.instances.push(Instance::new(tint, data));
         self.instances.len() as u32 - 1
     }
 }

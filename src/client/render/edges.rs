@@ -1,5 +1,6 @@
 //! Finds the edges of faces that are worth a line: not those where a surface goes on smoothly, as on a curved ramp.
 
+use super::face_search::FaceSearch;
 use crate::map::Face;
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
@@ -74,16 +75,18 @@ struct Entry {
 
 /// A table of the edges of many faces, to find where faces meet. With an empty one, no edge gets a line.
 #[derive(Default)]
-pub struct Seams {
+pub struct Seams<'a> {
     /// Each edge under both its keys, sorted by key.
     entries: Vec<Entry>,
     /// Where each bucket of keys begins, and where the last ends. A search of the whole list would miss the cache at
     /// each step.
     bucket_starts: Vec<u32>,
+    /// The map's steep faces. The pieces of a curved ramp often overlap, and then share no corner.
+    slopes: Option<FaceSearch<'a>>,
 }
 
-impl Seams {
-    pub fn of<'a>(faces: impl Iterator<Item = &'a Face>) -> Self {
+impl<'a> Seams<'a> {
+    pub fn of<'b>(faces: impl Iterator<Item = &'b Face>) -> Self {
         let mut entries: Vec<Entry> = Vec::new();
         for edge in faces.flat_map(outline) {
             entries.extend(edge.keys().map(|key| Entry { key, length: edge.length(), normal: edge.normal }));
@@ -99,7 +102,12 @@ impl Seams {
         for bucket in 0..bucket_count {
             bucket_starts[bucket + 1] += bucket_starts[bucket];
         }
-        Self { entries, bucket_starts }
+        Self { entries, bucket_starts, slopes: None }
+    }
+
+    /// Also finds where one of these faces' ramps runs into another.
+    pub fn with_overlaps_among(self, faces: &'a [Face]) -> Self {
+        Self { slopes: Some(FaceSearch::among(faces, is_steep)), ..self }
     }
 
     /// For each vertex, its distances to the face's four longest sharp edges.
@@ -123,6 +131,9 @@ impl Seams {
             return Vec::new();
         }
         let mut edges: Vec<Edge> = outline(face).filter(|edge| self.is_sharp(*edge)).collect();
+        if is_steep(face) {
+            edges.retain(|edge| !self.runs_into_a_ramp(*edge));
+        }
         edges.dedup_by_key(|edge| edge.rounded_direction());
         edges.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
         edges
@@ -136,6 +147,17 @@ impl Seams {
         neighbours.all(|other| other.normal.dot(edge.normal) < SMOOTH || 2.0 * other.length < edge.length())
     }
 
+    /// Whether a face that leans much the same lies just past the middle of an edge.
+    fn runs_into_a_ramp(&self, edge: Edge) -> bool {
+        const PAST: f32 = 3.0;
+        /// How far above or below the edge's own face the other may lie.
+        const STEP: f32 = 6.0;
+        let (Some(slopes), Some(inward)) = (&self.slopes, edge.inward()) else { return false };
+        let above = edge.from.midpoint(edge.to) - inward * PAST + edge.normal * STEP;
+        let leans_alike = |face: &Face| face.vertices[0].normal.dot(edge.normal) >= SMOOTH;
+        slopes.first_hit(above, -edge.normal, 2.0 * STEP, leans_alike).is_some()
+    }
+
     /// The table must not be empty.
     fn entries_under(&self, key: Key) -> impl Iterator<Item = &Entry> {
         let bucket = bucket_of(key, self.bucket_starts.len() - 1);
@@ -147,8 +169,11 @@ impl Seams {
 
 /// Baked light shows a face's edges by itself, but a ramp's must never be in doubt.
 fn needs_lines(face: &Face) -> bool {
-    let is_ramp = face.vertices.first().is_some_and(|vertex| RAMP_NORMAL_Z.contains(&vertex.normal.z));
-    face.lightmap.is_none() || is_ramp
+    face.lightmap.is_none() || is_steep(face)
+}
+
+fn is_steep(face: &Face) -> bool {
+    face.vertices.first().is_some_and(|vertex| RAMP_NORMAL_Z.contains(&vertex.normal.z))
 }
 
 /// Keys are spread evenly, so equal ranges of them hold about as many edges.

@@ -61,7 +61,7 @@ pub fn add(list: &mut DrawList, surfaces: &Surfaces, search: &FaceSearch) {
 fn add_draws(list: &mut DrawList, surfaces: &Surfaces, effect: &Effect, plan: &Plan, mesh: usize) {
     let corners = Bounds::between(plan.bounds.min().into(), plan.bounds.max().into()).corners();
     let world_bounds = Bounds::around(corners.map(|corner| from_bevy(plan.transform.transform_point(corner))));
-    let instance = list.add_instance(UNTINTED, Some(effect.entity), &plan.data);
+    let instance = list.add_instance(UNTINTED, &plan.data);
     let pipeline = PipelineKey { family: plan.family, blending: plan.blending, is_two_sided: true, ..default() };
     let beam_ends = if let EffectShape::Beam { ends, .. } = effect.shape { Some(ends) } else { None };
     for &layer in surfaces.layers(effect.in_sky_3d) {

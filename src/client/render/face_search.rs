@@ -11,23 +11,39 @@ use std::sync::OnceLock;
 
 pub struct FaceSearch<'a> {
     faces: &'a [Face],
+    is_wanted: fn(&Face) -> bool,
     /// Built on first use, since many maps never need it.
-    tree: OnceLock<Bvh>,
+    tree: OnceLock<Tree>,
+}
+
+struct Tree {
+    bvh: Bvh,
+    /// The index of each leaf's face.
+    faces: Vec<usize>,
 }
 
 impl<'a> FaceSearch<'a> {
     pub fn new(faces: &'a [Face]) -> Self {
-        Self { faces, tree: OnceLock::new() }
+        Self::among(faces, |_| true)
     }
 
-    fn tree(&self) -> &Bvh {
-        let bounds = || self.faces.iter().map(|face| aabb(face.bounds().grown(Vec3::ONE))).enumerate();
-        self.tree.get_or_init(|| Bvh::from_iter(BvhBuildStrategy::Binned, bounds()))
+    /// A search of only some faces, which is quicker to set up.
+    pub fn among(faces: &'a [Face], is_wanted: fn(&Face) -> bool) -> Self {
+        Self { faces, is_wanted, tree: OnceLock::new() }
+    }
+
+    fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| {
+            let faces: Vec<usize> = (0..self.faces.len()).filter(|&face| (self.is_wanted)(&self.faces[face])).collect();
+            let leaves = faces.iter().map(|&face| aabb(self.faces[face].bounds().grown(Vec3::ONE))).enumerate();
+            Tree { bvh: Bvh::from_iter(BvhBuildStrategy::Binned, leaves), faces }
+        })
     }
 
     /// The indices of the faces whose bounds touch a box.
     pub fn near(&self, bounds: Bounds) -> Vec<usize> {
-        self.tree().intersect_aabb(&aabb(bounds)).map(|index| index as usize).collect()
+        let Tree { bvh, faces } = self.tree();
+        bvh.intersect_aabb(&aabb(bounds)).map(|leaf| faces[leaf as usize]).collect()
     }
 
     /// The first face that a ray meets from the front, and its distance. Only faces that `stops` accepts count.
@@ -39,11 +55,13 @@ impl<'a> FaceSearch<'a> {
         stops: impl Fn(&Face) -> bool,
     ) -> Option<(&Face, f32)> {
         let ray = Ray::new(from, direction);
-        let hit = self.tree().cast_ray(&ray, reach, |index, nearest| {
-            let face = &self.faces[index as usize];
+        let Tree { bvh, faces } = self.tree();
+        let face_of = |leaf: u32| &self.faces[faces[leaf as usize]];
+        let hit = bvh.cast_ray(&ray, reach, |leaf, nearest| {
+            let face = face_of(leaf);
             if stops(face) { distance_to_front(face, &ray, nearest) } else { None }
         });
-        hit.map(|(index, distance)| (&self.faces[index as usize], distance))
+        hit.map(|(leaf, distance)| (face_of(leaf), distance))
     }
 }
 

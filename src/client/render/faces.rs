@@ -1,13 +1,13 @@
 //! Sorts a map's faces, and the overlays on them, into meshes.
 
 use super::batches::{self, Piece};
-use super::draw_list::{Draw, DrawList, UNTINTED};
+use super::draw_list::{Draw, DrawList};
 use super::edges::Seams;
 use super::lightmaps::Slot;
 use super::material::{Blending, Family, Light};
 use super::overlays::LaidFace;
+use super::ramps;
 use super::surfaces::{Layer, MaterialKey, Surfaces};
-use super::uniforms::InstanceData;
 use crate::collision::{Bounds, EntityId};
 use crate::map::scenery::{Face, Scenery};
 use bevy::prelude::*;
@@ -62,6 +62,7 @@ pub fn add(list: &mut DrawList, surfaces: &Surfaces, slots: &[Option<Slot>], lai
     let scenery = surfaces.scenery;
     let face_clusters = clusters_of_faces(scenery);
     let rooms = scenery.space.rooms();
+    let ramps = ramps::find(scenery);
     let own_faces = scenery.faces.iter().enumerate().map(|(base, face)| DrawnFace { face, base, overlay_order: None });
     let overlays =
         laid.iter().map(|laid| DrawnFace { face: &laid.face, base: laid.under, overlay_order: Some(laid.order) });
@@ -81,11 +82,12 @@ pub fn add(list: &mut DrawList, surfaces: &Surfaces, slots: &[Option<Slot>], lai
                 slot,
                 texel_scale: texel_scale(&drawn, surfaces),
                 clusters,
+                may_be_ramp: ramps[drawn.base],
             };
             groups.entry(Group { material, entity: face.entity, room }).or_default().push(piece);
         }
     }
-    add_groups(list, groups);
+    add_groups(list, groups, &scenery.faces);
 }
 
 /// Nothing for a face that is not drawn in this layer.
@@ -112,10 +114,10 @@ fn texel_scale(drawn: &DrawnFace, surfaces: &Surfaces) -> Vec2 {
 }
 
 /// Splits each group into regions, and adds a mesh and a draw for each region.
-fn add_groups(list: &mut DrawList, mut groups: BTreeMap<Group, Vec<Piece>>) {
+fn add_groups(list: &mut DrawList, mut groups: BTreeMap<Group, Vec<Piece>>, all_faces: &[Face]) {
     // Only the grid has lines along its edges.
     let grid_pieces = groups.iter().filter(|(group, _)| group.is_grid()).flat_map(|(_, pieces)| pieces);
-    let grid_seams = Seams::of(grid_pieces.map(|piece| piece.face));
+    let grid_seams = Seams::of(grid_pieces.map(|piece| piece.face)).with_overlaps_among(all_faces);
     let no_seams = Seams::default();
 
     let mut regions = Vec::new();
@@ -133,9 +135,8 @@ fn add_groups(list: &mut DrawList, mut groups: BTreeMap<Group, Vec<Piece>>) {
         .collect();
     for ((group, _), (geometry, clusters)) in regions.into_iter().zip(meshes) {
         let Group { material, entity, .. } = group;
-        let instance = if entity.is_some() { list.add_instance(UNTINTED, entity, &InstanceData::None) } else { 0 };
         let mesh = list.add_mesh(geometry);
-        list.draws.push(Draw { mesh, material, instance, entity, clusters, ..default() });
+        list.draws.push(Draw { mesh, material, entity, clusters, ..default() });
     }
 }
 

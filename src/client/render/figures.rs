@@ -1,16 +1,18 @@
-//! The little surfer that stands for the ghost, and for whoever the camera looks at from outside.
+//! Puts a rider where the ghost and the other players are, and where the player is when seen from outside.
 
-use super::axes::to_bevy;
-use super::sketch::{Sketch, Sketches, speed_colour};
+use super::rider::Rider;
+use super::sketch::{Pen, ShownSketch, Sketch, Sketches, speed_colour};
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::replay::ghost::RacedGhost;
 use crate::client::replay::ghost_run::GhostRun;
+use crate::client::replay::on_screen::OnScreen;
 use crate::client::replay::viewer::Viewer;
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::shell::config::Config;
-use crate::movement::STANDING_EYES;
+use crate::collision::Neighbourhood;
+use crate::game::Simulation;
+use crate::movement::{Buttons, STANDING_HULL};
 use bevy::prelude::*;
-use std::f32::consts::TAU;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,135 +23,86 @@ const LINE_FADE: Range<f32> = 160.0..480.0;
 const LINE_OPACITY: f32 = 0.8;
 /// Keeps the line out of the floors and ramps on which the feet were.
 const LINE_LIFT: Vec3 = Vec3::new(0.0, 0.0, 8.0);
-const SURFER_COLOUR: Color = Color::srgb(1.0, 0.62, 0.2);
-const GHOST_COLOUR: Color = Color::srgba(0.55, 0.95, 1.0, 0.7);
-const OTHER_COLOUR: Color = Color::srgba(0.85, 0.6, 1.0, 0.85);
-
-/// One of the ellipsoids that a figure is made of.
-struct BodyPart {
-    centre: Vec3,
-    radii: Vec3,
-    darkness: f32,
-}
-
-/// The figure faces +X.
-const BODY: [BodyPart; 7] = [
-    // The board.
-    BodyPart { centre: Vec3::new(0.0, 0.0, 1.5), radii: Vec3::new(26.0, 9.0, 1.5), darkness: 0.0 },
-    // The legs.
-    BodyPart { centre: Vec3::new(3.0, 4.5, 16.0), radii: Vec3::new(4.0, 4.0, 15.0), darkness: 0.45 },
-    BodyPart { centre: Vec3::new(-3.0, -4.5, 16.0), radii: Vec3::new(4.0, 4.0, 15.0), darkness: 0.45 },
-    // The trunk.
-    BodyPart { centre: Vec3::new(0.0, 0.0, 38.0), radii: Vec3::new(6.0, 9.0, 13.5), darkness: 0.0 },
-    // The arms.
-    BodyPart { centre: Vec3::new(0.0, 11.5, 36.0), radii: Vec3::new(2.8, 2.8, 11.0), darkness: 0.25 },
-    BodyPart { centre: Vec3::new(0.0, -11.5, 36.0), radii: Vec3::new(2.8, 2.8, 11.0), darkness: 0.25 },
-    // The head.
-    BodyPart { centre: Vec3::new(0.0, 0.0, 56.0), radii: Vec3::new(6.0, 6.0, 6.0), darkness: 0.0 },
-];
-/// The faces round an ellipsoid. It has half as many rings from bottom to top.
-const SIDES: u8 = 16;
-/// Nothing lights a figure, so it is painted as if lit from this direction.
-const TOWARDS_LIGHT: Vec3 = Vec3::new(0.0, 0.6, 0.8);
+const SURFER_COLOUR: Color = Color::srgb(1.0, 0.5, 0.12);
+const GHOST_COLOUR: Color = Color::srgba(0.3, 0.85, 1.0, 0.8);
+const OTHER_COLOUR: Color = Color::srgba(0.75, 0.42, 1.0, 0.95);
+/// A surface that is this near under the hull tilts the board.
+const BOARD_REACH: f32 = 24.0;
+/// The share of the way to a new lean or strafe that is left after a second.
+const LEFT_AFTER_A_SECOND: f32 = 1.0e-5;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<OtherSurfers>()
-        .add_systems(Update, ((spawn_figures, pose_figures).chain(), draw_line).after(FrameSet::Camera).in_set(InAMap));
-}
-
-#[derive(Component, Clone, Copy, PartialEq)]
-enum Figure {
-    Surfer,
-    Ghost,
-    /// One of `OtherSurfers`, by index.
-    Other(usize),
+        .add_systems(Update, (draw_figures, draw_line).after(FrameSet::Camera).in_set(InAMap));
 }
 
 /// Players to be drawn beside the ghost, each with their name.
 #[derive(Resource, Default)]
 pub struct OtherSurfers(pub Vec<(String, Surfer)>);
 
-/// Makes as many figures as have ever been needed at once. Those not in use are hidden.
-fn spawn_figures(mut sketches: Sketches, others: Res<OtherSurfers>, mut spawned: Local<usize>) {
-    let OtherSurfers(others) = &*others;
-    let own_figures = [(Figure::Surfer, SURFER_COLOUR), (Figure::Ghost, GHOST_COLOUR)];
-    let other_figures = (0..others.len()).map(|index| (Figure::Other(index), OTHER_COLOUR));
-    for (figure, colour) in own_figures.into_iter().chain(other_figures).skip(*spawned) {
-        *spawned += 1;
-        let own_material = sketches.material_to_fade();
-        sketches.spawn(figure_sketch(colour), 1.0).insert((figure, own_material, Visibility::Hidden));
+/// What a figure keeps from frame to frame, so that it moves smoothly.
+struct Stance {
+    surface_normal: Vec3,
+    strafe: f32,
+}
+
+impl Default for Stance {
+    fn default() -> Self {
+        Self { surface_normal: Vec3::Z, strafe: 0.0 }
     }
 }
 
-/// 0 up to the start of `fade`, and 1 from its end on.
-fn opacity_at(distance: f32, fade: Range<f32>) -> f32 {
-    f32::inverse_lerp(fade.start, fade.end, distance).clamp(0.0, 1.0)
-}
-
-fn figure_sketch(colour: Color) -> Sketch {
-    let mut sketch = Sketch::default();
-    for part in &BODY {
-        for side in 0..SIDES {
-            for ring in 0..SIDES / 2 {
-                let corners = [(side, ring), (side + 1, ring), (side + 1, ring + 1), (side, ring + 1)];
-                sketch.face(&corners.map(|(side, ring)| part.corner(side, ring, colour)));
-            }
-        }
-    }
-    sketch
-}
-
-impl BodyPart {
-    /// The position and shaded colour of a corner, so many sides round and so many rings up.
-    fn corner(&self, side: u8, ring: u8, colour: Color) -> (Vec3, Color) {
-        let turned = |steps: u8| Vec2::from_angle(f32::from(steps) / f32::from(SIDES) * TAU);
-        let around = turned(side);
-        let up = turned(ring);
-        let outward = (around * up.y).extend(-up.x);
-        let light = (1.0 - self.darkness) * (0.75 + 0.25 * outward.dot(TOWARDS_LIGHT));
-        let black = Color::srgba(0.0, 0.0, 0.0, colour.alpha());
-        (self.centre + outward * self.radii, black.mix(&colour, light))
+impl Stance {
+    /// Goes `share` of the way to the stance of a surfer.
+    fn follow(&mut self, surfer: &Surfer, simulation: &Simulation, share: f32) {
+        // A recorded place can be a hair inside its ramp.
+        let above = surfer.origin + Vec3::Z;
+        let near = &mut Neighbourhood::default();
+        let trace = simulation.scene(near).trace(STANDING_HULL, above, above - Vec3::Z * BOARD_REACH);
+        let normal = trace.hit.map_or(Vec3::Z, |hit| hit.normal);
+        self.surface_normal = self.surface_normal.lerp(normal, share).normalize_or(Vec3::Z);
+        let strafe = f32::from(surfer.buttons.has(Buttons::LEFT)) - f32::from(surfer.buttons.has(Buttons::RIGHT));
+        self.strafe = self.strafe.lerp(strafe, share);
     }
 }
 
-/// Moves each figure to its surfer, and fades it near the camera.
-fn pose_figures(
-    mut figures: Query<(&Figure, &MeshMaterial3d<StandardMaterial>, &mut Transform, &mut Visibility)>,
+fn draw_figures(
+    mut sketches: ResMut<Sketches>,
     surfer: Res<Surfer>,
     viewpoint: Res<Viewpoint>,
     raced: Res<RacedGhost>,
     others: Res<OtherSurfers>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
+    on_screen: OnScreen,
+    time: Res<Time<Real>>,
+    mut stances: Local<Vec<Stance>>,
 ) {
-    let OtherSurfers(others) = &*others;
-    for (figure, material, mut transform, mut visibility) in &mut figures {
-        let body = match figure {
-            Figure::Surfer if viewpoint.is_outside => Some(*surfer),
-            Figure::Surfer => None,
-            Figure::Ghost => raced.now,
-            Figure::Other(index) => others.get(*index).map(|(_, body)| *body),
-        };
-        let Some(body) = body else {
-            visibility.set_if_neq(Visibility::Hidden);
-            continue;
-        };
-        let distance = body.eyes().distance(viewpoint.position);
-        let opacity = if *figure == Figure::Surfer { 1.0 } else { opacity_at(distance, FIGURE_FADE) };
-        let is_visible = opacity > 0.0;
-        visibility.set_if_neq(if is_visible { Visibility::Visible } else { Visibility::Hidden });
-        if !is_visible {
-            continue;
-        }
-        *transform = Transform::from_translation(to_bevy(body.origin))
-            .with_rotation(Quat::from_rotation_y(body.view.yaw.to_radians()))
-            .with_scale(Vec3::new(1.0, body.eye_height / STANDING_EYES, 1.0));
-        // A material that is written to is sent to the GPU again, so look before writing.
-        if materials.get(material).is_some_and(|material| material.base_color.alpha() != opacity)
-            && let Some(mut material) = materials.get_mut(material)
-        {
-            material.base_color.set_alpha(opacity);
+    let faded = |surfer: &Surfer, colour: Color| {
+        let distance = surfer.eyes().distance(viewpoint.position);
+        let opacity = f32::inverse_lerp(FIGURE_FADE.start, FIGURE_FADE.end, distance).clamp(0.0, 1.0);
+        (*surfer, colour.with_alpha(colour.alpha() * opacity))
+    };
+    let own = if viewpoint.is_outside { Some((*surfer, SURFER_COLOUR)) } else { None };
+    let ghost = raced.now.map(|ghost| faded(&ghost, GHOST_COLOUR));
+    let others = others.0.iter().map(|(_, other)| Some(faded(other, OTHER_COLOUR)));
+    let figures: Vec<Option<(Surfer, Color)>> = [own, ghost].into_iter().chain(others).collect();
+    stances.resize_with(figures.len(), default);
+
+    let share = 1.0 - LEFT_AFTER_A_SECOND.powf(time.delta_secs());
+    for (figure, stance) in figures.into_iter().zip(stances.iter_mut()) {
+        let Some((surfer, colour)) = figure else { continue };
+        stance.follow(&surfer, on_screen.simulation(), share);
+        if colour.alpha() > 0.0 {
+            let Surfer { origin, eye_height, view, velocity, .. } = surfer;
+            let Stance { surface_normal, strafe } = *stance;
+            Rider { origin, eye_height, view, velocity, surface_normal, strafe, colour }
+                .sketch(&mut sketches.this_frame);
         }
     }
+}
+
+struct ShownLine {
+    run: Arc<GhostRun>,
+    _sketch: ShownSketch,
 }
 
 /// Draws the line of the replay being watched, or else of the ghost.
@@ -157,42 +110,27 @@ fn draw_line(
     raced: Res<RacedGhost>,
     viewer: Option<Res<Viewer>>,
     config: Res<Config>,
-    viewpoint: Res<Viewpoint>,
-    mut gizmos: Gizmos,
-    mut line: Local<Line>,
+    mut sketches: ResMut<Sketches>,
+    mut shown: Local<Option<ShownLine>>,
 ) {
-    if !config.cl_ghost_line {
-        return;
-    }
     let run = match (&viewer, &raced.run) {
-        (Some(viewer), _) => &viewer.playback.run,
-        (None, Some(run)) if config.cl_ghost => run,
-        _ => return,
+        (Some(viewer), _) if config.cl_ghost_line => &viewer.playback.run,
+        (None, Some(run)) if config.cl_ghost_line && config.cl_ghost => run,
+        _ => {
+            *shown = None;
+            return;
+        }
     };
-    if line.run.as_ref().is_none_or(|drawn| !Arc::ptr_eq(drawn, run)) {
-        *line = Line::of(run);
-    }
-    let eyes = to_bevy(viewpoint.position);
-    let faded = |&(point, colour): &(Vec3, LinearRgba)| {
-        let opacity = LINE_OPACITY * opacity_at(point.distance(eyes), LINE_FADE);
-        (point, colour.with_alpha(opacity))
-    };
-    for stretch in &line.stretches {
-        gizmos.linestrip_gradient(stretch.iter().map(faded));
+    if shown.as_ref().is_none_or(|line| !Arc::ptr_eq(&line.run, run)) {
+        *shown = Some(ShownLine { run: run.clone(), _sketch: sketches.show(line_of(run)) });
     }
 }
 
-/// A run's line in Bevy's axes, with its colours worked out once.
-#[derive(Default)]
-struct Line {
-    run: Option<Arc<GhostRun>>,
-    stretches: Vec<Vec<(Vec3, LinearRgba)>>,
-}
-
-impl Line {
-    fn of(run: &Arc<GhostRun>) -> Self {
-        let point = |&(origin, speed): &(Vec3, f32)| (to_bevy(origin + LINE_LIFT), speed_colour(speed).to_linear());
-        let stretches = run.line.iter().map(|stretch| stretch.iter().map(point).collect()).collect();
-        Self { run: Some(run.clone()), stretches }
+fn line_of(run: &GhostRun) -> Sketch {
+    let mut sketch = Sketch::with_pen(Pen { fade_in: LINE_FADE, ..default() });
+    let point = |&(origin, speed): &(Vec3, f32)| (origin + LINE_LIFT, speed_colour(speed).with_alpha(LINE_OPACITY));
+    for stretch in &run.line {
+        sketch.path(stretch.iter().map(point));
     }
+    sketch
 }

@@ -3,17 +3,14 @@
 use super::library::Usage;
 use crate::source::vtf::{Encoding, Layers, Texture};
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{
-    CompressedImageFormatSupport, CompressedImageFormats, ImageAddressMode, ImageFilterMode, ImageSampler,
-    ImageSamplerDescriptor,
-};
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
+    Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension, WgpuFeatures,
 };
-use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 
-/// An image that repeats and is filtered, and that leaves main memory once it is on the GPU.
+/// An image that repeats and is filtered.
 pub fn image([width, height, layers]: [usize; 3], format: TextureFormat, data: Vec<u8>) -> Image {
     let size = Extent3d { width: width as u32, height: height as u32, depth_or_array_layers: layers as u32 };
     let mut sampler = ImageSamplerDescriptor::linear();
@@ -31,13 +28,11 @@ pub struct GpuAbilities {
 }
 
 impl GpuAbilities {
-    pub fn of(world: &World) -> Self {
-        let formats = world.get_resource::<CompressedImageFormatSupport>();
-        let adapter = world.get_resource::<RenderAdapterInfo>();
+    pub fn of(device: &RenderDevice, adapter: &RenderAdapterInfo) -> Self {
         Self {
-            takes_dxt: formats.is_some_and(|support| support.0.contains(CompressedImageFormats::BC)),
+            takes_dxt: device.features().contains(WgpuFeatures::TEXTURE_COMPRESSION_BC),
             // Bevy does not export the type of `device_type`.
-            filters_anisotropically: adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) != "Cpu"),
+            filters_anisotropically: format!("{:?}", adapter.device_type) != "Cpu",
         }
     }
 }

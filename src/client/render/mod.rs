@@ -1,20 +1,25 @@
-//! Draws a map. `prepare` does the heavy work on any thread, `PreparedWorld::show` puts the result in the app, and
-//! `DrawnMap::follow` brings it up to date with a simulation each frame.
+//! Draws a map, in three steps:
+//!
+//! 1. `prepare` does the heavy work on any thread.
+//! 2. `Uploader` hands the result to the GPU, and `UploadedWorld::show` then puts it in the app.
+//! 3. Each frame, `ShownMap::plan` lists what is in view, and the passes in `gpu` draw that list.
 
 mod atmosphere;
 pub mod axes;
 mod batches;
-mod camera;
 mod culling;
 mod draw_list;
-mod drawn_map;
 mod edges;
 mod effects;
 mod entities;
+pub mod eye;
 mod face_search;
 mod faces;
 pub(crate) mod figures;
+mod frame_plan;
+mod gpu;
 mod images;
+mod items;
 pub mod library;
 mod lightmaps;
 pub mod material;
@@ -22,47 +27,38 @@ pub mod material_file;
 mod noise;
 mod overlays;
 pub mod patterns;
+mod planner;
+mod pools;
+mod portals;
 mod prepare;
 mod prop_light;
 mod props;
 mod proxies;
+mod ramps;
+pub mod rider;
 pub(crate) mod scene;
 pub mod screenshot;
 mod shader;
 mod shadows;
-mod show;
-pub(crate) mod sketch;
+mod shown_map;
+pub mod sketch;
 mod sky;
+mod slabs;
 mod stand_ins;
 mod surfaces;
 pub mod tour;
 mod uniforms;
-pub(crate) mod uploads;
+mod uploader;
 mod volumes;
 pub(crate) mod zones;
 
-pub use camera::{MainCamera, camera, projection};
+pub use gpu::camera;
 pub use prepare::{PreparedWorld, prepare};
+pub(crate) use uploader::{UploadedWorld, Uploader};
 
-use bevy::camera::CameraUpdateSystems;
-use bevy::camera::visibility::VisibilitySystems;
-use bevy::light::cluster::GlobalClusterSettings;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    shader::add_shader(app);
-    app.add_plugins((MaterialPlugin::<material::WorldMaterial>::default(), uploads::plugin))
-        .init_resource::<culling::Culling>()
-        .init_resource::<entities::EntityLooks>()
-        .init_resource::<volumes::ShownVolumes>()
-        .add_systems(Startup, skip_light_clustering)
-        .add_systems(PostUpdate, camera::pair_cameras.before(CameraUpdateSystems).before(TransformSystems::Propagate))
-        .add_systems(PostUpdate, culling::cull.before(VisibilitySystems::VisibilityPropagate));
-}
-
-/// No Bevy light is used, and the GPU's passes that sort lights fail on a camera without clusters.
-fn skip_light_clustering(settings: Option<ResMut<GlobalClusterSettings>>) {
-    if let Some(mut settings) = settings {
-        settings.gpu_clustering = None;
-    }
+    shader::add_shaders(app);
+    app.init_resource::<frame_plan::FramePlan>().init_resource::<sketch::Sketches>().add_plugins(gpu::plugin);
 }

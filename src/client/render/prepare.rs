@@ -3,20 +3,26 @@
 use super::atmosphere::Atmosphere;
 use super::axes::from_bevy;
 use super::batches::bare_geometry;
+use super::culling::Culling;
 use super::draw_list::{Draw, DrawList};
+use super::entities::DrawnEntities;
 use super::face_search::FaceSearch;
 use super::images::image;
+use super::items::{Item, ItemMaker, ItemParts};
 use super::library::{Library, Usage};
-use super::material::{Blending, Family};
+use super::material::{Blending, Family, PipelineKey};
+use super::pools::Pools;
+use super::portals::MOST_OPEN_PORTALS;
 use super::prop_light::Lamps;
 use super::shadows::Shadows;
+use super::shown_map::ShownMap;
+use super::slabs::{Slab, SlabPacker};
 use super::surfaces::{Layer, MaterialContents, MaterialKey, Surfaces};
-use super::uniforms::SceneUniform;
-use super::{effects, faces, lightmaps, noise, overlays, props};
-use crate::collision::EntityId;
+use super::uniforms::{Instance, SceneUniform};
+use super::volumes::Volumes;
+use super::{effects, faces, lightmaps, noise, overlays, portals, props};
 use crate::files::{Job, Result};
-use crate::map::Appearance;
-use crate::map::scenery::{Face, Scenery, Space, Vertex};
+use crate::map::scenery::{Face, Scenery, Vertex};
 use crate::settings::Preferences;
 use crate::source::SearchPath;
 use crate::source::vtf::Texture;
@@ -28,23 +34,31 @@ use std::collections::BTreeMap;
 pub struct PreparedWorld {
     /// Damaged or missing files, worded for the user.
     pub warnings: Vec<String>,
-    pub(super) list: DrawList,
-    pub(super) assets: MaterialAssets,
-    pub(super) atmosphere: Atmosphere,
-    pub(super) space: Space,
-    pub(super) appearances: Vec<Appearance>,
-    /// Pairs of an entity and the `env_texturetoggle` that picks its textures' frame.
-    pub(super) texture_toggles: Vec<(EntityId, EntityId)>,
+    pub(super) map: ShownMap,
+    pub(super) assets: GpuAssets,
 }
 
-/// What the GPU's materials are made of.
-pub(super) struct MaterialAssets {
+/// All that goes to the GPU.
+#[derive(Default)]
+pub struct GpuAssets {
+    pub slabs: Vec<Slab>,
+    pub pipelines: Vec<PipelineKey>,
+    pub materials: Vec<GpuMaterial>,
+    pub instances: Vec<Instance>,
+    pub vertex_light: Vec<[u8; 4]>,
     pub scene: SceneUniform,
-    pub materials: BTreeMap<MaterialKey, MaterialContents>,
     pub textures: Vec<(Texture, Usage)>,
     pub lightmaps: Vec<Image>,
     pub shadows: Image,
     pub noise: Image,
+    /// How many pictures the map's portals can need at once.
+    pub portal_pictures: u32,
+}
+
+pub struct GpuMaterial {
+    pub contents: MaterialContents,
+    /// The index of a page of lightmaps.
+    pub lightmap: Option<usize>,
 }
 
 /// Works out all that is drawn of a map. It may take seconds, so call it off the main thread. It fails
@@ -76,41 +90,68 @@ pub fn prepare(scenery: &Scenery, preferences: &Preferences, job: &Job) -> Resul
         props::add(&mut list, &model, &surfaces, &lamps, &mut warnings);
     }
     effects::add(&mut list, &surfaces, &search);
+    portals::add(&mut list, &surfaces, &search);
     add_sky_dome(&mut list, &surfaces);
 
-    let materials = used_materials(&list, &surfaces);
+    let (map, assets) = assemble(list, &surfaces);
     let scene = scene_uniform(&surfaces, &shadows);
-    let noise = image([noise::SIDE, noise::SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone());
     if preferences.mat_textures {
         warnings.extend(library.summaries());
     }
     warnings.append(&mut library.warnings);
+    let assets = GpuAssets {
+        scene,
+        textures: library.textures,
+        lightmaps,
+        shadows: shadows.depths,
+        noise: image([noise::SIDE, noise::SIDE, 1], TextureFormat::Rgba8Unorm, noise::CLOUDS.clone()),
+        portal_pictures: scenery.portals.len().min(MOST_OPEN_PORTALS) as u32,
+        ..assets
+    };
     job.reach(1.0)?;
-    Ok(PreparedWorld {
-        warnings,
-        list,
-        assets: MaterialAssets {
-            scene,
-            materials,
-            textures: library.textures,
-            lightmaps,
-            shadows: shadows.depths,
-            noise,
-        },
-        atmosphere: Atmosphere::of(scenery),
-        space: scenery.space.clone(),
-        appearances: scenery.appearances.clone(),
-        texture_toggles: scenery.texture_toggles.clone(),
-    })
+    Ok(PreparedWorld { warnings, map, assets })
 }
 
-/// The GPU materials that the list's draws need.
-fn used_materials(list: &DrawList, surfaces: &Surfaces) -> BTreeMap<MaterialKey, MaterialContents> {
-    let mut materials = BTreeMap::new();
-    for draw in &list.draws {
-        materials.entry(draw.material).or_insert_with(|| surfaces.describe(draw.material));
+/// Turns the list's draws into items, and gathers the meshes, materials and pipelines that those need.
+fn assemble(list: DrawList, surfaces: &Surfaces) -> (ShownMap, GpuAssets) {
+    let scenery = surfaces.scenery;
+    let mut packer = SlabPacker::starting_at(0);
+    let meshes: Vec<_> = list.meshes.into_iter().map(|geometry| (geometry.bounds, packer.add(geometry))).collect();
+    let mut maker = ItemMaker { pipelines: Vec::new(), entities: DrawnEntities::of(scenery) };
+    let mut materials: Vec<GpuMaterial> = Vec::new();
+    let mut material_indices: BTreeMap<MaterialKey, usize> = BTreeMap::new();
+    let mut items = Vec::new();
+    for draw in list.draws {
+        let (mesh_bounds, mesh) = meshes[draw.mesh].clone();
+        if mesh.indices.is_empty() {
+            continue;
+        }
+        let material = *material_indices.entry(draw.material).or_insert_with_key(|&key| {
+            materials.push(GpuMaterial { contents: surfaces.describe(key), lightmap: key.lightmap });
+            materials.len() - 1
+        });
+        let may_glow = materials[material].contents.may_glow;
+        items.push(maker.item(draw, ItemParts { mesh, mesh_bounds, material, may_glow }));
     }
-    materials
+    items.sort_by_key(Item::drawing_order);
+    let (world_items, sky_items) = items.into_iter().partition(|item| item.layer == Layer::World);
+
+    let volumes = Volumes::new(maker.style(Volumes::pipeline(), Layer::World), materials.len(), packer.slabs.len());
+    materials.push(GpuMaterial { contents: Volumes::material(), lightmap: None });
+    let map = ShownMap {
+        world_items,
+        sky_items,
+        entities: maker.entities,
+        volumes,
+        atmosphere: Atmosphere::of(scenery),
+        culling: Culling::of(scenery.space.clone()),
+        pools: Pools::of(surfaces),
+        is_rehearsing: false,
+    };
+    let DrawList { instances, vertex_light, .. } = list;
+    let assets =
+        GpuAssets { slabs: packer.slabs, pipelines: maker.pipelines, materials, instances, vertex_light, ..default() };
+    (map, assets)
 }
 
 fn scene_uniform(surfaces: &Surfaces, shadows: &Shadows) -> SceneUniform {

@@ -7,6 +7,7 @@ use super::edges::Seams;
 use super::material::Light;
 use super::patterns::Pattern;
 use super::prop_light::{self, BakedLight, Lamps};
+use super::ramps;
 use super::surfaces::{Layer, Surfaces};
 use super::uniforms::InstanceData;
 use crate::collision::Bounds;
@@ -176,7 +177,7 @@ impl Placer<'_> {
         let surfaces = self.surfaces;
         let data = add_light(list, mesh_index, surroundings);
         let light = if matches!(data, InstanceData::None) { None } else { Some(Light::Prop) };
-        let instance = list.add_instance(prop.tint, prop.entity, &data);
+        let instance = list.add_instance(prop.tint, &data);
         let transform = pose_transform(&prop.pose).with_scale(Vec3::splat(prop.scale));
         for skin_number in skins(prop, &used.model) {
             let Some(material) = used.material(prop, &used.model.meshes[mesh_index], skin_number) else { continue };
@@ -198,7 +199,8 @@ impl Placer<'_> {
         let pattern = self.surfaces.surfaces[material].pattern;
         *self.meshes.entry((mesh_index, pattern)).or_insert_with(|| {
             let face = face_of(&self.used.model.meshes[mesh_index]);
-            let piece = Piece { pattern, ..Piece::plain(&face, &self.surfaces.materials[material]) };
+            let may_be_ramp = self.used.props.iter().any(|prop| ramps::is_ramp_model(&prop.model));
+            let piece = Piece { pattern, may_be_ramp, ..Piece::plain(&face, &self.surfaces.materials[material]) };
             list.add_mesh(batches::geometry(&[piece], &Seams::default()))
         })
     }

@@ -1,40 +1,48 @@
-//! Keeps the window's camera and map in step with the game.
+//! Plans each frame of the window from the game as it stands.
 
-use super::axes::view_transform;
-use super::camera::{MainCamera, antialiasing, camera, projection};
-use super::drawn_map::{DrawnMap, Moment};
+use super::eye::Eye;
+use super::frame_plan::FramePlan;
+use super::gpu::{DrawFrame, DrawHud, camera};
+use super::shown_map::{ShownMap, Subject};
 use crate::client::play::camera::Viewpoint;
 use crate::client::replay::on_screen::OnScreen;
-use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::shell::config::Config;
 use bevy::asset::AssetEventSystems;
+use bevy::camera::CameraUpdateSystems;
 use bevy::prelude::*;
+use bevy::render::RenderApp;
 use bevy_egui::{EguiPostUpdateSet, EguiStartupSet};
 
 pub(crate) fn plugin(app: &mut App) {
     // Otherwise a glyph that egui has just drawn into its texture reaches the GPU a frame after the text that needs it.
     app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PreStartup, spawn_camera.before(EguiStartupSet::InitContexts))
-        .add_systems(Update, follow_settings.run_if(resource_changed::<Config>))
-        .add_systems(Update, (aim_camera, follow_map).after(FrameSet::Camera).in_set(InAMap));
+        .add_systems(PostUpdate, plan_frame.after(CameraUpdateSystems).run_if(resource_exists::<ShownMap>));
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.add_systems(DrawFrame, bevy_egui::render::egui_pass.in_set(DrawHud));
+    }
 }
 
-fn spawn_camera(mut commands: Commands, config: Res<Config>) {
-    commands.spawn(camera(config.fov));
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn(camera());
 }
 
-fn follow_settings(config: Res<Config>, camera: Single<(&mut Projection, &mut Msaa), With<MainCamera>>) {
-    let (mut camera_projection, mut msaa) = camera.into_inner();
-    *camera_projection = projection(config.fov);
-    msaa.set_if_neq(antialiasing(&config));
-}
-
-fn aim_camera(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Transform, With<MainCamera>>) {
-    **camera = view_transform(viewpoint.position, viewpoint.view.pitch, viewpoint.view.yaw);
-}
-
-fn follow_map(mut map: DrawnMap, on_screen: OnScreen, config: Res<Config>, time: Res<Time>) {
-    let simulation = on_screen.simulation();
-    let moment = Moment { tick_share: on_screen.tick_share(), seconds: time.elapsed_secs_wrapped() };
-    map.follow(simulation, &config, moment);
+fn plan_frame(
+    mut map: ResMut<ShownMap>,
+    mut plan: ResMut<FramePlan>,
+    camera: Single<&Camera>,
+    viewpoint: Res<Viewpoint>,
+    on_screen: OnScreen,
+    config: Res<Config>,
+    time: Res<Time>,
+) {
+    let Some(size) = camera.physical_target_size().filter(|size| size.min_element() > 0) else { return };
+    let eye = Eye::new(viewpoint.position, viewpoint.view, config.fov, size);
+    let subject = Subject {
+        simulation: on_screen.simulation(),
+        preferences: &config,
+        tick_share: on_screen.tick_share(),
+        seconds: time.elapsed_secs_wrapped(),
+    };
+    map.plan(&mut plan, &eye, subject);
 }

@@ -1,11 +1,17 @@
-//! Joins the files of assets/shaders into the one shader of a map, and names the bits that it tests.
+//! Joins the files of assets/shaders into three shaders, and names the bits that the map's tests.
 
 use bevy::asset::uuid_handle;
 use bevy::prelude::*;
 
-pub const SHADER: Handle<Shader> = uuid_handle!("6f1d3c52-9a47-4be0-8c35-2d7e51a0b9c4");
+pub const MAP_SHADER: Handle<Shader> = uuid_handle!("6f1d3c52-9a47-4be0-8c35-2d7e51a0b9c4");
+pub const SKETCH_SHADER: Handle<Shader> = uuid_handle!("0b7a9e14-63c8-4d52-a1f0-95c2e8d4736b");
+pub const SCREEN_SHADER: Handle<Shader> = uuid_handle!("c4e25d80-1f6b-47a9-b3d7-58a0f9127e3c");
 
-const FILES: [&str; 9] = [
+const VIEW_FILE: &str = include_str!("../../../assets/shaders/view.wgsl");
+const SKETCH_FILE: &str = include_str!("../../../assets/shaders/sketch.wgsl");
+const SCREEN_FILE: &str = include_str!("../../../assets/shaders/screen.wgsl");
+const MAP_FILES: [&str; 11] = [
+    VIEW_FILE,
     include_str!("../../../assets/shaders/bindings.wgsl"),
     include_str!("../../../assets/shaders/sky.wgsl"),
     include_str!("../../../assets/shaders/light.wgsl"),
@@ -14,6 +20,7 @@ const FILES: [&str; 9] = [
     include_str!("../../../assets/shaders/textured.wgsl"),
     include_str!("../../../assets/shaders/water.wgsl"),
     include_str!("../../../assets/shaders/effects.wgsl"),
+    include_str!("../../../assets/shaders/portal.wgsl"),
     include_str!("../../../assets/shaders/main.wgsl"),
 ];
 
@@ -72,6 +79,16 @@ shader_bits! {
         Upright,
         Oriented,
         Burns,
+        /// Its bright parts give off light, and bloom.
+        Glows,
+        /// Its light may be brighter than white, and then blooms.
+        Overbright,
+    }
+}
+
+impl Feature {
+    pub fn is_in(self, bits: u32) -> bool {
+        bits & Self::bits([(self, true)]) != 0
     }
 }
 
@@ -86,9 +103,16 @@ shader_bits! {
     }
 }
 
-pub fn add_shader(app: &mut App) {
+pub fn add_shaders(app: &mut App) {
     let natural = format!("const FIRST_NATURAL_PATTERN = {}u;\n", super::patterns::Pattern::FIRST_NATURAL as u32);
-    let text = [FILES.concat(), Feature::constants(), Switch::constants(), natural].concat();
-    let shader = Shader::from_wgsl(text, "assets/shaders");
-    app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is always a valid id");
+    let texts = [
+        (MAP_SHADER, "map", [MAP_FILES.concat(), Feature::constants(), Switch::constants(), natural].concat()),
+        (SKETCH_SHADER, "sketch", [VIEW_FILE, SKETCH_FILE].concat()),
+        (SCREEN_SHADER, "screen", SCREEN_FILE.to_owned()),
+    ];
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, name, text) in texts {
+        let shader = Shader::from_wgsl(text, format!("assets/shaders/{name}"));
+        shaders.insert(&handle, shader).expect("a UUID is always a valid id");
+    }
 }

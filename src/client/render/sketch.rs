@@ -1,60 +1,103 @@
-//! Coloured lines and see-through faces laid over the world: zones, ghosts, findings and the debug view.
+//! Coloured lines, see-through faces and riders' limbs laid over the world: zones, ghosts, findings and the debug view.
 
 use super::axes::to_bevy;
 use crate::collision::Bounds;
-use bevy::asset::RenderAssetUsages;
-use bevy::ecs::system::SystemParam;
-use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
+use bevy::render::render_resource::Buffer;
+use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock, Weak};
 
-/// Pulls lines towards the eye, so that those on a surface are not lost in it.
-const LINE_DEPTH_BIAS: f32 = -0.002;
-/// Pulls lines in front of everything.
-const X_RAY_DEPTH_BIAS: f32 = -1.0;
-/// Lines are as many pixels wide as they ask in a window up to this high, and wider in a larger one.
-const BASE_WINDOW_HEIGHT: f32 = 720.0;
-/// The width of the lines that are drawn afresh each frame, such as the ghost's.
 const USUAL_LINE_WIDTH: f32 = 2.5;
 /// The speed that the last colour of the scale stands for.
 const RED_SPEED: f32 = 3_000.0;
-
-pub(crate) fn plugin(app: &mut App) {
-    app.insert_gizmo_config(DefaultGizmoConfigGroup, GizmoConfig { depth_bias: LINE_DEPTH_BIAS, ..default() });
-    app.add_systems(PostUpdate, widen_lines);
-    app.add_systems(PreStartup, add_material);
-}
-
-/// The material of every sketch's faces.
-#[derive(Resource)]
-struct SketchMaterial {
-    handle: Handle<StandardMaterial>,
-}
-
-fn add_material(mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>) {
-    let material = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, fog_enabled: false, ..default() };
-    commands.insert_resource(SketchMaterial { handle: materials.add(material) });
-}
+const ARROW_TIP_LENGTH: f32 = 6.0;
 
 /// A drawing in Source's axes. It can be made on any thread.
 #[derive(Default)]
-pub(crate) struct Sketch {
-    lines: GizmoAsset,
-    /// Three for each triangle of its faces, in Bevy's axes.
-    corners: Vec<Vec3>,
-    /// One for each corner.
-    colours: Vec<[f32; 4]>,
-    /// Whether its lines show through walls.
-    is_x_ray: bool,
+pub struct Sketch {
+    pen: Pen,
+    pub(super) lines: Vec<Line>,
+    /// Three for each triangle of its faces.
+    pub(super) corners: Vec<Corner>,
+    pub(super) limbs: Vec<Limb>,
+}
+
+/// How a sketch's lines are drawn.
+#[derive(Clone)]
+pub struct Pen {
+    /// In pixels of a window 720 high. Lines are wider in a larger one.
+    pub width: f32,
+    pub shows_through_walls: bool,
+    /// Lines fade in between these distances from the eye.
+    pub fade_in: Range<f32>,
+}
+
+impl Default for Pen {
+    fn default() -> Self {
+        Self { width: USUAL_LINE_WIDTH, shows_through_walls: false, fade_in: -1.0..0.0 }
+    }
+}
+
+// These three are laid out as assets/shaders/sketch.wgsl reads them. Axes are Bevy's, and colours are in sRGB.
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Line {
+    ends: [[f32; 3]; 2],
+    colours: [[u8; 4]; 2],
+    /// The pen's width, 1 if it shows through walls, and the ends of its fading in.
+    pen: [f32; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Corner {
+    position: [f32; 3],
+    colour: [u8; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Limb {
+    ends: [[f32; 3]; 2],
+    side: [f32; 3],
+    girths: [[f32; 2]; 2],
+    colour: [u8; 4],
+}
+
+/// One end of a limb.
+#[derive(Clone, Copy)]
+pub struct Joint {
+    pub position: Vec3,
+    /// Half of the limb's width there, and half of its thickness.
+    pub girth: Vec2,
+}
+
+fn bytes_of(colour: Color) -> [u8; 4] {
+    colour.to_srgba().to_u8_array()
 }
 
 impl Sketch {
-    pub fn x_ray() -> Self {
-        Self { is_x_ray: true, ..default() }
+    pub fn with_pen(pen: Pen) -> Self {
+        Self { pen, ..default() }
     }
 
     /// A line through the points, which blends from each one's colour to the next's.
     pub fn path(&mut self, points: impl IntoIterator<Item = (Vec3, Color)>) {
-        self.lines.linestrip_gradient(points.into_iter().map(|(point, colour)| (to_bevy(point), colour)));
+        let Pen { width, shows_through_walls, ref fade_in } = self.pen;
+        let pen = [width, shows_through_walls.into(), fade_in.start, fade_in.end];
+        let mut points = points.into_iter().map(|(point, colour)| (to_bevy(point).to_array(), bytes_of(colour)));
+        let Some((mut from, mut from_colour)) = points.next() else { return };
+        for (to, to_colour) in points {
+            self.lines.push(Line { ends: [from, to], colours: [from_colour, to_colour], pen });
+            from = to;
+            from_colour = to_colour;
+        }
+    }
+
+    pub fn line(&mut self, from: Vec3, to: Vec3, colour: Color) {
+        self.path([(from, colour), (to, colour)]);
     }
 
     /// A closed line through the corners.
@@ -62,14 +105,53 @@ impl Sketch {
         self.path(corners.iter().chain(corners.first()).map(|&corner| (corner, colour)));
     }
 
-    /// A convex face, seen from the side on which its corners run counter-clockwise.
+    pub fn box_edges(&mut self, bounds: Bounds, colour: Color) {
+        let low = ring(bounds, bounds.min.z);
+        let high = ring(bounds, bounds.max.z);
+        self.outline(&low, colour);
+        self.outline(&high, colour);
+        for (from, to) in low.into_iter().zip(high) {
+            self.line(from, to, colour);
+        }
+    }
+
+    /// One that is under a unit long is left out.
+    pub fn arrow(&mut self, from: Vec3, along: Vec3, colour: Color) {
+        if along.length() <= 1.0 {
+            return;
+        }
+        let tip = from + along;
+        let direction = along.normalize();
+        let (across, up) = direction.any_orthonormal_pair();
+        self.line(from, tip, colour);
+        for barb in [across, -across, up, -up] {
+            self.line(tip, tip + (barb - direction).normalize() * ARROW_TIP_LENGTH, colour);
+        }
+    }
+
+    /// A convex face, seen from both sides.
     pub fn face(&mut self, corners: &[(Vec3, Color)]) {
         for last in 2..corners.len() {
             for (corner, colour) in [corners[0], corners[last - 1], corners[last]] {
-                self.corners.push(to_bevy(corner));
-                self.colours.push(colour.to_linear().to_f32_array());
+                self.corners.push(Corner { position: to_bevy(corner).into(), colour: bytes_of(colour) });
             }
         }
+    }
+
+    /// A lit, tapering bar with bevelled edges, whose width lies as nearly as it can along `side`.
+    pub fn limb(&mut self, from: Joint, to: Joint, side: Vec3, colour: Color) {
+        self.limbs.push(Limb {
+            ends: [from, to].map(|joint| to_bevy(joint.position).into()),
+            side: to_bevy(side).into(),
+            girths: [from, to].map(|joint| joint.girth.into()),
+            colour: bytes_of(colour),
+        });
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.lines.clear();
+        self.corners.clear();
+        self.limbs.clear();
     }
 }
 
@@ -77,16 +159,6 @@ impl Sketch {
 pub(crate) fn ring(bounds: Bounds, z: f32) -> [Vec3; 4] {
     let Bounds { min, max } = bounds;
     [(min.x, min.y), (max.x, min.y), (max.x, max.y), (min.x, max.y)].map(|(x, y)| Vec3::new(x, y, z))
-}
-
-/// The twelve edges of a box.
-pub(crate) fn box_edges(bounds: Bounds) -> impl Iterator<Item = [Vec3; 2]> {
-    let low = ring(bounds, bounds.min.z);
-    let high = ring(bounds, bounds.max.z);
-    (0..4).flat_map(move |corner| {
-        let next = (corner + 1) % 4;
-        [[low[corner], low[next]], [high[corner], high[next]], [low[corner], high[corner]]]
-    })
 }
 
 /// Blue when slow, through green and yellow, to red.
@@ -97,64 +169,31 @@ pub(crate) fn speed_colour(speed: f32) -> Color {
     Color::hsl(BLUE_HUE * (1.0 - share_of_scale), 0.95, 0.55)
 }
 
-/// The width in pixels that a sketch asked for.
-#[derive(Component)]
-struct LineWidth(f32);
-
-/// Scales all lines with the window's height.
-fn widen_lines(
-    window: Single<&Window>,
-    mut configs: ResMut<GizmoConfigStore>,
-    mut lines: Query<(&LineWidth, &mut Gizmo)>,
-) {
-    let scale = (window.physical_height() as f32 / BASE_WINDOW_HEIGHT).max(1.0);
-    let (config, _) = configs.config_mut::<DefaultGizmoConfigGroup>();
-    config.line.width = USUAL_LINE_WIDTH * scale;
-    for (LineWidth(width), gizmo) in &mut lines {
-        gizmo.map_unchanged(|gizmo| &mut gizmo.line_config.width).set_if_neq(width * scale);
-    }
+/// All that is sketched over the world.
+#[derive(Resource, Default)]
+pub struct Sketches {
+    /// It is wiped after each frame.
+    pub this_frame: Sketch,
+    pub(super) kept: Vec<Weak<KeptSketch>>,
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Sketches<'w, 's> {
-    commands: Commands<'w, 's>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    lines: ResMut<'w, Assets<GizmoAsset>>,
-    material: Res<'w, SketchMaterial>,
-    materials: ResMut<'w, Assets<StandardMaterial>>,
+/// A sketch that is handed to the GPU once.
+pub(super) struct KeptSketch {
+    pub sketch: Sketch,
+    pub buffer: OnceLock<Buffer>,
 }
 
-impl Sketches<'_, '_> {
-    /// Shows a sketch in place of the one that `shown` holds.
-    pub fn show(&mut self, shown: &mut Option<Entity>, sketch: Sketch, line_width: f32) {
-        self.hide(shown);
-        *shown = Some(self.spawn(sketch, line_width).id());
-    }
+/// Dropping it takes the sketch away.
+#[must_use = "the sketch shows only while this is kept"]
+pub struct ShownSketch {
+    _kept: Arc<KeptSketch>,
+}
 
-    /// Shows a sketch as a new entity.
-    pub fn spawn(&mut self, sketch: Sketch, line_width: f32) -> EntityCommands<'_> {
-        let depth_bias = if sketch.is_x_ray { X_RAY_DEPTH_BIAS } else { LINE_DEPTH_BIAS };
-        let lines = Gizmo { handle: self.lines.add(sketch.lines), depth_bias, ..default() };
-        let mut entity = self.commands.spawn((lines, LineWidth(line_width), Transform::default()));
-        if !sketch.corners.is_empty() {
-            let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-                .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Y; sketch.corners.len()])
-                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, sketch.corners)
-                .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, sketch.colours);
-            entity.insert((Mesh3d(self.meshes.add(mesh)), MeshMaterial3d(self.material.handle.clone())));
-        }
-        entity
-    }
-
-    pub fn hide(&mut self, shown: &mut Option<Entity>) {
-        if let Some(entity) = shown.take() {
-            self.commands.entity(entity).despawn();
-        }
-    }
-
-    /// A copy of the material that sketches share, for one whose opacity is to change.
-    pub fn material_to_fade(&mut self) -> MeshMaterial3d<StandardMaterial> {
-        let copy = self.materials.get(&self.material.handle).cloned().unwrap_or_default();
-        MeshMaterial3d(self.materials.add(copy))
+impl Sketches {
+    pub fn show(&mut self, sketch: Sketch) -> ShownSketch {
+        let kept = Arc::new(KeptSketch { sketch, buffer: OnceLock::new() });
+        self.kept.retain(|kept| kept.strong_count() > 0);
+        self.kept.push(Arc::downgrade(&kept));
+        ShownSketch { _kept: kept }
     }
 }

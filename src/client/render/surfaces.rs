@@ -9,7 +9,7 @@ use super::{patterns, sky};
 use crate::map::{Material, Scenery};
 use bevy::prelude::*;
 
-/// Which camera draws something.
+/// The part of the map that something is drawn as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     #[default]
@@ -60,6 +60,8 @@ pub struct Surfaces<'a> {
     patterns: Option<usize>,
     /// Whether the sun casts shadows.
     pub has_shadows: bool,
+    /// Whether the grid's lines, or any of its plain colours, give off light.
+    has_glowing_grid: bool,
 }
 
 impl<'a> Surfaces<'a> {
@@ -83,7 +85,8 @@ impl<'a> Surfaces<'a> {
             }
         }
         let sizes = library.textures.iter().map(|(texture, _)| texture.size.map(|side| side as f32).into()).collect();
-        Self { scenery, materials, surfaces, sizes, cubemaps, sky_box, patterns, has_shadows: false }
+        let has_glowing_grid = scenery.theme.grid_glow > 0.0 || materials.iter().any(|material| material.glows);
+        Self { scenery, materials, surfaces, sizes, cubemaps, sky_box, patterns, has_shadows: false, has_glowing_grid }
     }
 
     pub fn material(&self, index: u32) -> &Material {
@@ -207,12 +210,25 @@ impl<'a> Surfaces<'a> {
             MaterialSource::Glow(percent) => (plain(f32::from(percent) / 100.0), Textures::default()),
             MaterialSource::Shared | MaterialSource::Flames => (plain(1.0), Textures::default()),
         };
-        let features = file.uniform.features | found_features(key, &file, &textures);
+        let bloom = self.bloom_features(key, &file);
+        let features = file.uniform.features | found_features(key, &file, &textures) | bloom;
         if key.pipeline.family == Family::Grid {
             textures.base = self.patterns;
         }
         textures.cubemap = key.cubemap;
-        MaterialContents { uniform: MaterialUniform { features, ..file.uniform }, textures }
+        MaterialContents { uniform: MaterialUniform { features, ..file.uniform }, textures, may_glow: bloom != 0 }
+    }
+
+    fn bloom_features(&self, key: MaterialKey, file: &MaterialFile) -> u32 {
+        let PipelineKey { family, light, blending, .. } = key.pipeline;
+        let is_textured = family == Family::Textured && blending != Blending::Modulate;
+        let is_self_lit = light == Light::Unlit || Feature::SelfIllum.is_in(file.uniform.features);
+        let glows = match family {
+            Family::Grid => self.has_glowing_grid,
+            Family::Portal => true,
+            _ => is_textured && is_self_lit,
+        };
+        Feature::bits([(Feature::Glows, glows), (Feature::Overbright, is_textured && self.scenery.lighting.is_hdr)])
     }
 }
 
@@ -221,6 +237,8 @@ pub struct MaterialContents {
     pub uniform: MaterialUniform,
     /// Indices into the library's textures.
     pub textures: Textures<Option<usize>>,
+    /// Whether any of it can be bright enough to bloom.
+    pub may_glow: bool,
 }
 
 /// The features that the material's file cannot tell: they depend on which textures were found, and on its key.

@@ -1,10 +1,12 @@
 //! What the shader is given, laid out as assets/shaders/bindings.wgsl declares it. Colours are linear.
 
 use super::axes::to_bevy;
-use crate::collision::EntityId;
+use crate::map::Appearance;
 use crate::map::scenery::{AmbientCube, Colour, Fog, Lightmap, Particles, Theme};
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
+use bytemuck::{Pod, Zeroable};
 
 /// An sRGB colour, made linear.
 pub fn linear(colour: Colour) -> Vec3 {
@@ -125,15 +127,60 @@ pub struct FrameUniform {
     pub brightness: f32,
     /// Bits of `Switch`.
     pub switches: u32,
-    pub light_styles: [f32; Lightmap::STYLES],
+    /// Four to a vector.
+    pub light_styles: [Vec4; Lightmap::STYLES / 4],
 }
 
-/// One placed copy of a mesh.
+/// One eye.
+#[derive(Clone, Debug, ShaderType)]
+pub struct ViewUniform {
+    /// For a point given from the eye, along the world's axes.
+    pub clip_from_eye: Mat4,
+    /// Its columns point right, up and back.
+    pub axes: Mat3,
+    pub position: Vec3,
+    pub focal: Vec2,
+    /// In pixels.
+    pub size: Vec2,
+}
+
+/// Where a mesh is drawn in this frame, and how its entity looks.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Placement {
+    /// Of its transform.
+    rows: [[f32; 4]; 3],
+    instance: u32,
+    tint: [u8; 4],
+    frame: u32,
+    cut: Cut,
+}
+
+/// Leaves out the part of something see-through that is above a height, or below it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cut {
+    pub height: f32,
+    /// 1 keeps what is above, -1 what is below, and 0 all.
+    pub kept_side: f32,
+}
+
+impl Cut {
+    pub const NONE: Self = Self { height: 0.0, kept_side: 0.0 };
+}
+
+impl Placement {
+    pub fn new(transform: &Affine3A, instance: u32, appearance: Appearance, frame: u8, cut: Cut) -> Self {
+        let [x, y, z, _] = Mat4::from(*transform).transpose().to_cols_array_2d();
+        let [red, green, blue] = appearance.colour;
+        Self { rows: [x, y, z], instance, tint: [red, green, blue, appearance.opacity()], frame: frame.into(), cut }
+    }
+}
+
+/// What never changes about one placed copy of a mesh.
 #[derive(Clone, Debug, ShaderType)]
 pub struct Instance {
     tint: u32,
-    /// One more than the index of its entity, or 0.
-    appearance: u32,
     /// One more than the index of its first baked colour, or 0.
     vertex_light: u32,
     /// Its `InstanceData`.
@@ -161,10 +208,9 @@ pub enum InstanceData {
 }
 
 impl Instance {
-    pub fn new([red, green, blue]: [u8; 3], entity: Option<EntityId>, data: &InstanceData) -> Self {
+    pub fn new([red, green, blue]: [u8; 3], data: &InstanceData) -> Self {
         Self {
             tint: u32::from_le_bytes([red, green, blue, u8::MAX]),
-            appearance: entity.map_or(0, |entity| entity.index() as u32 + 1),
             vertex_light: if let InstanceData::VertexLight(first) = data { *first as u32 + 1 } else { 0 },
             vectors: data.vectors(),
         }

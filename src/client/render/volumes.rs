@@ -1,18 +1,20 @@
 //! Shows a map's triggers and its invisible walls, as the servers' `!showtriggers` and `!showclips` do.
 
-use super::axes::pose_transform;
 use super::batches::{self, Piece};
 use super::edges::Seams;
-use super::material::{Blending, Family, PipelineKey, WorldMaterial};
+use super::entities::DrawnEntities;
+use super::items::{Item, Style};
+use super::material::{Blending, Family, PipelineKey};
 use super::material_file::MaterialFile;
 use super::shader::Feature;
-use crate::collision::{Contents, EntityId, Part, Pose, Shape};
-use crate::game::{Level, Simulation};
+use super::slabs::{Slab, SlabPacker};
+use super::surfaces::{Layer, MaterialContents};
+use crate::collision::{Contents, EntityId, Part, Shape};
+use crate::game::Level;
 use crate::map::scenery::{Colour, Scenery};
 use crate::map::{Entity as MapEntity, Material};
 use crate::settings::Preferences;
-use bevy::camera::visibility::NoAutoAabb;
-use bevy::ecs::system::SystemParam;
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use std::collections::BTreeMap;
 
@@ -28,93 +30,89 @@ enum Kind {
     Clips,
 }
 
-#[derive(Component)]
-pub struct Volume {
+/// The volumes of one kind.
+struct Group {
     kind: Kind,
-    entity: Option<EntityId>,
+    is_shown: bool,
+    /// They are made when they are first shown.
+    items: Option<Vec<Item>>,
 }
 
-#[derive(Resource, Default)]
-pub struct ShownVolumes {
-    /// A material that has only what all of the map's materials share.
-    pub blank: WorldMaterial,
-    /// The kinds that have been spawned.
-    kinds: Vec<Kind>,
+pub struct Volumes {
+    groups: [Group; 2],
+    style: Style,
+    /// An index into the map's GPU materials.
+    material: usize,
+    /// How many slabs the map has.
+    slab_count: usize,
 }
 
-impl ShownVolumes {
-    pub fn none(blank: WorldMaterial) -> Self {
-        Self { blank, kinds: Vec::new() }
-    }
-}
-
-#[derive(SystemParam)]
-pub struct Volumes<'w, 's> {
-    commands: Commands<'w, 's>,
-    shown: ResMut<'w, ShownVolumes>,
-    volumes: Query<'w, 's, (Entity, &'static Volume, &'static mut Transform, &'static mut Visibility)>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<WorldMaterial>>,
-}
-
-impl Volumes<'_, '_> {
-    pub fn follow(&mut self, simulation: &Simulation, preferences: &Preferences) {
-        let mut wanted = Vec::new();
-        if preferences.cl_showtriggers {
-            wanted.push(Kind::Triggers);
-        }
-        if preferences.cl_showclips {
-            wanted.push(Kind::Clips);
-        }
-        for &kind in &wanted {
-            if !self.shown.kinds.contains(&kind) {
-                self.spawn(kind, simulation);
-            }
-        }
-        for (entity, volume, mut transform, mut visibility) in &mut self.volumes {
-            if wanted.contains(&volume.kind) {
-                let (new_transform, new_visibility) = placement(volume, simulation);
-                transform.set_if_neq(new_transform);
-                visibility.set_if_neq(new_visibility);
-            } else {
-                self.commands.entity(entity).despawn();
-            }
-        }
-        self.shown.kinds = wanted;
+impl Volumes {
+    pub fn new(style: Style, material: usize, slab_count: usize) -> Self {
+        let groups = [Kind::Triggers, Kind::Clips].map(|kind| Group { kind, is_shown: false, items: None });
+        Self { groups, style, material, slab_count }
     }
 
-    fn spawn(&mut self, kind: Kind, simulation: &Simulation) {
-        let material = self.materials.add(volume_material(&self.shown.blank));
-        for (entity, Scenery { faces, materials, .. }) in shapes(kind, simulation.level()) {
+    /// A trigger often lies flush with a floor, so it is drawn as an overlay is.
+    pub fn pipeline() -> PipelineKey {
+        PipelineKey { family: Family::Grid, blending: Blending::Translucent, is_laid_on: true, ..default() }
+    }
+
+    /// A see-through grid. Each volume's colour is in its vertices.
+    pub fn material() -> MaterialContents {
+        let mut uniform = MaterialFile::plain(Family::Grid, Blending::Translucent, [1.0; 3], OPACITY).uniform;
+        uniform.features = Feature::bits([(Feature::SeeThrough, true), (Feature::NoFog, true)]);
+        MaterialContents { uniform, textures: default(), may_glow: false }
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &Item> {
+        self.groups.iter().filter(|group| group.is_shown).flat_map(|group| group.items.iter().flatten())
+    }
+
+    /// The meshes of volumes that are shown for the first time are added to `new_slabs`.
+    pub fn follow(
+        &mut self,
+        level: &Level,
+        preferences: &Preferences,
+        entities: &mut DrawnEntities,
+        new_slabs: &mut Vec<Slab>,
+    ) {
+        for (index, is_shown) in [preferences.cl_showtriggers, preferences.cl_showclips].into_iter().enumerate() {
+            self.groups[index].is_shown = is_shown;
+            if is_shown && self.groups[index].items.is_none() {
+                let mut packer = SlabPacker::starting_at(self.slab_count);
+                self.groups[index].items = Some(self.items(self.groups[index].kind, level, entities, &mut packer));
+                self.slab_count += packer.slabs.len();
+                new_slabs.append(&mut packer.slabs);
+            }
+        }
+    }
+
+    fn items(&self, kind: Kind, level: &Level, entities: &mut DrawnEntities, packer: &mut SlabPacker) -> Vec<Item> {
+        let mut items = Vec::new();
+        for (entity, Scenery { faces, materials, .. }) in shapes(kind, level) {
             let pieces: Vec<Piece> = faces.iter().map(|face| Piece::plain(face, &materials[0])).collect();
             let geometry = batches::geometry(&pieces, &Seams::of(faces.iter()));
-            let mesh = Mesh3d(self.meshes.add(geometry.mesh));
-            let volume = Volume { kind, entity };
-            let (transform, visibility) = placement(&volume, simulation);
-            let material = MeshMaterial3d(material.clone());
-            self.commands.spawn((mesh, material, geometry.bounds, NoAutoAabb, transform, visibility, volume));
+            items.push(Item {
+                layer: Layer::World,
+                family: Family::Grid,
+                order: u8::MAX,
+                own_style: self.style,
+                faded_styles: None,
+                material: self.material,
+                may_glow: false,
+                instance: 0,
+                transform: Affine3A::IDENTITY,
+                own_bounds: geometry.bounds,
+                bounds: geometry.bounds,
+                mesh: packer.add(geometry),
+                entity: entity.map(|entity| entities.index_of(entity)),
+                clusters: None,
+                skin: None,
+                beam_ends: None,
+            });
         }
-    }
-}
-
-/// A see-through grid. Each volume's colour is in its vertices.
-fn volume_material(blank: &WorldMaterial) -> WorldMaterial {
-    let family = Family::Grid;
-    let blending = Blending::Translucent;
-    let mut uniform = MaterialFile::plain(family, blending, [1.0; 3], OPACITY).uniform;
-    uniform.features = Feature::bits([(Feature::SeeThrough, true), (Feature::NoFog, true)]);
-    // A trigger often lies flush with a floor, so it is drawn as the topmost overlay is.
-    let pipeline = PipelineKey { family, blending, is_laid_on: true, ..default() };
-    WorldMaterial { pipeline, uniform, order: u8::MAX, ..blank.clone() }
-}
-
-/// Where a volume is, and whether it shows. That of a disabled or removed entity does not.
-fn placement(volume: &Volume, simulation: &Simulation) -> (Transform, Visibility) {
-    let Some(entity) = volume.entity else { return (pose_transform(&Pose::HOME), Visibility::Visible) };
-    let is_on = simulation.entity_appearance(entity).is_none_or(|appearance| appearance.is_on());
-    match simulation.entity_pose(entity) {
-        Some(pose) if is_on => (pose_transform(&pose), Visibility::Visible),
-        _ => (Transform::IDENTITY, Visibility::Hidden),
+        items
     }
 }
 

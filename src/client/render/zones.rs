@@ -1,6 +1,6 @@
 //! The timer's zones in the world: a bright line round each, and a glow that rises from it.
 
-use super::sketch::{Sketch, Sketches, box_edges, ring};
+use super::sketch::{Pen, ShownSketch, Sketch, Sketches, ring};
 use crate::client::play::session::{LevelChanged, Session};
 use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
@@ -60,25 +60,25 @@ fn draw_zones(
     session: Res<Session>,
     config: Res<Config>,
     preview: Res<ZonePreview>,
-    mut sketches: Sketches,
+    mut sketches: ResMut<Sketches>,
     mut drawn: ResMut<DrawnZones>,
-    mut shown: Local<Option<Entity>>,
+    mut shown: Local<Option<ShownSketch>>,
 ) {
     let wanted = ZoneChoice { is_shown: config.cl_showzones, draft: preview.0.clone() };
     if drawn.0.as_ref() == Some(&wanted) {
         return;
     }
-    let mut sketch = Sketch::default();
+    let mut sketch = Sketch::with_pen(Pen { width: LINE_WIDTH, ..default() });
     if let Some(draft) = &wanted.draft {
         for zone in draft {
-            sketch_box(&mut sketch, zone.bounds, zone_colour(zone));
+            sketch.box_edges(zone.bounds, zone_colour(zone));
         }
     } else if wanted.is_shown {
         for zone in session.level().zones() {
             sketch_zone(&mut sketch, session.level(), zone);
         }
     }
-    sketches.show(&mut shown, sketch, LINE_WIDTH);
+    *shown = Some(sketches.show(sketch));
     drawn.0 = Some(wanted);
 }
 
@@ -89,18 +89,12 @@ fn sketch_zone(sketch: &mut Sketch, level: &Level, zone: &Zone) {
     let colour = zone_colour(zone);
     match zone.kind {
         // A checkpoint is flown through, so it is a faint gate and not a pad.
-        ZoneKind::Checkpoint => sketch_box(sketch, bounds, colour.with_alpha(GATE_OPACITY)),
+        ZoneKind::Checkpoint => sketch.box_edges(bounds, colour.with_alpha(GATE_OPACITY)),
         // These span whole pits, and would clutter the view.
         ZoneKind::Teleport | ZoneKind::Respawn | ZoneKind::Slay | ZoneKind::BackToStart | ZoneKind::Checker => {}
         // These mean nothing to the eye.
         ZoneKind::CustomSpawn | ZoneKind::Output | ZoneKind::Validator => {}
         _ => sketch_pad(sketch, ring(bounds, floor_of(level, bounds) + CLEARANCE), colour),
-    }
-}
-
-fn sketch_box(sketch: &mut Sketch, bounds: Bounds, colour: Color) {
-    for [from, to] in box_edges(bounds) {
-        sketch.path([(from, colour), (to, colour)]);
     }
 }
 
@@ -111,9 +105,7 @@ fn sketch_pad(sketch: &mut Sketch, corners: [Vec3; 4], colour: Color) {
     let top = |corner: Vec3| (corner + Vec3::Z * GLOW_HEIGHT, colour.with_alpha(0.0));
     for (index, &from) in corners.iter().enumerate() {
         let to = corners[(index + 1) % 4];
-        // A face is seen from one side only, so the glow has one for each.
         sketch.face(&[bottom(from), bottom(to), top(to), top(from)]);
-        sketch.face(&[top(from), top(to), bottom(to), bottom(from)]);
     }
 }
 

@@ -50,9 +50,8 @@ impl Canvas {
         let edge = (font.size / 16.0).max(1.0);
         let galley = self.painter.layout_no_wrap(text.to_string(), font, Color32::PLACEHOLDER);
         let rect = align.anchor_size(at, galley.size());
-        // The edge is the same text in black, shifted in eight directions.
-        for eighth in 0..8_u8 {
-            let offset = Vec2::angled(f32::from(eighth) * std::f32::consts::FRAC_PI_4) * edge;
+        // The edge is the same text in black, shifted both ways along a diagonal. That lines every upright and level stroke.
+        for offset in [Vec2::splat(edge), Vec2::splat(-0.75 * edge)] {
             self.painter.galley(rect.min + offset, galley.clone(), Color32::BLACK);
         }
         self.painter.galley(rect.min, galley, colour);

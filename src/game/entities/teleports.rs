@@ -1,12 +1,35 @@
 //! The triggers that move the player: teleports with and without a landmark, and portals.
 
-use super::{EntityRef, MapLogic};
+use super::state::ClassState;
+use super::{Entities, EntityRef, MapLogic};
 use crate::collision::{ActorId, Pose, Vec3, rotation_from_angles};
-use crate::game::program::{DEEPEST_PORTAL, On, Target, Teleport, VelocityMode};
+use crate::game::program::{DEEPEST_PORTAL, On, Program, Target, Teleport, VelocityMode};
 use crate::movement::View;
 
 /// A surface whose normal has at least this cosine with a portal's is the wall that the portal is sunk in.
 const PORTALS_WALL: f32 = 0.9;
+
+/// Carries what is behind one portal to the front of another.
+fn way_between(entrance: &Pose, exit: &Pose) -> Pose {
+    let about_face = rotation_from_angles(Vec3::Y * 180.0);
+    let rotation = exit.rotation * about_face * entrance.rotation.transpose();
+    Pose { rotation, shift: exit.shift - rotation * entrance.shift }
+}
+
+impl Entities {
+    /// Where an actor is now, and which way it faces.
+    fn frame_of(&self, program: &Program, actor: ActorId) -> Pose {
+        let at_start = &program.actors[actor.index()];
+        self.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
+    }
+
+    /// Nothing for a portal that has no partner.
+    pub fn way_through_portal(&self, program: &Program, portal: ActorId) -> Option<Pose> {
+        let ClassState::Trigger(trigger) = self.states[portal.index()].own else { return None };
+        let partner = self.find(program, trigger.target)?;
+        Some(way_between(&self.frame_of(program, portal), &self.frame_of(program, partner)))
+    }
+}
 
 impl MapLogic<'_> {
     /// `origin` is where the player touched the trigger.
@@ -70,8 +93,7 @@ impl MapLogic<'_> {
         let origin_at = |farther: u16| exit.apply(mirrored.with_x(mirrored.x + f32::from(farther))) - hull.centre;
         let mut places = (0..=farthest as u16).map(origin_at);
         let Some(origin) = places.find(|&place| !self.scene().is_blocked(hull, place)) else { return };
-        let about_face = rotation_from_angles(Vec3::Y * 180.0);
-        let turn = Pose { rotation: exit.rotation * about_face * entrance.rotation.transpose(), shift: Vec3::ZERO };
+        let turn = Pose { shift: Vec3::ZERO, ..way_between(&entrance, &exit) };
         self.avatar.teleport(origin, self.turned_view(&turn));
         self.avatar.player.velocity = turn.apply(velocity);
         self.fire(portal, &On::PlayerTeleportFromMe, EntityRef::Player);
@@ -109,10 +131,8 @@ impl MapLogic<'_> {
         }
     }
 
-    /// Where an actor is now, and which way it faces.
     fn frame_of(&self, actor: ActorId) -> Pose {
-        let at_start = &self.program.actors[actor.index()];
-        self.entities.bodies.pose(actor).after(&Pose { rotation: at_start.rotation, shift: at_start.origin })
+        self.entities.frame_of(self.program, actor)
     }
 
     /// Nothing if there is no turn, so that the mouse is left alone.

@@ -23,7 +23,8 @@ pub(super) use movers::{Door, Linear, Mover, MoverKind, Rotating, SpeedChange, T
 pub(super) use output::{Input, Key, On, Output, Target, is_output};
 pub(super) use round_timers::LONG_AFTER_A_TOUCH;
 pub(super) use symbols::{Pattern, Symbol, Symbols};
-pub(super) use teleports::{DEEPEST_PORTAL, TeleportLink, portal_parts};
+pub(crate) use teleports::DEEPEST_PORTAL;
+pub(super) use teleports::{TeleportLink, portal_parts};
 
 use crate::collision::{ActorId, Bounds, EntityId, Mat3, Vec3, rotation_from_angles};
 use crate::files::limits;

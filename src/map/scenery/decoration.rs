@@ -1,10 +1,10 @@
-//! Gathers what a map's entities add to its scenery: overlays, decals, effects, sounds and switched lights.
+//! Gathers what a map's entities add to its scenery: overlays, decals, effects, portals, sounds and switched lights.
 
 use super::effects::{BeamEnd, Effect, Surroundings};
 use super::overlay::{Decal, Overlay};
 use super::sound::Sound;
-use super::{Material, Scenery, light};
-use crate::collision::{Bounds, EntityId};
+use super::{Material, Portal, Scenery, light};
+use crate::collision::{Bounds, EntityId, Pose, rotation_from_angles};
 use crate::files::limits;
 use crate::map::Map;
 use crate::source::vmt::material_name;
@@ -69,6 +69,11 @@ pub fn add_decoration(scenery: &mut Scenery, map: &mut Map) {
             "infodecal" => {
                 let material = lookup.material(entity.text("texture"));
                 scenery.decals.push(Decal { material, origin: entity.origin(), entity: index });
+            }
+            "linked_portal_door" => {
+                let pose = Pose { rotation: rotation_from_angles(entity.angles()), shift: entity.origin() };
+                let half_size = ["width", "height"].map(|key| entity.number(key).clamp(0.0, limits::COORDINATE)).into();
+                scenery.portals.push(Portal { entity: index, pose, half_size });
             }
             "env_texturetoggle" => {
                 if let Some(target) = lookup.named(entity.text("target")) {

@@ -1,8 +1,8 @@
 //! What a Source map's entities and names say about its scenery: the sun, the sky, fog and the 3D sky.
 
 use super::effects::EffectShape;
-use super::{Colour, Face, Fog, Scenery, Sky3d, Theme};
-use crate::collision::{Bounds, EntityId, Vec3, rotation_from_angles};
+use super::{Colour, Face, Fog, Scenery, Sky3d, stand_in_sky};
+use crate::collision::{Bounds, EntityId, Vec3};
 use crate::map::Entity;
 use crate::source::vmt::Vmt;
 use std::collections::BTreeSet;
@@ -27,14 +27,11 @@ const NAMED_COLOURS: [(&str, Colour); 12] = [
 pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>) -> Option<Bounds> {
     let first = |class: &str| entities.iter().find(|entity| entity.class == class);
     scenery.sky = first("worldspawn").map(|world| world.text("skyname").to_lowercase()).unwrap_or_default();
-    scenery.theme = theme_of_sky(&scenery.sky);
-    if let Some(sun) = first("light_environment") {
-        scenery.theme.sun_direction = towards_sun(sun);
-    }
     scenery.fogs = fogs(entities);
     for material in scenery.materials.iter_mut().filter(|material| material.tint.is_none()) {
         material.tint = NAMED_COLOURS.iter().find(|(word, _)| material.name.contains(word)).map(|(_, tint)| *tint);
     }
+    scenery.theme = stand_in_sky::theme(scenery, first("light_environment"));
     let camera = first("sky_camera")?;
     let room = room.or_else(|| sky_room_around(camera.origin(), scenery))?.grown(Vec3::splat(2.0));
     let holds_a_spawn =
@@ -44,34 +41,6 @@ pub fn describe(scenery: &mut Scenery, entities: &[Entity], room: Option<Bounds>
     }
     set_sky_3d(scenery, camera, &room, is_teleported_to(&room, entities));
     Some(room)
-}
-
-/// The sky that stands in for one whose pictures are missing.
-fn theme_of_sky(name: &str) -> Theme {
-    let is_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
-    let day = Theme { wall: [0.60, 0.63, 0.69], haze_distance: f32::INFINITY, ..Theme::default() };
-    if is_any(&["night", "space", "star", "borealis", "black"]) {
-        let zenith = [0.02, 0.03, 0.10];
-        let horizon = [0.12, 0.17, 0.32];
-        let nadir = [0.03, 0.04, 0.10];
-        Theme { zenith, horizon, nadir, sun: [0.62, 0.68, 0.85], clouds: 0.15, stars: 1.0, ..day }
-    } else if is_any(&["dusk", "dawn", "sunset", "day01_07", "day01_08", "day01_09", "day02_09"]) {
-        let zenith = [0.20, 0.27, 0.56];
-        let horizon = [0.98, 0.72, 0.52];
-        let nadir = [0.38, 0.30, 0.40];
-        Theme { zenith, horizon, nadir, sun: [1.0, 0.86, 0.68], ..day }
-    } else {
-        day
-    }
-}
-
-fn towards_sun(light: &Entity) -> [f32; 3] {
-    /// A lower sun would leave a map without baked light all in shadow.
-    const LOWEST: f32 = 25.0;
-    // A light's pitch is negative when it shines down, which is the other way round from a view's.
-    let pitch = if light.number("pitch") == 0.0 { light.angles().x } else { light.number("pitch") };
-    let view = Vec3::new(-pitch.abs().clamp(LOWEST, 90.0), light.angles().y + 180.0, 0.0);
-    rotation_from_angles(view).x_axis.into()
 }
 
 /// The last controller with the master flag comes first, or else the first one.

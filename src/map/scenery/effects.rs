@@ -197,12 +197,6 @@ fn particles(entity: &Entity, reach: Vec3) -> Option<Particles> {
             velocity: Vec3::Z * 16.0,
             ..drift(ParticleKind::Mark, 14.0, 2.0, 16.0)
         },
-        "linked_portal_door" => {
-            let width = number("width", 128.0);
-            let height = number("height", 128.0);
-            let reach = facing.y_axis.abs() * width + facing.z_axis.abs() * height;
-            Particles { reach, velocity: facing.x_axis * 24.0, ..drift(ParticleKind::Mark, 14.0, 2.0, 48.0) }
-        }
         _ => return None,
     })
 }

@@ -7,6 +7,7 @@ mod light;
 mod overlay;
 mod sound;
 mod space;
+mod stand_in_sky;
 
 pub(super) use decoration::add_decoration;
 pub(crate) use decoration::is_shown;
@@ -143,6 +144,15 @@ pub struct Prop {
     pub lacks_collision: bool,
 }
 
+/// A `linked_portal_door`: a rectangle that faces along its pose's X axis.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portal {
+    pub entity: EntityId,
+    pub pose: Pose,
+    /// Across and up.
+    pub half_size: Vec2,
+}
+
 /// Fog that thickens evenly from `start` to `end`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {
@@ -186,6 +196,7 @@ pub struct Scenery {
     pub overlays: Vec<Overlay>,
     pub decals: Vec<Decal>,
     pub effects: Vec<Effect>,
+    pub portals: Vec<Portal>,
     pub sounds: Vec<Sound>,
     /// How each of the map's entities starts, by its index.
     pub appearances: Vec<Appearance>,

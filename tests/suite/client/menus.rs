@@ -140,19 +140,6 @@ fn leaving_a_map_with_unsaved_zones_asks_whether_to_stay_discard_or_save() {
 }
 
 #[test]
-fn the_lines_of_zones_are_three_times_as_wide_at_4k_as_at_720p() {
-    let sandbox = yard();
-    let mut game = open_with_menus(&sandbox);
-    let [small, large] = ["mat_width 1280; mat_height 720", "mat_width 3840; mat_height 2160"].map(|size| {
-        game.console(size);
-        game.ticks(2);
-        let world = game.0.world_mut();
-        world.query::<&Gizmo>().iter(world).map(|lines| lines.line_config.width).sum::<f32>()
-    });
-    assert!(small > 0.0 && large == 3.0 * small, "{small} and {large}");
-}
-
-#[test]
 fn the_records_page_sends_a_player_to_the_green_zone_only_if_there_is_one() {
     let bare = "(version: 1, items: [Spawn(at: (0, 0, 0)), Box(from: (-256, -256, -16), to: (256, 256, 0))])";
     for (map, advice) in [(super::YARD, "Leave the green zone"), (bare, "This map has no timer")] {

@@ -89,6 +89,27 @@ impl Bsp {
         self
     }
 
+    /// The average colour, in linear light, of the material that was last chosen.
+    pub fn reflecting(mut self, colour: [f32; 3]) -> Self {
+        let last = 32 * (self.count(2, 32) - 1);
+        let materials = self.lumps.entry(2).or_default();
+        *materials = Record(std::mem::take(materials)).floats(last, &colour).0;
+        self
+    }
+
+    pub fn with_sky(mut self, name: &str) -> Self {
+        let entities = self.lumps.entry(ENTITIES).or_default();
+        *entities = String::from_utf8_lossy(entities).replacen("\"test\"", &format!("\"{name}\""), 1).into();
+        self
+    }
+
+    pub fn with_only_hdr_light(mut self) -> Self {
+        const HDR_LIGHTING: usize = 53;
+        let lighting = self.lumps.remove(&LIGHTING).unwrap_or_default();
+        self.lumps.insert(HDR_LIGHTING, lighting);
+        self
+    }
+
     /// A box, with its top drawn.
     pub fn brush(mut self, min: [f32; 3], max: [f32; 3], contents: i32) -> Self {
         let first_side = self.count(19, 8);

@@ -90,7 +90,7 @@ fn swarm(count: u8, each: impl Fn(f32) -> [f32; 3]) -> f32 {
 }
 
 #[test]
-fn fire_dust_portals_and_particle_systems_mark_their_places() {
+fn fire_dust_and_particle_systems_mark_their_places() {
     // They are dim, so that no pixel is full where they overlap.
     let dim = |class, origin, keys: &[(&str, &str)]| {
         entity(class, &[keys, &[("origin", origin), ("rendercolor", "100 100 100")]].concat(), "")
@@ -99,7 +99,6 @@ fn fire_dust_portals_and_particle_systems_mark_their_places() {
     let entities = [
         dim("env_fire", "-300 100 0", &[("spawnflags", "4"), ("firesize", "40")]),
         dim("info_particle_system", "-100 100 0", &[("start_active", "1")]),
-        dim("linked_portal_door", "60 100 0", &[("startactive", "1"), ("width", "20"), ("height", "20")]),
         entity("func_dustmotes", &dust, &solid(5, [260, 60, -5], [340, 140, 5], "tools/toolstrigger")),
         dim("info_particle_system", "0 -150 0", &[]),
     ];
@@ -107,10 +106,9 @@ fn fire_dust_portals_and_particle_systems_mark_their_places() {
     let swarms = [
         swarm(24, |age| [24.0 - 16.0 * age, 40.0 * age, 1.0 - 0.3 * age]),
         swarm(32, |age| [14.0, 32.0 * age, 1.0]),
-        swarm(96, |_| [14.0, 0.0, 1.0]),
         swarm(40, |_| [20.0, 0.0, 1.0]),
     ];
-    for (left, expected) in (-400..).step_by(200).zip(swarms) {
+    for (left, expected) in [-400, -200, 200].into_iter().zip(swarms) {
         let [red, ..] = picture.mean(left..left + 200, 0..200);
         // Chance also moves each up or down, and a spot is only three or four pixels wide.
         assert_near(red * 200.0 * 200.0 / (expected * light(100)), 1.0, 0.06);

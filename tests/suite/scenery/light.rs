@@ -1,7 +1,7 @@
 //! Baked light on faces.
 
 use super::rig::*;
-use crate::formats::make_bsp::{BUMP_LIT, Bsp, LAMPS, LIGHTING, lamp};
+use crate::formats::make_bsp::{BUMP_LIT, Bsp, LAMPS, lamp};
 use wishdir::map::load_with_scenery;
 
 /// A sample of a power of two of full light.
@@ -79,12 +79,9 @@ fn a_map_without_lamps_whose_light_is_nearly_black_is_not_drawn_in_it() {
 
 #[test]
 fn a_map_lit_only_in_hdr_is_exposed_within_the_limits_that_it_sets() {
-    const HDR_LIGHTING: usize = 53;
     let rig = Rig::new();
     rig.material("lit", LIT_GREY);
-    let mut bsp = compiled_tile(Bsp::new().material("lit", 0).light(&[0], &[power(3)]), 0).model();
-    let lighting = bsp.lumps.remove(&LIGHTING).unwrap();
-    bsp.lumps.insert(HDR_LIGHTING, lighting);
+    let bsp = compiled_tile(Bsp::new().material("lit", 0).light(&[0], &[power(3)]), 0).model().with_only_hdr_light();
     let auto = [("classname", "logic_auto"), ("OnMapSpawn", "tone,SetAutoExposureMin,0.1,0,-1")];
     let bsp = bsp.entity(&[("classname", "env_tonemap_controller"), ("targetname", "tone")]);
     // Eight times full light wants an exposure of an eighth. Unless the map allows that, a half is the least.

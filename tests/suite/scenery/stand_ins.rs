@@ -3,6 +3,7 @@
 use super::light::power;
 use super::rig::*;
 use crate::formats::make_bsp::{Bsp, SOLID};
+use crate::formats::make_vmf::{solid, world};
 use crate::support::assert_near;
 use wishdir::client::render::library::Library;
 use wishdir::client::render::patterns::Pattern;
@@ -47,7 +48,7 @@ fn yard() -> Vec<u8> {
 }
 
 #[test]
-fn a_stand_in_has_the_stored_colour_and_the_joints_of_its_kind_and_a_ramp_has_the_themes_colour_too() {
+fn a_stand_in_has_the_stored_colour_and_the_joints_of_its_kind_and_a_ramp_keeps_both_and_gives_off_light() {
     let picture = Rig::new().look_down(yard(), &[]);
     // The stored colour is kept from the extremes, and every pattern is as bright as that on average.
     let average = STORED.map(|part| part * 1.2 / (1.0 + luminance(STORED)) + 0.03);
@@ -59,11 +60,55 @@ fn a_stand_in_has_the_stored_colour_and_the_joints_of_its_kind_and_a_ramp_has_th
     let [joint, brick] = [-160..-150, -280..-180].map(|ys| picture.mean(-320..320, ys)[0]);
     assert_near(joint / brick, 0.4 / (1.0 - 0.6 * 5.0 / 64.0), 0.04);
 
-    // A quarter of a ramp is the theme's blue, as are lines 6 wide every 256. It also gives light of its own.
-    let (blue, lines) = ([33, 158, 204].map(light), 0.7 * 6.0 / 256.0);
-    let painted = mix(mix(average, blue, 0.25).map(|part| part * 1.1), blue.map(|part| part * 1.5), lines);
-    let light = evened(0.25, [0.0, -0.8, 0.6]) + 0.14 + 0.3 * lines;
-    picture.shows_on_average(-200..200, 160..290, painted.map(|part| part * light));
+    // A ramp gives off a fifth of its colour.
+    let light = evened(0.25, [0.0, -0.8, 0.6]) + 0.2;
+    picture.shows_on_average(-200..200, 160..290, average.map(|part| part * light));
+}
+
+/// A slope that rises 4 in 3 along +Y from the middle of the picture, over a black floor, and is `length` along X.
+fn slope(material: &str, length: i32) -> String {
+    let half = length / 2;
+    let planes = [
+        format!("(-{half} 150 0) ({half} 150 0) ({half} 0 -200)"),
+        format!("(-{half} 0 -200) ({half} 0 -200) ({half} 150 -200)"),
+        format!("({half} 150 0) (-{half} 150 0) (-{half} 150 -200)"),
+        format!("(-{half} 150 0) (-{half} 0 -200) (-{half} 150 -200)"),
+        format!("({half} 150 -200) ({half} 0 -200) ({half} 150 0)"),
+    ];
+    let sides = planes.map(|plane| format!("side\n{{\n\"plane\" \"{plane}\"\n\"material\" \"{material}\"\n}}\n"));
+    world(
+        &(format!("solid\n{{\n{}}}\n", sides.concat()) + &solid(2, [-9000, -9000, -320], [9000, 9000, -300], "black")),
+    )
+}
+
+/// Whether any pixel has a strong colour, which grey concrete has only in a ramp's trim.
+fn has_trim(picture: &Picture) -> bool {
+    picture.pixels.pixels().any(|pixel| pixel.0.iter().max().unwrap() - pixel.0.iter().min().unwrap() > 100)
+}
+
+#[test]
+fn a_ramp_has_a_coloured_trim_and_a_roof_or_a_short_slope_has_none() {
+    let rig = Rig::new();
+    let ramp = rig.look_down(slope("concrete/wall", 600), &[]);
+    assert!(has_trim(&ramp));
+    // No line crosses its middle.
+    let middle: Vec<[u8; 3]> = (-120..120).step_by(5).map(|x| ramp.at([x as f32, 60.0])).collect();
+    assert!(middle.iter().all(|[red, _, blue]| red.abs_diff(*blue) < 30), "{middle:?}");
+    assert!(!has_trim(&rig.look_down(slope("concrete/roof01", 600), &[])));
+    assert!(!has_trim(&rig.look_down(slope("concrete/wall", 120), &[])));
+}
+
+#[test]
+fn a_glass_ramp_clouds_over_with_distance() {
+    let rig = Rig::new();
+    let light_from = |height: &str, fov: &str| {
+        let view = ["--origin", height, "--angles", "90,90", "--set", fov];
+        let pixels = rig.look(slope("glass/pane", 600), &view).pixels;
+        (70..90).map(|x| luminance(pixels.get_pixel(x, 60).0.map(light))).sum::<f32>()
+    };
+    // It lets through 0.55 from close by, less 0.45 for each 3,000 units, down to 0.1.
+    let [near, far] = [light_from("0,75,336", "fov=90"), light_from("0,75,3400", "fov=16")];
+    assert_near(far / near, 0.9 / (0.45 + 0.45 * 500.0 / 3000.0), 0.15);
 }
 
 #[test]

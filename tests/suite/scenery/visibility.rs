@@ -58,7 +58,7 @@ fn copies_of_a_prop_are_one_draw_and_each_keeps_its_tint() {
         (load_with_scenery(&file, &Default::default()).unwrap(), Settings::default().preferences());
     (preferences.mat_antialias, preferences.mat_sun_shadows) = (0, false);
     let mut offscreen = Offscreen::new([160, 120].into(), &preferences).unwrap();
-    offscreen.show(prepare(&scenery, &preferences, &Default::default()).unwrap());
+    offscreen.show(prepare(&scenery, &preferences, &Default::default()).unwrap()).unwrap();
     let shot = Shot { eyes: v(0.0, 0.0, 400.0), view: View { pitch: 90.0, yaw: 90.0 } };
     let pixels = offscreen.draw(&Simulation::new(Level::new(map), Rules::default()), &preferences, shot).unwrap();
     let picture = Picture { pixels, warnings: String::new() };

@@ -46,3 +46,26 @@ fn glass_and_water_shift_the_picture_behind_them_but_not_on_the_low_setting_and_
         picture.shows(place, mix(fogged, GREEN.map(light), mirrored(place, 0.0)).map(byte));
     }
 }
+
+#[test]
+fn water_fogs_what_is_see_through_under_it_and_not_what_is_over_it() {
+    let rig = Rig::new();
+    rig.texture("flat", texture(&[[128, 128, 255, 255]], 0));
+    rig.material("murky", "Water { $normalmap flat $fogcolor \"{0 0 200}\" $reflecttint \"[0 0 0]\" $fogend 1 }");
+    rig.material("veil", "UnlitGeneric { $basetexture green $alpha 0.5 }");
+    let layers = [("red", -8), ("murky", 0)].into_iter().flat_map(|(name, top)| [(3, top, name), (4, top, name)]);
+    let add = |bsp: Bsp, (tile, top, name)| {
+        let [min, max] = tile_corners(tile, top).map(|corner| corner.map(|at| at as f32));
+        bsp.material(name, 0).brush(min, max, SOLID)
+    };
+    let map = layers.chain([(3, -4, "veil"), (4, 4, "veil")]).fold(Bsp::new(), add).model().bytes();
+
+    // The thickest fog lets 0.15 through.
+    let under_water = |colour| mix(mix(colour, BLUE.map(light), 0.85), [0.0; 3], mirrored(middle(3), 0.0));
+    let veiled = |colour| mix(colour, GREEN.map(light), 0.5);
+    for low in ["mat_lowdetail=0", "mat_lowdetail=1"] {
+        let picture = rig.look_down(&map, &["--set", low]);
+        picture.shows(middle(3), under_water(veiled(RED.map(light))).map(byte));
+        picture.shows(middle(4), veiled(under_water(RED.map(light))).map(byte));
+    }
+}

@@ -3,8 +3,11 @@
 use crate::library::Listing;
 use crate::map::Theme;
 use crate::store::{DataFolder, MapSummary};
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
 use bevy_egui::egui::{self, Color32, ColorImage, Painter, Rect, Shape, Stroke, TextureHandle};
 use std::collections::HashMap;
+use std::path::Path;
 
 /// Past this many, the pictures are read again as they come into view.
 const MOST_KEPT: usize = 256;
@@ -14,20 +17,18 @@ const NOT_INSTALLED_OPACITY: f32 = 0.12;
 #[derive(Default)]
 pub(super) struct Pictures {
     by_name: HashMap<String, Option<TextureHandle>>,
-    /// Only one picture is read in a frame, so that scrolling stays smooth.
-    frame_of_last_read: u64,
+    /// The one that is being read, on another thread.
+    reading: Option<(String, Task<Option<TextureHandle>>)>,
 }
 
 impl Pictures {
     pub fn draw(&mut self, painter: &Painter, rect: Rect, map: &Listing, data: &DataFolder) {
-        let frame = painter.ctx().cumulative_frame_nr();
-        let is_unread = map.is_installed() && !self.by_name.contains_key(&map.name);
-        if is_unread && self.frame_of_last_read != frame {
-            self.frame_of_last_read = frame;
-            if self.by_name.len() >= MOST_KEPT {
-                self.by_name.clear();
-            }
-            self.by_name.insert(map.name.clone(), read_picture(painter.ctx(), &map.name, data));
+        self.take_what_was_read();
+        if map.is_installed() && !self.by_name.contains_key(&map.name) && self.reading.is_none() {
+            let context = painter.ctx().clone();
+            let path = data.map_picture(&map.name);
+            let task = IoTaskPool::get().spawn(async move { read_picture(&context, &path) });
+            self.reading = Some((map.name.clone(), task));
         }
         if let Some(Some(texture)) = self.by_name.get(&map.name) {
             let whole_texture = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
@@ -40,13 +41,23 @@ impl Pictures {
             drawing(&painter, rect, map.summary.as_ref());
         }
     }
+
+    fn take_what_was_read(&mut self) {
+        let Some((name, task)) = &mut self.reading else { return };
+        let Some(picture) = check_ready(task) else { return };
+        if self.by_name.len() >= MOST_KEPT {
+            self.by_name.clear();
+        }
+        self.by_name.insert(name.clone(), picture);
+        self.reading = None;
+    }
 }
 
-fn read_picture(context: &egui::Context, map: &str, data: &DataFolder) -> Option<TextureHandle> {
-    let pixels = image::open(data.map_picture(map)).ok()?.into_rgb8();
+fn read_picture(context: &egui::Context, path: &Path) -> Option<TextureHandle> {
+    let pixels = image::open(path).ok()?.into_rgb8();
     let size = [pixels.width() as usize, pixels.height() as usize];
     let picture = ColorImage::from_rgb(size, &pixels);
-    Some(context.load_texture(map, picture, egui::TextureOptions::LINEAR))
+    Some(context.load_texture(path.to_string_lossy(), picture, egui::TextureOptions::LINEAR))
 }
 
 /// Two ramps against the sky, in the map's own colours.
