@@ -19,7 +19,7 @@ use wishdir::game::Phase;
 use wishdir::map::{LoadOptions, Scenery, load_with_scenery};
 use wishdir::settings::{Layer, Settings};
 use wishdir::store::DataFolder;
-use wishdir::workbench::solve::{SolveOptions, solve};
+use wishdir::workbench::solve;
 use wishdir::{Error, Level, Rules};
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
@@ -88,7 +88,7 @@ fn reload_delay(map: &Path) -> Result<Duration, Error> {
 pub fn along_a_run(map: &Path, zones: &Path) -> Result<(), Error> {
     let (map, scenery) = load_with_scenery(map, &LoadOptions { zones: Some(zones.into()), ..default() })?;
     let level = Level::new(map);
-    let run = solve(&level, Rules::default(), &SolveOptions::default(), &default())?.replay;
+    let run = solve(&level, Rules::default(), &default(), &default())?.replay;
     let data = tempfile::tempdir().expect("a temporary folder can be made");
     let mut game = game(level.clone(), scenery, data.path())?;
     let tick_interval = game.0.world().resource::<Session>().simulation().rules().movement.tick_interval;
