@@ -20,6 +20,7 @@ pub(super) struct PreparedSolid {
     pub face_count: usize,
     /// Empty for a piece of an instance, whose planes are worked out when they are first needed.
     pub quads: Vec<PlaneQuad>,
+    pub lid: Option<PlaneQuad>,
 }
 
 /// Rapier's shape for each model that instances share, by the model's address.
@@ -44,8 +45,8 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
     }
     match &part.shape {
         Shape::Convex(convex) => {
-            let solid =
-                PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads: quads_of(convex) };
+            let quads = quads_of(convex);
+            let solid = PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads, lid: None };
             Some(Prepared { collider: ColliderBuilder::new(convex_collider(convex, true).raw), solids: vec![solid] })
         }
         Shape::Mesh(mesh) => {
@@ -55,9 +56,11 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
                 let corners = mesh.corners(triangle);
                 let Some(planes) = triangle_planes(corners) else { continue };
                 let quads = PlaneQuad::pack(&planes).collect();
+                // A physics hull can be hit by a move that ends in front of all its planes.
+                let lid = if part.is_physics_hull { None } else { Some(PlaneQuad::lid_of(&planes)) };
                 triangles.push(triangle);
                 // Its faces are its front and its back.
-                solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads });
+                solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads, lid });
             }
             let collider = Collider::trimesh(mesh.vertices.clone(), triangles).ok()?;
             Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids })
@@ -69,6 +72,7 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
                 bounds: instance.bounds_of(piece),
                 face_count: piece.faces.len(),
                 quads: Vec::new(),
+                lid: None,
             });
             Some(Prepared { collider, solids: solids.collect() })
         }

@@ -5,7 +5,7 @@ use super::{Bounds, Contents, SolidId, World};
 use arrayvec::ArrayVec;
 use bevy::math::Vec3A;
 
-const CAPACITY: usize = 96;
+const CAPACITY: usize = 256;
 /// How far past a sweep a search looks. It shrinks where solids are dense.
 const WIDEST_MARGIN: f32 = 96.0;
 const NARROWEST_MARGIN: f32 = 6.0;

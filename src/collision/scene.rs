@@ -94,7 +94,13 @@ impl Scene<'_> {
             sweep,
             mask,
             #[inline(always)]
-            |index, solid, sweep, _| match sweep.clip(world.quads(solid), solid.is_physics_hull) {
+            |index, solid, sweep, _| {
+                // Of two solids that are hit at once, the first in the map counts.
+                let loses_a_tie = index > nearest.solid;
+                if world.lid(solid).is_some_and(|lid| sweep.is_clear_of_lid(lid, nearest.fraction, loses_a_tie)) {
+                    return;
+                }
+                match sweep.clip(world.quads(solid), solid.is_physics_hull) {
                 Clip::Miss => {}
                 _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
                 Clip::Leaves => nearest.start_solid = true,
@@ -109,7 +115,7 @@ impl Scene<'_> {
                         nearest.plane = plane;
                     }
                 }
-            },
+            }},
         );
     }
 

@@ -46,6 +46,14 @@ impl PlaneQuad {
         })
     }
 
+    /// A solid's *lid*: copies of the four of its planes that face most nearly up. A hull that is on top of many small
+    /// triangles is clear of nearly every one by a plane of its lid, so the other planes need not be tested.
+    pub fn lid_of(planes: &[Plane]) -> Self {
+        let mut upward = planes.to_vec();
+        upward.sort_by(|a, b| b.normal.z.total_cmp(&a.normal.z));
+        Self::pack(&upward).next().expect("a solid has planes")
+    }
+
     pub fn plane(&self, lane: usize) -> Plane {
         let [x, y, z] = &self.normal;
         let pick = |lanes: &f32x4| lanes.as_array_ref()[lane];
@@ -96,6 +104,8 @@ pub(super) struct Solid {
     pub contents: Contents,
     /// Whether it is a displacement's triangle, whose first plane is its front.
     pub is_one_sided: bool,
+    /// Whether the quad before its first is its [lid](PlaneQuad::lid_of).
+    pub has_lid: bool,
     pub is_physics_hull: bool,
     pub friction: f32,
     pub part: u32,
@@ -211,6 +221,20 @@ impl Sweep {
         let enter = enter.to_array().into_iter().fold(0.0, f32::max);
         let exit = exit.to_array().into_iter().fold(1.0, f32::min);
         if enter <= exit { Some(Span { enter, exit, ends_inside }) } else { None }
+    }
+
+    /// Whether the sweep is still in front of a plane of a lid at `fraction`. If so, [`clip`](Self::clip), which does the
+    /// same sums, would give a miss or a later hit. With `may_tie`, a hit at that very fraction counts as later.
+    #[inline(always)]
+    pub fn is_clear_of_lid(&self, lid: &PlaneQuad, fraction: f32, may_tie: bool) -> bool {
+        let pushed = lid.pushed(&splat(self.reach));
+        let start_clearance = PlaneQuad::dot(lid.normal, &splat(self.start)) - pushed;
+        let end_clearance = PlaneQuad::dot(lid.normal, &splat(self.end)) - pushed;
+        let distance_to_stop = (start_clearance - f32x4::splat(SURFACE_GAP)).fast_max(f32x4::ZERO);
+        let crossing = distance_to_stop / (start_clearance - end_clearance);
+        let fraction = f32x4::splat(fraction);
+        let crosses_later = if may_tie { crossing.cmp_ge(fraction) } else { crossing.cmp_gt(fraction) };
+        (start_clearance.cmp_gt(f32x4::ZERO) & (end_clearance.cmp_gt(f32x4::ZERO) | crosses_later)).any()
     }
 
     /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.

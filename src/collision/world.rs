@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 /// The solids that one collider stands for: one, or one for each of its triangles or pieces.
 struct Member {
     first_solid: usize,
-    is_single: bool,
+    solid_count: usize,
 }
 
 /// An instance's piece, whose planes are worked out when a trace first comes near it.
@@ -70,7 +70,8 @@ impl World {
     fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, prepared: Prepared) {
         let first_solid = self.solids.len();
         let is_mesh = matches!(part.shape, Shape::Mesh(_));
-        for (index, PreparedSolid { bounds, face_count, quads }) in (0..).zip(prepared.solids) {
+        for (index, PreparedSolid { bounds, face_count, quads, lid }) in (0..).zip(prepared.solids) {
+            self.quads.extend(lid);
             let quad_count = quads.len();
             let first_quad = if quads.is_empty() { self.late_pieces.len() } else { self.quads.len() };
             if quads.is_empty() {
@@ -84,6 +85,7 @@ impl World {
                 face_count: face_count as u16,
                 contents: part.contents,
                 is_one_sided: is_mesh,
+                has_lid: lid.is_some(),
                 is_physics_hull: part.is_physics_hull,
                 friction: part.friction,
                 part: part_index,
@@ -92,7 +94,7 @@ impl World {
         }
         let collider = prepared.collider.sensor(!part.contents.intersects(Contents::SOLID));
         self.colliders.insert(collider);
-        self.members.push(Member { first_solid, is_single: matches!(part.shape, Shape::Convex(_)) });
+        self.members.push(Member { first_solid, solid_count: self.solids.len() - first_solid });
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -144,6 +146,11 @@ impl World {
         } else {
             &self.quads[first..first + solid.quad_count as usize]
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn lid(&self, solid: &Solid) -> Option<&PlaneQuad> {
+        if solid.has_lid { Some(&self.quads[solid.first_quad as usize - 1]) } else { None }
     }
 
     #[cold]
@@ -207,9 +214,17 @@ impl World {
         test: &impl Fn(&BvhNode) -> bool,
         visit: &mut impl FnMut(SolidId),
     ) {
-        let Member { first_solid, is_single } = self.members[leaf as usize];
-        if is_single {
+        /// Up to this many solids, testing each one's bounds in turn is quicker than a search of their tree.
+        const MOST_SCANNED: usize = 128;
+        let Member { first_solid, solid_count } = self.members[leaf as usize];
+        if solid_count == 1 {
             visit(SolidId::new(first_solid));
+        } else if solid_count <= MOST_SCANNED {
+            for (index, solid) in (first_solid..).zip(&self.solids[first_solid..][..solid_count]) {
+                if solid.bounds.overlaps(region) {
+                    visit(SolidId::new(index));
+                }
+            }
         } else {
             self.search_within(leaf, region, test, |index| visit(SolidId::new(first_solid + index as usize)));
         }
