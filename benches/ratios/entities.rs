@@ -2,9 +2,14 @@
 
 use super::{Target, best_times, load, report, timed};
 use std::path::{Path, PathBuf};
-use wishdir::{Buttons, Command, Rules, Simulation, View};
+use std::sync::Arc;
+use std::time::Duration;
+use wishdir::collision::Vec3;
+use wishdir::game::Placement;
+use wishdir::{Buttons, Command, Level, Rules, Simulation, View};
 
 const ROUNDS: usize = 7;
+const TICKS: u32 = 500;
 
 fn cube(x: u32, y: u32) -> String {
     let (right, back) = (x + 64, y + 64);
@@ -42,16 +47,33 @@ fn wildcard_relay(index: u32) -> String {
     format!("\"classname\" \"logic_relay\"\n\"targetname\" \"relay{index}\"\n{outputs}\n")
 }
 
+/// The time of a tick for a player who hops on the spot.
+fn hopping_tick(simulation: &mut Simulation) -> Duration {
+    let command = Command::new(View::default(), Buttons::JUMP);
+    timed(|| (0..TICKS).for_each(|_| simulation.step(command))) / TICKS
+}
+
+/// The time of a tick for a player who flies past all the movers at a surfer's top speed, 2,000 units to one side.
+fn travelling_tick(simulation: &mut Simulation) -> Duration {
+    let start = Placement { origin: Vec3::new(-8000.0, 0.0, 128.0), view: View::default() };
+    simulation.place(start, Vec3::X * 3500.0);
+    let command = Command::new(View::default(), Buttons::NONE);
+    timed(|| (0..TICKS).for_each(|_| simulation.step(command))) / TICKS
+}
+
+fn compare_ticks(what: &str, levels: &[Arc<Level>; 2], rules: Rules, tick_time: fn(&mut Simulation) -> Duration) {
+    let [mut many, mut few] = levels.clone().map(|level| Simulation::new(level, rules));
+    let [many, few] = best_times(ROUNDS, [&mut || tick_time(&mut many), &mut || tick_time(&mut few)]);
+    let detail = format!("{:.0} ns and {:.0} ns", many * 1e9, few * 1e9);
+    report(what, many / few, "x", Target::AtMost(2.0), &detail);
+}
+
 pub fn measure(folder: &Path) {
-    const TICKS: u32 = 500;
     let maps = [1000, 100].map(|count| load(&write(folder.join(format!("movers_{count}.vmf")), count, rotating_brush)));
-    let [mut many, mut few] = maps.map(|level| {
-        let mut simulation = Simulation::new(level, Rules::default());
-        move || timed(|| (0..TICKS).for_each(|_| simulation.step(Command::new(View::default(), Buttons::JUMP)))) / TICKS
-    });
-    let [many, few] = best_times(ROUNDS, [&mut many, &mut few]);
-    let detail = format!("{:.1} µs and {:.1} µs", many * 1e6, few * 1e6);
-    report("a tick with 1,000 far-off movers, beside 100", many / few, "x", Target::AtMost(10.0), &detail);
+    compare_ticks("a tick with 1,000 far-off movers, beside 100", &maps, Rules::default(), hopping_tick);
+    let mut weightless = Rules::default();
+    weightless.set("sv_gravity", "0").expect("the cvar exists");
+    compare_ticks("  for a player who flies past them", &maps, weightless, travelling_tick);
 
     let [many, few] =
         [10_000, 1_000].map(|count| write(folder.join(format!("relays_{count}.vmf")), count, wildcard_relay));

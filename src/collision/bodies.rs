@@ -1,15 +1,18 @@
 //! Groups of solids that move or are switched off as a map runs.
 //!
 //! Most that move are far from the player, and a pose takes as long as half a tick to work out. So a body outside the
-//! *focus*, a box round the player, only notes its motion, and its pose is worked out if someone asks.
+//! *focus*, a box round the player, only notes its motion, and its pose is worked out if someone asks. One whose
+//! whole [`Glide`] is outside the focus does not even do that: it *dozes*, and its motion is worked out from the time.
 
 use super::solid::FastBounds;
-use super::{ActorId, Bounds, Hull, Motion, Mount, Plane, Pose, SolidId, World};
+use super::{ActorId, Bounds, Glide, Glides, Hull, Motion, Mount, Plane, Pose, SolidId, World};
 use bevy::math::{Vec3, Vec3A};
 use std::sync::Arc;
 
 /// How far the focus reaches past what is needed, so that it lasts for several ticks.
 const FOCUS_MARGIN: f32 = 128.0;
+/// How far a clearing reaches past the focus at most.
+const WIDEST_CLEARING: f32 = 8192.0;
 /// More than the rounding error that applying a pose adds to a corner.
 const ROUNDING: f32 = 1.0;
 
@@ -30,6 +33,7 @@ pub(super) struct Body {
 #[derive(Clone, Copy, Debug)]
 struct MovedBody {
     body: ActorId,
+    /// Out of date while it dozes.
     motion: Motion,
     /// Nothing if it moved while out of focus.
     pose: Option<Pose>,
@@ -54,6 +58,9 @@ pub struct Bodies {
     focus: FastBounds,
     /// Every moved body whose bounds overlap the focus, and some that once did.
     in_focus: Vec<ActorId>,
+    /// A box that no moved body overlaps, so that the focus can move about in it without a look at them all.
+    clearing: FastBounds,
+    pub glides: Glides,
     members: Arc<[Member]>,
     mounts: Arc<[Mount]>,
 }
@@ -79,6 +86,8 @@ impl Bodies {
             moved: Vec::new(),
             focus: Bounds::EMPTY.into(),
             in_focus: Vec::new(),
+            clearing: Bounds::EMPTY.into(),
+            glides: Glides::default(),
             members: members.into(),
             mounts: mounts.into(),
         }
@@ -117,7 +126,13 @@ impl Bodies {
 
     #[inline]
     pub(super) fn pose_if_moved(&self, body: ActorId) -> Option<Pose> {
-        self.moved_body(body).map(|moved| moved.pose.unwrap_or_else(|| self.pose_after(body, moved.motion)))
+        let moved = self.moved_body(body)?;
+        Some(moved.pose.unwrap_or_else(|| self.pose_out_of_focus(moved)))
+    }
+
+    fn pose_out_of_focus(&self, moved: &MovedBody) -> Pose {
+        let motion = self.glides.motion_if_dozing(moved.body).unwrap_or(moved.motion);
+        self.pose_after(moved.body, motion)
     }
 
     #[inline]
@@ -179,28 +194,46 @@ impl Bodies {
         }
     }
 
-    /// Makes the focus hold `needed`.
+    /// Makes the focus hold `needed`, and says whether it had to move. If so, it may have reached bodies that doze.
     #[inline]
-    pub fn focus_on(&mut self, needed: Bounds) {
+    pub fn focus_on(&mut self, needed: Bounds) -> bool {
         if self.focus.encloses(&needed.into()) {
-            return;
+            return false;
         }
         self.focus = needed.grown(Vec3::splat(FOCUS_MARGIN)).into();
         for body in self.in_focus.drain(..) {
             self.states[body.index()].is_listed = false;
         }
-        for moved in self.moved.iter().filter(|moved| moved.bounds.overlaps(&self.focus)) {
-            self.in_focus.push(moved.body);
-            self.states[moved.body.index()].is_listed = true;
+        if !self.clearing.encloses(&self.focus) {
+            self.list_those_in_focus();
         }
+        true
     }
 
-    /// Moves one body, after its parent and before its children.
+    /// Also makes the clearing as wide as the nearest moved body allows.
+    fn list_those_in_focus(&mut self) {
+        let mut nearest_gap = WIDEST_CLEARING;
+        for moved in &self.moved {
+            let gap = moved.bounds.gap_to(&self.focus);
+            if gap < nearest_gap {
+                nearest_gap = gap;
+            }
+            if moved.bounds.overlaps(&self.focus) {
+                self.in_focus.push(moved.body);
+                self.states[moved.body.index()].is_listed = true;
+            }
+        }
+        self.clearing =
+            if nearest_gap > ROUNDING { self.focus.grown(nearest_gap - ROUNDING) } else { Bounds::EMPTY.into() };
+    }
+
+    /// Moves one body, after its parent and before its children. None of them may be dozing.
     pub fn set_motion(&mut self, body: ActorId, motion: Motion) {
         let pose = self.pose_after(body, motion);
         let unmoved = self.members[body.index()].bounds;
         let bounds = if unmoved.is_empty() { unmoved } else { pose.apply_to_bounds(unmoved) };
         let moved = MovedBody { body, motion, pose: Some(pose), bounds: bounds.into() };
+        keep_clear(&mut self.clearing, &moved.bounds);
         let state = &mut self.states[body.index()];
         if !state.is_listed && moved.bounds.overlaps(&self.focus) {
             state.is_listed = true;
@@ -228,18 +261,67 @@ impl Bodies {
     #[inline(always)]
     pub fn move_out_of_focus(&mut self, body: ActorId, motion: Motion) -> bool {
         let mount = &self.mounts[body.index()];
-        let Some(slot) = self.states[body.index()].slot else { return false };
-        let around = |pivot: Vec3| {
-            let pivot = Vec3A::from(pivot);
-            let reach = self.members[body.index()].reach;
-            FastBounds { min: pivot - reach, max: pivot + reach }
-        };
         let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
-            None => around(mount.origin + motion.shift),
-            Some(MovedBody { pose: Some(pose), .. }) => around(pose.apply(mount.origin + motion.shift)),
+            None => self.bounds_at_any_turn(body, mount.origin + motion.shift),
+            Some(MovedBody { pose: Some(pose), .. }) => {
+                self.bounds_at_any_turn(body, pose.apply(mount.origin + motion.shift))
+            }
             Some(parent) => after_shift(parent.bounds, motion),
         };
-        let has_children = !mount.children.is_empty();
+        self.loosen_out_of_focus(body, motion, bounds)
+    }
+
+    /// Lets a gliding body doze if it and its children stay out of focus until the glide ends, and says whether it did.
+    pub fn doze_out_of_focus(&mut self, body: ActorId) -> bool {
+        let Some(glide) = self.glides.of(body) else { return false };
+        let Some(&MovedBody { motion, .. }) = self.moved_body(body) else { return false };
+        let origin = self.mounts[body.index()].origin;
+        let now = self.bounds_at_any_turn(body, origin + motion.shift);
+        let at_the_end = self.bounds_at_any_turn(body, origin + glide.last_shift());
+        let dozes = self.loosen_out_of_focus(body, motion, now.union(&at_the_end));
+        if dozes {
+            self.glides.set_dozing(body, true);
+        }
+        dozes
+    }
+
+    /// The dozing body that `body` is or hangs from.
+    #[inline]
+    pub fn dozing_root_of(&self, body: ActorId) -> Option<ActorId> {
+        let mut root = body;
+        while let Some(parent) = self.mounts[root.index()].parent {
+            root = parent;
+        }
+        if self.glides.is_dozing(root) { Some(root) } else { None }
+    }
+
+    /// The bodies in focus, and some that once were. Waking a body does not change the list.
+    pub fn in_focus(&self) -> &[ActorId] {
+        &self.in_focus
+    }
+
+    /// Leaves a dozing body where the clock has it. Returns its glide, and the tick to which it has followed it.
+    pub fn wake(&mut self, body: ActorId) -> (Glide, u64) {
+        let glide = *self.glides.of(body).expect("only a gliding body dozes");
+        let slot = self.states[body.index()].slot.expect("only a moved body dozes");
+        let tick = self.glides.tick_of(body);
+        self.moved[slot as usize].motion = glide.motion_at(tick);
+        self.glides.set_dozing(body, false);
+        (glide, tick)
+    }
+
+    /// A box that holds a body and its children, if the point that it turns about is at `pivot`.
+    #[inline]
+    fn bounds_at_any_turn(&self, body: ActorId, pivot: Vec3) -> FastBounds {
+        let pivot = Vec3A::from(pivot);
+        FastBounds { min: pivot, max: pivot }.grown(self.members[body.index()].reach)
+    }
+
+    /// Gives a moved body and its children loose bounds in place of their poses, if that leaves them all out of focus.
+    #[inline(always)]
+    fn loosen_out_of_focus(&mut self, body: ActorId, motion: Motion, bounds: FastBounds) -> bool {
+        let Some(slot) = self.states[body.index()].slot else { return false };
+        let has_children = !self.mounts[body.index()].children.is_empty();
         if bounds.overlaps(&self.focus) || (has_children && !self.children_stay_out(body, bounds)) {
             return false;
         }
@@ -247,10 +329,25 @@ impl Bodies {
         moved.motion = motion;
         moved.pose = None;
         moved.bounds = bounds;
+        keep_clear(&mut self.clearing, &bounds);
         if has_children {
-            forget_poses(body, bounds, &self.mounts, &self.states, &mut self.moved);
+            self.forget_poses(body, bounds);
         }
         true
+    }
+
+    /// Gives all that hangs from `parent` loose bounds in place of a pose.
+    fn forget_poses(&mut self, parent: ActorId, parent_bounds: FastBounds) {
+        for place in 0..self.mounts[parent.index()].children.len() {
+            let child = self.mounts[parent.index()].children[place];
+            let Some(slot) = self.states[child.index()].slot else { continue };
+            let moved = &mut self.moved[slot as usize];
+            let bounds = after_shift(parent_bounds, moved.motion);
+            moved.pose = None;
+            moved.bounds = bounds;
+            keep_clear(&mut self.clearing, &bounds);
+            self.forget_poses(child, bounds);
+        }
     }
 
     /// Whether all that hangs from a body with these loose bounds is among the moved ones, and out of focus.
@@ -265,18 +362,14 @@ impl Bodies {
 /// Loose bounds for a child. Its parent's hold it however it turns, so they only have to grow by its shift.
 #[inline]
 fn after_shift(bounds: FastBounds, motion: Motion) -> FastBounds {
-    let farthest = motion.shift.abs().element_sum();
-    FastBounds { min: bounds.min - farthest, max: bounds.max + farthest }
+    bounds.grown(motion.shift.abs().element_sum())
 }
 
-/// Gives all that hangs from `parent` loose bounds in place of a pose.
-fn forget_poses(parent: ActorId, bounds: FastBounds, mounts: &[Mount], states: &[Body], moved: &mut [MovedBody]) {
-    for &child in &mounts[parent.index()].children {
-        let Some(slot) = states[child.index()].slot else { continue };
-        let own = &mut moved[slot as usize];
-        own.pose = None;
-        own.bounds = after_shift(bounds, own.motion);
-        forget_poses(child, own.bounds, mounts, states, moved);
+/// Gives up a clearing that a body with these bounds has come into.
+#[inline]
+fn keep_clear(clearing: &mut FastBounds, bounds: &FastBounds) {
+    if bounds.overlaps(clearing) {
+        *clearing = Bounds::EMPTY.into();
     }
 }
 

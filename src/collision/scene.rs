@@ -282,9 +282,7 @@ impl Scene<'_> {
 /// As in the engine, the hull is carried into a turned body's frame and keeps its size there, so it reaches farther.
 #[inline(always)]
 fn with_any_turn(sweep: &Sweep) -> FastBounds {
-    let bounds = sweep.bounds();
-    let any_turn = sweep.reach.element_sum();
-    FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn }
+    sweep.bounds().grown(sweep.reach.element_sum())
 }
 
 type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) + 'a;

@@ -83,6 +83,19 @@ impl FastBounds {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    /// How far apart the boxes are, on the axis on which that is farthest. Negative if they overlap.
+    pub fn gap_to(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max_element()
+    }
+
+    pub fn grown(&self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn encloses(&self, other: &Self) -> bool {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }

@@ -161,6 +161,8 @@ impl MapLogic<'_> {
         if self.try_move(actor, ClassState::Door(DoorState { slide, ..state }), offset) {
             if slide.has_arrived() {
                 self.finish_travel(actor, door);
+            } else {
+                self.glide_to_goal(actor, slide);
             }
         } else if door.gives_way && state.wait >= 0.0 {
             // A door that would crush the player turns back.

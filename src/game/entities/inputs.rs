@@ -51,6 +51,7 @@ impl MapLogic<'_> {
 
     fn accept_actor_input(&mut self, actor: ActorId, delivery: Delivery) {
         let Delivery { output, activator, value } = delivery;
+        self.disturb(actor);
         match (self.behaviour(actor), &output.input) {
             (_, Input::Kill | Input::KillHierarchy) => self.kill(actor),
             (_, Input::SetKey(key)) => self.set_actor_key(actor, *key),
@@ -124,6 +125,7 @@ impl MapLogic<'_> {
 
     /// Children go with their parent, as in the engine.
     pub(super) fn kill(&mut self, actor: ActorId) {
+        self.disturb(actor);
         self.actor(actor).exists = false;
         self.sync_body(actor);
         for &child in &self.program.actors[actor.index()].children {

@@ -4,6 +4,7 @@ mod awake;
 mod doors;
 mod filters;
 mod game_ui;
+mod gliding;
 mod inputs;
 mod logic;
 mod looks;
@@ -87,6 +88,8 @@ pub(super) struct Entities {
     chain_start: Option<u64>,
     touches: triggers::Touches,
     awake: Awake,
+    /// The length of a tick that the glides were worked out for.
+    glide_tick_interval: f32,
     active_uis: ArrayVec<ActorId, { game_ui::MOST_ACTIVE }>,
     random: Random,
     /// Once any actor's name or class has changed, names are searched for and no longer looked up.
@@ -126,6 +129,7 @@ impl Entities {
             chain_start: None,
             touches: triggers::Touches::new(),
             awake: Awake::none_of(program.actors.len()),
+            glide_tick_interval: 0.0,
             active_uis: ArrayVec::new(),
             random: Random::new(0),
             any_renamed: false,
@@ -190,6 +194,8 @@ impl<'a> MapLogic<'a> {
         entities.queue.reserve(QUEUE_ROOM);
         entities.added.reserve(program.outputs.len());
         entities.bodies.reserve(program.actors.len());
+        let most_gliding = program.actors.iter().filter(|actor| gliding::can_glide(actor)).count();
+        entities.bodies.glides.reserve(program.actors.len(), most_gliding);
         self.remove_template_members();
         for actor in &program.actors {
             self.start_actor(actor.index);

@@ -1,10 +1,11 @@
 //! Where moving entities are, and how they carry and push the player.
 
 use super::MapLogic;
+use super::gliding::path_of;
 use super::state::{ActorState, ClassState};
 use crate::collision::{ActorId, Contents, Motion, Pose, SolidId, Vec3, World};
 use crate::game::avatar::Avatar;
-use crate::game::program::{Behaviour, Mover, Program, Travel};
+use crate::game::program::{Behaviour, Program};
 use crate::movement::Mode;
 
 /// A turning face meets the hull's corner, which moves farther than its origin, so a push may need to be longer.
@@ -13,6 +14,8 @@ const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 impl MapLogic<'_> {
     /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, actor: ActorId) {
+        // A pose that is worked out now would not follow a parent that dozes.
+        self.wake_root_of(actor);
         let ActorState { own, offset, .. } = *self.actor(actor);
         let motion = self.motion_of(actor, &own, offset);
         self.entities.bodies.set_motion(actor, motion);
@@ -23,24 +26,9 @@ impl MapLogic<'_> {
 
     #[inline]
     fn motion_of(&self, actor: ActorId, own: &ClassState, offset: Vec3) -> Motion {
-        match own {
-            ClassState::Train(train) => {
-                let turn = if train.turn == Vec3::ZERO { None } else { Some(train.turn) };
-                Motion { turn, shift: offset }
-            }
-            _ => self.motion_along_travel(actor, own.travelled(), offset),
-        }
-    }
-
-    #[inline]
-    pub(super) fn motion_along_travel(&self, actor: ActorId, travelled: f32, offset: Vec3) -> Motion {
-        match *self.behaviour(actor) {
-            Behaviour::Mover(Mover { travel: Travel::Turn(axis), .. }) if travelled != 0.0 => {
-                Motion { turn: Some(axis * travelled), shift: offset }
-            }
-            Behaviour::Mover(Mover { travel: Travel::Slide(along), .. }) if travelled != 0.0 => {
-                Motion { turn: None, shift: along * travelled + offset }
-            }
+        match (own, self.behaviour(actor)) {
+            (ClassState::Train(train), _) => Motion { turn: train.turn_if_any(), shift: offset },
+            (_, Behaviour::Mover(mover)) => path_of(mover.travel).motion(own.travelled(), offset),
             _ => Motion { turn: None, shift: offset },
         }
     }
@@ -54,10 +42,16 @@ impl MapLogic<'_> {
         let entities = &mut *self.entities;
         let fastest = rules.movement.max_velocity + player.base_velocity.abs().max_element();
         let travel = fastest * rules.movement.tick_interval * entities.player_entity.time_scale;
-        entities.bodies.focus_on(player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel)));
+        let needed = player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel));
+        if entities.bodies.focus_on(needed) {
+            for place in 0..self.entities.bodies.in_focus().len() {
+                self.wake_root_of(self.entities.bodies.in_focus()[place]);
+            }
+        }
     }
 
     pub(super) fn move_actor_to(&mut self, actor: ActorId, origin: Vec3) {
+        self.disturb(actor);
         let shift = origin - self.position_of(actor);
         self.actor(actor).offset += shift;
         self.update_pose(actor);
@@ -67,7 +61,8 @@ impl MapLogic<'_> {
     /// Returns false, and leaves it where it was, if the player has nowhere to go.
     #[inline(always)]
     pub(super) fn try_move(&mut self, actor: ActorId, own: ClassState, offset: Vec3) -> bool {
-        if !self.move_out_of_focus(actor, self.motion_of(actor, &own, offset)) {
+        let motion = self.motion_of(actor, &own, offset);
+        if self.is_ridden(actor) || !self.entities.bodies.move_out_of_focus(actor, motion) {
             return self.try_move_in_focus(actor, own, offset);
         }
         let state = self.actor(actor);
@@ -76,12 +71,10 @@ impl MapLogic<'_> {
         true
     }
 
-    /// Moves an actor's solids if the player can have nothing to do with them, and says whether it did.
+    /// Whether the player stands on an actor, or on something that hangs from it.
     #[inline(always)]
-    pub(super) fn move_out_of_focus(&mut self, actor: ActorId, motion: Motion) -> bool {
-        let rides =
-            self.avatar.player.ground.is_some_and(|ground| belongs_to(self.world, self.program, actor, ground.solid));
-        !rides && self.entities.bodies.move_out_of_focus(actor, motion)
+    pub(super) fn is_ridden(&self, actor: ActorId) -> bool {
+        self.avatar.player.ground.is_some_and(|ground| belongs_to(self.world, self.program, actor, ground.solid))
     }
 
     fn try_move_in_focus(&mut self, actor: ActorId, own: ClassState, offset: Vec3) -> bool {
@@ -121,7 +114,7 @@ impl MapLogic<'_> {
         let player = self.avatar.player;
         let Self { world, program, .. } = *self;
         let belongs = |solid| belongs_to(world, program, actor, solid);
-        let rides = player.ground.is_some_and(|ground| belongs(ground.solid));
+        let rides = self.is_ridden(actor);
         let mut is_hit = false;
         if self.may_touch_player(actor) {
             self.scene().overlapping(player.hull(), player.origin, Contents::SOLID, |solid| is_hit |= belongs(solid));

@@ -2,7 +2,7 @@
 
 use super::doors::DoorState;
 use super::queue::Delivery;
-use super::state::{ActorState, ClassState};
+use super::state::ClassState;
 use super::trains::TrainState;
 use super::{EntityRef, MapLogic};
 use crate::collision::{ActorId, Vec3};
@@ -122,14 +122,7 @@ impl RotatingState {
             let full_speed = self.motor.top_speed.abs().max(self.spin.abs()).max(1.0);
             Slide { position: self.spin, goal, speed: full_speed / seconds }.advanced(dt).position
         };
-        let spinning = Self { spin, ..self };
-        Self { angle: spinning.next_angle(dt), ..spinning }
-    }
-
-    fn next_angle(&self, dt: f32) -> f32 {
-        let angle = self.angle + self.spin * dt;
-        // A remainder is slow, and is seldom needed.
-        if angle.abs() < 360.0 { angle } else { angle % 360.0 }
+        Self { angle: (self.angle + spin * dt) % 360.0, spin, ..self }
     }
 }
 
@@ -171,13 +164,17 @@ impl MapLogic<'_> {
     }
 
     pub(super) fn advance_awake_actors(&mut self) {
+        let tick = self.avatar.tick;
+        self.entities.bodies.glides.set_clock(tick, 0);
+        self.wake_overdue_movers();
         if self.entities.bodies.any_moved() || self.entities.awake.first_from(0).is_some() {
             self.focus_on_player();
         }
         let mut next = 0;
         while let Some(actor) = self.entities.awake.first_from(next) {
             next = actor.index() + 1;
-            if self.spin_out_of_focus(actor) {
+            self.entities.bodies.glides.set_clock(tick, next);
+            if self.follow_glide(actor) {
                 continue;
             }
             let state = &self.entities.states[actor.index()];
@@ -192,22 +189,7 @@ impl MapLogic<'_> {
                 _ => self.entities.awake.remove(actor),
             }
         }
-    }
-
-    /// A fast path for the commonest mover, an ornament that turns steadily far from the player. It does not copy the
-    /// actor's state. Returns whether it moved the actor.
-    #[inline]
-    fn spin_out_of_focus(&mut self, actor: ActorId) -> bool {
-        let ActorState { exists: true, own: ClassState::Rotating(state), offset, .. } = *self.actor(actor) else {
-            return false;
-        };
-        let angle = state.next_angle(self.avatar.rules.movement.tick_interval);
-        let is_steady = state.spin != 0.0 && state.spin == state.motor.velocity;
-        let has_moved = is_steady && self.move_out_of_focus(actor, self.motion_along_travel(actor, angle, offset));
-        if has_moved && let ClassState::Rotating(state) = &mut self.actor(actor).own {
-            state.angle = angle;
-        }
-        has_moved
+        self.entities.bodies.glides.set_clock(tick, usize::MAX);
     }
 
     /// A mover that stands still has its parent's velocity.
@@ -244,12 +226,21 @@ impl MapLogic<'_> {
             (MoverKind::Train(train), ClassState::Train(state)) => self.advance_train(actor, train, state),
             (MoverKind::Linear(linear), ClassState::Linear(LinearState { slide })) => {
                 let slide = slide.advanced(dt);
-                if self.try_move(actor, ClassState::Linear(LinearState { slide }), offset) && slide.has_arrived() {
+                if !self.try_move(actor, ClassState::Linear(LinearState { slide }), offset) {
+                    return;
+                }
+                if slide.has_arrived() {
                     self.fire_linear_arrival(actor, linear, slide.position);
+                } else {
+                    self.glide_to_goal(actor, slide);
                 }
             }
             (MoverKind::Rotating(rotating), ClassState::Rotating(state)) => {
-                self.try_move(actor, ClassState::Rotating(state.advanced(rotating, dt)), offset);
+                let state = state.advanced(rotating, dt);
+                let is_steady = state.spin != 0.0 && state.spin == state.motor.velocity;
+                if self.try_move(actor, ClassState::Rotating(state), offset) && is_steady {
+                    self.glide_round(actor, state.angle, state.spin);
+                }
             }
             _ => {}
         }

@@ -25,6 +25,7 @@ impl MapLogic<'_> {
             if index == template {
                 continue;
             }
+            self.disturb(index);
             let actor = &program.actors[index.index()];
             // A child goes where its parent goes.
             let offset = if actor.parent.is_none() { shift } else { Vec3::ZERO };

@@ -15,7 +15,7 @@ const SHORTEST_HEADING: f32 = 0.01;
 pub struct TrainState {
     pub motor: Motor,
     /// What facing along its track adds to its angles.
-    pub turn: Vec3,
+    turn: Vec3,
     /// The `path_track` behind it.
     last_track: Option<ActorId>,
 }
@@ -23,6 +23,10 @@ pub struct TrainState {
 impl TrainState {
     pub fn new(top_speed: f32) -> Self {
         Self { motor: Motor::stopped(top_speed), turn: Vec3::ZERO, last_track: None }
+    }
+
+    pub fn turn_if_any(&self) -> Option<Vec3> {
+        if self.turn == Vec3::ZERO { None } else { Some(self.turn) }
     }
 
     /// Trains are built facing +X, and turn to face along their track. `angles` are those that the map gave it.
@@ -58,6 +62,7 @@ impl MapLogic<'_> {
         }
         let mut distance = state.motor.velocity.abs() * self.avatar.rules.movement.tick_interval;
         let mut passed = arrayvec::ArrayVec::<ActorId, MOST_TRACKS_A_TICK>::new();
+        let mut heading_for = None;
         while !passed.is_full() {
             let forward = state.motor.velocity > 0.0;
             let ahead = state.last_track.and_then(|track| if forward { self.next_track(track) } else { Some(track) });
@@ -71,6 +76,7 @@ impl MapLogic<'_> {
             state.face(train, self.program.actors[actor.index()].angles, if forward { way } else { -way });
             if way.length() > distance && !(teleports && forward) {
                 offset += way.normalize() * distance;
+                heading_for = Some(ahead);
                 break;
             }
             offset += way;
@@ -86,10 +92,19 @@ impl MapLogic<'_> {
             }
             state.last_track = behind;
         }
-        if self.try_move(actor, ClassState::Train(state), offset) {
-            for track in passed {
-                self.fire(track, &On::Pass, EntityRef::Actor(actor));
-            }
+        if !self.try_move(actor, ClassState::Train(state), offset) {
+            return;
+        }
+        for track in passed {
+            self.fire(track, &On::Pass, EntityRef::Actor(actor));
+        }
+        // A track with a parent may move, and the train must then steer after it on every tick.
+        if let Some(track) = heading_for
+            && self.program.actors[track.index()].parent.is_none()
+            && self.blended_speed(actor, train, &state).is_none()
+        {
+            let way = self.offset_at(actor, train, track) - offset;
+            self.glide_to_track(actor, way, state.motor.velocity.abs(), state.turn_if_any());
         }
     }
 
