@@ -1,5 +1,6 @@
 //! Turns a part into a Rapier collider, and into the solids that the trace clips against.
 
+use super::clusters::lid_of;
 use super::convex::triangle_planes;
 use super::solid::PlaneQuad;
 use super::{Bounds, Contents, Convex, Part, Shape};
@@ -20,6 +21,7 @@ pub(super) struct PreparedSolid {
     pub face_count: usize,
     /// Empty for a piece of an instance, whose planes are worked out when they are first needed.
     pub quads: Vec<PlaneQuad>,
+    /// Only a mesh's triangle has one.
     pub lid: Option<PlaneQuad>,
 }
 
@@ -56,8 +58,8 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
                 let corners = mesh.corners(triangle);
                 let Some(planes) = triangle_planes(corners) else { continue };
                 let quads = PlaneQuad::pack(&planes).collect();
-                // A physics hull can be hit by a move that ends in front of all its planes.
-                let lid = if part.is_physics_hull { None } else { Some(PlaneQuad::lid_of(&planes)) };
+                // A physics hull can be hit by a move that ends in front of all its planes, so its lid is blank.
+                let lid = Some(if part.is_physics_hull { PlaneQuad::of(&[]) } else { lid_of(&planes) });
                 triangles.push(triangle);
                 // Its faces are its front and its back.
                 solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads, lid });

@@ -1,6 +1,7 @@
 //! Convex solids, the world of them, and the exact hull trace. Rapier holds and searches the geometry.
 
 mod bodies;
+mod clusters;
 mod collider;
 mod convex;
 mod geometry;

@@ -1,11 +1,14 @@
 //! The solids around the player, kept from one search of the tree so that many ticks' traces can share it.
 
 use super::solid::FastBounds;
+use super::clusters::ClusterId;
+use super::world::Found;
 use super::{Bounds, Contents, SolidId, World};
 use arrayvec::ArrayVec;
 use bevy::math::Vec3A;
 
-const CAPACITY: usize = 256;
+const MOST_SOLIDS: usize = 96;
+const MOST_CLUSTERS: usize = 192;
 /// How far past a sweep a search looks. It shrinks where solids are dense.
 const WIDEST_MARGIN: f32 = 96.0;
 const NARROWEST_MARGIN: f32 = 6.0;
@@ -18,12 +21,14 @@ const LARGEST_SWEEP: f32 = 256.0;
 #[derive(Clone, Debug)]
 pub struct Neighbourhood {
     region: FastBounds,
-    /// If it is full, the region is too crowded, and each sweep in it searches the tree by itself.
-    solids: ArrayVec<SolidId, CAPACITY>,
+    /// If this or `clusters` is full, the region is too crowded, and each sweep in it searches the tree by itself.
+    solids: ArrayVec<SolidId, MOST_SOLIDS>,
     /// How many of them stop the player. Those come first.
     obstacles: usize,
     /// All that they are made of.
     contents: Contents,
+    clusters: ArrayVec<ClusterId, MOST_CLUSTERS>,
+    cluster_contents: Contents,
     /// 0 until the first sweep. That may well be the only one, so it searches the tree by itself.
     margin: f32,
 }
@@ -35,13 +40,15 @@ impl Default for Neighbourhood {
             solids: ArrayVec::new(),
             obstacles: 0,
             contents: Contents::empty(),
+            clusters: ArrayVec::new(),
+            cluster_contents: Contents::empty(),
             margin: 0.0,
         }
     }
 }
 
 impl Neighbourhood {
-    /// A list that includes every solid of the contents in `mask` that overlaps `needed`. `None` if they are too many.
+    /// Lists that include every solid of the contents in `mask` that overlaps `needed`. `None` if they are too many.
     #[inline]
     pub(super) fn covering(
         &mut self,
@@ -49,20 +56,22 @@ impl Neighbourhood {
         needed: &FastBounds,
         heading: Vec3A,
         mask: Contents,
-    ) -> Option<&[SolidId]> {
+    ) -> Option<(&[SolidId], &[ClusterId])> {
         if self.margin == 0.0 {
             self.margin = WIDEST_MARGIN;
             return None;
         }
         let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
-        if !is_covered || self.solids.is_full() {
+        if !is_covered || self.solids.is_full() || self.clusters.is_full() {
             return None;
         }
-        match mask {
-            Contents::SOLID => Some(&self.solids[..self.obstacles]),
-            _ if self.contents.intersects(mask) => Some(&self.solids[..]),
-            _ => Some(&[]),
-        }
+        let solids = match mask {
+            Contents::SOLID => &self.solids[..self.obstacles],
+            _ if self.contents.intersects(mask) => &self.solids[..],
+            _ => &[],
+        };
+        let clusters = if self.cluster_contents.intersects(mask) { &self.clusters[..] } else { &[] };
+        Some((solids, clusters))
     }
 
     /// Searches the tree around `needed`, and farthest along `heading`. Returns false if `needed` is too large.
@@ -77,13 +86,17 @@ impl Neighbourhood {
             min: needed.min - around + ahead.min(Vec3A::ZERO),
             max: needed.max + around + ahead.max(Vec3A::ZERO),
         };
-        let mut found = 0;
         self.solids.clear();
-        world.search_region(&self.region, |solid| {
-            _ = self.solids.try_push(solid);
-            found += 1;
+        self.clusters.clear();
+        self.cluster_contents = Contents::empty();
+        world.search_region(&self.region, |found| match found {
+            Found::Solid(solid) => _ = self.solids.try_push(solid),
+            Found::Cluster(cluster) => {
+                _ = self.clusters.try_push(cluster);
+                self.cluster_contents |= world.contents_of(world.clusters.get(cluster).solids[0]);
+            }
         });
-        let scale = match found {
+        let scale = match self.solids.len() + self.clusters.len() {
             0..=8 => 1.5,
             9..=16 => 1.0,
             _ => 0.5,

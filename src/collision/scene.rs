@@ -2,7 +2,9 @@
 //!
 //! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
+use super::clusters::ClusterId;
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
+use super::world::Found;
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, SolidId, World};
 use bevy::math::{Vec3, Vec3A};
 
@@ -56,6 +58,18 @@ struct Overlap {
     normal: Vec3,
 }
 
+/// What to search for.
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    sweep: &'a Sweep,
+    mask: Contents,
+    /// Whether a triangle may be passed over if this very sweep stays in front of its lid.
+    trusts_lids: bool,
+}
+
+/// The fraction of a sweep that matters to a query that is not after the nearest hit.
+const WHOLE_SWEEP: f32 = 1.0;
+
 pub struct Scene<'a> {
     pub world: &'a World,
     pub bodies: &'a Bodies,
@@ -90,32 +104,28 @@ impl Scene<'_> {
 
     fn find_nearest(&mut self, sweep: &Sweep, mask: Contents, nearest: &mut Nearest) {
         let world = self.world;
-        self.visit(
-            sweep,
-            mask,
+        self.search(
+            Query { sweep, mask, trusts_lids: true },
             #[inline(always)]
             |index, solid, sweep, _| {
-                // Of two solids that are hit at once, the first in the map counts.
-                let loses_a_tie = index > nearest.solid;
-                if world.lid(solid).is_some_and(|lid| sweep.is_clear_of_lid(lid, nearest.fraction, loses_a_tie)) {
-                    return;
-                }
                 match sweep.clip(world.quads(solid), solid.is_physics_hull) {
-                Clip::Miss => {}
-                _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
-                Clip::Leaves => nearest.start_solid = true,
-                Clip::StaysInside => {
-                    nearest.start_solid = true;
-                    nearest.all_solid = true;
-                }
-                Clip::Enters { fraction, plane } => {
-                    if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
-                        nearest.fraction = fraction;
-                        nearest.solid = index;
-                        nearest.plane = plane;
+                    Clip::Miss => {}
+                    _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
+                    Clip::Leaves => nearest.start_solid = true,
+                    Clip::StaysInside => {
+                        nearest.start_solid = true;
+                        nearest.all_solid = true;
+                    }
+                    Clip::Enters { fraction, plane } => {
+                        if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
+                            nearest.fraction = fraction;
+                            nearest.solid = index;
+                            nearest.plane = plane;
+                        }
                     }
                 }
-            }},
+                nearest.fraction
+            },
         );
     }
 
@@ -134,13 +144,13 @@ impl Scene<'_> {
     fn starts_in_solid(&mut self, sweep: &Sweep, movement: Vec3A) -> bool {
         let world = self.world;
         let mut blocked = false;
-        self.visit(
-            sweep,
-            Contents::SOLID,
+        self.search(
+            Query { sweep, mask: Contents::SOLID, trusts_lids: true },
             #[inline(always)]
             |_, solid, sweep, _| {
                 let quads = world.quads(solid);
                 blocked |= sweep.starts_inside(quads) && !solid.lets_through(quads, movement);
+                WHOLE_SWEEP
             },
         );
         blocked
@@ -234,19 +244,36 @@ impl Scene<'_> {
     /// Calls `test` on each solid that a sweep may meet, with the sweep in that solid's own frame.
     #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>)) {
+        self.search(
+            Query { sweep, mask, trusts_lids: false },
+            #[inline(always)]
+            |index, solid, sweep, pose| {
+                test(index, solid, sweep, pose);
+                WHOLE_SWEEP
+            },
+        );
+    }
+
+    /// The same, where `test` returns the fraction of the sweep that still matters. What lies past it may be left out.
+    #[inline(always)]
+    fn search(&mut self, query: Query, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> f32) {
+        let Query { sweep, mask, .. } = query;
         let world = self.world;
         let bodies = self.bodies;
         let region = sweep.bounds();
         match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
-            Some(solids) => {
+            Some((solids, clusters)) => {
                 for &index in solids {
                     let solid = &world.solids[index.index()];
                     if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, bodies, mask) {
                         test(index, solid, sweep, None);
                     }
                 }
+                if !clusters.is_empty() {
+                    visit_clusters(world, bodies, clusters, query, &mut test);
+                }
             }
-            None => self.visit_along(sweep, mask, &mut test),
+            None => self.visit_along(query, &mut test),
         }
         if bodies.any_moved() && bodies.may_have_moved_into(&with_any_turn(sweep)) {
             self.visit_moved(sweep, mask, &mut test);
@@ -254,13 +281,17 @@ impl Scene<'_> {
     }
 
     #[inline(never)]
-    fn visit_along(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
+    fn visit_along(&self, query: Query, test: &mut Test<'_>) {
+        let Query { sweep, mask, .. } = query;
         let region = sweep.bounds();
-        self.world.search_along(sweep, |index| {
-            let solid = &self.world.solids[index.index()];
-            if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
-                test(index, solid, sweep, None);
+        self.world.search_along(sweep, |found| match found {
+            Found::Solid(index) => {
+                let solid = &self.world.solids[index.index()];
+                if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
+                    test(index, solid, sweep, None);
+                }
             }
+            Found::Cluster(cluster) => visit_clusters(self.world, self.bodies, &[cluster], query, test),
         });
     }
 
@@ -279,13 +310,43 @@ impl Scene<'_> {
     }
 }
 
+/// Out of line, so that a trace among brushes alone keeps its vectors in registers.
+#[inline(never)]
+fn visit_clusters(world: &World, bodies: &Bodies, clusters: &[ClusterId], query: Query, test: &mut Test<'_>) {
+    // A copy, which `test` cannot change, stays in registers.
+    let sweep = *query.sweep;
+    let mut region = sweep.bounds();
+    let mut fraction = WHOLE_SWEEP;
+    for &id in clusters {
+        if !world.clusters.bounds(id).overlaps(&region) {
+            continue;
+        }
+        let cluster = world.clusters.get(id);
+        for place in cluster.overlapping(&region) {
+            if query.trusts_lids && sweep.stays_in_front(&cluster.lids[place], fraction) {
+                continue;
+            }
+            let index = cluster.solids[place];
+            let solid = &world.solids[index.index()];
+            if !is_present_and_unmoved(solid, bodies, query.mask) {
+                continue;
+            }
+            let still_matters = test(index, solid, query.sweep, None);
+            if still_matters < fraction {
+                fraction = still_matters;
+                region = sweep.bounds_until(fraction).intersection(&region);
+            }
+        }
+    }
+}
+
 /// As in the engine, the hull is carried into a turned body's frame and keeps its size there, so it reaches farther.
 #[inline(always)]
 fn with_any_turn(sweep: &Sweep) -> FastBounds {
     sweep.bounds().grown(sweep.reach.element_sum())
 }
 
-type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) + 'a;
+type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> f32 + 'a;
 
 /// Whether a solid has one of the contents in `mask`, is switched on, and is still where the search tree has it.
 #[inline]

@@ -36,22 +36,17 @@ pub(super) struct PlaneQuad {
 
 impl PlaneQuad {
     pub fn pack(planes: &[Plane]) -> impl Iterator<Item = Self> + '_ {
-        // Everything is behind the filler, so it neither starts nor ends a hit.
-        const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1e30 };
-        planes.chunks(4).map(|chunk| {
-            let lanes = |pick: &dyn Fn(&Plane) -> f32| {
-                f32x4::new(std::array::from_fn(|lane| pick(chunk.get(lane).unwrap_or(&FILLER))))
-            };
-            Self { normal: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])), dist: lanes(&|plane| plane.dist) }
-        })
+        planes.chunks(4).map(Self::of)
     }
 
-    /// A solid's *lid*: copies of the four of its planes that face most nearly up. A hull that is on top of many small
-    /// triangles is clear of nearly every one by a plane of its lid, so the other planes need not be tested.
-    pub fn lid_of(planes: &[Plane]) -> Self {
-        let mut upward = planes.to_vec();
-        upward.sort_by(|a, b| b.normal.z.total_cmp(&a.normal.z));
-        Self::pack(&upward).next().expect("a solid has planes")
+    /// The first four of `planes`, or as many as there are.
+    pub fn of(planes: &[Plane]) -> Self {
+        // Everything is behind the filler, so it neither starts nor ends a hit.
+        const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1e30 };
+        let lanes = |pick: &dyn Fn(&Plane) -> f32| {
+            f32x4::new(std::array::from_fn(|lane| pick(planes.get(lane).unwrap_or(&FILLER))))
+        };
+        Self { normal: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])), dist: lanes(&|plane| plane.dist) }
     }
 
     pub fn plane(&self, lane: usize) -> Plane {
@@ -92,6 +87,10 @@ impl FastBounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     pub fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -117,8 +116,6 @@ pub(super) struct Solid {
     pub contents: Contents,
     /// Whether it is a displacement's triangle, whose first plane is its front.
     pub is_one_sided: bool,
-    /// Whether the quad before its first is its [lid](PlaneQuad::lid_of).
-    pub has_lid: bool,
     pub is_physics_hull: bool,
     pub friction: f32,
     pub part: u32,
@@ -167,6 +164,12 @@ impl Sweep {
     pub fn bounds(&self) -> FastBounds {
         let margin = self.reach + ROUNDING_ROOM;
         FastBounds { min: self.start.min(self.end) - margin, max: self.start.max(self.end) + margin }
+    }
+
+    /// Covers all that can stop the sweep at `fraction` or before.
+    pub fn bounds_until(&self, fraction: f32) -> FastBounds {
+        let end = self.start + (self.end - self.start) * fraction;
+        Self { end, ..*self }.bounds().grown(SURFACE_GAP)
     }
 
     #[inline(always)]
@@ -236,18 +239,18 @@ impl Sweep {
         if enter <= exit { Some(Span { enter, exit, ends_inside }) } else { None }
     }
 
-    /// Whether the sweep is still in front of a plane of a lid at `fraction`. If so, [`clip`](Self::clip), which does the
-    /// same sums, would give a miss or a later hit. With `may_tie`, a hit at that very fraction counts as later.
+    /// Whether the sweep is in front of one of four planes from its start until past `fraction`. If so,
+    /// [`clip`](Self::clip), which does the same sums, gives a miss or a later hit for a brush with those planes.
     #[inline(always)]
-    pub fn is_clear_of_lid(&self, lid: &PlaneQuad, fraction: f32, may_tie: bool) -> bool {
-        let pushed = lid.pushed(&splat(self.reach));
-        let start_clearance = PlaneQuad::dot(lid.normal, &splat(self.start)) - pushed;
-        let end_clearance = PlaneQuad::dot(lid.normal, &splat(self.end)) - pushed;
-        let distance_to_stop = (start_clearance - f32x4::splat(SURFACE_GAP)).fast_max(f32x4::ZERO);
-        let crossing = distance_to_stop / (start_clearance - end_clearance);
-        let fraction = f32x4::splat(fraction);
-        let crosses_later = if may_tie { crossing.cmp_ge(fraction) } else { crossing.cmp_gt(fraction) };
-        (start_clearance.cmp_gt(f32x4::ZERO) & (end_clearance.cmp_gt(f32x4::ZERO) | crosses_later)).any()
+    pub fn stays_in_front(&self, quad: &PlaneQuad, fraction: f32) -> bool {
+        /// Covers the rounding of a product here, where `clip` has a quotient.
+        const A_LITTLE_MORE: f32 = 1.00001;
+        let pushed = quad.pushed(&splat(self.reach));
+        let start_clearance = PlaneQuad::dot(quad.normal, &splat(self.start)) - pushed;
+        let end_clearance = PlaneQuad::dot(quad.normal, &splat(self.end)) - pushed;
+        let approach = (start_clearance - end_clearance) * f32x4::splat(fraction * A_LITTLE_MORE);
+        let stops_later = (start_clearance - f32x4::splat(SURFACE_GAP)).cmp_gt(approach);
+        (start_clearance.cmp_gt(f32x4::ZERO) & (end_clearance.cmp_gt(f32x4::ZERO) | stops_later)).any()
     }
 
     /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.

@@ -2,6 +2,7 @@
 
 use super::collider::{Prepared, PreparedSolid, SharedShapes, prepare, quads_of};
 use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
+use super::clusters::{ClusterId, Clusters, Triangle};
 use super::{ActorId, Bounds, Contents, EntityId, Part, Plane, Shape, SolidId};
 use bevy::math::{Vec3, Vec3A};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
@@ -9,12 +10,22 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode, Travers
 use bevy_rapier3d::parry::query::DefaultQueryDispatcher;
 use bevy_rapier3d::rapier::prelude::{ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::OnceLock;
 
-/// The solids that one collider stands for: one, or one for each of its triangles or pieces.
-struct Member {
-    first_solid: usize,
-    solid_count: usize,
+/// The solids that one collider stands for.
+enum Member {
+    Convex(SolidId),
+    Mesh { clusters: Range<u32> },
+    /// A solid for each of its pieces, in their order.
+    Instance { first_solid: usize },
+}
+
+/// What a search of the tree comes upon.
+#[derive(Clone, Copy)]
+pub(super) enum Found {
+    Solid(SolidId),
+    Cluster(ClusterId),
 }
 
 /// An instance's piece, whose planes are worked out when a trace first comes near it.
@@ -28,6 +39,7 @@ pub struct World {
     pub(super) solids: Vec<Solid>,
     quads: Vec<PlaneQuad>,
     late_pieces: Vec<LatePiece>,
+    pub(super) clusters: Clusters,
     /// By collider index, which is also the leaf's number in `tree`.
     members: Vec<Member>,
     colliders: ColliderSet,
@@ -45,6 +57,7 @@ impl World {
             solids: Vec::new(),
             quads: Vec::new(),
             late_pieces: Vec::new(),
+            clusters: Clusters::default(),
             members: Vec::new(),
             colliders: ColliderSet::new(),
             no_rigid_bodies: RigidBodySet::new(),
@@ -70,8 +83,11 @@ impl World {
     fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, prepared: Prepared) {
         let first_solid = self.solids.len();
         let is_mesh = matches!(part.shape, Shape::Mesh(_));
+        let mut triangles = Vec::new();
         for (index, PreparedSolid { bounds, face_count, quads, lid }) in (0..).zip(prepared.solids) {
-            self.quads.extend(lid);
+            if let Some(lid) = lid {
+                triangles.push(Triangle { solid: SolidId::new(self.solids.len()), bounds: bounds.into(), lid });
+            }
             let quad_count = quads.len();
             let first_quad = if quads.is_empty() { self.late_pieces.len() } else { self.quads.len() };
             if quads.is_empty() {
@@ -85,7 +101,6 @@ impl World {
                 face_count: face_count as u16,
                 contents: part.contents,
                 is_one_sided: is_mesh,
-                has_lid: lid.is_some(),
                 is_physics_hull: part.is_physics_hull,
                 friction: part.friction,
                 part: part_index,
@@ -94,7 +109,11 @@ impl World {
         }
         let collider = prepared.collider.sensor(!part.contents.intersects(Contents::SOLID));
         self.colliders.insert(collider);
-        self.members.push(Member { first_solid, solid_count: self.solids.len() - first_solid });
+        self.members.push(match part.shape {
+            Shape::Convex(_) => Member::Convex(SolidId::new(first_solid)),
+            Shape::Mesh(_) => Member::Mesh { clusters: self.clusters.add_mesh(&mut triangles) },
+            Shape::Instance(_) => Member::Instance { first_solid },
+        });
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -148,11 +167,6 @@ impl World {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn lid(&self, solid: &Solid) -> Option<&PlaneQuad> {
-        if solid.has_lid { Some(&self.quads[solid.first_quad as usize - 1]) } else { None }
-    }
-
     #[cold]
     fn late_quads(&self, solid: &Solid) -> &[PlaneQuad] {
         /// Everything is in front of it, so a sliver that has no volume where it stands is never met.
@@ -168,13 +182,13 @@ impl World {
         self.quads(solid)[index / 4].plane(index % 4)
     }
 
-    /// Visits every solid whose bounds overlap `region`, in no fixed order.
-    pub(super) fn search_region(&self, region: &FastBounds, visit: impl FnMut(SolidId)) {
-        self.search(region, |node| node_bounds(node).overlaps(region), visit);
+    /// Visits every solid and cluster whose bounds overlap `region`, in no fixed order.
+    pub(super) fn search_region(&self, region: &FastBounds, visit: impl FnMut(Found)) {
+        self.search(region, |bounds| bounds.overlaps(region), visit);
     }
 
-    /// Visits every solid whose bounds a sweep crosses, which for a long diagonal one is far fewer than its box holds.
-    pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(SolidId)) {
+    /// Visits every solid and cluster whose bounds a sweep crosses: for a long diagonal one, far fewer than its box holds.
+    pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(Found)) {
         /// The box of a shorter sweep holds little more than the sweep does.
         const SHORT: f32 = 64.0;
         let region = sweep.bounds();
@@ -185,8 +199,7 @@ impl World {
         let middle = sweep.start + half;
         let span = half.abs();
         let margin = sweep.reach + 0.5;
-        let crosses = |node: &BvhNode| {
-            let bounds = node_bounds(node);
+        let crosses = |bounds: &FastBounds| {
             bounds.overlaps(&region) && {
                 // The separating axes that are left: the path crossed with each of the world's axes.
                 let reach = (bounds.max - bounds.min) * 0.5 + margin;
@@ -199,10 +212,21 @@ impl World {
         self.search(&region, crosses, visit);
     }
 
-    /// Visits the solids under the nodes that pass `test`, which must fail every node outside `region`.
+    /// Visits what is under the nodes whose bounds pass `test`, which must fail all that are outside `region`.
     #[inline(always)]
-    fn search(&self, region: &FastBounds, test: impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(SolidId)) {
-        for_each_leaf(&self.tree, &test, |leaf| self.visit_collider(leaf, region, &test, &mut visit));
+    fn search(&self, region: &FastBounds, test: impl Fn(&FastBounds) -> bool, mut visit: impl FnMut(Found)) {
+        self.tree.traverse(
+            #[inline(always)]
+            |node| {
+                if !test(&node_bounds(node)) {
+                    return TraversalAction::Prune;
+                }
+                if let Some(leaf) = node.leaf_data() {
+                    self.visit_collider(leaf, region, &test, &mut visit);
+                }
+                TraversalAction::Continue
+            },
+        );
     }
 
     /// Out of line, so that the step from node to node stays small enough for the compiler to inline it.
@@ -211,64 +235,31 @@ impl World {
         &self,
         leaf: u32,
         region: &FastBounds,
-        test: &impl Fn(&BvhNode) -> bool,
-        visit: &mut impl FnMut(SolidId),
+        test: &impl Fn(&FastBounds) -> bool,
+        visit: &mut impl FnMut(Found),
     ) {
-        /// Up to this many solids, testing each one's bounds in turn is quicker than a search of their tree.
-        const MOST_SCANNED: usize = 128;
-        let Member { first_solid, solid_count } = self.members[leaf as usize];
-        if solid_count == 1 {
-            visit(SolidId::new(first_solid));
-        } else if solid_count <= MOST_SCANNED {
-            for (index, solid) in (first_solid..).zip(&self.solids[first_solid..][..solid_count]) {
-                if solid.bounds.overlaps(region) {
-                    visit(SolidId::new(index));
-                }
+        match &self.members[leaf as usize] {
+            Member::Convex(solid) => visit(Found::Solid(*solid)),
+            Member::Mesh { clusters } => self.clusters.search(clusters.clone(), test, |cluster| visit(Found::Cluster(cluster))),
+            Member::Instance { first_solid } => {
+                self.search_pieces(leaf, region, |piece| visit(Found::Solid(SolidId::new(first_solid + piece))));
             }
-        } else {
-            self.search_within(leaf, region, test, |index| visit(SolidId::new(first_solid + index as usize)));
         }
     }
 
-    /// Visits the triangles or pieces of one collider, by their places in it.
+    /// Visits the pieces of an instance that may overlap `region`, by their places in its model.
     #[inline(never)]
-    fn search_within(
-        &self,
-        leaf: u32,
-        region: &FastBounds,
-        test: &impl Fn(&BvhNode) -> bool,
-        mut visit: impl FnMut(u32),
-    ) {
+    fn search_pieces(&self, leaf: u32, region: &FastBounds, mut visit: impl FnMut(usize)) {
         /// Covers the rounding of a turn into a model's frame, far from the origin.
         const SLACK: f32 = 1.0;
         let Some((collider, _)) = self.colliders.get_unknown_gen(leaf) else { return };
-        if let Some(mesh) = collider.shape().as_trimesh() {
-            for_each_leaf(mesh.bvh(), test, visit);
-        } else if let Some(model) = collider.shape().as_compound() {
-            let reach = Aabb::new((region.min - SLACK).into(), (region.max + SLACK).into());
-            let local_reach = reach.transform_by(&collider.position().inverse());
-            for piece in model.bvh().intersect_aabb(&local_reach) {
-                visit(piece);
-            }
+        let Some(model) = collider.shape().as_compound() else { return };
+        let reach = Aabb::new((region.min - SLACK).into(), (region.max + SLACK).into());
+        let local_reach = reach.transform_by(&collider.position().inverse());
+        for piece in model.bvh().intersect_aabb(&local_reach) {
+            visit(piece as usize);
         }
     }
-}
-
-/// Visits the leaves that pass a test, as do all the nodes above them.
-#[inline(always)]
-fn for_each_leaf(tree: &Bvh, test: &impl Fn(&BvhNode) -> bool, mut visit: impl FnMut(u32)) {
-    tree.traverse(
-        #[inline(always)]
-        |node| {
-            if !test(node) {
-                return TraversalAction::Prune;
-            }
-            if let Some(leaf) = node.leaf_data() {
-                visit(leaf);
-            }
-            TraversalAction::Continue
-        },
-    );
 }
 
 #[inline(always)]
