@@ -6,7 +6,7 @@
 
 use super::solid::FastBounds;
 use super::{ActorId, Bounds, Glide, Glides, Hull, Motion, Mount, Plane, Pose, SolidId, World};
-use bevy::math::{Vec3, Vec3A};
+use bevy::math::Vec3;
 use std::sync::Arc;
 
 /// How far the focus reaches past what is needed, so that it lasts for several ticks.
@@ -260,24 +260,15 @@ impl Bodies {
     /// Moves a body and its children if all of them stay out of focus, and says whether it did.
     #[inline(always)]
     pub fn move_out_of_focus(&mut self, body: ActorId, motion: Motion) -> bool {
-        let mount = &self.mounts[body.index()];
-        let bounds = match mount.parent.and_then(|parent| self.moved_body(parent)) {
-            None => self.bounds_at_any_turn(body, mount.origin + motion.shift),
-            Some(MovedBody { pose: Some(pose), .. }) => {
-                self.bounds_at_any_turn(body, pose.apply(mount.origin + motion.shift))
-            }
-            Some(parent) => after_shift(parent.bounds, motion),
-        };
-        self.loosen_out_of_focus(body, motion, bounds)
+        self.loosen_out_of_focus(body, motion, self.loose_bounds(body, motion))
     }
 
     /// Lets a gliding body doze if it and its children stay out of focus until the glide ends, and says whether it did.
     pub fn doze_out_of_focus(&mut self, body: ActorId) -> bool {
         let Some(glide) = self.glides.of(body) else { return false };
         let Some(&MovedBody { motion, .. }) = self.moved_body(body) else { return false };
-        let origin = self.mounts[body.index()].origin;
-        let now = self.bounds_at_any_turn(body, origin + motion.shift);
-        let at_the_end = self.bounds_at_any_turn(body, origin + glide.last_shift());
+        let now = self.loose_bounds(body, motion);
+        let at_the_end = self.loose_bounds(body, Motion { shift: glide.last_shift(), ..motion });
         let dozes = self.loosen_out_of_focus(body, motion, now.union(&at_the_end));
         if dozes {
             self.glides.set_dozing(body, true);
@@ -285,36 +276,31 @@ impl Bodies {
         dozes
     }
 
-    /// The dozing body that `body` is or hangs from.
-    #[inline]
-    pub fn dozing_root_of(&self, body: ActorId) -> Option<ActorId> {
-        let mut root = body;
-        while let Some(parent) = self.mounts[root.index()].parent {
-            root = parent;
-        }
-        if self.glides.is_dozing(root) { Some(root) } else { None }
-    }
-
     /// The bodies in focus, and some that once were. Waking a body does not change the list.
     pub fn in_focus(&self) -> &[ActorId] {
         &self.in_focus
     }
 
-    /// Leaves a dozing body where the clock has it. Returns its glide, and the tick to which it has followed it.
-    pub fn wake(&mut self, body: ActorId) -> (Glide, u64) {
-        let glide = *self.glides.of(body).expect("only a gliding body dozes");
-        let slot = self.states[body.index()].slot.expect("only a moved body dozes");
-        let tick = self.glides.tick_of(body);
-        self.moved[slot as usize].motion = glide.motion_at(tick);
+    /// If a body dozes, leaves it where the clock has it, and returns its glide and the tick to which it has followed it.
+    #[inline]
+    pub fn wake(&mut self, body: ActorId) -> Option<(Glide, u64)> {
+        let motion = self.glides.motion_if_dozing(body)?;
+        let slot = self.states[body.index()].slot?;
+        self.moved[slot as usize].motion = motion;
         self.glides.set_dozing(body, false);
-        (glide, tick)
+        Some((*self.glides.of(body)?, self.glides.tick_of(body)))
     }
 
-    /// A box that holds a body and its children, if the point that it turns about is at `pivot`.
-    #[inline]
-    fn bounds_at_any_turn(&self, body: ActorId, pivot: Vec3) -> FastBounds {
-        let pivot = Vec3A::from(pivot);
-        FastBounds { min: pivot, max: pivot }.grown(self.members[body.index()].reach)
+    /// A box that holds a body and its children at the shift of `motion`, however they are turned.
+    #[inline(always)]
+    fn loose_bounds(&self, body: ActorId, motion: Motion) -> FastBounds {
+        let mount = &self.mounts[body.index()];
+        let pivot = match mount.parent.and_then(|parent| self.moved_body(parent)) {
+            None => mount.origin + motion.shift,
+            Some(MovedBody { pose: Some(pose), .. }) => pose.apply(mount.origin + motion.shift),
+            Some(parent) => return after_shift(parent.bounds, motion),
+        };
+        FastBounds { min: pivot.into(), max: pivot.into() }.grown(self.members[body.index()].reach)
     }
 
     /// Gives a moved body and its children loose bounds in place of their poses, if that leaves them all out of focus.

@@ -4,11 +4,11 @@
 //! of the four of its planes that face most nearly up. A hull on top of a mesh is clear of nearly every triangle below
 //! it by one of those.
 
-use super::solid::{FastBounds, PlaneQuad};
+use super::solid::{FastBounds, PlaneQuad, ROUNDING_ROOM, SURFACE_GAP, Sweep, splat};
 use super::{Bounds, Plane, SolidId};
 use bevy::math::Vec3A;
 use std::ops::Range;
-use wide::{CmpGe, CmpLe, f32x4};
+use wide::{CmpGe, CmpGt, CmpLe, f32x4};
 
 const LANES: usize = 4;
 const CLUSTER_SIZE: usize = 2 * LANES;
@@ -18,15 +18,70 @@ pub(super) struct ClusterId(u32);
 
 /// A triangle on its way into a cluster.
 pub(super) struct Triangle {
-    pub solid: SolidId,
-    pub bounds: FastBounds,
-    pub lid: PlaneQuad,
+    /// A hull that is outside these bounds does not touch it.
+    bounds: FastBounds,
+    front: Plane,
+    lid: PlaneQuad,
+    /// Its place in its mesh.
+    index: usize,
 }
 
-pub(super) fn lid_of(planes: &[Plane]) -> PlaneQuad {
-    let mut upward = planes.to_vec();
-    upward.sort_by(|a, b| b.normal.z.total_cmp(&a.normal.z));
-    PlaneQuad::of(&upward)
+impl Triangle {
+    /// The first of `planes` is its front.
+    pub fn new(index: usize, bounds: Bounds, planes: &[Plane], is_physics_hull: bool) -> Self {
+        let mut upward = planes.to_vec();
+        upward.sort_by(|a, b| b.normal.z.total_cmp(&a.normal.z));
+        // A physics hull can be hit by a move that ends in front of its planes, so they rule nothing out.
+        let lid = PlaneQuad::of(if is_physics_hull { &[] } else { &upward });
+        // A face that is nearly square to an axis takes the place of that side of the bounds.
+        let ends_at_bounds = !is_physics_hull && bounds.planes().iter().all(|side| planes.contains(side));
+        let room = if ends_at_bounds { 0.0 } else { ROUNDING_ROOM };
+        Self { bounds: FastBounds::from(bounds).grown(room), front: planes[0], lid, index }
+    }
+}
+
+/// A sweep, made ready to rule triangles out.
+pub(super) struct Probe {
+    pub region: FastBounds,
+    /// Of a box round the sweep.
+    centre: [f32x4; 3],
+    reach: [f32x4; 3],
+    /// A box that is farther than this in front of a plane is not stopped by what is behind it.
+    safe_clearance: f32x4,
+}
+
+impl Probe {
+    /// For all that a sweep touches.
+    #[inline(always)]
+    pub fn whole(sweep: &Sweep) -> Self {
+        Self::with_gap(sweep, 0.0)
+    }
+
+    /// For all that stops a sweep at `fraction` or before.
+    #[inline(always)]
+    pub fn until(sweep: &Sweep, fraction: f32) -> Self {
+        Self::with_gap(&sweep.until(fraction), SURFACE_GAP)
+    }
+
+    #[inline(always)]
+    fn with_gap(sweep: &Sweep, gap: f32) -> Self {
+        /// More than the rounding error of a clearance, as a share of the coordinates that went into it.
+        const ROUNDING: f32 = 1e-6;
+        let centre = (sweep.start + sweep.end) * 0.5;
+        let reach = sweep.reach + (sweep.end - sweep.start).abs() * 0.5;
+        let rounding = (centre.abs() + reach).element_sum() * ROUNDING;
+        Self {
+            region: FastBounds { min: centre - reach, max: centre + reach }.grown(gap + rounding),
+            centre: splat(centre),
+            reach: splat(reach),
+            safe_clearance: f32x4::splat(gap + rounding),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_clear_of(&self, lid: &PlaneQuad) -> bool {
+        (lid.along(&self.centre) - lid.pushed(&self.reach)).cmp_gt(self.safe_clearance).any()
+    }
 }
 
 /// Four boxes, a lane each.
@@ -49,7 +104,8 @@ impl BoundsQuad {
     #[inline(always)]
     fn overlapping(&self, region: &FastBounds) -> i32 {
         let on_axis = |axis: usize| {
-            self.min[axis].cmp_le(f32x4::splat(region.max[axis])) & self.max[axis].cmp_ge(f32x4::splat(region.min[axis]))
+            self.min[axis].cmp_le(f32x4::splat(region.max[axis]))
+                & self.max[axis].cmp_ge(f32x4::splat(region.min[axis]))
         };
         (on_axis(0) & on_axis(1) & on_axis(2)).move_mask()
     }
@@ -57,26 +113,34 @@ impl BoundsQuad {
 
 pub(super) struct Cluster {
     bounds: [BoundsQuad; 2],
+    fronts: [PlaneQuad; 2],
     pub lids: [PlaneQuad; CLUSTER_SIZE],
     pub solids: [SolidId; CLUSTER_SIZE],
 }
 
 impl Cluster {
-    fn of(triangles: &[Triangle]) -> Self {
-        let (front, back) = triangles.split_at(triangles.len().min(LANES));
+    fn of(first_solid: usize, triangles: &[Triangle]) -> Self {
+        let (first, second) = triangles.split_at(triangles.len().min(LANES));
         let at = |place: usize| triangles.get(place).unwrap_or(&triangles[0]);
+        let fronts: [Plane; CLUSTER_SIZE] = std::array::from_fn(|place| at(place).front);
         Self {
-            bounds: [BoundsQuad::of(front), BoundsQuad::of(back)],
+            bounds: [BoundsQuad::of(first), BoundsQuad::of(second)],
+            fronts: [PlaneQuad::of(&fronts[..LANES]), PlaneQuad::of(&fronts[LANES..])],
             lids: std::array::from_fn(|place| at(place).lid),
-            solids: std::array::from_fn(|place| at(place).solid),
+            solids: std::array::from_fn(|place| SolidId::new(first_solid + at(place).index)),
         }
     }
 
-    /// The places of the triangles whose bounds overlap `region`.
+    /// The places of the triangles whose bounds overlap `region`, but for those that plainly let `passage` through.
     #[inline(always)]
-    pub fn overlapping(&self, region: &FastBounds) -> impl Iterator<Item = usize> + use<> {
-        let [front, back] = &self.bounds;
-        let mut bits = front.overlapping(region) | (back.overlapping(region) << LANES);
+    pub fn candidates(&self, region: &FastBounds, passage: Vec3A) -> impl Iterator<Item = usize> + use<> {
+        /// Twice what `Solid::lets_through` asks for, so that rounding cannot make the two disagree.
+        const PLAINLY_THROUGH: f32 = 2.0 * SURFACE_GAP;
+        let bits_of = |half: usize| {
+            let lets_through = self.fronts[half].along(&splat(passage)).cmp_gt(f32x4::splat(PLAINLY_THROUGH));
+            self.bounds[half].overlapping(region) & !lets_through.move_mask()
+        };
+        let mut bits = bits_of(0) | (bits_of(1) << LANES);
         std::iter::from_fn(move || {
             if bits == 0 {
                 return None;
@@ -97,11 +161,11 @@ pub(super) struct Clusters {
 
 impl Clusters {
     /// Adds one mesh's triangles, and returns the numbers of its clusters.
-    pub fn add_mesh(&mut self, triangles: &mut [Triangle]) -> Range<u32> {
+    pub fn add_mesh(&mut self, first_solid: usize, triangles: &mut [Triangle]) -> Range<u32> {
         let first = self.clusters.len() as u32;
         order_by_place(triangles);
         for members in triangles.chunks(CLUSTER_SIZE) {
-            self.clusters.push(Cluster::of(members));
+            self.clusters.push(Cluster::of(first_solid, members));
             self.bounds.push(members.iter().fold(members[0].bounds, |all, member| all.union(&member.bounds)));
         }
         first..self.clusters.len() as u32

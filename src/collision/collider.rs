@@ -1,6 +1,6 @@
 //! Turns a part into a Rapier collider, and into the solids that the trace clips against.
 
-use super::clusters::lid_of;
+use super::clusters::Triangle;
 use super::convex::triangle_planes;
 use super::solid::PlaneQuad;
 use super::{Bounds, Contents, Convex, Part, Shape};
@@ -14,6 +14,8 @@ use std::collections::HashMap;
 pub(super) struct Prepared {
     pub collider: ColliderBuilder,
     pub solids: Vec<PreparedSolid>,
+    /// Empty unless it is a mesh.
+    pub triangles: Vec<Triangle>,
 }
 
 pub(super) struct PreparedSolid {
@@ -21,8 +23,6 @@ pub(super) struct PreparedSolid {
     pub face_count: usize,
     /// Empty for a piece of an instance, whose planes are worked out when they are first needed.
     pub quads: Vec<PlaneQuad>,
-    /// Only a mesh's triangle has one.
-    pub lid: Option<PlaneQuad>,
 }
 
 /// Rapier's shape for each model that instances share, by the model's address.
@@ -48,24 +48,29 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
     match &part.shape {
         Shape::Convex(convex) => {
             let quads = quads_of(convex);
-            let solid = PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads, lid: None };
-            Some(Prepared { collider: ColliderBuilder::new(convex_collider(convex, true).raw), solids: vec![solid] })
+            let solid = PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads };
+            Some(Prepared {
+                collider: ColliderBuilder::new(convex_collider(convex, true).raw),
+                solids: vec![solid],
+                triangles: Vec::new(),
+            })
         }
         Shape::Mesh(mesh) => {
+            let mut indices = Vec::new();
             let mut triangles = Vec::new();
             let mut solids = Vec::new();
             for &triangle in &mesh.triangles {
                 let corners = mesh.corners(triangle);
                 let Some(planes) = triangle_planes(corners) else { continue };
                 let quads = PlaneQuad::pack(&planes).collect();
-                // A physics hull can be hit by a move that ends in front of all its planes, so its lid is blank.
-                let lid = Some(if part.is_physics_hull { PlaneQuad::of(&[]) } else { lid_of(&planes) });
-                triangles.push(triangle);
+                let bounds = Bounds::around(corners);
+                indices.push(triangle);
+                triangles.push(Triangle::new(solids.len(), bounds, &planes, part.is_physics_hull));
                 // Its faces are its front and its back.
-                solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads, lid });
+                solids.push(PreparedSolid { bounds, face_count: 2, quads });
             }
-            let collider = Collider::trimesh(mesh.vertices.clone(), triangles).ok()?;
-            Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids })
+            let collider = Collider::trimesh(mesh.vertices.clone(), indices).ok()?;
+            Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids, triangles })
         }
         Shape::Instance(instance) => {
             let pose = Pose::from_parts(instance.pose.shift, Quat::from_mat3(&instance.pose.rotation));
@@ -74,9 +79,8 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
                 bounds: instance.bounds_of(piece),
                 face_count: piece.faces.len(),
                 quads: Vec::new(),
-                lid: None,
             });
-            Some(Prepared { collider, solids: solids.collect() })
+            Some(Prepared { collider, solids: solids.collect(), triangles: Vec::new() })
         }
     }
 }

@@ -155,10 +155,13 @@ pub fn sin_cos_degrees(degrees: f32) -> (f32, f32) {
 pub fn rotation_from_angles(angles: Vec3) -> Mat3 {
     // Right angles come out exact, so that a turned box is still a box.
     let exact = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
-    let [(sp, cp), (sy, cy), (sr, cr)] = angles.to_array().map(|degrees| {
+    let sin_cos = |degrees: f32| {
         let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
         (exact(sin), exact(cos))
-    });
+    };
+    let (sp, cp) = sin_cos(angles.x);
+    let (sy, cy) = sin_cos(angles.y);
+    let (sr, cr) = sin_cos(angles.z);
     let yaw = Mat3::from_cols(Vec3::new(cy, sy, 0.0), Vec3::new(-sy, cy, 0.0), Vec3::Z);
     let pitch = Mat3::from_cols(Vec3::new(cp, 0.0, -sp), Vec3::Y, Vec3::new(sp, 0.0, cp));
     let roll = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cr, sr), Vec3::new(0.0, -sr, cr));

@@ -123,7 +123,7 @@ impl Glides {
         self.gliders[place].body
     }
 
-    /// `body` must have no parent, and no glide yet.
+    /// `body` must have no glide yet. If it has a parent, it may only turn.
     pub fn begin(&mut self, body: ActorId, glide: Glide) {
         self.slots[body.index()] = Some(self.gliders.len() as u32);
         self.gliders.push(Glider { body, glide, is_dozing: false });
@@ -149,10 +149,6 @@ impl Glides {
     }
 
     #[inline]
-    pub(super) fn is_dozing(&self, body: ActorId) -> bool {
-        self.slot(body).is_some_and(|slot| self.gliders[slot].is_dozing)
-    }
-
     pub(super) fn motion_if_dozing(&self, body: ActorId) -> Option<Motion> {
         let glider = &self.gliders[self.slot(body)?];
         if glider.is_dozing { Some(glider.glide.motion_at(self.tick_of(body))) } else { None }

@@ -1,7 +1,7 @@
 //! The solids around the player, kept from one search of the tree so that many ticks' traces can share it.
 
-use super::solid::FastBounds;
 use super::clusters::ClusterId;
+use super::solid::FastBounds;
 use super::world::Found;
 use super::{Bounds, Contents, SolidId, World};
 use arrayvec::ArrayVec;
@@ -21,12 +21,14 @@ const LARGEST_SWEEP: f32 = 256.0;
 #[derive(Clone, Debug)]
 pub struct Neighbourhood {
     region: FastBounds,
-    /// If this or `clusters` is full, the region is too crowded, and each sweep in it searches the tree by itself.
+    /// Whether the region holds more than the lists can. Each sweep in it then searches the tree by itself.
+    is_crowded: bool,
     solids: ArrayVec<SolidId, MOST_SOLIDS>,
     /// How many of them stop the player. Those come first.
     obstacles: usize,
     /// All that they are made of.
     contents: Contents,
+    /// Those with the highest tops come first.
     clusters: ArrayVec<ClusterId, MOST_CLUSTERS>,
     cluster_contents: Contents,
     /// 0 until the first sweep. That may well be the only one, so it searches the tree by itself.
@@ -37,6 +39,7 @@ impl Default for Neighbourhood {
     fn default() -> Self {
         Self {
             region: Bounds::EMPTY.into(),
+            is_crowded: false,
             solids: ArrayVec::new(),
             obstacles: 0,
             contents: Contents::empty(),
@@ -62,7 +65,7 @@ impl Neighbourhood {
             return None;
         }
         let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
-        if !is_covered || self.solids.is_full() || self.clusters.is_full() {
+        if !is_covered || self.is_crowded {
             return None;
         }
         let solids = match mask {
@@ -96,6 +99,9 @@ impl Neighbourhood {
                 self.cluster_contents |= world.contents_of(world.clusters.get(cluster).solids[0]);
             }
         });
+        self.is_crowded = self.solids.is_full() || self.clusters.is_full();
+        let top = |cluster: &ClusterId| world.clusters.bounds(*cluster).max.z;
+        self.clusters.sort_unstable_by(|a, b| top(b).total_cmp(&top(a)));
         let scale = match self.solids.len() + self.clusters.len() {
             0..=8 => 1.5,
             9..=16 => 1.0,

@@ -2,7 +2,7 @@
 //!
 //! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
-use super::clusters::ClusterId;
+use super::clusters::{ClusterId, Probe};
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
 use super::world::Found;
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, SolidId, World};
@@ -58,17 +58,24 @@ struct Overlap {
     normal: Vec3,
 }
 
-/// What to search for.
+/// The hit that a solid must beat to matter to a query. Of two hits at once, that on the first solid in the map counts.
 #[derive(Clone, Copy)]
-struct Query<'a> {
-    sweep: &'a Sweep,
-    mask: Contents,
-    /// Whether a triangle may be passed over if this very sweep stays in front of its lid.
-    trusts_lids: bool,
+struct Cutoff {
+    fraction: f32,
+    solid: SolidId,
 }
 
-/// The fraction of a sweep that matters to a query that is not after the nearest hit.
-const WHOLE_SWEEP: f32 = 1.0;
+impl Cutoff {
+    /// For a query to which the whole sweep matters.
+    const NONE: Self = Self { fraction: 1.0, solid: SolidId::new(0) };
+}
+
+/// The sides from which a sweep can meet a displacement.
+#[derive(Clone, Copy, PartialEq)]
+enum Sides {
+    Front,
+    Both,
+}
 
 pub struct Scene<'a> {
     pub world: &'a World,
@@ -105,7 +112,9 @@ impl Scene<'_> {
     fn find_nearest(&mut self, sweep: &Sweep, mask: Contents, nearest: &mut Nearest) {
         let world = self.world;
         self.search(
-            Query { sweep, mask, trusts_lids: true },
+            sweep,
+            mask,
+            Sides::Front,
             #[inline(always)]
             |index, solid, sweep, _| {
                 match sweep.clip(world.quads(solid), solid.is_physics_hull) {
@@ -124,7 +133,7 @@ impl Scene<'_> {
                         }
                     }
                 }
-                nearest.fraction
+                Cutoff { fraction: nearest.fraction, solid: nearest.solid }
             },
         );
     }
@@ -144,13 +153,13 @@ impl Scene<'_> {
     fn starts_in_solid(&mut self, sweep: &Sweep, movement: Vec3A) -> bool {
         let world = self.world;
         let mut blocked = false;
-        self.search(
-            Query { sweep, mask: Contents::SOLID, trusts_lids: true },
+        self.visit(
+            sweep,
+            Contents::SOLID,
             #[inline(always)]
             |_, solid, sweep, _| {
                 let quads = world.quads(solid);
                 blocked |= sweep.starts_inside(quads) && !solid.lets_through(quads, movement);
-                WHOLE_SWEEP
             },
         );
         blocked
@@ -245,19 +254,26 @@ impl Scene<'_> {
     #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>)) {
         self.search(
-            Query { sweep, mask, trusts_lids: false },
+            sweep,
+            mask,
+            Sides::Both,
             #[inline(always)]
             |index, solid, sweep, pose| {
                 test(index, solid, sweep, pose);
-                WHOLE_SWEEP
+                Cutoff::NONE
             },
         );
     }
 
-    /// The same, where `test` returns the fraction of the sweep that still matters. What lies past it may be left out.
+    /// The same, where `test` returns the hit to beat. Solids that cannot beat it may be left out.
     #[inline(always)]
-    fn search(&mut self, query: Query, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> f32) {
-        let Query { sweep, mask, .. } = query;
+    fn search(
+        &mut self,
+        sweep: &Sweep,
+        mask: Contents,
+        sides: Sides,
+        mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> Cutoff,
+    ) {
         let world = self.world;
         let bodies = self.bodies;
         let region = sweep.bounds();
@@ -270,10 +286,10 @@ impl Scene<'_> {
                     }
                 }
                 if !clusters.is_empty() {
-                    visit_clusters(world, bodies, clusters, query, &mut test);
+                    visit_clusters(world, bodies, clusters, sweep, mask, sides, &mut test);
                 }
             }
-            None => self.visit_along(query, &mut test),
+            None => self.visit_along(sweep, mask, sides, &mut test),
         }
         if bodies.any_moved() && bodies.may_have_moved_into(&with_any_turn(sweep)) {
             self.visit_moved(sweep, mask, &mut test);
@@ -281,8 +297,7 @@ impl Scene<'_> {
     }
 
     #[inline(never)]
-    fn visit_along(&self, query: Query, test: &mut Test<'_>) {
-        let Query { sweep, mask, .. } = query;
+    fn visit_along(&self, sweep: &Sweep, mask: Contents, sides: Sides, test: &mut Test<'_>) {
         let region = sweep.bounds();
         self.world.search_along(sweep, |found| match found {
             Found::Solid(index) => {
@@ -291,7 +306,7 @@ impl Scene<'_> {
                     test(index, solid, sweep, None);
                 }
             }
-            Found::Cluster(cluster) => visit_clusters(self.world, self.bodies, &[cluster], query, test),
+            Found::Cluster(cluster) => visit_clusters(self.world, self.bodies, &[cluster], sweep, mask, sides, test),
         });
     }
 
@@ -310,32 +325,49 @@ impl Scene<'_> {
     }
 }
 
-/// Out of line, so that a trace among brushes alone keeps its vectors in registers.
+/// `clusters` are in order of their tops, highest first. It is out of line so that a trace among brushes stays small.
 #[inline(never)]
-fn visit_clusters(world: &World, bodies: &Bodies, clusters: &[ClusterId], query: Query, test: &mut Test<'_>) {
-    // A copy, which `test` cannot change, stays in registers.
-    let sweep = *query.sweep;
-    let mut region = sweep.bounds();
-    let mut fraction = WHOLE_SWEEP;
+fn visit_clusters(
+    world: &World,
+    bodies: &Bodies,
+    clusters: &[ClusterId],
+    sweep: &Sweep,
+    mask: Contents,
+    sides: Sides,
+    test: &mut Test<'_>,
+) {
+    let passage = if sides == Sides::Front { sweep.end - sweep.start } else { Vec3A::ZERO };
+    let mut probe = Probe::whole(sweep);
+    let mut cutoff = Cutoff::NONE;
     for &id in clusters {
-        if !world.clusters.bounds(id).overlaps(&region) {
+        let bounds = world.clusters.bounds(id);
+        if bounds.max.z < probe.region.min.z {
+            break;
+        }
+        if !bounds.overlaps(&probe.region) {
             continue;
         }
         let cluster = world.clusters.get(id);
-        for place in cluster.overlapping(&region) {
-            if query.trusts_lids && sweep.stays_in_front(&cluster.lids[place], fraction) {
+        for place in cluster.candidates(&probe.region, passage) {
+            let lid = &cluster.lids[place];
+            if probe.is_clear_of(lid) {
                 continue;
             }
             let index = cluster.solids[place];
-            let solid = &world.solids[index.index()];
-            if !is_present_and_unmoved(solid, bodies, query.mask) {
+            // On level ground, every triangle under the hull is hit at once.
+            let loses_a_tie = cutoff.fraction < 1.0 && index > cutoff.solid;
+            if loses_a_tie && sweep.enters_no_sooner(lid, cutoff.fraction) {
                 continue;
             }
-            let still_matters = test(index, solid, query.sweep, None);
-            if still_matters < fraction {
-                fraction = still_matters;
-                region = sweep.bounds_until(fraction).intersection(&region);
+            let solid = &world.solids[index.index()];
+            if !is_present_and_unmoved(solid, bodies, mask) {
+                continue;
             }
+            let to_beat = test(index, solid, sweep, None);
+            if to_beat.fraction < cutoff.fraction {
+                probe = Probe::until(sweep, to_beat.fraction);
+            }
+            cutoff = to_beat;
         }
     }
 }
@@ -346,7 +378,7 @@ fn with_any_turn(sweep: &Sweep) -> FastBounds {
     sweep.bounds().grown(sweep.reach.element_sum())
 }
 
-type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> f32 + 'a;
+type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> Cutoff + 'a;
 
 /// Whether a solid has one of the contents in `mask`, is switched on, and is still where the search tree has it.
 #[inline]

@@ -7,7 +7,7 @@ use wide::{CmpGe, CmpGt, f32x4};
 /// A hit stops the hull this far off the surface.
 pub const SURFACE_GAP: f32 = 1.0 / 32.0;
 /// More than the rounding error of any coordinate in a map.
-const ROUNDING_ROOM: f32 = 0.125;
+pub(super) const ROUNDING_ROOM: f32 = 0.125;
 
 bitflags::bitflags! {
     /// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
@@ -55,12 +55,18 @@ impl PlaneQuad {
         Plane { normal: Vec3::new(pick(x), pick(y), pick(z)), dist: pick(&self.dist) }
     }
 
+    /// How far a vector goes along each normal.
+    #[inline(always)]
+    pub fn along(&self, vector: &[f32x4; 3]) -> f32x4 {
+        Self::dot(self.normal, vector)
+    }
+
     fn dot(normal: [f32x4; 3], vector: &[f32x4; 3]) -> f32x4 {
         normal[0] * vector[0] + normal[1] * vector[1] + normal[2] * vector[2]
     }
 
     /// The planes' distances once pushed out by a hull's reach.
-    fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
+    pub fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
         let [x, y, z] = self.normal;
         self.dist + Self::dot([x.abs(), y.abs(), z.abs()], reach)
     }
@@ -85,10 +91,6 @@ impl FastBounds {
 
     pub fn grown(&self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
-    }
-
-    pub fn intersection(&self, other: &Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     pub fn union(&self, other: &Self) -> Self {
@@ -155,7 +157,7 @@ pub struct Span {
 }
 
 /// Written without `array::map`, which is not always inlined and then makes a tick a fifth slower.
-fn splat(vector: Vec3A) -> [f32x4; 3] {
+pub(super) fn splat(vector: Vec3A) -> [f32x4; 3] {
     [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }
 
@@ -166,10 +168,9 @@ impl Sweep {
         FastBounds { min: self.start.min(self.end) - margin, max: self.start.max(self.end) + margin }
     }
 
-    /// Covers all that can stop the sweep at `fraction` or before.
-    pub fn bounds_until(&self, fraction: f32) -> FastBounds {
-        let end = self.start + (self.end - self.start) * fraction;
-        Self { end, ..*self }.bounds().grown(SURFACE_GAP)
+    /// The part of the sweep up to `fraction`.
+    pub fn until(&self, fraction: f32) -> Self {
+        Self { end: self.start + (self.end - self.start) * fraction, ..*self }
     }
 
     #[inline(always)]
@@ -239,18 +240,16 @@ impl Sweep {
         if enter <= exit { Some(Span { enter, exit, ends_inside }) } else { None }
     }
 
-    /// Whether the sweep is in front of one of four planes from its start until past `fraction`. If so,
-    /// [`clip`](Self::clip), which does the same sums, gives a miss or a later hit for a brush with those planes.
+    /// Whether the sweep comes to one of four planes from the front, at `fraction` or later. If so,
+    /// [`clip`](Self::clip), which does the same sums, gives no earlier hit for a brush with those planes.
     #[inline(always)]
-    pub fn stays_in_front(&self, quad: &PlaneQuad, fraction: f32) -> bool {
-        /// Covers the rounding of a product here, where `clip` has a quotient.
-        const A_LITTLE_MORE: f32 = 1.00001;
+    pub fn enters_no_sooner(&self, quad: &PlaneQuad, fraction: f32) -> bool {
         let pushed = quad.pushed(&splat(self.reach));
         let start_clearance = PlaneQuad::dot(quad.normal, &splat(self.start)) - pushed;
         let end_clearance = PlaneQuad::dot(quad.normal, &splat(self.end)) - pushed;
-        let approach = (start_clearance - end_clearance) * f32x4::splat(fraction * A_LITTLE_MORE);
-        let stops_later = (start_clearance - f32x4::splat(SURFACE_GAP)).cmp_gt(approach);
-        (start_clearance.cmp_gt(f32x4::ZERO) & (end_clearance.cmp_gt(f32x4::ZERO) | stops_later)).any()
+        let distance_to_stop = (start_clearance - f32x4::splat(SURFACE_GAP)).fast_max(f32x4::ZERO);
+        let crossing = distance_to_stop / (start_clearance - end_clearance);
+        (start_clearance.cmp_gt(f32x4::ZERO) & crossing.cmp_ge(f32x4::splat(fraction))).any()
     }
 
     /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.

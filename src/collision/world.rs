@@ -1,8 +1,8 @@
 //! The fixed geometry of a map: Rapier colliders in a Rapier tree, beside the planes that the trace clips against.
 
+use super::clusters::{ClusterId, Clusters};
 use super::collider::{Prepared, PreparedSolid, SharedShapes, prepare, quads_of};
 use super::solid::{FastBounds, PlaneQuad, Solid, Sweep};
-use super::clusters::{ClusterId, Clusters, Triangle};
 use super::{ActorId, Bounds, Contents, EntityId, Part, Plane, Shape, SolidId};
 use bevy::math::{Vec3, Vec3A};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
@@ -16,9 +16,13 @@ use std::sync::OnceLock;
 /// The solids that one collider stands for.
 enum Member {
     Convex(SolidId),
-    Mesh { clusters: Range<u32> },
+    Mesh {
+        clusters: Range<u32>,
+    },
     /// A solid for each of its pieces, in their order.
-    Instance { first_solid: usize },
+    Instance {
+        first_solid: usize,
+    },
 }
 
 /// What a search of the tree comes upon.
@@ -80,14 +84,10 @@ impl World {
         world
     }
 
-    fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, prepared: Prepared) {
+    fn add(&mut self, part: &Part, part_index: u32, body: Option<ActorId>, mut prepared: Prepared) {
         let first_solid = self.solids.len();
         let is_mesh = matches!(part.shape, Shape::Mesh(_));
-        let mut triangles = Vec::new();
-        for (index, PreparedSolid { bounds, face_count, quads, lid }) in (0..).zip(prepared.solids) {
-            if let Some(lid) = lid {
-                triangles.push(Triangle { solid: SolidId::new(self.solids.len()), bounds: bounds.into(), lid });
-            }
+        for (index, PreparedSolid { bounds, face_count, quads }) in (0..).zip(prepared.solids) {
             let quad_count = quads.len();
             let first_quad = if quads.is_empty() { self.late_pieces.len() } else { self.quads.len() };
             if quads.is_empty() {
@@ -111,7 +111,7 @@ impl World {
         self.colliders.insert(collider);
         self.members.push(match part.shape {
             Shape::Convex(_) => Member::Convex(SolidId::new(first_solid)),
-            Shape::Mesh(_) => Member::Mesh { clusters: self.clusters.add_mesh(&mut triangles) },
+            Shape::Mesh(_) => Member::Mesh { clusters: self.clusters.add_mesh(first_solid, &mut prepared.triangles) },
             Shape::Instance(_) => Member::Instance { first_solid },
         });
     }
@@ -240,7 +240,9 @@ impl World {
     ) {
         match &self.members[leaf as usize] {
             Member::Convex(solid) => visit(Found::Solid(*solid)),
-            Member::Mesh { clusters } => self.clusters.search(clusters.clone(), test, |cluster| visit(Found::Cluster(cluster))),
+            Member::Mesh { clusters } => {
+                self.clusters.search(clusters.clone(), test, |cluster| visit(Found::Cluster(cluster)))
+            }
             Member::Instance { first_solid } => {
                 self.search_pieces(leaf, region, |piece| visit(Found::Solid(SolidId::new(first_solid + piece))));
             }

@@ -1,6 +1,6 @@
 //! Movers in steady motion, which cost nothing while the player is far away.
 //!
-//! A mover with no parent follows a [`Glide`] for as long as nothing disturbs it, whether the player is near or not, so
+//! A mover follows a [`Glide`] for as long as nothing disturbs it, whether the player is near or not, so
 //! where it is never depends on where they have been. While the whole glide is out of focus, the mover *dozes*: it is
 //! not stepped, and its `ActorState` is out of date until it is woken.
 
@@ -14,8 +14,10 @@ use crate::game::program::{Actor, Behaviour, Mover, MoverKind, Travel};
 /// A glide of fewer ticks saves less than it costs to begin.
 const SHORTEST_GLIDE: u64 = 4;
 
+/// Of movers with a parent, only a rotating brush can: it stays in one place on its parent, so its bounds are known.
 pub(super) fn can_glide(actor: &Actor) -> bool {
-    actor.parent.is_none() && matches!(actor.behaviour, Behaviour::Mover(_))
+    let Behaviour::Mover(mover) = &actor.behaviour else { return false };
+    actor.parent.is_none() || matches!(mover.kind, MoverKind::Rotating(_))
 }
 
 pub(super) fn path_of(travel: Travel) -> GlidePath {
@@ -103,12 +105,19 @@ impl MapLogic<'_> {
         }
     }
 
-    /// Wakes the mover that `actor` is or hangs from, if it dozes. It goes on with the same glide.
-    pub(super) fn wake_root_of(&mut self, actor: ActorId) {
-        let Some(root) = self.entities.bodies.dozing_root_of(actor) else { return };
-        let (glide, tick) = self.entities.bodies.wake(root);
-        *self.actor(root) = self.actor(root).after_glide(&glide, tick);
-        self.entities.awake.insert(root);
+    /// Wakes an actor and all that it hangs from.
+    pub(super) fn wake_with_ancestors(&mut self, actor: ActorId) {
+        for ancestor in self.program.ancestry(actor) {
+            self.wake(ancestor);
+        }
+    }
+
+    /// Brings a dozing mover up to date, and has it stepped again. It goes on with the same glide.
+    #[inline]
+    pub(super) fn wake(&mut self, actor: ActorId) {
+        let Some((glide, tick)) = self.entities.bodies.wake(actor) else { return };
+        *self.actor(actor) = self.actor(actor).after_glide(&glide, tick);
+        self.entities.awake.insert(actor);
     }
 
     /// Wakes the movers whose glides have run out. If the length of a tick has changed, that is all of them.
@@ -120,7 +129,7 @@ impl MapLogic<'_> {
             self.end_glides_of(|_| true);
         }
         while let Some(actor) = self.entities.bodies.glides.next_overdue() {
-            self.wake_root_of(actor);
+            self.wake(actor);
         }
     }
 
@@ -135,7 +144,7 @@ impl MapLogic<'_> {
 
     fn end_glide(&mut self, actor: ActorId) {
         if self.entities.bodies.glides.of(actor).is_some() {
-            self.wake_root_of(actor);
+            self.wake(actor);
             self.entities.bodies.glides.end(actor);
         }
     }

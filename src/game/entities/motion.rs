@@ -14,13 +14,18 @@ const PUSH_FACTORS: [f32; 4] = [1.0, 1.5, 2.0, 4.0];
 impl MapLogic<'_> {
     /// Works out the pose of an actor and of its children.
     pub(super) fn update_pose(&mut self, actor: ActorId) {
-        // A pose that is worked out now would not follow a parent that dozes.
-        self.wake_root_of(actor);
+        // A pose that is worked out now would not follow a mover that dozes.
+        self.wake_with_ancestors(actor);
+        self.pose_with_children(actor);
+    }
+
+    fn pose_with_children(&mut self, actor: ActorId) {
         let ActorState { own, offset, .. } = *self.actor(actor);
         let motion = self.motion_of(actor, &own, offset);
         self.entities.bodies.set_motion(actor, motion);
         for &child in &self.program.actors[actor.index()].children {
-            self.update_pose(child);
+            self.wake(child);
+            self.pose_with_children(child);
         }
     }
 
@@ -45,7 +50,7 @@ impl MapLogic<'_> {
         let needed = player.hull().at(player.origin).grown(Vec3::splat(AT_REST + travel));
         if entities.bodies.focus_on(needed) {
             for place in 0..self.entities.bodies.in_focus().len() {
-                self.wake_root_of(self.entities.bodies.in_focus()[place]);
+                self.wake_with_ancestors(self.entities.bodies.in_focus()[place]);
             }
         }
     }
