@@ -1,6 +1,7 @@
 //! Map entities, each on a small map of its own, and then on real maps.
 
 mod classes;
+mod far_movers;
 mod logic;
 mod movers;
 mod outputs;

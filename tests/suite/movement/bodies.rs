@@ -1,10 +1,10 @@
-//! Moved bodies and shared props, beside the plain way of working each out.
+//! Moved bodies, shared props and clustered triangles, beside the plain way of working each out.
 
 use crate::movement::trace::point;
 use std::sync::Arc;
 use wishdir::collision::{
-    ActorId, Bodies, Bounds, Convex, EntityId, Instance, Motion, Mount, Neighbourhood, Part, Pose, Scene, Shape, Vec3,
-    World, rotation_from_angles,
+    ActorId, Bodies, Bounds, Convex, EntityId, Instance, Motion, Mount, Neighbourhood, Part, Pose, Scene, Shape,
+    TriangleMesh, Vec3, World, rotation_from_angles,
 };
 use wishdir::game::Random;
 use wishdir::movement::STANDING_HULL;
@@ -89,6 +89,66 @@ fn props_that_share_a_model_stop_a_trace_bit_for_bit_as_those_placed_in_full() {
         });
         assert_eq!(ours, expected);
         hits += usize::from(ours.hit.is_some());
+    }
+    assert!(hits > 500, "{hits}");
+}
+
+/// Small triangles in terraces, so that a hull is over dozens of them, and many are hit at once.
+fn rough_ground(random: &mut Random, corner: Vec3) -> TriangleMesh {
+    const SIDE: u32 = 25;
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
+    for row in 0..SIDE {
+        for column in 0..SIDE {
+            let bump = if random.below(6) == 0 { random.between(-6.0, 1.0) } else { 0.0 };
+            vertices.push(corner + Vec3::new(column as f32 * 5.0, row as f32 * 5.0, (row / 8) as f32 * 3.0 + bump));
+            if row > 0 && column > 0 {
+                let last = row * SIDE + column;
+                triangles.push([last, last - 1, last - SIDE]);
+                triangles.push([last - 1, last - SIDE - 1, last - SIDE]);
+            }
+        }
+    }
+    TriangleMesh { vertices, triangles }
+}
+
+#[test]
+fn a_trace_among_small_triangles_ends_bit_for_bit_as_if_each_were_clipped() {
+    let random = &mut Random::new(7);
+    let mut hits = 0;
+    for corner in [Vec3::splat(10.0), Vec3::new(-15_000.0, 14_000.0, 9_000.0)] {
+        let ground =
+            Part { entity: Some(EntityId::new(0)), ..Part::solid(0, Shape::Mesh(rough_ground(random, corner))) };
+        let body = ActorId::new(0);
+        let world = World::new(vec![ground], |_| Some(body));
+        let rotation = Pose::HOME.rotation;
+        let mount = Mount { origin: corner, angles: Vec3::ZERO, rotation, parent: None, children: Vec::new() };
+        let fixed = Bodies::new(&world, vec![mount]);
+        // A moved body's solids are tested one by one. This move is too small to change any coordinate.
+        let mut one_by_one = fixed.clone();
+        one_by_one.set_motion(body, Motion { turn: None, shift: Vec3::X * 1e-30 });
+        let near = &mut Neighbourhood::default();
+        let mut start = corner;
+        for step in 0..1500 {
+            if step % 15 == 0 {
+                start = corner + Vec3::new(60.0, 60.0, 12.0) + point(random, 60.0) * Vec3::new(1.0, 1.0, 0.3);
+            }
+            let ways = [
+                Vec3::NEG_Z * 20.0,
+                Vec3::NEG_Z * 2.0,
+                Vec3::Z * 2.0,
+                point(random, 5.0).with_z(0.0),
+                point(random, 30.0),
+            ];
+            let end = start + ways[random.below(ways.len())];
+            let mut ours = Scene { world: &world, bodies: &fixed, near };
+            let mut plain = Scene { world: &world, bodies: &one_by_one, near: &mut Neighbourhood::default() };
+            let trace = ours.trace(STANDING_HULL, start, end);
+            assert_eq!(trace, plain.trace(STANDING_HULL, start, end));
+            assert_eq!(ours.is_blocked(STANDING_HULL, end), plain.is_blocked(STANDING_HULL, end));
+            hits += usize::from(trace.hit.is_some());
+            start = trace.end;
+        }
     }
     assert!(hits > 500, "{hits}");
 }
