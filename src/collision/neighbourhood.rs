@@ -60,10 +60,6 @@ impl Neighbourhood {
         heading: Vec3A,
         mask: Contents,
     ) -> Option<(&[SolidId], &[ClusterId])> {
-        if self.margin == 0.0 {
-            self.margin = WIDEST_MARGIN;
-            return None;
-        }
         let is_covered = self.region.encloses(needed) || self.refill(world, needed, heading);
         if !is_covered || self.is_crowded {
             return None;
@@ -77,9 +73,14 @@ impl Neighbourhood {
         Some((solids, clusters))
     }
 
-    /// Searches the tree around `needed`, and farthest along `heading`. Returns false if `needed` is too large.
+    /// Searches the tree around `needed`, and farthest along `heading`.
+    /// Returns false if the sweep is the first, or too large.
     #[inline(never)]
     fn refill(&mut self, world: &World, needed: &FastBounds, heading: Vec3A) -> bool {
+        if self.margin == 0.0 {
+            self.margin = WIDEST_MARGIN;
+            return false;
+        }
         if (needed.max - needed.min).max_element() > LARGEST_SWEEP {
             return false;
         }

@@ -183,6 +183,7 @@ impl Scene<'_> {
 
     /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane
     /// whose normal's Z is at least `level`.
+    #[inline(always)]
     pub fn may_meet_level_plane(&mut self, hull: Hull, start: Vec3, end: Vec3, level: f32) -> bool {
         let world = self.world;
         let mut found = false;
@@ -243,6 +244,7 @@ impl Scene<'_> {
     }
 
     /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.
+    #[inline(always)]
     pub fn may_contain(&mut self, bounds: Bounds, mask: Contents) -> bool {
         let hull = Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 };
         let mut found = false;
@@ -258,7 +260,7 @@ impl Scene<'_> {
             mask,
             Sides::Both,
             #[inline(always)]
-            |index, solid, sweep, pose| {
+            move |index, solid, sweep, pose| {
                 test(index, solid, sweep, pose);
                 Cutoff::NONE
             },
