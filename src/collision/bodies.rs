@@ -281,7 +281,7 @@ impl Bodies {
         &self.in_focus
     }
 
-    /// If a body dozes, leaves it where the clock has it, and returns its glide and the tick to which it has followed it.
+    /// If a body dozes, leaves it where the clock has it. Returns its glide, and the tick that it has got to.
     #[inline]
     pub fn wake(&mut self, body: ActorId) -> Option<(Glide, u64)> {
         let motion = self.glides.motion_if_dozing(body)?;

@@ -1,8 +1,8 @@
 //! A mesh's triangles in clusters of eight neighbours, so that a hull among hundreds of small ones clips only a few.
 //!
-//! A cluster is passed over by its bounds, then its triangles by theirs, all at once, and then each by its *lid*: copies
-//! of the four of its planes that face most nearly up. A hull on top of a mesh is clear of nearly every triangle below
-//! it by one of those.
+//! A cluster is passed over by its bounds, then its triangles by theirs, all at once, and then each by its *lid*:
+//! copies of the four of its planes that face most nearly up. A hull on top of a mesh is clear of nearly every triangle
+//! below it by one of those.
 
 use super::solid::{FastBounds, PlaneQuad, ROUNDING_ROOM, SURFACE_GAP, Sweep, splat};
 use super::{Bounds, Plane, SolidId};

@@ -187,7 +187,7 @@ impl World {
         self.search(region, |bounds| bounds.overlaps(region), visit);
     }
 
-    /// Visits every solid and cluster whose bounds a sweep crosses: for a long diagonal one, far fewer than its box holds.
+    /// Visits every solid and cluster whose bounds a sweep crosses. A long diagonal one's box holds far more.
     pub(super) fn search_along(&self, sweep: &Sweep, visit: impl FnMut(Found)) {
         /// The box of a shorter sweep holds little more than the sweep does.
         const SHORT: f32 = 64.0;
