@@ -1,5 +1,6 @@
 //! Turns a part into a Rapier collider, and into the solids that the trace clips against.
 
+use super::clusters::Triangle;
 use super::convex::triangle_planes;
 use super::solid::PlaneQuad;
 use super::{Bounds, Contents, Convex, Part, Shape};
@@ -13,6 +14,8 @@ use std::collections::HashMap;
 pub(super) struct Prepared {
     pub collider: ColliderBuilder,
     pub solids: Vec<PreparedSolid>,
+    /// Empty unless it is a mesh.
+    pub triangles: Vec<Triangle>,
 }
 
 pub(super) struct PreparedSolid {
@@ -44,23 +47,30 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
     }
     match &part.shape {
         Shape::Convex(convex) => {
-            let solid =
-                PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads: quads_of(convex) };
-            Some(Prepared { collider: ColliderBuilder::new(convex_collider(convex, true).raw), solids: vec![solid] })
+            let quads = quads_of(convex);
+            let solid = PreparedSolid { bounds: convex.bounds, face_count: convex.faces.len(), quads };
+            Some(Prepared {
+                collider: ColliderBuilder::new(convex_collider(convex, true).raw),
+                solids: vec![solid],
+                triangles: Vec::new(),
+            })
         }
         Shape::Mesh(mesh) => {
+            let mut indices = Vec::new();
             let mut triangles = Vec::new();
             let mut solids = Vec::new();
             for &triangle in &mesh.triangles {
                 let corners = mesh.corners(triangle);
                 let Some(planes) = triangle_planes(corners) else { continue };
                 let quads = PlaneQuad::pack(&planes).collect();
-                triangles.push(triangle);
+                let bounds = Bounds::around(corners);
+                indices.push(triangle);
+                triangles.push(Triangle::new(solids.len(), bounds, &planes, part.is_physics_hull));
                 // Its faces are its front and its back.
-                solids.push(PreparedSolid { bounds: Bounds::around(corners), face_count: 2, quads });
+                solids.push(PreparedSolid { bounds, face_count: 2, quads });
             }
-            let collider = Collider::trimesh(mesh.vertices.clone(), triangles).ok()?;
-            Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids })
+            let collider = Collider::trimesh(mesh.vertices.clone(), indices).ok()?;
+            Some(Prepared { collider: ColliderBuilder::new(collider.raw), solids, triangles })
         }
         Shape::Instance(instance) => {
             let pose = Pose::from_parts(instance.pose.shift, Quat::from_mat3(&instance.pose.rotation));
@@ -70,7 +80,7 @@ pub(super) fn prepare(part: &Part, shared: &SharedShapes) -> Option<Prepared> {
                 face_count: piece.faces.len(),
                 quads: Vec::new(),
             });
-            Some(Prepared { collider, solids: solids.collect() })
+            Some(Prepared { collider, solids: solids.collect(), triangles: Vec::new() })
         }
     }
 }

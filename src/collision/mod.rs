@@ -1,9 +1,11 @@
 //! Convex solids, the world of them, and the exact hull trace. Rapier holds and searches the geometry.
 
 mod bodies;
+mod clusters;
 mod collider;
 mod convex;
 mod geometry;
+mod glide;
 mod ids;
 mod instance;
 mod mount;
@@ -20,6 +22,7 @@ pub use convex::Convex;
 pub(crate) use convex::ShapeError;
 pub(crate) use geometry::sin_cos_degrees;
 pub use geometry::{Bounds, Hull, Plane, Pose, rotation_from_angles};
+pub use glide::{Glide, GlidePath, Glides};
 pub use ids::{ActorId, EntityId, SolidId};
 pub use instance::Instance;
 pub use mount::{Motion, Mount};

@@ -2,7 +2,9 @@
 //!
 //! The queries' wrappers are always inlined: passing their vectors through memory makes a tick a fifth slower.
 
+use super::clusters::{ClusterId, Probe};
 use super::solid::{Clip, FastBounds, Solid, Span, Sweep};
+use super::world::Found;
 use super::{Bodies, Bounds, Contents, Hull, Neighbourhood, Pose, SolidId, World};
 use bevy::math::{Vec3, Vec3A};
 
@@ -56,6 +58,25 @@ struct Overlap {
     normal: Vec3,
 }
 
+/// The hit that a solid must beat to matter to a query. Of two hits at once, that on the first solid in the map counts.
+#[derive(Clone, Copy)]
+struct Cutoff {
+    fraction: f32,
+    solid: SolidId,
+}
+
+impl Cutoff {
+    /// For a query to which the whole sweep matters.
+    const NONE: Self = Self { fraction: 1.0, solid: SolidId::new(0) };
+}
+
+/// The sides from which a sweep can meet a displacement.
+#[derive(Clone, Copy, PartialEq)]
+enum Sides {
+    Front,
+    Both,
+}
+
 pub struct Scene<'a> {
     pub world: &'a World,
     pub bodies: &'a Bodies,
@@ -90,25 +111,29 @@ impl Scene<'_> {
 
     fn find_nearest(&mut self, sweep: &Sweep, mask: Contents, nearest: &mut Nearest) {
         let world = self.world;
-        self.visit(
+        self.search(
             sweep,
             mask,
+            Sides::Front,
             #[inline(always)]
-            |index, solid, sweep, _| match sweep.clip(world.quads(solid), solid.is_physics_hull) {
-                Clip::Miss => {}
-                _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
-                Clip::Leaves => nearest.start_solid = true,
-                Clip::StaysInside => {
-                    nearest.start_solid = true;
-                    nearest.all_solid = true;
-                }
-                Clip::Enters { fraction, plane } => {
-                    if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
-                        nearest.fraction = fraction;
-                        nearest.solid = index;
-                        nearest.plane = plane;
+            |index, solid, sweep, _| {
+                match sweep.clip(world.quads(solid), solid.is_physics_hull) {
+                    Clip::Miss => {}
+                    _ if solid.lets_through(world.quads(solid), sweep.end - sweep.start) => {}
+                    Clip::Leaves => nearest.start_solid = true,
+                    Clip::StaysInside => {
+                        nearest.start_solid = true;
+                        nearest.all_solid = true;
+                    }
+                    Clip::Enters { fraction, plane } => {
+                        if fraction < nearest.fraction || (fraction == nearest.fraction && index < nearest.solid) {
+                            nearest.fraction = fraction;
+                            nearest.solid = index;
+                            nearest.plane = plane;
+                        }
                     }
                 }
+                Cutoff { fraction: nearest.fraction, solid: nearest.solid }
             },
         );
     }
@@ -158,6 +183,7 @@ impl Scene<'_> {
 
     /// A quick test that errs towards yes: whether any upright slice of the hull, swept by itself, may hit a plane
     /// whose normal's Z is at least `level`.
+    #[inline(always)]
     pub fn may_meet_level_plane(&mut self, hull: Hull, start: Vec3, end: Vec3, level: f32) -> bool {
         let world = self.world;
         let mut found = false;
@@ -218,6 +244,7 @@ impl Scene<'_> {
     }
 
     /// A quick test that errs towards yes: whether any of the contents in `mask` may be within `bounds`.
+    #[inline(always)]
     pub fn may_contain(&mut self, bounds: Bounds, mask: Contents) -> bool {
         let hull = Hull { centre: Vec3::ZERO, reach: bounds.size() * 0.5 };
         let mut found = false;
@@ -228,19 +255,43 @@ impl Scene<'_> {
     /// Calls `test` on each solid that a sweep may meet, with the sweep in that solid's own frame.
     #[inline(always)]
     fn visit(&mut self, sweep: &Sweep, mask: Contents, mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>)) {
+        self.search(
+            sweep,
+            mask,
+            Sides::Both,
+            #[inline(always)]
+            move |index, solid, sweep, pose| {
+                test(index, solid, sweep, pose);
+                Cutoff::NONE
+            },
+        );
+    }
+
+    /// The same, where `test` returns the hit to beat. Solids that cannot beat it may be left out.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        sweep: &Sweep,
+        mask: Contents,
+        sides: Sides,
+        mut test: impl FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> Cutoff,
+    ) {
         let world = self.world;
         let bodies = self.bodies;
         let region = sweep.bounds();
         match self.near.covering(world, &region, sweep.end - sweep.start, mask) {
-            Some(solids) => {
+            Some((solids, clusters)) => {
                 for &index in solids {
                     let solid = &world.solids[index.index()];
                     if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, bodies, mask) {
                         test(index, solid, sweep, None);
                     }
                 }
+                if !clusters.is_empty() {
+                    visit_clusters(world, bodies, clusters, sweep, mask, sides, &mut test);
+                }
             }
-            None => self.visit_along(sweep, mask, &mut test),
+            None => self.visit_along(sweep, mask, sides, &mut test),
         }
         if bodies.any_moved() && bodies.may_have_moved_into(&with_any_turn(sweep)) {
             self.visit_moved(sweep, mask, &mut test);
@@ -248,13 +299,16 @@ impl Scene<'_> {
     }
 
     #[inline(never)]
-    fn visit_along(&self, sweep: &Sweep, mask: Contents, test: &mut Test<'_>) {
+    fn visit_along(&self, sweep: &Sweep, mask: Contents, sides: Sides, test: &mut Test<'_>) {
         let region = sweep.bounds();
-        self.world.search_along(sweep, |index| {
-            let solid = &self.world.solids[index.index()];
-            if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
-                test(index, solid, sweep, None);
+        self.world.search_along(sweep, |found| match found {
+            Found::Solid(index) => {
+                let solid = &self.world.solids[index.index()];
+                if solid.bounds.overlaps(&region) && is_present_and_unmoved(solid, self.bodies, mask) {
+                    test(index, solid, sweep, None);
+                }
             }
+            Found::Cluster(cluster) => visit_clusters(self.world, self.bodies, &[cluster], sweep, mask, sides, test),
         });
     }
 
@@ -273,15 +327,60 @@ impl Scene<'_> {
     }
 }
 
+/// `clusters` are in order of their tops, highest first. It is out of line so that a trace among brushes stays small.
+#[inline(never)]
+fn visit_clusters(
+    world: &World,
+    bodies: &Bodies,
+    clusters: &[ClusterId],
+    sweep: &Sweep,
+    mask: Contents,
+    sides: Sides,
+    test: &mut Test<'_>,
+) {
+    let passage = if sides == Sides::Front { sweep.end - sweep.start } else { Vec3A::ZERO };
+    let mut probe = Probe::whole(sweep);
+    let mut cutoff = Cutoff::NONE;
+    for &id in clusters {
+        let bounds = world.clusters.bounds(id);
+        if bounds.max.z < probe.region.min.z {
+            break;
+        }
+        if !bounds.overlaps(&probe.region) {
+            continue;
+        }
+        let cluster = world.clusters.get(id);
+        for place in cluster.candidates(&probe.region, passage) {
+            let lid = &cluster.lids[place];
+            if probe.is_clear_of(lid) {
+                continue;
+            }
+            let index = cluster.solids[place];
+            // On level ground, every triangle under the hull is hit at once.
+            let loses_a_tie = cutoff.fraction < 1.0 && index > cutoff.solid;
+            if loses_a_tie && sweep.enters_no_sooner(lid, cutoff.fraction) {
+                continue;
+            }
+            let solid = &world.solids[index.index()];
+            if !is_present_and_unmoved(solid, bodies, mask) {
+                continue;
+            }
+            let to_beat = test(index, solid, sweep, None);
+            if to_beat.fraction < cutoff.fraction {
+                probe = Probe::until(sweep, to_beat.fraction);
+            }
+            cutoff = to_beat;
+        }
+    }
+}
+
 /// As in the engine, the hull is carried into a turned body's frame and keeps its size there, so it reaches farther.
 #[inline(always)]
 fn with_any_turn(sweep: &Sweep) -> FastBounds {
-    let bounds = sweep.bounds();
-    let any_turn = sweep.reach.element_sum();
-    FastBounds { min: bounds.min - any_turn, max: bounds.max + any_turn }
+    sweep.bounds().grown(sweep.reach.element_sum())
 }
 
-type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) + 'a;
+type Test<'a> = dyn FnMut(SolidId, &Solid, &Sweep, Option<&Pose>) -> Cutoff + 'a;
 
 /// Whether a solid has one of the contents in `mask`, is switched on, and is still where the search tree has it.
 #[inline]

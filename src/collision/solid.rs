@@ -7,7 +7,7 @@ use wide::{CmpGe, CmpGt, f32x4};
 /// A hit stops the hull this far off the surface.
 pub const SURFACE_GAP: f32 = 1.0 / 32.0;
 /// More than the rounding error of any coordinate in a map.
-const ROUNDING_ROOM: f32 = 0.125;
+pub(super) const ROUNDING_ROOM: f32 = 0.125;
 
 bitflags::bitflags! {
     /// What a solid is made of. A solid may be several things at once, and a query names the ones it cares about.
@@ -36,14 +36,17 @@ pub(super) struct PlaneQuad {
 
 impl PlaneQuad {
     pub fn pack(planes: &[Plane]) -> impl Iterator<Item = Self> + '_ {
+        planes.chunks(4).map(Self::of)
+    }
+
+    /// The first four of `planes`, or as many as there are.
+    pub fn of(planes: &[Plane]) -> Self {
         // Everything is behind the filler, so it neither starts nor ends a hit.
         const FILLER: Plane = Plane { normal: Vec3::ZERO, dist: 1e30 };
-        planes.chunks(4).map(|chunk| {
-            let lanes = |pick: &dyn Fn(&Plane) -> f32| {
-                f32x4::new(std::array::from_fn(|lane| pick(chunk.get(lane).unwrap_or(&FILLER))))
-            };
-            Self { normal: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])), dist: lanes(&|plane| plane.dist) }
-        })
+        let lanes = |pick: &dyn Fn(&Plane) -> f32| {
+            f32x4::new(std::array::from_fn(|lane| pick(planes.get(lane).unwrap_or(&FILLER))))
+        };
+        Self { normal: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])), dist: lanes(&|plane| plane.dist) }
     }
 
     pub fn plane(&self, lane: usize) -> Plane {
@@ -52,12 +55,18 @@ impl PlaneQuad {
         Plane { normal: Vec3::new(pick(x), pick(y), pick(z)), dist: pick(&self.dist) }
     }
 
+    /// How far a vector goes along each normal.
+    #[inline(always)]
+    pub fn along(&self, vector: &[f32x4; 3]) -> f32x4 {
+        Self::dot(self.normal, vector)
+    }
+
     fn dot(normal: [f32x4; 3], vector: &[f32x4; 3]) -> f32x4 {
         normal[0] * vector[0] + normal[1] * vector[1] + normal[2] * vector[2]
     }
 
     /// The planes' distances once pushed out by a hull's reach.
-    fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
+    pub fn pushed(&self, reach: &[f32x4; 3]) -> f32x4 {
         let [x, y, z] = self.normal;
         self.dist + Self::dot([x.abs(), y.abs(), z.abs()], reach)
     }
@@ -73,6 +82,19 @@ pub(super) struct FastBounds {
 impl FastBounds {
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// How far apart the boxes are, on the axis on which that is farthest. Negative if they overlap.
+    pub fn gap_to(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max_element()
+    }
+
+    pub fn grown(&self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn encloses(&self, other: &Self) -> bool {
@@ -135,7 +157,7 @@ pub struct Span {
 }
 
 /// Written without `array::map`, which is not always inlined and then makes a tick a fifth slower.
-fn splat(vector: Vec3A) -> [f32x4; 3] {
+pub(super) fn splat(vector: Vec3A) -> [f32x4; 3] {
     [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }
 
@@ -144,6 +166,11 @@ impl Sweep {
     pub fn bounds(&self) -> FastBounds {
         let margin = self.reach + ROUNDING_ROOM;
         FastBounds { min: self.start.min(self.end) - margin, max: self.start.max(self.end) + margin }
+    }
+
+    /// The part of the sweep up to `fraction`.
+    pub fn until(&self, fraction: f32) -> Self {
+        Self { end: self.start + (self.end - self.start) * fraction, ..*self }
     }
 
     #[inline(always)]
@@ -211,6 +238,18 @@ impl Sweep {
         let enter = enter.to_array().into_iter().fold(0.0, f32::max);
         let exit = exit.to_array().into_iter().fold(1.0, f32::min);
         if enter <= exit { Some(Span { enter, exit, ends_inside }) } else { None }
+    }
+
+    /// Whether the sweep comes to one of four planes from the front, at `fraction` or later. If so,
+    /// [`clip`](Self::clip), which does the same sums, gives no earlier hit for a brush with those planes.
+    #[inline(always)]
+    pub fn enters_no_sooner(&self, quad: &PlaneQuad, fraction: f32) -> bool {
+        let pushed = quad.pushed(&splat(self.reach));
+        let start_clearance = PlaneQuad::dot(quad.normal, &splat(self.start)) - pushed;
+        let end_clearance = PlaneQuad::dot(quad.normal, &splat(self.end)) - pushed;
+        let distance_to_stop = (start_clearance - f32x4::splat(SURFACE_GAP)).fast_max(f32x4::ZERO);
+        let crossing = distance_to_stop / (start_clearance - end_clearance);
+        (start_clearance.cmp_gt(f32x4::ZERO) & crossing.cmp_ge(f32x4::splat(fraction))).any()
     }
 
     /// A brush is hit only if one of its planes is crossed. A physics hull is also hit by a move that ends in the gap.
