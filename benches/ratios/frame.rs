@@ -23,10 +23,12 @@ use wishdir::workbench::solve;
 use wishdir::{Error, Level, Rules};
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
+/// A whole run is thousands of frames, which a software GPU draws too slowly at the full size.
+const RUN_SIZE: UVec2 = UVec2::new(480, 270);
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 240);
 const WARM_UP_FRAMES: usize = 10;
 /// The apps take turns, so that whatever else the machine does falls on all.
-const ROUNDS: usize = 10;
+const ROUNDS: usize = 6;
 const FRAMES_A_ROUND: usize = 12;
 /// Time for the run to be saved, and for its review to open.
 const FRAMES_AFTER_THE_FINISH: usize = 200;
@@ -90,7 +92,7 @@ pub fn along_a_run(map: &Path, zones: &Path) -> Result<(), Error> {
     let level = Level::new(map);
     let run = solve(&level, Rules::default(), &default(), &default())?.replay;
     let data = tempfile::tempdir().expect("a temporary folder can be made");
-    let mut game = game(level.clone(), scenery, data.path())?;
+    let mut game = game(level.clone(), scenery, data.path(), RUN_SIZE)?;
     let tick_interval = game.0.world().resource::<Session>().simulation().rules().movement.tick_interval;
     game.set_frame_length(Duration::from_secs_f64(tick_interval.into()));
 
@@ -137,17 +139,17 @@ fn empty(add_more: impl FnOnce(&mut App)) -> Result<TimedApp, Error> {
 }
 
 /// With the whole HUD on.
-fn game(level: Arc<Level>, scenery: Scenery, data_folder: &Path) -> Result<TimedApp, Error> {
+fn game(level: Arc<Level>, scenery: Scenery, data_folder: &Path, size: UVec2) -> Result<TimedApp, Error> {
     let mut settings = Settings::default();
     settings.set(Layer::SetFlag, "mat_antialias", "0")?;
     let launch = Launch { settings, map: None, options: default(), replay: None, data: DataFolder::at(data_folder) };
-    TimedApp::game(launch, level, scenery, SIZE)
+    TimedApp::game(launch, level, scenery, size)
 }
 
 /// The player hops in a circle at the spawn.
 fn hopping(map: &Path, data_folder: &Path) -> Result<TimedApp, Error> {
     let (level, scenery) = super::load_drawn(map);
-    let mut game = game(level, scenery, data_folder)?;
+    let mut game = game(level, scenery, data_folder, SIZE)?;
     game.set_frame_length(FRAME);
     let hop = |mut shell: Shell| shell.type_line("+jump; +moveleft; +left");
     game.0.world_mut().run_system_once(hop).expect("the game has a shell");

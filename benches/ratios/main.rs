@@ -138,10 +138,10 @@ fn main() {
         board::measure(folder.path());
     }
     if let Some(corpus) = corpus.as_ref().filter(|_| wanted("hitches")) {
-        let map = Path::new(corpus).join("mirror/main.fastdl.me/maps/surf_year3000.bsp.bz2");
+        let map = Path::new(corpus).join("mirror/main.fastdl.me/maps/surf_legends.bsp.bz2");
         if let Err(error) = frame::along_a_run(
             &map,
-            &Path::new(corpus).join("mirror/raw.githubusercontent.com/PMArkive/surf-zones/HEAD/z/surf_year3000.json"),
+            &Path::new(corpus).join("mirror/raw.githubusercontent.com/PMArkive/surf-zones/HEAD/z/surf_legends.json"),
         ) {
             println!("hitches are not measured: {error}");
         }

@@ -18,6 +18,7 @@ mod faces;
 pub(crate) mod figures;
 mod frame_plan;
 mod gpu;
+mod idle;
 mod images;
 mod items;
 pub mod library;
@@ -60,5 +61,5 @@ use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     shader::add_shaders(app);
-    app.init_resource::<frame_plan::FramePlan>().init_resource::<sketch::Sketches>().add_plugins(gpu::plugin);
+    app.init_resource::<frame_plan::FramePlan>().init_resource::<sketch::Sketches>().add_plugins((gpu::plugin, idle::plugin));
 }

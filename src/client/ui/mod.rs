@@ -42,6 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             EguiPrimaryContextPass,
             (
+                hud::prepare_letters,
                 in_a_map.chain().run_if(resource_exists::<Session>),
                 menu::sidebar::draw,
                 overlays::draw_loading,

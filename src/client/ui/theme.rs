@@ -96,6 +96,8 @@ fn style(style: &mut egui::Style) {
         (TextStyle::Monospace, FontId::monospace(13.0)),
     ]
     .into();
+    // Otherwise each letter is drawn again for each quarter of a pixel that it falls on, some of them in a run.
+    style.visuals.text_options.subpixel_binning = false;
     style.interaction.selectable_labels = false;
     set_spacing(&mut style.spacing);
     set_colours(&mut style.visuals);

@@ -62,7 +62,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<targets::CurrentTargets>()
         .add_systems(RenderStartup, frame_buffers::create)
         .add_systems(ExtractSchedule, take_frame)
-        .add_systems(Render, upload.in_set(RenderSystems::PrepareResources))
+        .add_systems(Render, upload.in_set(RenderSystems::Queue))
         .add_systems(DrawFrame, (passes::draw_map.before(DrawHud), screen::compose.after(DrawHud)).chain());
 }
 

@@ -25,6 +25,7 @@ use crate::client::shell::config::Config;
 use crate::client::ui::crosshair::draw_crosshair;
 use crate::client::ui::paint::Canvas;
 use crate::client::ui::rule_names::rules_in_words;
+use crate::client::ui::theme::{TEXT, bold, plain};
 use crate::client::ui::viewer_bar::VIEWER_BAR_CLEARANCE;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -116,6 +117,24 @@ impl Banners<'_> {
             }
             messages::key_help(canvas, session, config);
         }
+    }
+}
+
+/// Has egui draw the HUD's letters whenever their size changes. Each new letter means uploading all the others again,
+/// which must not first happen in a run.
+pub(super) fn prepare_letters(mut contexts: EguiContexts, mut prepared_scale: Local<f32>) {
+    const FIGURES: &str = "0123456789.:%+−–°×()/";
+    const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ,'·";
+    let Ok(context) = contexts.ctx_mut() else { return };
+    if *prepared_scale == context.pixels_per_point() {
+        return;
+    }
+    *prepared_scale = context.pixels_per_point();
+    let with_words = [11.0, 12.0, 14.0].map(bold).into_iter().chain([13.0, 14.0, 15.0, 16.0].map(plain));
+    let with_figures = with_words.clone().chain([16.0, 18.0, 26.0, 36.0, 46.0].map(bold));
+    let texts = with_words.map(|font| (LETTERS, font)).chain(with_figures.map(|font| (FIGURES, font)));
+    for (text, font) in texts {
+        context.fonts_mut(|fonts| fonts.layout_no_wrap(text.to_owned(), font, TEXT));
     }
 }
 
