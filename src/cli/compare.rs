@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The run to explain: a replay of this game's, a shavit timer's, Momentum Mod's or SurfTimer's
+    /// The run to explain: a replay of this game's, a shavit timer's, Momentum Mod's, SurfTimer's or KSF's
     mine: PathBuf,
     /// The run to measure it against
     theirs: PathBuf,

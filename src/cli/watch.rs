@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A replay of this game's, or a shavit timer's
+    /// A replay of this game's, a shavit timer's, Momentum Mod's, SurfTimer's or KSF's
     replay: PathBuf,
     /// The map, if it is not installed or where the replay says
     #[arg(long)]

@@ -69,7 +69,7 @@ impl<'a> Cursor<'a> {
         Ok(String::from_utf8_lossy(&self.take(length + 1)?.0[..length]).into_owned())
     }
 
-    pub fn frames(self, count: usize, size: usize, read: fn(Cursor) -> Result<Frame>) -> Result<Vec<Frame>> {
+    pub fn frames<T>(self, count: usize, size: usize, read: fn(Cursor) -> Result<T>) -> Result<Vec<T>> {
         let present = self.left() / size;
         if count == 0 || present < count {
             return Err(Error::new(format!("it is cut off: it has {present} of its {count} frames")));

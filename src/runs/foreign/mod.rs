@@ -1,6 +1,7 @@
 //! Other games' replays. They hold positions and no more, so they are read as ghosts.
 
 mod cursor;
+mod ksf;
 mod momentum;
 mod shavit;
 mod surftimer;
@@ -21,10 +22,11 @@ pub struct Format {
     read: fn(Cursor, file_name: &str) -> Result<Ghost>,
 }
 
-const FORMATS: [Format; 3] = [
+const FORMATS: [Format; 4] = [
     Format { name: "shavit timer", recognises: shavit::recognises, read: shavit::read },
     Format { name: "Momentum Mod", recognises: momentum::recognises, read: momentum::read },
     Format { name: "SurfTimer", recognises: surftimer::recognises, read: surftimer::read },
+    Format { name: "KSF", recognises: ksf::recognises, read: ksf::read },
 ];
 
 pub fn format_of(bytes: &[u8]) -> Option<&'static Format> {

@@ -61,7 +61,7 @@ fn seconds_of(time: &str) -> Option<f64> {
 }
 
 /// The timer names its files `MAP`, `MAP_bonus_N` or `MAP_stage_N`, with `_style_N` after any of them.
-fn map_and_course(file_name: &str) -> (&str, Course) {
+pub fn map_and_course(file_name: &str) -> (&str, Course) {
     fn without<'a>(name: &'a str, label: &str) -> (&'a str, u32) {
         name.rsplit_once(label).and_then(|(rest, number)| Some((rest, number.parse().ok()?))).unwrap_or((name, 0))
     }

@@ -1,12 +1,13 @@
 //! Other games' replays. Whatever is accepted is also watched, raced and compared.
 
 use super::fuzz;
-use crate::runs::other_games::{bhoptimer, momentum, surftimer};
+use crate::runs::other_games::{bhoptimer, ksf, momentum, surftimer};
 use wishdir::runs::{Ghost, Pace, compare};
 
 #[test]
 fn mutated_replays_of_other_games() {
-    for (format, sample) in [("bhoptimer", bhoptimer(12)), ("momentum", momentum()), ("surftimer", surftimer())] {
+    let samples = [("bhoptimer", bhoptimer(12)), ("momentum", momentum()), ("surftimer", surftimer()), ("ksf", ksf())];
+    for (format, sample) in samples {
         let whole = Ghost::from_bytes(&sample).unwrap();
         fuzz(format, &sample, |bytes| {
             let Ok(ghost) = Ghost::from_bytes(bytes) else { return false };
