@@ -5,7 +5,7 @@ use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Start};
 use crate::map::{self, LoadOptions};
-use crate::runs::{Inputs, Script};
+use crate::runs::{Course, Inputs, Script};
 use crate::settings::{Layer, Rules, Settings};
 use crate::store::DataFolder;
 use clap::Args;
@@ -122,8 +122,19 @@ impl InputOptions {
         self.input.iter().chain(&level.map().sources).cloned().collect()
     }
 
-    /// A replay brings its own start, zones and cvars, and the flags go over them.
+    /// For a command that measures one run, and so cannot restart.
     pub fn set_up(&self, map: &MapOptions, context: &Context) -> Result<Setup> {
+        let setup = self.set_up_on(None, map, context)?;
+        if let (Inputs::Table(table), Some(file)) = (&setup.inputs, &self.input)
+            && table.rows().iter().any(|row| row.restarts)
+        {
+            return Err(Error::new("only `sim` takes the key `restart`").in_file(file));
+        }
+        Ok(setup)
+    }
+
+    /// Starts on `course`, if one is given. A replay brings its own start, zones and cvars, and the flags go over them.
+    pub fn set_up_on(&self, course: Option<Course>, map: &MapOptions, context: &Context) -> Result<Setup> {
         let inputs = match &self.input {
             None => return Err(Error::new("--input is needed")),
             Some(_) if self.is_standard_input() => Inputs::Table(Script::default()),
@@ -147,6 +158,11 @@ impl InputOptions {
                 (level, header.rules()?.under(&context.settings.rules()), header.start())
             }
         };
+        if let Some(Course { track, stage }) = course {
+            let stage = stage.unwrap_or(1);
+            level.check_has_start(track, stage).map_err(|error| error.in_file(&map.map))?;
+            start = Start { track, stage, seed: start.seed, ..Start::default() };
+        }
         if let Some(origin) = self.origin {
             start.placement = Some(Placement { origin, ..level.placement(&start) });
         }

@@ -5,8 +5,9 @@ use super::options::{InputOptions, MapOptions, Setup, check_writable};
 use super::output::{self, Failure};
 use crate::files::{Result, check_count, limits};
 use crate::game::{Event, Simulation};
+use crate::map::Track;
 use crate::movement::Command;
-use crate::runs::{Inputs, Recorder, Script, TickCounter};
+use crate::runs::{Course, Inputs, OUTPUT_HEADER, Recorder, Replay, Script, TickCounter};
 use crate::workbench::{Sample, check_plot_path, plot_run};
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::PathBuf;
@@ -17,6 +18,12 @@ pub struct Arguments {
     map: MapOptions,
     #[command(flatten)]
     input: InputOptions,
+    /// Start at this stage
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
+    /// Start on this bonus, and not on the main track
+    #[arg(long, value_name = "N")]
+    bonus: Option<u32>,
     /// Also save the run as a replay
     #[arg(long, value_name = "REPLAY")]
     record: Option<PathBuf>,
@@ -25,8 +32,19 @@ pub struct Arguments {
     plot: Option<PathBuf>,
 }
 
+impl Arguments {
+    /// The course that the flags name, if they name one.
+    fn course(&self) -> Option<Course> {
+        if self.stage.is_none() && self.bonus.is_none() {
+            return None;
+        }
+        Some(Course { track: Track(self.bonus.unwrap_or(0)), stage: self.stage })
+    }
+}
+
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let Setup { inputs, level, rules, start } = arguments.input.set_up(&arguments.map, context)?;
+    let Setup { inputs, level, rules, start } =
+        arguments.input.set_up_on(arguments.course(), &arguments.map, context)?;
     if let Some(path) = &arguments.plot {
         check_plot_path(path)?;
     }
@@ -35,12 +53,12 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         check_writable(path, &files_read)?;
     }
 
-    let recorder = if arguments.record.is_some() {
+    let recording = if arguments.record.is_some() {
         let mut recorder = Recorder::new(&level, rules, start);
         if matches!(&inputs, Inputs::Replay(replay) if replay.header.by_bot) {
             recorder.mark_as_bots();
         }
-        Some(recorder)
+        Some(Recording::new(recorder, arguments.course()))
     } else {
         None
     };
@@ -48,7 +66,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     let samples = if arguments.plot.is_some() { Some(vec![Sample::of(&simulation)]) } else { None };
     let mut tick_counter = TickCounter::new(simulation.rules().movement.tick_interval);
     let outputs_looped = simulation.events().contains(&Event::OutputLoop);
-    let mut runner = Runner { simulation, recorder, samples, outputs_looped, table: Table::begin() };
+    let mut runner = Runner { simulation, recording, ticks: 0, samples, outputs_looped, table: Table::begin() };
 
     if arguments.input.is_standard_input() {
         let run_line = |script: &Script| {
@@ -65,9 +83,11 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
 /// The simulation, and everything that is made of its ticks.
 struct Runner {
     simulation: Simulation,
+    /// Unlike the simulation's own count, this goes on over a restart.
+    ticks: u64,
     /// With `--record`.
-    recorder: Option<Recorder>,
-    /// With `--plot`.
+    recording: Option<Recording>,
+    /// With `--plot`: the ticks since the last restart.
     samples: Option<Vec<Sample>>,
     /// Whether the map's outputs have had to be cut off in any tick.
     outputs_looped: bool,
@@ -77,24 +97,45 @@ struct Runner {
 impl Runner {
     /// Gives whether there is any use in going on. Files are still written when the reader of the rows has gone.
     fn run_script(&mut self, script: &Script, tick_counter: &mut TickCounter) -> Result<bool> {
-        for command_for_view in script.ticks_by(tick_counter) {
-            if self.table.written.is_err() && !self.writes_a_file() {
-                return Ok(false);
+        for row in script.rows() {
+            if row.restarts {
+                self.restart();
             }
-            self.step(command_for_view(self.simulation.view()))?;
+            let ticks = row.ticks_by(tick_counter);
+            // A program that steers through a pipe waits for an answer to every row. No event is told twice.
+            if ticks.len() == 0 {
+                self.table.add_row(self.ticks, &self.simulation, &[]);
+            }
+            for command_for_view in ticks {
+                if self.table.written.is_err() && !self.writes_a_file() {
+                    return Ok(false);
+                }
+                self.step(command_for_view(self.simulation.view()))?;
+            }
         }
         self.table.flush();
-        Ok(true)
+        Ok(self.table.written.is_ok() || self.writes_a_file())
+    }
+
+    fn restart(&mut self) {
+        self.simulation.restart();
+        if let Some(recording) = &mut self.recording {
+            recording.restart();
+        }
+        if let Some(samples) = &mut self.samples {
+            *samples = vec![Sample::of(&self.simulation)];
+        }
     }
 
     fn step(&mut self, command: Command) -> Result<()> {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.step(&mut self.simulation, command);
+        if let Some(recording) = &mut self.recording {
+            recording.step(&mut self.simulation, command);
         } else {
             self.simulation.step(command);
         }
         self.outputs_looped |= self.simulation.events().contains(&Event::OutputLoop);
-        self.table.add_row(&self.simulation);
+        self.ticks += 1;
+        self.table.add_row(self.ticks, &self.simulation, self.simulation.events());
         if self.writes_a_file() {
             check_count(self.simulation.tick() as usize, limits::REPLAY_TICKS, "ticks to record or plot")?;
         }
@@ -105,7 +146,7 @@ impl Runner {
     }
 
     fn writes_a_file(&self) -> bool {
-        self.recorder.is_some() || self.samples.is_some()
+        self.recording.is_some() || self.samples.is_some()
     }
 
     /// Saves the replay and the plot, and only then reports a failure to print.
@@ -116,13 +157,57 @@ impl Runner {
                 limits::EVENTS_PER_TICK
             ));
         }
-        if let (Some(recorder), Some(path)) = (&self.recorder, &arguments.record) {
-            recorder.replay_of_last_run().save(path)?;
+        if let (Some(recording), Some(path)) = (self.recording, &arguments.record) {
+            recording.into_replay().save(path)?;
         }
         if let (Some(samples), Some(path)) = (&self.samples, &arguments.plot) {
             plot_run(self.simulation.level(), &self.simulation.rules().movement, samples, path)?;
         }
         self.table.written.map_err(Failure::from)
+    }
+}
+
+/// What `--record` keeps. A replay cannot hold a restart, so each try is recorded by itself.
+struct Recording {
+    /// The present try.
+    recorder: Recorder,
+    /// What each try begins with.
+    blank_recorder: Recorder,
+    /// The stage that `--stage` names, whose end counts as a finish.
+    stage: Option<Course>,
+    /// The last finish of that stage, or of an earlier try.
+    finished: Option<Replay>,
+}
+
+impl Recording {
+    fn new(recorder: Recorder, course: Option<Course>) -> Self {
+        let stage = course.filter(|course| course.stage.is_some());
+        Self { blank_recorder: recorder.clone(), recorder, stage, finished: None }
+    }
+
+    fn step(&mut self, simulation: &mut Simulation, command: Command) {
+        for outcome in self.recorder.step(simulation, command) {
+            if Some(outcome.course) == self.stage {
+                self.finished = Some(self.recorder.replay(Some(outcome)));
+            }
+        }
+    }
+
+    fn restart(&mut self) {
+        let replay = self.recorder.replay_of_last_run();
+        if replay.header.outcome.is_some() {
+            self.finished = Some(replay);
+        }
+        self.recorder = self.blank_recorder.clone();
+    }
+
+    /// The last try that finished, or else the last try.
+    fn into_replay(self) -> Replay {
+        let last_try = self.recorder.replay_of_last_run();
+        match self.finished {
+            Some(finished) if last_try.header.outcome.is_none() => finished,
+            _ => last_try,
+        }
     }
 }
 
@@ -137,15 +222,15 @@ impl Table {
     /// Prints the header at once, for a program that waits for it before it sends any input.
     fn begin() -> Self {
         let mut out = BufWriter::new(io::stdout().lock());
-        let written = writeln!(out, "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events");
+        let written = writeln!(out, "{OUTPUT_HEADER}");
         let mut table = Self { out, written };
         table.flush();
         table
     }
 
-    fn add_row(&mut self, simulation: &Simulation) {
+    fn add_row(&mut self, tick: u64, simulation: &Simulation, events: &[Event]) {
         if self.written.is_ok() {
-            self.written = write_row(&mut self.out, simulation);
+            self.written = write_row(&mut self.out, tick, simulation, events);
         }
     }
 
@@ -156,17 +241,17 @@ impl Table {
     }
 }
 
-fn write_row(out: &mut impl Write, simulation: &Simulation) -> io::Result<()> {
+fn write_row(out: &mut impl Write, tick: u64, simulation: &Simulation, events: &[Event]) -> io::Result<()> {
     let player = simulation.player();
-    write!(out, "{},", simulation.tick())?;
+    write!(out, "{tick},")?;
     let speed_and_view = [player.speed(), player.view.yaw, player.view.pitch];
     for number in [simulation.origin(), simulation.velocity(), speed_and_view].as_flattened() {
         // Adding zero turns -0 into 0.
         write!(out, "{},", number + 0.0)?;
     }
     write!(out, "{},{},", u8::from(player.on_ground()), u8::from(player.ducked))?;
-    for (index, word) in simulation.events().iter().filter_map(Event::word).enumerate() {
+    for (index, word) in events.iter().filter_map(Event::word).enumerate() {
         write!(out, "{}{word}", if index == 0 { "" } else { " " })?;
     }
-    writeln!(out)
+    writeln!(out, ",{},{}", simulation.run_seconds() as f32, simulation.timer().stage)
 }

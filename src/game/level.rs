@@ -5,6 +5,7 @@ use super::program::{Behaviour, Input, Program, Symbol, TeleportLink};
 use super::spawn::{self, Placement, Starts};
 use super::{Start, Support, course, zones};
 use crate::collision::{ActorId, Contents, Neighbourhood, Part, Scene, SolidId, Vec3, World};
+use crate::files::{Error, Result};
 use crate::map::{Format, Map, Track, Zone, ZoneKind};
 use crate::settings::{RuleChange, Rules};
 use std::collections::BTreeMap;
@@ -159,6 +160,17 @@ impl Level {
     /// Where a stage begins, if the track has it. A track's start is its stage 1.
     pub fn start_of(&self, track: Track, stage: u32) -> Option<Placement> {
         self.starts.of(track, stage)
+    }
+
+    /// Fails, and says why, if the level has no such track or stage.
+    pub(crate) fn check_has_start(&self, track: Track, stage: u32) -> Result<()> {
+        if self.start_of(track, stage).is_some() {
+            Ok(())
+        } else if self.start_of(track, 1).is_some() {
+            Err(Error::new(format!("there is no stage {stage}")))
+        } else {
+            Err(Error::new(format!("there is no bonus {track}")))
+        }
     }
 
     /// Where a simulation with this start puts the player.

@@ -187,13 +187,8 @@ impl Attempt {
 
     /// Starts afresh at a stage of a track. Track 0 is the main one, and a track's start is its stage 1.
     pub fn go_to(&mut self, track: Track, stage: u32) -> Result<()> {
-        match self.level().start_of(track, stage) {
-            Some(_) => self.start_at(track, stage, None),
-            None if self.level().start_of(track, 1).is_some() => {
-                return Err(Error::new(format!("there is no stage {stage}")));
-            }
-            None => return Err(Error::new(format!("there is no bonus {track}"))),
-        }
+        self.level().check_has_start(track, stage)?;
+        self.start_at(track, stage, None);
         Ok(())
     }
 

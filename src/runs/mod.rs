@@ -39,7 +39,7 @@ pub(crate) use ranking::unranked_by_header;
 pub use recorder::Recorder;
 pub use replay::Replay;
 pub use script::Script;
-pub(crate) use script::{Inputs, TickCounter};
+pub(crate) use script::{Inputs, OUTPUT_HEADER, TickCounter};
 pub use shipped::{SHIPPED_REPLAYS, shipped_replay};
 pub use splits::Splits;
 pub(crate) use verify::verify_with_its_own_zones_too;

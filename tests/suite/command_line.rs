@@ -15,7 +15,7 @@ fn sim(input: impl AsRef<[u8]>, extra: &[&str]) -> Outcome {
 #[test]
 fn sim_prints_the_librarys_own_bits_a_row_a_tick() {
     let output = sim(INPUT, &[]).succeeded().stdout;
-    assert!(output.starts_with("tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events\n1,"));
+    assert!(output.starts_with("tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events,clock,stage\n1,"));
     let mut ride = Ride::standing("", "");
     ride.view.yaw = 90.0;
     ride.hold(40, Buttons::FORWARD).hold(1, Buttons::FORWARD | Buttons::JUMP);
@@ -44,7 +44,7 @@ fn negative_numbers_work_in_flags_and_move_columns_replace_the_keys() {
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{INPUT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
         INPUT.replace('\n', "\r\n").into(),
         utf16,
         INPUT.replace(',', ";").replace("1.5", "1,5").into(),
@@ -52,6 +52,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         [b"Run by Ren\xe9, 2 May\n\n", INPUT.as_bytes()].concat(),
         format!("\u{feff}{}\n\n,,,\n", INPUT.replace(',', " , ")).into(),
         INPUT.replace("1.5", "\"1,5\"").replace("40", "40.0").into(),
+        INPUT.replace("40", "4e1").replace("60", "6.000E+01").into(),
     ];
     let expected = sim(INPUT, &[]).succeeded().stdout;
     for (index, variant) in variants.iter().enumerate() {
@@ -64,6 +65,8 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
     let cases = [
         ("ticks,keys\n1,\n\n5,foward\n", "input.csv:4", "did you mean `forward`"),
         ("yaw\nNaN\n", "input.csv:2", "`yaw`"),
+        ("ticks\n15e-1\n", "input.csv:2", "`ticks`"),
+        ("ticks\n-1e1\n", "input.csv:2", "`ticks`"),
         ("ticks\n-3\n", "input.csv:2", "`ticks`"),
         ("ticks,turn\n5,1,5\n", "input.csv:2", "decimal commas"),
         ("ticks\n9999999\n", "input.csv:2", "limit"),
@@ -149,6 +152,15 @@ fn a_column_that_is_nearly_a_known_one_is_pointed_out() {
     let warnings = sim("ticks,key,Yaw (deg),notes\n1,forward,90,x\n", &[]).succeeded().stderr;
     assert!(warnings.contains("`keys`?") && warnings.contains("`yaw`?") && !warnings.contains("notes"), "{warnings}");
     assert_eq!(sim(sim(INPUT, &[]).stdout, &[]).succeeded().stderr, "");
+}
+
+#[test]
+fn every_column_that_sim_does_not_act_on_gets_a_warning() {
+    let warnings = sim("ticks,reset,jump,reward,episode\n1,1,1,0,0\n", &[]).succeeded().stderr;
+    for words in ["`reset` is ignored: write `restart`", "`jump` is ignored: write `jump`", "`reward`, `episode` are"] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+    assert!(sim("ticks,on_ground,reset\n1,1,1\n", &[]).succeeded().stderr.contains("`reset`"));
 }
 
 #[test]

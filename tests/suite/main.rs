@@ -19,6 +19,7 @@ mod ron_maps;
 mod runs;
 #[cfg(feature = "client")]
 mod scenery;
+mod sim_for_bots;
 mod support;
 mod tls;
 mod workbench;

@@ -1,6 +1,6 @@
 //! The columns of an input table: finding its header, and reading a row's cells by it.
 
-use super::{Length, Row};
+use super::{Length, OUTPUT_HEADER, Row};
 use crate::files::{Error, Result, suggestion};
 use crate::movement::Buttons;
 
@@ -16,6 +16,10 @@ const KEYS: [(&str, Buttons); 9] = [
     ("use", Buttons::USE),
     ("stage_back", Buttons::STAGE_BACK),
 ];
+/// Among the keys, though it is no button: it begins the simulation again.
+const RESTART: &str = "restart";
+/// Columns for the table's author, which are ignored without a warning.
+const NOTE_COLUMNS: [&str; 4] = ["note", "notes", "comment", "comments"];
 /// A title or notes may stand above the header, within this many lines.
 pub(super) const HEADER_SEARCH: usize = 50;
 const LARGEST_VALUE: f32 = 1e6;
@@ -92,25 +96,41 @@ impl Columns {
         Ok(Self { places, count: header.len(), delimiter })
     }
 
-    /// Unknown columns are ignored, so one that looks meant for a column that is absent is pointed out.
-    pub fn near_misses(&self, header: &csv::StringRecord) -> Vec<String> {
+    /// Points out the columns that nothing acts on.
+    pub fn warnings(&self, header: &csv::StringRecord) -> Vec<String> {
         // The output of `sim` is a fair input, and its `tick` is no slip.
-        if header.iter().any(|cell| cell == "on_ground") {
-            return Vec::new();
-        }
-        let absent = || COLUMNS.into_iter().zip(self.places).filter(|(_, place)| place.is_none()).map(|(name, _)| name);
+        let is_from_sim = header.iter().any(|cell| cell == "on_ground");
         let mut warnings = Vec::new();
+        let mut unknown_names = Vec::new();
         for (place, cell) in header.iter().enumerate() {
-            if self.places.contains(&Some(place)) {
+            let name = unquoted(cell);
+            let is_note = NOTE_COLUMNS.iter().any(|note| name.eq_ignore_ascii_case(note));
+            let is_output = is_from_sim && OUTPUT_HEADER.split(',').any(|output| output == name);
+            if self.places.contains(&Some(place)) || name.is_empty() || is_note || is_output {
                 continue;
             }
-            let mut words = cell.split(|letter: char| !letter.is_alphabetic());
-            let Some(first_word) = words.find(|word| !word.is_empty()) else { continue };
-            if let Some(hint) = suggestion(cell, absent()).or_else(|| suggestion(first_word, absent())) {
-                warnings.push(format!("the column `{cell}` is ignored: {hint}"));
+            match self.hint_for(name) {
+                Some(hint) => warnings.push(format!("the column `{name}` is ignored: {hint}")),
+                None => unknown_names.push(format!("`{name}`")),
             }
         }
+        match unknown_names.as_slice() {
+            [] => {}
+            [name] => warnings.push(format!("the column {name} is ignored")),
+            names => warnings.push(format!("the columns {} are ignored", names.join(", "))),
+        }
         warnings
+    }
+
+    /// What an unknown column may be meant for: a key, or a column that the table lacks.
+    fn hint_for(&self, name: &str) -> Option<String> {
+        let key = if name.eq_ignore_ascii_case("reset") { RESTART } else { name };
+        if let Some(key) = key_names().into_iter().find(|known| known.eq_ignore_ascii_case(key)) {
+            return Some(format!("write `{key}` in the column `keys`"));
+        }
+        let absent = || COLUMNS.into_iter().zip(self.places).filter(|(_, place)| place.is_none()).map(|(name, _)| name);
+        let first_word = name.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty())?;
+        suggestion(name, absent()).or_else(|| suggestion(first_word, absent()))
     }
 
     /// Nothing for a blank line.
@@ -125,13 +145,15 @@ impl Columns {
             let hint = "split keys by spaces; with decimal commas, split the columns by semicolons or tabs".to_owned();
             return Err(Error::new(message).hint(hint));
         }
+        let keys = self.cell(record, Column::Keys);
         Ok(Some(Row {
             length: self.length(record)?,
             yaw: self.number(record, Column::Yaw)?,
             pitch: self.number(record, Column::Pitch)?,
             turn: self.number(record, Column::Turn)?.unwrap_or(0.0),
             turn_rate: self.number(record, Column::TurnRate)?.unwrap_or(0.0),
-            buttons: read_keys(self.cell(record, Column::Keys))?,
+            buttons: read_buttons(keys)?,
+            restarts: keys.split_whitespace().any(is_restart),
             forward_move: self.number(record, Column::ForwardMove)?,
             side_move: self.number(record, Column::SideMove)?,
         }))
@@ -179,19 +201,38 @@ impl Columns {
 }
 
 fn read_ticks(cell: &str) -> Result<u32> {
+    if cell.is_empty() {
+        return Ok(1);
+    }
+    let not_whole = || Error::new(format!("`ticks` must be a whole number in plain digits, not `{cell}`"));
+    // Numerical libraries write 10 as 1.0e+01.
+    if cell.contains(['e', 'E']) {
+        let number: f64 = cell.replace(',', ".").parse().map_err(|_| not_whole())?;
+        let ticks = number as u32;
+        return if f64::from(ticks) == number { Ok(ticks) } else { Err(not_whole()) };
+    }
     // Spreadsheets add ".0" or ",00" to whole numbers. Three zeros could be thousands, and are refused.
-    let whole = match cell.split_once(['.', ',']) {
+    let digits = match cell.split_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
-        _ if cell.is_empty() => "1",
         _ => cell,
     };
-    whole.parse().map_err(|_| Error::new(format!("`ticks` must be a whole number in plain digits, not `{cell}`")))
+    digits.parse().map_err(|_| not_whole())
 }
 
-fn read_keys(cell: &str) -> Result<Buttons> {
+fn is_restart(word: &str) -> bool {
+    word.eq_ignore_ascii_case(RESTART)
+}
+
+fn key_names() -> Vec<&'static str> {
+    KEYS.iter().map(|&(name, _)| name).chain([RESTART]).collect()
+}
+
+fn read_buttons(cell: &str) -> Result<Buttons> {
     let mut buttons = Buttons::NONE;
     for word in cell.split_whitespace() {
-        buttons |= read_key(word)?;
+        if !is_restart(word) {
+            buttons |= read_key(word)?;
+        }
     }
     Ok(buttons)
 }
@@ -200,7 +241,7 @@ fn read_key(word: &str) -> Result<Buttons> {
     if let Some(&(_, button)) = KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
         return Ok(button);
     }
-    let names = KEYS.map(|(name, _)| name);
-    let hint = suggestion(word, names).unwrap_or_else(|| format!("the keys are: {}", names.join(" ")));
+    let names = key_names();
+    let hint = suggestion(word, names.iter().copied()).unwrap_or_else(|| format!("the keys are: {}", names.join(" ")));
     Err(Error::new(format!("unknown key `{word}`")).hint(hint))
 }

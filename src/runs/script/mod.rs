@@ -12,6 +12,9 @@ use std::borrow::BorrowMut;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+/// The columns that `sim` prints.
+pub const OUTPUT_HEADER: &str = "tick,x,y,z,vx,vy,vz,speed,yaw,pitch,on_ground,ducked,events,clock,stage";
+
 /// In bytes, of a table that is read as it arrives.
 const LONGEST_LINE: usize = 1 << 16;
 
@@ -59,7 +62,7 @@ impl TickCounter {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Row {
+pub(crate) struct Row {
     length: Length,
     yaw: Option<f32>,
     pitch: Option<f32>,
@@ -68,11 +71,23 @@ struct Row {
     /// In degrees a second.
     turn_rate: f32,
     buttons: Buttons,
+    /// Whether the simulation begins again before the row's first tick.
+    pub restarts: bool,
     forward_move: Option<f32>,
     side_move: Option<f32>,
 }
 
 impl Row {
+    /// For each of the row's ticks, a function from the view as it is to the command.
+    pub fn ticks_by(
+        self,
+        counter: &mut TickCounter,
+    ) -> impl ExactSizeIterator<Item = impl Fn(View) -> Command + use<>> + use<> {
+        let turn = self.turn + self.turn_rate * counter.tick_interval;
+        let ticks = counter.ticks(self.length);
+        (0..ticks).map(move |tick| move |view: View| self.command(view, tick == 0, turn))
+    }
+
     /// The command for one of the row's ticks. Its yaw and pitch are set on the first, and `turn` is added on each.
     fn command(&self, mut view: View, is_first_tick: bool, turn: f32) -> Command {
         if is_first_tick {
@@ -141,7 +156,7 @@ impl Script {
             }
             rows.extend(row);
         }
-        Ok(Self { rows, warnings: columns.near_misses(&header) })
+        Ok(Self { rows, warnings: columns.warnings(&header) })
     }
 
     /// Reads a table a line at a time, and hands each over as a script of its own before it waits for the next.
@@ -185,7 +200,7 @@ impl Script {
         } else if let Ok((_, delimiter)) = find_header(line) {
             let header = cells(delimiter).unwrap_or_default();
             let columns = Columns::find(&header, delimiter)?;
-            script.warnings = columns.near_misses(&header);
+            script.warnings = columns.warnings(&header);
             *known_columns = Some(columns);
         }
         Ok(script)
@@ -193,6 +208,10 @@ impl Script {
 
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    pub(crate) fn rows(&self) -> &[Row] {
+        &self.rows
     }
 
     pub fn of_commands(commands: &[Command]) -> Self {
@@ -203,6 +222,7 @@ impl Script {
             turn: 0.0,
             turn_rate: 0.0,
             buttons: command.buttons,
+            restarts: false,
             forward_move: Some(command.forward_move),
             side_move: Some(command.side_move),
         };
@@ -210,7 +230,7 @@ impl Script {
     }
 
     /// For each tick, a function from the view as it is, which a teleport may have turned, to the command.
-    /// Seconds count at the default tick interval.
+    /// Seconds count at the default tick interval, and `restart` is passed over.
     pub fn ticks(&self) -> impl Iterator<Item = impl Fn(View) -> Command> + '_ {
         self.ticks_by(TickCounter::new(Rules::default().movement.tick_interval))
     }
@@ -226,12 +246,7 @@ impl Script {
         &self,
         mut counter: impl BorrowMut<TickCounter>,
     ) -> impl Iterator<Item = impl Fn(View) -> Command> {
-        self.rows.iter().flat_map(move |&row| {
-            let counter = counter.borrow_mut();
-            let turn = row.turn + row.turn_rate * counter.tick_interval;
-            let ticks = counter.ticks(row.length);
-            (0..ticks).map(move |tick| move |view: View| row.command(view, tick == 0, turn))
-        })
+        self.rows.iter().flat_map(move |row| row.ticks_by(counter.borrow_mut()))
     }
 }
 
