@@ -94,7 +94,7 @@ fn named_zone(name: &str) -> Option<Zone> {
         ["start"] => (ZoneKind::Start, 0),
         ["end"] => (ZoneKind::End, 0),
         ["checkpoint", number] => (ZoneKind::Checkpoint, number.parse().ok()?),
-        ["stage", number] => (ZoneKind::Stage, number.parse().ok()?),
+        ["stage", number] | ["checkpoint", _, "stage", number] => (ZoneKind::Stage, number.parse().ok()?),
         _ => return None,
     };
     Some(Zone::new(kind, Track(track), number, Bounds::EMPTY))

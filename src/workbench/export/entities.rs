@@ -13,6 +13,19 @@ const DROPPED_KEYS: [&str; 3] = ["hammerid", "origin", "stop"];
 /// Classes that Wishdir runs and CS:S lacks, by how they begin.
 const NOT_IN_CSS: [&str; 4] =
     ["trigger_momentum_", "trigger_catapult", "linked_portal_door", "trigger_teleport_relative"];
+/// The cvars of Wishdir's that a CS:S server has too.
+const CVARS_OF_CSS: [&str; 10] = [
+    "sv_accelerate",
+    "sv_airaccelerate",
+    "sv_bounce",
+    "sv_enablebunnyhopping",
+    "sv_friction",
+    "sv_gravity",
+    "sv_maxspeed",
+    "sv_maxvelocity",
+    "sv_stepsize",
+    "sv_stopspeed",
+];
 /// The keys that a `game_text` gets if the map does not give them.
 const GAME_TEXT_DEFAULTS: [(&str, &str); 5] =
     [("x", "-1"), ("y", "0.7"), ("color", "255 255 255"), ("holdtime", "1.5"), ("channel", "1")];
@@ -36,15 +49,6 @@ impl Exporter<'_> {
             if !is_empty_trigger {
                 self.document.add_entity(entity, solids);
             }
-        }
-    }
-
-    /// Adds a spawn for each team.
-    pub fn add_spawns(&mut self) {
-        let origin = key_text(self.moved_spawn());
-        let angles = key_text(Vec3::Y * (self.spawn.view.yaw + self.fit.yaw));
-        for class in ["info_player_counterterrorist", "info_player_terrorist"] {
-            self.document.add_point_entity(Entity::new(class, &[("origin", &origin), ("angles", &angles)]));
         }
     }
 
@@ -74,9 +78,15 @@ impl Exporter<'_> {
         self.document.add_point_entity(server);
     }
 
-    /// The spawn in its new place. It is a unit above the floor, because CS:S refuses a spawn that touches one.
-    pub fn moved_spawn(&self) -> Vec3 {
-        (self.fit.pose.apply(self.spawn.origin) + Vec3::Z).round()
+    /// Warns of each cvar that the map sets, at its start or by an output, and that CS:S lacks.
+    pub fn warn_of_own_cvars(&mut self) {
+        let at_start = self.map.cvars.iter().map(|(name, _)| name.clone());
+        let by_outputs = self.level.scripted_changes().map(|change| change.name().to_owned());
+        for name in at_start.chain(by_outputs) {
+            if !is_one_of(&name, &CVARS_OF_CSS) {
+                self.warnings.insert(format!("`{name}` is written as it is, but CS:S has no such cvar"));
+            }
+        }
     }
 
     /// A copy of an entity, with its keys as they must read once the map has been moved and turned.
@@ -138,13 +148,6 @@ impl Exporter<'_> {
                 replace_key(entity, "target", &stop_box);
                 entity.class = "trigger_teleport".into();
             }
-            "trigger_teleport" if source.has_flag(KEEPS_THE_VIEW) => {
-                let flags = source.number("spawnflags") as u32 & !KEEPS_THE_VIEW;
-                replace_key(entity, "spawnflags", &flags.to_string());
-                if source.text("landmark").is_empty() {
-                    add_key(entity, "landmark", PLAYER_AS_LANDMARK);
-                }
-            }
             "game_text" => {
                 for (key, value) in GAME_TEXT_DEFAULTS {
                     if source.get(key).is_none() {
@@ -156,6 +159,13 @@ impl Exporter<'_> {
                 self.warnings.insert(format!("`{class}` is written as it is, but CS:S does not have it"));
             }
             _ => {}
+        }
+        if entity.class == "trigger_teleport" && source.has_flag(KEEPS_THE_VIEW) {
+            let flags = source.number("spawnflags") as u32 & !KEEPS_THE_VIEW;
+            replace_key(entity, "spawnflags", &flags.to_string());
+            if source.text("landmark").is_empty() {
+                replace_key(entity, "landmark", PLAYER_AS_LANDMARK);
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod brush;
 mod entities;
 mod fit;
 mod shapes;
+mod spawns;
 mod vmf;
 mod zones;
 
@@ -33,8 +34,9 @@ pub struct Export {
     pub warnings: BTreeSet<String>,
 }
 
-/// A VMF in the making. `shapes`, `entities` and `zones` each add their part of the map to it.
+/// A VMF in the making. `shapes`, `entities`, `zones` and `spawns` each add their part of the map to it.
 struct Exporter<'a> {
+    level: &'a Level,
     map: &'a Map,
     /// Where the player spawns, before the map is moved.
     spawn: Placement,
@@ -60,6 +62,7 @@ pub fn export(level: &Level, only_ramps: bool) -> Result<Export> {
     check_count(parts.len(), MOST_BRUSHES, "brushes for Source's compiler")?;
 
     let mut exporter = Exporter {
+        level,
         map,
         spawn: level.spawn(),
         fit,
@@ -74,6 +77,7 @@ pub fn export(level: &Level, only_ramps: bool) -> Result<Export> {
         exporter.add_spawns();
         exporter.add_sunlight();
         exporter.add_cvars();
+        exporter.warn_of_own_cvars();
         exporter.add_sky_box();
     }
     exporter.finish()

@@ -65,6 +65,10 @@ impl Document {
         self.add_entity(entity, Vec::new());
     }
 
+    pub fn has_entity_named(&self, name: &str) -> bool {
+        self.entities.iter().any(|(entity, _)| entity.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn brushes(&self) -> impl Iterator<Item = &Brush> {
         let solids_of_entities = self.entities.iter().flat_map(|(_, solids)| solids);
         self.world.iter().chain(solids_of_entities).map(|solid| &solid.brush)

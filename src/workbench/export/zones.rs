@@ -64,7 +64,9 @@ impl Exporter<'_> {
         let starts = self.start_names();
         if starts.is_empty() {
             let stop_box = self.stop_box_to("spawn");
-            self.add_destination("spawn", self.moved_spawn());
+            if !self.document.has_entity_named("spawn") {
+                self.add_destination("spawn", self.moved_spawn());
+            }
             self.add_trigger(zone, "trigger_teleport", &[("target", stop_box.as_str()), ACTS_ON_PLAYERS]);
         }
         for start in &starts {
@@ -82,8 +84,7 @@ impl Exporter<'_> {
     /// The name of a filter that passes the players whom the zone of `start` has named. Adds it if it is new.
     fn filter_for_players_at(&mut self, start: &str) -> String {
         let name = format!("is_at_{start}");
-        let exists = self.document.entities.iter().any(|(entity, _)| entity.name() == name);
-        if !exists {
+        if !self.document.has_entity_named(&name) {
             let player_name = format!("at_{start}");
             let origin = key_text(self.moved_spawn());
             let keys = [
@@ -180,8 +181,12 @@ fn begins_a_stage(zone: &Zone) -> bool {
 fn timer_zone_name(zone: &Zone) -> String {
     let track = if zone.track.is_main() { String::new() } else { format!("bonus_{}_", zone.track) };
     let kind = zone.kind.name();
+    let number = zone.number;
     match zone.kind {
         ZoneKind::Start | ZoneKind::End => format!("mod_zone_{track}{kind}"),
-        _ => format!("mod_zone_{track}{kind}_{}", zone.number),
+        // bhoptimer finds a stage's number after `checkpoint`, and refuses a name without that word.
+        // The surf timer looks for `stage` first.
+        ZoneKind::Stage => format!("mod_zone_{track}checkpoint_{number}_stage_{number}"),
+        _ => format!("mod_zone_{track}{kind}_{number}"),
     }
 }

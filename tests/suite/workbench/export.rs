@@ -1,10 +1,11 @@
 //! Exported maps, read back as text by the compiler's rules and as maps by the game.
 
 use super::CLEAN;
-use crate::support::{Sandbox, map_text, rows};
+use crate::support::{Sandbox, map_text, rows, v};
 use bevy::math::DVec3;
 use regex::Regex;
-use wishdir::map::SHIPPED_MAPS;
+use wishdir::collision::{Bounds, Vec3};
+use wishdir::map::{SHIPPED_MAPS, Track, ZoneKind};
 
 struct Side {
     points: [DVec3; 3],
@@ -188,4 +189,79 @@ fn a_teleport_that_keeps_the_view_is_exported_without_the_flag_that_css_takes_fo
     let mut simulation = wishdir::Simulation::new(level, Default::default());
     simulation.step(wishdir::Command::default());
     assert_eq!(simulation.events(), [wishdir::Event::Teleport { view: None }]);
+}
+
+/// Exports a RON map, and gives the warnings and the level that the VMF loads as.
+fn export_and_load(map: &str) -> (String, std::sync::Arc<wishdir::Level>) {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.ron", map);
+    let warnings = sandbox.run(&["export", "map.ron", "--out", "map.vmf"]).succeeded().stderr;
+    (warnings, wishdir::load_level(sandbox.path("map.vmf")).unwrap())
+}
+
+fn origins_of(level: &wishdir::Level, class: &str) -> Vec<Vec3> {
+    level.map().entities.iter().filter(|entity| entity.class == class).map(|entity| entity.origin()).collect()
+}
+
+#[test]
+fn no_kind_of_teleport_is_exported_for_vehicles_only() {
+    let teleports = r#"Zone(kind: Teleport, from: (0, 900, 0), to: (99, 999, 99), destination: (0, 0, 8)),
+        Teleport(from: (0, 1900, 0), to: (99, 1999, 99), target: "start", stop: true),
+        Entity(class: "trigger_momentum_teleport", keys: {"target": "start", "spawnflags": "33"}, items: [Box(from: (0, 2900, 0), to: (99, 2999, 99))]),"#;
+    let (_, level) = export_and_load(&map_text(&format!("{CLEAN}{teleports}")));
+    let teleports: Vec<_> = level.map().entities.iter().filter(|entity| entity.class == "trigger_teleport").collect();
+    assert!(teleports.len() >= 4 && teleports.iter().all(|teleport| teleport.has_flag(1) && !teleport.has_flag(32)));
+}
+
+#[test]
+fn each_team_gets_sixteen_spawns_apart_on_the_starts_floor_and_clear_of_walls_and_boosters() {
+    let obstacles = "Box(from: (-200, -192, 0), to: (-190, 192, 200)),
+        Booster(from: (-512, 100, 0), to: (0, 192, 99), velocity: (0, 0, 500)),";
+    let (warnings, level) = export_and_load(&map_text(&format!("{CLEAN}{obstacles}")));
+    assert_eq!(warnings, "");
+    let teams = ["info_player_terrorist", "info_player_counterterrorist"].map(|class| origins_of(&level, class));
+    assert_eq!([teams[0].len(), teams[1].len()], [16, 16]);
+    let spawns = teams.concat();
+    let free_floor = Bounds::between(v(-512.0, -192.0, 0.5), v(-200.0 - 16.0, 100.0 - 16.0, 2.0));
+    for (index, &spawn) in spawns.iter().enumerate() {
+        assert!(free_floor.contains(spawn), "{spawn}");
+        assert!(spawns[..index].iter().all(|&other| (other - spawn).abs().max_element() > 32.0), "{spawn}");
+    }
+}
+
+#[test]
+fn a_start_too_small_for_the_spawns_still_gets_them_with_a_warning() {
+    let (warnings, level) =
+        export_and_load(&map_text("Box(from: (-30, -30, -32), to: (30, 30, 0)), Spawn(at: (0, 0, 0)),"));
+    assert!(warnings.contains("only 1 of the 32 spawns"), "{warnings}");
+    assert_eq!(origins_of(&level, "info_player_terrorist"), [v(0.0, 0.0, 1.0); 16]);
+}
+
+#[test]
+fn a_stage_has_one_name_with_the_words_of_both_shavit_timers_and_loads_as_that_stage() {
+    let stage = "Zone(kind: Stage, number: 2, from: (2100, -512, -768), to: (2200, 512, -700)),";
+    let (_, level) = export_and_load(&map_text(&format!("{CLEAN}{stage}")));
+    let mut names = level.map().entities.iter().map(|entity| entity.name());
+    assert!(names.any(|name| name.starts_with("mod_zone_checkpoint_2") && name.ends_with("stage_2")));
+    assert_eq!(level.stages(Track::MAIN).collect::<Vec<_>>(), [1, 2]);
+    assert!(!level.has_zone(ZoneKind::Checkpoint, Track::MAIN));
+}
+
+#[test]
+fn a_cvar_that_css_lacks_gets_a_warning_wherever_the_map_sets_it() {
+    let script = r#"Entity(class: "point_servercommand", name: "console"),
+        Entity(class: "logic_auto", outputs: [("OnMapSpawn", "console,Command,sv_jump_impulse 400")]),"#;
+    let cvars = r#"{"sv_gravity": 600, "sv_coyote_ticks": 5}"#;
+    let (warnings, _) = export_and_load(&format!("(version: 1, cvars: {cvars}, items: [{CLEAN}{script}])"));
+    assert!(warnings.contains("`sv_coyote_ticks`") && warnings.contains("`sv_jump_impulse`"), "{warnings}");
+    assert!(!warnings.contains("sv_gravity"), "{warnings}");
+}
+
+#[test]
+fn respawn_zones_on_a_map_with_no_start_share_one_destination() {
+    let items = "Box(from: (-300, -300, -32), to: (300, 300, 0)), Spawn(at: (0, 0, 0)),
+        Zone(kind: Respawn, from: (-900, -900, -500), to: (0, 900, -400)),
+        Zone(kind: Respawn, from: (0, -900, -500), to: (900, 900, -400)),";
+    let (_, level) = export_and_load(&map_text(items));
+    assert_eq!(level.map().entities.iter().filter(|entity| entity.name() == "spawn").count(), 1);
 }
