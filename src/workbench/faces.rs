@@ -1,6 +1,6 @@
 //! The faces of a map's solids, and the lanes along them that riders take.
 
-use crate::collision::{Bounds, Contents, Part, Plane, Shape, Vec3, sin_cos_degrees};
+use crate::collision::{Bounds, Contents, Hull, Part, Plane, Shape, Vec3, sin_cos_degrees};
 use crate::game::Level;
 use crate::movement::{Parameters, STANDING_HULL, Surface};
 use std::borrow::Cow;
@@ -77,11 +77,14 @@ pub fn solid_faces(level: &Level) -> impl Iterator<Item = Face<'_>> {
     solid_parts.flat_map(faces_of)
 }
 
-/// The surfable faces, a list for each ramp: faces that touch, and those that touch them in turn.
+/// The surfable faces, a list for each ramp.
 pub fn ramps<'a>(level: &'a Level, parameters: &Parameters) -> Vec<Vec<Face<'a>>> {
     let is_surfable = |face: &Face| parameters.surface(face.plane.normal) == Surface::Ramp;
-    let mut faces: Vec<Face> = solid_faces(level).filter(is_surfable).collect();
+    group_by_touch(solid_faces(level).filter(is_surfable).collect())
+}
 
+/// Lists of faces that touch, and those that touch them in turn.
+pub fn group_by_touch(mut faces: Vec<Face>) -> Vec<Vec<Face>> {
     // Sorted along X, a face need only be compared with the next ones, up to the first that begins past its end.
     let grown_bounds = |face: &Face| face.bounds().grown(TOUCH_MARGIN);
     faces.sort_by(|a, b| grown_bounds(a).min.x.total_cmp(&grown_bounds(b).min.x));
@@ -96,12 +99,12 @@ pub fn ramps<'a>(level: &'a Level, parameters: &Parameters) -> Vec<Vec<Face<'a>>
         }
     }
 
-    let mut ramps: Vec<Vec<Face>> = faces.iter().map(|_| Vec::new()).collect();
+    let mut groups: Vec<Vec<Face>> = faces.iter().map(|_| Vec::new()).collect();
     for (index, face) in faces.into_iter().enumerate() {
-        ramps[sets.root_of(index)].push(face);
+        groups[sets.root_of(index)].push(face);
     }
-    ramps.retain(|ramp| !ramp.is_empty());
-    ramps
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
 /// Union-find over indices. Each set is a tree, and is known by its root.
@@ -133,13 +136,13 @@ impl DisjointSets {
     }
 }
 
-/// The offset from a standing player's origin to the corner of their hull that touches a plane.
+/// The offset from a player's origin to the corner of their hull that touches a plane.
 /// Where a whole edge or side of the hull touches, it is to the middle of that.
-pub fn touching_corner(normal: Vec3) -> Vec3 {
+pub fn touching_corner(hull: Hull, normal: Vec3) -> Vec3 {
     /// A smaller component of a normal is rounding error.
     const NEGLIGIBLE: f32 = 1e-4;
     let signs = normal.map(|component| if component.abs() < NEGLIGIBLE { 0.0 } else { component.signum() });
-    STANDING_HULL.centre - STANDING_HULL.reach * signs
+    hull.centre - hull.reach * signs
 }
 
 impl Face<'_> {
@@ -177,9 +180,14 @@ impl Face<'_> {
         doubled_areas.sum::<f32>() / 2.0
     }
 
-    /// The origin of a player whose hull just clears the face at `point`.
+    /// As [`origin_of_hull_at`](Self::origin_of_hull_at), for a standing player of CS:S's size.
     pub fn origin_at(&self, point: Vec3) -> Vec3 {
-        point + self.plane.normal * START_GAP - touching_corner(self.plane.normal)
+        self.origin_of_hull_at(STANDING_HULL, point)
+    }
+
+    /// The origin of a player whose hull just clears the face at `point`.
+    pub fn origin_of_hull_at(&self, hull: Hull, point: Vec3) -> Vec3 {
+        point + self.plane.normal * START_GAP - touching_corner(hull, self.plane.normal)
     }
 
     /// The point nearest to `point` on the edges over which a rider with `velocity` would come onto the face.

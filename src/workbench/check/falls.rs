@@ -2,9 +2,10 @@
 
 use super::course::{Course, GivenLine};
 use super::finding::{Finding, FindingKind, Rider};
-use crate::collision::{Bounds, Contents, Neighbourhood, Vec3, sin_cos_degrees};
-use crate::game::Level;
-use crate::movement::{Buttons, Command, STANDING_HULL, View, WaterLevel};
+use crate::collision::{Bounds, Contents, Hull, Neighbourhood, Vec3, sin_cos_degrees};
+use crate::game::{Level, Simulation};
+use crate::map::ZoneKind;
+use crate::movement::{Buttons, Command, View, WaterLevel};
 use crate::settings::Rules;
 use crate::workbench::faces::Face;
 use crate::workbench::navigation::{Relevance, Stage, Volume};
@@ -70,20 +71,20 @@ impl RiderKey {
 
 /// The falls that nothing catches, even those that begin where no player can be.
 pub fn drop_riders(level: &Arc<Level>, rules: Rules, ramps: &[Vec<Face>], line: &GivenLine, job: &Job) -> Vec<Fall> {
-    let mut trials = trials_off_ramps(ramps);
+    let mut trials = trials_off_ramps(ramps, rules.movement.size.standing_hull());
     trials.extend(trials_off_starts(level, rules.movement.run_speed, line));
     let follow = |trial: &Trial| if job.is_stopped() { None } else { follow_rider(level, rules, *trial) };
     trials.par_iter().with_max_len(RIDERS_PER_TASK).filter_map(follow).collect()
 }
 
 /// Riders who let go in the middle of a ramp's face.
-fn trials_off_ramps(ramps: &[Vec<Face>]) -> Vec<Trial> {
+fn trials_off_ramps(ramps: &[Vec<Face>], hull: Hull) -> Vec<Trial> {
     // A curve or a displacement has hundreds of small faces, whose riders would all take the same fall.
     let mut seen = HashSet::new();
     let mut trials = Vec::new();
     for face in ramps.iter().flatten() {
         for lane in face.lanes(0.0, RIDER_SPACING, MOST_LANES) {
-            let origin = face.origin_at(lane.start + lane.direction * lane.length / 2.0);
+            let origin = face.origin_of_hull_at(hull, lane.start + lane.direction * lane.length / 2.0);
             for speed in SPEEDS {
                 let rider = Rider { origin, velocity: lane.direction * speed };
                 if seen.insert(RiderKey::of(rider)) {
@@ -117,13 +118,15 @@ fn trials_off_starts(level: &Level, run_speed: f32, line: &GivenLine) -> Vec<Tri
 
 /// Simulates a rider. Returns their fall if they drop out of the world or into a pit, with nothing to catch them.
 fn follow_rider(level: &Arc<Level>, rules: Rules, trial: Trial) -> Option<Fall> {
-    if level.scene_at_start(&mut Neighbourhood::default()).is_blocked(STANDING_HULL, trial.rider.origin) {
+    let hull = rules.movement.size.standing_hull();
+    let near = &mut Neighbourhood::default();
+    if level.scene_at_start(near).is_blocked(hull, trial.rider.origin) {
         return None;
     }
     let is_runner = trial.running_yaw.is_some();
     let view = View { pitch: 0.0, yaw: trial.running_yaw.unwrap_or(0.0) };
     let mut simulation = trial.rider.start_simulation(level, rules, view);
-    let below_the_world = level.world().bounds().min.z - STANDING_HULL.reach.z * 2.0;
+    let below_the_world = level.world().bounds().min.z - hull.reach.z * 2.0;
     let most_ticks = (LONGEST_FALL_SECONDS / rules.movement.tick_interval) as u32;
     let mut takeoff = trial.rider;
     for _ in 0..most_ticks {
@@ -131,7 +134,7 @@ fn follow_rider(level: &Arc<Level>, rules: Rules, trial: Trial) -> Option<Fall> 
         simulation.step(Command::new(view, keys));
         let player = simulation.player();
         let is_caught = player.water_level >= WaterLevel::Waist || simulation.teleported();
-        if is_caught {
+        if is_caught || crossed_an_end_zone(&simulation, near) {
             return None;
         }
         let Some(ground) = player.ground else {
@@ -151,6 +154,19 @@ fn follow_rider(level: &Arc<Level>, rules: Rules, trial: Trial) -> Option<Fall> 
         takeoff = Rider { origin: player.origin, velocity: player.velocity };
     }
     None
+}
+
+/// Whether the last tick would have ended a run. A rider's own clock is not running, so the timer does not say.
+fn crossed_an_end_zone(simulation: &Simulation, near: &mut Neighbourhood) -> bool {
+    let level = simulation.level();
+    let player = simulation.player();
+    let mut crossed = false;
+    let tick_start = simulation.report().start_origin;
+    simulation.scene(near).crossed(player.hull(), tick_start, player.origin, Contents::ZONE, |solid, _| {
+        let zone_index = level.world().part_of(solid).id as usize;
+        crossed |= level.zones()[zone_index].kind == ZoneKind::End;
+    });
+    crossed
 }
 
 /// A finding for each place where falls strand a player.

@@ -3,19 +3,22 @@
 use super::finding::Rider;
 use crate::collision::{Contents, Hull, Neighbourhood, Part, Plane, SURFACE_GAP, Vec3};
 use crate::game::{Level, Simulation};
-use crate::movement::{Contact, Parameters, SAME_RAMP, Step, Surface, clip_velocity};
+use crate::movement::{Contact, Parameters, SAME_RAMP, Size, Step, Surface, clip_velocity};
 use crate::workbench::faces::{EdgePoint, Face, faces_of, touching_corner};
 
 /// A higher lip is taken for a step that the mapper meant.
 const HIGHEST_LIP: f32 = 16.0;
 /// A lip that costs a smaller share of the speed stops nobody.
 const SMALLEST_LOSS: f32 = 0.01;
-/// The farthest that any point of the hull is from the corner that rides the face.
-const HULL_SPAN: f32 = 80.0;
+/// A lip may be this much farther from the corner that rides the face than the hull's far corner is.
+const HULL_SPAN_SLACK: f32 = 3.0;
+/// How far before an edge to look for the face that leads up to it, nearest first, as shares of the widest gap.
+const LOOK_BACK_SHARES: [f32; 6] = [1.0 / 128.0, 0.125, 0.25, 0.5, 0.75, 1.0];
+
 /// Across a wider gap the hull has left one ramp before it meets the next, so what it hits is that ramp's nose.
-const WIDEST_GAP: f32 = 32.0;
-/// How far before an edge to look for the face that leads up to it, nearest first. There may be a gap between the two.
-const LOOK_BACK_DISTANCES: [f32; 6] = [0.25, 4.0, 8.0, 16.0, 24.0, WIDEST_GAP];
+fn widest_gap(size: Size) -> f32 {
+    size.width
+}
 
 /// The face under a rider.
 #[derive(Clone, Copy)]
@@ -38,10 +41,10 @@ pub struct LipHit<'a> {
 }
 
 /// Whether another brush near `face` carries the same ramp on. If none does, riding the face can find no seam.
-pub fn may_end_in_a_lip(level: &Level, face: &Face) -> bool {
+pub fn may_end_in_a_lip(level: &Level, size: Size, face: &Face) -> bool {
     let world = level.world();
     let bounds = face.bounds();
-    let around_face = Hull { centre: Vec3::ZERO, reach: bounds.size() / 2.0 + WIDEST_GAP };
+    let around_face = Hull { centre: Vec3::ZERO, reach: bounds.size() / 2.0 + widest_gap(size) };
     let near = &mut Neighbourhood::default();
     let mut scene = level.scene_at_start(near);
     let bodies = scene.bodies;
@@ -64,7 +67,9 @@ pub fn measure_lip<'a>(
 ) -> Option<LipHit<'a>> {
     let parameters = &simulation.rules().movement;
     let ramp_normal = ridden.plane.normal;
-    let hull_corner = contact.origin + touching_corner(ramp_normal);
+    let hull = simulation.player().hull();
+    let hull_span = 2.0 * hull.reach.length() + HULL_SPAN_SLACK;
+    let hull_corner = contact.origin + touching_corner(hull, ramp_normal);
     let (edge, next_plane) = edge_that_was_hit(onto, ramp_normal, hull_corner, contact.velocity, parameters)?;
 
     // Over a smooth join the velocity would only have been clipped by the two faces in turn.
@@ -75,7 +80,7 @@ pub fn measure_lip<'a>(
     let half_gravity = Vec3::Z * parameters.gravity * parameters.tick_interval / 2.0;
     let actual_speed = (velocity_after(simulation, Step::FinishGravity)? + half_gravity).length();
     let speed_lost = smooth_speed - actual_speed;
-    if speed_lost <= smooth_speed * SMALLEST_LOSS || edge.position.distance(hull_corner) > HULL_SPAN {
+    if speed_lost <= smooth_speed * SMALLEST_LOSS || edge.position.distance(hull_corner) > hull_span {
         return None;
     }
 
@@ -130,22 +135,23 @@ fn edge_that_was_hit(
 /// How far an edge stands above the face that leads up to it.
 /// That need not be the face last ridden, because a fast rider skips whole pieces of a curve.
 fn height_of_edge(simulation: &Simulation, edge: EdgePoint, ramp_normal: Vec3) -> Option<f32> {
+    let widest_gap = widest_gap(simulation.player().size);
     let mut nearby_faces = Vec::new();
-    for part in parts_near(simulation, edge.position) {
+    for part in parts_near(simulation, edge.position, widest_gap) {
         nearby_faces.extend(faces_continuing_ramp(part, ramp_normal, &simulation.rules().movement));
     }
-    LOOK_BACK_DISTANCES.into_iter().find_map(|distance| {
-        let before_edge = edge.position + edge.outward * distance;
+    LOOK_BACK_SHARES.into_iter().find_map(|share| {
+        let before_edge = edge.position + edge.outward * (widest_gap * share);
         let faces_there = nearby_faces.iter().filter(|face| face.distance_outside(before_edge) <= 0.0);
         let heights = faces_there.map(|face| face.plane.normal.dot(edge.position) - face.plane.dist);
         heights.reduce(f32::min)
     })
 }
 
-/// The solid parts within `WIDEST_GAP` of a point, each once.
-fn parts_near(simulation: &Simulation, point: Vec3) -> Vec<&Part> {
+/// The solid parts within `distance` of a point, each once.
+fn parts_near(simulation: &Simulation, point: Vec3, distance: f32) -> Vec<&Part> {
     let world = simulation.level().world();
-    let around_point = Hull { centre: Vec3::ZERO, reach: Vec3::splat(WIDEST_GAP) };
+    let around_point = Hull { centre: Vec3::ZERO, reach: Vec3::splat(distance) };
     let near = &mut Neighbourhood::default();
     let mut parts: Vec<&Part> = Vec::new();
     simulation.scene(near).overlapping(around_point, point, Contents::SOLID, |solid| {

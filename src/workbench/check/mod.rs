@@ -8,6 +8,8 @@ mod inspect;
 mod lips;
 mod rides;
 mod seams;
+mod slopes;
+mod zones;
 
 pub use accepted::accept_line;
 pub use finding::{Finding, Severity};
@@ -89,19 +91,26 @@ pub fn check(level: &Arc<Level>, rules: Rules, region: Option<Bounds>, job: &Job
 }
 
 /// Like `check`, with every option. Fails if the map's file of accepted findings cannot be read.
-pub fn check_with(level: &Arc<Level>, mut rules: Rules, options: &CheckOptions, job: &Job) -> Result<CheckReport> {
+pub fn check_with(level: &Arc<Level>, rules: Rules, options: &CheckOptions, job: &Job) -> Result<CheckReport> {
     let accepted = Accepted::load_beside(level.map())?;
     let region = options.region.unwrap_or(EVERYWHERE);
+    // The map's own cvars may change the player's size, or what can be surfed.
+    let mut rules = level.rules_at_start(rules);
     // Riders are put down anywhere, start zones included, at any speed.
-    rules.start_speed_limit = 0.0;
+    rules.set("sv_start_speed_limit", "0")?;
+    // The fix would carry riders over the very lips that stop them in CS:S.
+    let mut seam_rules = rules;
+    seam_rules.set("sv_ramp_fix", "0")?;
     let line = GivenLine::new(options.along.as_deref());
 
     let flooded = Course::flood(level, rules, job);
     // A stage's distances are worked out on one core, so the other cores survey the map meanwhile.
     let (course, survey) = rayon::join(|| Course::new(flooded, &line), || survey_map(level, rules, region, &line, job));
     let Survey { ramps, falls, mut findings } = survey;
-    let (uncaught_falls, seams) =
-        rayon::join(|| falls::findings(level, &course, falls, job), || seams::find(level, rules, &ramps, &course, job));
+    let (uncaught_falls, seams) = rayon::join(
+        || falls::findings(level, &course, falls, job),
+        || seams::find(level, seam_rules, &ramps, &course, job),
+    );
 
     findings.extend(course.unreachable_stages());
     findings.retain(|finding| line.passes_near(Bounds::around([finding.position])));
@@ -137,7 +146,13 @@ fn survey_map<'a>(level: &'a Arc<Level>, rules: Rules, region: Bounds, line: &Gi
             bounds.overlaps(&around_region) && line.passes_near(bounds)
         });
     }
-    let findings = inspect::find(level, &rules.movement);
+    let is_checked = |place: Vec3| region.contains(place) && line.passes_near(Bounds::around([place]));
+    let mut findings = inspect::broken_brushes(level);
+    findings.extend(slopes::walkable_ramps(level, &rules.movement));
+    findings.extend(inspect::arrivals_in_solid(level, rules.movement.size.standing_hull()));
+    findings.extend(inspect::teleports_without_target(level, is_checked));
+    findings.extend(zones::missing_zones(level));
+    findings.extend(zones::zones_in_solid(level, rules.movement.size));
     let falls = falls::drop_riders(level, rules, &ramps, line, job);
     Survey { ramps, falls, findings }
 }

@@ -3,9 +3,9 @@
 use super::course::Course;
 use super::finding::Rider;
 use super::lips::{LipHit, RiddenFace, measure_lip};
-use crate::collision::{Neighbourhood, Shape, Vec3};
+use crate::collision::{Hull, Neighbourhood, Shape, Vec3};
 use crate::game::{Event, Level, Simulation};
-use crate::movement::{Buttons, Command, SAME_RAMP, STANDING_HULL, Surface, View};
+use crate::movement::{Buttons, Command, SAME_RAMP, Size, Surface, View};
 use crate::settings::Rules;
 use crate::workbench::faces::{Face, Lane};
 use crate::workbench::navigation::Relevance;
@@ -20,8 +20,6 @@ const TERRAIN_SPEEDS: [f32; 2] = [900.0, 2200.0];
 const OFF_ROUTE_SPEEDS: [f32; 1] = [1400.0];
 /// In degrees. A level lane runs beside a level seam, so tilted lanes are needed to cross it.
 const TILTS: [f32; 3] = [0.0, 20.0, -20.0];
-/// As wide as the player, so that the lanes cover the face.
-const LANE_SPACING: f32 = 32.0;
 const MOST_LANES: usize = 24;
 /// A rider goes this far past the end of a face, onto whatever comes next.
 const RUN_OUT: f32 = 64.0;
@@ -36,14 +34,23 @@ pub struct Ride {
 }
 
 /// Chooses the lanes and speeds at which to ride a face. Lanes that a real run might take get the most riders.
-pub fn plan_rides(level: &Level, face: &Face, is_trim: bool, course: &Course, near: &mut Neighbourhood) -> Vec<Ride> {
+pub fn plan_rides(
+    level: &Level,
+    size: Size,
+    face: &Face,
+    is_trim: bool,
+    course: &Course,
+    near: &mut Neighbourhood,
+) -> Vec<Ride> {
     let is_terrain = matches!(face.part.shape, Shape::Mesh(_));
     let on_route_speeds: &[f32] = if is_terrain { &TERRAIN_SPEEDS } else { &SPEEDS };
+    let hull = size.standing_hull();
     let mut rides = Vec::new();
     for tilt in TILTS {
-        for whole_lane in face.lanes(tilt, LANE_SPACING, MOST_LANES) {
-            let Some(lane) = skip_buried_start(level, face, whole_lane) else { continue };
-            if !is_trim && is_on_the_route(face, lane, course, near) {
+        // Lanes are a player's width apart, so that they cover the face.
+        for whole_lane in face.lanes(tilt, size.width, MOST_LANES) {
+            let Some(lane) = skip_buried_start(level, hull, face, whole_lane) else { continue };
+            if !is_trim && is_on_the_route(hull, face, lane, course, near) {
                 rides.extend(on_route_speeds.iter().map(|&speed| Ride { lane, speed }));
             } else if tilt == 0.0 {
                 rides.extend(OFF_ROUTE_SPEEDS.map(|speed| Ride { lane, speed }));
@@ -54,21 +61,21 @@ pub fn plan_rides(level: &Level, face: &Face, is_trim: bool, course: &Course, ne
 }
 
 /// Whether a run would go the lane's way at its start, its middle or its end.
-fn is_on_the_route(face: &Face, lane: Lane, course: &Course, near: &mut Neighbourhood) -> bool {
+fn is_on_the_route(hull: Hull, face: &Face, lane: Lane, course: &Course, near: &mut Neighbourhood) -> bool {
     [0.0_f32, 0.5, 1.0].into_iter().any(|share| {
         let point = lane.start + lane.direction * lane.length * share;
-        course.relevance(near, face.origin_at(point), lane.direction) == Relevance::OnTheRoute
+        course.relevance(near, face.origin_of_hull_at(hull, point), lane.direction) == Relevance::OnTheRoute
     })
 }
 
 /// The lane from the first place on it where a rider fits. `None` if it is buried all the way.
-fn skip_buried_start(level: &Level, face: &Face, lane: Lane) -> Option<Lane> {
+fn skip_buried_start(level: &Level, hull: Hull, face: &Face, lane: Lane) -> Option<Lane> {
     const STRIDE: f32 = 16.0;
     let near = &mut Neighbourhood::default();
     let mut skipped: f32 = 0.0;
     while skipped < lane.length {
         let start = lane.start + lane.direction * skipped;
-        if !level.scene_at_start(near).is_blocked(STANDING_HULL, face.origin_at(start)) {
+        if !level.scene_at_start(near).is_blocked(hull, face.origin_of_hull_at(hull, start)) {
             return Some(Lane { start, direction: lane.direction, length: lane.length - skipped });
         }
         skipped += STRIDE;
@@ -79,7 +86,8 @@ fn skip_buried_start(level: &Level, face: &Face, lane: Lane) -> Option<Lane> {
 /// Surfs along the lane, and returns the lip that stops the rider, if one does.
 pub fn ride_until_lip<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, ride: Ride) -> Option<LipHit<'a>> {
     let Ride { lane, speed } = ride;
-    let rider = Rider { origin: face.origin_at(lane.start), velocity: lane.direction * speed };
+    let hull = rules.movement.size.standing_hull();
+    let rider = Rider { origin: face.origin_of_hull_at(hull, lane.start), velocity: lane.direction * speed };
     let mut simulation = rider.start_simulation(level, rules, View::default());
     let mut ridden = RiddenFace { part: face.part, plane: face.plane };
     let uphill = Vec3::Z.reject_from(face.plane.normal).reject_from(lane.direction);

@@ -32,16 +32,7 @@ struct JudgedHit<'a> {
     weight: f32,
 }
 
-pub fn find<'a>(
-    level: &'a Arc<Level>,
-    mut rules: Rules,
-    ramps: &[Vec<Face<'a>>],
-    course: &Course,
-    job: &Job,
-) -> Vec<Seam> {
-    // The fix would carry riders over the very lips that stop them in CS:S.
-    rules.movement.ramp_fix = false;
-
+pub fn find<'a>(level: &'a Arc<Level>, rules: Rules, ramps: &[Vec<Face<'a>>], course: &Course, job: &Job) -> Vec<Seam> {
     let mut faces = Vec::new();
     for ramp in ramps {
         let is_trim = ramp.iter().map(Face::area).sum::<f32>() < SMALLEST_RAMP_AREA;
@@ -50,7 +41,7 @@ pub fn find<'a>(
 
     let faces_done = AtomicUsize::new(0);
     let hits_by_face = faces.par_iter().with_max_len(1).flat_map_iter(|&(face, is_trim)| {
-        let is_worth_riding = !job.is_stopped() && may_end_in_a_lip(level, face);
+        let is_worth_riding = !job.is_stopped() && may_end_in_a_lip(level, rules.movement.size, face);
         let hits = if is_worth_riding { ride_face(level, rules, face, is_trim, course) } else { Vec::new() };
         let done = faces_done.fetch_add(1, Relaxed) + 1;
         job.report(done as f32 / faces.len() as f32);
@@ -78,7 +69,7 @@ fn ride_face<'a>(
     course: &Course,
 ) -> Vec<JudgedHit<'a>> {
     let near = &mut Neighbourhood::default();
-    let rides = plan_rides(level, face, is_trim, course, near);
+    let rides = plan_rides(level, rules.movement.size, face, is_trim, course, near);
     let highest_relevance = if is_trim { Relevance::OffTheRoute } else { Relevance::OnTheRoute };
     let mut hits = Vec::new();
     for &ride in &rides {

@@ -184,3 +184,109 @@ fn a_zone_that_brushes_fill_is_found_and_one_that_sticks_out_is_not() {
     assert_eq!(only(&with_top_at(380), "zone_in_solid", centre, centre)["brushes"][0], 9);
     assert!(findings_in(&with_top_at(401), &[]).is_empty());
 }
+
+fn count_of(kind: &str, items: &str, extra: &[&str]) -> usize {
+    findings_in(items, extra).iter().filter(|finding| finding["kind"] == kind).count()
+}
+
+/// A 45° slope that rises by 256 along X, and runs level along Y between two values.
+fn slope_between(from_y: i32, to_y: i32) -> String {
+    let end = |y| format!("(0, {y}, 0), (256, {y}, 0), (256, {y}, 256)");
+    format!("Brush(points: [{}, {}]),\n", end(from_y), end(to_y))
+}
+
+#[test]
+fn a_strut_is_no_ramp_but_a_ramp_cut_into_slices_as_narrow_is() {
+    let apart = [CLEAN, &slope_between(2000, 2064), &slope_between(2300, 2364)].concat();
+    assert_eq!(count_of("walkable_ramp", &apart, &[]), 0);
+    let joined = [CLEAN, &slope_between(2000, 2064), &slope_between(2064, 2128)].concat();
+    assert_eq!(count_of("walkable_ramp", &joined, &[]), 2);
+}
+
+#[test]
+fn a_fall_through_the_end_zone_needs_no_net() {
+    let with_zone = |kind: &str| {
+        format!(
+            "Box(from: (-64, -64, -32), to: (64, 64, 0)), Zone(kind: Start, from: (-64, -64, 0), to: (64, 64, 128)),
+            Box(from: (-900, -900, -1032), to: (900, 900, -1000)),
+            Zone(kind: {kind}, from: (-900, -900, -600), to: (900, 900, -599)),"
+        )
+    };
+    assert_eq!(count_of("uncaught_fall", &with_zone("End"), &[]), 0);
+    assert_eq!(count_of("uncaught_fall", &with_zone("NoJump"), &[]), 1);
+}
+
+#[test]
+fn a_zone_is_in_solid_only_if_no_gap_lets_a_player_touch_it() {
+    let zone = "Zone(kind: NoJump, from: (100, 2100, 100), to: (1900, 3900, 1900)),";
+    let is_reported = |solids: &str| count_of("zone_in_solid", &format!("{CLEAN}{zone}{solids}"), &[]) == 1;
+    let walls = |gap: i32| {
+        format!(
+            "Box(from: (0, 2000, 0), to: (777, 4000, 2000)), Box(from: ({}, 2000, 0), to: (2000, 4000, 2000)),",
+            777 + gap
+        )
+    };
+    let slabs = |gap: i32| {
+        format!(
+            "Box(from: (0, 2000, 0), to: (2000, 4000, 777)), Box(from: (0, 2000, {}), to: (2000, 4000, 2000)),",
+            777 + gap
+        )
+    };
+    // A ducked player is 32 wide and 45 high.
+    assert!(!is_reported(&walls(33)) && is_reported(&walls(31)));
+    assert!(!is_reported(&slabs(46)) && is_reported(&slabs(44)));
+    assert!(!is_reported(r#"Entity(class: "func_door", items: [Box(from: (0, 2000, 0), to: (2000, 4000, 2000))]),"#));
+}
+
+#[test]
+fn a_flat_zone_on_a_floor_can_be_touched() {
+    let flat = "Zone(kind: NoJump, from: (-300, -50, 0), to: (-200, 50, 0)),";
+    assert_eq!(count_of("zone_in_solid", &format!("{CLEAN}{flat}"), &[]), 0);
+}
+
+#[test]
+#[ignore = "needs WISHDIR_CORPUS"]
+fn surf_beginner_has_no_zone_in_solid_and_its_wooden_struts_are_no_ramps() {
+    let findings =
+        check(&Sandbox::new(), &corpus("maps/surf_beginner.vmf"), &["--zones", &corpus("zones/surf_beginner.json")]);
+    // Brush 7023 is a concrete slope, 512 wide.
+    assert!(findings.len() == 1 && findings[0]["brushes"][0] == 7023, "{findings:#?}");
+}
+
+#[test]
+fn the_players_size_comes_from_the_flags_and_from_the_map() {
+    let low_roof = format!(
+        r#"{CLEAN}Box(from: (2400, -99, -702), to: (2600, 99, -690)),
+        Entity(class: "info_teleport_destination", name: "d", at: (2500, 0, -768)),"#
+    );
+    // The roof is 66 above the floor.
+    assert_eq!(count_of("destination_in_solid", &low_roof, &[]), 0);
+    assert_eq!(count_of("destination_in_solid", &low_roof, &["--set", "sv_hull_height=72"]), 1);
+    let sandbox = Sandbox::new();
+    sandbox.write("tall.ron", format!(r#"(version: 1, cvars: {{"sv_hull_height": 72}}, items: [{low_roof}])"#));
+    assert_eq!(check(&sandbox, "tall.ron", &[])[0]["kind"], "destination_in_solid");
+}
+
+#[test]
+fn a_seam_is_found_for_a_player_of_any_width_and_on_a_map_that_turns_the_ramp_fix_on() {
+    for width in ["sv_hull_width=16", "sv_hull_width=64"] {
+        assert_eq!(count_of("seam", &with_lip(1.0), &["--set", width]), 1, "{width}");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("map.ron", format!(r#"(version: 1, cvars: {{"sv_ramp_fix": 1}}, items: [{}])"#, with_lip(1.0)));
+    assert_eq!(check(&sandbox, "map.ron", &[])[0]["kind"], "seam");
+}
+
+#[test]
+fn teleports_that_miss_one_target_are_one_finding() {
+    let teleport = |y: i32, target: &str| {
+        format!("Teleport(from: (0, {y}, 0), to: (100, {}, 100), target: {target:?}),\n", y + 100)
+    };
+    let items =
+        [CLEAN, &teleport(2000, "strat"), &teleport(3000, "STRAT"), &teleport(4000, "strat"), &teleport(5000, "ned")]
+            .concat();
+    let brushes =
+        |extra: &[&str]| findings_in(&items, extra).iter().map(|finding| finding["brushes"].clone()).collect::<Value>();
+    assert_eq!(brushes(&[]), serde_json::json!([[12], [9, 10, 11]]));
+    assert_eq!(brushes(&["--region", "0,3900,0,100,4200,100"]), serde_json::json!([[11]]));
+}
