@@ -32,21 +32,20 @@ pub fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
         let normal = face.plane.normal;
         barely_walkable.contains(&normal.z) || parameters.surface(normal) == Surface::Ramp
     };
+    let steep_groups = group_by_touch(solid_faces(level).filter(is_steep).collect());
     let hull = parameters.size.standing_hull();
     let near = &mut Neighbourhood::default();
     let mut slopes_by_brush = BTreeMap::new();
-    for touching_faces in group_by_touch(solid_faces(level).filter(is_steep).collect()) {
-        for face in &touching_faces {
-            let normal_z = face.plane.normal.z;
-            if !barely_walkable.contains(&normal_z) || is_chamfer(face) || is_strut(face, &touching_faces) {
-                continue;
-            }
-            let centre = face.centre();
-            let is_buried = level.scene_at_start(near).is_blocked(hull, face.origin_of_hull_at(hull, centre));
-            if !is_buried {
-                let slope = slopes_by_brush.entry(face.part.id).or_insert(Slope { area: 0.0, centre, normal_z });
-                slope.area += face.area();
-            }
+    for face in solid_faces(level) {
+        let normal_z = face.plane.normal.z;
+        if !barely_walkable.contains(&normal_z) || is_chamfer(&face) || is_strut(&face, &steep_groups) {
+            continue;
+        }
+        let centre = face.centre();
+        let is_buried = level.scene_at_start(near).is_blocked(hull, face.origin_of_hull_at(hull, centre));
+        if !is_buried {
+            let slope = slopes_by_brush.entry(face.part.id).or_insert(Slope { area: 0.0, centre, normal_z });
+            slope.area += face.area();
         }
     }
 
@@ -85,7 +84,9 @@ fn is_chamfer(slope: &Face) -> bool {
 }
 
 /// Whether a slope is too short to surf along. A ramp may be cut into slices, so the faces that carry it on count too.
-fn is_strut(slope: &Face, touching_faces: &[Face]) -> bool {
+fn is_strut(slope: &Face, steep_groups: &[Vec<Face>]) -> bool {
+    let is_the_slope = |face: &Face| std::ptr::eq(face.part, slope.part) && face.corners == slope.corners;
+    let Some(touching_faces) = steep_groups.iter().find(|group| group.iter().any(is_the_slope)) else { return false };
     let along = Vec3::Z.cross(slope.plane.normal).normalize_or_zero();
     let mut nearest = f32::MAX;
     let mut farthest = f32::MIN;
