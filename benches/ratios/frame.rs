@@ -17,7 +17,7 @@ use wishdir::client::shell::commands::Shell;
 use wishdir::client::timedemo::{TimedApp, percentile};
 use wishdir::game::Phase;
 use wishdir::map::{LoadOptions, Scenery, load_with_scenery};
-use wishdir::settings::{Layer, Settings};
+use wishdir::settings::Layer;
 use wishdir::store::DataFolder;
 use wishdir::workbench::solve;
 use wishdir::{Error, Level, Rules};
@@ -112,14 +112,6 @@ pub fn along_a_run(map: &Path, zones: &Path) -> Result<(), Error> {
     let what = "the slowest 1% of a run's frames, beside the median";
     report(what, slow.div_duration_f64(median), "x", Target::AtMost(2.0), &detail);
     report("  the slowest of all", slowest.div_duration_f64(median), "x", Target::None, &format!("{slowest:.2?}"));
-    if std::env::var_os("DUMP").is_some() {
-        for (i, t) in times.iter().enumerate() {
-            if *t > median * 3 / 2 {
-                print!("{i}:{} ", t.as_micros());
-            }
-        }
-        println!();
-    } // DUMP
     Ok(())
 }
 
@@ -140,7 +132,7 @@ fn empty(add_more: impl FnOnce(&mut App)) -> Result<TimedApp, Error> {
 
 /// With the whole HUD on.
 fn game(level: Arc<Level>, scenery: Scenery, data_folder: &Path, size: UVec2) -> Result<TimedApp, Error> {
-    let mut settings = Settings::default();
+    let mut settings = super::without_medals();
     settings.set(Layer::SetFlag, "mat_antialias", "0")?;
     let launch = Launch { settings, map: None, options: default(), replay: None, data: DataFolder::at(data_folder) };
     TimedApp::game(launch, level, scenery, size)

@@ -42,7 +42,7 @@ pub fn measure(mirror: &Path, map: &Path) {
 
     let start = |data: &DataFolder| {
         timed(|| {
-            let (settings, options) = Default::default();
+            let (settings, options) = (super::without_medals(), Default::default());
             let mut app =
                 app::headless(Launch { settings, map: Some(map.into()), options, replay: None, data: data.clone() });
             app.finish();

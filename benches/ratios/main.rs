@@ -153,3 +153,10 @@ fn main() {
         }
     }
 }
+
+/// The search for medals would take a core from what is measured.
+fn without_medals() -> wishdir::settings::Settings {
+    let mut settings = wishdir::settings::Settings::default();
+    settings.set(wishdir::settings::Layer::SetFlag, "cl_medals", "0").expect("the cvar is a flag");
+    settings
+}

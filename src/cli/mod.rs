@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod cvars;
+mod ends;
 mod export;
 #[cfg(feature = "network")]
 mod get;

@@ -64,6 +64,10 @@ pub struct MapOptions {
 }
 
 impl MapOptions {
+    pub fn for_another(&self, map: &Path) -> Self {
+        Self { map: map.to_owned(), zones: self.zones.clone(), patches: self.patches.clone() }
+    }
+
     pub fn load_options(&self, context: &Context) -> LoadOptions {
         LoadOptions { zones: self.zones.clone(), patches: self.patches.clone(), ..context.load_options() }
     }
@@ -80,7 +84,7 @@ impl MapOptions {
     }
 }
 
-fn warn_of_gaps(level: &Level) {
+pub fn warn_of_gaps(level: &Level) {
     const SHOWN: usize = 5;
     let warnings: Vec<String> = level.warnings().collect();
     output::warn_all(warnings.iter().take(SHOWN));

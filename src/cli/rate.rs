@@ -1,12 +1,13 @@
 //! `wishdir rate`: estimates how hard a map is for a person.
 
 use super::Context;
+use super::ends::EndOptions;
 use super::options::{MapOptions, check_writable};
 use super::output::{self, json_number, json_numbers};
 use super::progress::with_progress;
 use super::solve::positive;
 use crate::map::Track;
-use crate::runs::Course;
+use crate::runs::{Course, format_time};
 use crate::workbench::{Rating, check_plot_path, format_place, plot_rating, rate};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -16,6 +17,8 @@ use std::path::PathBuf;
 pub struct Arguments {
     #[command(flatten)]
     map: MapOptions,
+    #[command(flatten)]
+    ends: EndOptions,
     /// Do the work that takes two cores at most about this long; more gives a steadier figure
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = positive, allow_hyphen_values = true)]
     seconds: f32,
@@ -37,7 +40,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let level = arguments.map.load(context)?;
+    let level = arguments.ends.load(&arguments.map, context)?;
     let rules = context.settings.rules();
     if let Some(path) = &arguments.plot {
         check_plot_path(path)?;
@@ -55,7 +58,7 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     if let Some(path) = &arguments.plot {
         plot_rating(&level, &rules.movement, &rating, path)?;
     }
-    printed
+    output::conclude(printed, rating.difficulty.is_some())
 }
 
 fn as_json(rating: &Rating) -> Value {
@@ -67,6 +70,7 @@ fn as_json(rating: &Rating) -> Value {
             "delay": json_number(skill.delay),
             "turn_rate": json_number(skill.turn_rate),
             "finished": json_number(result.finished),
+            "time": result.run.as_ref().map(|run| run.seconds),
         })
     });
     let hard_spots = rating.hard_spots.iter().map(|spot| {
@@ -88,7 +92,7 @@ fn as_json(rating: &Rating) -> Value {
     });
     json!({
         "method": "an estimate by simulated riders",
-        "difficulty": json_number(rating.difficulty),
+        "difficulty": rating.difficulty.map(json_number),
         "riders": rating.riders,
         "skills": skills.collect::<Value>(),
         "hard_spots": hard_spots.collect::<Value>(),
@@ -97,10 +101,19 @@ fn as_json(rating: &Rating) -> Value {
 }
 
 fn describe(out: &mut impl Write, name: &str, rating: &Rating) -> io::Result<()> {
-    writeln!(out, "{name}: difficulty {:.1}, an estimate by simulated riders", rating.difficulty)?;
-    writeln!(out, "\nfinish without a fall, of {} riders each:", rating.riders)?;
+    match rating.difficulty {
+        Some(tier) => {
+            writeln!(out, "{name}: difficulty {tier:.1} on the tiers 1 to 8, an estimate by simulated riders")?
+        }
+        None => writeln!(
+            out,
+            "{name}: cannot tell. The bot finishes and no simulated rider does, so it is very hard or needs a trick that they lack"
+        )?,
+    }
+    writeln!(out, "\nfinish without a fall, of {} riders each, and their usual time:", rating.riders)?;
     for result in &rating.skills {
-        writeln!(out, "  {:>5.1}% {}", result.finished * 100.0, result.skill.name)?;
+        let time = result.run.as_ref().map_or(String::new(), |run| format!(", {}", format_time(run.seconds)));
+        writeln!(out, "  {:>5.1}% {}{time}", result.finished * 100.0, result.skill.name)?;
     }
     if !rating.hard_spots.is_empty() {
         writeln!(out, "\nhard spots, by the last foothold before a fall:")?;

@@ -1,6 +1,7 @@
 //! `wishdir solve`: has the bot search for a run.
 
 use super::Context;
+use super::ends::EndOptions;
 use super::options::{MapOptions, check_writable, vector};
 use super::output;
 use super::progress::with_progress;
@@ -8,15 +9,17 @@ use crate::collision::Vec3;
 use crate::files::Error;
 use crate::map::Track;
 use crate::runs::{Course, Ghost, Outcome, Replay, format_time};
-use crate::workbench::{Guidance, Solution, SolveOptions, format_place, solve_with};
+use crate::workbench::{Guidance, Skill, Solution, SolveOptions, format_place, solve_with};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     map: MapOptions,
+    #[command(flatten)]
+    ends: EndOptions,
     /// Where to save the run
     #[arg(long, value_name = "REPLAY")]
     out: PathBuf,
@@ -54,6 +57,21 @@ pub struct BotOptions {
     /// After the first run, look for faster ones until the limit or Ctrl-C
     #[arg(long)]
     improve: bool,
+    /// Ride as a person would: beginner, casual, practised or expert [default: perfect]
+    #[arg(long, value_name = "NAME", value_parser = skill)]
+    skill: Option<SkillChoice>,
+}
+
+/// `None` is the perfect rider.
+#[derive(Clone, Copy)]
+struct SkillChoice(Option<Skill>);
+
+fn skill(name: &str) -> Result<SkillChoice, String> {
+    match Skill::named(name) {
+        Some(skill) => Ok(SkillChoice(Some(skill))),
+        None if name.eq_ignore_ascii_case("perfect") => Ok(SkillChoice(None)),
+        None => Err(format!("expected {} or perfect", Skill::ALL.map(|skill| skill.name).join(", "))),
+    }
 }
 
 pub(super) fn positive(text: &str) -> Result<f32, String> {
@@ -73,12 +91,13 @@ impl BotOptions {
             time_limit: self.seconds.map(Duration::from_secs_f32).or(default_limit),
             tick_limit: self.work.map(|millions| (f64::from(millions) * 1e6) as u64),
             improve: self.improve,
+            skill: self.skill.and_then(|choice| choice.0),
         }
     }
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
-    let level = arguments.map.load(context)?;
+    let level = arguments.ends.load(&arguments.map, context)?;
     check_writable(&arguments.out, &level.map().sources)?;
     let rules = context.settings.rules();
     let options = arguments.bot.options();
@@ -90,25 +109,14 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         // A failure never replaces a run that an earlier search found.
         let partial = arguments.out.with_extension("partial.replay");
         solution.replay.save(&partial)?;
-        return Err(no_run_found(&solution, &searched, &partial).into());
+        let hint = format!("its best try is in {}, which --from takes up again", partial.display());
+        return Err(Error::new(solution.how_far_it_got()).hint(hint).into());
     };
     solution.replay.save(&arguments.out)?;
     output::print(|out| {
         writeln!(out, "finished in {} ({searched}): {}", format_time(outcome.seconds), arguments.out.display())?;
         describe(out, outcome, &solution)
     })
-}
-
-/// Says how far the bot got. `partial` is the file that holds its best try.
-fn no_run_found(solution: &Solution, searched: &str, partial: &Path) -> Error {
-    let message = format!(
-        "no run found ({searched}): the bot got {:.0}% of the way through stage {}, to {}, and last touched a floor or ramp at {}",
-        solution.share_of_stage * 100.0,
-        solution.stage,
-        format_place(solution.reached),
-        format_place(solution.last_foothold),
-    );
-    Error::new(message).hint(format!("its best try is in {}, which --from takes up again", partial.display()))
 }
 
 /// Any replay gives a line to keep near. One of Wishdir's own also gives its inputs.
@@ -134,7 +142,8 @@ fn describe(out: &mut impl Write, outcome: &Outcome, solution: &Solution) -> io:
     let is_staged = !outcome.stages.is_empty();
     for ramp in &solution.skipped.ramps {
         let stage = if is_staged { format!(" in stage {}", ramp.stage) } else { String::new() };
-        writeln!(out, "skipped the ramp at {} (brush {}){stage}", format_place(ramp.position), ramp.brush)?;
+        let what = if ramp.is_a_part { "a part of the ramp" } else { "the ramp" };
+        writeln!(out, "skipped {what} at {} (brush {}){stage}", format_place(ramp.position), ramp.brush)?;
     }
     Ok(())
 }

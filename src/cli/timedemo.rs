@@ -33,7 +33,7 @@ pub struct Arguments {
 }
 
 /// Nothing may slow the frames down, be heard, or be sent.
-const FIXED_CVARS: [(&str, &str); 3] = [("fps_max", "0"), ("volume", "0"), ("net_server", "")];
+const FIXED_CVARS: [(&str, &str); 4] = [("cl_medals", "0"), ("fps_max", "0"), ("volume", "0"), ("net_server", "")];
 
 pub fn run(arguments: Arguments, context: Context) -> output::Result {
     let replay = open_replay(&arguments.replay)?;

@@ -69,6 +69,8 @@ pub struct Map {
     /// Zones from a zone file or the RON map. With none, the game looks for zone entities.
     pub zones: Vec<Zone>,
     pub zone_origin: ZoneOrigin,
+    /// Whether its zones were set after it was loaded.
+    pub has_replaced_zones: bool,
     /// Cvars that the map or its patches set.
     pub cvars: Vec<(String, String)>,
     pub tier: Option<u8>,
@@ -112,6 +114,7 @@ impl Map {
     pub fn set_zones(&mut self, zones: Vec<Zone>) {
         self.zones = zones;
         self.zone_origin = ZoneOrigin::Settled;
+        self.has_replaced_zones = true;
     }
 
     pub(crate) fn tell_the_player(&mut self, warning: String) {

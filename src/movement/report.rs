@@ -69,6 +69,11 @@ impl Report {
         self.contacts.iter().any(|contact| contact.surface == surface)
     }
 
+    /// The normal of the first ramp that was touched.
+    pub fn ramp_normal(&self) -> Option<Vec3> {
+        self.contacts.iter().find(|contact| contact.surface == Surface::Ramp).map(|contact| contact.normal)
+    }
+
     pub(super) fn begin(&mut self, origin: Vec3, velocity: Vec3) {
         self.start_origin = origin;
         self.start_velocity = velocity;

@@ -119,7 +119,7 @@ impl Header {
             missing_props: map.missing_solid_props.values().sum(),
             start: stored_start,
             zones: map.zones.clone(),
-            brings_zones: map.format != Format::Ron || has_zone_file(map),
+            brings_zones: map.format != Format::Ron || has_zone_file(map) || map.has_replaced_zones,
             outcome: None,
             ticks: 0,
             frames: 0,

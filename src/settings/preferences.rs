@@ -1,6 +1,6 @@
 //! The cvars for view, input, HUD and sound. None of them changes how a run goes.
 
-use super::cvar::Kind::{Flag, Real, Text, Whole};
+use super::cvar::Kind::{Choice, Flag, Real, Text, Whole};
 use super::cvar::{Cvar, Field, Slot};
 
 macro_rules! preference_cvars {
@@ -62,6 +62,8 @@ preference_cvars! {
     cl_showzones: bool, Flag, "1", "Draw the timer's zones";
     cl_ghost: bool, Flag, "1", "Race a ghost: your best, or else the map's own replay";
     cl_ghost_line: bool, Flag, "1", "Draw the line that the ghost took";
+    cl_bot_skill: String, Choice(&["beginner", "casual", "practised", "expert", "perfect"]), "expert", "How well the bot's ghost rides; all but the last ride as people do";
+    cl_medals: bool, Flag, "1", "Work out a timed map's medals and ghost in the background, once";
     cl_others: bool, Flag, "1", "Draw the other players of the room";
     name: String, Text, "", "Your name on a server; left empty, one is made from your key";
     net_server: String, Text, "", "The server that gets your bests, and on which you meet others; empty for none";

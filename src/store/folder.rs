@@ -1,7 +1,7 @@
 //! The player's data folder, and the place of each thing in it.
 
 use crate::map::{LoadOptions, PlayerFiles, Track, zone_file_in};
-use crate::runs::RecordKey;
+use crate::runs::{PERFECT_SKILL, RecordKey};
 use crate::settings::{Settings, user_config_path};
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
@@ -138,14 +138,13 @@ impl DataFolder {
     }
 
     /// Where the bot's run of a track is kept once found. Other rules or another version of the map have their own.
-    pub fn bot_run(&self, map: &str, key: &RecordKey, track: Track) -> PathBuf {
+    pub fn bot_run(&self, map: &str, key: &RecordKey, track: Track, skill: &str) -> PathBuf {
         /// Enough of the digest to tell a player's handful of keys apart.
         const DIGEST_BYTES: usize = 8;
         let digest = Sha256::digest(serde_json::to_vec(key).expect("a key is plain data"));
-        self.0
-            .join("bot-runs")
-            .join(file_name_for(map))
-            .join(format!("{track}-{}.replay", hex::encode(&digest[..DIGEST_BYTES])))
+        let id = format!("{track}-{}", hex::encode(&digest[..DIGEST_BYTES]));
+        let name = if skill == PERFECT_SKILL { id } else { format!("{id}-{skill}") };
+        self.0.join("bot-runs").join(file_name_for(map)).join(format!("{name}.replay"))
     }
 
     /// The first name that no screenshot of the map has yet.

@@ -2,7 +2,7 @@
 
 use crate::collision::{Bounds, Contents, Hull, Part, Plane, Shape, Vec3, sin_cos_degrees};
 use crate::game::Level;
-use crate::movement::{Parameters, STANDING_HULL, Surface};
+use crate::movement::{Parameters, Surface};
 use std::borrow::Cow;
 
 /// A rider is put down this far off a face, clear of rounding.
@@ -180,13 +180,8 @@ impl Face<'_> {
         doubled_areas.sum::<f32>() / 2.0
     }
 
-    /// As [`origin_of_hull_at`](Self::origin_of_hull_at), for a standing player of CS:S's size.
-    pub fn origin_at(&self, point: Vec3) -> Vec3 {
-        self.origin_of_hull_at(STANDING_HULL, point)
-    }
-
     /// The origin of a player whose hull just clears the face at `point`.
-    pub fn origin_of_hull_at(&self, hull: Hull, point: Vec3) -> Vec3 {
+    pub fn origin_at(&self, hull: Hull, point: Vec3) -> Vec3 {
         point + self.plane.normal * START_GAP - touching_corner(hull, self.plane.normal)
     }
 

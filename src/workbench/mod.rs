@@ -5,9 +5,11 @@
 mod check;
 mod export;
 mod faces;
+mod inputs;
 mod navigation;
 mod plot;
 mod rate;
+mod rider;
 mod solve;
 mod steering;
 mod sweep;
@@ -18,11 +20,13 @@ pub(crate) use check::{CheckOptions, CheckReport, Finding, Severity, accept_line
 pub(crate) use export::export;
 pub(crate) use faces::faces_of;
 pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_rating, plot_run, plot_sweep};
+#[cfg(feature = "client")]
+pub(crate) use rate::runs_by_skill;
 pub(crate) use rate::{Rating, rate};
+pub(crate) use rider::Skill;
 pub use solve::solve;
 pub(crate) use solve::{Guidance, Solution, SolveOptions, solve_with};
-pub use sweep::{Source, sweep};
-pub(crate) use sweep::{SweepRow, Variation};
+pub(crate) use sweep::{Source, Subject, SweepRow, Variation, sweep};
 
 use crate::collision::Vec3;
 

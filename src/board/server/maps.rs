@@ -4,7 +4,7 @@ use super::refusal::{Answer, Refusal};
 use crate::files::{Error, Result};
 use crate::game::Level;
 use crate::map::{self, LoadOptions, available_maps, maps_in};
-use crate::runs::{Course, Fingerprint, RecordKey, carry_over, shipped_replay};
+use crate::runs::{Course, Fingerprint, Medal, PERFECT_SKILL, RecordKey, carry_over, shipped_run};
 use crate::settings::Rules;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -44,7 +44,10 @@ pub struct Outline {
 impl Outline {
     fn of(level: &Arc<Level>) -> Self {
         let mut bot_phrases = Vec::new();
-        for replay in level.tracks().filter_map(|track| shipped_replay(level, track)) {
+        let skills = || Medal::ALL.map(Medal::skill).into_iter().chain([PERFECT_SKILL]);
+        for replay in
+            level.tracks().flat_map(|track| skills().filter_map(move |skill| shipped_run(level, track, skill)))
+        {
             if let Ok(verdict) = carry_over(&replay, level) {
                 let fingerprint = Fingerprint::of(level.name(), &replay.commands, &verdict.timed_ticks);
                 bot_phrases.extend(fingerprint.phrases());

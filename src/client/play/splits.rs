@@ -9,7 +9,7 @@ use crate::client::shell::notices::{LineKind, Notices};
 use crate::client::words::{difference, practice_reason};
 use crate::game::{Event, Split};
 use crate::map::Track;
-use crate::runs::{Course, Medal, format_time};
+use crate::runs::{Course, format_time};
 use bevy::prelude::*;
 use std::time::Instant;
 
@@ -131,8 +131,8 @@ fn finish_banner(records: &Records, session: &Session, targets: &Targets, split:
         banner.remarks.push(format!("{} to your best", difference(split.seconds - best.seconds, DECIMALS)));
     }
     if why_no_record.is_none()
-        && let Some(bot_seconds) = targets.bot_seconds
-        && let Some(medal) = Medal::won_by(split.seconds, bot_seconds)
+        && let Some(medals) = targets.medals
+        && let Some(medal) = medals.won_by(split.seconds)
     {
         banner.remarks.push(format!("{} medal", medal.name()));
     }

@@ -1,13 +1,13 @@
 //! What the player's run is measured against. The ghost and the bot fill it in, and splits and the HUD read it.
 
-use crate::runs::{Course, Splits};
+use crate::runs::{Course, MedalTimes, Splits};
 use bevy::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct Targets {
     pub raced: Option<RacedTimes>,
-    /// The bot's time that the medals follow from, on a shipped track under the default rules.
-    pub bot_seconds: Option<f64>,
+    /// Those of the track under the rules in force, once they are known.
+    pub medals: Option<MedalTimes>,
 }
 
 /// The times of the run that is raced.

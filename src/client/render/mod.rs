@@ -61,5 +61,7 @@ use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     shader::add_shaders(app);
-    app.init_resource::<frame_plan::FramePlan>().init_resource::<sketch::Sketches>().add_plugins((gpu::plugin, idle::plugin));
+    app.init_resource::<frame_plan::FramePlan>()
+        .init_resource::<sketch::Sketches>()
+        .add_plugins((gpu::plugin, idle::plugin));
 }

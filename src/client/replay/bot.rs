@@ -1,4 +1,4 @@
-//! The bot's run of the track that the player is on: shipped with the map, found earlier, or searched for on request.
+//! The bot's ghost and the medals of the track that the player is on: shipped with the map, found earlier, or searched for.
 
 use super::ghost_run::GhostRun;
 use crate::client::platform::data_folder::DataFolder;
@@ -8,15 +8,15 @@ use crate::client::play::session::{LevelChanged, Session};
 use crate::client::play::targets::Targets;
 use crate::client::schedule::InAMap;
 use crate::client::shell::config::Config;
-use crate::client::shell::notices::Notices;
+use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::{Error, Job, Result};
 use crate::game::Level;
-use crate::map::Track;
-use crate::runs::{Course, RecordKey, format_time, shipped_replay};
+use crate::map::{Track, ZoneKind};
+use crate::runs::{Course, Medal, MedalTimes, PERFECT_SKILL, RecordKey, Replay, format_time, shipped_run};
 use crate::settings::Rules;
-use crate::workbench::{SolveOptions, solve};
+use crate::workbench::{Skill, SolveOptions, runs_by_skill, solve};
 use bevy::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -43,33 +43,70 @@ pub struct Bot {
     goal: Option<Goal>,
     reading: Task,
     search: Task,
+    /// A search that nobody asked for is made only once.
+    has_searched: bool,
 }
 
-/// The track and rules that the bot's run is wanted for.
+/// What the bot's runs are wanted for.
+#[derive(Clone)]
 struct Goal {
+    level: Arc<Level>,
     track: Track,
     key: RecordKey,
-    /// Where a run that is found is kept.
-    file: PathBuf,
+    /// The ghost's.
+    skill: String,
+    folder: crate::store::DataFolder,
 }
 
-/// A run of the bot's that needs no search: one that was found earlier, or shipped with the map.
+/// What the bot's runs give.
 #[derive(Default)]
-struct KnownRun {
+struct Known {
     run: Option<Arc<GhostRun>>,
     is_for_these_rules: bool,
-    bot_seconds: Option<f64>,
+    medals: Option<MedalTimes>,
 }
 
+/// The runs that a search found, each with its rider's skill.
+type Found = Vec<(&'static str, Replay)>;
+
 impl Bot {
-    /// How far a search that is under way has come, from 0 to 1.
+    /// How far a search that the player waits for has come, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
-        self.search.progress()
+        self.search.progress().filter(|_| self.is_chosen)
     }
 
     pub(crate) fn stop_searching(&mut self) {
         self.search = Task::default();
         self.is_chosen = false;
+    }
+}
+
+impl Goal {
+    /// Where a run that is found is kept.
+    fn file(&self, skill: &str) -> PathBuf {
+        self.folder.bot_run(self.level.name(), &self.key, self.track, skill)
+    }
+
+    /// Looks among the runs that were just `found`, then among those kept, and then among those shipped.
+    fn known(&self, found: &Found) -> Result<Known> {
+        let has_default_rules = RecordKey::new(&self.level, Rules::default()) == self.key;
+        let run_under_these_rules = |skill: &str| -> Result<Option<Replay>> {
+            let file = self.file(skill);
+            match found.iter().find(|(rider, _)| *rider == skill) {
+                Some((_, replay)) => Ok(Some(replay.clone())),
+                None if file.is_file() => Replay::load(&file).map(Some),
+                None => Ok(shipped_run(&self.level, self.track, skill).filter(|_| has_default_rules)),
+            }
+        };
+        let mut times = [None; Medal::ALL.len()];
+        for (time, medal) in times.iter_mut().zip(Medal::ALL) {
+            *time = run_under_these_rules(medal.skill())?.and_then(|run| Some(run.header.outcome?.seconds));
+        }
+        let own_run = run_under_these_rules(&self.skill)?;
+        let is_for_these_rules = own_run.is_some();
+        let run = own_run.or_else(|| shipped_run(&self.level, self.track, &self.skill));
+        let run = run.map(|replay| GhostRun::of(replay, TITLE));
+        Ok(Known { run, is_for_these_rules, medals: MedalTimes::of_riders(times) })
     }
 }
 
@@ -86,92 +123,106 @@ fn follow_track(
     mut bot: ResMut<Bot>,
     mut targets: ResMut<Targets>,
     session: Res<Session>,
+    config: Res<Config>,
     tasks: Res<Tasks>,
     folder: Res<DataFolder>,
 ) {
     let track = session.course().track;
     let key = session.attempt.key();
-    if bot.goal.as_ref().is_some_and(|goal| goal.track == track && goal.key == *key) {
+    let skill = &config.cl_bot_skill;
+    if bot.goal.as_ref().is_some_and(|goal| goal.track == track && goal.key == *key && goal.skill == *skill) {
         return;
     }
     let level = session.level().clone();
-    let file = folder.bot_run(&level.map().name, key, track);
-    let goal = Goal { track, key: key.clone(), file: file.clone() };
-    let key = key.clone();
-    let reading = tasks.start(move |_| known_run(&level, track, &key, &file), take_known_run);
+    let goal = Goal { level, track, key: key.clone(), skill: skill.clone(), folder: folder.0.clone() };
+    let to_read = goal.clone();
+    let reading = tasks.start(move |_| to_read.known(&Vec::new()), take_known);
     *bot = Bot { goal: Some(goal), reading, ..default() };
-    targets.bot_seconds = None;
+    targets.medals = None;
 }
 
-fn known_run(level: &Arc<Level>, track: Track, key: &RecordKey, file: &Path) -> Result<KnownRun> {
-    if file.is_file() {
-        return Ok(KnownRun { run: Some(GhostRun::open(file, TITLE)?), is_for_these_rules: true, bot_seconds: None });
-    }
-    let Some(replay) = shipped_replay(level, track) else { return Ok(default()) };
-    let run = GhostRun::of(replay, TITLE);
-    let is_for_these_rules = RecordKey::new(level, Rules::default()) == *key;
-    let bot_seconds = if is_for_these_rules { run.ghost.seconds } else { None };
-    Ok(KnownRun { run: Some(run), is_for_these_rules, bot_seconds })
-}
-
-fn take_known_run(In(known): In<KnownRun>, mut bot: ResMut<Bot>, mut targets: ResMut<Targets>) {
+fn take_known(In(known): In<Known>, mut bot: ResMut<Bot>, mut targets: ResMut<Targets>) {
     bot.run = known.run;
     bot.is_for_these_rules = known.is_for_these_rules;
-    targets.bot_seconds = known.bot_seconds;
+    targets.medals = known.medals;
 }
 
 fn search_if_wanted(
     mut bot: ResMut<Bot>,
     mut notices: ResMut<Notices>,
-    session: Res<Session>,
+    targets: Res<Targets>,
     config: Res<Config>,
     tasks: Res<Tasks>,
 ) {
-    let lacks_a_run = !bot.is_for_these_rules && !bot.reading.is_running();
-    if !bot.is_chosen || !lacks_a_run || bot.search.has_started() {
+    let Some(goal) = &bot.goal else { return };
+    let is_asked_for = bot.is_chosen && !bot.is_for_these_rules;
+    let lacks_medals = config.cl_medals && targets.medals.is_none() && !bot.has_searched;
+    if !(is_asked_for || lacks_medals) || bot.reading.is_running() || bot.search.is_running() {
         return;
     }
-    let level = session.level().clone();
+    let goal = goal.clone();
+    let is_timed = [ZoneKind::Start, ZoneKind::End].into_iter().all(|kind| goal.level.has_zone(kind, goal.track));
+    bot.has_searched = true;
+    if is_asked_for {
+        notices.show("The bot is searching for a run. Play on meanwhile");
+    } else if !is_timed {
+        return;
+    }
     let rules = config.rules;
-    let track = session.course().track;
-    bot.search = tasks.start(move |job| Ok(search(&level, rules, track, job)), take_search_result);
-    notices.show("The bot is searching for a run. Play on meanwhile");
+    let skill = if is_asked_for { Skill::named(&goal.skill) } else { Some(Skill::EXPERT) };
+    let search_and_read = move |job: &Job| {
+        let found = search(&goal, rules, skill, job)?;
+        Ok((goal.known(&found)?, found))
+    };
+    bot.search = tasks.start(move |job| Ok(search_and_read(job)), take_search_result);
 }
 
 fn take_search_result(
-    In(result): In<Result<Arc<GhostRun>>>,
+    In(result): In<Result<(Known, Found)>>,
     mut bot: ResMut<Bot>,
     mut notices: ResMut<Notices>,
+    mut commands: Commands,
     saver: Res<Saver>,
 ) {
-    let run = match result {
-        Ok(run) => run,
-        Err(error) => {
+    let (known, found) = match result {
+        Ok(result) => result,
+        Err(error) if bot.is_chosen => {
             notices.error(&error);
             return bot.stop_searching();
         }
+        Err(error) => return notices.print(LineKind::Plain, &format!("This map has no medals: {error}")),
     };
-    notices.show(format!("The bot found a run of {}", format_time(run.ghost.seconds.unwrap_or_default())));
-    if let (Some(goal), Some(replay)) = (&bot.goal, run.replay.clone()) {
-        let file = goal.file.clone();
+    for (skill, replay) in found {
+        let Some(file) = bot.goal.as_ref().map(|goal| goal.file(skill)) else { return };
         saver.save("the bot's run was not saved", move || replay.save(&file));
     }
-    bot.run = Some(run);
-    bot.is_for_these_rules = true;
+    let ghosts_time = known.run.as_ref().filter(|_| known.is_for_these_rules).and_then(|run| run.ghost.seconds);
+    match ghosts_time {
+        Some(seconds) if bot.is_chosen => notices.show(format!("The bot found a run of {}", format_time(seconds))),
+        None if bot.is_chosen => {
+            notices.show("The bot found no run with this skill: try another cl_bot_skill");
+            bot.stop_searching();
+        }
+        _ => {}
+    }
+    commands.run_system_cached_with(take_known, known);
 }
 
-fn search(level: &Arc<Level>, rules: Rules, track: Track, job: &Job) -> Result<Arc<GhostRun>> {
+/// For a person's skill it finds the runs of every such skill, since they all ride one line.
+fn search(goal: &Goal, rules: Rules, skill: Option<Skill>, job: &Job) -> Result<Found> {
     // Half of the cores are left to the game, so that the search costs no frames.
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = (cores / 2).max(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| Error::new(format!("the bot cannot start: {cause}")))?;
-    let options = SolveOptions { course: Course { track, stage: None }, time_limit: Some(LONGEST_SEARCH), ..default() };
-    let solution = pool.install(|| solve(level, rules, &options, job))?;
-    if solution.replay.header.outcome.is_none() {
-        let percent = solution.share_of_stage * 100.0;
-        let stage = solution.stage;
-        return Err(Error::new(format!("the bot found no run: it got {percent:.0}% of the way through stage {stage}")));
+    let course = Course { track: goal.track, stage: None };
+    if skill.is_some() {
+        return pool.install(|| runs_by_skill(&goal.level, rules, course, job));
     }
-    Ok(GhostRun::of(solution.replay, TITLE))
+    let options = SolveOptions { course, time_limit: Some(LONGEST_SEARCH), ..default() };
+    let solution = pool.install(|| solve(&goal.level, rules, &options, job))?;
+    if solution.replay.header.outcome.is_none() {
+        return Err(Error::new(solution.how_far_it_got()));
+    }
+    Ok(vec![(PERFECT_SKILL, solution.replay)])
 }

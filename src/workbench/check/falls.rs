@@ -84,7 +84,7 @@ fn trials_off_ramps(ramps: &[Vec<Face>], hull: Hull) -> Vec<Trial> {
     let mut trials = Vec::new();
     for face in ramps.iter().flatten() {
         for lane in face.lanes(0.0, RIDER_SPACING, MOST_LANES) {
-            let origin = face.origin_of_hull_at(hull, lane.start + lane.direction * lane.length / 2.0);
+            let origin = face.origin_at(hull, lane.start + lane.direction * lane.length / 2.0);
             for speed in SPEEDS {
                 let rider = Rider { origin, velocity: lane.direction * speed };
                 if seen.insert(RiderKey::of(rider)) {

@@ -64,7 +64,7 @@ pub fn plan_rides(
 fn is_on_the_route(hull: Hull, face: &Face, lane: Lane, course: &Course, near: &mut Neighbourhood) -> bool {
     [0.0_f32, 0.5, 1.0].into_iter().any(|share| {
         let point = lane.start + lane.direction * lane.length * share;
-        course.relevance(near, face.origin_of_hull_at(hull, point), lane.direction) == Relevance::OnTheRoute
+        course.relevance(near, face.origin_at(hull, point), lane.direction) == Relevance::OnTheRoute
     })
 }
 
@@ -75,7 +75,7 @@ fn skip_buried_start(level: &Level, hull: Hull, face: &Face, lane: Lane) -> Opti
     let mut skipped: f32 = 0.0;
     while skipped < lane.length {
         let start = lane.start + lane.direction * skipped;
-        if !level.scene_at_start(near).is_blocked(hull, face.origin_of_hull_at(hull, start)) {
+        if !level.scene_at_start(near).is_blocked(hull, face.origin_at(hull, start)) {
             return Some(Lane { start, direction: lane.direction, length: lane.length - skipped });
         }
         skipped += STRIDE;
@@ -87,7 +87,7 @@ fn skip_buried_start(level: &Level, hull: Hull, face: &Face, lane: Lane) -> Opti
 pub fn ride_until_lip<'a>(level: &'a Arc<Level>, rules: Rules, face: &Face<'a>, ride: Ride) -> Option<LipHit<'a>> {
     let Ride { lane, speed } = ride;
     let hull = rules.movement.size.standing_hull();
-    let rider = Rider { origin: face.origin_of_hull_at(hull, lane.start), velocity: lane.direction * speed };
+    let rider = Rider { origin: face.origin_at(hull, lane.start), velocity: lane.direction * speed };
     let mut simulation = rider.start_simulation(level, rules, View::default());
     let mut ridden = RiddenFace { part: face.part, plane: face.plane };
     let uphill = Vec3::Z.reject_from(face.plane.normal).reject_from(lane.direction);

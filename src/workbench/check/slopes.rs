@@ -42,7 +42,7 @@ pub fn walkable_ramps(level: &Level, parameters: &Parameters) -> Vec<Finding> {
             continue;
         }
         let centre = face.centre();
-        let is_buried = level.scene_at_start(near).is_blocked(hull, face.origin_of_hull_at(hull, centre));
+        let is_buried = level.scene_at_start(near).is_blocked(hull, face.origin_at(hull, centre));
         if !is_buried {
             let slope = slopes_by_brush.entry(face.part.id).or_insert(Slope { area: 0.0, centre, normal_z });
             slope.area += face.area();

@@ -17,19 +17,19 @@ const DANGER_COLOUR: RGBColor = RGBColor(200, 30, 30);
 const SKILL_COLOURS: [RGBColor; 4] = [DANGER_COLOUR, RGBColor(225, 140, 0), RGBColor(20, 150, 80), LINE_COLOUR];
 
 struct RatingPlot<'a> {
-    /// The line that was rated, with a sample for each tick.
+    /// The line that was rated, with a sample for each point.
     run: FromAbove<'a>,
     rating: &'a Rating,
 }
 
 pub fn plot_rating(level: &Level, parameters: &Parameters, rating: &Rating, path: &Path) -> Result<()> {
     let mut samples = Vec::new();
-    for (tick, point) in rating.line.iter().enumerate() {
+    for point in &rating.line.points {
         samples.push(Sample {
-            seconds: tick as f32 * rating.tick_interval,
-            origin: point.origin,
+            seconds: point.seconds,
+            origin: point.traced_origin(),
             speed: point.velocity.truncate().length(),
-            teleported: point.teleported,
+            teleported: point.follows_a_teleport,
             boosted: false,
         });
     }
@@ -54,7 +54,10 @@ impl RatingPlot<'_> {
         area: &DrawingArea<Backend, Shift>,
     ) -> DrawResult {
         let map_name = &self.run.level.map().name;
-        let title = format!("{map_name}: difficulty {:.1}, estimated by simulated riders", self.rating.difficulty);
+        let title = match self.rating.difficulty {
+            Some(tier) => format!("{map_name}: tier {tier:.1}, estimated by simulated riders"),
+            None => format!("{map_name}: no simulated rider finished"),
+        };
         let mut chart = self.run.draw(area, &title)?;
         let marks = self.rating.hard_spots.iter().map(|spot| {
             // These sizes are in pixels, from the spot.
@@ -73,12 +76,11 @@ impl RatingPlot<'_> {
         &self,
         area: &DrawingArea<Backend, Shift>,
     ) -> DrawResult {
-        let samples = self.run.samples;
         let percent_axis = Axis { name: "percent", range: -3.0_f32..103.0 };
         let mut chart = draw_chart(area, "Riders who have not fallen", self.time_axis(), percent_axis)?;
         for (result, colour) in self.rating.skills.iter().zip(SKILL_COLOURS) {
             let mut points: Vec<(f32, f32)> = vec![(0.0, 100.0)];
-            points.extend(result.survivors.iter().map(|&(tick, share)| (samples[tick].seconds, share * 100.0)));
+            points.extend(result.survivors.iter().map(|&(seconds, share)| (seconds, share * 100.0)));
             let series = chart.draw_series(strokes(points.into_iter(), colour.stroke_width(2)))?;
             series.label(result.skill.name).legend(move |start| line_symbol(start, colour));
         }

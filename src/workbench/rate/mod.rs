@@ -1,72 +1,160 @@
-//! How hard a map is for a person, estimated by simulated riders.
-//!
-//! The bot finds a line. Riders of each skill follow it a section at a time, and those who fall are replaced by copies
-//! of those who did not. So a late section is tried as often as the first, and even a tiny share of finishers is
-//! measured.
+//! How hard a map is for a person, estimated by simulated riders of each skill on a line that has been eased for them.
 
 mod gap;
-mod line;
-mod rider;
-mod search;
-mod skill;
-mod survival;
+mod hard_spots;
+#[cfg(feature = "client")]
+mod runs;
+
+#[cfg(feature = "client")]
+pub use runs::runs_by_skill;
 
 use super::Job;
+use super::rider::{Lesson, Line, Run, Skill, Trials};
+use super::solve::{SolveOptions, find_lesson};
 use crate::files::{Error, Result};
 use crate::game::{Level, Random};
 use crate::runs::Course;
 use crate::settings::Rules;
-use gap::{Gap, measure_gap};
-use line::Point;
-use rayon::prelude::*;
-use search::find_line;
-use skill::SKILLS;
+use gap::{Gap, measure_gaps};
+use hard_spots::{HardSpot, hard_spots};
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use survival::{FEWEST_RIDERS, HardSpot, MOST_RIDERS, SkillResult, hard_spots, send_riders};
 
-/// The ticks of the line that riders may ride, in all, for each second of `--seconds`.
-const RIDDEN_TICKS_A_SECOND: f32 = 6_000.0;
+/// The ticks that the search for a line may take, for each second of `--seconds`.
+const SEARCHED_TICKS_A_SECOND: f32 = 2.5e6;
+const RIDERS_A_SECOND: f32 = 0.8;
+const FEWEST_RIDERS: usize = 8;
+const MOST_RIDERS: usize = 512;
+const MOST_WAVES: usize = 4;
+/// The line turns no faster than most people can, in degrees a second.
+const TURN_RATE: f32 = 360.0;
+/// The share of the work that is the search.
+const SEARCH_SHARE: f32 = 0.75;
+
+/// What it means that a map is beyond a skill.
+struct Step {
+    /// The tiers that the map then gains. With the first tier, those of all skills make 8.
+    tiers: f32,
+    /// The hazard at which it gains half of them.
+    half_hazard: f32,
+}
+
+/// The worst skill first. A map is no first map once beginners fall in most tries. The other hazards are so high
+/// because riders fall far more often than people do on real maps of tier 1.
+const STEPS: [Step; 4] = [
+    Step { tiers: 1.0, half_hazard: 1.0 },
+    Step { tiers: 1.5, half_hazard: 15.0 },
+    Step { tiers: 2.0, half_hazard: 15.0 },
+    Step { tiers: 2.5, half_hazard: 15.0 },
+];
 
 pub struct Rating {
-    /// Above 0. Higher is harder.
-    pub difficulty: f32,
-    /// How many riders of each skill took each section.
+    /// On the community's scale of tiers, 1 to 8. `None` if no rider finished, since the fault may be the riders'.
+    pub difficulty: Option<f32>,
+    /// How many riders of each skill took each section, at least.
     pub riders: usize,
+    /// The worst first.
     pub skills: Vec<SkillResult>,
     /// The worst first.
     pub hard_spots: Vec<HardSpot>,
     pub gaps: Vec<Gap>,
-    pub line: Vec<Point>,
-    pub tick_interval: f32,
+    pub line: Line,
+}
+
+pub struct SkillResult {
+    pub skill: Skill,
+    /// The share that finishes without a fall.
+    pub finished: f32,
+    /// The run in the middle of those that finished.
+    pub run: Option<Run>,
+    /// For each section, the line's clock at its end, and the share still riding there.
+    pub survivors: Vec<(f32, f32)>,
+    hazard: f32,
 }
 
 /// `seconds` sets the amount of work, so that the result is the same on any machine.
 pub fn rate(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed: u64, job: &Job) -> Result<Rating> {
-    let line = find_line(level, rules, course, seconds, seed, job)?;
-    let tick_budget = (seconds * RIDDEN_TICKS_A_SECOND) as usize;
-    let riders = (tick_budget / (line.points.len() * SKILLS.len())).clamp(FEWEST_RIDERS, MOST_RIDERS);
+    let options = SolveOptions {
+        course,
+        seed,
+        turn_rate: TURN_RATE,
+        time_limit: None,
+        tick_limit: Some((seconds * SEARCHED_TICKS_A_SECOND) as u64),
+        ..SolveOptions::default()
+    };
+    let lesson = find_lesson(level, rules, &options, &job.step(0.0..SEARCH_SHARE))?;
+    let riders = ((seconds * RIDERS_A_SECOND) as usize).clamp(FEWEST_RIDERS, MOST_RIDERS);
     let mut random = Random::new(seed);
-    let mut skills = Vec::new();
-    for (skills_done, skill) in SKILLS.into_iter().enumerate() {
-        let report_progress = |share: f32| job.report((skills_done as f32 + share) / SKILLS.len() as f32);
-        skills.push(send_riders(&line, skill, riders, &mut random, job, report_progress));
+    let mut all_trials = Vec::new();
+    let share_done = |skills: usize| SEARCH_SHARE + (1.0 - SEARCH_SHARE) * skills as f32 / Skill::ALL.len() as f32;
+    for (number, skill) in Skill::ALL.into_iter().enumerate() {
+        let mut trials = Trials::new(skill, riders, MOST_WAVES);
+        trials.ride_all(&lesson, &mut random, &job.step(share_done(number)..share_done(number + 1)));
+        all_trials.push(trials);
     }
     if job.is_stopped() {
         return Err(Error::new("the riders were stopped before they were through, so there is no rating"));
     }
+    let mut skills: Vec<SkillResult> = Vec::new();
+    for trials in &all_trials {
+        let own = SkillResult::of(&lesson, trials);
+        skills.push(match skills.last() {
+            Some(worse) => own.at_least_as_good_as(worse),
+            None => own,
+        });
+    }
+    let can_tell = skills.iter().any(|result| result.run.is_some());
     Ok(Rating {
-        difficulty: difficulty(&skills),
+        difficulty: can_tell.then(|| tier(&skills)),
         riders,
-        hard_spots: hard_spots(&line, &skills, riders),
-        gaps: line.flights.par_iter().map(|flight| measure_gap(&line, flight)).collect(),
         skills,
-        tick_interval: line.tick_interval,
-        line: line.points,
+        hard_spots: hard_spots(&lesson.line, &all_trials),
+        gaps: measure_gaps(&lesson),
+        line: lesson.line,
     })
 }
 
-/// A fall costs only the stage, so a map is as hard as its hardest stage.
-fn difficulty(skills: &[SkillResult]) -> f32 {
-    let terms = skills.iter().map(|result| libm::log1pf(result.hazard_of_hardest_stage()));
-    1.0 + terms.sum::<f32>()
+impl SkillResult {
+    fn of(lesson: &Lesson, trials: &Trials) -> Self {
+        let mut survivors = Vec::new();
+        let mut share = 1.0;
+        for (section, crossing) in trials.crossings.iter().enumerate() {
+            share *= crossing.share_through();
+            let end = lesson.start_of(section + 1).min(lesson.line.points.len() - 1);
+            survivors.push((lesson.line.points[end].seconds, share));
+        }
+        let hazard = hazard_of(lesson, trials);
+        Self { skill: trials.skill, finished: share, run: trials.usual_run(), survivors, hazard }
+    }
+
+    /// A rider whose habits suit a map less than a worse rider's do would learn to ride it as that one does.
+    fn at_least_as_good_as(mut self, worse: &Self) -> Self {
+        if self.finished < worse.finished {
+            self.finished = worse.finished;
+            self.survivors = worse.survivors.clone();
+        }
+        self.run = [self.run, worse.run.clone()].into_iter().flatten().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        self.hazard = self.hazard.min(worse.hazard);
+        self
+    }
+}
+
+/// A tier says who can finish a map.
+fn tier(skills: &[SkillResult]) -> f32 {
+    let mut tier = 1.0;
+    for (result, step) in skills.iter().zip(STEPS) {
+        let odds = (result.hazard / step.half_hazard).powi(2);
+        tier += step.tiers * odds / (1.0 + odds);
+    }
+    tier
+}
+
+/// A fall costs only the stage, so the hardest stage counts in full and the others by half.
+fn hazard_of(lesson: &Lesson, trials: &Trials) -> f32 {
+    let mut hazards: BTreeMap<u32, f32> = BTreeMap::new();
+    for (section, crossing) in trials.crossings.iter().enumerate() {
+        *hazards.entry(lesson.first_point_of(section).stage).or_default() += crossing.hazard();
+    }
+    let hardest = hazards.values().copied().fold(0.0, f32::max);
+    hardest.midpoint(hazards.values().sum())
 }

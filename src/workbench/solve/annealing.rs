@@ -2,12 +2,12 @@
 
 use super::budget::{Budget, Portion};
 use super::follower::Follower;
-use super::line::Line;
 use super::mutation::{mutate, mutate_footwork};
 use super::route::Route;
 use super::sampling::{one_in, pick};
 use super::trial::{Objective, SAVE_INTERVAL, Task, Trial};
 use crate::game::Random;
+use crate::workbench::rider::Line;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -129,14 +129,14 @@ impl Chain {
 
     /// Returns the ticks that it simulated.
     fn try_a_change(&mut self, task: &Task, temperature: f32, random: &mut Random) -> u64 {
-        let (line, changed) = self.mutated_line(task.start.index, random);
+        let (line, changed) = self.mutated_line(task.start.index(), random);
         // The Metropolis rule. The limit is drawn before the trial, so that a trial which is past it can stop early.
         let cost_limit = self.trial.cost - f64::from(temperature * libm::logf(random.between(1e-9, 1.0)));
         let is_comparable = self.trial.succeeded() && line.points.len() == self.line.points.len();
         let is_hopeless = |follower: &Follower| {
             let seconds = follower.route.simulation.run_seconds();
             let is_too_late = task.objective == Objective::Soonest && seconds > cost_limit;
-            is_too_late || (is_comparable && follower.index >= changed.end && self.is_far_ahead_of(follower))
+            is_too_late || (is_comparable && follower.index() >= changed.end && self.is_far_ahead_of(follower))
         };
 
         let resumed_state = self.last_state_unaffected_by(changed.start);
@@ -154,13 +154,13 @@ impl Chain {
     fn last_state_unaffected_by(&self, first_changed: usize) -> usize {
         /// A follower steers by this many points after the one that it last passed.
         const LOOKAHEAD: usize = 2;
-        let unaffected = self.trial.states.partition_point(|state| state.follower.index + LOOKAHEAD < first_changed);
+        let unaffected = self.trial.states.partition_point(|state| state.follower.index() + LOOKAHEAD < first_changed);
         unaffected.saturating_sub(1)
     }
 
     /// Completes a trial that went on from one of this chain's saved states, with what came before that state.
     fn move_beginning_into(&mut self, trial: &mut Trial, resumed_state: usize) {
-        let resumed_point = trial.states[0].follower.index;
+        let resumed_point = trial.states[0].follower.index();
         let earlier_floor_points = self.trial.floor_points.iter().copied().filter(|&index| index < resumed_point);
         trial.floor_points.splice(..0, earlier_floor_points);
         trial.states.splice(..0, self.trial.states.drain(..resumed_state));
@@ -194,7 +194,7 @@ impl Chain {
     fn points_reached(&self) -> usize {
         let point_count = self.line.points.len();
         match self.trial.states.last() {
-            Some(last) if !self.trial.succeeded() => point_count.min(last.follower.index + SAVE_INTERVAL),
+            Some(last) if !self.trial.succeeded() => point_count.min(last.follower.index() + SAVE_INTERVAL),
             _ => point_count,
         }
     }
@@ -202,7 +202,7 @@ impl Chain {
     /// Whether the chain's own run was far better off than `follower` at the same point.
     fn is_far_ahead_of(&self, follower: &Follower) -> bool {
         let states = &self.trial.states;
-        let same_point = states.partition_point(|state| state.follower.index < follower.index);
+        let same_point = states.partition_point(|state| state.follower.index() < follower.index());
         let Some(own_state) = states.get(same_point) else { return false };
         let own_route = &own_state.follower.route;
         let lag = follower.route.simulation.run_seconds() - own_route.simulation.run_seconds();

@@ -8,6 +8,8 @@ use super::leg::{Goal, Leg, Verdict, bare_reading};
 use super::manoeuvre::{self, Manoeuvre};
 use super::memory::Memory;
 use super::pace::Pace;
+use super::rejoin::Rejoin;
+use super::risk::risk_of_move;
 use super::route::Route;
 use super::selection::{Candidate, Selection};
 use super::weights::Weights;
@@ -15,6 +17,7 @@ use crate::collision::{Hull, Neighbourhood};
 use crate::game::Random;
 use crate::movement::{Buttons, Command};
 use crate::workbench::navigation::{Button, Reading};
+use crate::workbench::steering::press;
 use rayon::prelude::*;
 
 /// After the first arrival the search goes on this many layers, to give the next leg a choice of starts.
@@ -35,6 +38,8 @@ pub struct Beam<'a> {
     pub next_leg: Option<&'a Leg<'a>>,
     /// If there is a pace, it ranks the states in place of the leg's fields.
     pub pace: Option<Pace>,
+    /// A route also arrives by rejoining this line.
+    pub rejoin: Option<&'a Rejoin<'a>>,
     pub weights: Weights,
     /// How many routes each layer keeps.
     pub width: usize,
@@ -152,7 +157,8 @@ impl Beam<'_> {
 
     fn layers_after_the_first_arrival(&self) -> usize {
         match (self.leg.goal, self.next_leg) {
-            (Goal::LeaveTheStart, _) => RUN_UP_LAYERS,
+            // A person would not follow a long and winding run-up.
+            (Goal::LeaveTheStart, _) if self.weights.caution == 0.0 => RUN_UP_LAYERS,
             (_, Some(_)) => EXTRA_LAYERS,
             (_, None) => 0,
         }
@@ -171,7 +177,8 @@ impl Beam<'_> {
         let try_from_route = |near: &mut Neighbourhood, (parent, route): (usize, &Route)| {
             // Each route has a seed of its own, so that the number of cores changes no result.
             let mut random = Random::new(seed.wrapping_add(parent as u64));
-            let manoeuvres = Manoeuvre::choices(&route.simulation, &mut random).map(Action::Steer);
+            let manoeuvres =
+                Manoeuvre::choices(&route.simulation, route.progress.last_lean, &mut random).map(Action::Steer);
             let press = self.button_to_press(route).map(Action::Press);
             let mut candidates = Vec::new();
             for action in manoeuvres.into_iter().chain(press) {
@@ -219,6 +226,7 @@ impl Beam<'_> {
         mut record: impl FnMut(Command),
     ) -> Option<ActionResult> {
         let ticks = ticks_of(action, route);
+        let before = (self.weights.caution > 0.0).then(|| route.without_inputs());
         for tick in 0..ticks {
             let command = self.command(action, route, tick as f32 / ticks as f32);
             route.step(command);
@@ -228,6 +236,7 @@ impl Beam<'_> {
                 Verdict::Arrives => {
                     return Some(ActionResult { arrives: true, reading: self.reading_on_arrival(route, near) });
                 }
+                Verdict::GoesOn if self.weights.avoids_slams && route.has_slammed() => return None,
                 Verdict::GoesOn => {}
             }
             if let Action::Press(button) = action
@@ -240,17 +249,27 @@ impl Beam<'_> {
                 break;
             }
         }
+        if let Action::Steer(manoeuvre) = action {
+            route.progress.last_lean = manoeuvre.last_lean();
+        }
+        if let Some(before) = &before {
+            route.progress.risk_cost += risk_of_move(before, route, near) * self.weights.cost_of_a_risk();
+        }
         let mut reading = self.leg.measure(route, self.weights.guide, near)?;
         if let Some(pace) = &self.pace {
             reading = pace.measure(route);
         }
-        Some(ActionResult { arrives: false, reading })
+        let arrives = self.rejoin.is_some_and(|rejoin| rejoin.point_met_by(route).is_some());
+        Some(ActionResult { arrives, reading })
     }
 
     fn command(&self, action: Action, route: &Route, share_done: f32) -> Command {
         match action {
-            Action::Steer(manoeuvre) => manoeuvre.command(&route.simulation, share_done, self.turn_rate),
-            Action::Press(button) => manoeuvre::press(&route.simulation, self.buttons()[button].centre, self.turn_rate),
+            Action::Steer(manoeuvre) => {
+                let rests = manoeuvre::rests(&route.simulation, self.weights.strafe_share());
+                manoeuvre.command(&route.simulation, share_done, self.turn_rate, rests)
+            }
+            Action::Press(button) => press(&route.simulation, self.buttons()[button].centre, self.turn_rate),
         }
     }
 

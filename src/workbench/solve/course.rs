@@ -14,7 +14,7 @@ const WAYPOINT_REACH: f32 = 192.0;
 
 /// The numbers of a course's stages, or an error if the map lacks the zones to run it.
 pub fn stage_numbers(level: &Level, course: Course) -> Result<Vec<u32>> {
-    const HINT: &str = "add zones to the map, or name a zone file with --zones";
+    const HINT: &str = "add zones to the map, name a zone file with --zones, or give --start and --end";
     let track = course.track;
     if !level.has_zone(ZoneKind::Start, track) {
         let name = if track.is_main() { "the map".to_owned() } else { format!("bonus {track}") };

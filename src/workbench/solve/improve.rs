@@ -2,26 +2,34 @@
 
 use super::annealing::{Polished, polish};
 use super::budget::{Budget, Portion};
-use super::follower::Follower;
-use super::line::Line;
+use super::follower::{Follower, line_between};
 use super::pace::Pace;
 use super::route::Route;
+use super::sampling::one_in;
 use super::search::{FIRST_IDLE_LAYERS, FIRST_WIDTH, Search};
 use super::trial::{Objective, Task};
-use super::weights::Weights;
+use crate::workbench::rider::Line;
 
 /// For each pass over the course, the most ticks to simulate for each tick of a leg.
 /// The first pass is quick, so that there is a better run early in case of Ctrl-C.
 const PASS_EFFORTS: [u64; 3] = [2500, 60_000, 200_000];
-/// The share of a leg's work that goes to beams, and the most beams that it gets in a pass.
-const BEAM_SHARE: f32 = 0.2;
-const MAX_BEAMS: usize = 6;
+/// Annealing does most for a short leg, and beams for a long one, which has more routes to choose from.
+const SHORT_LEG: Beams = Beams { share_of_work: 0.2, most: 6, width: FIRST_WIDTH };
+const LONG_LEG: Beams = Beams { share_of_work: 0.5, most: 16, width: 3 * FIRST_WIDTH };
+const LONG_LEG_SECONDS: f32 = 13.0;
 /// One beam in so many is paced by the best run. The others look for new lines.
 const PACED_BEAM_INTERVAL: usize = 3;
 /// A beam is given up when its leg has taken this many times as long as in the best run.
 const MAX_BEAM_SLOWDOWN: f32 = 1.3;
 /// How a leg begins depends on how the one before ended, so this much of that one is polished with it.
 const OVERLAP_SECONDS: f32 = 2.5;
+
+/// The beams that a leg gets in a pass.
+struct Beams {
+    share_of_work: f32,
+    most: usize,
+    width: usize,
+}
 
 impl Search<'_> {
     /// Runs every leg again and again, each from the best end of the one before.
@@ -40,12 +48,7 @@ impl Search<'_> {
                 let portion = budget.portion(self.share_of_work_left(&ends, leg), leg_ticks * effort);
                 let runs = self.runs_to_polish(leg, &ends[leg], leg_ticks, &portion, budget);
                 let (start, lines) = self.start_and_lines(leg, &runs, &polished);
-                let task = Task {
-                    legs: &self.legs[leg - 1..=leg],
-                    start,
-                    objective: Objective::Soonest,
-                    turn_rate: self.turn_rate,
-                };
+                let task = Task { legs: &self.legs[leg - 1..=leg], start, objective: Objective::Soonest };
                 let remainder = portion.remainder(budget);
                 if let Some(result) = polish(&task, &lines, &remainder, &mut self.random, budget) {
                     self.add_arrivals(leg, vec![result.route.clone()]);
@@ -73,13 +76,14 @@ impl Search<'_> {
         budget: &mut Budget,
     ) -> Vec<Route> {
         let mut runs = vec![best_run.clone()];
-        for attempt in 0..MAX_BEAMS {
-            let has_time = portion.share_spent(budget).is_some_and(|spent| spent < BEAM_SHARE);
+        let beams = if leg_ticks < self.ticks_of(LONG_LEG_SECONDS) { SHORT_LEG } else { LONG_LEG };
+        for attempt in 0..beams.most {
+            let has_time = portion.share_spent(budget).is_some_and(|spent| spent < beams.share_of_work);
             if !has_time {
                 break;
             }
             let pacer = if attempt.is_multiple_of(PACED_BEAM_INTERVAL) { Some(best_run) } else { None };
-            if let Some(run) = self.run_again(leg, pacer, leg_ticks, budget) {
+            if let Some(run) = self.run_again(leg, pacer, beams.width, leg_ticks, budget) {
                 runs.push(run);
             }
         }
@@ -87,15 +91,24 @@ impl Search<'_> {
     }
 
     /// Searches a leg with one more beam, which `pacer` guides if there is one. Returns the fastest run that it finds.
-    fn run_again(&mut self, leg: usize, pacer: Option<&Route>, leg_ticks: u64, budget: &mut Budget) -> Option<Route> {
-        let mut weights = Weights { presses_buttons: self.presses_buttons[leg], ..Weights::FIRST };
+    fn run_again(
+        &mut self,
+        leg: usize,
+        pacer: Option<&Route>,
+        width: usize,
+        leg_ticks: u64,
+        budget: &mut Budget,
+    ) -> Option<Route> {
+        let mut weights = self.weights_to_improve[leg];
         let mut max_idle_layers = FIRST_IDLE_LAYERS;
         if pacer.is_some() {
             weights = weights.paced();
             max_idle_layers = usize::MAX;
         }
+        // A wall at the end of a stage costs no time.
+        weights.avoids_slams &= one_in(&mut self.random, 2);
         let weights = weights.varied(&mut self.random);
-        let mut beam = self.beam(leg, weights, FIRST_WIDTH, max_idle_layers);
+        let mut beam = self.beam(leg, weights, width, max_idle_layers);
         beam.max_age = self.starts[leg][0].clock_ticks() + (leg_ticks as f32 * MAX_BEAM_SLOWDOWN) as u32;
         beam.pace = pacer.and_then(|run| Pace::new(self.initial_route(), run, self.legs[leg].stage.number));
 
@@ -114,8 +127,8 @@ impl Search<'_> {
             if let Some(earlier) = &polished[leg] {
                 lines.push(earlier.line.clone());
             }
-            lines.extend(runs.iter().filter_map(|run| Line::traced(initial, run)));
-            return (Follower::new(initial.clone()), lines);
+            lines.extend(runs.iter().filter_map(|run| line_between(initial, run)));
+            return (Follower::new(initial.clone(), self.turn_rate), lines);
         }
 
         let (start, approach) = self.approach_to(leg, polished[leg - 1].as_ref());
@@ -125,7 +138,7 @@ impl Search<'_> {
         }
         for run in runs {
             let ends = self.ends_of_legs(run);
-            if let Some(line) = Line::traced(&ends[leg - 1], run) {
+            if let Some(line) = line_between(&ends[leg - 1], run) {
                 lines.push(approach.followed_by(&line));
             }
         }
@@ -148,13 +161,13 @@ impl Search<'_> {
             // A saved state has no inputs, so its route is played again.
             start.route = best.rewound(self.initial_route(), start.route.simulation.tick());
             // The direction at a point depends on the point before, so that one is kept too.
-            let first_point = start.index.saturating_sub(1);
-            start.index -= first_point;
+            let first_point = start.index().saturating_sub(1);
+            start.rider.bearings.index -= first_point;
             return (start, polished.line.tail(first_point));
         }
         let start = best.rewound(self.initial_route(), tick);
-        let line = Line::traced(&start, best).unwrap_or_default();
-        (Follower::new(start), line)
+        let line = line_between(&start, best).unwrap_or_default();
+        (Follower::new(start, self.turn_rate), line)
     }
 }
 

@@ -129,6 +129,7 @@ impl Leg<'_> {
             milestone_distance: distance,
             milestones: route.progress.pressed_buttons.count_ones() as u8,
             manoeuvres_lost: 0,
+            risk_cost: 0.0,
             ..route.progress
         };
         route

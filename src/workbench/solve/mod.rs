@@ -3,42 +3,49 @@
 //! A course is cut into legs. Each is a beam search over short manoeuvres, drawn on by the distance to its goal.
 //! A search that dies out is taken up again from an earlier ramp, with other weights and a wider beam.
 //! Annealing then polishes the line of a run: for a better time, or to get over a gap that it just missed.
+//! For people, the search is cautious, and its line is then eased where riders fall.
 
 mod annealing;
 mod beam;
 mod budget;
 mod course;
+mod ease;
 mod follower;
 mod improve;
 mod leg;
-mod line;
 mod manoeuvre;
 mod memory;
 mod mutation;
 mod pace;
+mod rejoin;
+mod risk;
 mod route;
 mod sampling;
 mod search;
 mod selection;
 mod skipped;
+mod solution;
 mod trial;
 mod weights;
 
-pub use skipped::Skipped;
+pub use solution::Solution;
+#[cfg(feature = "client")]
+pub(super) use solution::record_run;
 
 use super::Job;
 use super::navigation::{Links, Stage, StageMap};
+use super::rider::{Lesson, Skill};
 use crate::collision::Vec3;
-use crate::files::Result;
+use crate::files::{Error, Result};
 use crate::game::{Level, Simulation, Start};
 use crate::movement::Command;
-use crate::runs::{Course, Recorder, Replay};
+use crate::runs::Course;
 use crate::settings::Rules;
 use budget::Budget;
 use rayon::prelude::*;
 use route::Route;
 use search::Search;
-use std::collections::BTreeSet;
+use solution::{BestTry, Found};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -54,6 +61,8 @@ pub struct SolveOptions {
     pub tick_limit: Option<u64>,
     /// Go on looking for a faster run until a limit is reached.
     pub improve: bool,
+    /// The run is to be that of a person with this skill, and not the perfect rider's.
+    pub skill: Option<Skill>,
 }
 
 impl SolveOptions {
@@ -70,22 +79,9 @@ impl Default for SolveOptions {
             time_limit: Some(Duration::from_secs(60)),
             tick_limit: None,
             improve: false,
+            skill: None,
         }
     }
-}
-
-pub struct Solution {
-    /// The run, or else the attempt that got farthest, whose header has no outcome.
-    pub replay: Replay,
-    /// The stage that it ended on, and where.
-    pub stage: u32,
-    pub reached: Vec3,
-    /// The last place where it was on a floor or a ramp.
-    pub last_foothold: Vec3,
-    /// The share of that stage's way that it covered.
-    pub share_of_stage: f32,
-    pub ticks_simulated: u64,
-    pub skipped: Skipped,
 }
 
 /// What the user knows about the way.
@@ -97,8 +93,6 @@ pub struct Guidance {
     pub line: Vec<Vec3>,
     /// A run's start and inputs, which are taken over for as long as they work.
     pub inputs: Option<(Start, Vec<Command>)>,
-    /// Draw even the first search's weights at random, so that each seed finds another line.
-    pub draws_weights: bool,
 }
 
 /// Searches for a run of a course. If it finds none within the limits, the solution holds its best try.
@@ -114,14 +108,22 @@ pub fn solve_with(
     guidance: &Guidance,
     job: &Job,
 ) -> Result<Solution> {
-    let began = Instant::now();
-    let stages = map_stages(level, rules, options.course, job)?;
-    let time_limit = options.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
-    solve_stages(level, rules, &stages, &SolveOptions { time_limit, ..*options }, guidance, job)
+    let mut found = find(level, rules, options, guidance, job)?;
+    if let (Some(skill), Some(lesson)) = (options.skill, found.lesson.take()) {
+        found.take_a_persons_run(&lesson, skill, options, job);
+    }
+    Ok(found.solution(level, rules, options.course))
+}
+
+/// The bot's run as a lesson for people. If it finds none, the error says how far it got.
+pub(super) fn find_lesson(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job) -> Result<Lesson> {
+    let options = SolveOptions { skill: Some(Skill::PRACTISED), ..*options };
+    let mut found = find(level, rules, &options, &Guidance::default(), job)?;
+    found.lesson.take().ok_or_else(|| Error::new(found.solution(level, rules, options.course).how_far_it_got()))
 }
 
 /// The space and distances of each stage of a course.
-pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: &Job) -> Result<Vec<Stage>> {
+fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: &Job) -> Result<Vec<Stage>> {
     let numbers = course::stage_numbers(level, course)?;
     let links = Arc::new(Links::new(level, rules, course.track));
     let map_stage = |number: u32| {
@@ -134,70 +136,40 @@ pub(super) fn map_stages(level: &Arc<Level>, rules: Rules, course: Course, job: 
     Ok(numbers.into_par_iter().map(map_stage).collect())
 }
 
-/// As `solve_with`, for stages that `map_stages` has already mapped.
-pub(super) fn solve_stages(
-    level: &Arc<Level>,
-    rules: Rules,
-    stages: &[Stage],
-    options: &SolveOptions,
-    guidance: &Guidance,
-    job: &Job,
-) -> Result<Solution> {
+fn find(level: &Arc<Level>, rules: Rules, options: &SolveOptions, guidance: &Guidance, job: &Job) -> Result<Found> {
+    /// So much of the budget may go on a cautious search, before any run will do.
+    const CAUTIOUS_SHARE: f32 = 0.2;
+    /// Riders' ticks cost more than the bot's, so easing gets no more than this share of them.
+    const MOST_EASING_SHARE: f64 = 0.6;
     let deadline = options.time_limit.map(|limit| Instant::now() + limit);
     let tick_limit = options.tick_limit.unwrap_or(u64::MAX);
+    let stages = map_stages(level, rules, options.course, job)?;
     let mut budget = Budget { job, deadline, tick_limit, ticks_spent: 0, current_leg: 0, leg_count: 0 };
     let (start, given_commands) = start_and_commands(options, stages[0].number, guidance);
 
-    let guided_fields = course::guided_fields(stages, &guidance.waypoints, &guidance.line)?;
-    let legs = course::legs(stages, &guided_fields, start.track);
+    let guided_fields = course::guided_fields(&stages, &guidance.waypoints, &guidance.line)?;
+    let legs = course::legs(&stages, &guided_fields, start.track);
     let initial = Route::new(Simulation::starting(level.clone(), rules, start));
     let mut search = Search::new(&legs, initial.clone(), options.turn_rate, options.seed);
+    search.cautious_portion = options.skill.map(|_| budget.portion(CAUTIOUS_SHARE, u64::MAX));
     search.take_over(&initial, given_commands);
-    search.find_run(guidance.draws_weights, &mut budget);
-    if options.improve {
+    search.find_run(&mut budget);
+
+    let mut lesson = None;
+    if options.skill.is_some() {
+        if let Some(mut first) = search.finish().and_then(|run| Lesson::of(&initial.simulation, &run.commands())) {
+            first.line.only_stage = options.course.stage;
+            let portion = budget.portion(1.0, (tick_limit as f64 * MOST_EASING_SHARE) as u64);
+            budget.current_leg = 0;
+            lesson = Some(search.ease(first, &portion, &mut budget));
+        }
+    } else if options.improve {
         search.improve(&mut budget);
     }
-
-    Ok(record_best_try(&search, level, rules, start, stages, options.course, budget.ticks_spent))
-}
-
-/// Plays the search's best route again, to record it and to see what it left out.
-fn record_best_try(
-    search: &Search,
-    level: &Arc<Level>,
-    rules: Rules,
-    start: Start,
-    stages: &[Stage],
-    course: Course,
-    ticks_simulated: u64,
-) -> Solution {
     let (route, share_of_stage) = search.farthest();
-    let mut recorder = Recorder::new(level, rules, start);
-    let mut simulation = Simulation::starting(level.clone(), rules, start);
-    let mut touched = BTreeSet::new();
-    let mut last_outcomes = Vec::new();
-    for command in route.commands() {
-        last_outcomes = recorder.step(&mut simulation, command);
-        touched.extend(simulation.report().contacts.iter().map(|contact| contact.solid));
-    }
-    if search.finish().is_none() {
-        last_outcomes.clear();
-    }
-    // A linear track's only stage is the whole track, and has no outcome of its own.
-    let wanted = last_outcomes.iter().find(|outcome| outcome.course == course);
-    let outcome = wanted.or(last_outcomes.first()).cloned();
-    let skipped = outcome.as_ref().map(|outcome| skipped::find(level, &rules.movement, stages, outcome, &touched));
-    let mut replay = recorder.replay(outcome);
-    replay.header.by_bot = true;
-    Solution {
-        replay,
-        stage: simulation.timer().stage,
-        reached: simulation.player().origin,
-        last_foothold: route.last_foothold,
-        share_of_stage,
-        ticks_simulated,
-        skipped: skipped.unwrap_or_default(),
-    }
+    let best_try =
+        BestTry { commands: route.commands(), finish_share: search.finish().is_some().into(), share_of_stage };
+    Ok(Found { stages, start, best_try, lesson, ticks_simulated: budget.ticks_spent })
 }
 
 /// How the run starts, and the commands to take over: the user's if they begin on the same stage, and otherwise none.
@@ -207,7 +179,8 @@ fn start_and_commands<'a>(options: &SolveOptions, stage: u32, guidance: &'a Guid
         && start.track == track
         && start.stage == stage
     {
-        return (*start, commands.as_slice());
+        // The map's start may have moved since.
+        return (Start { track, stage, seed: start.seed, ..Start::default() }, commands.as_slice());
     }
     (Start { track, stage, seed: options.seed, ..Start::default() }, &[])
 }

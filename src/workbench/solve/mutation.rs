@@ -1,8 +1,8 @@
 //! The small random changes that polishing tries on a line.
 
-use super::line::{Footwork, Line, Point};
 use super::sampling::{log_uniform, one_in, pick};
 use crate::game::Random;
+use crate::workbench::rider::{Footwork, Line, Point};
 use bevy::math::Vec2;
 use std::ops::Range;
 

@@ -1,24 +1,10 @@
 //! A run in the making: a simulation, and the inputs that led to it.
 
+use super::risk::is_slam;
 use crate::collision::Vec3;
 use crate::game::Simulation;
-use crate::movement::{Command, Surface};
-use std::sync::Arc;
-
-/// Some commands, linked to those before them. Routes that branch from one route share its inputs.
-struct Inputs {
-    commands: Vec<Command>,
-    earlier: Option<Arc<Inputs>>,
-}
-
-impl Drop for Inputs {
-    /// Unlinks in a loop. The default would recurse once for each link, and could overflow the stack.
-    fn drop(&mut self) {
-        while let Some(mut earlier) = self.earlier.take().and_then(Arc::into_inner) {
-            self.earlier = earlier.earlier.take();
-        }
-    }
-}
+use crate::movement::Command;
+use crate::workbench::inputs::Inputs;
 
 /// How a route has fared on the present leg.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +24,10 @@ pub struct Progress {
     pub manoeuvres_lost: u8,
     /// In a paced search, the index of the point of the `Pace` that it is nearest to.
     pub pace_index: usize,
+    /// That with which its last manoeuvre ended.
+    pub last_lean: f32,
+    /// In a cautious search, the distance that its risks count as.
+    pub risk_cost: f32,
 }
 
 #[derive(Clone)]
@@ -46,40 +36,62 @@ pub struct Route {
     pub progress: Progress,
     /// The last place where the player was on a floor or a ramp.
     pub last_foothold: Vec3,
-    inputs: Option<Arc<Inputs>>,
+    pub last_foothold_normal: Vec3,
+    pub last_foothold_tick: u64,
+    pub last_teleport_tick: Option<u64>,
+    inputs: Inputs,
 }
 
 impl Route {
     pub fn new(simulation: Simulation) -> Self {
         let last_foothold = simulation.player().origin;
-        Self { simulation, progress: Progress::default(), last_foothold, inputs: None }
+        Self {
+            simulation,
+            progress: Progress::default(),
+            last_foothold,
+            last_foothold_normal: Vec3::Z,
+            last_foothold_tick: 0,
+            last_teleport_tick: None,
+            inputs: Inputs::default(),
+        }
     }
 
     /// A copy to try a move on, when the move's inputs will not be kept.
     pub fn without_inputs(&self) -> Self {
-        Self { simulation: self.simulation.clone(), inputs: None, ..*self }
+        Self { simulation: self.simulation.clone(), inputs: Inputs::default(), ..*self }
     }
 
     /// Runs a tick. The command is not stored, since most routes are thrown away: see `append_inputs`.
     pub fn step(&mut self, command: Command) {
         self.simulation.step(command);
         let player = self.simulation.player();
-        if player.on_ground() || self.simulation.report().touched(Surface::Ramp) {
+        let ramp = self.simulation.report().ramp_normal();
+        if let Some(normal) = if player.on_ground() { Some(Vec3::Z) } else { ramp } {
             self.last_foothold = player.origin;
+            self.last_foothold_normal = normal;
+            self.last_foothold_tick = self.simulation.tick();
         }
+        if self.simulation.teleported() {
+            self.last_teleport_tick = Some(self.simulation.tick());
+        }
+    }
+
+    /// Whether the last tick lost much of the speed to something in the way.
+    pub fn has_slammed(&self) -> bool {
+        /// Many teleports end in a cage that is meant to stop the player.
+        const CAGE_TICKS: u64 = 30;
+        let is_caged = self.last_teleport_tick.is_some_and(|tick| self.simulation.tick() < tick + CAGE_TICKS);
+        is_slam(self.simulation.report().start_velocity, self.simulation.player().velocity) && !is_caged
     }
 
     /// Stores the commands of the steps since the last call.
     pub fn append_inputs(&mut self, commands: Vec<Command>) {
-        let earlier = self.inputs.take();
-        self.inputs = Some(Arc::new(Inputs { commands, earlier }));
+        self.inputs.append(commands);
     }
 
     /// Every stored command, the first tick's first.
     pub fn commands(&self) -> Vec<Command> {
-        let newest_first: Vec<&Inputs> =
-            std::iter::successors(self.inputs.as_deref(), |inputs| inputs.earlier.as_deref()).collect();
-        newest_first.iter().rev().flat_map(|inputs| &inputs.commands).copied().collect()
+        self.inputs.commands()
     }
 
     /// This route as it was at an earlier tick, found by playing it again from its `initial` state.

@@ -2,14 +2,13 @@
 
 use super::annealing::polish;
 use super::beam::Beam;
-use super::budget::Budget;
-use super::follower::Follower;
+use super::budget::{Budget, Portion};
+use super::follower::{Follower, line_between};
 use super::leg::{Goal, Guide, Leg, Verdict};
-use super::line::Line;
 use super::manoeuvre;
 use super::memory::Memory;
 use super::route::{Progress, Route};
-use super::sampling::log_uniform;
+use super::sampling::{log_uniform, one_in};
 use super::trial::{Objective, Task};
 use super::weights::Weights;
 use crate::collision::Neighbourhood;
@@ -35,6 +34,11 @@ const BAD_START_SHARE: f32 = 0.1;
 /// The guides that the searches of a leg take in turn after its first.
 const GUIDES_AFTER_FAILURE: [Guide; 5] =
     [Guide::AtSpeed, Guide::AlongRamps, Guide::Direct, Guide::AtSpeed, Guide::AlongRamps];
+/// Some maps are meant to stop the player at a wall, so after this many stalls half of the searches may slam into one.
+const STALLS_BEFORE_SLAMS: usize = 3;
+/// More caution would cost many searches, and easing adds it where it is needed.
+const FIRST_CAUTION: f32 = 0.25;
+const CAUTION_LOST_PER_STALL: f32 = 0.25;
 const FAILURES_PER_POLISH: usize = 3;
 /// How many routes are kept at the end of each leg.
 const MAX_ARRIVALS: usize = 96;
@@ -42,12 +46,14 @@ const MAX_ARRIVALS: usize = 96;
 pub struct Search<'a> {
     pub legs: &'a [Leg<'a>],
     pub turn_rate: f32,
+    /// While any of this part of the budget is left, each leg is first searched with caution.
+    pub cautious_portion: Option<Portion>,
     pub random: Random,
     /// The best routes to the start of each leg that has been reached, and after the last leg to the finish.
     /// Each list has the fastest first.
     pub starts: Vec<Vec<Route>>,
-    /// For each leg, whether its first run pressed a button.
-    pub presses_buttons: Vec<bool>,
+    /// For each leg, the weights with which to search it again: they allow what its first run needed.
+    pub weights_to_improve: Vec<Weights>,
     /// What has been learnt about the first leg that is not yet done.
     memory: Memory,
 }
@@ -55,8 +61,17 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(legs: &'a [Leg<'a>], initial: Route, turn_rate: f32, seed: u64) -> Self {
         let memory = Memory::new(&legs[0], &initial);
-        let presses_buttons = vec![false; legs.len()];
-        Self { legs, turn_rate, random: Random::new(seed), starts: vec![vec![initial]], presses_buttons, memory }
+        let weights_to_improve = vec![Weights::FIRST; legs.len()];
+        let random = Random::new(seed);
+        Self {
+            legs,
+            turn_rate,
+            cautious_portion: None,
+            random,
+            starts: vec![vec![initial]],
+            weights_to_improve,
+            memory,
+        }
     }
 
     /// The state before the first tick, with which every route begins.
@@ -108,15 +123,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Searches until a run is found or the budget is spent. `draws_weights` is as in `Guidance`.
-    pub fn find_run(&mut self, draws_weights: bool, budget: &mut Budget) {
+    /// Searches until a run is found or the budget is spent.
+    pub fn find_run(&mut self, budget: &mut Budget) {
         while self.finish().is_none() && !budget.is_spent() {
-            self.solve_current_leg(draws_weights, budget);
+            self.solve_current_leg(budget);
         }
     }
 
     /// Searches the current leg until it is done or the budget is spent.
-    fn solve_current_leg(&mut self, draws_weights: bool, budget: &mut Budget) {
+    fn solve_current_leg(&mut self, budget: &mut Budget) {
         let leg = self.current_leg();
         budget.current_leg = leg;
         budget.leg_count = self.legs.len();
@@ -124,7 +139,10 @@ impl<'a> Search<'a> {
         let mut failures: usize = 0;
         while self.current_leg() == leg && !budget.is_spent() {
             let frontiers_before = Guide::ALL.map(|guide| self.memory.frontier(guide));
-            let weights = self.next_weights(stalls, failures, draws_weights);
+            let mut weights = self.next_weights(stalls, failures);
+            if self.cautious_portion.as_ref().is_some_and(|portion| portion.share_spent(budget).is_some()) {
+                weights.caution = (FIRST_CAUTION - stalls as f32 * CAUTION_LOST_PER_STALL).max(0.0);
+            }
             let width = FIRST_WIDTH as f32 * libm::exp2f(stalls as f32 / STALLS_PER_DOUBLING);
             let beam = self.beam(leg, weights, width as usize, FIRST_IDLE_LAYERS + stalls * IDLE_LAYERS_PER_STALL);
             if (stalls + 1).is_multiple_of(STALLS_PER_RERUN) && self.memory.share_covered() < BAD_START_SHARE {
@@ -133,7 +151,8 @@ impl<'a> Search<'a> {
 
             let arrivals = self.search_from_a_step_back(&beam, leg, stalls, budget);
             if let Some(first) = arrivals.first() {
-                self.presses_buttons[leg] = first.progress.pressed_buttons != 0;
+                self.weights_to_improve[leg].presses_buttons = first.progress.pressed_buttons != 0;
+                self.weights_to_improve[leg].avoids_slams = weights.avoids_slams;
                 self.add_arrivals(leg, arrivals);
                 return;
             }
@@ -144,20 +163,21 @@ impl<'a> Search<'a> {
             self.memory.end_search(got_farther);
             stalls = if got_farther { stalls / 2 } else { stalls + 1 };
             failures += 1;
-            if failures.is_multiple_of(FAILURES_PER_POLISH) {
+            // Polishing knows no caution.
+            if failures.is_multiple_of(FAILURES_PER_POLISH) && weights.caution == 0.0 {
                 self.polish_the_best_try(leg, beam.width, budget);
             }
         }
     }
 
-    fn next_weights(&mut self, stalls: usize, failures: usize, draws_weights: bool) -> Weights {
+    fn next_weights(&mut self, stalls: usize, failures: usize) -> Weights {
         let has_no_foothold = self.memory.frontier(Guide::Direct) == f32::MAX;
         let is_first_search = has_no_foothold && stalls == 0;
-        let mut weights =
-            if is_first_search && !draws_weights { Weights::FIRST } else { Weights::at_random(&mut self.random) };
+        let mut weights = if is_first_search { Weights::FIRST } else { Weights::at_random(&mut self.random) };
         if failures > 0 {
             weights.guide = GUIDES_AFTER_FAILURE[(failures - 1) % GUIDES_AFTER_FAILURE.len()];
         }
+        weights.avoids_slams = stalls < STALLS_BEFORE_SLAMS || one_in(&mut self.random, 2);
         weights
     }
 
@@ -195,13 +215,12 @@ impl<'a> Search<'a> {
         let start_tick = best_try.simulation.tick().saturating_sub(self.ticks_of(seconds)).max(leg_start_tick);
         let mut start = best_try.rewound(self.initial_route(), start_tick);
         start.progress = best_try.progress;
-        let Some(line) = Line::traced(&start, best_try) else { return };
+        let Some(line) = line_between(&start, best_try) else { return };
 
         let task = Task {
             legs: &self.legs[leg..=leg],
-            start: Follower::new(start.clone()),
+            start: Follower::new(start.clone(), self.turn_rate),
             objective: Objective::Nearest,
-            turn_rate: self.turn_rate,
         };
         let portion = budget.portion(1.0, width as u64 * TICKS_PER_ROUTE);
         if let Some(polished) = polish(&task, &[line], &portion, &mut self.random, budget) {
@@ -243,6 +262,7 @@ impl<'a> Search<'a> {
             leg: &self.legs[leg],
             next_leg: self.legs.get(leg + 1),
             pace: None,
+            rejoin: None,
             weights,
             width: width.min(MAX_WIDTH),
             max_idle_layers,

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 /// States are told apart by their heading in this many sectors, and by their vertical speed in bands this wide.
 const HEADING_SECTORS: f32 = 16.0;
 const CLIMB_BAND: f32 = 250.0;
+const FAST_SPEED_BAND: f32 = 600.0;
 /// Outweighs any distance.
 const MILESTONE_WORTH: f32 = 1e6;
 /// Ranks a state with a better rival behind every state that has none.
@@ -96,10 +97,13 @@ impl Selection {
         has_foothold: bool,
     ) -> Candidate<Item> {
         let (rival_bucket, crowd_bucket) = self.buckets_of(route);
-        let energy = route.energy(self.weights.fall_worth);
+        let risk_cost = route.progress.risk_cost;
+        // Counted as energy too, a risk does not keep a later and safer state out of its bucket.
+        let energy = route.energy(self.weights.fall_worth) - risk_cost / 2.0 / self.weights.max_energy_worth;
         let approach_speed = reading.slope.dot(route.simulation.player().velocity.truncate());
         let speed_credit = (approach_speed * self.weights.lookahead_seconds).min(reading.distance);
-        let distance = reading.distance + penalty - f32::from(route.progress.milestones) * MILESTONE_WORTH;
+        let distance =
+            reading.distance + penalty + risk_cost / 2.0 - f32::from(route.progress.milestones) * MILESTONE_WORTH;
         let cost = distance - speed_credit - energy * self.energy_worth;
         Candidate { item, cost, distance, rival_bucket, crowd_bucket, energy, has_foothold }
     }
@@ -111,6 +115,7 @@ impl Selection {
         let (speed_band, cell_size) = match player.speed() {
             ..400.0 => (0, 28.0),
             ..900.0 => (1, 56.0),
+            speed if self.weights.keeps_slower_states => (1 + (speed / FAST_SPEED_BAND) as u8, 96.0),
             _ => (2, 96.0),
         };
         let cell_of_size = |size: f32| (player.origin / (size * self.weights.cell_scale)).floor().as_ivec3();

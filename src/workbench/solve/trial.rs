@@ -2,10 +2,10 @@
 
 use super::follower::Follower;
 use super::leg::{Guide, Leg, Verdict};
-use super::line::Line;
 use super::route::Route;
 use crate::collision::{Contents, Neighbourhood};
 use crate::movement::Command;
+use crate::workbench::rider::Line;
 
 /// States are saved this many points apart, so that the trial of a change can begin just before the change.
 pub const SAVE_INTERVAL: usize = 5;
@@ -36,7 +36,6 @@ pub struct Task<'a> {
     pub legs: &'a [Leg<'a>],
     pub start: Follower,
     pub objective: Objective,
-    pub turn_rate: f32,
 }
 
 /// A state on the way along a line, from which a trial can go on.
@@ -55,7 +54,7 @@ pub struct TrialState {
 impl TrialState {
     /// Counts what the follower missed in getting from the point `previous_index` to its present one.
     fn count_missed_points(&mut self, line: &Line, previous_index: usize) {
-        let index = self.follower.index;
+        let index = self.follower.index();
         let simulation = &self.follower.route.simulation;
         let depth = line.points[index].height - simulation.player().origin.z;
         let skipped = if simulation.teleported() { (index - previous_index - 1) as f32 } else { 0.0 };
@@ -117,15 +116,15 @@ impl Task<'_> {
             ticks_simulated: 0,
         };
         let tick_interval = state.follower.route.tick_interval();
-        let mut last_passed = state.follower.index;
+        let mut last_passed = state.follower.index();
         let mut seconds_since_passing = 0.0;
         while seconds_since_passing < STUCK_SECONDS {
-            let command = state.follower.step(line, self.turn_rate);
+            let command = state.follower.step(line);
             record(command);
             trial.ticks_simulated += 1;
             seconds_since_passing += tick_interval;
 
-            let index = state.follower.index;
+            let index = state.follower.index();
             match self.legs[state.leg].judge(&mut state.follower.route, Guide::Direct, near) {
                 Verdict::Arrives if state.leg + 1 < self.legs.len() => {
                     self.begin_next_leg(state);
@@ -163,14 +162,14 @@ impl Task<'_> {
 
     fn begin_next_leg(&self, state: &mut TrialState) {
         state.leg += 1;
-        state.leg_start = state.follower.index;
+        state.leg_start = state.follower.index();
         state.follower.route = self.legs[state.leg].adopt(&state.follower.route, Guide::Direct);
     }
 
     /// Updates the state's least distance to the goal, if that is the objective and the line is nearly at its end.
     fn measure_nearness(&self, state: &mut TrialState, line: &Line, near: &mut Neighbourhood) {
         if self.objective == Objective::Nearest
-            && state.follower.index + MEASURED_POINTS >= line.points.len()
+            && state.follower.index() + MEASURED_POINTS >= line.points.len()
             && let Some(distance) = self.legs[state.leg].distance_at_rest(&state.follower.route, near)
         {
             state.least_distance = state.least_distance.min(distance);
@@ -192,7 +191,7 @@ fn took_a_wrong_teleport(follower: &Follower, line: &Line, last_passed: usize) -
         return false;
     }
     let place = simulation.player().origin.truncate();
-    follower.index == last_passed || line.points[follower.index].place.distance(place) > TELEPORT_TOLERANCE
+    follower.index() == last_passed || line.points[follower.index()].place.distance(place) > TELEPORT_TOLERANCE
 }
 
 /// The run's time, counting only the part of the last tick that it needed. So a saving of less than a tick still shows.

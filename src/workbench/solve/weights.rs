@@ -18,6 +18,8 @@ pub struct Weights {
     pub lookahead_seconds: f32,
     /// Scales the cells. States in one cell that move the same way are rivals, and only the best is followed.
     pub cell_scale: f32,
+    /// If so, fast states are rivals only of those about as fast, so that one that has slowed for a tight turn is kept.
+    pub keeps_slower_states: bool,
     /// The distance that each better state nearby adds, so that one tempting dead end cannot take the whole beam.
     pub crowding_cost: f32,
     /// A state that returns to a cell needs this much more energy for each layer since, so that circling does not pay.
@@ -29,6 +31,10 @@ pub struct Weights {
     /// The distance that is added where earlier searches have been.
     pub familiarity_cost: f32,
     pub presses_buttons: bool,
+    /// A state that loses much of its speed to a wall is dropped, however near the goal that leaves it.
+    pub avoids_slams: bool,
+    /// From 0 to 1: how far it holds back its strafes and shuns risks, so that a person can follow its run.
+    pub caution: f32,
 }
 
 impl Weights {
@@ -45,14 +51,33 @@ impl Weights {
         foothold_share: 0.33,
         straggler_layers: 16,
         familiarity_cost: 0.0,
+        keeps_slower_states: false,
         presses_buttons: false,
+        avoids_slams: true,
+        caution: 0.0,
     };
+
+    /// The share of the ticks in free air in which it may strafe.
+    pub fn strafe_share(&self) -> f32 {
+        /// About the share of a perfect strafe's gain that a casual player has.
+        const LEAST_SHARE: f32 = 0.5;
+        1.0 - self.caution * (1.0 - LEAST_SHARE)
+    }
+
+    /// The distance that a risk counts as.
+    pub fn cost_of_a_risk(&self) -> f32 {
+        const MOST_COST: f32 = 150.0;
+        self.caution * MOST_COST * self.max_energy_worth
+    }
 
     /// Weights drawn from wide ranges, for a search that is stuck.
     pub fn at_random(random: &mut Random) -> Self {
-        let max_energy_worth = log_uniform(random, 2.0, 24.0);
+        let keeps_slower_states = one_in(random, 3);
+        let max_energy_worth =
+            if keeps_slower_states { log_uniform(random, 0.3, 3.0) } else { log_uniform(random, 2.0, 24.0) };
         Self {
             max_energy_worth,
+            keeps_slower_states,
             energy_worth_scale: log_uniform(random, 2.0, 16.0),
             fall_worth: log_uniform(random, 0.35, 0.95),
             lookahead_seconds: log_uniform(random, 0.1, 1.0),
@@ -64,6 +89,7 @@ impl Weights {
             familiarity_cost: log_uniform(random, 5.0, 150.0) * max_energy_worth,
             guide: if one_in(random, 3) { Guide::Direct } else { Guide::AlongRamps },
             presses_buttons: one_in(random, 2),
+            ..Self::FIRST
         }
     }
 

@@ -53,7 +53,7 @@ impl Game {
 
     pub fn open_with(sandbox: &Sandbox, options: LoadOptions) -> Self {
         let (map, data) = (Some(sandbox.path("yard.ron")), sandbox.data());
-        Self::start(app::headless(Launch { settings: default(), map, options, replay: None, data }))
+        Self::start(app::headless(Launch { settings: without_medals(), map, options, replay: None, data }))
     }
 
     /// Runs an app until its map is open.
@@ -159,4 +159,11 @@ impl Game {
     pub fn quit(mut self) {
         self.console("quit");
     }
+}
+
+/// Otherwise a ghost would turn up on every timed map, at a moment that depends on the machine.
+pub fn without_medals() -> wishdir::settings::Settings {
+    let mut settings = wishdir::settings::Settings::default();
+    settings.set(wishdir::settings::Layer::ConfigFlag, "cl_medals", "0").unwrap();
+    settings
 }

@@ -38,7 +38,13 @@ fn open_with_menus(sandbox: &Sandbox) -> Game {
     let (map, scenery) = load_with_scenery(&sandbox.path("yard.ron"), &default()).unwrap();
     let mut app = App::new();
     app.add_plugins(plugins);
-    let launch = Launch { settings: default(), map: None, options: default(), replay: None, data: sandbox.data() };
+    let launch = Launch {
+        settings: super::headless::without_medals(),
+        map: None,
+        options: default(),
+        replay: None,
+        data: sandbox.data(),
+    };
     launch.begin_on(&mut app, Level::new(map), scenery);
     app.add_plugins((app::game, app::presentation))
         .init_resource::<Texts>()

@@ -11,7 +11,8 @@ use wishdir::client::replay::ghost::RacedGhost;
 use wishdir::client::replay::live_gap::LiveGap;
 use wishdir::client::replay::review::{Against, Review};
 use wishdir::client::screen::{Menu, Page};
-use wishdir::runs::Medal;
+use wishdir::map::Track;
+use wishdir::runs::{Medal, MedalTimes, shipped_run};
 use wishdir::settings::Action;
 use wishdir::store::{KeptPractice, RecordStore};
 
@@ -142,13 +143,14 @@ fn the_speed_on_leaving_the_start_is_shown_and_the_ideal_turn_is_the_one_that_a_
     assert_near(turn.ideal, f64::from((30.0 / game.player().speed()).atan().to_degrees()) / 0.015, 0.01);
 }
 
+const SHORT_WALK: &str = "(version: 1, items: [
+    Box(from: (-128, -128, -16), to: (512, 128, 0)),
+    Zone(kind: Start, from: (-128, -128, 0), to: (64, 128, 128)),
+    Zone(kind: End, from: (192, -128, 0), to: (512, 128, 128)),
+])";
+
 #[test]
 fn the_bot_finds_a_ghost_in_the_background_and_it_is_there_at_the_next_launch() {
-    const SHORT_WALK: &str = "(version: 1, items: [
-        Box(from: (-128, -128, -16), to: (512, 128, 0)),
-        Zone(kind: Start, from: (-128, -128, 0), to: (64, 128, 128)),
-        Zone(kind: End, from: (192, -128, 0), to: (512, 128, 128)),
-    ])";
     let sandbox = Sandbox::new();
     sandbox.write("yard.ron", SHORT_WALK);
     let mut game = Game::open(&sandbox);
@@ -162,15 +164,50 @@ fn the_bot_finds_a_ghost_in_the_background_and_it_is_there_at_the_next_launch() 
 }
 
 #[test]
-fn a_shipped_map_has_medals_under_the_default_rules_only() {
+fn a_shipped_map_comes_with_medals_and_a_persons_ghost_for_the_default_rules() {
     let mut game = Game::in_a_new_yard();
     game.console("map surf_daybreak");
-    game.wait_until(|game| game.get::<Targets>().bot_seconds.is_some());
-    let bot = game.get::<Targets>().bot_seconds.unwrap();
-    let medals = [1.2, 1.45, 2.0, 2.1].map(|factor| Medal::won_by(bot * factor, bot));
-    assert_eq!(medals, [Some(Medal::Gold), Some(Medal::Silver), Some(Medal::Bronze), None]);
+    game.wait_until(|game| game.get::<Targets>().medals.is_some());
+    let ghosts_time = |game: &Game| game.get::<Bot>().run.as_ref().and_then(|run| run.ghost.seconds);
+    let level = wishdir::load_level("surf_daybreak").unwrap();
+    let time_of = |skill| shipped_run(&level, Track::MAIN, skill).unwrap().ghost().seconds;
+    assert_eq!(ghosts_time(&game), time_of("expert"));
+    game.console("cl_bot_skill perfect");
+    game.wait_until(|game| ghosts_time(game) == time_of("perfect"));
+
     game.console("sv_gravity 400");
     game.ticks(1);
     game.wait_until(|game| game.get::<Bot>().run.is_some());
-    assert_eq!(game.get::<Targets>().bot_seconds, None);
+    assert_eq!(game.get::<Targets>().medals, None);
+}
+
+#[test]
+fn any_timed_map_gets_medals_in_the_background_and_keeps_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("yard.ron", SHORT_WALK.replace("512", "2512").replace("192", "2096"));
+    let mut game = Game::open(&sandbox);
+    game.console("cl_medals 1");
+    game.wait_until(|game| game.get::<Targets>().medals.is_some());
+    let medals = game.get::<Targets>().medals.unwrap();
+    // The hull has 2,000 units to go: 8 s at a run, and over 3 s however well it hops.
+    assert!((3.0..8.5).contains(&medals.seconds(Medal::Gold)), "{medals:?}");
+    game.console("cl_medals 0");
+    game.quit();
+
+    let mut game = Game::open(&sandbox);
+    game.wait_until(|game| game.get::<Targets>().medals.is_some());
+    assert_eq!(game.get::<Targets>().medals, Some(medals));
+}
+
+#[test]
+fn medals_follow_the_riders_times_within_the_spacing_of_real_finishers() {
+    let tenths = |times| Medal::ALL.map(|medal| (MedalTimes::of_riders(times).unwrap().seconds(medal) * 10.0).round());
+    assert_eq!(tenths([Some(40.01), Some(44.01), Some(50.01)]), [401.0, 441.0, 501.0]);
+    // At least 1.08 and 1.18 times gold, and at most 1.14 and 1.3.
+    assert_eq!(tenths([Some(40.01), Some(40.5), Some(41.0)]), [401.0, 433.0, 473.0]);
+    assert_eq!(tenths([Some(40.01), Some(90.0), None]), [401.0, 457.0, 521.0]);
+    assert_eq!(MedalTimes::of_riders([None; 3]), None);
+    let medals = MedalTimes::of_riders([Some(40.01), Some(44.01), Some(50.01)]).unwrap();
+    let won = [40.0, 44.0, 50.0, 51.0].map(|seconds| medals.won_by(seconds));
+    assert_eq!(won, [Some(Medal::Gold), Some(Medal::Silver), Some(Medal::Bronze), None]);
 }

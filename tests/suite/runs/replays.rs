@@ -4,7 +4,7 @@ use super::{STAGED, attempt, finish, hold};
 use crate::support::{FLOOR, Outcome, Sandbox, assert_near, corpus, map_text};
 use wishdir::Buttons;
 use wishdir::map::SHIPPED_MAPS;
-use wishdir::runs::{Ghost, Replay, SHIPPED_REPLAYS, format_time, shipped_replay, verify};
+use wishdir::runs::{Ghost, Replay, SHIPPED_REPLAYS, SHIPPED_RIDES, format_time, shipped_run, verify};
 
 /// A sandbox with a map, and a replay of a run through it in `run.replay`.
 fn recorded(inputs: &str) -> Sandbox {
@@ -154,9 +154,12 @@ fn a_ghost_is_at_the_start_line_at_zero_and_at_the_finish_at_its_time() {
 fn every_track_of_every_shipped_map_has_a_replay_that_verifies_from_an_empty_folder() {
     for (name, _) in SHIPPED_MAPS {
         let level = wishdir::load_level(name).unwrap();
-        assert!(level.tracks().all(|track| shipped_replay(&level, track).is_some()), "{name}");
+        for skill in ["casual", "practised", "expert", "perfect"] {
+            assert!(level.tracks().all(|track| shipped_run(&level, track, skill).is_some()), "{name}, {skill}");
+        }
     }
-    for (name, bytes) in SHIPPED_REPLAYS {
+    let rides = SHIPPED_RIDES.iter().map(|&(name, _, bytes)| (name, bytes));
+    for (name, bytes) in SHIPPED_REPLAYS.iter().copied().chain(rides) {
         let sandbox = Sandbox::new();
         sandbox.write("shipped.replay", bytes);
         assert_eq!(sandbox.run(&["verify", "shipped.replay", "--json"]).succeeded().json()["finished"], true, "{name}");

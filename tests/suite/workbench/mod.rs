@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod rate;
+mod rider;
 mod route;
 mod solve;
 mod sweep;

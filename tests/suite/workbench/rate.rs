@@ -34,7 +34,7 @@ fn smaller_ramps_and_longer_gaps_make_a_course_harder() {
     for (side, turn) in [(0, 0), (350, 0), (200, 30)] {
         let [easy, small, far] = [(800, 300), (250, 300), (800, 1500)]
             .map(|(height, gap)| difficulty(&course(height, gap, side, turn), "map.ron", "10"));
-        assert!(0.0 < easy && easy < small && easy < far, "side {side}, turn {turn}: {easy}, {small}, {far}");
+        assert!(1.0 <= easy && easy < small && easy < far, "side {side}, turn {turn}: {easy}, {small}, {far}");
     }
 }
 
@@ -60,5 +60,37 @@ fn a_rating_says_who_finishes_where_they_fall_and_what_each_gap_needs() {
 
 #[test]
 fn a_map_that_the_bot_cannot_finish_gets_no_rating() {
-    course(400, 9000, 0, 0).run(&["rate", "map.ron", "--seconds", "2"]).refused(&["no line", "map.ron"]);
+    course(400, 9000, 0, 0).run(&["rate", "map.ron", "--seconds", "2"]).refused(&["no run found", "map.ron"]);
+}
+
+#[test]
+fn a_rating_is_steady_across_seeds_and_better_riders_finish_more_often_and_sooner() {
+    let sandbox = course(800, 600, 200, 20);
+    let ratings = ["0", "1", "2", "3"].map(|seed| rating(&sandbox, "map.ron", "30", &["--seed", seed]));
+    let tiers = ratings.each_ref().map(|rating| rating["difficulty"].as_f64().unwrap());
+    let spread = tiers.into_iter().fold(0.0, f64::max) - tiers.into_iter().fold(8.0, f64::min);
+    assert!(spread <= 0.5, "{tiers:?}");
+    for rating in ratings {
+        let of_each_skill = |figure: &str| [0, 1, 2, 3].map(|skill| rating["skills"][skill][figure].as_f64().unwrap());
+        assert!(of_each_skill("finished").is_sorted(), "{rating:#}");
+        let [beginner, .., expert] = of_each_skill("time");
+        assert!(expert < beginner, "{rating:#}");
+    }
+}
+
+#[test]
+fn a_map_that_only_the_bot_can_finish_gets_no_number() {
+    // The floor turns deadly before anyone but a perfect strafer can have crossed it.
+    let sandbox = Sandbox::new();
+    let items = r#"Box(from: (-100, -99, -32), to: (3000, 99, 0)), Zone(kind: Start, from: (-100, -99, 0), to: (100, 99, 99)),
+        Zone(kind: End, from: (2900, -99, 0), to: (3000, 99, 99)), Zone(kind: Respawn, from: (-900, -900, -400), to: (4000, 900, -200)),
+        Entity(class: "trigger_hurt", name: "wall", keys: {"damage": "10000", "spawnflags": "1", "StartDisabled": "1"}, items: [
+            Box(from: (-100, -300, -100), to: (2890, 300, 400)),
+        ]),
+        Entity(class: "logic_auto", outputs: [("OnMapSpawn", "wall,Enable,,DEADLINE")]),"#;
+    sandbox.write("map.ron", map_text(&items.replace("DEADLINE", "8.2")));
+    let outcome =
+        sandbox.run(&["rate", "map.ron", "--json", "--seconds", "20", "--set", "sv_trigger_hurt=1"]).refused(&[]);
+    let rating = outcome.json();
+    assert!(rating["difficulty"].is_null() && rating["skills"][3]["time"].is_null(), "{rating:#}");
 }

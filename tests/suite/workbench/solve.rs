@@ -160,6 +160,7 @@ fn the_bot_presses_a_button_and_waits_for_its_door() {
             Box(from: (560, 146, 50), to: (570, 150, 60)),
         ]),"#;
     solved(room, &[]).1.succeeded();
+    solved(room, &["--skill", "practised"]).1.succeeded();
 }
 
 #[test]
@@ -191,4 +192,65 @@ fn from_a_replay_the_bot_keeps_what_works_and_searches_on() {
     again("longer.ron", "10");
     assert!(commands("again.replay").len() > commands("bot.replay").len());
     assert_eq!(commands("again.replay")[..20], commands("bot.replay")[..20]);
+}
+
+#[test]
+fn from_a_replay_of_an_older_map_the_bot_begins_at_the_present_start() {
+    let (sandbox, outcome) = solved(CLEAN, &[]);
+    outcome.succeeded();
+    sandbox.write("lower.ron", map_text(&format!("Group(at: (0, 0, -128), items: [{CLEAN}]),")));
+    sandbox.run(&["solve", "lower.ron", "--from", "bot.replay", "--out", "again.replay", "--work", "10"]).succeeded();
+    let first_row = &rows(&sandbox.run(&["sim", "lower.ron", "--input", "again.replay"]).stdout)[0];
+    assert!((first_row.number("z") + 128.0).abs() < 8.0, "{}", first_row.number("z"));
+}
+
+#[test]
+fn start_and_end_make_a_course_of_a_map_without_zones() {
+    let sandbox = Sandbox::new();
+    sandbox.write("open.ron", map_text("Box(from: (-300, -300, -32), to: (3000, 300, 0)), Spawn(at: (0, 0, 1)),"));
+    let seconds = |ends: &[&str]| {
+        sandbox.run(&[&["solve", "open.ron", "--out", "bot.replay", "--work", "5"], ends].concat()).succeeded();
+        assert_eq!(sandbox.run(&["verify", "bot.replay", "--json"]).succeeded().json()["finished"], true);
+        Replay::load(&sandbox.path("bot.replay")).unwrap().header.outcome.unwrap().seconds
+    };
+    assert!(seconds(&["--start", "2000,0,0", "--end", "2800,0,0"]) < seconds(&["--end", "2800,0,0"]) / 2.0);
+    let rate = ["rate", "open.ron", "--start", "2000,0,0", "--end", "2800,0,0", "--json", "--seconds", "5"];
+    assert!(sandbox.run(&rate).succeeded().json()["difficulty"].as_f64().unwrap() < 1.5);
+}
+
+/// A start, and an end far below it and 2,400 ahead.
+const DROP: &str = "Box(from: (-512, -700, -32), to: (0, 700, 0)), Zone(kind: Start, from: (-512, -700, 0), to: (0, 700, 128)),
+    Box(from: (2400, -900, -1532), to: (4000, 900, -1500)), Zone(kind: End, from: (2400, -900, -1500), to: (4000, 900, -500)),
+    Zone(kind: Respawn, from: (-9000, -9000, -2000), to: (9000, 9000, -1600)),";
+
+#[test]
+fn the_other_of_two_lanes_is_no_shortcut() {
+    let lane = |y: i32| format!("Ramp(at: (16, {y}, -64), length: 2000, height: 400, pitch: 14),");
+    let told = solved(&format!("{DROP}{}{}", lane(-450), lane(450)), &[]).1.succeeded().stdout;
+    assert!(!told.contains("skipped"), "{told}");
+}
+
+#[test]
+fn dropping_off_a_spiral_is_a_shortcut() {
+    let items = "Box(from: (-512, -192, -32), to: (0, 192, 0)), Zone(kind: Start, from: (-512, -192, 0), to: (0, 192, 128)),
+        Ramp(at: (16, -100, 0), length: 11000, height: 500, pitch: 12, turn: 400),
+        Box(from: (1500, -600, -2932), to: (2600, 900, -2900)), Zone(kind: End, from: (1500, -600, -2900), to: (2600, 900, -2500)),
+        Zone(kind: Respawn, from: (-9000, -9000, -3400), to: (9000, 9000, -3000)),";
+    let told = solved(items, &[]).1.succeeded().stdout;
+    assert!(told.contains("skipped a part of the ramp"), "{told}");
+}
+
+#[test]
+fn the_bot_takes_a_u_turn_at_speed_and_does_not_stop_at_its_wall() {
+    // A corridor that doubles back around the end of a partition, with a booster on the way in.
+    let items = "Box(from: (-200, -900, -32), to: (5000, 900, 0)), Box(from: (-200, -16, 0), to: (3600, 16, 600)),
+        Box(from: (5000, -900, 0), to: (5032, 900, 600)), Box(from: (-200, -932, 0), to: (5000, -900, 600)),
+        Box(from: (-200, 900, 0), to: (5000, 932, 600)), Box(from: (-232, -900, 0), to: (-200, 900, 600)),
+        Zone(kind: Start, from: (-200, -900, 0), to: (0, -16, 128)), Zone(kind: End, from: (-200, 16, 0), to: (1500, 900, 600)),
+        Booster(from: (100, -900, 0), to: (200, -16, 600), velocity: (2500, 0, 300)),";
+    let (sandbox, outcome) = solved(items, &[]);
+    outcome.succeeded();
+    let run = rows(&sandbox.run(&["sim", "map.ron", "--input", "bot.replay"]).stdout);
+    let slowest_in_the_turn = run.iter().filter(|row| row.number("x") > 3000.0).map(|row| row.number("speed"));
+    assert!(slowest_in_the_turn.fold(f32::MAX, f32::min) > 1200.0);
 }

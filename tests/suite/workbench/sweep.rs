@@ -72,7 +72,7 @@ fn with_solve_the_bot_finds_a_run_for_each_value_and_a_replay_can_be_swept() {
     sandbox.run(&["solve", "map.ron", "--work", "20", "--out", "bot.replay"]).succeeded();
     let replayed = rows(
         &sandbox
-            .run(&["sweep", "map.ron", "--input", "bot.replay", "--vary", "sv_gravity=800,5000"])
+            .run(&["sweep", "map.ron", "--input", "bot.replay", "--raw", "--vary", "sv_gravity=800,5000"])
             .succeeded()
             .stdout,
     );
@@ -134,4 +134,48 @@ fn a_plot_takes_a_log_axis_and_shows_teleports_and_boosts() {
         let svg = std::fs::read_to_string(sandbox.path("run.svg")).unwrap();
         assert_eq!([svg.contains("teleport"), svg.contains("boost")], [has_both; 2]);
     }
+}
+
+#[test]
+fn riders_follow_a_replays_line_under_values_that_its_own_inputs_fall_under() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["solve", "surf_daybreak", "--skill", "casual", "--work", "20", "--out", "run.replay"]).succeeded();
+    let swept = |extra: &[&str]| {
+        let sweep = ["sweep", "surf_daybreak", "--input", "run.replay", "--vary", "sv_tickrate=66.6667,100"];
+        rows(&sandbox.run(&[&sweep, extra].concat()).succeeded().stdout)
+    };
+    assert_eq!(swept(&["--raw"])[1].text("finished"), "0");
+    let followed = swept(&["--seeds", "3"]);
+    assert_eq!(followed[1].text("sv_tickrate"), "100");
+    for row in &followed {
+        assert!(row.text("finished") == "1" && row.number("finish_share") > 0.5);
+        assert!((0.001..0.5).contains(&row.number("time_spread")), "{}", row.number("time_spread"));
+    }
+}
+
+#[test]
+fn configs_are_values_and_each_map_gets_its_rows() {
+    let sandbox = track();
+    sandbox.write("slow.cfg", "sv_runspeed 200\n");
+    sandbox.write("fast.cfg", "sv_runspeed 320\n");
+    let far = std::fs::read_to_string(sandbox.path("track.ron")).unwrap().replace("1232", "732");
+    sandbox.write("near.ron", far);
+    let sweep =
+        ["sweep", "track.ron", "near.ron", "--input", "run.csv", "--vary", "config=slow.cfg,fast.cfg", "--seeds", "2"];
+    let table = rows(&sandbox.run(&[&sweep[..], &["--plot", "maps.svg"]].concat()).succeeded().stdout);
+    let expected = [
+        ("track", "slow.cfg", 5.0),
+        ("track", "fast.cfg", 3.125),
+        ("near", "slow.cfg", 2.5),
+        ("near", "fast.cfg", 1.5625),
+    ];
+    assert_eq!(table.len(), expected.len());
+    for (row, (map, config, seconds)) in table.iter().zip(expected) {
+        assert_eq!([row.text("map"), row.text("config")], [map, config]);
+        assert_near(row.number("time"), seconds, 1e-3);
+        assert_eq!([row.number("time_spread"), row.number("finish_share")], [0.0, 1.0]);
+    }
+    sandbox
+        .run(&["sweep", "track.ron", "--input", "run.csv", "--vary", "config=slow.cfg,gone.cfg"])
+        .refused(&["gone.cfg"]);
 }

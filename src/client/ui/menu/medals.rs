@@ -1,15 +1,15 @@
-//! The row of a shipped map's medals.
+//! The row of a track's medals.
 
 use crate::client::ui::theme::{CARD, DIM, medal_colour};
 use crate::client::words::clock_text;
-use crate::runs::Medal;
+use crate::runs::{Medal, MedalTimes};
 use bevy_egui::egui::{RichText, Sense, Stroke, Ui, vec2};
 
 /// Each medal's time, with a full disc for those that `seconds` has won.
-pub(super) fn medal_row(ui: &mut Ui, bot_seconds: f64, seconds: Option<f64>) {
+pub(super) fn medal_row(ui: &mut Ui, medals: MedalTimes, seconds: Option<f64>) {
     ui.horizontal(|ui| {
         for medal in Medal::ALL.into_iter().rev() {
-            let target = medal.seconds(bot_seconds);
+            let target = medals.seconds(medal);
             let colour = medal_colour(medal);
             let is_won = seconds.is_some_and(|seconds| seconds <= target);
             let (disc, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());

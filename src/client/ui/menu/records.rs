@@ -74,10 +74,10 @@ pub(super) fn draw(
         let rules = rules_in_words(&shell.config).unwrap_or("Default rules".into());
         note(ui, format!("{}  ·  {rules}", level.map().name));
         scrolled(ui, |ui| {
-            if let Some(bot_seconds) = targets.bot_seconds {
+            if let Some(medals) = targets.medals {
                 let whole_track = Course { stage: None, ..session.course() };
                 let best = records.best(&session, whole_track).map(|best| best.seconds);
-                card(ui, |ui| medal_row(ui, bot_seconds, best));
+                card(ui, |ui| medal_row(ui, medals, best));
             }
             server.show(ui, &session, &records);
             if courses.is_empty() {

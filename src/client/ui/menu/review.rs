@@ -58,10 +58,10 @@ pub(super) fn draw(
             card(ui, |ui| {
                 headline(ui, mine, against.as_ref(), &shell.config, &mut chosen);
                 // The medals are for the course that the bot ran.
-                if let Some(bot_seconds) = targets.bot_seconds
+                if let Some(medals) = targets.medals
                     && bot_run(&bot, mine.ghost.course).is_some()
                 {
-                    medal_row(ui, bot_seconds, mine.ghost.seconds);
+                    medal_row(ui, medals, mine.ghost.seconds);
                 }
             });
             match against {

@@ -92,6 +92,8 @@ const GROUPS: &[(&str, &[Row])] = &[
         &[
             Plain("cl_ghost", "Ghost"),
             Plain("cl_ghost_line", "The ghost's line"),
+            Plain("cl_bot_skill", "The bot's skill"),
+            Plain("cl_medals", "Work out medals on new maps"),
             Plain("cl_review", "Show where the time went after each finish"),
             Slider("cl_restart_guard", "Ask twice before ending a run of this many seconds", 0.0..=300.0),
         ],

@@ -1,0 +1,27 @@
+//! The riders' runs as replays, for ghosts and medals.
+
+use super::rate;
+use crate::files::{Error, Job, Result};
+use crate::game::{Level, Start};
+use crate::runs::{Course, Replay};
+use crate::settings::Rules;
+use crate::workbench::solve::record_run;
+use std::sync::Arc;
+
+const SECONDS_OF_WORK: f32 = 45.0;
+
+/// The usual run of each skill that finishes, with the skill's name. An error if none does.
+pub fn runs_by_skill(
+    level: &Arc<Level>,
+    rules: Rules,
+    course: Course,
+    job: &Job,
+) -> Result<Vec<(&'static str, Replay)>> {
+    let start = Start { track: course.track, stage: course.stage.unwrap_or(1), ..Start::default() };
+    let mut runs = Vec::new();
+    for result in rate(level, rules, course, SECONDS_OF_WORK, start.seed, job)?.skills {
+        let Some(run) = result.run else { continue };
+        runs.push((result.skill.name, record_run(level, rules, start, &run.commands, Some(course), |_| {})));
+    }
+    if runs.is_empty() { Err(Error::new("no simulated rider finished")) } else { Ok(runs) }
+}
