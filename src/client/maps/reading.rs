@@ -63,13 +63,16 @@ impl MapReader {
         let mut faults = self.settings.load_user_map_layer(&level.map().name);
         let mut warnings: Vec<String> = level.warnings().collect();
 
+        let theme = scenery.theme.clone();
         let mut presentation = None;
         if let Some(uploader) = &self.uploader {
             let preferences = self.settings.preferences();
             let world = render::prepare(&scenery, &preferences, &job.step(PREPARING))?;
             warnings.extend(world.warnings.iter().cloned());
-            let uploading = uploader.start(world, &preferences, job.step(UPLOADING));
             let sounds = MapSounds::load(&scenery, &mut warnings);
+            // It holds the whole of the map's file, which need not stay in memory beside the textures.
+            drop(scenery);
+            let uploading = uploader.start(world, &preferences, job.step(UPLOADING));
             presentation = Some((uploading.wait()?.rehearsed(), sounds));
         }
 
@@ -83,7 +86,7 @@ impl MapReader {
         Ok(LoadedMap {
             lacks_picture: !self.data.map_picture(level.name()).exists(),
             level,
-            theme: scenery.theme,
+            theme,
             zone_file: self.options.zones,
             presentation,
             warnings,

@@ -56,40 +56,46 @@ impl FileStamps {
 #[derive(Default)]
 pub(crate) struct FileWatch {
     known: FileStamps,
-    last_seen: FileStamps,
     last_check: Option<Instant>,
     /// A disk can be slow to answer, so even this is asked on another thread.
-    checking: Option<bevy::tasks::Task<FileStamps>>,
+    checking: Option<bevy::tasks::Task<Option<FileStamps>>>,
 }
 
 impl FileWatch {
     pub fn new(known: FileStamps) -> Self {
-        Self { last_seen: known.clone(), known, last_check: None, checking: None }
+        Self { known, last_check: None, checking: None }
     }
 
     /// To be called each frame. After a change it gives the files as they now are, once.
     pub fn changed(&mut self) -> Option<FileStamps> {
-        let Some(checking) = &mut self.checking else {
-            self.check_if_due();
-            return None;
-        };
-        let now = check_ready(checking)?;
-        self.checking = None;
-        let has_come_to_rest = now == self.last_seen;
-        self.last_seen = now.clone();
-        if now == self.known || !has_come_to_rest {
-            return None;
+        let mut changed = None;
+        if let Some(checking) = &mut self.checking {
+            changed = check_ready(checking)?;
+            self.checking = None;
         }
-        self.known = now.clone();
-        Some(now)
+        if let Some(now) = &changed {
+            self.known = now.clone();
+        }
+        self.check_if_due();
+        changed
     }
 
     fn check_if_due(&mut self) {
         if self.known.0.is_empty() || self.last_check.is_some_and(|last| last.elapsed() < POLL_INTERVAL) {
             return;
         }
-        let paths = self.known.paths();
+        let known = self.known.clone();
         self.last_check = Some(Instant::now());
-        self.checking = Some(pool().spawn(async move { FileStamps::of(paths) }));
+        self.checking = Some(pool().spawn(async move { changed_and_at_rest(&known) }));
     }
+}
+
+/// Looks twice by itself, so that slow frames do not add to the wait.
+fn changed_and_at_rest(known: &FileStamps) -> Option<FileStamps> {
+    let first_look = FileStamps::of(known.paths());
+    if first_look == *known {
+        return None;
+    }
+    std::thread::sleep(POLL_INTERVAL);
+    (FileStamps::of(known.paths()) == first_look).then_some(first_look)
 }

@@ -29,11 +29,6 @@ impl Budget<'_> {
         }
     }
 
-    /// Tells the job how much of the easing is done.
-    pub fn report_easing(&self, share: f32) {
-        self.job.report(share);
-    }
-
     /// A share of what is left, of at most `max_ticks`.
     pub fn portion(&self, share: f32, max_ticks: u64) -> Portion {
         let now = Instant::now();

@@ -54,7 +54,7 @@ impl Search<'_> {
             while section < tried.lesson.sections.len()
                 && let Some(share_spent) = portion.share_spent(budget)
             {
-                budget.report_easing(share_spent.max(round as f32 / HAZARDS_TO_MEND.len() as f32));
+                budget.job.report(share_spent.max(round as f32 / HAZARDS_TO_MEND.len() as f32));
                 let hazard = tried.hazard(section..section + 1, &mut self.random, budget);
                 if hazard <= worst_allowed || patches_tried >= hazard * PATCHES_PER_HAZARD {
                     section += 1;

@@ -141,10 +141,13 @@ fn find(level: &Arc<Level>, rules: Rules, options: &SolveOptions, guidance: &Gui
     const CAUTIOUS_SHARE: f32 = 0.2;
     /// Riders' ticks cost more than the bot's, so easing gets no more than this share of them.
     const MOST_EASING_SHARE: f64 = 0.6;
+    const SEARCH_SHARE_OF_PROGRESS: f32 = 0.3;
     let deadline = options.time_limit.map(|limit| Instant::now() + limit);
     let tick_limit = options.tick_limit.unwrap_or(u64::MAX);
     let stages = map_stages(level, rules, options.course, job)?;
-    let mut budget = Budget { job, deadline, tick_limit, ticks_spent: 0, current_leg: 0, leg_count: 0 };
+    let search_share = if options.skill.is_some() { SEARCH_SHARE_OF_PROGRESS } else { 1.0 };
+    let [searching, easing] = [0.0..search_share, search_share..1.0].map(|span| job.step(span));
+    let mut budget = Budget { job: &searching, deadline, tick_limit, ticks_spent: 0, current_leg: 0, leg_count: 0 };
     let (start, given_commands) = start_and_commands(options, stages[0].number, guidance);
 
     let guided_fields = course::guided_fields(&stages, &guidance.waypoints, &guidance.line)?;
@@ -161,6 +164,7 @@ fn find(level: &Arc<Level>, rules: Rules, options: &SolveOptions, guidance: &Gui
             first.line.only_stage = options.course.stage;
             let portion = budget.portion(1.0, (tick_limit as f64 * MOST_EASING_SHARE) as u64);
             budget.current_leg = 0;
+            budget.job = &easing;
             lesson = Some(search.ease(first, &portion, &mut budget));
         }
     } else if options.improve {

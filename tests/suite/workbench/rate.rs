@@ -40,8 +40,11 @@ fn smaller_ramps_and_longer_gaps_make_a_course_harder() {
 
 #[test]
 fn the_shipped_maps_are_rated_in_the_order_of_their_tiers() {
+    // Neighbours differ by about as much as seeds do, so each gets the mean of three.
+    let tier_with_seed =
+        |map, seed| rating(&Sandbox::new(), map, "30", &["--seed", seed])["difficulty"].as_f64().unwrap();
     let [basics, daybreak, sandstone, afterglow] = ["surf_basics", "surf_daybreak", "surf_sandstone", "surf_afterglow"]
-        .map(|map| difficulty(&Sandbox::new(), map, "30"));
+        .map(|map| ["0", "1", "2"].map(|seed| tier_with_seed(map, seed)).iter().sum::<f64>() / 3.0);
     assert!(basics.max(daybreak) < sandstone && sandstone < afterglow, "{basics} {daybreak} {sandstone} {afterglow}");
 }
 
@@ -87,10 +90,21 @@ fn a_map_that_only_the_bot_can_finish_gets_no_number() {
         Entity(class: "trigger_hurt", name: "wall", keys: {"damage": "10000", "spawnflags": "1", "StartDisabled": "1"}, items: [
             Box(from: (-100, -300, -100), to: (2890, 300, 400)),
         ]),
-        Entity(class: "logic_auto", outputs: [("OnMapSpawn", "wall,Enable,,DEADLINE")]),"#;
-    sandbox.write("map.ron", map_text(&items.replace("DEADLINE", "8.2")));
-    let outcome =
-        sandbox.run(&["rate", "map.ron", "--json", "--seconds", "20", "--set", "sv_trigger_hurt=1"]).refused(&[]);
+        Entity(class: "logic_auto", outputs: [("OnMapSpawn", "wall,Enable,,8.2")]),"#;
+    sandbox.write("map.ron", map_text(items));
+    let outcome = sandbox
+        .run(&[
+            "rate",
+            "map.ron",
+            "--json",
+            "--seconds",
+            "20",
+            "--set",
+            "sv_trigger_hurt=1",
+            "--set",
+            "sv_round_timers=1",
+        ])
+        .refused(&[]);
     let rating = outcome.json();
     assert!(rating["difficulty"].is_null() && rating["skills"][3]["time"].is_null(), "{rating:#}");
 }

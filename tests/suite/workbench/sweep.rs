@@ -156,7 +156,7 @@ fn riders_follow_a_replays_line_under_values_that_its_own_inputs_fall_under() {
 #[test]
 fn configs_are_values_and_each_map_gets_its_rows() {
     let sandbox = track();
-    sandbox.write("slow.cfg", "sv_runspeed 200\n");
+    sandbox.write("slow.cfg", "sv_runspeed 250\n");
     sandbox.write("fast.cfg", "sv_runspeed 320\n");
     let far = std::fs::read_to_string(sandbox.path("track.ron")).unwrap().replace("1232", "732");
     sandbox.write("near.ron", far);
@@ -164,9 +164,9 @@ fn configs_are_values_and_each_map_gets_its_rows() {
         ["sweep", "track.ron", "near.ron", "--input", "run.csv", "--vary", "config=slow.cfg,fast.cfg", "--seeds", "2"];
     let table = rows(&sandbox.run(&[&sweep[..], &["--plot", "maps.svg"]].concat()).succeeded().stdout);
     let expected = [
-        ("track", "slow.cfg", 5.0),
+        ("track", "slow.cfg", 4.0),
         ("track", "fast.cfg", 3.125),
-        ("near", "slow.cfg", 2.5),
+        ("near", "slow.cfg", 2.0),
         ("near", "fast.cfg", 1.5625),
     ];
     assert_eq!(table.len(), expected.len());

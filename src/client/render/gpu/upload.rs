@@ -79,6 +79,8 @@ impl Upload {
         while let Some(size) = self.upload_one(gpu) {
             bytes += size;
             if bytes >= BYTES_PER_FRAME {
+                // The copies wait for a submission, and a frame with no map to draw makes none.
+                gpu.queue.submit([]);
                 give_memory_back();
                 return Ok(None);
             }

@@ -14,13 +14,17 @@ pub(super) fn set_cvar(shell: &mut Shell, name: &str, value: impl ToString) {
     }
 }
 
-/// A row for a flag or a number. A slider covers only its part of the range: any value can still be typed.
+/// A row for a flag, a number or a choice of words. A slider covers only its part of the range: any value can still be typed.
 pub(super) fn cvar_row(ui: &mut Ui, shell: &mut Shell, name: &str, label: &str, slider: Option<RangeInclusive<f32>>) {
     let Ok(cvar) = find_cvar(name) else { return };
-    let (Value::Number(value), layer) = shell.config.settings.get(cvar) else { return };
+    let (value, layer) = shell.config.settings.get(cvar);
     let controls = |ui: &mut Ui| {
-        if let Some(value) = control(ui, cvar, value, slider) {
-            set_cvar(shell, name, value);
+        let edited = match &value {
+            Value::Number(number) => control(ui, cvar, *number, slider).map(Value::Number),
+            Value::Text(word) => choice(ui, cvar, word),
+        };
+        if let Some(edited) = edited {
+            set_cvar(shell, name, edited);
         }
         match layer {
             None | Some(Layer::Defaults) => {}
@@ -39,6 +43,19 @@ pub(super) fn cvar_row(ui: &mut Ui, shell: &mut Shell, name: &str, label: &str, 
         }
     };
     row(ui, label, controls).on_hover_text(format!("{}\n{}", cvar.name, cvar.help));
+}
+
+/// Gives the word that the player clicked.
+fn choice(ui: &mut Ui, cvar: &Cvar, present: &str) -> Option<Value> {
+    let Kind::Choice(words) = cvar.kind else { return None };
+    let mut clicked = None;
+    // A row is laid out from the right.
+    for &word in words.iter().rev() {
+        if ui.selectable_label(word == present, word).clicked() {
+            clicked = Some(Value::Text(word.to_owned()));
+        }
+    }
+    clicked
 }
 
 /// Gives the new value if the player changed it.
