@@ -19,7 +19,7 @@ pub struct Arguments {
     map: MapOptions,
     #[command(flatten)]
     ends: EndOptions,
-    /// Do the work that takes two cores at most about this long; more gives a steadier figure
+    /// Do the work that takes two cores about this long, or up to twice that on a hard map; more gives a steadier figure
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = positive, allow_hyphen_values = true)]
     seconds: f32,
     /// Rate only this stage

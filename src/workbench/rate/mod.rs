@@ -59,6 +59,9 @@ pub struct Rating {
     pub hard_spots: Vec<HardSpot>,
     pub gaps: Vec<Gap>,
     pub line: Line,
+    /// That of the map's own randomness in the riders' runs.
+    #[cfg(feature = "client")]
+    seed: u64,
 }
 
 pub struct SkillResult {
@@ -74,6 +77,26 @@ pub struct SkillResult {
 
 /// `seconds` sets the amount of work, so that the result is the same on any machine.
 pub fn rate(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed: u64, job: &Job) -> Result<Rating> {
+    /// A rating above this may be the fault of one bad line, so another is tried, with a share of the work.
+    const DOUBTFUL_TIER: f32 = 2.3;
+    const SECOND_LINES_SHARE: f32 = 0.7;
+    /// Apart from any seed that a user would try next.
+    const SECOND_SEED_OFFSET: u64 = 1 << 32;
+    const FIRST_LINES_PROGRESS: f32 = 0.8;
+    let tier_of = |rating: &Rating| rating.difficulty.unwrap_or(f32::MAX);
+    let first = rate_a_line(level, rules, course, seconds, seed, &job.step(0.0..FIRST_LINES_PROGRESS))?;
+    if tier_of(&first) <= DOUBTFUL_TIER {
+        return Ok(first);
+    }
+    let second_seed = seed.wrapping_add(SECOND_SEED_OFFSET);
+    let second_job = job.step(FIRST_LINES_PROGRESS..1.0);
+    match rate_a_line(level, rules, course, seconds * SECOND_LINES_SHARE, second_seed, &second_job) {
+        Ok(second) if tier_of(&second) < tier_of(&first) => Ok(second),
+        _ => Ok(first),
+    }
+}
+
+fn rate_a_line(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed: u64, job: &Job) -> Result<Rating> {
     let options = SolveOptions {
         course,
         seed,
@@ -111,6 +134,8 @@ pub fn rate(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed
         hard_spots: hard_spots(&lesson.line, &all_trials),
         gaps: measure_gaps(&lesson),
         line: lesson.line,
+        #[cfg(feature = "client")]
+        seed,
     })
 }
 

@@ -17,9 +17,10 @@ pub fn runs_by_skill(
     course: Course,
     job: &Job,
 ) -> Result<Vec<(&'static str, Replay)>> {
-    let start = Start { track: course.track, stage: course.stage.unwrap_or(1), ..Start::default() };
+    let rating = rate(level, rules, course, SECONDS_OF_WORK, 0, job)?;
+    let start = Start { track: course.track, stage: course.stage.unwrap_or(1), seed: rating.seed, ..Start::default() };
     let mut runs = Vec::new();
-    for result in rate(level, rules, course, SECONDS_OF_WORK, start.seed, job)?.skills {
+    for result in rating.skills {
         let Some(run) = result.run else { continue };
         runs.push((result.skill.name, record_run(level, rules, start, &run.commands, Some(course), |_| {})));
     }

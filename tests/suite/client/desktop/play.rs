@@ -48,7 +48,9 @@ fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_ti
     window.xdotool("key m");
     choose(&mut window);
     window.xdotool("keydown s");
-    let best = window.wait_for("New best: ").replace("New best: ", "");
+    let finish = window.wait_for("New best: ");
+    // The gap to the bot's ghost follows the time, if the bot has found its run by now.
+    let best = finish.split_whitespace().nth(2).unwrap();
     window.xdotool("keyup s");
     window.quit();
 
@@ -58,7 +60,7 @@ fn a_player_chooses_a_map_finishes_it_and_finds_the_record_and_its_ghost_next_ti
     window.settle();
     window.xdotool("key m");
     choose(&mut window);
-    assert!(window.wait_for("Ghost: Your best").contains(&best));
+    assert!(window.wait_for("Ghost: Your best").contains(best));
     window.xdotool("key F7");
     window.wait_for("Watching");
     window.quit();
