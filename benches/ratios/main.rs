@@ -5,6 +5,7 @@
 mod board;
 mod comparison;
 mod cores;
+mod editing;
 mod entities;
 mod frame;
 mod heavy_maps;
@@ -130,6 +131,9 @@ fn main() {
         && let Err(error) = visibility::compare(corpus.as_ref())
     {
         println!("visibility is not measured: {error}");
+    }
+    if wanted("editing") {
+        editing::measure();
     }
     if wanted("compare") {
         comparison::measure(folder.path());

@@ -8,6 +8,8 @@ mod completions;
 mod cvars;
 mod ends;
 mod export;
+mod flights;
+mod generate;
 #[cfg(feature = "network")]
 mod get;
 mod info;
@@ -89,6 +91,10 @@ enum Command {
     Solve(solve::Arguments),
     /// Estimate how hard a map is for a person, with simulated riders
     Rate(rate::Arguments),
+    /// Say where a slow and a fast rider leave each ramp, and where they come down
+    Flights(flights::Arguments),
+    /// Make a course of a tier from a seed, as a RON map
+    Generate(generate::Arguments),
     /// Write a RON map, or only its ramps, as a VMF for Hammer
     Export(export::Arguments),
     /// Run inputs under each value of one or two cvars, and print a CSV row for each
@@ -170,6 +176,8 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Check(arguments)) => check::run(arguments, &context),
         Some(Command::Solve(arguments)) => solve::run(arguments, &context),
         Some(Command::Rate(arguments)) => rate::run(arguments, &context),
+        Some(Command::Flights(arguments)) => flights::run(arguments, &context),
+        Some(Command::Generate(arguments)) => generate::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments, &context),
         Some(Command::Sweep(arguments)) => sweep::run(arguments, &context),
         #[cfg(feature = "network")]

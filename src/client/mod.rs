@@ -23,7 +23,7 @@ pub mod maps;
 
 pub mod online;
 
-mod editor;
+pub mod editor;
 
 mod ui;
 

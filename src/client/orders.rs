@@ -1,7 +1,8 @@
 //! Gives each action of the console its one handler. The match is exhaustive, so a new action needs one to compile.
 
-use super::editor::findings;
+use super::editor::map_editor::opening;
 use super::editor::zone_editor::{self, ZoneEditor};
+use super::editor::{findings, flights};
 use super::maps::{choose, watch};
 use super::online::{room, spectate};
 use super::play::session::Session;
@@ -58,7 +59,8 @@ fn redirect_to_viewer(action: Action) -> Action {
 }
 
 fn would_lose_zones(world: &World, action: &Action) -> bool {
-    let may_leave_the_map = matches!(action, Action::Map(_) | Action::Watch(Some(_)) | Action::Quit);
+    let may_leave_the_map =
+        matches!(action, Action::Map(_) | Action::NewMap(_) | Action::EditCopy | Action::Watch(Some(_)) | Action::Quit);
     may_leave_the_map && world.resource::<ZoneEditor>().draft.is_some()
 }
 
@@ -98,6 +100,11 @@ fn handle(world: &mut World, action: Action) {
         Action::MarkZoneCorner => run_in_map(world, zone_editor::mark_corner, ()),
         Action::Check => run_in_map(world, findings::check_map, ()),
         Action::StepFinding(steps) => run_in_map(world, findings::step_through_findings, steps),
+        Action::Flights => run_in_map(world, flights::toggle, ()),
+        Action::Edit => run_in_map(world, opening::edit_or_ride, ()),
+        Action::EditCopy => run_in_map(world, opening::edit_a_copy, ()),
+        Action::NewMap(name) => run(world, opening::new_map, name),
+        Action::CloseEditor => run(world, opening::close, ()),
         Action::OpenMaps => run(world, screen::open_page, Page::Maps),
         Action::OpenRecords => run(world, screen::open_page, Page::Records),
         Action::OpenReview => run_in_map(world, screen::open_page, Page::Review),

@@ -15,6 +15,7 @@ pub(super) fn plugin(app: &mut App) {
         add_state::<Awaiting>(app),
         add_state::<MapLoad>(app),
         add_state::<Activity>(app),
+        add_state::<EditorInput>(app),
         add_sub_state::<ViewerCamera>(app),
     ];
     // Bevy has a dozen systems for each state, which have work only at the start and after a change.
@@ -54,6 +55,7 @@ pub enum Page {
     Online,
     Settings,
     Keys,
+    Editor,
     Zones,
     Findings,
 }
@@ -111,6 +113,19 @@ pub(crate) enum Activity {
     Watching,
     /// The camera follows another player of the room, and the player's own run waits.
     Spectating,
+    /// The map editor has the screen, and the player's own run waits.
+    Editing,
+}
+
+/// What the mouse and keys do in the map editor.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum EditorInput {
+    #[default]
+    Pointing,
+    /// The right button is held, and the mouse turns the camera.
+    Looking,
+    /// A field has the keys.
+    Typing,
 }
 
 #[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -151,6 +166,7 @@ pub(crate) struct Screen<'w> {
     pub focus: StateSwitch<'w, Focus>,
     pub awaiting: StateSwitch<'w, Awaiting>,
     pub activity: StateSwitch<'w, Activity>,
+    pub editor_input: StateSwitch<'w, EditorInput>,
 }
 
 impl Screen<'_> {
@@ -175,6 +191,15 @@ impl Screen<'_> {
 
     pub fn is_watching(&self) -> bool {
         self.activity.get() == Activity::Watching
+    }
+
+    pub fn is_editing(&self) -> bool {
+        self.activity.get() == Activity::Editing
+    }
+
+    /// Whether the mouse turns the view, and so has no pointer.
+    pub fn is_steering(&self) -> bool {
+        self.is_playing() && (!self.is_editing() || self.editor_input.get() == EditorInput::Looking)
     }
 
     /// Whether keys and mouse drive the player.

@@ -13,7 +13,7 @@ pub use error::{Error, Result};
 pub(crate) use error::{check_count, suggestion};
 pub use job::Job;
 pub(crate) use pairs::Pairs;
-pub(crate) use storage::{read_bytes, set_aside, write_atomic};
+pub(crate) use storage::{first_free_path, read_bytes, set_aside, write_atomic};
 pub use text::decode_text;
 pub(crate) use text::{line_and_column, parse_ron, read_text};
 pub(crate) use versioned::check_version;

@@ -40,12 +40,12 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Renames a damaged file to the first free `NAME.damaged-N`, so that nothing overwrites it.
 pub fn set_aside(path: &Path) -> Result<PathBuf> {
-    let mut number = 1;
-    loop {
-        let aside = path.with_added_extension(format!("damaged-{number}"));
-        if !aside.exists() {
-            return fs::rename(path, &aside).map(|()| aside).map_err(|cause| Error::io("set aside", path, &cause));
-        }
-        number += 1;
-    }
+    let aside = first_free_path(|number| path.with_added_extension(format!("damaged-{number}")));
+    fs::rename(path, &aside).map_err(|cause| Error::io("set aside", path, &cause))?;
+    Ok(aside)
+}
+
+/// The first path of a series, counted from 1, at which there is nothing yet.
+pub fn first_free_path(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| !path.exists()).expect("a folder holds fewer files than there are numbers")
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 pub struct Cvars(Pairs<String, Text>);
 
 impl Cvars {
-    pub fn into_pairs(self) -> impl Iterator<Item = (String, String)> {
-        self.0.0.into_iter().map(|(name, value)| (name.to_ascii_lowercase(), value.0))
+    pub fn pairs(&self) -> impl Iterator<Item = (String, String)> {
+        self.0.0.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.0.clone()))
     }
 }
 

@@ -6,7 +6,7 @@ use super::draft::{Draft, Wanted};
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
 use super::{Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
-use crate::files::{Error, Job, Result, limits, read_bytes, suggestion};
+use crate::files::{Error, Job, Result, limits, read_bytes, read_text, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
 use std::fs::File;
@@ -33,6 +33,8 @@ pub struct LoadOptions {
     pub finds_installed_css: bool,
     /// The folder of the courses of the server that the player has joined. One there replaces their zones and patches.
     pub served_courses: Option<PathBuf>,
+    /// A RON map whose items are added, as when an author tries new ramps in a Hammer map.
+    pub additions: Option<PathBuf>,
     /// The value of `fs_game_folders`, where the models of solid props may be.
     pub game_folders: String,
     /// Rises to 1 as the map loads, and can stop the loading.
@@ -73,11 +75,17 @@ fn load_parts(map: &Path, options: &LoadOptions, wanted: Wanted) -> Result<(Map,
         }
     };
     draft.map.name = name;
+    draft.map.is_built_in = path.is_none();
     draft.map.sources.splice(0..0, path);
     patches::apply(&mut draft.map, listed, options)?;
     let served = options.served_courses.as_ref().and_then(|folder| ServedCourse::kept_for(&draft.map, folder));
     if let Some(course) = served {
         course.lay_over(&mut draft);
+    }
+    if let Some(file) = &options.additions {
+        native::add_items(&read_text(file)?, &mut draft.map, &mut draft.scenery)
+            .map_err(|error| error.in_file(file))?;
+        draft.map.sources.push(file.clone());
     }
     options.progress.reach(0.9)?;
     let loaded = draft.finish(wanted).map_err(|error| error.in_file(map))?;

@@ -12,7 +12,7 @@ mod entity;
 mod friction;
 mod load;
 mod model;
-mod native;
+pub mod native;
 mod patches;
 mod physics_hull;
 mod prop_collision;

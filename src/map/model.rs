@@ -59,8 +59,10 @@ pub struct Map {
     pub format: Format,
     /// SHA-256 of the map's file, by which an installed one is known.
     pub digest: [u8; 32],
-    /// The files that it was read from, the map's own first. Empty for a built-in map.
+    /// The files that it was read from, the map's own first.
     pub sources: Vec<PathBuf>,
+    /// Whether it has no file of its own.
+    pub is_built_in: bool,
     /// Every brush, displacement and solid prop piece in file order, with the contents that the file gives it.
     /// The game overrides the contents by class: a trigger's brushes are triggers whatever their material.
     pub parts: Vec<Part>,

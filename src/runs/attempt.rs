@@ -239,7 +239,11 @@ impl Attempt {
     }
 
     pub fn set_position(&mut self, placement: Placement) {
-        self.simulation.place(placement, Vec3::ZERO);
+        self.drop_in(placement, Vec3::ZERO);
+    }
+
+    pub fn drop_in(&mut self, placement: Placement, velocity: Vec3) {
+        self.simulation.place(placement, velocity);
         self.mark_practice(Practice::LoadedPosition);
     }
 

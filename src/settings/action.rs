@@ -103,6 +103,14 @@ pub enum Action {
     MarkZoneCorner,
     Check,
     StepFinding(isize),
+    /// Shows or hides simulated riders' flights.
+    Flights,
+    /// Opens the map editor, or goes from it to a test ride and back.
+    Edit,
+    /// Edits a copy of a built-in map.
+    EditCopy,
+    NewMap(Option<String>),
+    CloseEditor,
     OpenMaps,
     OpenRecords,
     OpenReview,

@@ -102,6 +102,9 @@ commands! {
     ["check"] "", "Search the map for faults, and show them" => Game(|_| Some(Action::Check));
     ["check_next"] "", "Visit the next fault" => Game(|_| Some(Action::StepFinding(1)));
     ["check_prev"] "", "Visit the previous fault" => Game(|_| Some(Action::StepFinding(-1)));
+    ["sm_flights"] "", "Show or hide where a slow and a fast rider fly" => Game(|_| Some(Action::Flights));
+    ["sm_edit"] "", "Edit the map; in the editor, ride it" => Game(|_| Some(Action::Edit));
+    ["sm_newmap"] "[NAME]", "Make a map, and edit it" => Game(|words| Some(Action::NewMap(rest(words))));
     ["screenshot", "jpeg"] "", "Save a picture of the window in the data folder" => Game(|_| Some(Action::Screenshot));
     ["toggleconsole"] "", "Open or close the console" => Game(|_| Some(Action::ToggleConsole));
     ["clear"] "", "Empty the console" => Game(|_| Some(Action::ClearConsole));

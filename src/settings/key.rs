@@ -20,6 +20,7 @@ impl Key {
     pub const ESCAPE: Self = Self("ESCAPE");
     pub const BACKQUOTE: Self = Self("`");
     pub const LEFT_CLICK: Self = Self("MOUSE1");
+    pub const RIGHT_CLICK: Self = Self("MOUSE2");
     pub const WHEEL_UP: Self = Self("MWHEELUP");
     pub const WHEEL_DOWN: Self = Self("MWHEELDOWN");
 
@@ -47,6 +48,15 @@ impl Key {
     /// Whether menus take it for clicking or scrolling.
     pub fn is_for_pointing(self) -> bool {
         matches!(self, Self::LEFT_CLICK | Self::WHEEL_UP | Self::WHEEL_DOWN)
+    }
+
+    /// Ctrl, or a Mac's Command.
+    pub fn begins_shortcuts(self) -> bool {
+        matches!(self.0, "CTRL" | "RCTRL" | "LWIN" | "RWIN")
+    }
+
+    pub fn is_a_function_key(self) -> bool {
+        self.0.strip_prefix('F').is_some_and(|number| !number.is_empty())
     }
 
     pub fn name(self) -> &'static str {

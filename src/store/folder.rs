@@ -1,6 +1,7 @@
 //! The player's data folder, and the place of each thing in it.
 
-use crate::map::{LoadOptions, PlayerFiles, Track, zone_file_in};
+use crate::files::first_free_path;
+use crate::map::{LoadOptions, PlayerFiles, Track, available_maps, zone_file_in};
 use crate::runs::{PERFECT_SKILL, RecordKey};
 use crate::settings::{Settings, user_config_path};
 use sha2::{Digest, Sha256};
@@ -149,8 +150,36 @@ impl DataFolder {
 
     /// The first name that no screenshot of the map has yet.
     pub fn next_screenshot(&self, map: &str) -> PathBuf {
-        let numbered = |number: u32| self.0.join("screenshots").join(format!("{}-{number:04}.png", file_name_for(map)));
-        (1..).map(numbered).find(|path| !path.exists()).expect("a folder holds fewer files than there are numbers")
+        self.next_numbered("screenshots", map, "png")
+    }
+
+    /// For the editor's copy of a map as it was before.
+    pub fn next_backup(&self, map: &str) -> PathBuf {
+        self.next_numbered("backups", map, "ron")
+    }
+
+    /// The editor never exports over a file, since the author may have worked on it in Hammer.
+    pub fn next_export(&self, map: &str) -> PathBuf {
+        self.next_numbered("exports", map, "vmf")
+    }
+
+    fn next_numbered(&self, folder: &str, map: &str, ending: &str) -> PathBuf {
+        first_free_path(|number| self.0.join(folder).join(format!("{}-{number:04}.{ending}", file_name_for(map))))
+    }
+
+    /// For a new RON map. If any map has the name, it gets a number.
+    pub fn next_own_map(&self, name: &str) -> PathBuf {
+        let name = file_name_for(name);
+        let taken = available_maps(Some(&self.maps()));
+        let numbered = |number: u32| if number == 1 { name.clone() } else { format!("{name}_{number}") };
+        let is_free = |name: &String| !taken.iter().any(|map| map.name.eq_ignore_ascii_case(name));
+        let free = (1..).map(numbered).find(is_free).expect("there are fewer maps than numbers");
+        self.maps().join(format!("{free}.ron"))
+    }
+
+    /// The RON file of the ramps that an author has added to a Hammer map.
+    pub fn added_ramps(&self, map: &str) -> PathBuf {
+        self.0.join("added-ramps").join(format!("{}.ron", file_name_for(map)))
     }
 
     /// Whether a file is one of the replays that the game keeps of the player's runs.

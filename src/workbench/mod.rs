@@ -1,10 +1,13 @@
-//! Tools for map authors and tuners: the checker, the bot, sweeps and plots. All drive the game's own simulation.
+//! Tools for map authors and tuners: the checker, the bot, sweeps, plots, the editor's model and the generator.
 //!
 //! Work is spread over every core, and gathered in a fixed order, so that the number of cores changes no result.
 
 mod check;
+pub mod editing;
 mod export;
 mod faces;
+pub mod flights;
+pub mod generate;
 mod inputs;
 mod navigation;
 mod plot;
@@ -19,7 +22,7 @@ pub use check::check;
 pub(crate) use check::{CheckOptions, CheckReport, Finding, Severity, accept_line, check_with};
 pub(crate) use export::export;
 pub(crate) use faces::faces_of;
-pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_rating, plot_run, plot_sweep};
+pub(crate) use plot::{Sample, check_plot_path, plot_comparison, plot_flights, plot_rating, plot_run, plot_sweep};
 #[cfg(feature = "client")]
 pub(crate) use rate::runs_by_skill;
 pub(crate) use rate::{Rating, rate};

@@ -32,7 +32,7 @@ fn run_examples(name: &str) -> usize {
 
 #[test]
 fn the_mappers_page_goes_from_an_empty_file_to_a_checked_and_solved_ramp() {
-    assert_eq!(run_examples("docs/mapping.md"), 8);
+    assert_eq!(run_examples("docs/mapping.md"), 11);
 }
 
 #[test]

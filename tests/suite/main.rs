@@ -15,6 +15,7 @@ mod fuzz;
 mod imports;
 mod library;
 mod movement;
+mod ron_following;
 mod ron_maps;
 mod runs;
 #[cfg(feature = "client")]

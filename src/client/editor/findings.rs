@@ -78,7 +78,7 @@ impl Findings {
         commands.write_message(Order(Action::SetAngles(view)));
     }
 
-    fn begin(&mut self, session: &Session, config: &Config, tasks: &Tasks) {
+    pub fn begin(&mut self, session: &Session, config: &Config, tasks: &Tasks) {
         let level = session.level().clone();
         let rules = config.rules;
         self.clear();
@@ -171,18 +171,18 @@ fn draw(findings: Res<Findings>, mut sketches: ResMut<Sketches>, mut shown: Loca
     if shown.is_none() {
         let mut sketch = Sketch::with_pen(Pen { width: LINE_WIDTH, shows_through_walls: true, ..default() });
         for finding in list {
-            mark(&mut sketch, finding);
+            let colour = if finding.severity == Severity::Error { ERROR_COLOUR } else { WARNING_COLOUR };
+            mark(&mut sketch, finding.position, colour);
         }
         *shown = Some(sketches.show(sketch));
     }
 }
 
 /// A diamond round the place, and a beam above it that can be seen from afar.
-fn mark(sketch: &mut Sketch, finding: &Finding) {
-    let colour = if finding.severity == Severity::Error { ERROR_COLOUR } else { WARNING_COLOUR };
+pub(super) fn mark(sketch: &mut Sketch, place: Vec3, colour: Color) {
     for (axis, next_axis) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
-        let corners = [axis, next_axis, -axis, -next_axis].map(|corner| finding.position + corner * MARK_SIZE);
+        let corners = [axis, next_axis, -axis, -next_axis].map(|corner| place + corner * MARK_SIZE);
         sketch.outline(&corners, colour);
     }
-    sketch.path([(finding.position, colour), (finding.position + Vec3::Z * BEAM_HEIGHT, colour.with_alpha(0.0))]);
+    sketch.path([(place, colour), (place + Vec3::Z * BEAM_HEIGHT, colour.with_alpha(0.0))]);
 }

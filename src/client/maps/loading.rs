@@ -69,6 +69,8 @@ pub(crate) enum ReloadMap {
     ZonesSaved,
     /// The player has joined or left a server, or its course has changed.
     ServerCourseChanged,
+    /// The editor has saved it. For a Hammer map, it names the file of the ramps that are to be added from now on.
+    Edited { additions: Option<PathBuf> },
 }
 
 #[derive(Resource)]
@@ -148,6 +150,7 @@ impl Starter<'_> {
 fn open_map(mut event: On<OpenMap>, mut starter: Starter) {
     let mut request = std::mem::take(event.event_mut());
     let mut reader = starter.reader(request.map.clone(), request.zones.clone());
+    reader.options.additions = None;
     reader.loaded = request.loaded.take();
     starter.loading.title = Some(request.map.file_name().unwrap_or_default().to_string_lossy().into_owned());
     starter.loading.task = starter.tasks.start(move |job| Ok((request, reader.read(job))), finish_opening);
@@ -159,6 +162,9 @@ fn reload_map(cause: On<ReloadMap>, session: Res<Session>, mut starter: Starter)
         return;
     }
     let cause = cause.event().clone();
+    if let ReloadMap::Edited { additions } = &cause {
+        starter.loading.options.additions.clone_from(additions);
+    }
     // The player's own zones count only if no other file is named.
     let zones = if matches!(cause, ReloadMap::ZonesSaved) { None } else { starter.loading.options.zones.clone() };
     let reader = starter.reader(session.source.clone(), zones);
@@ -210,6 +216,7 @@ fn finish_opening(
     installer.adopt_settings(&loaded);
     let practice = std::mem::take(&mut loaded.practice);
     installer.begin_session(request, &loaded.level, practice, loaded.records.clone());
+    installer.loading.options.additions = None;
     installer.loading.warnings.clear();
     installer.report_warnings(&loaded);
     installer.show(loaded);
@@ -233,10 +240,10 @@ fn finish_reloading(
     installer.adopt_settings(&loaded);
     let old_level = session.level().clone();
     session.move_to(loaded.level.clone());
-    if matches!(cause, ReloadMap::ServerCourseChanged) {
-        installer.restart_on_the_new_course(&mut session);
-    } else {
-        installer.announce_reload(&old_level, &loaded);
+    match cause {
+        ReloadMap::ServerCourseChanged => installer.restart_on_the_new_course(&mut session),
+        ReloadMap::Edited { .. } => {}
+        _ => installer.announce_reload(&old_level, &loaded),
     }
     // Only a reload tells of warnings on screen, for the map's author. `gaps.rs` tells a player what matters to them.
     let have_warnings_changed = installer.report_warnings(&loaded);

@@ -43,7 +43,7 @@ fn take_when_settled(
 ) {
     picture.is_taking = false;
     // A frame without the HUD must not fall in a run.
-    let is_calm = screen.is_playing() && *map_load == MapLoad::Idle && !session.simulation().timer().is_running();
+    let is_calm = screen.is_steering() && *map_load == MapLoad::Idle && !session.simulation().timer().is_running();
     let is_settled = is_calm && loading.lacks_picture && matches!(*target, RenderTarget::Window(_));
     picture.settled_frames = if is_settled { picture.settled_frames + 1 } else { 0 };
     if picture.settled_frames < SETTLED_FRAMES {

@@ -117,6 +117,13 @@ pub(super) fn pool() -> &'static TaskPool {
     IoTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(THREADS).thread_name("task".to_owned()).build())
 }
 
+/// Runs a search on half of the cores. The others are left to the game, so that it costs no frames.
+pub(crate) fn on_spare_cores<T: Send>(search: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads((cores / 2).max(1)).build();
+    pool.map_err(|cause| Error::new(format!("the search cannot start: {cause}")))?.install(search)
+}
+
 /// Frees something large without a hitch.
 pub(crate) fn discard(value: impl Send + 'static) {
     pool().spawn(async move { drop(value) }).detach();

@@ -90,7 +90,7 @@ fn capture_cursor(
     // A grab that failed has been set back to none, and is tried again.
     echo.0 = cursor.grab_mode != CursorGrabMode::None && is_x11();
     // The pointer is free for the viewer's buttons, except while it steers the free camera.
-    let is_steering = screen.is_playing() && viewer_camera.is_none_or(|camera| **camera == ViewerCamera::Free);
+    let is_steering = screen.is_steering() && viewer_camera.is_none_or(|camera| **camera == ViewerCamera::Free);
     let grab = if is_steering { CursorGrabMode::Locked } else { CursorGrabMode::None };
     if cursor.grab_mode != grab {
         cursor.grab_mode = grab;

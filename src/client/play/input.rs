@@ -5,7 +5,7 @@ use super::key_names;
 use super::viewer_keys::viewer_action;
 use crate::client::platform::window::MouseEcho;
 use crate::client::schedule::FrameSet;
-use crate::client::screen::{Awaiting, Focus, Page, Screen};
+use crate::client::screen::{Awaiting, EditorInput, Focus, Page, Screen};
 use crate::client::shell::commands::Shell;
 use crate::settings::{Action, Edit, Key, ViewerAction};
 use bevy::ecs::system::SystemParam;
@@ -34,6 +34,8 @@ struct Devices {
     scrolled: f32,
     /// A key of this frame opens the chat or the console. The keys after it are typing, and run no binds.
     is_prompt_opening: bool,
+    /// Ctrl is held, so the editor takes the next key.
+    is_in_a_shortcut: bool,
 }
 
 /// Tells the second of two equal reports from the mouse. See [`MouseEcho`].
@@ -94,7 +96,7 @@ fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
 impl Reader<'_> {
     fn motion(&mut self, counts: Vec2) {
         let is_echo = self.devices.motion_echo.is_echo(counts, self.echo.0);
-        if !is_echo && self.screen.is_playing() && counts.is_finite() {
+        if !is_echo && self.screen.is_steering() && counts.is_finite() {
             self.controls.move_mouse(counts, &self.shell.config);
         }
     }
@@ -133,6 +135,9 @@ impl Reader<'_> {
     }
 
     fn key(&mut self, key: Key, pressed: bool) {
+        if key.begins_shortcuts() {
+            self.devices.is_in_a_shortcut = pressed;
+        }
         if pressed {
             self.press(key);
         } else {
@@ -144,6 +149,10 @@ impl Reader<'_> {
         if key == Key::LEFT_CLICK && self.screen.is_away() {
             // With no window manager, nothing else ever gives the window the focus.
             self.focus(true);
+        } else if self.is_for_the_editor(key) {
+            if key == Key::RIGHT_CLICK {
+                self.screen.editor_input.set(EditorInput::Looking);
+            }
         } else if key == Key::ESCAPE {
             self.screen.escape();
         } else if let Some(action) = self.viewer_action(key) {
@@ -160,7 +169,28 @@ impl Reader<'_> {
         }
     }
 
+    /// The editor leaves the game only Escape, the function keys, and the binds for moving and for the console.
+    fn is_for_the_editor(&self, key: Key) -> bool {
+        if !self.screen.is_editing() || !self.screen.is_playing() {
+            return false;
+        }
+        let is_typed = self.screen.editor_input.get() == EditorInput::Typing || self.devices.is_in_a_shortcut;
+        let is_of_the_mouse = key.is_for_pointing() || key == Key::RIGHT_CLICK;
+        let bind = self.shell.config.settings.bind(key).unwrap_or_default();
+        let is_the_games = key == Key::ESCAPE || bind.starts_with('+') || matches!(bind, "toggleconsole" | "sm_edit");
+        !key.is_a_function_key() && (is_typed || is_of_the_mouse || !is_the_games)
+    }
+
+    fn stop_looking(&mut self) {
+        if self.screen.editor_input.get() == EditorInput::Looking {
+            self.screen.editor_input.set(EditorInput::Pointing);
+        }
+    }
+
     fn release(&mut self, key: Key) {
+        if key == Key::RIGHT_CLICK {
+            self.stop_looking();
+        }
         if self.devices.down.contains(&key) {
             self.devices.down.retain(|&down| down != key);
             self.shell.key(key, false);
@@ -193,6 +223,8 @@ impl Reader<'_> {
     fn focus(&mut self, focused: bool) {
         self.screen.focus.set(if focused { Focus::ThisWindow } else { Focus::AnotherWindow });
         if !focused {
+            self.devices.is_in_a_shortcut = false;
+            self.stop_looking();
             self.release_keys();
         }
     }

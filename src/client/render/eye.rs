@@ -1,6 +1,6 @@
 //! Where a picture is seen from, what lies in it, and where on the screen a point falls. Axes are Bevy's.
 
-use super::axes::{to_bevy, view_transform};
+use super::axes::{from_bevy, to_bevy, view_transform};
 use super::uniforms::ViewUniform;
 use crate::movement::View;
 use bevy::camera::primitives::Aabb;
@@ -54,6 +54,13 @@ impl Eye {
     /// Where a point in Source's axes is seen, as shares of the screen from its top left. Nothing for one behind.
     pub fn on_screen(&self, point: Vec3) -> Option<Vec2> {
         Some(share_of_screen(self.in_clip_space(to_bevy(point))?))
+    }
+
+    /// The ray, in Source's axes, that is seen at these shares of the screen.
+    pub fn ray_through(&self, share: Vec2) -> Ray3d {
+        let in_clip_space = Vec2::new(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y);
+        let direction = self.rotation * (in_clip_space / self.focal).extend(-1.0);
+        Ray3d::new(from_bevy(self.position), Dir3::new(from_bevy(direction)).unwrap_or(Dir3::X))
     }
 
     fn in_clip_space(&self, point: Vec3) -> Option<Vec2> {

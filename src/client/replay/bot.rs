@@ -3,10 +3,11 @@
 use super::ghost_run::GhostRun;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::saver::Saver;
-use crate::client::platform::tasks::{Task, Tasks};
+use crate::client::platform::tasks::{Task, Tasks, on_spare_cores};
 use crate::client::play::session::{LevelChanged, Session};
 use crate::client::play::targets::Targets;
 use crate::client::schedule::InAMap;
+use crate::client::screen::Activity;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::{Error, Job, Result};
@@ -24,9 +25,10 @@ const TITLE: &str = "The bot";
 const LONGEST_SEARCH: Duration = Duration::from_secs(600);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Bot>()
-        .add_observer(|_: On<LevelChanged>, mut bot: ResMut<Bot>| *bot = default())
-        .add_systems(Update, (follow_track, search_if_wanted).chain().in_set(BotSet).in_set(InAMap));
+    app.init_resource::<Bot>().add_observer(|_: On<LevelChanged>, mut bot: ResMut<Bot>| *bot = default()).add_systems(
+        Update,
+        (follow_track, search_if_wanted.run_if(not(in_state(Activity::Editing)))).chain().in_set(BotSet).in_set(InAMap),
+    );
 }
 
 /// The systems that keep the bot's run up to date.
@@ -210,17 +212,12 @@ fn take_search_result(
 
 /// For a person's skill it finds the runs of every such skill, since they all ride one line.
 fn search(goal: &Goal, rules: Rules, skill: Option<Skill>, job: &Job) -> Result<Found> {
-    // Half of the cores are left to the game, so that the search costs no frames.
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = (cores / 2).max(1);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|cause| Error::new(format!("the bot cannot start: {cause}")))?;
     let course = Course { track: goal.track, stage: None };
     if skill.is_some() {
-        return pool.install(|| runs_by_skill(&goal.level, rules, course, job));
+        return on_spare_cores(|| runs_by_skill(&goal.level, rules, course, job));
     }
     let options = SolveOptions { course, time_limit: Some(LONGEST_SEARCH), ..default() };
-    let solution = pool.install(|| solve(&goal.level, rules, &options, job))?;
+    let solution = on_spare_cores(|| solve(&goal.level, rules, &options, job))?;
     if solution.replay.header.outcome.is_none() {
         return Err(Error::new(solution.how_far_it_got()));
     }

@@ -4,6 +4,7 @@ mod chat;
 mod console;
 mod crosshair;
 mod debug_panel;
+mod editor;
 mod hud;
 mod menu;
 mod overlays;
@@ -17,6 +18,7 @@ mod underwater;
 mod viewer_bar;
 mod widgets;
 
+use crate::client::editor::map_editor::state::Editor;
 use crate::client::maps::picture;
 use crate::client::play::session::Session;
 use crate::client::screen::Activity;
@@ -26,6 +28,8 @@ use bevy_egui::{EguiPreUpdateSet, EguiPrimaryContextPass};
 pub(crate) fn plugin(app: &mut App) {
     let in_a_map = (
         underwater::draw,
+        editor::labels::draw_ridden_flights,
+        editor::draw.run_if(in_state(Activity::Editing).and_then(resource_exists::<Editor>)),
         hud::draw_run.run_if(in_state(Activity::Surfing)),
         debug_panel::draw.run_if(in_state(Activity::Surfing)),
         hud::draw_replay.run_if(in_state(Activity::Watching)),

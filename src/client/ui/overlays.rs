@@ -1,5 +1,6 @@
 //! What can appear over any screen: notices, the progress of a load, and frame times.
 
+use super::editor::TOOLBAR_HEIGHT;
 use super::paint::{Canvas, MARGIN, PADDING, page_rect};
 use super::theme::{ACCENT, BAD, DARK, DIM, RAISED, TEXT, bold, plain};
 use crate::client::maps::loading::Loading;
@@ -80,8 +81,8 @@ pub(super) fn draw_notices(
     notices.toasts.retain(|toast| toast.until > now);
     let Some(canvas) = Canvas::new(&mut contexts, Order::Tooltip) else { return };
     let has_page = screen.page().is_some();
-    let mut stack =
-        if has_page { NoticeStack::under_page(canvas.screen) } else { NoticeStack::in_top_right(canvas.screen) };
+    let free = if screen.is_editing() { canvas.screen.with_min_y(TOOLBAR_HEIGHT) } else { canvas.screen };
+    let mut stack = if has_page { NoticeStack::under_page(canvas.screen) } else { NoticeStack::in_top_right(free) };
     for (_, text) in &notices.lasting_errors {
         stack.draw_next(&canvas, LineKind::Error, text);
     }

@@ -58,6 +58,15 @@ impl Canvas {
         rect
     }
 
+    /// A few words on a panel that just holds them, for a thing in the world.
+    pub fn tag(&self, at: Pos2, align: Align2, text: String, colour: Color32) {
+        const EDGE: Vec2 = vec2(4.0, 1.0);
+        let galley = self.painter.layout_no_wrap(text, bold(13.0), colour);
+        let rect = align.anchor_size(at, galley.size() + EDGE * 2.0);
+        self.painter.rect_filled(rect, CORNER / 2, PANEL);
+        self.painter.galley(rect.min + EDGE, galley, colour);
+    }
+
     /// A number in cells of a fixed width, so that a running clock does not jitter.
     pub fn digits(&self, centre: Pos2, text: &str, size: f32, colour: Color32) {
         // As shares of the font's size.

@@ -2,7 +2,7 @@
 
 use crate::client::shell::config::Config;
 use crate::runs::Medal;
-use bevy::prelude::{Local, Res, Single, Window};
+use bevy::prelude::{Color, ColorToPacked, Local, Res, Single, Window};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::style::{ScrollStyle, Selection, Spacing, Visuals, WidgetVisuals};
 use bevy_egui::egui::{self, Color32, FontData, FontFamily, FontId, Stroke, TextStyle, vec2};
@@ -41,6 +41,12 @@ pub fn medal_colour(medal: Medal) -> Color32 {
         Medal::Silver => SILVER,
         Medal::Bronze => BRONZE,
     }
+}
+
+/// A colour of the world, for the screen.
+pub fn colour_of(colour: Color) -> Color32 {
+    let [red, green, blue] = colour.to_srgba().to_u8_array_no_alpha();
+    Color32::from_rgb(red, green, blue)
 }
 
 pub fn bold(size: f32) -> FontId {

@@ -16,7 +16,7 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(section_title(title));
 }
 
-fn section_title(title: &str) -> RichText {
+pub fn section_title(title: &str) -> RichText {
     RichText::new(title.to_uppercase()).font(bold(13.0)).color(ACCENT).extra_letter_spacing(1.5)
 }
 

@@ -1,77 +1,88 @@
-//! Turns a RON map's items into parts, faces, entities and zones.
+//! Turns a RON map's items into its layout, and into parts, faces, entities and zones.
 
-use super::ramp::RampEnd;
-use super::schema::{self, Appearance, Brush, Group, ITEM_NAMES, Item, Substance, Triple};
+use super::axes::Axes;
+use super::layout::{Layout, Role, StageId, Volume};
+use super::schema::{self, Appearance, Group, Item, Triple};
 use super::{key_text, start_name};
-use crate::collision::{
-    Bounds, Contents, Convex, EntityId, Part, Plane, Pose, Shape, ShapeError, Vec3, rotation_from_angles,
-};
+use crate::collision::{Bounds, EntityId, Vec3};
 use crate::files::{Error, Result, limits};
-use crate::map::{BrokenBrush, Entity, Map, Material, Scenery, Zone, ZoneKind};
-use regex::Regex;
+use crate::map::{Entity, Map, Scenery, Track, Zone, ZoneKind};
 use std::collections::BTreeMap;
 
-/// What an item takes from the groups and the entity around it.
+/// Half of the box that stands for an item that is only a place.
+const MARKER_REACH: Vec3 = Vec3::splat(24.0);
+
+/// An item's place in the text, and what it takes from the groups and the entity around it.
 #[derive(Clone, Copy)]
 pub(super) struct Inherited {
-    pub pose: Pose,
-    pub yaw: f32,
-    appearance: Appearance,
-    entity: Option<EntityId>,
+    pub item: usize,
+    /// A shape's line is its id.
+    pub line: u32,
+    pub axes: Axes,
+    /// The index of the ramp that it follows, or that its group does.
+    pub ramp: Option<usize>,
+    pub appearance: Appearance,
+    pub entity: Option<EntityId>,
 }
 
 pub(super) struct Builder<'a> {
     pub map: &'a mut Map,
-    scenery: &'a mut Scenery,
-    /// The line of each item, in the order in which they are visited. A shape's line is its id.
+    /// Without it, only the layout is wanted, and no solid is built.
+    pub scenery: Option<&'a mut Scenery>,
+    pub layout: Layout,
+    pub gravity: f32,
+    /// The line of each item, in the order in which they are visited.
     lines: Vec<u32>,
     next_item: usize,
     work: usize,
-    /// Where the last ramp ended, and each one with a name, in the map's own frame.
-    pub last_ramp: Option<RampEnd>,
-    pub named_ramps: BTreeMap<String, RampEnd>,
+    /// The stage whose zone came last, the middle of that zone's floor, and the last ramp since.
+    pub stage: StageId,
+    pub stage_floor: Option<Vec3>,
+    pub last_ramp_of_stage: Option<usize>,
+    pub named_ramps: BTreeMap<String, usize>,
 }
 
-pub fn add_items(map: &mut Map, scenery: &mut Scenery, items: &[Item], text: &str) -> Result<()> {
-    let inherited = Inherited { pose: Pose::HOME, yaw: 0.0, appearance: Appearance::default(), entity: None };
-    Builder {
-        map,
-        scenery,
-        lines: item_lines(text),
-        next_item: 0,
-        work: 0,
-        last_ramp: None,
-        named_ramps: BTreeMap::new(),
+impl<'a> Builder<'a> {
+    pub fn new(map: &'a mut Map, scenery: Option<&'a mut Scenery>, lines: Vec<u32>, gravity: f32) -> Self {
+        Self {
+            map,
+            scenery,
+            layout: Layout::default(),
+            gravity,
+            lines,
+            next_item: 0,
+            work: 0,
+            stage: StageId { track: Track::MAIN, number: 1 },
+            stage_floor: None,
+            last_ramp_of_stage: None,
+            named_ramps: BTreeMap::new(),
+        }
     }
-    .add_all(items, inherited)
-}
 
-/// The parser keeps no line numbers, so the items are found again in the text, outside its strings and comments.
-fn item_lines(text: &str) -> Vec<u32> {
-    let pattern = format!(r#""(?:\\.|[^"\\])*"|//.*|/\*(?s:.)*?\*/|(?-u:\b)(?:{ITEM_NAMES})\s*\("#);
-    let pattern = Regex::new(&pattern).expect("the pattern is valid");
-    let mut lines = Vec::new();
-    let mut line = 1;
-    let mut counted_to = 0;
-    for item in pattern.find_iter(text).filter(|found| found.as_str().starts_with(char::is_uppercase)) {
-        line += text[counted_to..item.start()].matches('\n').count() as u32;
-        counted_to = item.start();
-        lines.push(line);
+    pub fn build(mut self, items: &[Item]) -> Result<Layout> {
+        let nothing = Inherited {
+            item: 0,
+            line: 1,
+            axes: Axes::MAP,
+            ramp: None,
+            appearance: Appearance::default(),
+            entity: None,
+        };
+        self.add_all(items, nothing)?;
+        Ok(self.layout)
     }
-    lines
-}
 
-impl Builder<'_> {
-    fn add_all(&mut self, items: &[Item], inherited: Inherited) -> Result<()> {
+    fn add_all(&mut self, items: &[Item], outer: Inherited) -> Result<()> {
         for item in items {
             let line = self.lines.get(self.next_item).copied().unwrap_or(1);
+            let inherited = Inherited { item: self.next_item, line, ..outer };
             self.next_item += 1;
-            self.add(item, inherited, line).map_err(|error| error.at_line(line as usize))?;
+            self.add(item, inherited).map_err(|error| error.at_line(line as usize))?;
         }
         Ok(())
     }
 
-    fn count_work(&mut self, items: usize) -> Result<()> {
+    pub fn count_work(&mut self, items: usize) -> Result<()> {
         self.work = self.work.saturating_add(items);
         if self.map.entities.len() > limits::ENTITIES {
             return Err(Error::new(format!("the map has more than the limit of {} entities", limits::ENTITIES)));
@@ -91,52 +102,69 @@ impl Builder<'_> {
         self.count_work(texts.into_iter().map(|text| text.len() + size_of::<String>()).sum::<usize>() / BYTES_AN_ITEM)
     }
 
-    fn add(&mut self, item: &Item, inherited: Inherited, line: u32) -> Result<()> {
+    fn add(&mut self, item: &Item, mut inherited: Inherited) -> Result<()> {
         self.count_work(1)?;
+        if let Some(anchor) = item.anchor() {
+            inherited = self.anchored(&anchor, inherited)?;
+        }
+        let is_first_copy = inherited.item == self.layout.item_axes.len();
+        if is_first_copy {
+            self.layout.item_axes.push(inherited.axes);
+        }
         let with_appearance = |appearance| Inherited { appearance, ..inherited };
         match item {
             Item::Box(block) => {
-                self.add_box((block.from, block.to), with_appearance(block.appearance(inherited.appearance)), line)
+                let inherited = with_appearance(block.appearance(inherited.appearance));
+                let bounds = Bounds::between(block.from.0, block.to.0);
+                self.note_volume(bounds, if self.is_solid(inherited) { Role::Solid } else { Role::Shape }, inherited);
+                self.add_box(bounds, inherited)
             }
-            Item::Ramp(ramp) => self.add_ramp(ramp, with_appearance(ramp.appearance(inherited.appearance)), line),
-            Item::Brush(brush) => self.add_brush(brush, with_appearance(brush.appearance(inherited.appearance)), line),
+            Item::Ramp(ramp) => self.add_ramp(ramp, with_appearance(ramp.appearance(inherited.appearance))),
+            Item::Brush(brush) => self.add_brush(brush, with_appearance(brush.appearance(inherited.appearance))),
             Item::Group(group) => self.add_group(group, inherited),
-            Item::Zone(zone) => self.add_zone(zone, inherited, line),
-            Item::Entity(entity) => self.add_entity(entity, inherited, line),
+            Item::Zone(zone) => self.add_zone(zone, inherited),
+            Item::Entity(entity) => self.add_entity(entity, inherited),
             Item::Spawn { at, yaw } => {
-                self.add_point("info_player_start", at.0, Vec3::Y * yaw.0, inherited, line);
+                self.note_marker(at.0, inherited);
+                self.add_point("info_player_start", at.0, Vec3::Y * yaw.0, inherited);
                 Ok(())
             }
-            Item::Teleport { from, to, target, stop } => {
+            Item::Teleport { from, to, target, stop, .. } => {
                 self.count_text([target])?;
                 let class = if *stop { "trigger_momentum_teleport" } else { "trigger_teleport" };
-                self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), inherited, line)
+                self.add_trigger(class, &[("target", target), ("stop", "1")], (*from, *to), Role::Teleport, inherited)
             }
-            Item::Booster { from, to, velocity } => {
-                let boost =
-                    format!("!activator,AddOutput,basevelocity {}", key_text(inherited.pose.rotation * velocity.0));
-                self.add_trigger("trigger_multiple", &[("OnStartTouch", &boost)], (*from, *to), inherited, line)
+            Item::Booster { from, to, velocity, .. } => {
+                let boost = inherited.axes.pose.rotation * velocity.0;
+                if let Some(ramp) = inherited.ramp {
+                    self.add_boost(ramp, boost);
+                }
+                let output = format!("!activator,AddOutput,basevelocity {}", key_text(boost));
+                let keys = [("OnStartTouch", output.as_str())];
+                self.add_trigger("trigger_multiple", &keys, (*from, *to), Role::Booster(boost), inherited)
             }
-            Item::Hint { from, to, text } => {
+            Item::Hint { from, to, text, .. } => {
                 self.count_text([text])?;
                 let name = format!("hint_{}", self.map.entities.len());
                 self.map.entities.push(Entity::new("game_text", &[("targetname", &name), ("message", text)]));
-                self.add_trigger(
-                    "trigger_multiple",
-                    &[("OnTrigger", &format!("{name},Display")), ("wait", "1")],
-                    (*from, *to),
-                    inherited,
-                    line,
-                )
+                let output = format!("{name},Display");
+                let keys = [("OnTrigger", output.as_str()), ("wait", "1")];
+                self.add_trigger("trigger_multiple", &keys, (*from, *to), Role::Marker, inherited)
             }
         }
     }
 
+    pub fn note_volume(&mut self, bounds: Bounds, role: Role, inherited: Inherited) {
+        self.layout.volumes.push(Volume { item: inherited.item, axes: inherited.axes, bounds, role });
+    }
+
+    fn note_marker(&mut self, place: Vec3, inherited: Inherited) {
+        self.note_volume(Bounds::around([place]).grown(MARKER_REACH), Role::Marker, inherited);
+    }
+
     fn add_group(&mut self, group: &Group, outer: Inherited) -> Result<()> {
-        let turned = |shift: Vec3, yaw: f32| Pose { rotation: rotation_from_angles(Vec3::Y * yaw), shift };
-        let pose = outer.pose.after(&turned(group.at.0, group.yaw.0));
-        let mut inherited =
-            Inherited { pose, yaw: outer.yaw + group.yaw.0, appearance: group.appearance(outer.appearance), ..outer };
+        let axes = outer.axes.moved(group.at.0, group.yaw.0).squared_if(group.square).mirrored_if(group.mirror);
+        let mut inherited = Inherited { axes, appearance: group.appearance(outer.appearance), ..outer };
         let first_item = self.next_item;
         if group.copies == Some(0) {
             return Err(Error::new("the group's `copies` must be at least 1"));
@@ -145,13 +173,12 @@ impl Builder<'_> {
             self.count_work(1)?;
             self.next_item = first_item;
             self.add_all(&group.items, inherited)?;
-            inherited.pose = inherited.pose.after(&turned(group.step.0, group.step_yaw.0));
-            inherited.yaw += group.step_yaw.0;
+            inherited.axes = inherited.axes.moved(group.step.0, group.step_yaw.0);
         }
         Ok(())
     }
 
-    fn add_zone(&mut self, zone: &schema::Zone, inherited: Inherited, line: u32) -> Result<()> {
+    fn add_zone(&mut self, zone: &schema::Zone, inherited: Inherited) -> Result<()> {
         let local = Bounds::between(zone.from.0, zone.to.0);
         match zone.kind {
             ZoneKind::Stage if zone.number < 2 => {
@@ -171,22 +198,28 @@ impl Builder<'_> {
                 // A destination entity gives the zone its facing, and a name that teleports can target.
                 let place = zone.destination.map_or(local.floor_centre() + Vec3::Z, |place| place.0);
                 let name = start_name(zone.kind, zone.track, zone.number);
-                self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, inherited, line)
+                self.add_point("info_teleport_destination", place, Vec3::Y * zone.yaw.0, inherited)
                     .keys
                     .push(("targetname".into(), name));
+                let number = if zone.kind == ZoneKind::Start { 1 } else { zone.number };
+                self.stage = StageId { track: zone.track, number };
+                self.stage_floor = Some(inherited.axes.pose.apply(local.floor_centre()));
+                self.last_ramp_of_stage = None;
             }
             _ => {}
         }
-        let bounds = inherited.pose.apply_to_bounds(local);
-        let destination = zone.destination.map(|place| inherited.pose.apply(place.0));
+        let bounds = inherited.axes.pose.apply_to_bounds(local);
+        self.layout.volumes.push(Volume { item: inherited.item, axes: Axes::MAP, bounds, role: Role::Zone(zone.kind) });
+        let destination = zone.destination.map(|place| inherited.axes.pose.apply(place.0));
         let value = zone.value.map_or(0.0, |value| value.0);
         self.map.zones.push(Zone { destination, value, ..Zone::new(zone.kind, zone.track, zone.number, bounds) });
         Ok(())
     }
 
-    fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, inherited: Inherited, line: u32) -> &mut Entity {
-        let origin = key_text(inherited.pose.apply(at));
-        let angles = key_text(angles + Vec3::Y * inherited.yaw);
+    fn add_point(&mut self, class: &str, at: Vec3, angles: Vec3, inherited: Inherited) -> &mut Entity {
+        let origin = key_text(inherited.axes.pose.apply(at));
+        let angles = key_text(inherited.axes.angles_in_map(angles));
+        let line = inherited.line;
         self.map
             .entities
             .push_mut(Entity::new(class, &[("hammerid", &line.to_string()), ("origin", &origin), ("angles", &angles)]))
@@ -196,18 +229,19 @@ impl Builder<'_> {
         &mut self,
         class: &str,
         keys: &[(&str, &str)],
-        corners: (Triple, Triple),
+        (Triple(from), Triple(to)): (Triple, Triple),
+        role: Role,
         inherited: Inherited,
-        line: u32,
     ) -> Result<()> {
         let entity = Some(EntityId::new(self.map.entities.len()));
-        let (Triple(from), Triple(to)) = corners;
-        let trigger = self.add_point(class, from.midpoint(to), Vec3::ZERO, inherited, line);
+        let bounds = Bounds::between(from, to);
+        self.note_volume(bounds, role, inherited);
+        let trigger = self.add_point(class, from.midpoint(to), Vec3::ZERO, inherited);
         trigger.keys.extend(keys.iter().chain(&[("spawnflags", "1")]).map(|&(key, value)| (key.into(), value.into())));
-        self.add_box(corners, Inherited { entity, ..inherited }, line)
+        self.add_box(bounds, Inherited { entity, ..inherited })
     }
 
-    fn add_entity(&mut self, source: &schema::Entity, inherited: Inherited, line: u32) -> Result<()> {
+    fn add_entity(&mut self, source: &schema::Entity, inherited: Inherited) -> Result<()> {
         let index = self.map.entities.len();
         let first_part = self.map.parts.len();
         let pairs = || source.keys.iter().chain(source.outputs.iter().map(|(event, output)| (event, output)));
@@ -218,7 +252,10 @@ impl Builder<'_> {
             )));
         }
         self.count_text(pairs().flat_map(|(key, value)| [key, value]).chain(&source.name).chain([&source.class]))?;
-        let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, inherited, line);
+        if let Some(Triple(place)) = source.at {
+            self.note_marker(place, inherited);
+        }
+        let entity = self.add_point(&source.class, source.at.unwrap_or_default().0, source.angles.0, inherited);
         if entity.class.starts_with("trigger_") && !source.keys.keys().any(|key| key.eq_ignore_ascii_case("spawnflags"))
         {
             entity.keys.push(("spawnflags".into(), "1".into()));
@@ -236,84 +273,6 @@ impl Builder<'_> {
         {
             *origin = key_text(bounds.centre());
         }
-        Ok(())
-    }
-
-    fn add_brush(&mut self, brush: &Brush, inherited: Inherited, line: u32) -> Result<()> {
-        // The work of building a brush grows with the cube of its size, or faster.
-        let size = (brush.points.len() + brush.planes.len()).min(limits::FACES_PER_BRUSH);
-        self.count_work((size / 8).pow(3))?;
-        match (&brush.points[..], &brush.planes[..]) {
-            (points @ [_, ..], []) => {
-                self.add_hull(&points.iter().map(|point| point.0).collect::<Vec<_>>(), inherited, line)
-            }
-            ([], planes @ [[first, ..], ..]) => {
-                let planes = planes
-                    .iter()
-                    .map(|points| Plane::through(points.map(|point| inherited.pose.apply(point.0).as_dvec3())));
-                let convex = planes.collect::<Option<_>>().ok_or(ShapeError::NoVolume).and_then(Convex::new);
-                self.add_convex(convex, inherited.pose.apply(first.0), inherited, line)
-            }
-            _ => Err(Error::new("a brush takes either `points` or `planes`")),
-        }
-    }
-
-    fn add_box(&mut self, (from, to): (Triple, Triple), inherited: Inherited, line: u32) -> Result<()> {
-        let bounds = Bounds::between(from.0, to.0);
-        let planes = bounds.planes().map(|plane| inherited.pose.apply_to_plane(plane));
-        self.add_convex(Convex::new(planes.to_vec()), inherited.pose.apply(bounds.centre()), inherited, line)
-    }
-
-    pub fn add_hull(&mut self, corners: &[Vec3], inherited: Inherited, line: u32) -> Result<()> {
-        self.count_work(1)?;
-        let corners: Vec<Vec3> = corners.iter().map(|&corner| inherited.pose.apply(corner)).collect();
-        self.add_convex(Convex::from_points(&corners), corners[0], inherited, line)
-    }
-
-    fn add_convex(
-        &mut self,
-        convex: std::result::Result<Convex, ShapeError>,
-        position: Vec3,
-        inherited: Inherited,
-        id: u32,
-    ) -> Result<()> {
-        let map = &mut *self.map;
-        map.brush_count += 1;
-        let convex = match convex {
-            Ok(convex) => convex,
-            Err(cause) => {
-                map.warnings.push(format!("brush {id} (on line {id}) is left out: {cause}"));
-                map.broken_brushes.push(BrokenBrush { id, position, cause: cause.to_string() });
-                return Ok(());
-            }
-        };
-        let tint = inherited.appearance.colour.map(|colour| colour.0.to_array());
-        if tint.is_some_and(|tint| !tint.iter().all(|share| (0.0..=1.0).contains(share))) {
-            return Err(Error::new("`colour` takes red, green and blue, each from 0 to 1"));
-        }
-        if self.scenery.materials.len() > limits::MATERIALS {
-            return Err(Error::new(format!("the map has more than the limit of {} colours", limits::MATERIALS)));
-        }
-        let contents = match inherited.appearance.made_of.unwrap_or_default() {
-            Substance::Solid => Contents::SOLID,
-            Substance::Clip => Contents::SOLID.union(Contents::CLIP),
-            Substance::Air => Contents::empty(),
-            Substance::Water => Contents::WATER,
-            Substance::Slime => Contents::SLIME,
-            Substance::Ladder => Contents::SOLID.union(Contents::LADDER),
-        };
-        let is_trigger =
-            inherited.entity.is_some_and(|entity| map.entities[entity.index()].class.starts_with("trigger_"));
-        if !is_trigger && !contents.intersects(Contents::CLIP) {
-            let glows = inherited.appearance.glow == Some(true);
-            let is_water = contents.intersects(Contents::LIQUID);
-            self.scenery.add_convex(
-                &convex,
-                Material { tint, glows, is_water, ..Material::default() },
-                inherited.entity,
-            );
-        }
-        map.parts.push(Part { contents, entity: inherited.entity, ..Part::solid(id, Shape::Convex(convex)) });
         Ok(())
     }
 }

@@ -47,6 +47,7 @@ pub struct MapFile {
     pub version: u32,
     #[serde(default)]
     pub description: String,
+    pub author: Option<String>,
     pub tier: Option<u8>,
     #[serde(default)]
     pub cvars: Cvars,
@@ -129,6 +130,8 @@ macro_rules! with_appearance {
 
 with_appearance! {
     Block {
+        after: Option<String>,
+        offset: Option<Triple>,
         from: Triple,
         to: Triple,
     }
@@ -137,13 +140,15 @@ with_appearance! {
         at: Option<Triple>,
         after: Option<String>,
         offset: Option<Triple>,
+        flight: Option<Number>,
+        speed: Option<Number>,
         length: Number,
         height: Option<Number>,
         angle: Option<Number>,
         yaw: Option<Number>,
         pitch: Option<Number>,
         #[serde(default)] turn: Number,
-        #[serde(default)] bend: Number,
+        bend: Option<Number>,
         sides: Option<Sides>,
         pieces: Option<u32>,
     }
@@ -152,6 +157,10 @@ with_appearance! {
         #[serde(default)] planes: Vec<[Triple; 3]>,
     }
     Group {
+        after: Option<String>,
+        offset: Option<Triple>,
+        #[serde(default)] mirror: bool,
+        #[serde(default)] square: bool,
         #[serde(default)] at: Triple,
         #[serde(default)] yaw: Number,
         copies: Option<u32>,
@@ -162,16 +171,13 @@ with_appearance! {
 }
 
 /// Which sides of a ramp's ridge slope, looking along it.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub enum Sides {
     #[default]
     Both,
     Left,
     Right,
 }
-
-/// The names of [`Item`]'s variants.
-pub const ITEM_NAMES: &str = "Box|Ramp|Brush|Group|Spawn|Zone|Teleport|Booster|Hint|Entity";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -187,6 +193,8 @@ pub enum Item {
     },
     Zone(Zone),
     Teleport {
+        after: Option<String>,
+        offset: Option<Triple>,
         from: Triple,
         to: Triple,
         target: String,
@@ -194,11 +202,15 @@ pub enum Item {
         stop: bool,
     },
     Booster {
+        after: Option<String>,
+        offset: Option<Triple>,
         from: Triple,
         to: Triple,
         velocity: Triple,
     },
     Hint {
+        after: Option<String>,
+        offset: Option<Triple>,
         from: Triple,
         to: Triple,
         text: String,
@@ -206,9 +218,35 @@ pub enum Item {
     Entity(Entity),
 }
 
+/// The end of a ramp, from which an item's numbers are measured.
+pub struct Anchor<'a> {
+    /// Without a name, it is the ramp before.
+    pub after: Option<&'a str>,
+    pub offset: Vec3,
+}
+
+impl Item {
+    /// A ramp has none: it takes over more from the one that it follows than its place.
+    pub fn anchor(&self) -> Option<Anchor<'_>> {
+        let (after, offset) = match self {
+            Self::Box(Block { after, offset, .. })
+            | Self::Group(Group { after, offset, .. })
+            | Self::Zone(Zone { after, offset, .. })
+            | Self::Teleport { after, offset, .. }
+            | Self::Booster { after, offset, .. }
+            | Self::Hint { after, offset, .. } => (after.as_deref(), *offset),
+            Self::Ramp(_) | Self::Brush(_) | Self::Spawn { .. } | Self::Entity(_) => return None,
+        };
+        let is_anchored = after.is_some() || offset.is_some();
+        is_anchored.then(|| Anchor { after, offset: offset.unwrap_or_default().0 })
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Zone {
+    pub after: Option<String>,
+    pub offset: Option<Triple>,
     pub kind: ZoneKind,
     pub from: Triple,
     pub to: Triple,

@@ -60,7 +60,7 @@ pub(super) fn apply_own(text: &str, map: &mut Map) -> Result<()> {
     let patch: Patch = parse_ron(text)?;
     check_version("the patch", patch.version, VERSION)?;
     map.tier = patch.tier.or(map.tier);
-    map.cvars.extend(patch.cvars.into_pairs());
+    map.cvars.extend(patch.cvars.pairs());
     rename(&mut map.main_start, patch.start_name, patch.start_class);
     rename(&mut map.bonus_start, patch.bonus_start_name, patch.bonus_start_class);
     Ok(())

@@ -67,7 +67,7 @@ pub(super) fn apply_setup(setup: &ServerSetup, map: &mut Map) -> Result<()> {
         map.cvars.push(("sv_maxvelocity".into(), limit.to_string()));
     }
     map.tier = setup.tier;
-    map.author = setup.author.clone();
+    map.author = setup.author.clone().or(map.author.take());
     Ok(())
 }
 

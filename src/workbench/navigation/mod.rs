@@ -15,4 +15,4 @@ mod stage_map;
 pub use field::{Field, Reading};
 pub use links::{Button, Links, Volume};
 pub use stage::{Relevance, Stage};
-pub use stage_map::{StageMap, goal_zones};
+pub use stage_map::{StageMap, Strictness, goal_zones};

@@ -48,6 +48,20 @@ pub fn goal_zones(level: &Level, track: Track, stage: u32) -> impl Iterator<Item
     level.zones().iter().filter(move |zone| zone.track == track && ends_the_stage(zone))
 }
 
+/// How dear it is to leave a line.
+#[derive(Clone, Copy)]
+pub struct Strictness {
+    /// Each further distance of this much adds the price once more.
+    distance_per_raise: f32,
+    largest_factor: f32,
+}
+
+impl Strictness {
+    pub const LOOSE: Self = Self { distance_per_raise: 384.0, largest_factor: 6.0 };
+    /// Hardly any short cut pays.
+    pub const STRICT: Self = Self { distance_per_raise: 128.0, largest_factor: 40.0 };
+}
+
 impl StageMap {
     pub fn new(links: &Arc<Links>, parameters: Parameters, track: Track, stage: u32, job: &Job) -> Self {
         let level = &links.level;
@@ -139,17 +153,15 @@ impl StageMap {
     pub fn along_ramps(&self, prices: &[f32]) -> Vec<f32> {
         let cells = &self.grid.cells;
         let ramp_cells = (0..cells.len()).filter(|&cell| cells[cell].ground == Some(Surface::Ramp));
-        self.along(ramp_cells, prices)
+        self.along(ramp_cells, prices, Strictness::LOOSE)
     }
 
     /// Raises `prices` away from the cells of a line.
-    pub fn along(&self, line: impl IntoIterator<Item = usize>, prices: &[f32]) -> Vec<f32> {
+    pub fn along(&self, line: impl IntoIterator<Item = usize>, prices: &[f32], strictness: Strictness) -> Vec<f32> {
         /// Within this distance of the line a price stays as it is.
         const FREE_DISTANCE: f32 = 192.0;
-        /// Each further distance of this much adds the price once more.
-        const DISTANCE_PER_RAISE: f32 = 384.0;
-        const LARGEST_FACTOR: f32 = 6.0;
-        let factor = |distance: f32| (1.0 + (distance - FREE_DISTANCE) / DISTANCE_PER_RAISE).clamp(1.0, LARGEST_FACTOR);
+        let Strictness { distance_per_raise, largest_factor } = strictness;
+        let factor = |distance: f32| (1.0 + (distance - FREE_DISTANCE) / distance_per_raise).clamp(1.0, largest_factor);
         let distances = self.distances_from(line);
         prices.iter().zip(distances).map(|(price, distance)| price * factor(distance)).collect()
     }

@@ -13,8 +13,8 @@ use plotters::prelude::*;
 
 /// In pixels, axes included.
 pub const VIEW_WIDTH: i32 = 860;
-/// The width over the height of what is left inside the axes. With it, a unit is as long either way.
-const ASPECT: f32 = 752.0 / 786.0;
+/// The pixels of a chart that its title, margins and axes take.
+const AROUND_THE_AXES: (u32, u32) = (108, 114);
 /// How much of the map around and below the run is drawn.
 const SURROUNDINGS: Vec3 = Vec3::new(400.0, 400.0, 200.0);
 
@@ -35,9 +35,9 @@ pub struct FromAbove<'a> {
 }
 
 /// A floor or a ramp to draw.
-struct ShownFace {
-    corners: Vec<Vec3>,
-    colour: RGBColor,
+pub struct ShownFace {
+    pub corners: Vec<Vec3>,
+    pub colour: RGBColor,
     /// A face with a higher layer is drawn over one with a lower.
     layer: f32,
 }
@@ -54,7 +54,8 @@ impl FromAbove<'_> {
         area: &'a DrawingArea<Backend, Shift>,
         title: &str,
     ) -> DrawResult<Chart<'a, Backend>> {
-        let shown = self.shown_bounds();
+        let (width, height) = area.dim_in_pixel();
+        let shown = self.shown_bounds((width - AROUND_THE_AXES.0) as f32 / (height - AROUND_THE_AXES.1) as f32);
         let x_axis = Axis { name: "x", range: shown.min.x..shown.max.x };
         let y_axis = Axis { name: "y", range: shown.min.y..shown.max.y };
         let mut chart = draw_chart(area, title, x_axis, y_axis)?;
@@ -65,12 +66,21 @@ impl FromAbove<'_> {
         Ok(chart)
     }
 
-    /// The run and its surroundings, widened to the shape of the chart.
-    fn shown_bounds(&self) -> Bounds {
-        let run = Bounds::around(self.samples.iter().map(|sample| sample.origin)).grown(SURROUNDINGS);
+    /// The run and its surroundings.
+    fn surroundings(&self) -> Bounds {
+        Bounds::around(self.samples.iter().map(|sample| sample.origin)).grown(SURROUNDINGS)
+    }
+
+    /// Widened to the chart's width over its height, so that a unit is as long either way.
+    fn shown_bounds(&self, aspect: f32) -> Bounds {
+        let run = self.surroundings();
         let size = run.size();
-        let half_y = (size.x / ASPECT).max(size.y) / 2.0;
-        Bounds::around([run.centre()]).grown(Vec3::new(half_y * ASPECT, half_y, size.z / 2.0))
+        let half_y = (size.x / aspect).max(size.y) / 2.0;
+        Bounds::around([run.centre()]).grown(Vec3::new(half_y * aspect, half_y, size.z / 2.0))
+    }
+
+    pub fn faces_along_the_run(&self) -> Vec<ShownFace> {
+        self.faces_in(self.surroundings())
     }
 
     fn draw_faces<'a, Backend: DrawingBackend<ErrorType: 'static> + 'a>(

@@ -2,6 +2,7 @@
 
 mod charts;
 mod comparison;
+mod flights;
 mod from_above;
 mod rating;
 mod run;
@@ -9,6 +10,7 @@ mod sample;
 mod sweep;
 
 pub use comparison::plot_comparison;
+pub use flights::plot_flights;
 pub use rating::plot_rating;
 pub use run::plot_run;
 pub use sample::Sample;

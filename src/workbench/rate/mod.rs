@@ -20,14 +20,10 @@ use hard_spots::{HardSpot, hard_spots};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The ticks that the search for a line may take, for each second of `--seconds`.
-const SEARCHED_TICKS_A_SECOND: f32 = 2.5e6;
 const RIDERS_A_SECOND: f32 = 0.8;
 const FEWEST_RIDERS: usize = 8;
 const MOST_RIDERS: usize = 512;
 const MOST_WAVES: usize = 4;
-/// The line turns no faster than most people can, in degrees a second.
-const TURN_RATE: f32 = 360.0;
 /// The share of the work that is the search.
 const SEARCH_SHARE: f32 = 0.75;
 
@@ -97,14 +93,7 @@ pub fn rate(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed
 }
 
 fn rate_a_line(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, seed: u64, job: &Job) -> Result<Rating> {
-    let options = SolveOptions {
-        course,
-        seed,
-        turn_rate: TURN_RATE,
-        time_limit: None,
-        tick_limit: Some((seconds * SEARCHED_TICKS_A_SECOND) as u64),
-        ..SolveOptions::default()
-    };
+    let options = SolveOptions::for_people(course, seconds, seed);
     let lesson = find_lesson(level, rules, &options, &job.step(0.0..SEARCH_SHARE))?;
     let riders = ((seconds * RIDERS_A_SECOND) as usize).clamp(FEWEST_RIDERS, MOST_RIDERS);
     let mut random = Random::new(seed);

@@ -4,10 +4,11 @@ use super::leg::{Goal, Guide, Leg};
 use crate::collision::{Bounds, Neighbourhood, Vec3};
 use crate::files::{Error, Result};
 use crate::game::Level;
+use crate::map::native::RIDE_DEPTH;
 use crate::map::{Track, ZoneKind};
 use crate::runs::Course;
 use crate::workbench::format_place;
-use crate::workbench::navigation::{Field, Stage, Volume, goal_zones};
+use crate::workbench::navigation::{Field, Stage, Strictness, Volume, goal_zones};
 
 /// A waypoint is passed by coming this near it along each axis.
 const WAYPOINT_REACH: f32 = 192.0;
@@ -41,20 +42,27 @@ struct Waypoint {
     fields: [Field; Guide::COUNT],
 }
 
-/// The distance fields that the user's guidance adds to a stage's own.
+/// The distance fields that the user's guidance and the map's text add to a stage's own.
 pub struct GuidedFields {
     waypoints: Vec<Waypoint>,
     /// The way to the stage's end that keeps near the user's line, if that line passes through the stage.
     along_the_line: Option<Field>,
+    /// For a RON map, the way that takes its ramps in the order of the file. A course that winds back on itself needs it.
+    in_the_maps_order: Option<Field>,
 }
 
 /// The fields that `waypoints` and `line` add to each stage, or an error if a waypoint cannot be reached.
-pub fn guided_fields(stages: &[Stage], waypoints: &[Vec3], line: &[Vec3]) -> Result<Vec<GuidedFields>> {
+pub fn guided_fields(level: &Level, stages: &[Stage], waypoints: &[Vec3], line: &[Vec3]) -> Result<Vec<GuidedFields>> {
     let near = &mut Neighbourhood::default();
-    let mut guided: Vec<GuidedFields> = stages
-        .iter()
-        .map(|stage| GuidedFields { waypoints: Vec::new(), along_the_line: field_along(stage, line, near) })
-        .collect();
+    let mut guided = Vec::new();
+    let maps_line = line_over_ramps(level);
+    for stage in stages {
+        guided.push(GuidedFields {
+            waypoints: Vec::new(),
+            along_the_line: field_along(stage, line, Strictness::LOOSE, near),
+            in_the_maps_order: field_along(stage, &maps_line, Strictness::STRICT, near),
+        });
+    }
 
     let mut earliest_stage = 0;
     for &place in waypoints {
@@ -69,15 +77,31 @@ pub fn guided_fields(stages: &[Stage], waypoints: &[Vec3], line: &[Vec3]) -> Res
     Ok(guided)
 }
 
+/// Places over both faces of each `Ramp` of a RON map, and on the way from one to the next.
+fn line_over_ramps(level: &Level) -> Vec<Vec3> {
+    const SPACING: f32 = 96.0;
+    const LIFT: Vec3 = Vec3::new(0.0, 0.0, 64.0);
+    let sections: Vec<&[Vec3; 3]> = level.map().ramps.iter().flat_map(|ramp| &ramp.sections).collect();
+    let mut line = Vec::new();
+    for pair in sections.array_windows::<2>() {
+        for foot in [1, 2] {
+            let [near, far] = pair.map(|section| section[0].lerp(section[foot], RIDE_DEPTH) + LIFT);
+            let steps = (near.distance(far) / SPACING).ceil();
+            line.extend((0..steps as u32).map(|step| near.lerp(far, step as f32 / steps)));
+        }
+    }
+    line
+}
+
 /// The way to a stage's end that keeps near a line of player origins. `None` if the line is not in the stage.
-fn field_along(stage: &Stage, line: &[Vec3], near: &mut Neighbourhood) -> Option<Field> {
+fn field_along(stage: &Stage, line: &[Vec3], strictness: Strictness, near: &mut Neighbourhood) -> Option<Field> {
     let map = &stage.map;
     let hull_centre = map.grid.links.hull.centre;
     let cells: Vec<usize> = line.iter().filter_map(|&origin| map.grid.locate(near, origin + hull_centre)).collect();
     if cells.is_empty() {
         return None;
     }
-    let prices = map.along(cells, &stage.prices);
+    let prices = map.along(cells, &stage.prices, strictness);
     Some(Field::to_goal(map, &map.goals, &prices))
 }
 
@@ -111,10 +135,23 @@ pub fn legs<'a>(stages: &'a [Stage], guided_fields: &'a [GuidedFields], track: T
     let mut legs = Vec::new();
     for (stage, guided) in stages.iter().zip(guided_fields) {
         for waypoint in &guided.waypoints {
-            legs.push(Leg { stage, track, goal: Goal::Waypoint(waypoint.bounds), fields: waypoint.fields.each_ref() });
+            legs.push(Leg {
+                stage,
+                track,
+                goal: Goal::Waypoint(waypoint.bounds),
+                fields: waypoint.fields.each_ref(),
+                knows_the_maps_order: false,
+            });
         }
         let along = guided.along_the_line.as_ref().unwrap_or(&stage.by_ramps);
-        legs.push(Leg { stage, track, goal: Goal::EndOfStage, fields: [stage.direct(), along, stage.at_speed()] });
+        let at_speed = guided.in_the_maps_order.as_ref().unwrap_or(stage.at_speed());
+        legs.push(Leg {
+            stage,
+            track,
+            goal: Goal::EndOfStage,
+            fields: [stage.direct(), along, at_speed],
+            knows_the_maps_order: guided.in_the_maps_order.is_some(),
+        });
     }
     // The way out of the start zone heads for the same goal as the leg after it.
     let leave_the_start = Leg { goal: Goal::LeaveTheStart, ..legs[0] };

@@ -29,7 +29,7 @@ pub enum Guide {
     Direct,
     /// The way along the ramps, or along a run that the user gave.
     AlongRamps,
-    /// The way along the ramps that also keeps low enough to be fast.
+    /// The way along the ramps that also keeps low enough to be fast. In a RON map it takes them in the file's order.
     AtSpeed,
 }
 
@@ -65,6 +65,8 @@ pub struct Leg<'a> {
     pub goal: Goal,
     /// The distances to the goal, by each guide.
     pub fields: [&'a Field; Guide::COUNT],
+    /// Whether the guide `AtSpeed` takes the ramps in the order of a RON map.
+    pub knows_the_maps_order: bool,
 }
 
 /// A reading that gives a distance, but neither a direction nor a height to reach.

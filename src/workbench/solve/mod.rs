@@ -68,6 +68,22 @@ pub struct SolveOptions {
 impl SolveOptions {
     /// Fast, but within what a hand does.
     pub const TURN_RATE: f32 = 480.0;
+
+    /// A search for a line that people can follow, with the work that takes two cores about `seconds`.
+    pub(super) fn for_people(course: Course, seconds: f32, seed: u64) -> Self {
+        const TICKS_A_SECOND: f32 = 2.5e6;
+        /// No faster than most people can turn.
+        const TURN_RATE: f32 = 360.0;
+        Self {
+            course,
+            seed,
+            turn_rate: TURN_RATE,
+            time_limit: None,
+            tick_limit: Some((seconds * TICKS_A_SECOND) as u64),
+            improve: false,
+            skill: Some(Skill::PRACTISED),
+        }
+    }
 }
 
 impl Default for SolveOptions {
@@ -117,9 +133,21 @@ pub fn solve_with(
 
 /// The bot's run as a lesson for people. If it finds none, the error says how far it got.
 pub(super) fn find_lesson(level: &Arc<Level>, rules: Rules, options: &SolveOptions, job: &Job) -> Result<Lesson> {
-    let options = SolveOptions { skill: Some(Skill::PRACTISED), ..*options };
-    let mut found = find(level, rules, &options, &Guidance::default(), job)?;
+    let mut found = find(level, rules, options, &Guidance::default(), job)?;
     found.lesson.take().ok_or_else(|| Error::new(found.solution(level, rules, options.course).how_far_it_got()))
+}
+
+/// As `find_lesson`, but if the bot finds no run, the lesson is its best try.
+pub(super) fn find_lesson_or_try(
+    level: &Arc<Level>,
+    rules: Rules,
+    options: &SolveOptions,
+    job: &Job,
+) -> Result<Lesson> {
+    let mut found = find(level, rules, options, &Guidance::default(), job)?;
+    let start = Simulation::starting(level.clone(), rules, found.start);
+    let lesson = found.lesson.take().or_else(|| Lesson::of(&start, &found.best_try.commands));
+    lesson.ok_or_else(|| Error::new(found.solution(level, rules, options.course).how_far_it_got()))
 }
 
 /// The space and distances of each stage of a course.
@@ -150,7 +178,7 @@ fn find(level: &Arc<Level>, rules: Rules, options: &SolveOptions, guidance: &Gui
     let mut budget = Budget { job: &searching, deadline, tick_limit, ticks_spent: 0, current_leg: 0, leg_count: 0 };
     let (start, given_commands) = start_and_commands(options, stages[0].number, guidance);
 
-    let guided_fields = course::guided_fields(&stages, &guidance.waypoints, &guidance.line)?;
+    let guided_fields = course::guided_fields(level, &stages, &guidance.waypoints, &guidance.line)?;
     let legs = course::legs(&stages, &guided_fields, start.track);
     let initial = Route::new(Simulation::starting(level.clone(), rules, start));
     let mut search = Search::new(&legs, initial.clone(), options.turn_rate, options.seed);

@@ -140,6 +140,11 @@ impl<'a> Search<'a> {
         while self.current_leg() == leg && !budget.is_spent() {
             let frontiers_before = Guide::ALL.map(|guide| self.memory.frontier(guide));
             let mut weights = self.next_weights(stalls, failures);
+            if failures == 1 && self.legs[leg].knows_the_maps_order {
+                // The first search may have gone for a short cut that fails, and whose footholds lead nowhere.
+                self.memory = Memory::new(&self.legs[leg], &self.starts[leg][0]);
+                weights = Weights { guide: Guide::AtSpeed, ..Weights::FIRST };
+            }
             if self.cautious_portion.as_ref().is_some_and(|portion| portion.share_spent(budget).is_some()) {
                 weights.caution = (FIRST_CAUTION - stalls as f32 * CAUTION_LOST_PER_STALL).max(0.0);
             }

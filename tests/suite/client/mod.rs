@@ -2,6 +2,7 @@
 
 mod browser;
 mod desktop;
+mod editor;
 mod fair_play;
 mod faults;
 mod headless;

@@ -1,7 +1,10 @@
-//! `check`, `solve`, `sweep` and the plots.
+//! `check`, `solve`, `sweep`, the plots, the editor's model and the generator.
 
 mod check;
+mod editing;
 mod export;
+mod flights;
+mod generate;
 mod rate;
 mod rider;
 mod route;

@@ -75,9 +75,11 @@ pub(super) fn key_help(canvas: &Canvas, session: &Session, config: &Config) {
 }
 
 /// Shown while time waits for the player's first key.
-pub(super) fn how_to_go(config: &Config) -> String {
-    match config.key_for("sm_tele") {
-        Some(key) => format!("Press a movement key to go. {key} brings you back here."),
+pub(super) fn how_to_go(config: &Config, is_a_test_ride: bool) -> String {
+    let (command, effect) =
+        if is_a_test_ride { ("sm_edit", "goes back to editing") } else { ("sm_tele", "brings you back here") };
+    match config.key_for(command) {
+        Some(key) => format!("Press a movement key to go. {key} {effect}."),
         None => "Press a movement key to go.".to_owned(),
     }
 }

@@ -8,6 +8,7 @@ mod timer;
 
 use crate::client::editor::findings::Findings;
 use crate::client::editor::guessed_zones::GuessedZones;
+use crate::client::editor::map_editor::state::Editor;
 use crate::client::editor::zone_editor::ZoneEditor;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::meters::Meters;
@@ -96,6 +97,7 @@ impl Hud<'_, '_> {
 #[derive(SystemParam)]
 pub(super) struct Banners<'w> {
     editor: Res<'w, ZoneEditor>,
+    map_editor: Option<Res<'w, Editor>>,
     findings: Res<'w, Findings>,
     guessed_zones: Res<'w, GuessedZones>,
     hint: Res<'w, messages::Hint>,
@@ -109,7 +111,7 @@ impl Banners<'_> {
         } else if let Some(caption) = self.findings.caption(session) {
             messages::banner(canvas, &caption);
         } else if session.awaits_key {
-            messages::banner(canvas, &messages::how_to_go(config));
+            messages::banner(canvas, &messages::how_to_go(config, self.map_editor.is_some()));
         } else if config.hud_hints {
             match self.guessed_zones.advice(session) {
                 Some(advice) => messages::banner(canvas, &advice),

@@ -63,6 +63,7 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
             ("Frame times", "toggle cl_showfps"),
             ("Pause", "pause"),
             ("One tick", "tick"),
+            ("Edit the map, or ride it", "sm_edit"),
             ("Previous finding", "check_prev"),
             ("Next finding", "check_next"),
         ],

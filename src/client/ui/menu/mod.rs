@@ -1,5 +1,6 @@
 //! The menu: a list of pages on the left, and the open page beside it. Time stands still behind it.
 
+mod editor;
 mod findings;
 mod game_folder;
 mod keys;
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         online::draw.run_if(is_open(Page::Online)),
         settings::draw.run_if(is_open(Page::Settings)),
         keys::draw.run_if(is_open(Page::Keys)),
+        editor::draw.run_if(is_open(Page::Editor)),
         zones::draw.run_if(is_open(Page::Zones)),
         findings::draw.run_if(is_open(Page::Findings)),
     );

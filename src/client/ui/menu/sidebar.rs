@@ -25,6 +25,7 @@ const PAGES: &[ListedPage] = &[
     ListedPage { page: Page::Online, name: "Online", needs_map: false },
     ListedPage { page: Page::Settings, name: "Settings", needs_map: false },
     ListedPage { page: Page::Keys, name: "Keys", needs_map: false },
+    ListedPage { page: Page::Editor, name: "Editor", needs_map: false },
     ListedPage { page: Page::Zones, name: "Zones", needs_map: true },
     ListedPage { page: Page::Findings, name: "Map check", needs_map: true },
 ];

@@ -9,14 +9,14 @@ use crate::client::play::session::Session;
 use crate::client::render::zones::zone_colour;
 use crate::client::screen::Awaiting;
 use crate::client::shell::commands::Order;
-use crate::client::ui::theme::bold;
+use crate::client::ui::theme::{bold, colour_of};
 use crate::client::ui::widgets::{card, dialog, note, primary, row, scrolled, section};
 use crate::client::words::track_name;
 use crate::collision::Vec3;
 use crate::files::limits::COORDINATE;
 use crate::map::{Track, Zone, ZoneKind};
-use bevy::prelude::{ColorToPacked, Local, MessageWriter, Res, ResMut, Result};
-use bevy_egui::egui::{Color32, DragValue, RichText, Ui};
+use bevy::prelude::{Local, MessageWriter, Res, ResMut, Result};
+use bevy_egui::egui::{DragValue, RichText, Ui};
 
 const HIGHEST_TRACK: u32 = 99;
 /// How much a track's or a zone's number changes for each point that it is dragged.
@@ -167,8 +167,7 @@ fn zone_list(ui: &mut Ui, zones: &[Zone], feet: Vec3) -> Vec<Zone> {
 
 /// The zone's kind, number, track and buttons. Gives whether "Delete" was clicked.
 fn zone_heading(ui: &mut Ui, zone: &mut Zone, feet: Vec3) -> bool {
-    let [red, green, blue] = zone_colour(zone).to_srgba().to_u8_array_no_alpha();
-    let colour = Color32::from_rgb(red, green, blue);
+    let colour = colour_of(zone_colour(zone));
     let title = RichText::new(zone.kind.name().to_uppercase()).font(bold(16.0)).color(colour);
     let mut is_deleted = false;
     row(ui, title, |ui| {

@@ -1,5 +1,6 @@
 //! A private X server with the real game on it, driven by xdotool and heard through its standard error.
 
+mod editor;
 mod play;
 mod wayland;
 
@@ -110,12 +111,18 @@ impl Window<'_> {
 
     /// Keys are lost until a compositor has seen the game's first frame.
     pub fn press_until_heard(&mut self) {
-        let start = Instant::now();
-        while !self.lines.try_iter().any(|line| line.contains("setpos")) {
-            assert!(start.elapsed() < TIMEOUT, "no key was heard:\n{}", self.heard);
-            self.xdotool("key F9 sleep 0.2");
-        }
+        self.repeat_until("key F9 sleep 0.2", "setpos");
         self.settle();
+    }
+
+    /// Does something again and again, until a line holds `words`.
+    #[track_caller]
+    pub fn repeat_until(&mut self, step: &str, words: &str) {
+        let start = Instant::now();
+        while !self.lines.try_iter().any(|line| line.contains(words)) {
+            assert!(start.elapsed() < TIMEOUT, "no `{words}` after:\n{}", self.heard);
+            self.xdotool(step);
+        }
     }
 
     /// X, Y, Z, pitch and yaw, as `getpos` gives them.
