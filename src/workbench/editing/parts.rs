@@ -4,7 +4,7 @@ use super::splice::{quoted, triple_text};
 use super::themes::{THEMES, Theme};
 use crate::collision::Vec3;
 
-pub const FIRST_RAMP: &str = "Ramp(at: (16, -200, 32), length: 2560, height: 832, angle: 53, pitch: 16, bend: 14)";
+pub const FIRST_RAMP: &str = "Ramp(at: (16, -232, 112), length: 2560, height: 832, angle: 53, pitch: 16, bend: 14)";
 /// It catches the falls of the stage whose last ramp it follows.
 pub const NET: &str = "Zone(kind: Respawn, offset: (0, 0, -2400), from: (-32000, -32000, -512), to: (32000, 32000, 0))";
 /// A file for the ramps that are added to a Hammer map.

@@ -3,8 +3,9 @@
 pub struct Theme {
     pub name: &'static str,
     pub text: &'static str,
-    /// Colours that go with it: for a ramp that is to stand out, and for scenery that glows.
+    /// Colours that go with it: for a ramp that is to stand out, and for scenery, plain and glowing.
     pub second_ramp: &'static str,
+    pub stone: &'static str,
     pub glow: &'static str,
 }
 
@@ -17,6 +18,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.16, 0.56, 0.44), floor: (0.88, 0.86, 0.8), wall: (0.46, 0.5, 0.58),
 )",
         second_ramp: "(0.92, 0.72, 0.2)",
+        stone: "(0.46, 0.5, 0.58)",
         glow: "(1, 0.95, 0.8)",
     },
     Theme {
@@ -27,6 +29,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.1, 0.62, 0.62), floor: (0.95, 0.88, 0.82), wall: (0.5, 0.4, 0.54),
 )",
         second_ramp: "(0.16, 0.46, 0.78)",
+        stone: "(0.5, 0.4, 0.54)",
         glow: "(1, 0.8, 0.5)",
     },
     Theme {
@@ -37,6 +40,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.72, 0.26, 0.18), floor: (0.92, 0.8, 0.58), wall: (0.7, 0.52, 0.34),
 )",
         second_ramp: "(0.12, 0.5, 0.56)",
+        stone: "(0.7, 0.52, 0.34)",
         glow: "(0.4, 0.95, 0.9)",
     },
     Theme {
@@ -47,6 +51,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.08, 0.32, 0.7), floor: (0.95, 0.97, 1), wall: (0.62, 0.76, 0.86),
 )",
         second_ramp: "(0.06, 0.54, 0.68)",
+        stone: "(0.62, 0.76, 0.86)",
         glow: "(0.6, 0.95, 1)",
     },
     Theme {
@@ -57,6 +62,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.86, 0.7, 0.26), floor: (0.6, 0.7, 0.46), wall: (0.24, 0.38, 0.28),
 )",
         second_ramp: "(0.86, 0.42, 0.3)",
+        stone: "(0.24, 0.38, 0.28)",
         glow: "(0.8, 1, 0.4)",
     },
     Theme {
@@ -67,6 +73,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.72, 0.66, 0.9), floor: (0.56, 0.44, 0.54), wall: (0.24, 0.16, 0.32),
 )",
         second_ramp: "(0.4, 0.72, 0.86)",
+        stone: "(0.24, 0.16, 0.32)",
         glow: "(1, 0.6, 0.3)",
     },
     Theme {
@@ -77,6 +84,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.4, 0.12, 0.5), floor: (0.2, 0.22, 0.32), wall: (0.07, 0.09, 0.16), grid: (1, 0.4, 0.85), grid_glow: 0.8,
 )",
         second_ramp: "(0.12, 0.22, 0.56)",
+        stone: "(0.07, 0.09, 0.16)",
         glow: "(0.3, 1, 0.85)",
     },
     Theme {
@@ -87,6 +95,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.5, 0.52, 0.58), floor: (0.34, 0.3, 0.3), wall: (0.14, 0.11, 0.11), grid: (1, 0.6, 0.2), grid_glow: 0.6,
 )",
         second_ramp: "(0.3, 0.44, 0.56)",
+        stone: "(0.14, 0.11, 0.11)",
         glow: "(1, 0.45, 0.1)",
     },
     Theme {
@@ -97,6 +106,7 @@ pub const THEMES: [Theme; 9] = [
     ramp: (0.76, 0.84, 0.94), floor: (0.4, 0.5, 0.6), wall: (0.12, 0.2, 0.3), grid: (0.2, 0.5, 0.8), grid_glow: 0.2,
 )",
         second_ramp: "(0.62, 0.56, 0.92)",
+        stone: "(0.12, 0.2, 0.3)",
         glow: "(0.5, 1, 0.7)",
     },
 ];

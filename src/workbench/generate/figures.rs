@@ -76,16 +76,16 @@ impl Figure {
     }
 }
 
-/// The ramp under a start platform's edge.
+/// The ramp at a start platform's edge. Its ridge begins above the floor, so that it is seen from the start.
 pub fn drop_in(course: &mut Course) -> String {
-    let beside = either_way(course) * 200.0;
-    let length = stepped(course.random.between(2200.0, 3200.0), SIZE_STEP);
-    let height = stepped(course.tier.height.max(640.0), SIZE_STEP);
-    let pitch = course.random.between(18.0, 38.0).round();
+    let beside = either_way(course) * 232.0;
+    let length = stepped(course.random.between(2600.0, 3600.0), SIZE_STEP);
+    let height = stepped(course.tier.height.max(768.0), SIZE_STEP);
+    let pitch = course.random.between(20.0, 34.0).round();
     let bend = pitch - take_off_pitch(course, 1200.0).round();
     let angle = course.tier.angle.min(55.0);
     format!(
-        "Ramp(at: (16, {beside}, 32), length: {length}, height: {height}, angle: {angle}, pitch: {pitch}, bend: {bend})"
+        "Ramp(at: (16, {beside}, 128), length: {length}, height: {height}, angle: {angle}, pitch: {pitch}, bend: {bend})"
     )
 }
 

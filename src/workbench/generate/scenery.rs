@@ -51,7 +51,8 @@ pub fn add(course: &mut Course) -> Result<()> {
             taken.push(bounds.grown(Vec3::splat(-CLEARANCE / 2.0)));
         }
     }
-    course.add(vec![parts::group("made_of: Air", &pieces)])
+    // The theme would colour their steep faces as ramps.
+    course.add(vec![parts::group(&format!("made_of: Air, colour: {}", course.theme.stone), &pieces)])
 }
 
 fn solid_bounds(volume: &Volume) -> Option<Bounds> {

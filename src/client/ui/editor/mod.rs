@@ -9,7 +9,7 @@ mod toolbar;
 mod viewport;
 
 use super::paint::Canvas;
-use super::theme::{CORNER, PANEL};
+use super::theme::{CARD, CORNER, PANEL};
 use super::widgets::area;
 use crate::client::editor::map_editor::state::Editor;
 use crate::client::play::camera::Viewpoint;
@@ -87,6 +87,7 @@ fn framed(ui: &mut Ui, corner: u8, contents: impl FnOnce(&mut Ui)) {
         style.spacing.item_spacing = vec2(4.0, 4.0);
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.interact_size = vec2(60.0, 23.0);
+        style.visuals.extreme_bg_color = CARD;
         for font in style.text_styles.values_mut() {
             font.size = font.size.min(TEXT_SIZE);
         }
