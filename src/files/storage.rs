@@ -32,6 +32,10 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file =
             tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| fs::File::create_new(path))?;
         file.as_file_mut().write_all(bytes)?;
+        if let Ok(existing) = path.metadata() {
+            // Not every file system has permissions.
+            _ = file.as_file().set_permissions(existing.permissions());
+        }
         file.as_file().sync_all()?;
         file.persist(&path).map(drop).map_err(|failure| failure.error)
     };

@@ -34,7 +34,8 @@ impl<'a> Change<'a> {
     /// Gives the number of the new item.
     pub(super) fn add(&mut self, part: NewPart, selected: Option<usize>, spot: Placement) -> Result<usize> {
         let ramps = &self.old.layout.ramps;
-        let last_up_to_selected = ramps.iter().rfind(|ramp| selected.is_none_or(|selected| ramp.item <= selected));
+        let past_the_selection = selected.map_or(usize::MAX, |item| self.old.outline.item_after(item));
+        let last_up_to_selected = ramps.iter().rfind(|ramp| ramp.item < past_the_selection);
         let before = last_up_to_selected.or(ramps.last());
         let place = (spot.origin / GRID).round() * GRID;
         Ok(match (part, before) {
@@ -78,10 +79,16 @@ impl<'a> Change<'a> {
         self.new.insert_after(last, text)
     }
 
-    /// It goes after the main track's last ramp. So the end, if it follows the last ramp, moves on to the new one.
+    /// It goes after the main track's last ramp. So the end, which follows the last ramp, moves on to the new one.
     fn add_stage(&mut self) -> Result<usize> {
         let last = self.old.layout.ramps.iter().rfind(|ramp| ramp.stage.track.is_main());
         let last = last.ok_or_else(|| Error::new("a new stage follows a ramp, and the map has none"))?;
+        let mut ends = self.zones(ZoneKind::End).filter(|&zone| self.track_of(zone).is_main());
+        if !ends.all(|end| end > last.item && self.follows_the_ramp_before(end)) {
+            return Err(Error::new(
+                "the end would stay behind: it or its group must follow the last ramp, by `offset`",
+            ));
+        }
         let number = self.next_number(ZoneKind::Stage, 1);
         let exit = self.follow(last, &parts::stage_exit(last.end.height, number));
         // Otherwise each stage would lie one group deeper than the last.
@@ -94,6 +101,12 @@ impl<'a> Change<'a> {
             self.new.insert_after(net, &parts::stage(number, parts::FIRST_RAMP, parts::StagePlace::HEADING_BACK));
         // The group's last item is its ramp.
         Ok(self.new.outline.item_after(stage) - 1)
+    }
+
+    fn follows_the_ramp_before(&self, item: usize) -> bool {
+        let outline = &self.old.outline;
+        let mut with_its_groups = std::iter::successors(Some(item), |&inner| outline.parent(inner));
+        with_its_groups.any(|item| outline.has(item, "offset") && !outline.has(item, "after"))
     }
 
     fn zones(&self, kind: ZoneKind) -> impl Iterator<Item = usize> + 'a {

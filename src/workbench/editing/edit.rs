@@ -2,12 +2,13 @@
 
 use super::adding::NewPart;
 use super::dials::Property;
-use super::splice::{Splicer, triple_text};
+use super::splice::{Splicer, quoted, triple_text};
 use super::version::Version;
 use crate::collision::{Vec3, rotation_from_angles};
 use crate::files::{Error, Result};
 use crate::game::Placement;
 use crate::map::native::{LaidRamp, Sides};
+use std::collections::BTreeSet;
 
 /// The space between an item and its copy.
 const COPY_GAP: f32 = 64.0;
@@ -180,8 +181,17 @@ impl Change<'_> {
         let copy = self.new.duplicate(item);
         let is_a_ramp = self.old.outline.kind(item) == "Ramp";
         if is_a_ramp {
-            self.new.unset(Some(copy), "name");
             self.new.unset(Some(copy), "after");
+        }
+        // What follows the original by name must not move to the copy.
+        let names = self.ramp_names_within(item);
+        for inner in self.old.items_within(item) {
+            let own_name = (self.old.outline.kind(inner) == "Ramp").then_some("name");
+            for field in own_name.into_iter().chain(["after"]) {
+                if let Some(name) = self.name_in(inner, field).filter(|name| names.contains(name)) {
+                    self.new.set(Some(copy + inner - item), field, &quoted(&format!("{name}_{copy}")));
+                }
+            }
         }
         let bounds = self.old.bounds_of(item);
         if (!is_a_ramp || self.old.placing_of(item) == Placing::Fixed) && !bounds.is_empty() {
@@ -203,16 +213,23 @@ impl Change<'_> {
             if outline.has(item, "turn") {
                 self.new.set_number(item, "turn", -self.old.number(item, "turn"));
             }
+            if let Some(before) = ramp.follows.filter(|_| outline.has(item, "yaw") && !outline.has(item, "at")) {
+                let straight_on = self.old.layout.ramps[before].end.within(self.old.layout.item_axes[item]).yaw;
+                self.new.set_number(item, "yaw", 2.0 * straight_on - self.old.number(item, "yaw"));
+            }
             self.mirror_triples(item, &["offset"]);
         } else if outline.kind(item) == "Group" && outline.value(Some(item), "mirror") == Some(true) {
             self.new.unset(Some(item), "mirror");
         } else if outline.kind(item) == "Group" {
             self.new.set(Some(item), "mirror", "true");
-        } else if outline.has(item, "planes") || outline.has(item, "items") {
-            // The order of a plane's points matters, and an entity has items of its own.
+        } else if outline.has(item, "planes") || outline.kind(item) == "Entity" {
+            // The order of a plane's points matters, and an entity has angles and items of its own.
             self.new.wrap(item, "Group(mirror: true, items: [", "])");
         } else {
             self.mirror_triples(item, &["offset", "at", "from", "to", "points", "velocity", "destination"]);
+            if outline.has(item, "yaw") {
+                self.new.set_number(item, "yaw", -self.old.number(item, "yaw"));
+            }
         }
     }
 
@@ -222,21 +239,28 @@ impl Change<'_> {
         }
     }
 
-    /// What named a deleted ramp with `after` then follows the ramp before it.
+    /// What named a deleted ramp with `after` then follows the ramp before that one.
     fn delete(&mut self, item: usize) {
-        let outline = &self.old.outline;
-        let within = self.old.items_within(item);
-        let ramps = within.clone().filter(|&inner| outline.kind(inner) == "Ramp");
-        let names: Vec<String> = ramps.filter_map(|ramp| outline.value(Some(ramp), "name")).collect();
-        for later in within.end..outline.item_count() {
-            if !outline.value(Some(later), "after").is_some_and(|name: String| names.contains(&name)) {
-                continue;
-            }
-            if outline.kind(later) != "Ramp" && !outline.has(later, "offset") {
-                self.new.set(Some(later), "offset", &triple_text(Vec3::ZERO));
-            }
-            self.new.unset(Some(later), "after");
+        let names = self.ramp_names_within(item);
+        let later = self.old.items_within(item).end..self.old.outline.item_count();
+        let followed = later.filter_map(|follower| Some((follower, self.name_in(follower, "after")?)));
+        let followers: Vec<(usize, String)> = followed.filter(|(_, name)| names.contains(name)).collect();
+        let heir = self.old.layout.ramps.iter().rfind(|ramp| ramp.item < item);
+        if let (Some(heir), Some((_, first_name))) = (heir, followers.first()) {
+            let heirs_name = self.name_in(heir.item, "name").unwrap_or_else(|| first_name.clone());
+            self.new.set(Some(heir.item), "name", &quoted(&heirs_name));
+            let others = followers.iter().filter(|(_, name)| *name != heirs_name).map(|(follower, _)| *follower);
+            self.new.replace_in_each(others, "after", &quoted(&heirs_name));
         }
         self.new.remove(item);
+    }
+
+    fn name_in(&self, item: usize, field: &str) -> Option<String> {
+        self.old.outline.value(Some(item), field)
+    }
+
+    fn ramp_names_within(&self, item: usize) -> BTreeSet<String> {
+        let ramps = self.old.items_within(item).filter(|&inner| self.old.outline.kind(inner) == "Ramp");
+        ramps.filter_map(|ramp| self.name_in(ramp, "name")).collect()
     }
 }

@@ -97,7 +97,7 @@ struct Opening {
 
 impl Opening {
     fn behind(ramp_height: f32) -> Self {
-        // Even a face that is barely steep enough is no wider than it is high.
+        // A usual face is under four fifths as wide as it is high.
         Self { half_width: (ramp_height * 0.8).round() + GATE_MARGIN, bottom: -ramp_height.round() - GATE_MARGIN }
     }
 

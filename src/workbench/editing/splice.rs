@@ -51,6 +51,12 @@ impl Splicer {
         self.set(Some(item), name, &number_text(number));
     }
 
+    /// For a field that all of these items have.
+    pub fn replace_in_each(&mut self, items: impl Iterator<Item = usize>, name: &str, value: &str) {
+        let fields = items.filter_map(|item| self.outline.field(self.outline.item(item), name));
+        self.replace(fields.map(|field| (field.value.clone(), value.to_owned())).collect());
+    }
+
     pub fn unset(&mut self, item: Option<usize>, name: &str) {
         let holder = self.outline.holder(item);
         if let Some(field) = self.outline.field(holder, name) {

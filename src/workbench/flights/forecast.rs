@@ -21,12 +21,17 @@ const LONGEST_FLIGHT: f32 = 12.0;
 const LEEWAY: f32 = 8.0;
 /// A booster on the ramp's last stretch counts towards the flight.
 const RUN_OFF: f32 = 256.0;
+/// The work grows with the product of these two.
+const MOST_RAMPS: usize = 500;
+const MOST_OBSTACLES: usize = 2000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Forecast {
     /// Each with the index of the ramp that it leaves.
     pub flights: Vec<(usize, Flight)>,
     pub marks: Vec<Mark>,
+    /// If so, it has no flights.
+    pub is_too_large: bool,
 }
 
 /// `host` is the map that the layout's ramps have been added to, if there is one. Flights end on its solids too.
@@ -40,8 +45,12 @@ pub fn forecast(layout: &Layout, parameters: &Parameters, host: Option<&Level>) 
     let obstacles = layout.volumes.iter().filter(|volume| can_change_a_flight(volume.role));
     let obstacles = obstacles.map(|volume| (volume.axes.pose.apply_to_bounds(volume.bounds), volume)).collect();
     let sky = Sky { obstacles, parameters, host };
+    let is_too_large = layout.ramps.len() > MOST_RAMPS || sky.obstacles.len() > MOST_OBSTACLES;
 
-    let mut forecast = Forecast { flights: Vec::new(), marks: marks::of_shapes(layout, parameters) };
+    let mut forecast = Forecast { flights: Vec::new(), marks: marks::of_shapes(layout, parameters), is_too_large };
+    if is_too_large {
+        return forecast;
+    }
     for pace in Pace::BOTH {
         forecast.follow_rider(pace, layout, &next_ramps, &sky);
     }
@@ -60,12 +69,14 @@ impl Forecast {
         for (index, ramp) in layout.ramps.iter().enumerate() {
             let energy = if ramp.has_own_speed { ramp.energy } else { brought[index].unwrap_or(ramp.energy) };
             let next = next_ramps[index];
-            if let Some(joined) = next.filter(|&next| layout.ramps[next].is_joined) {
-                brought[joined] = Some(energy);
-                continue;
-            }
             let from = ramp.end.ride_point();
             let speed = energy.speed_at(from.z) * share;
+            if let Some(joined) = next.filter(|&next| layout.ramps[next].is_joined) {
+                let boosted =
+                    energy.with_speed_at(from.z, (ramp.end.direction() * speed + ramp.boost).length() / share);
+                brought[joined] = Some(if ramp.boost == Vec3::ZERO { energy } else { boosted });
+                continue;
+            }
             if speed == 0.0 {
                 self.mark(pace, Flaw::TooHigh, from);
                 continue;
@@ -79,7 +90,7 @@ impl Forecast {
                     let leaving_speed = velocity.length() + gained_speed - cost;
                     brought[next] = Some(energy.with_speed_at(from.z, leaving_speed.max(0.0) / share));
                 }
-                (Ending::Fall | Ending::Wall, Some(next)) => {
+                (_, Some(next)) if !leads_on_to(&flight, &layout.ramps[next]) => {
                     let front = layout.ramps[next].start.ride_point();
                     let flaw = if passes_over(&flight, front) { Flaw::FlownOver } else { Flaw::LongGap };
                     self.mark(pace, flaw, front);
@@ -97,6 +108,11 @@ impl Forecast {
             None => self.marks.push(Mark { flaw, position, only_for: Some(pace) }),
         }
     }
+}
+
+/// A floor or a teleport is a way on, unless it is a catch under the next ramp.
+fn leads_on_to(flight: &Flight, next: &LaidRamp) -> bool {
+    matches!(flight.ending, Ending::Floor | Ending::Exit) && flight.to().z > next.start.ridge.z - next.start.height
 }
 
 fn passes_over(flight: &Flight, place: Vec3) -> bool {

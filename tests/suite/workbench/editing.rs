@@ -154,6 +154,39 @@ fn a_file_that_was_changed_elsewhere_is_never_overwritten() {
     assert_eq!(file.changed().unwrap().unwrap().text().unwrap(), "typed");
 }
 
+#[test]
+fn a_write_protected_file_stays_as_it_is_and_the_edit_is_kept_elsewhere() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.write("mine.ron", "first");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let mut file = MapFile::open(&path, Some(sandbox.path("backups/mine.ron"))).unwrap();
+    let error = file.save("second").unwrap_err().to_string();
+    assert!(error.contains("write-protected") && error.contains("mine.unsaved-1.ron"), "{error}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "first");
+    assert_eq!(std::fs::read_to_string(sandbox.path("backups/mine.unsaved-1.ron")).unwrap(), "second");
+}
+
+#[test]
+fn what_follows_a_ramp_by_name_stays_with_it_when_it_is_copied_and_goes_to_the_one_before_when_it_is_deleted() {
+    let text = map_text(
+        r#"Ramp(at: (0, 0, 0), length: 1000, height: 300), Group(items: [Ramp(name: "b", length: 500)]),
+        Ramp(at: (9000, 0, 0), length: 100, height: 300), Box(after: "b", from: (0, 0, 0), to: (1, 1, 1))"#,
+    );
+    for (edit, end) in [(Edit::Copy(1), 1500.0), (Edit::Delete(1), 1000.0)] {
+        let mut document = open(&text);
+        document.apply(&edit).unwrap();
+        assert_eq!(document.shown().layout.volumes[0].corners()[0], v(end, 0.0, 0.0), "{edit:?}");
+    }
+}
+
+#[test]
+fn a_stage_is_refused_where_the_end_would_stay_behind() {
+    let refusal = open(SHIPPED_MAPS[1].1).apply(&Edit::Add(NewPart::Stage, SPOT)).unwrap_err();
+    assert!(refusal.to_string().contains("the end would stay behind"));
+}
+
 fn random_edit(document: &mut Document, random: &mut Random) -> Edit {
     const PARTS: [NewPart; 9] = [
         NewPart::Ramp,

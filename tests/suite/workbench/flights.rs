@@ -95,3 +95,14 @@ fn a_gap_a_seam_and_a_flat_slope_are_marked_for_those_whom_they_stop() {
     assert_eq!(after("angle: 40"), [(Flaw::Walkable, None)]);
     assert_eq!(flaws_of("Ramp(at: (0, 0, 0), length: 2000, height: 300, pitch: -30)"), [(Flaw::TooHigh, None)]);
 }
+
+#[test]
+fn a_catch_under_a_gap_does_not_hide_it_and_a_booster_before_a_joint_counts() {
+    let catch = "Box(from: (0, -9000, -900), to: (9000, 9000, -800))";
+    assert_eq!(
+        flaws_of(&format!("{RUNWAY} Ramp(offset: (2000, 0, 0), length: 900), {catch}")),
+        [(Flaw::LongGap, None)]
+    );
+    let booster = "Booster(offset: (0, 0, 0), from: (0, -300, -300), to: (64, 300, 0), velocity: (500, 0, 0))";
+    assert_near(forecast_of(&format!("{RUNWAY} {booster}, Ramp(length: 900)")).flights[0].1.speed(), 1400.0, 0.1);
+}

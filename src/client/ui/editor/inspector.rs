@@ -30,7 +30,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, item: usize) -> Vec<Request
         let mut buttons = Buttons { ui, asked: &mut asked };
         buttons.add("Look", "Fly to it (Ctrl+F)", Request::LookAtSelection);
         buttons.add("Copy", "Ctrl+D", Request::Copy);
-        buttons.add("Mirror", "Swap its left and right (Ctrl+M)", Request::Mirror);
+        buttons.add(
+            "Mirror",
+            "A ramp or a group swaps its left and right. Anything else goes to the other side (Ctrl+M)",
+            Request::Mirror,
+        );
         buttons.add("Delete", "Delete", Request::Delete);
     });
     if kind == "Ramp" {
@@ -77,7 +81,7 @@ fn dial_row(ui: &mut Ui, editor: &mut Editor, version: &Version, item: usize, di
     for dial in dials {
         let mut value = dial.value;
         let least = if dial.unit == Unit::Count { 0.0 } else { -COORDINATE };
-        let decimals = if matches!(dial.unit, Unit::Seconds | Unit::Degrees) { 2 } else { 0 };
+        let decimals = if matches!(dial.unit, Unit::Seconds | Unit::Degrees) { 2 } else { 1 };
         let field = DragValue::new(&mut value).range(least..=COORDINATE).clamp_existing_to_range(false);
         let field = field.speed(dial.unit.step(editor.grid) / 4.0).update_while_editing(false);
         let field = field.custom_formatter(move |number, _| shortened(number, decimals));
@@ -85,7 +89,8 @@ fn dial_row(ui: &mut Ui, editor: &mut Editor, version: &Version, item: usize, di
         if response.dragged() || dial.unit == Unit::Count {
             value = dial.unit.snapped(value, editor.grid);
         }
-        if response.changed() && shortened(value.into(), 3) != shortened(dial.value.into(), 3) {
+        // Leaving a field reads its rounded text back, which is no change.
+        if response.changed() && shortened(value.into(), decimals) != shortened(dial.value.into(), decimals) {
             editor.propose(&Edit::Number { item, property: dial.property, value });
         }
     }

@@ -59,10 +59,13 @@ pub(super) fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui))
 pub(super) fn text_field(ui: &mut Ui, editor: &mut Editor, item: Option<usize>, name: &'static str) {
     let id = ui.id().with((item, name));
     let written: String = editor.document.shown().outline.value(item, name).unwrap_or_default();
-    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| written.clone());
+    // Text that was left when the field went out of sight is stale, and may be of another map.
+    let pass = ui.ctx().cumulative_pass_nr();
+    let kept = ui.data_mut(|data| data.remove_temp::<(u64, String)>(id)).filter(|(typed_in, _)| typed_in + 1 == pass);
+    let mut typed = kept.map_or_else(|| written.clone(), |(_, text)| text);
     let response = ui.add(TextEdit::singleline(&mut typed).id(id.with("field")).desired_width(f32::INFINITY));
     if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, typed));
+        ui.data_mut(|data| data.insert_temp(id, (pass, typed)));
     } else if typed != written {
         editor.apply(&Edit::Field { item, name, text: Some(quoted(&typed)) });
     }

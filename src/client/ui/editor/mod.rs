@@ -40,11 +40,15 @@ pub(super) fn draw(
     let Some(canvas) = Canvas::new(&mut contexts, Order::Background) else { return Ok(()) };
     let context = contexts.ctx_mut()?;
     let lens = Lens::new(&viewpoint, desk.config.fov, canvas.screen);
-    let mut asked = if context.text_edit_focused() { Vec::new() } else { requests::of_keys(context) };
+    if screen.editor_input.get() == EditorInput::Looking {
+        context.memory_mut(|memory| memory.stop_text_input());
+    }
+    let is_typing = context.text_edit_focused();
+    let mut asked = if is_typing { Vec::new() } else { requests::of_keys(context) };
 
     labels::draw_forecast(&canvas, &lens, &editor, &desk.flights);
     area(context, "viewport").order(Order::Background).fixed_pos([0.0, 0.0]).show(context, |ui| {
-        viewport.show(ui, &canvas, &lens, &mut editor);
+        viewport.show(ui, &canvas, &lens, &mut editor, is_typing);
     });
     area(context, "toolbar").fixed_pos([0.0, 0.0]).show(context, |ui| {
         framed(ui, 0, |ui| {

@@ -50,11 +50,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, desk: &Desk) -> Vec<Request
         buttons.ui.separator();
         tool_buttons(&mut buttons, desk);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            Buttons { ui, asked: &mut asked }.add(
-                "Close",
-                "Leave the editor. Every edit has been saved",
-                Request::Order(Action::CloseEditor),
-            );
+            Buttons { ui, asked: &mut asked }.add("Close", "Leave the editor", Request::Order(Action::CloseEditor));
             grid_menu(ui, &mut editor.grid);
         });
     });
@@ -121,6 +117,9 @@ fn status_lines(editor: &Editor, desk: &Desk) -> Vec<(String, Color32)> {
         (true, false) => lines.push((HELP.to_owned(), DIM)),
         (true, true) => lines.push((format!("Saved in {file}"), DIM)),
         (false, _) => lines.push((format!("Not yet saved in {file}"), GOLD)),
+    }
+    if editor.forecast.is_too_large {
+        lines.push(("This map is too large for arcs that follow a drag. Flights still shows them".to_owned(), DIM));
     }
     lines.extend(under_way("Checking", desk.findings.progress()));
     if desk.findings.list.as_ref().is_some_and(Vec::is_empty) {

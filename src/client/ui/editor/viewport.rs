@@ -40,7 +40,8 @@ struct Grip {
 }
 
 impl Viewport {
-    pub(super) fn show(&mut self, ui: &mut Ui, canvas: &Canvas, lens: &Lens, editor: &mut Editor) {
+    /// A click that ends the typing in a field selects nothing, or the field would be gone before it had taken its text.
+    pub(super) fn show(&mut self, ui: &mut Ui, canvas: &Canvas, lens: &Lens, editor: &mut Editor, is_typing: bool) {
         let response = ui.allocate_rect(canvas.screen, Sense::CLICK | Sense::DRAG);
         let grips = grips(editor, lens);
         if response.hovered() {
@@ -58,7 +59,8 @@ impl Viewport {
             self.drag = None;
         }
         let pointed_at = response.hover_pos().and_then(|pointer| grip_at(&grips, pointer));
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() && pointed_at.is_none()) {
+        let selects = response.clicked() && pointed_at.is_none() && !is_typing;
+        if selects && let Some(pointer) = response.interact_pointer_pos() {
             select_along(lens.ray_through(pointer), editor);
         }
 
