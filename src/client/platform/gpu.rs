@@ -10,7 +10,6 @@ use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::RenderDevice;
-use bevy::render::settings::{MemoryHints, WgpuSettings};
 use bevy::winit::WinitPlugin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -19,20 +18,14 @@ pub fn plugins(window: WindowPlugin) -> PluginGroupBuilder {
     // The grab of the cursor fails whenever the window manager has it, and is simply tried again.
     let log = LogPlugin { level: Level::ERROR, filter: "bevy_winit=off".into(), ..default() };
     // Pipelined rendering would show each frame one frame late.
-    DefaultPlugins.set(window).set(log).set(renderer()).disable::<PipelinedRenderingPlugin>()
-}
-
-/// A map is uploaded once, so the blocks of 256 MiB in which the GPU's memory is otherwise taken would gain nothing.
-fn renderer() -> RenderPlugin {
-    let settings = WgpuSettings { memory_hints: MemoryHints::MemoryUsage, ..default() };
-    RenderPlugin { render_creation: settings.into(), ..default() }
+    DefaultPlugins.set(window).set(log).disable::<PipelinedRenderingPlugin>()
 }
 
 /// The same with no display. A process may have any number of such apps.
 pub fn windowless_plugins(window: WindowPlugin) -> PluginGroupBuilder {
     static HAS_LOGGER: AtomicBool = AtomicBool::new(false);
     let plugins = plugins(window)
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..renderer() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<WinitPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();
     if HAS_LOGGER.swap(true, Relaxed) { plugins.disable::<LogPlugin>() } else { plugins }
