@@ -9,7 +9,7 @@ const SIZE_STEP: f32 = 32.0;
 const TURN_STEP: f32 = 15.0;
 const SHORTEST_RAMP: f32 = 640.0;
 const LOWEST_RAMP: f32 = 256.0;
-/// A ramp is at least this long for each degree that it bends, or it would be a kink.
+/// A ramp is at least this long for each degree that it bends or turns, or its pieces would leave lips.
 const LENGTH_A_DEGREE: f32 = 26.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,10 +105,11 @@ fn transfer(course: &mut Course, usual: Landing) -> String {
 
 fn spine(course: &mut Course, usual: Landing) -> Vec<String> {
     let turn = either_way(course) * TURN_STEP * (1 + course.random.below(2)) as f32;
-    let length = stepped(curve_length(course, 2.0 * turn).max(usual.length), SIZE_STEP);
     let middle_pitch = course.random.between(3.0, 7.0).round();
-    let first = Landing { turn, length, height: usual.height * 0.8, end_pitch: middle_pitch, ..usual };
     let bend = (middle_pitch - usual.end_pitch).round();
+    let shortest = (bend.abs() + turn.abs()) * LENGTH_A_DEGREE;
+    let length = stepped(curve_length(course, 2.0 * turn).max(usual.length).max(shortest), SIZE_STEP);
+    let first = Landing { turn, length, height: usual.height * 0.8, end_pitch: middle_pitch, ..usual };
     vec![first.text(course, &[]), format!("Ramp(length: {length}, turn: {}, bend: {bend})", -turn)]
 }
 
@@ -142,7 +143,8 @@ impl Landing {
     }
 
     fn text_with(&self, course: &Course, bend: f32) -> String {
-        let length = self.length.max(SHORTEST_RAMP).max(bend.abs() * LENGTH_A_DEGREE);
+        let degrees = bend.abs() + self.turn.abs();
+        let length = self.length.max(SHORTEST_RAMP).max(degrees * LENGTH_A_DEGREE);
         let sides = self.side.map_or("Both".to_owned(), |side| format!("{side:?}"));
         let mut fields = vec![
             format!("flight: {}", number_text(stepped(self.flight, 0.05))),

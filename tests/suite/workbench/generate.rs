@@ -32,7 +32,8 @@ fn a_course_of_each_tier_has_no_fault_and_the_bot_finishes_it() {
     for tier in 1..=TIERS {
         write_course(&sandbox, tier, tier.into());
         assert_eq!(sandbox.run(&["info", "course.ron", "--json"]).json()["tier"], tier);
-        assert_eq!(sandbox.run(&["check", "course.ron"]).succeeded().stdout, "no faults found\n");
+        let checked = sandbox.run(&["check", "course.ron", "--json"]).json();
+        assert_eq!(checked["findings"], serde_json::json!([]), "tier {tier}");
         sandbox.run(&["solve", "course.ron", "--work", "60", "--out", "run.replay"]).succeeded();
         sandbox.run(&["export", "course.ron", "--out", "course.vmf"]).succeeded();
     }
