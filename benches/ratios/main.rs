@@ -14,6 +14,7 @@ mod library;
 mod loading;
 mod long_ramp;
 mod physics;
+mod profile;
 mod real_maps;
 mod rides;
 mod unpacking;
@@ -98,6 +99,9 @@ fn main() {
     }
     if wanted("verify") {
         verifying::measure(folder.path());
+    }
+    if wanted("profile") {
+        profile::measure(folder.path());
     }
     if wanted("scaling") {
         physics::against_a_tenth(&load(&large), &load(&tenth));

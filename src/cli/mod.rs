@@ -20,6 +20,7 @@ mod options;
 mod output;
 #[cfg(feature = "client")]
 mod play;
+mod profile;
 mod progress;
 mod rate;
 #[cfg(feature = "client")]
@@ -79,6 +80,8 @@ enum Command {
     /// Draw a replay as fast as the GPU can, without a window, and time the frames
     #[cfg(feature = "client")]
     Timedemo(timedemo::Arguments),
+    /// Sum up your records: points, medals and what to play next
+    Profile(profile::Arguments),
     /// List each cvar's name, value, default and help
     Cvars(cvars::Arguments),
     /// Simulate a replay again, and say whether it holds
@@ -170,6 +173,7 @@ fn dispatch(command: Option<Command>, config: &ConfigOptions) -> output::Result 
         Some(Command::Screenshot(arguments)) => screenshot::run(arguments, context),
         #[cfg(feature = "client")]
         Some(Command::Timedemo(arguments)) => timedemo::run(arguments, context),
+        Some(Command::Profile(arguments)) => profile::run(arguments, &context),
         Some(Command::Cvars(arguments)) => cvars::run(arguments, context),
         Some(Command::Verify(arguments)) => verify::run(arguments, &context),
         Some(Command::Compare(arguments)) => compare::run(arguments, &context),

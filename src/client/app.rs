@@ -13,7 +13,7 @@ use super::shell::notices::{LineKind, Notices};
 use super::{editor, maps, online, orders, platform, play, render, replay, schedule, screen, sound, ui};
 use crate::files::{Error, Result};
 use crate::game::Level;
-use crate::map::{self, LoadOptions, SHIPPED_MAPS, Scenery};
+use crate::map::{self, LoadOptions, SCHOOL, Scenery};
 use crate::settings::Settings;
 use crate::store::{self, RecordStore};
 use bevy::prelude::*;
@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Launch {
     /// The settings from the command line. The player's own files are added as layers below these.
     pub settings: Settings,
-    /// The map to open. Without one, the first shipped map is opened.
+    /// The map to open. Without one, the school is.
     pub map: Option<PathBuf>,
     pub options: LoadOptions,
     /// A run to watch on the map.
@@ -89,13 +89,11 @@ impl Launch {
             notices.error(fault);
         }
 
-        // A new player is put straight into the first map. One who has finished something chooses.
-        let chooses_a_map = self.map.is_none() && RecordStore::has_any(&self.data);
-        let menu = if chooses_a_map { Menu::Open(Page::Maps) } else { Menu::Closed };
+        let menu = if self.map.is_some() { Menu::Closed } else { first_menu(&self.data) };
         let fatal_error = Arc::default();
         let first_map = OpenMap {
             fatal_error: self.map.is_some().then(|| Arc::clone(&fatal_error)),
-            map: self.map.unwrap_or_else(|| SHIPPED_MAPS[0].0.into()),
+            map: self.map.unwrap_or_else(|| SCHOOL.into()),
             zones: self.options.zones.clone(),
             replay: self.replay,
             leaves_menu_open: true,
@@ -114,6 +112,11 @@ impl Launch {
         app.world_mut().trigger(first_map);
         fatal_error
     }
+}
+
+/// A player who has finished something chooses a map. Anyone else is asked whether they have surfed before.
+fn first_menu(data: &store::DataFolder) -> Menu {
+    Menu::Open(if RecordStore::has_any(data) { Page::Maps } else { Page::Welcome })
 }
 
 /// Input, ticks, loading and records.

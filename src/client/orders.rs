@@ -3,12 +3,12 @@
 use super::editor::map_editor::opening;
 use super::editor::zone_editor::{self, ZoneEditor};
 use super::editor::{findings, flights};
-use super::maps::{choose, watch};
+use super::maps::{choose, progress, watch};
 use super::online::{room, spectate};
 use super::play::session::Session;
 use super::play::{controls, fair_play, positions, practice};
 use super::replay::viewer::{self, Viewer};
-use super::replay::{bot, ghost, review};
+use super::replay::{bot, ghost, review, school};
 use super::schedule::{BetweenTicks, FrameSet};
 use super::screen::{self, Page};
 use super::shell::commands::Order;
@@ -59,8 +59,17 @@ fn redirect_to_viewer(action: Action) -> Action {
 }
 
 fn would_lose_zones(world: &World, action: &Action) -> bool {
-    let may_leave_the_map =
-        matches!(action, Action::Map(_) | Action::NewMap(_) | Action::EditCopy | Action::Watch(Some(_)) | Action::Quit);
+    let may_leave_the_map = matches!(
+        action,
+        Action::Map(_)
+            | Action::NewMap(_)
+            | Action::EditCopy
+            | Action::NextMap
+            | Action::TodaysCourse
+            | Action::AnotherCourse(_)
+            | Action::Watch(Some(_))
+            | Action::Quit
+    );
     may_leave_the_map && world.resource::<ZoneEditor>().draft.is_some()
 }
 
@@ -80,6 +89,8 @@ fn handle(world: &mut World, action: Action) {
         Action::SavePosition => run_in_map(world, positions::save_position, ()),
         Action::LoadPosition(number) => run_in_map(world, positions::load_position, number),
         Action::StepPosition(steps) => run_in_map(world, positions::step_through_positions, steps),
+        Action::DeletePosition(number) => run_in_map(world, positions::delete_position, number),
+        Action::UndoRestart => run_in_map(world, practice::undo_restart, ()),
         Action::ClearPositions => run_in_map(world, positions::clear_positions, ()),
         Action::Rewind { seconds } => run_in_map(world, practice::rewind, seconds),
         Action::GetPos => run_in_map(world, practice::print_position, ()),
@@ -105,6 +116,14 @@ fn handle(world: &mut World, action: Action) {
         Action::EditCopy => run_in_map(world, opening::edit_a_copy, ()),
         Action::NewMap(name) => run(world, opening::new_map, name),
         Action::CloseEditor => run(world, opening::close, ()),
+        Action::NextMap => run(world, progress::open_next_map, ()),
+        Action::TodaysCourse => run(world, progress::open_todays_course, ()),
+        Action::AnotherCourse(tier) => run(world, progress::open_another_course, tier),
+        Action::DescribeMap => run_in_map(world, progress::describe_map, ()),
+        Action::Demonstrate => run_in_map(world, school::demonstrate, ()),
+        Action::HalfSpeed => run_in_map(world, school::toggle_half_speed, ()),
+        Action::OpenProfile => run(world, screen::open_page, Page::Profile),
+        Action::Graduate => run_in_map(world, screen::open_page, Page::Graduation),
         Action::OpenMaps => run(world, screen::open_page, Page::Maps),
         Action::OpenRecords => run(world, screen::open_page, Page::Records),
         Action::OpenReview => run_in_map(world, screen::open_page, Page::Review),

@@ -48,6 +48,13 @@ fn is_pending<S: FreelyMutableState>(world: &World) -> bool {
 /// A page of the menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
+    /// The first launch's question.
+    Welcome,
+    /// The end of school.
+    Graduation,
+    /// Dragging the HUD's parts, with no menu over them.
+    HudLayout,
+    Profile,
     Maps,
     Practice,
     Review,

@@ -31,6 +31,7 @@ pub struct Query {
     pub layout: Layout,
     pub only_installed: bool,
     pub only_finished: bool,
+    pub only_unfinished: bool,
     pub only_favourites: bool,
     pub order: Order,
 }
@@ -73,6 +74,7 @@ impl Query {
             && self.tier.is_none_or(|tier| map.tier == Some(tier))
             && (!self.only_installed || map.is_installed())
             && (!self.only_finished || marks.finished.contains(map.key()))
+            && !(self.only_unfinished && marks.finished.contains(map.key()))
             && (!self.only_favourites || marks.favourites.contains(map.key()))
     }
 }

@@ -5,7 +5,7 @@ use super::community::{ListedBuild, or_tell_the_player};
 use super::draft::{Draft, Wanted};
 use super::sniff::{Sniffed, sniff};
 use super::unpacked::UnpackedCopy;
-use super::{Map, SHIPPED_MAPS, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, vmf};
+use super::{Map, Scenery, ServedCourse, ServerSetup, available_maps, bsp, native, patches, quake, shipped_text, vmf};
 use crate::files::{Error, Job, Result, limits, read_bytes, read_text, suggestion};
 use crate::source::GameFolders;
 use sha2::{Digest, Sha256};
@@ -70,7 +70,7 @@ fn load_parts(map: &Path, options: &LoadOptions, wanted: Wanted) -> Result<(Map,
     let MapFile { mut draft, listed } = match &path {
         Some(path) => read_file(path, options, wanted).map_err(|error| error.in_file(path))?,
         None => {
-            let text = SHIPPED_MAPS.iter().find(|(shipped, _)| *shipped == name).map_or("", |(_, text)| text);
+            let text = shipped_text(&name).unwrap_or_default();
             read_ron(&text.replace("\r\n", "\n")).map_err(|error| error.in_file(&name))?.into()
         }
     };

@@ -43,7 +43,7 @@ pub(crate) use patches::fixes_by_map;
 pub(crate) use scenery::{Colour, Face, Lightmap, Theme, Vertex};
 pub use scenery::{Material, Prop, Scenery};
 pub use served::ServedCourse;
-pub use shipped::SHIPPED_MAPS;
+pub use shipped::{LADDER, SCHOOL, SHIPPED_MAPS, shipped_text};
 pub(crate) use timer_files::{ZoneTables, for_each_sql_row};
 pub use timer_files::{guess_zones, zones_by_map};
 pub use track::Track;

@@ -4,7 +4,7 @@ use super::positions::Positions;
 use super::{Outcome, Position, RecordKey, Recorder, Replay};
 use crate::collision::Vec3;
 use crate::files::{Error, Result};
-use crate::game::{Event, Level, Phase, Placement, Simulation, Start};
+use crate::game::{Event, Level, Phase, Placement, SavedState, Simulation, Start};
 use crate::map::{Track, ZoneKind};
 use crate::movement::{Buttons, Command, Mode};
 use crate::settings::Rules;
@@ -67,6 +67,8 @@ pub struct Attempt {
     own_starts: BTreeMap<Track, Placement>,
     positions: Positions,
     snapshots: VecDeque<Simulation>,
+    /// The game as it was when the last run in progress was given up for a start.
+    before_restart: Option<Simulation>,
     restarts: u64,
     recorded_run: Option<RunInProgress>,
     ended_run: Option<Replay>,
@@ -91,6 +93,7 @@ impl Attempt {
             own_starts: BTreeMap::new(),
             positions: Positions::default(),
             snapshots: VecDeque::new(),
+            before_restart: None,
             restarts: 0,
             recorded_run: None,
             ended_run: None,
@@ -257,6 +260,23 @@ impl Attempt {
         self.positions.add(position)
     }
 
+    pub fn delete_position(&mut self, number: Option<usize>) -> Result<Position> {
+        self.positions.delete(number)
+    }
+
+    /// The oldest first.
+    pub fn position_states(&self) -> impl ExactSizeIterator<Item = &SavedState> {
+        self.positions.states()
+    }
+
+    /// The run goes on as practice, since its clock has stood still.
+    pub fn undo_restart(&mut self) -> Result<()> {
+        self.simulation = self.before_restart.clone().ok_or_else(|| Error::new("no run has been restarted"))?;
+        self.snapshots.clear();
+        self.mark_practice(Practice::LoadedPosition);
+        Ok(())
+    }
+
     pub fn clear_positions(&mut self) {
         self.positions = Positions::default();
     }
@@ -305,7 +325,13 @@ impl Attempt {
         self.mark_practice(Practice::ChangedCvar);
         let old_at_start = self.level().rules_at_start(old);
         let new_at_start = self.level().rules_at_start(rules);
-        for simulation in self.positions.whole_games().chain(&mut self.snapshots).chain([&mut self.simulation]) {
+        for simulation in self
+            .positions
+            .whole_games()
+            .chain(&mut self.snapshots)
+            .chain(&mut self.before_restart)
+            .chain([&mut self.simulation])
+        {
             simulation.change_rules(&old_at_start, &new_at_start);
         }
     }
@@ -315,6 +341,7 @@ impl Attempt {
         self.key = RecordKey::new(&level, self.rules);
         self.simulation = self.simulation.moved_to(level, self.rules);
         self.positions.forget_whole_games();
+        self.before_restart = None;
         self.snapshots.clear();
         for (track, placement) in std::mem::take(&mut self.own_starts) {
             self.restore_own_start(track, placement);
@@ -328,6 +355,9 @@ impl Attempt {
 
     fn start_at(&mut self, track: Track, stage: u32, placement: Option<Placement>) {
         self.abandon_run();
+        if self.simulation.timer().is_running() {
+            self.before_restart = Some(self.simulation.clone());
+        }
         self.restarts += 1;
         let own_start = if stage == 1 { self.own_starts.get(&track).copied() } else { None };
         let placement = placement.or(own_start);

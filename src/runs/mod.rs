@@ -40,7 +40,9 @@ pub use recorder::Recorder;
 pub use replay::Replay;
 pub use script::Script;
 pub(crate) use script::{Inputs, OUTPUT_HEADER, TickCounter};
-pub use shipped::{PERFECT_SKILL, SHIPPED_REPLAYS, SHIPPED_RIDES, shipped_replay, shipped_run};
+pub use shipped::{
+    PERFECT_SKILL, SHIPPED_REPLAYS, SHIPPED_RIDES, school_demonstration, shipped_replay, shipped_run, shipped_times,
+};
 pub use splits::Splits;
 pub(crate) use verify::verify_with_its_own_zones_too;
 pub use verify::{Fault, Verdict, carry_over, verify};

@@ -51,6 +51,21 @@ impl Positions {
         self.selected
     }
 
+    /// By number, or else the selected one. Gives it.
+    pub fn delete(&mut self, number: Option<usize>) -> Result<Position> {
+        let number = number.unwrap_or(self.selected);
+        let deleted = number.checked_sub(1).and_then(|index| self.saved.remove(index));
+        let deleted = deleted.ok_or_else(|| Error::new(format!("there is no saved position {number}")))?;
+        if self.selected > number || self.selected > self.saved.len() {
+            self.selected -= 1;
+        }
+        Ok(deleted)
+    }
+
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &SavedState> {
+        self.saved.iter().map(|saved| &saved.state)
+    }
+
     pub fn selected_and_count(&self) -> (usize, usize) {
         (self.selected, self.saved.len())
     }

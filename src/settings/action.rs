@@ -76,7 +76,11 @@ pub enum Action {
     /// Counted from 1. Without a number, the one last saved or loaded.
     LoadPosition(Option<u32>),
     StepPosition(isize),
+    /// Counted from 1. Without a number, the one last saved or loaded.
+    DeletePosition(Option<u32>),
     ClearPositions,
+    /// Goes back to where the last restart was made from.
+    UndoRestart,
     Rewind {
         seconds: f32,
     },
@@ -111,6 +115,18 @@ pub enum Action {
     EditCopy,
     NewMap(Option<String>),
     CloseEditor,
+    /// The next of the ladder.
+    NextMap,
+    TodaysCourse,
+    /// A generated one. Without a tier, it has the open map's.
+    AnotherCourse(Option<u8>),
+    DescribeMap,
+    /// In school: shows the lesson being ridden.
+    Demonstrate,
+    HalfSpeed,
+    OpenProfile,
+    /// The page that ends school.
+    Graduate,
     OpenMaps,
     OpenRecords,
     OpenReview,

@@ -21,6 +21,8 @@ pub(super) enum Meaning {
     Game(fn(&[&str]) -> Option<Action>),
     /// Stands for other commands.
     Short(&'static str),
+    /// Another name for a cvar.
+    Cvar(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +65,11 @@ commands! {
     ["sm_setstart", "sm_ss", "sm_startpos"] "", "Restart from where you stand in the start zone" => Game(|_| Some(Action::SetStart));
     ["sm_clearstart", "sm_deletesetstart"] "", "Restart from the map's own start" => Game(|_| Some(Action::ClearStart));
     ["sm_saveloc", "sm_save", "sm_cp"] "", "Save your position, velocity, view and the map's state" => Game(|_| Some(Action::SavePosition));
-    ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(load_position);
+    ["sm_tele", "sm_loadloc", "sm_tp"] "[N]", "Load a saved position" => Game(|words| position_number(words).map(Action::LoadPosition));
     ["sm_telenext"] "", "Load the next saved position" => Game(|_| Some(Action::StepPosition(1)));
     ["sm_teleprev"] "", "Load the previous saved position" => Game(|_| Some(Action::StepPosition(-1)));
+    ["sm_deletesaveloc", "sm_deletecp"] "[N]", "Forget one saved position" => Game(|words| position_number(words).map(Action::DeletePosition));
+    ["sm_undo"] "", "Go back to where you restarted from, as practice" => Game(|_| Some(Action::UndoRestart));
     ["sm_clearsavelocs"] "", "Forget this map's saved positions" => Game(|_| Some(Action::ClearPositions));
     ["sm_rewind"] "[SECONDS]", "Go back in time, by 2 seconds unless told" => Game(rewind);
     ["noclip", "sm_noclip", "sm_nc"] "", "Fly through walls, or stop" => Game(|_| Some(Action::Noclip));
@@ -78,6 +82,13 @@ commands! {
     ["sm_bot"] "", "Race the bot, which first searches for a run if it has none" => Game(|_| Some(Action::RaceBot));
     ["sm_review", "sm_compare"] "", "Show where your last run lost time" => Game(|_| Some(Action::OpenReview));
     ["sm_maps"] "", "Open the map list" => Game(|_| Some(Action::OpenMaps));
+    ["sm_next"] "", "Open the ladder's next course" => Game(|_| Some(Action::NextMap));
+    ["sm_daily"] "", "Open today's course" => Game(|_| Some(Action::TodaysCourse));
+    ["sm_another"] "[TIER]", "Open a new generated course, of this map's tier unless told" => Game(another_course);
+    ["sm_mapinfo", "sm_mi", "sm_tier"] "", "Say the map's tier, stages and author" => Game(|_| Some(Action::DescribeMap));
+    ["sm_profile", "sm_stats"] "", "Open your points and medals" => Game(|_| Some(Action::OpenProfile));
+    ["sm_showme"] "", "In school, watch the lesson being ridden" => Game(|_| Some(Action::Demonstrate));
+    ["sm_slower"] "", "In school, play at half speed until the lesson is passed" => Game(|_| Some(Action::HalfSpeed));
     ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
     ["sm_online"] "", "Choose a server, and see who is on the map" => Game(|_| Some(Action::OpenOnline));
     ["sm_spec", "sm_spectate"] "[NAME]", "Spectate a player of the room, or the next one" => Game(|words| Some(Action::Spectate(rest(words))));
@@ -93,6 +104,9 @@ commands! {
     ["sm_backwards", "sm_bw"] "", "Restart backwards: keys work only while you face away from your motion" => Short("sm_style backwards");
     ["sm_lowgravity", "sm_lg", "sm_lowgrav"] "", "Restart in low gravity" => Short("sm_style low_gravity");
     ["sm_ghost"] "", "Show or hide the ghost" => Short("toggle cl_ghost");
+    ["sm_hide"] "", "Show or hide the other players" => Short("toggle cl_others");
+    ["sm_showzones"] "", "Show or hide the zones" => Short("toggle cl_showzones");
+    ["sm_fov"] "[DEGREES]", "Set or show the field of view" => Meaning::Cvar("fov");
     ["sm_showtriggers", "sm_st"] "", "Show or hide the map's triggers" => Short("toggle cl_showtriggers");
     ["sm_showclips"] "", "Show or hide invisible walls" => Short("toggle cl_showclips");
     ["thirdperson"] "", "Look at the player from behind" => Short("debug_thirdperson 1");
@@ -142,12 +156,19 @@ fn rest(words: &[&str]) -> Option<String> {
     if words.is_empty() { None } else { Some(words.join(" ")) }
 }
 
-fn load_position(words: &[&str]) -> Option<Action> {
-    let number = match words.first() {
-        Some(word) => Some(whole(word)?),
-        None => None,
-    };
-    Some(Action::LoadPosition(number))
+/// Nothing if it is wrong, and no number if none is given.
+fn position_number(words: &[&str]) -> Option<Option<u32>> {
+    match words.first() {
+        Some(word) => whole(word).map(Some),
+        None => Some(None),
+    }
+}
+
+fn another_course(words: &[&str]) -> Option<Action> {
+    match words.first() {
+        Some(word) => Some(Action::AnotherCourse(Some(word.parse().ok()?))),
+        None => Some(Action::AnotherCourse(None)),
+    }
 }
 
 fn coordinate(word: &str) -> Option<f32> {

@@ -50,6 +50,11 @@ impl Settings {
         effects
     }
 
+    /// Runs a config as `exec` would, whatever its path holds.
+    pub fn import(&mut self, path: &Path) -> Effects {
+        self.run_file(Layer::Console, &ConfigFile::at(path))
+    }
+
     pub(super) fn run_file(&mut self, layer: Layer, file: &ConfigFile) -> Effects {
         let mut run = Run::new(self, layer);
         if let Err(error) = run.file(file) {
@@ -187,6 +192,7 @@ impl<'a> Run<'a> {
                 Meaning::Word(word) => self.word(word, arguments).ok_or_else(misused)??,
                 Meaning::Game(action) => self.effects.actions.push(action(arguments).ok_or_else(misused)?),
                 Meaning::Short(text) => self.nested(&name, text, None)?,
+                Meaning::Cvar(cvar) => self.cvar(find_cvar(cvar)?, arguments)?,
             }
         } else if let Some(cvar) = super::all_cvars().find(|cvar| cvar.name == name) {
             self.cvar(cvar, arguments)?;
@@ -201,6 +207,7 @@ impl<'a> Run<'a> {
             let hint = suggestion(&name, known_names(self.settings).iter().map(String::as_str));
             return Err(Error::new(format!("unknown command `{name}`")).hint(hint));
         } else {
+            self.effects.note_missing_aim_setting(&name, arguments);
             self.skip(name);
         }
         Ok(())

@@ -4,6 +4,7 @@ use super::commands::known_names;
 use super::wait::Waiting;
 use super::{Action, Edit, Settings};
 use crate::files::Error;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// A mistake costs only its own command, as in Source.
@@ -16,6 +17,8 @@ pub struct Effects {
     pub errors: Vec<Error>,
     /// Commands that mean nothing here, each once.
     pub skipped: Vec<String>,
+    /// Those among them that change a player's aim in CS:S, with the values that they were given.
+    pub missing_aim_settings: BTreeMap<String, String>,
     /// The files that were read, or that would have been had they existed.
     pub files: Vec<PathBuf>,
     /// What a `wait` has left for `Settings::resume`.
@@ -25,6 +28,9 @@ pub struct Effects {
 /// The cvars that decide how far a turn key or the mouse turns or moves the player.
 const STEERING_CVARS: [&str; 7] =
     ["cl_yawspeed", "cl_anglespeedkey", "sensitivity", "m_yaw", "m_pitch", "m_side", "m_forward"];
+
+/// CS:S's cvars that change how the mouse turns the view and that this game lacks, each with its value that does nothing.
+const AIM_CVARS: [(&str, f32); 3] = [("m_customaccel", 0.0), ("m_filter", 0.0), ("m_rawinput", 1.0)];
 
 /// The first known name of which `name` could be a mistyping.
 fn likely_meant<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
@@ -49,6 +55,25 @@ impl Effects {
         let is_turn =
             |edit: &Edit| matches!(edit, Edit::Cvar(name, _) | Edit::Reset(name) if STEERING_CVARS.contains(name));
         self.actions.iter().any(is_key) || self.edits.iter().any(is_turn)
+    }
+
+    pub(super) fn note_missing_aim_setting(&mut self, name: &str, arguments: &[&str]) {
+        let Some((_, harmless)) = AIM_CVARS.iter().find(|(known, _)| *known == name) else { return };
+        match arguments.first() {
+            Some(value) if value.parse() != Ok(*harmless) => {
+                _ = self.missing_aim_settings.insert(name.into(), (*value).into())
+            }
+            _ => _ = self.missing_aim_settings.remove(name),
+        }
+    }
+
+    pub fn aim_notice(&self) -> Option<String> {
+        let settings: Vec<String> =
+            self.missing_aim_settings.iter().map(|(name, value)| format!("`{name} {value}`")).collect();
+        let settings = Some(settings.join(" and ")).filter(|settings| !settings.is_empty())?;
+        Some(format!(
+            "Your aim will feel different: Wishdir lacks {settings}. Its mouse is raw, with no acceleration or smoothing"
+        ))
     }
 
     /// One notice for all the commands that mean nothing here. Near misses come first, with what was likely meant.

@@ -47,6 +47,7 @@ preference_cvars! {
     cl_crosshaircolor_g: f32, Real(-10_000.0, 10_000.0), "255", "Green of your own crosshair colour, up to 255";
     cl_crosshaircolor_b: f32, Real(-10_000.0, 10_000.0), "255", "Blue of your own crosshair colour, up to 255";
     hud_scale: f32, Real(0.5, 2.0), "1", "Size of the HUD and menus, on top of the window's own scale";
+    hud_layout: String, Text, "", "How far each part of the HUD is moved right and down, as in speed:0,-190; the settings let you drag them";
     hud_speed: bool, Flag, "1", "Show horizontal speed, coloured by gain or loss";
     hud_timer: bool, Flag, "1", "Show the clock and the best time";
     hud_stage: bool, Flag, "1", "Show the map, track and stage";
@@ -68,6 +69,7 @@ preference_cvars! {
     name: String, Text, "", "Your name on a server; left empty, one is made from your key";
     net_server: String, Text, "", "The server that gets your bests, and on which you meet others; empty for none";
     cl_review: bool, Flag, "1", "Open the page that says where the time went after each finish";
+    cl_nojail: bool, Flag, "1", "On a map without zones, go back to the start in place of its jail";
     cl_restart_guard: f32, Real(0.0, 100_000.0), "60", "Seconds into a run after which a key that ends it must be pressed twice; 0 for never";
     cl_preset: String, Text, "", "The preset that the game plays under, such as competitive; empty for none";
     host_timescale: f32, Real(0.01, 10.0), "1", "Speed of time; anything but 1 makes the run practice";

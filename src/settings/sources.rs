@@ -185,6 +185,6 @@ impl Settings {
     fn notices(&self, effects: &Effects) -> Vec<String> {
         let file = effects.files.first().map(|path| path.display().to_string()).unwrap_or_default();
         let skipped = effects.skipped_notice(self).map(|notice| format!("{file}: {notice}"));
-        effects.output.iter().cloned().chain(skipped).collect()
+        effects.output.iter().cloned().chain(skipped).chain(effects.aim_notice()).collect()
     }
 }

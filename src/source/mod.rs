@@ -13,5 +13,5 @@ pub mod vmt;
 pub mod vtf;
 
 pub(crate) use bytes::Bytes;
-pub use search::SearchPath;
 pub(crate) use search::{GameFolders, Pack, folder};
+pub use search::{SearchPath, installed_config};

@@ -99,6 +99,11 @@ impl DataFolder {
         self.0.join("library/copies").join(path.replace('/', "-"))
     }
 
+    /// What the records come to. It can be deleted.
+    pub(super) fn bests(&self) -> PathBuf {
+        self.0.join("bests.json")
+    }
+
     pub(super) fn choices(&self) -> PathBuf {
         self.0.join("choices.json")
     }

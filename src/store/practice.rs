@@ -55,6 +55,13 @@ impl KeptPractice {
         kept.save(&path)
     }
 
+    /// Only one of several that are alike.
+    pub fn forget(&mut self, position: &SavedState) {
+        if let Some(index) = self.positions.iter().position(|kept| kept == position) {
+            self.positions.remove(index);
+        }
+    }
+
     pub fn starts(&self) -> impl Iterator<Item = (Track, Placement)> {
         let placement = |start: &OwnStart| Placement {
             origin: start.origin.into(),

@@ -192,7 +192,7 @@ fn list(folder: &Path, faults: &mut Vec<Error>) -> Vec<PathBuf> {
 }
 
 /// Nothing if the file has gone since the folder was listed.
-fn read_record(path: &Path) -> Result<Option<Record>> {
+pub(super) fn read_record(path: &Path) -> Result<Option<Record>> {
     let Some(mut record) = Record::read(path)? else { return Ok(None) };
     record.path = path.to_owned();
     let replay = path.with_extension("replay");

@@ -3,6 +3,7 @@
 //! Work is spread over every core, and gathered in a fixed order, so that the number of cores changes no result.
 
 mod check;
+pub mod coach;
 pub mod editing;
 mod export;
 mod faces;
@@ -12,6 +13,7 @@ mod inputs;
 mod navigation;
 mod plot;
 mod rate;
+mod restyle;
 mod rider;
 mod solve;
 mod steering;

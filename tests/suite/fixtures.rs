@@ -123,3 +123,18 @@ fn version_2_saved_positions_open_with_their_push_and_their_triggers() {
     simulation.step(wishdir::Command::default());
     assert_eq!(simulation.velocity()[2], 0.0);
 }
+
+#[test]
+fn a_version_1_summary_of_the_records_opens_and_stands_in_for_them() {
+    let sandbox = Sandbox::new();
+    let summary = std::fs::read(format!("{}/tests/fixtures/v3/bests.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let files =
+        serde_json::from_slice::<serde_json::Value>(&summary).unwrap()["maps"]["surf_daybreak"]["files"].as_u64();
+    sandbox.write("data/bests.json", summary);
+    // As many old files as it has counted, and a newer one. None is a record, so the time can only be the summary's.
+    (0..files.unwrap())
+        .for_each(|number| _ = sandbox.write(&format!("data/records/surf_daybreak/0{number}.replay"), ""));
+    sandbox.write("data/records/surf_daybreak/9.replay", "");
+    let profile = sandbox.run(&["profile", "--json"]).succeeded().json();
+    assert_eq!((&profile["points"], &profile["maps"][0]["medal"]), (&json!(15), &json!("bronze")));
+}

@@ -8,6 +8,7 @@ use crate::client::shell::commands::Shell;
 use crate::client::shell::notices::Notices;
 use crate::library::{Listing, Marks, Query, megabytes};
 use crate::settings::Action;
+use crate::workbench::generate::CourseName;
 use bevy::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -52,7 +53,7 @@ pub(crate) fn open_map(
     mut commands: Commands,
 ) {
     let path = Path::new(&typed);
-    if path.components().count() > 1 || path.is_file() {
+    if path.components().count() > 1 || path.is_file() || CourseName::parse(&typed).is_some() {
         search.typed_name = None;
         search.query.words.clear();
         commands.trigger(OpenMap { map: typed.into(), ..default() });

@@ -7,6 +7,7 @@ pub(crate) mod downloads;
 mod gaps;
 pub(crate) mod loading;
 pub(crate) mod picture;
+pub mod progress;
 mod reading;
 pub(crate) mod watch;
 
@@ -20,6 +21,7 @@ pub(super) fn plugin(app: &mut App) {
         downloads::plugin,
         gaps::plugin,
         loading::plugin,
+        progress::plugin,
         watch::plugin,
     ));
 }

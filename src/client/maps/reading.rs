@@ -8,6 +8,7 @@ use crate::game::Level;
 use crate::map::{self, LoadOptions, Scenery, Theme};
 use crate::settings::Settings;
 use crate::store::{DataFolder, KeptPractice, RecordStore};
+use crate::workbench::generate::CourseName;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -50,6 +51,9 @@ pub(super) struct LoadedMap {
 
 impl MapReader {
     pub fn read(mut self, job: &Job) -> Result<LoadedMap> {
+        if let Some(course) = self.map.to_str().and_then(CourseName::parse) {
+            course.store_in(&self.data.maps())?;
+        }
         let files_before = FileStamps::of([self.map.clone()]);
         let (level, scenery) = match self.loaded.take() {
             Some(loaded) => loaded,

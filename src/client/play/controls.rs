@@ -10,6 +10,8 @@ pub struct Controls {
     held: Vec<(Control, Option<Key>)>,
     /// Pressed since the last tick, so that a tap or wheel notch between two ticks reaches the next.
     tapped: Buttons,
+    /// Whether a key that loads a position is down. The player then stands frozen there.
+    pub(crate) holds_a_load_key: bool,
     /// The view of the last tick.
     view: View,
     /// What the mouse has done since, which no tick has had yet.

@@ -17,6 +17,8 @@ use std::path::Path;
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
 
+const LOADING_BINDS: [&str; 5] = ["sm_tele", "sm_loadloc", "sm_tp", "sm_telenext", "sm_teleprev"];
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Controls>()
         .init_resource::<Devices>()
@@ -91,6 +93,9 @@ fn read_devices(mut events: MessageReader<WindowEvent>, mut reader: Reader) {
     if !reader.screen.is_playing() {
         reader.release_keys();
     }
+    let loads_a_position =
+        |key: &Key| reader.shell.config.settings.bind(*key).is_some_and(|bind| LOADING_BINDS.contains(&bind));
+    reader.controls.holds_a_load_key = reader.devices.down.iter().any(loads_a_position);
 }
 
 impl Reader<'_> {
@@ -212,8 +217,10 @@ impl Reader<'_> {
             (Some("toggleconsole"), _) => self.screen.toggle_console(),
             (Some("sm_records"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => self.screen.resume(),
             (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),
-            // The review opens by itself, so it must not swallow the key with which the player goes again.
-            (Some(commands), Some(Page::Review)) if !commands.starts_with('+') && !key.is_for_pointing() => {
+            // These pages open by themselves, so they must not swallow the key with which the player goes on.
+            (Some(commands), Some(Page::Review | Page::Graduation | Page::Welcome))
+                if !commands.starts_with('+') && !key.is_for_pointing() =>
+            {
                 self.run_bind(key);
             }
             _ => {}

@@ -5,6 +5,7 @@ pub mod controls;
 pub(crate) mod fair_play;
 pub(crate) mod guard;
 mod input;
+mod jail;
 mod key_names;
 pub mod meters;
 pub(crate) mod positions;
@@ -26,6 +27,6 @@ pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Update, InAMap.run_if(resource_exists::<session::Session>));
     app.add_plugins((input::plugin, rules::plugin, tick::plugin, meters::plugin, records::plugin, camera::plugin))
         .add_plugins((guard::plugin, practice::plugin, recent::plugin, splits::plugin, waits::plugin))
-        .add_plugins(fair_play::plugin)
+        .add_plugins((fair_play::plugin, jail::plugin))
         .init_resource::<targets::Targets>();
 }

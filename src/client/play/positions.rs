@@ -77,6 +77,19 @@ pub(crate) fn step_through_positions(In(steps): In<isize>, mut player: Teleporte
     }
 }
 
+pub(crate) fn delete_position(
+    In(number): In<Option<u32>>,
+    mut session: ResMut<Session>,
+    mut notices: ResMut<Notices>,
+    file: PracticeFile,
+) {
+    match session.attempt.delete_position(number.map(|number| number as usize)) {
+        // Another copy of the game may have added to the file, so the number may not hold there.
+        Ok(Position { state, .. }) => file.update(&session, move |kept| kept.forget(&state)),
+        Err(error) => notices.show(error.to_string()),
+    }
+}
+
 pub(crate) fn clear_positions(mut session: ResMut<Session>, mut notices: ResMut<Notices>, file: PracticeFile) {
     session.attempt.clear_positions();
     file.update(&session, |kept| kept.positions.clear());

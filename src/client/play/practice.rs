@@ -66,7 +66,7 @@ impl Teleporter<'_, '_> {
         self.controls.snap(self.session.before.view);
         self.session.awaits_key = false;
         self.screen.activity.set(Activity::Surfing);
-        if self.screen.page() == Some(Page::Review) {
+        if matches!(self.screen.page(), Some(Page::Review | Page::Graduation | Page::Welcome)) {
             self.screen.resume();
         }
         self.commands.trigger(Relocated);
@@ -76,6 +76,12 @@ impl Teleporter<'_, '_> {
 pub(crate) fn restart(mut player: Teleporter) {
     if player.may_end_run() {
         player.teleport(Attempt::restart);
+    }
+}
+
+pub(crate) fn undo_restart(mut player: Teleporter) {
+    if player.may_end_run() && player.try_teleport(Attempt::undo_restart) {
+        player.session.awaits_key = true;
     }
 }
 

@@ -51,7 +51,9 @@ pub(super) fn plan_ticks(
     if controls.buttons() != Buttons::NONE {
         session.awaits_key = false;
     }
-    let is_held = session.paused || session.awaits_key;
+    // Only a run that is practice already may be frozen, so a key that failed to load stops no clock.
+    let is_frozen = controls.holds_a_load_key && session.is_practice();
+    let is_held = session.paused || session.awaits_key || is_frozen;
     let is_surfing = screen.activity.get() == Activity::Surfing;
     clock.is_running = !screen.stops_time() && !is_held && is_surfing && *map_load == MapLoad::Idle;
     game_time.set_relative_speed(config.host_timescale);

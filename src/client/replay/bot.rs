@@ -13,6 +13,7 @@ use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::{Error, Job, Result};
 use crate::game::Level;
 use crate::map::{Track, ZoneKind};
+use crate::movement::Style;
 use crate::runs::{Course, Medal, MedalTimes, PERFECT_SKILL, RecordKey, Replay, format_time, shipped_run};
 use crate::settings::Rules;
 use crate::workbench::{Skill, SolveOptions, runs_by_skill, solve};
@@ -38,7 +39,7 @@ pub(super) struct BotSet;
 #[derive(Resource, Default)]
 pub struct Bot {
     pub run: Option<Arc<GhostRun>>,
-    /// Whether `run` was made under the rules in force. A shipped one is shown under any.
+    /// Whether `run` was made under the rules in force. A shipped one is shown under any cvars, but in no other style.
     pub(crate) is_for_these_rules: bool,
     /// The player has asked to race it, and not their best.
     pub(crate) is_chosen: bool,
@@ -55,6 +56,7 @@ struct Goal {
     level: Arc<Level>,
     track: Track,
     key: RecordKey,
+    style: Style,
     /// The ghost's.
     skill: String,
     folder: crate::store::DataFolder,
@@ -106,7 +108,8 @@ impl Goal {
         }
         let own_run = run_under_these_rules(&self.skill)?;
         let is_for_these_rules = own_run.is_some();
-        let run = own_run.or_else(|| shipped_run(&self.level, self.track, &self.skill));
+        let stand_in = || shipped_run(&self.level, self.track, &self.skill).filter(|_| self.style == Style::Normal);
+        let run = own_run.or_else(stand_in);
         let run = run.map(|replay| GhostRun::of(replay, TITLE));
         Ok(Known { run, is_for_these_rules, medals: MedalTimes::of_riders(times) })
     }
@@ -136,7 +139,14 @@ fn follow_track(
         return;
     }
     let level = session.level().clone();
-    let goal = Goal { level, track, key: key.clone(), skill: skill.clone(), folder: folder.0.clone() };
+    let goal = Goal {
+        level,
+        track,
+        key: key.clone(),
+        style: config.rules.style,
+        skill: skill.clone(),
+        folder: folder.0.clone(),
+    };
     let to_read = goal.clone();
     let reading = tasks.start(move |_| to_read.known(&Vec::new()), take_known);
     *bot = Bot { goal: Some(goal), reading, ..default() };

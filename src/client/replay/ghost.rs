@@ -2,6 +2,7 @@
 
 use super::bot::{Bot, BotSet};
 use super::ghost_run::{GhostRun, open_replay};
+use super::school::is_school;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::camera::Surfer;
@@ -142,6 +143,8 @@ fn choose(
         bots_run
     } else if raced.chosen.is_some() {
         raced.chosen.clone()
+    } else if is_school(&session) {
+        None
     } else {
         RunSource::of_best(session.course(), &session, &records).or(bots_run)
     };

@@ -7,10 +7,11 @@ pub mod live_gap;
 pub(crate) mod on_screen;
 pub mod playback;
 pub mod review;
+pub mod school;
 pub mod viewer;
 
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((bot::plugin, ghost::plugin, live_gap::plugin, review::plugin, viewer::plugin));
+    app.add_plugins((bot::plugin, ghost::plugin, live_gap::plugin, review::plugin, school::plugin, viewer::plugin));
 }

@@ -3,6 +3,7 @@
 use super::ghost::{RacedGhost, RunSource};
 use super::ghost_run::GhostRun;
 use super::playback::Playback;
+use super::school::is_school;
 use crate::client::platform::tasks::{Task, Tasks};
 use crate::client::play::positions::PracticeFile;
 use crate::client::play::practice::Teleporter;
@@ -126,8 +127,9 @@ fn open_after_the_finish(
     mut orders: MessageWriter<Order>,
 ) {
     let simulation = session.simulation();
-    if simulation.events().iter().any(|event| matches!(event, Event::Finish { complete: true, .. })) {
-        let is_wanted = config.cl_review && !session.is_practice();
+    let finish = simulation.events().iter().find(|event| matches!(event, Event::Finish { .. }));
+    if let Some(&Event::Finish { complete, .. }) = finish {
+        let is_wanted = is_school(&session) || (complete && config.cl_review && !session.is_practice());
         review.opens_in = if is_wanted { Some(SECONDS_BEFORE_OPENING) } else { None };
     }
     // Some maps lead from the end straight into the next run.
@@ -138,6 +140,6 @@ fn open_after_the_finish(
     *seconds_left -= simulation.rules().movement.tick_interval;
     if *seconds_left <= 0.0 {
         review.opens_in = None;
-        orders.write(Order(Action::OpenReview));
+        orders.write(Order(if is_school(&session) { Action::Graduate } else { Action::OpenReview }));
     }
 }

@@ -14,6 +14,7 @@ use crate::client::shell::config::Config;
 use crate::movement::Command;
 use crate::settings::ViewerAction;
 use bevy::prelude::*;
+use std::ops::Range;
 use std::sync::Arc;
 
 const SPEEDS: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -42,6 +43,8 @@ pub struct Viewer {
     pub(crate) paused: bool,
     /// Whether leaving goes back to the review, from which it was opened.
     returns_to_review: bool,
+    /// On the run's clock: where it closes by itself.
+    closes_at: Option<f64>,
     is_advancing: bool,
     free_position: Vec3,
     simulating: Task,
@@ -56,6 +59,7 @@ impl Viewer {
             speed: 1.0,
             paused: false,
             returns_to_review: false,
+            closes_at: None,
             is_advancing: false,
             free_position: Vec3::ZERO,
             simulating: default(),
@@ -66,6 +70,13 @@ impl Viewer {
     pub(crate) fn from_review(run: Arc<GhostRun>, seconds: f64) -> Self {
         let mut viewer = Self { returns_to_review: true, ..Self::new(run) };
         viewer.seek(seconds);
+        viewer
+    }
+
+    /// A viewer that shows a stretch of the run's clock, and then closes.
+    pub(crate) fn of_a_part(run: Arc<GhostRun>, part: Range<f64>) -> Self {
+        let mut viewer = Self { closes_at: Some(part.end), ..Self::new(run) };
+        viewer.seek(part.start);
         viewer
     }
 
@@ -195,7 +206,7 @@ fn advance(
     time: Res<Time<Real>>,
     config: Res<Config>,
     viewpoint: Res<Viewpoint>,
-    screen: Screen,
+    mut screen: Screen,
     camera: Res<State<ViewerCamera>>,
 ) {
     /// A stall, or the load of the map, does not skip part of the replay.
@@ -207,6 +218,9 @@ fn advance(
         viewer.seek(wanted);
         // Seeking stops short only at the end of the run.
         viewer.paused = viewer.seconds < wanted;
+    }
+    if viewer.closes_at.is_some_and(|end| viewer.seconds >= end) {
+        screen.activity.set(Activity::Surfing);
     }
     let frame = viewer.frame();
     viewer.playback.seek(frame);

@@ -6,6 +6,7 @@ use crate::files::{Error, limits};
 use crate::settings::{Action, Edit, Effects, Key, Layer, Waiting};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use std::path::Path;
 use std::time::Instant;
 
 /// An action that a key, the console or a menu asked for. `orders.rs` gives it to its handler.
@@ -35,6 +36,22 @@ impl Shell<'_> {
     /// Runs a line as if typed. Its changes to preferences, binds and aliases are kept between runs, as in Source.
     pub fn type_line(&mut self, line: &str) {
         let effects = self.config.settings.run_line(line);
+        self.keep_and_carry_out(effects);
+    }
+
+    /// Takes over a player's config from CS:S.
+    pub fn import(&mut self, config: &Path) {
+        let mut effects = self.config.settings.import(config);
+        // It is read for its settings. A `quit` or a `map` in it was meant for the other game.
+        effects.actions.clear();
+        effects.waiting = None;
+        if effects.errors.is_empty() {
+            self.notices.show(format!("Imported {}", config.display()));
+        }
+        self.keep_and_carry_out(effects);
+    }
+
+    fn keep_and_carry_out(&mut self, effects: Effects) {
         for edit in &effects.edits {
             if edit.is_kept() {
                 self.keep(edit);
@@ -72,6 +89,7 @@ impl Shell<'_> {
             let mut effects = self.config.bypass_change_detection().settings.resume(waiting);
             // A loop would name the same skipped commands on every tick.
             effects.skipped.clear();
+            effects.missing_aim_settings.clear();
             self.carry_out(effects);
         }
     }
@@ -110,6 +128,9 @@ impl Shell<'_> {
         }
         if let Some(notice) = effects.skipped_notice(&self.config.settings) {
             self.notices.print(LineKind::Plain, &notice);
+        }
+        if let Some(notice) = effects.aim_notice() {
+            self.notices.explain(notice);
         }
         for error in &effects.errors {
             self.notices.error(error);

@@ -1,5 +1,6 @@
 //! The settings in force.
 
+use crate::movement::Buttons;
 use crate::settings::{Edit, Key, Layer, Preferences, Rules, Settings};
 use bevy::prelude::*;
 use std::time::Instant;
@@ -30,9 +31,19 @@ impl Config {
         overridden
     }
 
-    pub(super) fn refresh(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         self.preferences = self.settings.preferences();
         self.rules = self.settings.rules();
+    }
+
+    /// The player's own key for running forward or for a strafe, or else its command.
+    pub(crate) fn key_name(&self, button: Buttons) -> String {
+        let command = match button {
+            Buttons::LEFT => "+moveleft",
+            Buttons::RIGHT => "+moveright",
+            _ => "+forward",
+        };
+        self.key_for(command).map_or(command, Key::name).to_owned()
     }
 
     /// The first key that runs exactly `commands`.

@@ -6,6 +6,8 @@ use crate::movement::Style;
 use crate::settings::{Cvar, Layer, PRESETS, Rules, Value, all_cvars};
 use std::collections::BTreeMap;
 
+const STYLE_CVAR: &str = "sv_style";
+
 /// The presets that are a choice of rules, each with its title. The first has an empty name, and means no preset.
 pub(super) fn preset_choices() -> impl Iterator<Item = (&'static str, &'static str)> {
     let names = PRESETS.iter().map(|preset| preset.name).filter(|name| !matches!(*name, "default" | "binds"));
@@ -24,9 +26,20 @@ fn preset_title(name: &str) -> &str {
     }
 }
 
+pub(super) fn preset_explanation(name: &str) -> &'static str {
+    match name {
+        "competitive" => "The rules of a competitive surf server, for times that compare with theirs.",
+        "100tick" => "A surf server with 100 ticks a second, where strafes gain a little more.",
+        "current" => "A surf server on today's build of Counter-Strike: Source.",
+        "csgo" => "A CS:GO surf server. No recording has tested it.",
+        "stock" => "Counter-Strike: Source with no plugins: slow turns in the air, and its ramp bugs.",
+        _ => "A usual surf server, with its ramp bugs mended. The shipped maps and their medals are made for it.",
+    }
+}
+
 /// Whether a preset decides this cvar. That is so for every rule but the style, which is chosen separately.
 pub(super) fn is_movement_rule(cvar: &Cvar) -> bool {
-    cvar.is_rule() && cvar.name != "sv_style"
+    cvar.is_rule() && cvar.name != STYLE_CVAR
 }
 
 /// Whether the player has set a rule other than the style to something that their preset does not give.
@@ -79,12 +92,17 @@ pub(super) fn cvars_in_words(cvars: &BTreeMap<String, String>, ours: &BTreeMap<S
     let mut parts = Vec::new();
     for (name, value) in cvars {
         if ours.get(name) != Some(value) {
-            parts.push(format!("{name} {value}"));
+            let style = Style::ALL.into_iter().find(|style| name == STYLE_CVAR && style.name() == value);
+            parts.push(style.map_or_else(|| format!("{name} {value}"), |style| style.title().to_owned()));
         }
     }
     for name in ours.keys() {
         if !cvars.contains_key(name) {
-            parts.push(format!("the default {name}"));
+            parts.push(if name == STYLE_CVAR {
+                Style::Normal.title().to_owned()
+            } else {
+                format!("the default {name}")
+            });
         }
     }
     parts.join(", ")

@@ -68,6 +68,23 @@ impl Cause {
         }
     }
 
+    /// What to try, for a player who lost time by it.
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Even | Self::Unrecorded { .. } => "",
+            Self::Board { .. } => "Meet the ramp moving along it, and not into it.",
+            Self::Ride { .. } => "Turn smoothly, and climb no more than the next jump needs.",
+            Self::Exit { .. } => "Stay on to the end, and leave no higher than you must.",
+            Self::Strafes { .. } => "Swing gently in the air: A while you turn left, D while you turn right.",
+            Self::Line { .. } => "Watch theirs, and aim for where they land.",
+            Self::Wall { .. } => "Look ahead, and turn before it.",
+            Self::Footwork { .. } => "Hold jump, so that the floor takes no speed.",
+            Self::Entry { .. } => "Strafe and jump in the start, to leave it at the limit.",
+            Self::Pause { .. } => "Hold your keys before you arrive.",
+            Self::Retry { .. } => "Practise from here until it holds.",
+        }
+    }
+
     /// The figures, told to the player whose run is "mine".
     pub fn sentence(&self) -> String {
         match *self {

@@ -122,6 +122,11 @@ fn folders_beside(map: &Path) -> Vec<PathBuf> {
     map.parent().into_iter().chain(game).map(Path::to_owned).collect()
 }
 
+/// The settings that a CS:S which Steam has installed has saved.
+pub fn installed_config() -> Option<PathBuf> {
+    Some(installed_game()?.join("cstrike/cfg/config.cfg")).filter(|path| path.is_file())
+}
+
 fn installed_game() -> Option<PathBuf> {
     steamlocate::locate_all().ok()?.into_iter().find_map(|steam| {
         let (app, library) = steam.find_app(CSS_STEAM_ID).ok()??;

@@ -5,9 +5,11 @@
 
 mod course;
 mod figures;
+mod name;
 mod scenery;
 mod tier;
 
+pub use name::CourseName;
 pub use tier::TIERS;
 
 use super::editing::parts::{self, Heading};

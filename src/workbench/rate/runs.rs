@@ -24,5 +24,6 @@ pub fn runs_by_skill(
         let Some(run) = result.run else { continue };
         runs.push((result.skill.name, record_run(level, rules, start, &run.commands, Some(course), |_| {})));
     }
+    runs.retain(|(_, replay)| replay.header.outcome.is_some());
     if runs.is_empty() { Err(Error::new("no simulated rider finished")) } else { Ok(runs) }
 }

@@ -34,6 +34,7 @@ pub(super) use solution::record_run;
 
 use super::Job;
 use super::navigation::{Links, Stage, StageMap};
+use super::restyle::with_free_keys;
 use super::rider::{Lesson, Skill};
 use crate::collision::Vec3;
 use crate::files::{Error, Result};
@@ -145,7 +146,7 @@ pub(super) fn find_lesson_or_try(
     job: &Job,
 ) -> Result<Lesson> {
     let mut found = find(level, rules, options, &Guidance::default(), job)?;
-    let start = Simulation::starting(level.clone(), rules, found.start);
+    let start = Simulation::starting(level.clone(), with_free_keys(rules), found.start);
     let lesson = found.lesson.take().or_else(|| Lesson::of(&start, &found.best_try.commands));
     lesson.ok_or_else(|| Error::new(found.solution(level, rules, options.course).how_far_it_got()))
 }
@@ -170,6 +171,7 @@ fn find(level: &Arc<Level>, rules: Rules, options: &SolveOptions, guidance: &Gui
     /// Riders' ticks cost more than the bot's, so easing gets no more than this share of them.
     const MOST_EASING_SHARE: f64 = 0.6;
     const SEARCH_SHARE_OF_PROGRESS: f32 = 0.3;
+    let rules = with_free_keys(rules);
     let deadline = options.time_limit.map(|limit| Instant::now() + limit);
     let tick_limit = options.tick_limit.unwrap_or(u64::MAX);
     let stages = map_stages(level, rules, options.course, job)?;

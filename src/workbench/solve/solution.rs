@@ -8,6 +8,7 @@ use crate::movement::{Command, Surface};
 use crate::runs::{Course, Recorder, Replay};
 use crate::settings::Rules;
 use crate::workbench::navigation::Stage;
+use crate::workbench::restyle::restyled;
 use crate::workbench::rider::{Lesson, Skill, Trials};
 use crate::workbench::{Job, format_place};
 use std::sync::Arc;
@@ -123,7 +124,7 @@ pub fn record_run(
     let mut simulation = Simulation::starting(level.clone(), rules, start);
     let mut last_outcomes = Vec::new();
     for &command in commands {
-        last_outcomes = recorder.step(&mut simulation, command);
+        last_outcomes = recorder.step(&mut simulation, restyled(command, rules.style));
         watch(&simulation);
     }
     // A linear track's only stage is the whole track, and has no outcome of its own.

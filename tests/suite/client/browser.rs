@@ -85,7 +85,7 @@ mod desktop {
         window.wait_for(&format!("Asking to contact {}", &community.mirror.url["http://".len()..]));
         assert_eq!(community.mirror.requests(), []);
         window.xdotool("key Return");
-        window.wait_for("9 maps listed");
+        window.wait_for(&format!("{} maps listed", wishdir::map::SHIPPED_MAPS.len() + 4));
         window.xdotool("key Return");
         window.wait_for("Opened surf_pad");
         window.xdotool("keydown w");

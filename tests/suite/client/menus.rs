@@ -12,6 +12,7 @@ use std::time::Duration;
 use wishdir::Level;
 use wishdir::client::app::{self, Launch};
 use wishdir::client::play::session::Session;
+use wishdir::client::screen::{Menu, Page};
 use wishdir::map::load_with_scenery;
 
 /// The texts of the last frame, each with the part of the screen in which it shows.
@@ -109,7 +110,7 @@ fn notices_cover_nothing_of_the_map_browser() {
     let notice = game.place_of("unknown cvar").unwrap();
     let covered = game.get::<Texts>().0.iter().filter(|(_, place)| *place != notice && place.intersects(notice));
     assert_eq!(covered.collect::<Vec<_>>(), Vec::<&(String, egui::Rect)>::new());
-    assert!(game.place_of("Sources").is_some() && game.place_of("surf_basics").is_some());
+    assert!(game.place_of("Sources").is_some() && game.place_of("surf_first_steps").is_some());
 }
 
 #[test]
@@ -155,4 +156,33 @@ fn the_records_page_sends_a_player_to_the_green_zone_only_if_there_is_one() {
         game.console("sm_records");
         assert!(game.place_of(&format!("No times yet. {advice}")).is_some(), "{:?}", game.get::<Texts>().0);
     }
+}
+
+#[test]
+fn a_new_surfer_is_offered_their_config_and_the_ladder() {
+    let sandbox = yard();
+    let mut game = open_with_menus(&sandbox);
+    game.0.world_mut().resource_mut::<NextState<Menu>>().set(Menu::Open(Page::Welcome));
+    game.click("Yes, in Counter-Strike");
+    assert!(game.place_of("Choose a config").is_some() && game.place_of("Sensitivity").is_some());
+    game.click("Start the ladder");
+    game.wait_for("Opened surf_daybreak");
+}
+
+#[test]
+fn no_part_of_the_hud_is_in_the_middle_until_the_player_moves_it_there() {
+    let sandbox = yard();
+    let mut game = open_with_menus(&sandbox);
+    // Bevy's window is 1280 by 720.
+    let middle = egui::Rect::from_center_size(egui::pos2(640.0, 360.0), egui::vec2(640.0, 360.0));
+    let in_the_middle =
+        |game: &Game| game.get::<Texts>().0.iter().filter(|(_, place)| place.intersects(middle)).count();
+    game.console("+back");
+    for _ in 0..100 {
+        game.ticks(1);
+        assert_eq!(in_the_middle(&game), 0, "{:?}", game.get::<Texts>().0);
+    }
+    game.console("hud_layout speed:0,-190");
+    game.ticks(1);
+    assert!(in_the_middle(&game) > 0);
 }

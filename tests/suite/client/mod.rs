@@ -5,6 +5,7 @@ mod desktop;
 mod editor;
 mod fair_play;
 mod faults;
+mod habits;
 mod headless;
 mod input;
 mod live;
@@ -14,6 +15,7 @@ mod practice;
 mod racing;
 mod real_configs;
 mod runs;
+mod school;
 mod sound;
 mod viewer;
 

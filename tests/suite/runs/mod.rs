@@ -6,6 +6,7 @@ pub mod course;
 mod faults;
 pub mod other_games;
 mod practice;
+mod profile;
 mod ranking;
 mod records;
 mod replays;

@@ -5,7 +5,7 @@ use bevy::math::{Dir3, Ray3d};
 use wishdir::collision::{Bounds, Vec3};
 use wishdir::game::{Placement, Random};
 use wishdir::map::native::Role;
-use wishdir::map::{SHIPPED_MAPS, ZoneKind};
+use wishdir::map::{SHIPPED_MAPS, ZoneKind, shipped_text};
 use wishdir::workbench::editing::{
     Document, Edit, MapFile, NewPart, Placing, Property, Saved, Standing, parts, quoted,
 };
@@ -183,7 +183,7 @@ fn what_follows_a_ramp_by_name_stays_with_it_when_it_is_copied_and_goes_to_the_o
 
 #[test]
 fn a_stage_is_refused_where_the_end_would_stay_behind() {
-    let refusal = open(SHIPPED_MAPS[1].1).apply(&Edit::Add(NewPart::Stage, SPOT)).unwrap_err();
+    let refusal = open(shipped_text("surf_daybreak").unwrap()).apply(&Edit::Add(NewPart::Stage, SPOT)).unwrap_err();
     assert!(refusal.to_string().contains("the end would stay behind"));
 }
 

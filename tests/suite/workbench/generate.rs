@@ -2,7 +2,8 @@
 
 use crate::support::Sandbox;
 use std::collections::BTreeSet;
-use wishdir::workbench::generate::{TIERS, generate};
+use std::time::{Duration, SystemTime};
+use wishdir::workbench::generate::{CourseName, TIERS, generate};
 
 const SEEDS: u64 = 20;
 
@@ -59,4 +60,34 @@ fn a_course_that_its_author_has_changed_is_not_overwritten() {
     sandbox.run(&["generate", "--out", "course.ron"]).refused(&["course.ron", "there already"]);
     assert_eq!(std::fs::read_to_string(sandbox.path("course.ron")).unwrap(), changed);
     assert_eq!(sandbox.run(&["generate", "--tier", "7", "--out", "other.ron"]).status, Some(2));
+}
+
+#[test]
+fn a_courses_name_gives_the_course_that_it_gave_when_its_version_was_new() {
+    // If this fails, the generator has changed: raise the version in its name.rs, and store new samples.
+    for name in ["wd1_t2_20818", "wd1_t6_20818"] {
+        let sandbox = Sandbox::new();
+        CourseName::parse(name).unwrap().store_in(&sandbox.path("")).unwrap();
+        let sample = std::fs::read_to_string(format!("{}/tests/fixtures/v3/{name}.ron", env!("CARGO_MANIFEST_DIR")));
+        assert_eq!(std::fs::read_to_string(sandbox.path(&format!("{name}.ron"))).unwrap(), sample.unwrap());
+    }
+}
+
+#[test]
+fn the_course_of_the_day_changes_at_midnight_utc() {
+    const DAY: u64 = 24 * 60 * 60;
+    let course_at = |seconds| CourseName::of_the_day(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).to_string();
+    // Day 4 was a Monday.
+    assert_eq!([4 * DAY, 5 * DAY - 1, 5 * DAY].map(course_at), ["wd1_t1_4", "wd1_t1_4", "wd1_t2_5"]);
+}
+
+#[test]
+fn a_stored_course_outlives_its_generator_and_only_one_spelling_names_it() {
+    let sandbox = Sandbox::new();
+    let old = CourseName::parse("wd0_t1_7").unwrap();
+    assert!(old.store_in(&sandbox.path("")).unwrap_err().to_string().contains("generator 0"));
+    sandbox.write("wd0_t1_7.ron", "as stored");
+    old.store_in(&sandbox.path("")).unwrap();
+    assert_eq!(std::fs::read_to_string(sandbox.path("wd0_t1_7.ron")).unwrap(), "as stored");
+    assert_eq!(["wd1_t1_07", "wd1_t7_1", "wd1_t1_+7", "wd1_t1_7/..", "wd1_t1_"].map(CourseName::parse), [None; 5]);
 }

@@ -8,6 +8,7 @@ mod generate;
 mod rate;
 mod rider;
 mod route;
+mod school;
 mod solve;
 mod sweep;
 

@@ -254,3 +254,28 @@ fn the_bot_takes_a_u_turn_at_speed_and_does_not_stop_at_its_wall() {
     let slowest_in_the_turn = run.iter().filter(|row| row.number("x") > 3000.0).map(|row| row.number("speed"));
     assert!(slowest_in_the_turn.fold(f32::MAX, f32::min) > 1200.0);
 }
+
+#[test]
+fn the_bot_rides_in_each_style_with_that_styles_keys() {
+    use wishdir::Buttons;
+    let [w, a, s, d] = [Buttons::FORWARD, Buttons::LEFT, Buttons::BACK, Buttons::RIGHT];
+    let styles: [(&str, &[Buttons]); 5] = [
+        ("sideways", &[w, s]),
+        ("w_only", &[w]),
+        ("a_or_d", &[a]),
+        ("half_sideways", &[w | a, s | d]),
+        ("backwards", &[w, a, s, d, s | a, s | d]),
+    ];
+    for (style, allowed) in styles {
+        let sandbox = Sandbox::new();
+        let cvar = format!("sv_style={style}");
+        sandbox
+            .run(&["solve", "surf_daybreak", "--skill", "casual", "--work", "8", "--set", &cvar, "--out", "bot.replay"])
+            .succeeded();
+        assert_eq!(sandbox.run(&["verify", "bot.replay", "--json"]).succeeded().json()["finished"], true, "{style}");
+        for command in Replay::load(&sandbox.path("bot.replay")).unwrap().commands {
+            let keys = command.buttons & (w | a | s | d);
+            assert!(keys == Buttons::NONE || allowed.contains(&keys), "{style}: {keys:?}");
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::client::screen::{Activity, Page, Screen};
 use crate::client::shell::commands::Order;
 use crate::client::shell::notices::{LineKind, Notices};
 use crate::files::{Result, decode_text, write_atomic};
-use crate::map::{Format, SHIPPED_MAPS};
+use crate::map::{Format, shipped_text};
 use crate::settings::Action;
 use crate::workbench::editing::{Document, DropIn, MapFile, Standing, parts};
 use bevy::prelude::*;
@@ -112,7 +112,7 @@ pub(crate) fn new_map(In(name): In<Option<String>>, folder: Res<DataFolder>, sav
 /// For a map that is built in, and so has no file.
 pub(crate) fn edit_a_copy(session: Res<Session>, folder: Res<DataFolder>, saver: Res<Saver>) {
     let name = &session.level().map().name;
-    if let Some((_, text)) = SHIPPED_MAPS.iter().find(|(shipped, _)| shipped == name) {
+    if let Some(text) = shipped_text(name) {
         create(format!("{name}_copy"), decode_text(text.as_bytes()), &folder, &saver);
     }
 }

@@ -1,9 +1,12 @@
 //! The HUD. Each part has a cvar that switches it off.
 
+pub(super) mod arrange;
+mod layout;
 mod messages;
 mod motion;
 mod names;
 mod replay_splits;
+mod school;
 mod timer;
 
 use crate::client::editor::findings::Findings;
@@ -19,6 +22,7 @@ use crate::client::play::targets::Targets;
 use crate::client::render::figures::OtherSurfers;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::live_gap::LiveGap;
+use crate::client::replay::school::{School, Taught};
 use crate::client::replay::viewer::Viewer;
 use crate::client::schedule::AfterTick;
 use crate::client::screen::Screen;
@@ -32,9 +36,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Order, Rect, vec2};
-
-/// The map on which the HUD explains itself.
-const TUTORIAL: &str = "surf_basics";
+use layout::{Layout, Part};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<messages::Hint>()
@@ -62,30 +64,37 @@ impl Hud<'_, '_> {
         Canvas::new(&mut self.contexts, Order::Background)
     }
 
-    /// The speed, the keys and the strafe meters, laid out around `clock`.
-    fn motion(&self, canvas: &Canvas, clock: Rect, meters: Option<&Meters>, sync: Option<f32>) {
+    fn place_of(&self, part: Part, canvas: &Canvas) -> Rect {
+        let place = Layout::parse(&self.config.hud_layout).place_of(part, canvas);
+        let lift = if self.screen.is_watching() { VIEWER_BAR_CLEARANCE } else { 0.0 };
+        place.translate(vec2(0.0, if place.top() > canvas.screen.center().y { -lift } else { 0.0 }))
+    }
+
+    /// The speed, the keys and the strafe meters.
+    fn motion(&self, canvas: &Canvas, meters: Option<&Meters>, sync: Option<f32>, taught: Taught) {
         let config = &self.config;
-        let speed_place = motion::speed_place(canvas, &self.viewpoint);
-        if config.hud_speed {
+        let speed_place = self.place_of(Part::Speed, canvas).center();
+        if config.hud_speed && taught.speed {
             let trend = meters.map_or(0.0, |meters| meters.trend);
             motion::speed(canvas, speed_place, self.surfer.velocity, trend);
         }
         if config.hud_keys {
-            motion::keys(canvas, clock, self.surfer.buttons);
+            motion::keys(canvas, self.place_of(Part::Keys, canvas), self.surfer.buttons);
         }
-        if config.hud_strafe {
-            motion::strafe(canvas, clock, sync, meters.and_then(Meters::gain));
+        if config.hud_strafe && taught.strafing {
+            motion::strafe(canvas, self.place_of(Part::Strafe, canvas), sync, meters.and_then(Meters::gain));
         }
         if config.hud_trainer
+            && taught.racing
             && let Some(turn) = meters.and_then(|meters| meters.turn)
         {
-            motion::trainer(canvas, clock, turn);
+            motion::trainer(canvas, self.place_of(Part::Trainer, canvas), turn);
         }
         if config.hud_landing
+            && taught.landings
             && let Some(landing) = meters.and_then(|meters| meters.landing)
         {
-            let is_learning = self.session.level().map().name == TUTORIAL && !self.screen.is_watching();
-            motion::landing(canvas, speed_place, landing, is_learning && config.hud_hints);
+            motion::landing(canvas, speed_place, landing);
         }
         if config.cl_showpos > 0 {
             motion::position(canvas, &self.surfer);
@@ -101,6 +110,7 @@ pub(super) struct Banners<'w> {
     findings: Res<'w, Findings>,
     guessed_zones: Res<'w, GuessedZones>,
     hint: Res<'w, messages::Hint>,
+    school: Res<'w, School>,
 }
 
 impl Banners<'_> {
@@ -112,6 +122,10 @@ impl Banners<'_> {
             messages::banner(canvas, &caption);
         } else if session.awaits_key {
             messages::banner(canvas, &messages::how_to_go(config, self.map_editor.is_some()));
+        } else if let Some(class) = &self.school.class
+            && let Some(mistake) = class.mistake
+        {
+            school::why_they_fell(canvas, mistake, class, config);
         } else if config.hud_hints {
             match self.guessed_zones.advice(session) {
                 Some(advice) => messages::banner(canvas, &advice),
@@ -143,9 +157,9 @@ pub(super) fn prepare_letters(mut contexts: EguiContexts, mut prepared_scale: Lo
 pub(super) fn draw_replay(mut hud: Hud, viewer: Res<Viewer>) {
     let Some(canvas) = hud.canvas() else { return };
     let playback = &viewer.playback;
-    let clock = timer::clock_panel(&canvas).translate(vec2(0.0, -VIEWER_BAR_CLEARANCE));
+    let clock = hud.place_of(Part::Clock, &canvas);
     let meters = playback.moment().map(|moment| &moment.meters);
-    hud.motion(&canvas, clock, meters, playback.sync(viewer.frame()));
+    hud.motion(&canvas, meters, playback.sync(viewer.frame()), Taught::of(&hud.session));
     timer::replay_clock(&canvas, clock, &viewer);
     if hud.config.hud_splits {
         replay_splits::draw(&canvas, &playback.splits, viewer.seconds);
@@ -171,24 +185,37 @@ pub(super) fn draw_run(
     let Some(canvas) = hud.canvas() else { return };
     let config = &*hud.config;
     let session = &*hud.session;
-    let speed_place = motion::speed_place(&canvas, &hud.viewpoint);
-    hud.motion(&canvas, timer::clock_panel(&canvas), Some(&meters), meters.sync());
+    let taught = Taught::of(session);
+    let speed = hud.place_of(Part::Speed, &canvas);
+    let speed_place = speed.center();
+    hud.motion(&canvas, Some(&meters), meters.sync(), taught);
+    if let Some(class) = banners.school.class.as_ref().filter(|_| config.hud_hints) {
+        school::advice(&canvas, speed, class.coach.advice, hud.surfer.buttons, config);
+    }
     names::draw(&canvas, &others, &hud.viewpoint, config.fov);
     if config.crosshair {
         draw_crosshair(&canvas.painter, canvas.screen.center(), config);
     }
     if config.hud_timer {
-        timer::clock(&canvas, session, &records, config);
+        timer::clock(&canvas, hud.place_of(Part::Clock, &canvas), session, &records, config);
     }
     if config.hud_stage {
-        timer::map_and_stage(&canvas, session, rules_title.as_deref(), bot.progress());
+        timer::map_and_stage(
+            &canvas,
+            hud.place_of(Part::Stage, &canvas).min,
+            session,
+            rules_title.as_deref(),
+            bot.progress(),
+        );
     }
     if config.hud_splits
+        && taught.racing
         && let Some(split) = &latest_split.0
     {
-        timer::split(&canvas, split, config);
+        timer::split(&canvas, hud.place_of(Part::Split, &canvas).min, split, config);
     }
     if config.hud_splits
+        && taught.racing
         && let Some(departure) = meters.departure
     {
         let raced = targets.raced.as_ref().filter(|raced| raced.course == session.course());

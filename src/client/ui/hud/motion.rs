@@ -1,6 +1,6 @@
 //! The parts of the HUD about how the player moves.
 
-use crate::client::play::camera::{Surfer, Viewpoint};
+use crate::client::play::camera::Surfer;
 use crate::client::play::meters::{Departure, Landing, TurnRate};
 use crate::client::ui::paint::{Canvas, MARGIN};
 use crate::client::ui::phrases::percent;
@@ -14,22 +14,12 @@ use bevy_egui::egui::{Align2, FontId, Pos2, Rect, Shape, Stroke, pos2, vec2};
 const FULL_TREND: f32 = 60.0;
 /// How long a landing's cost or a start speed stays on screen.
 const SHOWN_SECONDS: f32 = 2.0;
-/// A landing that comes with an explanation stays long enough to read it.
-const EXPLAINED_SECONDS: f32 = 5.0;
 /// A landing that costs less than this share of the speed is clean.
 const CLEAN_LANDING: f32 = 0.02;
 /// One that costs less than this share is fair, and any other is hard.
 const FAIR_LANDING: f32 = 0.08;
-const SIDE_PANEL_WIDTH: f32 = 128.0;
-const PANEL_SPACING: f32 = 8.0;
 /// From the middle of the speed to what stands on either side of it.
 const BESIDE_SPEED: f32 = 60.0;
-
-/// Under the crosshair, or beside the figure that stands there in third person.
-pub(super) fn speed_place(canvas: &Canvas, viewpoint: &Viewpoint) -> Pos2 {
-    let sideways = if viewpoint.is_outside { 200.0 } else { 0.0 };
-    canvas.screen.center() + vec2(sideways, 92.0)
-}
 
 pub(super) fn speed(canvas: &Canvas, place: Pos2, velocity: Vec3, trend: f32) {
     let tint = if trend > 0.0 { GOOD } else { BAD };
@@ -38,26 +28,18 @@ pub(super) fn speed(canvas: &Canvas, place: Pos2, velocity: Vec3, trend: f32) {
     canvas.outlined(place, Align2::CENTER_CENTER, text, bold(36.0), colour);
 }
 
-/// The speed that the last landing cost. A player who is learning is also told what makes a landing hard.
-pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing, is_learning: bool) {
-    const EXPLANATION: &str = "The ramp takes the speed that points into it. Meet it at a shallow angle, moving along \
-        it, to keep more. A drop from the start always costs some.";
+/// The speed that the last landing cost.
+pub(super) fn landing(canvas: &Canvas, speed_place: Pos2, landing: Landing) {
     let share_lost = landing.cost / landing.speed_before.max(1.0);
     let (verdict, colour) = match share_lost {
         ..CLEAN_LANDING => ("clean", GOOD),
         ..FAIR_LANDING => ("fair", GOLD),
         _ => ("hard", BAD),
     };
-    let is_explained = is_learning && verdict == "hard";
-    let shown_seconds = if is_explained { EXPLAINED_SECONDS } else { SHOWN_SECONDS };
-    let canvas = canvas.fading(shown_seconds - landing.seconds_ago);
+    let canvas = canvas.fading(SHOWN_SECONDS - landing.seconds_ago);
     let text = format!("{verdict} landing −{:.0} u/s", landing.cost);
-    let under_speed = speed_place + vec2(0.0, 24.0);
-    let panel = canvas.text_panel(under_speed, Align2::CENTER_TOP, &text, bold(14.0), colour, f32::INFINITY);
-    if is_explained {
-        let beside = panel.right_top() + vec2(PANEL_SPACING, 0.0);
-        canvas.text_panel(beside, Align2::LEFT_TOP, EXPLANATION, plain(14.0), TEXT, 300.0);
-    }
+    let above_speed = speed_place - vec2(0.0, 22.0);
+    canvas.text_panel(above_speed, Align2::CENTER_BOTTOM, &text, bold(14.0), colour, f32::INFINITY);
 }
 
 /// The speed at which the player left a zone. At the run's start it is compared with the ghost's.
@@ -94,12 +76,10 @@ pub(super) fn live_gap(canvas: &Canvas, speed_place: Pos2, seconds: f64, trend: 
     }
 }
 
-/// The turn rate on a scale from none to twice the ideal, above `clock`.
-pub(super) fn trainer(canvas: &Canvas, clock: Rect, turn: TurnRate) {
+/// The turn rate on a scale from none to twice the ideal.
+pub(super) fn trainer(canvas: &Canvas, panel: Rect, turn: TurnRate) {
     /// Within this share of the ideal rate, a strafe keeps 96% of its gain.
     const NEAR_IDEAL: f32 = 0.2;
-    let above_clock = clock.center_top() - vec2(0.0, PANEL_SPACING);
-    let panel = Align2::CENTER_BOTTOM.anchor_size(above_clock, vec2(clock.width(), 40.0));
     let share = turn.actual / turn.ideal.max(f32::EPSILON);
     let (advice, colour) = match share - 1.0 {
         excess if excess < -NEAR_IDEAL => ("TURN FASTER", GOLD),
@@ -117,18 +97,17 @@ pub(super) fn trainer(canvas: &Canvas, clock: Rect, turn: TurnRate) {
     canvas.painter.rect_filled(Rect::from_center_size(needle, vec2(4.0, 12.0)), 1, TEXT);
 }
 
-/// The held keys, to the right of `clock`.
-pub(super) fn keys(canvas: &Canvas, clock: Rect, held: Buttons) {
+/// The held keys.
+pub(super) fn keys(canvas: &Canvas, place: Rect, held: Buttons) {
     const ROWS: [[(Buttons, &str); 3]; 2] = [
         [(Buttons::DUCK, "DUCK"), (Buttons::FORWARD, "W"), (Buttons::JUMP, "JUMP")],
         [(Buttons::LEFT, "A"), (Buttons::BACK, "S"), (Buttons::RIGHT, "D")],
     ];
     let spacing = vec2(4.0, 4.0);
-    let cell_size = (vec2(SIDE_PANEL_WIDTH, clock.height()) + spacing) / vec2(3.0, 2.0);
-    let first_corner = clock.right_top() + vec2(PANEL_SPACING, 0.0);
+    let cell_size = (place.size() + spacing) / vec2(3.0, 2.0);
     for (row, buttons) in ROWS.into_iter().enumerate() {
         for (column, (button, name)) in buttons.into_iter().enumerate() {
-            let corner = first_corner + cell_size * vec2(column as f32, row as f32);
+            let corner = place.min + cell_size * vec2(column as f32, row as f32);
             key_cap(canvas, Rect::from_min_size(corner, cell_size - spacing), name, held.has(button));
         }
     }
@@ -141,10 +120,8 @@ fn key_cap(canvas: &Canvas, cap: Rect, name: &str, is_held: bool) {
     canvas.text(cap.center(), Align2::CENTER_CENTER, name, bold(font_size), ink);
 }
 
-/// The sync and gain meters, to the left of `clock`.
-pub(super) fn strafe(canvas: &Canvas, clock: Rect, sync: Option<f32>, gain: Option<f32>) {
-    let right = clock.left() - PANEL_SPACING;
-    let panel = Rect::from_x_y_ranges(right - SIDE_PANEL_WIDTH..=right, clock.y_range());
+/// The sync and gain meters.
+pub(super) fn strafe(canvas: &Canvas, panel: Rect, sync: Option<f32>, gain: Option<f32>) {
     canvas.panel(panel);
     let bar_at = |y| Rect::from_min_size(panel.min + vec2(12.0, y), vec2(panel.width() - 24.0, 3.0));
     meter(canvas, bar_at(27.0), "SYNC", sync);

@@ -5,14 +5,14 @@ use crate::client::play::session::Session;
 use crate::client::play::splits::{RacedSplit, SplitBanner};
 use crate::client::replay::viewer::Viewer;
 use crate::client::shell::config::Config;
-use crate::client::ui::paint::{Canvas, MARGIN};
+use crate::client::ui::paint::Canvas;
 use crate::client::ui::phrases::{SEPARATOR, bot_is_searching};
 use crate::client::ui::theme::{ACCENT, BAD, DIM, GOLD, GOOD, TEXT, bold, gap_colour, plain};
 use crate::client::words::{clock_text, difference, in_a_sentence, track_name};
 use crate::game::{Phase, Simulation};
 use crate::map::ZoneKind;
 use crate::movement::Mode;
-use bevy_egui::egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, vec2};
 
 /// How long a split stays on screen.
 const SPLIT_SECONDS: f32 = 4.0;
@@ -42,11 +42,7 @@ impl ClockFace {
     }
 }
 
-pub(super) fn clock_panel(canvas: &Canvas) -> Rect {
-    Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center_bottom() - vec2(0.0, MARGIN), vec2(224.0, 72.0))
-}
-
-pub(super) fn clock(canvas: &Canvas, session: &Session, records: &Records, config: &Config) {
+pub(super) fn clock(canvas: &Canvas, panel: Rect, session: &Session, records: &Records, config: &Config) {
     let simulation = session.simulation();
     let has_started = !matches!(simulation.timer().phase, Phase::Idle | Phase::Waiting);
     let (state, state_colour) = run_state(session, config);
@@ -57,7 +53,7 @@ pub(super) fn clock(canvas: &Canvas, session: &Session, records: &Records, confi
         state_colour,
         detail: best_time(session, records),
     };
-    face.draw(canvas, clock_panel(canvas));
+    face.draw(canvas, panel);
 }
 
 /// A word for the state of the run, and its colour.
@@ -109,10 +105,16 @@ pub(super) fn replay_clock(canvas: &Canvas, panel: Rect, viewer: &Viewer) {
     face.draw(canvas, panel);
 }
 
-/// The top left corner: the map's name, where the player is on it, and any unusual rules or modes.
-pub(super) fn map_and_stage(canvas: &Canvas, session: &Session, rules: Option<&str>, bot_progress: Option<f32>) {
+/// The map's name, where the player is on it, and any unusual rules or modes.
+pub(super) fn map_and_stage(
+    canvas: &Canvas,
+    corner: Pos2,
+    session: &Session,
+    rules: Option<&str>,
+    bot_progress: Option<f32>,
+) {
     let name = &session.level().map().name;
-    let mut above = canvas.outlined(pos2(MARGIN, MARGIN - 4.0), Align2::LEFT_TOP, name, bold(20.0), TEXT);
+    let mut above = canvas.outlined(corner, Align2::LEFT_TOP, name, bold(20.0), TEXT);
     let lines = [(progress_line(session.simulation()), TEXT), (modes_line(session, rules, bot_progress), GOLD)];
     for (text, colour) in lines {
         if !text.is_empty() {
@@ -158,8 +160,8 @@ fn modes_line(session: &Session, rules: Option<&str>, bot_progress: Option<f32>)
     parts.join(SEPARATOR)
 }
 
-/// The panel above the crosshair that appears at a stage, a checkpoint or the finish.
-pub(super) fn split(canvas: &Canvas, banner: &SplitBanner, config: &Config) {
+/// The panel that appears at a stage or a checkpoint. That of the finish stands above the crosshair.
+pub(super) fn split(canvas: &Canvas, corner: Pos2, banner: &SplitBanner, config: &Config) {
     let shown_seconds = if banner.is_finish { FINISH_SECONDS } else { SPLIT_SECONDS };
     let digit_size = if banner.is_finish { 46.0 } else { 26.0 };
     let width = if banner.is_finish { 340.0 } else { 270.0 };
@@ -167,7 +169,12 @@ pub(super) fn split(canvas: &Canvas, banner: &SplitBanner, config: &Config) {
     let height = digit_size + 64.0 + FOOTER_LINE_HEIGHT * footer.len() as f32;
 
     let canvas = canvas.fading(shown_seconds - banner.at.elapsed().as_secs_f32());
-    let panel = Align2::CENTER_BOTTOM.anchor_size(canvas.screen.center() - vec2(0.0, 64.0), vec2(width, height));
+    let (align, at) = if banner.is_finish {
+        (Align2::CENTER_BOTTOM, canvas.screen.center() - vec2(0.0, 64.0))
+    } else {
+        (Align2::LEFT_TOP, corner)
+    };
+    let panel = align.anchor_size(at, vec2(width, height));
     canvas.panel(panel);
     let line_at = |y| panel.center_top() + vec2(0.0, y);
     let title_colour = if banner.is_best { GOLD } else { ACCENT };
@@ -201,10 +208,11 @@ fn split_footer(banner: &SplitBanner, config: &Config) -> Vec<String> {
         lines.push(format!("against {}", in_a_sentence(title)));
     }
     lines.extend_from_slice(&banner.remarks);
-    if banner.is_finish
-        && let Some(key) = config.key_for("sm_restart")
-    {
-        lines.push(format!("{key} to go again"));
+    if banner.is_finish {
+        let offers = [("sm_restart", "to go again"), ("sm_next", "for the next map")];
+        let offers =
+            offers.into_iter().filter_map(|(command, offer)| Some(format!("{} {offer}", config.key_for(command)?)));
+        lines.push(offers.collect::<Vec<_>>().join(", "));
     }
     lines
 }

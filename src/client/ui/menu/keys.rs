@@ -41,6 +41,8 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
             ("Rewind", "sm_rewind"),
             ("Slow motion", "toggle host_timescale 1 0.5 0.25"),
             ("Noclip", "noclip"),
+            ("In school: show me", "sm_showme"),
+            ("In school: half speed", "sm_slower"),
         ],
     ),
     (
@@ -48,6 +50,7 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("Console", "toggleconsole"),
             ("Maps", "sm_maps"),
+            ("The next map", "sm_next"),
             ("Chat", "messagemode"),
             ("Records", "sm_records"),
             ("Last run", "sm_review"),

@@ -9,6 +9,7 @@ mod medals;
 mod online;
 mod page_area;
 mod practice;
+mod profile;
 mod records;
 mod review;
 mod review_chart;
@@ -18,16 +19,22 @@ mod server_board;
 mod setting_rows;
 mod settings;
 pub(super) mod sidebar;
+mod welcome;
 mod zones;
 
 use crate::client::play::session::Session;
 use crate::client::screen::{Menu, Page};
+use crate::client::ui::hud::arrange;
 use crate::client::ui::overlays::draw_notices;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 pub(super) fn plugin(app: &mut App) {
     let pages = (
+        welcome::draw.run_if(is_open(Page::Welcome)),
+        profile::draw_graduation.run_if(is_open(Page::Graduation)),
+        arrange::draw.run_if(is_open(Page::HudLayout)),
+        profile::draw.run_if(is_open(Page::Profile)),
         practice::draw.run_if(is_open(Page::Practice)),
         maps::draw.run_if(is_open(Page::Maps)),
         review::draw.run_if(is_open(Page::Review)),
@@ -40,7 +47,8 @@ pub(super) fn plugin(app: &mut App) {
         findings::draw.run_if(is_open(Page::Findings)),
     );
     let pages = pages.chain().run_if(not(in_state(Menu::Closed)));
-    app.add_systems(EguiPrimaryContextPass, pages.after(sidebar::draw).after(draw_notices));
+    app.init_resource::<welcome::Welcome>()
+        .add_systems(EguiPrimaryContextPass, pages.after(sidebar::draw).after(draw_notices));
 }
 
 /// A run condition. It keeps a page that needs a map from running without one.

@@ -5,14 +5,18 @@ use crate::client::play::guard::RestartGuard;
 use crate::client::play::session::Session;
 use crate::client::replay::bot::Bot;
 use crate::client::replay::ghost::RacedGhost;
+use crate::client::replay::school::is_school;
 use crate::client::shell::commands::Shell;
 use crate::client::ui::phrases::bot_is_searching;
-use crate::client::ui::theme::{GOLD, bold};
-use crate::client::ui::widgets::{card, note, primary, scrolled, section};
+use crate::client::ui::theme::{GOLD, TEXT, bold};
+use crate::client::ui::widgets::{card, note, primary, row, scrolled, section, small};
 use crate::client::words::{clock_text, in_a_sentence, practice_reason, track_name};
+use crate::collision::Vec3;
 use crate::map::ZoneKind;
+use crate::settings::Action;
 use bevy::prelude::{Res, ResMut, Result};
 use bevy_egui::egui::{self, RichText, Ui};
+use std::ops::Range;
 
 pub(super) fn draw(
     mut page: PageArea,
@@ -24,6 +28,7 @@ pub(super) fn draw(
 ) -> Result {
     page.show(&session.level().map().name, |ui, screen| {
         let mut buttons = Buttons { shell: &shell, chosen: None };
+        let mut deleted = None;
         scrolled(ui, |ui| {
             if !session.level().map().description.is_empty() {
                 note(ui, &session.level().map().description);
@@ -38,9 +43,16 @@ pub(super) fn draw(
                     buttons.add(ui, "Back to the stage's start", "sm_back");
                 });
             });
+            if is_school(&session) {
+                ui.horizontal(|ui| {
+                    buttons.add(ui, "Show me this lesson", "sm_showme");
+                    buttons.add(ui, "Half speed for this lesson", "sm_slower");
+                });
+            }
             go_to_section(ui, &mut buttons, &session);
             ghost_section(ui, &mut buttons, &raced, &mut bot);
             practice_section(ui, &mut buttons, &session);
+            deleted = saved_positions(ui, &mut buttons, &session);
             start_position_section(ui, &mut buttons);
         });
         if let Some(commands) = buttons.chosen {
@@ -48,6 +60,9 @@ pub(super) fn draw(
             guard.confirm(&session);
             shell.type_line(&commands);
             screen.resume();
+        }
+        if deleted.is_some() {
+            shell.order(Action::DeletePosition(deleted));
         }
     })
 }
@@ -147,6 +162,39 @@ fn practice_section(ui: &mut Ui, buttons: &mut Buttons, session: &Session) {
         }
         buttons.add(ui, if session.repeats { "Stop repeating" } else { "Repeat the stage" }, "sm_repeat");
     });
+}
+
+/// Gives the number of the one that the player deletes.
+fn saved_positions(ui: &mut Ui, buttons: &mut Buttons, session: &Session) -> Option<u32> {
+    const LIST_HEIGHT: f32 = 200.0;
+    let (selected, count) = session.attempt.saved_positions();
+    if count == 0 {
+        return None;
+    }
+    section(ui, "Saved positions");
+    let mut deleted = None;
+    let list = egui::ScrollArea::vertical().id_salt("positions").max_height(LIST_HEIGHT);
+    let rows = |ui: &mut Ui, in_view: Range<usize>| {
+        for (index, state) in session.attempt.position_states().enumerate().skip(in_view.start).take(in_view.len()) {
+            let number = index + 1;
+            let speed = Vec3::from(state.velocity).truncate().length();
+            let clock = state
+                .run_seconds
+                .map_or("before the start".to_owned(), |seconds| format!("at {}", clock_text(seconds)));
+            let text =
+                format!("{number}.  {}, stage {}, {clock}, {speed:.0} u/s", track_name(state.track), state.stage);
+            row(ui, RichText::new(text).color(if number == selected { GOLD } else { TEXT }), |ui| {
+                if small(ui, "Delete").clicked() {
+                    deleted = Some(number as u32);
+                }
+                if small(ui, "Load").clicked() {
+                    buttons.chosen = Some(format!("sm_tele {number}"));
+                }
+            });
+        }
+    };
+    card(ui, |ui| list.show_rows(ui, ui.spacing().interact_size.y, count, rows));
+    deleted
 }
 
 fn start_position_section(ui: &mut Ui, buttons: &mut Buttons) {

@@ -4,6 +4,7 @@ use super::medals::medal_row;
 use super::page_area::PageArea;
 use super::review_chart::{chart, rank_disc};
 use super::rivals::{bot_run, chosen_ghost};
+use crate::client::maps::progress::Progress;
 use crate::client::play::records::{Records, YOUR_BEST};
 use crate::client::play::session::Session;
 use crate::client::play::targets::Targets;
@@ -41,6 +42,7 @@ pub(super) fn draw(
     targets: Res<Targets>,
     bot: Res<Bot>,
     raced: Res<RacedGhost>,
+    progress: Res<Progress>,
     mut commands: Commands,
 ) -> Result {
     page.show("Where the time went", |ui, screen| {
@@ -62,6 +64,9 @@ pub(super) fn draw(
                     && bot_run(&bot, mine.ghost.course).is_some()
                 {
                     medal_row(ui, medals, mine.ghost.seconds);
+                }
+                if mine.ghost.seconds.is_some() {
+                    onward_buttons(ui, &progress, &session, &mut chosen);
                 }
             });
             match against {
@@ -93,6 +98,17 @@ pub(super) fn draw(
             None => {}
         }
     })
+}
+
+fn onward_buttons(ui: &mut Ui, progress: &Progress, session: &Session, chosen: &mut Option<Choice>) {
+    ui.horizontal(|ui| {
+        if ui.button(format!("Next map: {}", progress.next_map(Some(session)))).clicked() {
+            *chosen = Some(Choice::Order(Action::NextMap));
+        }
+        if ui.button("Another like this").on_hover_text("A new generated course of this map's tier").clicked() {
+            *chosen = Some(Choice::Order(Action::AnotherCourse(None)));
+        }
+    });
 }
 
 /// A button for the player's best, unless that is the run under review.
@@ -220,5 +236,6 @@ fn section_row(
             }
         });
     });
-    note(ui, section.cause.sentence());
+    let remedy = if section.lost > 0.0 { section.cause.remedy() } else { "" };
+    note(ui, format!("{} {remedy}", section.cause.sentence()));
 }

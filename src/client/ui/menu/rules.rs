@@ -2,7 +2,7 @@
 
 use super::setting_rows::{cvar_row, set_cvar};
 use crate::client::shell::commands::Shell;
-use crate::client::ui::rule_names::{is_movement_rule, preset_choices, preset_in_force};
+use crate::client::ui::rule_names::{is_movement_rule, preset_choices, preset_explanation, preset_in_force};
 use crate::client::ui::widgets::{card, choice, folded, note, section};
 use crate::movement::Style;
 use crate::settings::{Edit, all_cvars};
@@ -19,6 +19,9 @@ pub(super) fn preset_and_style(ui: &mut Ui, shell: &mut Shell) {
                 }
             }
         });
+        if let Some(name) = &in_force {
+            note(ui, preset_explanation(name));
+        }
         ui.horizontal_wrapped(|ui| {
             for style in Style::ALL {
                 if choice(ui, style.title(), shell.config.rules.style == style) {
@@ -26,7 +29,7 @@ pub(super) fn preset_and_style(ui: &mut Ui, shell: &mut Shell) {
                 }
             }
         });
-        let warning = if in_force.is_none() { " Some cvars differ from the preset's: see Advanced." } else { "" };
+        let warning = if in_force.is_none() { " Some rules differ from the preset's: see Advanced." } else { "" };
         note(ui, format!("The preset and style are kept, and each has records of its own.{warning}"));
     });
 }
@@ -41,7 +44,7 @@ fn choose_preset(shell: &mut Shell, name: &str) {
 
 pub(super) fn advanced(ui: &mut Ui, shell: &mut Shell) {
     folded(ui, "Advanced", |ui| {
-        note(ui, "Single movement cvars last until you quit. Each set of values has records of its own.");
+        note(ui, "Single rules last until you quit. Each set of values has records of its own.");
         card(ui, |ui| {
             for cvar in all_cvars().filter(|cvar| cvar.is_rule()) {
                 cvar_row(ui, shell, cvar.name, cvar.name, None);

@@ -5,6 +5,7 @@ use super::page_area::PageArea;
 use super::rules::{advanced, preset_and_style};
 use super::setting_rows::{cvar_row, set_cvar};
 use crate::client::platform::tasks::Tasks;
+use crate::client::screen::{Page, Screen};
 use crate::client::shell::commands::Shell;
 use crate::client::ui::crosshair::{crosshair_colour, draw_crosshair};
 use crate::client::ui::theme::CORNER;
@@ -23,9 +24,10 @@ enum Row {
     Special(fn(&mut Ui, &mut Shell)),
     Resolution,
     GameFolder,
+    HudLayout,
 }
 
-use Row::{GameFolder, Plain, Resolution, Slider, Special};
+use Row::{GameFolder, HudLayout, Plain, Resolution, Slider, Special};
 
 const GROUPS: &[(&str, &[Row])] = &[
     (
@@ -72,6 +74,7 @@ const GROUPS: &[(&str, &[Row])] = &[
     (
         "HUD",
         &[
+            HudLayout,
             Plain("hud_speed", "Speed"),
             Plain("hud_timer", "Clock"),
             Plain("hud_stage", "Map and stage"),
@@ -94,6 +97,7 @@ const GROUPS: &[(&str, &[Row])] = &[
             Plain("cl_ghost_line", "The ghost's line"),
             Plain("cl_bot_skill", "The bot's skill"),
             Plain("cl_medals", "Work out medals on new maps"),
+            Plain("cl_nojail", "Skip the jail on maps without zones"),
             Plain("cl_review", "Show where the time went after each finish"),
             Slider("cl_restart_guard", "Ask twice before ending a run of this many seconds", 0.0..=300.0),
         ],
@@ -121,7 +125,7 @@ pub(super) fn draw(
     mut game_folder: Local<GameFolderRow>,
 ) -> Result {
     let largest_monitor = monitors.iter().map(|monitor| (monitor.physical_width, monitor.physical_height)).max();
-    page.show("Settings", |ui, _| {
+    page.show("Settings", |ui, screen| {
         scrolled(ui, |ui| {
             preset_and_style(ui, &mut shell);
             for (title, rows) in GROUPS {
@@ -133,6 +137,7 @@ pub(super) fn draw(
                             Slider(cvar, label, range) => cvar_row(ui, &mut shell, cvar, label, Some(range.clone())),
                             Special(draw) => draw(ui, &mut shell),
                             Resolution => resolution(ui, &mut shell, largest_monitor),
+                            HudLayout => hud_layout(ui, screen),
                             GameFolder => game_folder.show(ui, &mut shell, &tasks),
                         }
                     }
@@ -141,6 +146,14 @@ pub(super) fn draw(
             advanced(ui, &mut shell);
         });
     })
+}
+
+fn hud_layout(ui: &mut Ui, screen: &mut Screen) {
+    row(ui, "Where each part is", |ui| {
+        if ui.button("Arrange").clicked() {
+            screen.open(Page::HudLayout);
+        }
+    });
 }
 
 fn inverted_mouse(ui: &mut Ui, shell: &mut Shell) {

@@ -21,6 +21,7 @@ const PAGES: &[ListedPage] = &[
     ListedPage { page: Page::Practice, name: "This run", needs_map: true },
     ListedPage { page: Page::Review, name: "Last run", needs_map: true },
     ListedPage { page: Page::Maps, name: "Maps", needs_map: false },
+    ListedPage { page: Page::Profile, name: "Profile", needs_map: false },
     ListedPage { page: Page::Records, name: "Records", needs_map: true },
     ListedPage { page: Page::Online, name: "Online", needs_map: false },
     ListedPage { page: Page::Settings, name: "Settings", needs_map: false },
@@ -31,7 +32,9 @@ const PAGES: &[ListedPage] = &[
 ];
 
 pub(super) fn can_open(page: Page, has_map: bool) -> bool {
-    has_map || PAGES.iter().any(|listed| listed.page == page && !listed.needs_map)
+    has_map
+        || matches!(page, Page::Welcome | Page::HudLayout)
+        || PAGES.iter().any(|listed| listed.page == page && !listed.needs_map)
 }
 
 pub(crate) fn draw(
@@ -40,17 +43,24 @@ pub(crate) fn draw(
     session: Option<Res<Session>>,
     mut orders: MessageWriter<Order>,
 ) -> Result {
-    let Some(open_page) = screen.page() else { return Ok(()) };
+    let Some(open_page) = screen.page().filter(|&page| page != Page::HudLayout) else { return Ok(()) };
     let has_map = session.is_some();
     let context = contexts.ctx_mut()?;
     backdrop(context);
-    area(context, "sidebar").fixed_pos([0.0, 116.0]).constrain(false).show(context, |ui| {
+    // The first question has the screen to itself.
+    if open_page == Page::Welcome {
+        return Ok(());
+    }
+    area(context, "sidebar").fixed_pos([0.0, 104.0]).constrain(false).show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if has_map && entry(ui, "Resume", false) {
             screen.resume();
         }
         ui.add_space(16.0);
         for listed in PAGES {
+            if listed.page == Page::Editor {
+                heading(ui, "For map authors");
+            }
             if can_open(listed.page, has_map) && entry(ui, listed.name, listed.page == open_page) {
                 screen.open(listed.page);
             }
@@ -85,9 +95,20 @@ fn logo(painter: &egui::Painter) {
     painter.text(pos2(80.0, 56.0), Align2::LEFT_CENTER, "WISHDIR", bold(31.0), TEXT);
 }
 
+fn heading(ui: &mut Ui, title: &str) {
+    let (rect, _) = ui.allocate_exact_size(vec2(SIDEBAR_WIDTH, 38.0), Sense::hover());
+    ui.painter().text(
+        rect.left_bottom() + vec2(32.0, -4.0),
+        Align2::LEFT_BOTTOM,
+        title.to_uppercase(),
+        bold(12.0),
+        ACCENT,
+    );
+}
+
 /// One line of the list. Gives whether it was clicked.
 fn entry(ui: &mut Ui, name: &str, is_open: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(SIDEBAR_WIDTH, 44.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(SIDEBAR_WIDTH, 38.0), Sense::click());
     let is_lit = is_open || response.hovered() || response.has_focus();
     if is_lit {
         let opacity = if is_open { 0.2 } else { 0.1 };

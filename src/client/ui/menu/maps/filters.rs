@@ -16,6 +16,7 @@ pub(super) fn draw(ui: &mut Ui, query: &mut Query) {
         drop_down(ui, "order", &mut query.order, ORDERS.into());
         ui.toggle_value(&mut query.only_installed, "Installed");
         ui.toggle_value(&mut query.only_finished, "Finished");
+        ui.toggle_value(&mut query.only_unfinished, "Unfinished");
         ui.toggle_value(&mut query.only_favourites, "Favourites");
     });
 }

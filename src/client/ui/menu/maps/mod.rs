@@ -1,6 +1,7 @@
 //! The map browser. Only the rows in view are drawn, and the search runs only when something has changed.
 
 mod filters;
+pub(super) mod guide;
 mod row;
 mod sources;
 mod thumbnail;
@@ -10,6 +11,7 @@ use crate::client::maps::catalogue::Catalogue;
 use crate::client::maps::choices::PlayerChoices;
 use crate::client::maps::choose::MapSearch;
 use crate::client::maps::downloads::{Downloads, Request};
+use crate::client::maps::progress::Progress;
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::Tasks;
 use crate::client::shell::commands::Shell;
@@ -52,6 +54,7 @@ pub(super) struct Browser<'w, 's> {
     search: ResMut<'w, MapSearch>,
     downloads: ResMut<'w, Downloads>,
     catalogue: Res<'w, Catalogue>,
+    progress: Res<'w, Progress>,
     tasks: Res<'w, Tasks>,
     folder: Res<'w, DataFolder>,
     state: Local<'s, BrowserState>,
@@ -71,6 +74,9 @@ impl Browser<'_, '_> {
         filters::draw(ui, &mut self.search.query);
         if self.state.has_sources_open {
             sources::panel(ui, &mut self.downloads, &mut self.shell, &self.folder, &mut self.state.typed_download_url);
+        }
+        if self.search.query == Query::default() {
+            guide::draw(ui, &self.progress, &mut self.shell, &mut self.search.query.words);
         }
         let is_asking = has_keyboard && sources::question(ui, &mut self.downloads);
         let lacks_lists = self.has_catalogue() && self.catalogue.index.is_none();
@@ -182,6 +188,7 @@ impl Browser<'_, '_> {
                     is_favourite: self.choices.get().favourites.contains(map.key()),
                     is_finished: self.catalogue.times.finished.contains(map.key()),
                     best: self.catalogue.times.bests.get(map.key()).copied(),
+                    medal: self.progress.profile.of_map(&map.name).and_then(|finished| finished.medal),
                     download: transfer.and_then(|transfer| transfer.task.progress()),
                 };
                 if let Some(click) = row.show(ui, |painter, rect| pictures.draw(painter, rect, map, &self.folder)) {

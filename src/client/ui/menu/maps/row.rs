@@ -1,9 +1,10 @@
 //! One map's row in the list.
 
 use crate::client::ui::phrases::{SEPARATOR, percent};
-use crate::client::ui::theme::{ACCENT, CARD, CORNER, DIM, GOLD, RAISED, TEXT, bold, plain};
+use crate::client::ui::theme::{ACCENT, CARD, CORNER, DIM, GOLD, RAISED, TEXT, bold, medal_colour, plain};
 use crate::client::words::clock_text;
 use crate::library::{Listing, Origin, megabytes};
+use crate::runs::Medal;
 use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{Align2, Color32, Id, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
@@ -21,6 +22,7 @@ pub(super) struct Row<'a> {
     pub is_finished: bool,
     /// The best time, under the rules that the map was last played with.
     pub best: Option<f64>,
+    pub medal: Option<Medal>,
     /// The share that has come, while it is being downloaded.
     pub download: Option<f32>,
 }
@@ -41,8 +43,13 @@ impl Row<'_> {
         let edge = Stroke::new(1.0, if self.is_selected { ACCENT } else { CARD });
         ui.painter().rect(rect, CORNER, fill, edge, StrokeKind::Inside);
         let inner = rect.shrink(INSET);
-        draw_picture(ui.painter(), inner.with_max_x(inner.left() + PICTURE_WIDTH));
-        self.describe(ui.painter(), inner.with_min_x(inner.left() + PICTURE_WIDTH + 2.0 * INSET));
+        // Only a map that is installed can have a picture.
+        let picture_width = if self.map.is_installed() { PICTURE_WIDTH + INSET } else { 0.0 };
+        if self.map.is_installed() {
+            draw_picture(ui.painter(), inner.with_max_x(inner.left() + PICTURE_WIDTH));
+        }
+        self.describe(ui.painter(), inner.with_min_x(inner.left() + picture_width + INSET));
+        let response = response.on_hover_ui_at_pointer(|ui| _ = ui.label(details(self.map)));
 
         let mut click = if response.clicked() { Some(Click::Open) } else { None };
         let star_area = rect.with_min_x(rect.right() - STAR_WIDTH);
@@ -84,8 +91,9 @@ impl Row<'_> {
             let size = self.map.download_bytes.map(megabytes).unwrap_or_default();
             painter.text(right, Align2::RIGHT_CENTER, format!("Get  {size}"), plain(15.0), TEXT);
         } else if let Some(best) = self.best {
-            painter.text(right - vec2(0.0, 12.0), Align2::RIGHT_BOTTOM, "BEST", bold(11.0), DIM);
-            painter.text(right, Align2::RIGHT_CENTER, clock_text(best), bold(21.0), GOLD);
+            let (word, colour) = self.medal.map_or(("Best", TEXT), |medal| (medal.name(), medal_colour(medal)));
+            painter.text(right - vec2(0.0, 12.0), Align2::RIGHT_BOTTOM, word.to_uppercase(), bold(11.0), colour);
+            painter.text(right, Align2::RIGHT_CENTER, clock_text(best), bold(21.0), colour);
         } else if self.is_finished {
             painter.text(right, Align2::RIGHT_CENTER, "Finished before", plain(14.0), DIM);
         } else if self.map.has_zones {
@@ -129,7 +137,7 @@ fn tier_and_layout(map: &Listing) -> String {
     parts.join(SEPARATOR)
 }
 
-/// Who made it, and where it and its zones came from.
+/// What it is, and who made it.
 fn credit(map: &Listing) -> String {
     let mut parts = Vec::new();
     if let Some(summary) = &map.summary
@@ -140,6 +148,12 @@ fn credit(map: &Listing) -> String {
     if let Some(author) = &map.author {
         parts.push(format!("by {author}"));
     }
+    parts.join(SEPARATOR)
+}
+
+/// Where it and its zones come from.
+fn details(map: &Listing) -> String {
+    let mut parts = Vec::new();
     match &map.origin {
         Origin::BuiltIn => parts.push("built in".to_owned()),
         Origin::Downloaded(host) => {
@@ -149,7 +163,7 @@ fn credit(map: &Listing) -> String {
             parts.push(format!("from {host}"));
         }
         Origin::OwnFile(path) => parts.push(path.display().to_string()),
-        Origin::NotInstalled => {}
+        Origin::NotInstalled => parts.push("not installed".to_owned()),
     }
     if let Some(publisher) = &map.zones_from {
         parts.push(format!("zones: {publisher}"));

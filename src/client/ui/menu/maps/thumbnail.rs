@@ -11,7 +11,6 @@ use std::path::Path;
 
 /// Past this many, the pictures are read again as they come into view.
 const MOST_KEPT: usize = 256;
-const NOT_INSTALLED_OPACITY: f32 = 0.12;
 
 /// The pictures that have been on screen. A map without one has an entry too, so that it is looked for once.
 #[derive(Default)]
@@ -24,7 +23,7 @@ pub(super) struct Pictures {
 impl Pictures {
     pub fn draw(&mut self, painter: &Painter, rect: Rect, map: &Listing, data: &DataFolder) {
         self.take_what_was_read();
-        if map.is_installed() && !self.by_name.contains_key(&map.name) && self.reading.is_none() {
+        if !self.by_name.contains_key(&map.name) && self.reading.is_none() {
             let context = painter.ctx().clone();
             let path = data.map_picture(&map.name);
             let task = IoTaskPool::get().spawn(async move { read_picture(&context, &path) });
@@ -34,11 +33,7 @@ impl Pictures {
             let whole_texture = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
             painter.image(texture.id(), rect, whole_texture, Color32::WHITE);
         } else {
-            let mut painter = painter.clone();
-            if !map.is_installed() {
-                painter.multiply_opacity(NOT_INSTALLED_OPACITY);
-            }
-            drawing(&painter, rect, map.summary.as_ref());
+            drawing(painter, rect, map.summary.as_ref());
         }
     }
 
