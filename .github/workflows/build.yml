@@ -23,10 +23,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: linux, os: ubuntu-22.04 }
+          # The container sets the oldest glibc that the archive runs on.
+          - { name: linux, os: ubuntu-latest, container: "rust:1.95-bookworm" }
           - { name: macos, os: macos-latest }
-          - { name: windows, os: ubuntu-22.04, argument: windows }
+          - { name: windows, os: ubuntu-latest, argument: windows }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
@@ -44,7 +46,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: linux, os: ubuntu-22.04, unpack: tar -xzf }
+          - { name: linux, os: ubuntu-latest, unpack: tar -xzf }
           - { name: macos, os: macos-latest, unpack: tar -xzf }
           - { name: windows, os: windows-latest, unpack: unzip -q }
     runs-on: ${{ matrix.os }}
@@ -56,12 +58,17 @@ jobs:
         with:
           name: ${{ matrix.name }}
       - if: matrix.name == 'linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq libasound2 libwayland-client0
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq libasound2t64 libwayland-client0
       - run: ${{ matrix.unpack }} wishdir-*
       - name: Verify the shipped replays on this platform
         run: |
           cd wishdir-*/
           for replay in maps/replays/*.replay; do ./wishdir verify "$replay"; done
+      - name: The server needs no library of the desktop
+        if: matrix.name == 'linux'
+        run: |
+          libraries=$(ldd wishdir-*/wishdir-server)
+          ! grep -E 'asound|wayland|xkb' <<<"$libraries"
 
   publish:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -3,6 +3,12 @@
 mod client;
 pub mod protocol;
 mod server;
+pub(crate) mod words;
 
-pub use client::{Delivery, Identity, Outbox, Player, Remote, RemoteError, RoomEvent, RoomLink, Roster, Sighting};
-pub(crate) use server::{Moderation, ServeOptions, back_up, moderate, serve};
+pub use client::{
+    Delivery, FoundServer, Identity, Outbox, Player, Remote, RemoteError, RoomEvent, RoomLink, Roster, Sighting,
+    look_for_servers,
+};
+#[cfg(feature = "client")]
+pub(crate) use server::Hosted;
+pub(crate) use server::{FetchOptions, Moderation, ServeOptions, Webhook, back_up, moderate, serve};

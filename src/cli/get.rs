@@ -76,7 +76,7 @@ fn as_json(map: &Installation) -> serde_json::Value {
 }
 
 /// The hosts that the flags and the player's own settings give.
-fn hosts(context: &Context) -> Result<Hosts> {
+pub(super) fn hosts(context: &Context) -> Result<Hosts> {
     let mut settings = context.settings.clone();
     // A mistake could hide the line that sets a mirror, and so send requests where the player does not want them.
     let (_, faults) = settings.load_user_layers();

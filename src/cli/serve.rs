@@ -1,9 +1,11 @@
 //! `wishdir serve`: hosts boards and rooms.
 
 use super::Context;
+use super::get::hosts;
 use super::output;
-use crate::board::{ServeOptions, serve};
-use crate::files::limits;
+use crate::board::protocol::checked_name;
+use crate::board::{FetchOptions, ServeOptions, Webhook, serve};
+use crate::files::{Result, limits};
 use crate::map::LoadOptions;
 use std::io::Write;
 use std::num::NonZeroU32;
@@ -36,6 +38,15 @@ pub struct Arguments {
     /// Take each caller's address from the X-Forwarded-For header, which the proxy must set
     #[arg(long)]
     behind_proxy: bool,
+    /// Answer players who look for a server on the local network, under this name
+    #[arg(long, value_name = "NAME")]
+    findable: Option<String>,
+    /// Install the library's maps that players choose, until the installed maps come to this many MiB
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    fetch_maps: Option<u32>,
+    /// Post new records to this Discord webhook [default: WISHDIR_WEBHOOK, which keeps it off the command line]
+    #[arg(long, value_name = "URL")]
+    webhook: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -53,6 +64,10 @@ impl DatabaseOption {
 
 pub fn run(arguments: Arguments, context: &Context) -> output::Result {
     log_to_standard_error();
+    let fetch_options = |mebibytes: u32| -> Result<FetchOptions> {
+        Ok(FetchOptions { data: context.data.clone(), hosts: hosts(context)?, most_bytes: u64::from(mebibytes) << 20 })
+    };
+    let webhook = arguments.webhook.or_else(|| std::env::var("WISHDIR_WEBHOOK").ok().filter(|url| !url.is_empty()));
     let options = ServeOptions {
         listen: arguments.listen,
         maps: arguments.maps,
@@ -61,6 +76,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         runs_a_minute: NonZeroU32::new(arguments.rate).expect("the parser refuses zero"),
         timeout: Duration::from_secs(arguments.timeout),
         behind_proxy: arguments.behind_proxy,
+        findable_as: arguments.findable.as_deref().map(checked_name).transpose()?.map(str::to_owned),
+        fetch: arguments.fetch_maps.map(fetch_options).transpose()?,
+        webhook: webhook.as_deref().map(Webhook::at).transpose()?,
     };
     // The server goes on whether or not anyone reads this.
     let announce = |address, maps| _ = output::print(|out| writeln!(out, "serving {maps} maps at http://{address}"));

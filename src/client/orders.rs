@@ -4,7 +4,9 @@ use super::editor::map_editor::opening;
 use super::editor::zone_editor::{self, ZoneEditor};
 use super::editor::{findings, flights};
 use super::maps::{choose, progress, watch};
-use super::online::{room, spectate};
+use super::online::connection::Connection;
+use super::online::hosting::{self, Wish};
+use super::online::{chat, club, race, sharing, spectate};
 use super::play::session::Session;
 use super::play::{controls, fair_play, positions, practice};
 use super::replay::viewer::{self, Viewer};
@@ -15,7 +17,7 @@ use super::shell::commands::Order;
 use super::shell::notices;
 use super::ui::screenshot;
 use crate::map::Track;
-use crate::settings::{Action, ViewerAction};
+use crate::settings::{Action, Control, ViewerAction};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
@@ -74,7 +76,11 @@ fn would_lose_zones(world: &World, action: &Action) -> bool {
 }
 
 fn handle(world: &mut World, action: Action) {
+    let is_online = world.contains_resource::<Connection>();
     match action {
+        Action::Press(Control::Scores, _) | Action::OpenTop if !is_online => {
+            run(world, screen::open_page, Page::Records)
+        }
         Action::Press(control, key) => run(world, controls::press, (control, key)),
         Action::Release(control, key) => run(world, controls::release, (control, key)),
         Action::Restart => run_in_map(world, practice::restart, ()),
@@ -127,9 +133,17 @@ fn handle(world: &mut World, action: Action) {
         Action::OpenMaps => run(world, screen::open_page, Page::Maps),
         Action::OpenRecords => run(world, screen::open_page, Page::Records),
         Action::OpenReview => run_in_map(world, screen::open_page, Page::Review),
-        Action::OpenOnline => run(world, screen::open_page, Page::Online),
+        Action::OpenOnline | Action::OpenTop => run(world, screen::open_page, Page::Online),
+        Action::TellRank(name) => run(world, club::tell_rank, name),
+        Action::Host(reach) => run(world, hosting::wish, Wish::Host(reach)),
+        Action::StopHosting => run(world, hosting::wish, Wish::Stop),
+        Action::LookForServers => run(world, hosting::look, ()),
+        Action::JoinMap(name) => run(world, club::join_map, name),
+        Action::CallRace => run(world, race::call_a_race, ()),
+        Action::SharePosition => run_in_map(world, sharing::share, ()),
+        Action::TakePosition => run_in_map(world, sharing::take, ()),
         Action::OpenChat => run(world, screen::open_chat, ()),
-        Action::Say(text) => run(world, room::say, text),
+        Action::Say(text) => run(world, chat::say, text),
         Action::Spectate(name) => run_in_map(world, spectate::spectate, name),
         Action::OpenSettings => run(world, screen::open_page, Page::Settings),
         Action::OpenZones => run(world, screen::open_page, Page::Zones),

@@ -119,7 +119,7 @@ pub const BOARD_PLACES: u32 = 1_000;
 pub const NAME_CHARACTERS: usize = 32;
 /// A line of chat.
 pub const CHAT_CHARACTERS: usize = 200;
-/// Lines of chat from one player, over ten seconds.
+/// Lines of chat from one player, over ten seconds. Changes of map, races, shared positions and spectating have as many again.
 pub const CHAT_LINES_A_SECOND: u32 = 1;
 /// Players in one room.
 pub const ROOM_PLAYERS: usize = 100;
@@ -131,6 +131,12 @@ pub const ROOM_MESSAGE_BYTES: usize = 4_096;
 pub const ROOM_MESSAGES_A_SECOND: u32 = 40;
 /// The silence after which either side gives a room's connection up.
 pub const ROOM_SILENCE_SECONDS: u64 = 30;
+/// Generated courses that a server knows although nobody has set a time on them.
+pub const UNPLAYED_COURSES: usize = 1_000;
+/// What the folder of maps may come to while the game hosts, and players may add maps from the library.
+pub const HOSTED_LIBRARY_MIB: u64 = 4_096;
+/// The text of a search on a server's site.
+pub const SEARCH_CHARACTERS: usize = 64;
 /// One of the community's lists. The largest real one has 4 MiB.
 pub const LIST_BYTES: u64 = 16 * MIB;
 /// Rows of zones, spawns or tiers in one SQL dump. The largest real one has 15,000. Other tables' rows do not count.

@@ -38,6 +38,8 @@ pub use hosts::Hosts;
 #[cfg(feature = "network")]
 pub(crate) use install::{install, is_whole, resolve_name};
 #[cfg(feature = "network")]
+pub(crate) use network::Network;
+#[cfg(feature = "network")]
 pub(crate) use refresh::{index_for_installing, refresh};
 
 /// A size as a player reads it.

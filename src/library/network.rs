@@ -21,6 +21,7 @@ const LONGEST_REQUEST: Duration = Duration::from_secs(6 * 3600);
 pub struct Network {
     agent: ureq::Agent,
     mirror: Option<Url>,
+    follows_redirects: bool,
     /// How long a host may send nothing.
     stall_timeout: Duration,
 }
@@ -32,12 +33,13 @@ enum Piece {
 }
 
 /// An answer whose body has not been read yet.
-pub(super) struct Answer<'a> {
+pub struct Answer<'a> {
     pub url: Url,
     /// The place in the file at which the body starts.
     pub first_byte: u64,
     /// Of the whole file, if the host says.
     pub length: Option<u64>,
+    pub headers: HeaderMap,
     connection: Connection<'a>,
 }
 
@@ -68,7 +70,12 @@ impl Network {
         };
         // Redirects are followed here, so that they go through the mirror too.
         let config = web_client().timeout_global(Some(LONGEST_REQUEST));
-        Ok(Self { agent: config.build().into(), mirror, stall_timeout })
+        Ok(Self { agent: config.build().into(), mirror, follows_redirects: true, stall_timeout })
+    }
+
+    /// For a host that may not send the game anywhere else.
+    pub fn without_redirects(stall_timeout: Duration) -> Result<Self> {
+        Ok(Self { follows_redirects: false, ..Self::new("", stall_timeout)? })
     }
 
     /// Where a request for `url` really goes.
@@ -93,7 +100,7 @@ impl Network {
     }
 
     /// Asks for a file from `first_byte` on. The host may send all of it instead. Nothing if it has no such file.
-    pub(super) fn open<'a>(&self, url: &Url, mut first_byte: u64, job: &'a Job) -> Result<Option<Answer<'a>>> {
+    pub fn open<'a>(&self, url: &Url, mut first_byte: u64, job: &'a Job) -> Result<Option<Answer<'a>>> {
         let mut url = self.route(url);
         for _ in 0..=MOST_REDIRECTS {
             let fault = |message: String| Error::new(message).in_file(url.as_str());
@@ -114,14 +121,14 @@ impl Network {
             let resumes =
                 text(header::CONTENT_RANGE).is_some_and(|range| range.starts_with(&format!("bytes {first_byte}-")));
             match status {
-                StatusCode::OK => return Ok(Some(Answer { url, first_byte: 0, length, connection })),
+                StatusCode::OK => return Ok(Some(Answer { url, first_byte: 0, length, headers, connection })),
                 StatusCode::PARTIAL_CONTENT if resumes => {
                     let length = length.map(|rest| rest.saturating_add(first_byte));
-                    return Ok(Some(Answer { url, first_byte, length, connection }));
+                    return Ok(Some(Answer { url, first_byte, length, headers, connection }));
                 }
                 StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE if first_byte > 0 => first_byte = 0,
                 StatusCode::NOT_FOUND | StatusCode::GONE => return Ok(None),
-                _ if status.is_redirection() => {
+                _ if status.is_redirection() && self.follows_redirects => {
                     let target = text(header::LOCATION).and_then(|target| url.join(target).ok()).filter(is_web);
                     let nowhere = || fault(format!("the host answered with a redirect ({status}) to no web address"));
                     url = self.route(&target.ok_or_else(nowhere)?);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Where two files have one name, the earlier ending wins: a compiled map has the lighting that its source lacks.
-const ENDINGS: [&str; 5] = [".ron", ".bsp", ".bsp.bz2", ".vmf", ".map"];
+pub const ENDINGS: [&str; 5] = [".ron", ".bsp", ".bsp.bz2", ".vmf", ".map"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapEntry {
@@ -34,7 +34,8 @@ pub fn maps_in(folder: &Path) -> Vec<MapEntry> {
     ranked.into_iter().map(|(_, path)| MapEntry { name: name_of(&path), path: Some(path) }).collect()
 }
 
-fn ending_of(path: &Path) -> Option<usize> {
+/// The index in [`ENDINGS`].
+pub fn ending_of(path: &Path) -> Option<usize> {
     let file = path.file_name()?.to_string_lossy().to_ascii_lowercase();
     ENDINGS.iter().position(|ending| file.ends_with(ending))
 }

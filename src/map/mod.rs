@@ -30,6 +30,8 @@ mod zone;
 mod zone_file;
 
 pub use appearance::{Appearance, RenderMode};
+#[cfg(feature = "network")]
+pub(crate) use catalogue::{ENDINGS, ending_of};
 pub(crate) use catalogue::{MapEntry, available_maps, maps_in};
 pub(crate) use community::{Build, KnownMap, StripperFile, ZoneSet, is_map_name};
 pub use community::{Index, Installation, ServerSetup};

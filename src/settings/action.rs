@@ -19,10 +19,19 @@ pub enum Control {
     TurnRight,
     /// The mouse and the turn keys move the player, and leave the view alone.
     Strafe,
+    /// Shows who is on the server. Off a server it opens the records.
+    Scores,
+}
+
+/// Who can reach a server that the game hosts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    ThisMachine,
+    Network,
 }
 
 impl Control {
-    pub(super) const NAMES: [(&str, Self); 11] = [
+    pub(super) const NAMES: [(&str, Self); 12] = [
         ("forward", Self::Forward),
         ("back", Self::Back),
         ("moveleft", Self::MoveLeft),
@@ -34,6 +43,7 @@ impl Control {
         ("left", Self::TurnLeft),
         ("right", Self::TurnRight),
         ("strafe", Self::Strafe),
+        ("showscores", Self::Scores),
     ];
 }
 
@@ -131,6 +141,18 @@ pub enum Action {
     OpenRecords,
     OpenReview,
     OpenOnline,
+    /// On a server its ranking, and else the records.
+    OpenTop,
+    /// Without a name, the player's own.
+    TellRank(Option<String>),
+    Host(Reach),
+    StopHosting,
+    LookForServers,
+    /// One of the server's, by a name that it gave.
+    JoinMap(String),
+    CallRace,
+    SharePosition,
+    TakePosition,
     OpenChat,
     /// Sends a line to the room.
     Say(String),

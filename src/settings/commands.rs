@@ -1,5 +1,6 @@
 //! The table of console commands, with their help and completion.
 
+use super::Reach;
 use super::{Action, Control, Key, PRESETS, Settings, all_cvars};
 use crate::collision::Vec3;
 use crate::files::limits;
@@ -89,9 +90,17 @@ commands! {
     ["sm_profile", "sm_stats"] "", "Open your points and medals" => Game(|_| Some(Action::OpenProfile));
     ["sm_showme"] "", "In school, watch the lesson being ridden" => Game(|_| Some(Action::Demonstrate));
     ["sm_slower"] "", "In school, play at half speed until the lesson is passed" => Game(|_| Some(Action::HalfSpeed));
-    ["sm_records", "sm_pb", "sm_wr", "sm_top"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
-    ["sm_online"] "", "Choose a server, and see who is on the map" => Game(|_| Some(Action::OpenOnline));
-    ["sm_spec", "sm_spectate"] "[NAME]", "Spectate a player of the room, or the next one" => Game(|words| Some(Action::Spectate(rest(words))));
+    ["sm_records", "sm_pb", "sm_wr"] "", "Open the records" => Game(|_| Some(Action::OpenRecords));
+    ["sm_online"] "", "Host or join a server, and see who is on it" => Game(|_| Some(Action::OpenOnline));
+    ["sm_host"] "[network]", "Host a server for this machine, or for your network" => Game(host);
+    ["sm_stophosting"] "", "Stop the server that you host" => Game(|_| Some(Action::StopHosting));
+    ["sm_look"] "", "Look for servers on your network" => Game(|_| Some(Action::LookForServers));
+    ["sm_top"] "", "Open the server's ranking, or off a server the records" => Game(|_| Some(Action::OpenTop));
+    ["sm_rank"] "[NAME]", "Say your rank on the server, or another player's" => Game(|words| Some(Action::TellRank(rest(words))));
+    ["sm_countdown"] "", "Call a race for everyone on the map" => Game(|_| Some(Action::CallRace));
+    ["sm_share"] "", "Offer your saved position to the others on the map" => Game(|_| Some(Action::SharePosition));
+    ["sm_take"] "", "Save and load the position that was last shared" => Game(|_| Some(Action::TakePosition));
+    ["sm_spec", "sm_spectate"] "[NAME]", "Spectate a player, or the next one on the map" => Game(|words| Some(Action::Spectate(rest(words))));
     ["messagemode", "messagemode2"] "", "Type a line of chat" => Game(|_| Some(Action::OpenChat));
     ["sm_settings", "sm_hud"] "", "Open the settings" => Game(|_| Some(Action::OpenSettings));
     ["sm_zones"] "", "Open the zone editor" => Game(|_| Some(Action::OpenZones));
@@ -135,7 +144,7 @@ commands! {
     ["reset"] "CVAR", "Take back what the console or the menu set" => Meaning::Word(Word::Reset);
     ["wait"] "[TICKS]", "Run the commands after it a tick later" => Meaning::Word(Word::Wait);
     ["echo"] "TEXT", "Print text" => Meaning::Word(Word::Echo);
-    ["say", "say_team"] "TEXT", "Chat to the room, or run a timer command: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
+    ["say", "say_team"] "TEXT", "Chat to the server, or run a timer command: `say !r` is `sm_r`" => Meaning::Word(Word::Say);
     ["help", "find", "sm_help"] "[WORD]", "List the commands, or the commands and cvars that mention a word" => Meaning::Word(Word::Help);
 }
 
@@ -161,6 +170,14 @@ fn position_number(words: &[&str]) -> Option<Option<u32>> {
     match words.first() {
         Some(word) => whole(word).map(Some),
         None => Some(None),
+    }
+}
+
+fn host(words: &[&str]) -> Option<Action> {
+    match words {
+        [] => Some(Action::Host(Reach::ThisMachine)),
+        [word] if word.eq_ignore_ascii_case("network") => Some(Action::Host(Reach::Network)),
+        _ => None,
     }
 }
 

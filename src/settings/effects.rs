@@ -72,7 +72,7 @@ impl Effects {
             self.missing_aim_settings.iter().map(|(name, value)| format!("`{name} {value}`")).collect();
         let settings = Some(settings.join(" and ")).filter(|settings| !settings.is_empty())?;
         Some(format!(
-            "Your aim will feel different: Wishdir lacks {settings}. Its mouse is raw, with no acceleration or smoothing"
+            "Your aim will feel different: Wishdir lacks {settings}. It adds no acceleration or smoothing to the mouse"
         ))
     }
 

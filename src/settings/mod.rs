@@ -16,7 +16,7 @@ mod script;
 mod sources;
 mod wait;
 
-pub use action::{Action, Control, ViewerAction};
+pub use action::{Action, Control, Reach, ViewerAction};
 pub use commands::{COMMANDS, completions};
 pub use config::{Edit, save_edits};
 pub use cvar::{Cvar, Value};

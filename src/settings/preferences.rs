@@ -68,6 +68,10 @@ preference_cvars! {
     cl_others: bool, Flag, "1", "Draw the other players of the room";
     name: String, Text, "", "Your name on a server; left empty, one is made from your key";
     net_server: String, Text, "", "The server that gets your bests, and on which you meet others; empty for none";
+    net_port: u32, Whole(1, 65_535), "27080", "The port on which the game hosts, and looks for servers";
+    net_look_at: String, Text, "255.255.255.255 127.0.0.1", "The addresses that a look for servers asks: your network, and this machine";
+    net_host_library: bool, Flag, "0", "While you host, a player's choice of a map installs it from the library";
+    cl_race_record: bool, Flag, "0", "Race the server's record, so that the ghost and the splits are against it";
     cl_review: bool, Flag, "1", "Open the page that says where the time went after each finish";
     cl_nojail: bool, Flag, "1", "On a map without zones, go back to the start in place of its jail";
     cl_restart_guard: f32, Real(0.0, 100_000.0), "60", "Seconds into a run after which a key that ends it must be pressed twice; 0 for never";

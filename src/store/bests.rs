@@ -41,7 +41,7 @@ pub struct Best {
 impl Versioned for Bests {
     const VERSION: u32 = 1;
     const WHAT: &str = "the summary of your records";
-    const IF_DAMAGED: IfDamaged = IfDamaged::Leave;
+    const IF_DAMAGED: IfDamaged = IfDamaged::SetAside;
 }
 
 impl Best {
@@ -66,7 +66,7 @@ impl Bests {
     /// Reads only the records that are new since the last time. What cannot be read is reported.
     pub fn open(data: &DataFolder) -> (Self, Vec<Error>) {
         let stored = Self::read(&data.bests());
-        // A later release's file is left alone. A damaged one cannot be told from that here, and only costs time.
+        // A later release's file is left alone. A damaged one has been set aside, and is made again the next time.
         let may_save = stored.is_ok();
         let known = stored.ok().flatten().unwrap_or_default();
         let folders: Vec<PathBuf> = entries_of(&data.records());
@@ -112,9 +112,14 @@ impl MapBests {
                 Err(fault) => faults.push(fault),
             }
         }
-        self.changed = changed;
-        self.files = files;
-        self.last_file = last_file;
+        // A record that could not be read this time is tried again the next.
+        if faults.is_empty() {
+            self.changed = changed;
+            self.files = files;
+            self.last_file = last_file;
+        } else {
+            *self = Self { bests: std::mem::take(&mut self.bests), ..Self::default() };
+        }
         faults
     }
 

@@ -1,7 +1,7 @@
 //! A board of 100,000 players beside one of 1,000.
 
-use super::server::{Server, player};
-use crate::{Target, best_times, long_ramp, report, timed};
+use super::server::{Server, execute, player};
+use crate::{Target, best_times, long_ramp, report};
 use std::path::Path;
 
 const ROUNDS: usize = 300;
@@ -16,7 +16,7 @@ INSERT INTO runs SELECT lower(hex(randomblob(12))), runs.board, players.id,
     FROM players, runs WHERE players.id != runs.player;
 DELETE FROM bests;
 INSERT INTO bests SELECT player, board, (1023 + 5) * 256 + CAST((seconds - 32) * 8 AS INTEGER), seconds,
-    microseconds_since_1970, id FROM runs;
+    microseconds_since_1970, id, 0 FROM runs;
 DELETE FROM bands;
 INSERT INTO bands SELECT board, band, COUNT(*) FROM bests GROUP BY board, band;
 UPDATE boards SET players = OTHERS + 1;
@@ -26,11 +26,7 @@ fn server_with(players: u32, folder: &Path) -> Server {
     let server = Server::start(folder);
     let accepted = server.remote.submit(&long_ramp::run(&server.level, 0), &player(0)).expect("it is accepted");
     assert!((32.0..64.0).contains(&accepted.time), "the run takes {} s", accepted.time);
-    let fill = async {
-        let pool = sqlx::SqlitePool::connect(&format!("sqlite:{}", folder.join("board.sqlite").display())).await?;
-        sqlx::raw_sql(sqlx::AssertSqlSafe(FILL.replace("OTHERS", &(players - 1).to_string()))).execute(&pool).await
-    };
-    tokio::runtime::Runtime::new().expect("threads can be started").block_on(fill).expect("the board can be filled");
+    execute(folder, FILL.replace("OTHERS", &(players - 1).to_string()));
     server
 }
 
@@ -43,11 +39,8 @@ pub fn measure(folder: &Path) {
         ("  the top and a player's place, as the game asks", format!("/api/v1/maps/{map}?limit=10&around={id}")),
     ];
     for (what, path) in pages {
-        let fetch = |server: &Server| {
-            let url = format!("{}{path}", server.remote.url());
-            timed(|| agent.get(&url).call().and_then(|mut page| page.body_mut().read_to_vec()).expect("it is served"))
-        };
-        let [small, large] = best_times(ROUNDS, [&mut || fetch(&short), &mut || fetch(&long)]);
+        let [small, large] =
+            best_times(ROUNDS, [&mut || short.time_page(&agent, &path), &mut || long.time_page(&agent, &path)]);
         report(
             what,
             large / small,

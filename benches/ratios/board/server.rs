@@ -1,10 +1,11 @@
 //! `wishdir serve` as a process of its own, on SQLite in a folder that also holds its map.
 
-use crate::{load, long_ramp};
+use crate::{load, long_ramp, timed};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
+use std::time::Duration;
 use wishdir::Level;
 use wishdir::board::{Identity, Player, Remote};
 
@@ -40,6 +41,11 @@ impl Server {
         Self { remote, level, process }
     }
 
+    pub fn time_page(&self, agent: &ureq::Agent, path: &str) -> Duration {
+        let url = format!("{}{path}", self.remote.url());
+        timed(|| agent.get(&url).call().and_then(|mut page| page.body_mut().read_to_vec()).expect("it is served"))
+    }
+
     pub fn processor_seconds(&self) -> f64 {
         processor_seconds(self.process.id())
     }
@@ -63,4 +69,13 @@ pub fn processor_seconds(process: u32) -> f64 {
 pub fn player(number: u64) -> Player {
     let identity = Identity::from_secret(std::array::from_fn(|byte| number.to_le_bytes()[byte % 8]));
     Player { identity, name: format!("player {number}") }
+}
+
+/// Runs statements on the database of the server in a folder.
+pub fn execute(folder: &Path, statements: String) {
+    let run = async {
+        let pool = sqlx::SqlitePool::connect(&format!("sqlite:{}", folder.join("board.sqlite").display())).await?;
+        sqlx::raw_sql(sqlx::AssertSqlSafe(statements)).execute(&pool).await
+    };
+    tokio::runtime::Runtime::new().expect("threads can be started").block_on(run).expect("the statements hold");
 }

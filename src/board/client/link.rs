@@ -1,4 +1,4 @@
-//! The connection to a room. A thread of its own does all the waiting, and connects again when the connection drops.
+//! The connection to a server's lobby, or to one room. A thread of its own does all the waiting, and connects again when the connection drops.
 //!
 //! The socket does not block and has no read timeout, because on Windows a read that times out can lose data.
 
@@ -45,8 +45,17 @@ pub struct RoomLink {
 }
 
 impl RoomLink {
+    /// To the whole server. [`ToServer::Play`] then chooses a room, and must be sent again after each `Admitted`.
+    pub fn to_the_lobby(remote: &Remote, player: Player) -> Self {
+        Self::open(remote, "/lobby", player)
+    }
+
     pub fn join(remote: &Remote, map: &str, player: Player) -> Self {
-        let url = format!("{}{API}/rooms/{}", remote.url().replacen("http", "ws", 1), escaped(map));
+        Self::open(remote, &format!("/rooms/{}", escaped(map)), player)
+    }
+
+    fn open(remote: &Remote, path: &str, player: Player) -> Self {
+        let url = format!("{}{API}{path}", remote.url().replacen("http", "ws", 1));
         let (outgoing, to_send) = mpsc::sync_channel(BACKLOG);
         let (events, incoming) = mpsc::sync_channel(BACKLOG);
         let worker = LinkWorker { url, player, to_send, events };
@@ -123,7 +132,7 @@ impl LinkWorker {
 
     /// Returns `Ok` once the link has been dropped or the server has refused the player.
     fn exchange_messages(&self, mut socket: Socket) -> LinkResult<()> {
-        let mut is_in_room = false;
+        let mut is_let_in = false;
         let mut last_heard = Instant::now();
         loop {
             while let Some(message) = unless_it_would_block(socket.read())? {
@@ -135,8 +144,8 @@ impl LinkWorker {
                     send(&mut socket, &ToServer::Join(signed))?;
                     continue;
                 }
-                if matches!(heard, ToPlayer::Welcome { .. }) {
-                    is_in_room = true;
+                if matches!(heard, ToPlayer::Welcome { .. } | ToPlayer::Admitted(_)) {
+                    is_let_in = true;
                 }
                 let is_refusal = matches!(heard, ToPlayer::Refused(_));
                 let is_link_dropped = self.events.send(RoomEvent::Received(heard)).is_err();
@@ -148,7 +157,7 @@ impl LinkWorker {
                 return Err("the server has gone silent".into());
             }
             match self.to_send.recv_timeout(POLL_INTERVAL) {
-                Ok(message) if is_in_room => send(&mut socket, &message)?,
+                Ok(message) if is_let_in => send(&mut socket, &message)?,
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {
                     unless_it_would_block(socket.flush())?;
                 }

@@ -2,7 +2,8 @@
 
 use super::Player;
 use crate::board::protocol::{
-    API, Accepted, BoardPage, BoardQuery, Claim, Refused, Signed, escaped, printable, short_id,
+    API, Accepted, BoardPage, BoardQuery, Claim, MapSummary, OnlinePlayer, PlayerPage, Ranked, Refused, Signed,
+    escaped, printable, short_id,
 };
 use crate::files::{Error, Result, Versioned, limits, write_atomic};
 use crate::map::ServedCourse;
@@ -127,6 +128,27 @@ impl Remote {
             entry.player = printable(&entry.player);
         }
         Ok(page)
+    }
+
+    pub fn maps(&self) -> CallResult<Vec<MapSummary>> {
+        self.get("/maps")
+    }
+
+    pub fn online_players(&self) -> CallResult<Vec<OnlinePlayer>> {
+        self.get("/online")
+    }
+
+    /// The first of the ranking.
+    pub fn top_players(&self, limit: u32) -> CallResult<Vec<Ranked>> {
+        self.get(&format!("/players?limit={limit}"))
+    }
+
+    pub fn player(&self, id_or_name: &str) -> CallResult<PlayerPage> {
+        self.get(&format!("/players/{}", escaped(id_or_name)))
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &str) -> CallResult<T> {
+        self.read_json(self.agent.get(format!("{}{API}{path}", self.url)).call())
     }
 
     /// Where this server's courses are kept.

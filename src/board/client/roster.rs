@@ -1,6 +1,6 @@
 //! The other players in a room, shown a little in the past so that there are always two poses to move between.
 
-use crate::board::protocol::{Member, Pose, printable};
+use crate::board::protocol::{Member, Pose, Readout, printable};
 use crate::collision::Vec3;
 use crate::files::limits;
 use crate::runs::Frame;
@@ -24,6 +24,9 @@ struct OtherPlayer {
     poses: VecDeque<Pose>,
     /// Our clock minus theirs, as measured by the poses that arrive fastest.
     clock_offset: f64,
+    watching: Option<u32>,
+    /// The last one, and when it came.
+    readout: Option<(Readout, f64)>,
 }
 
 /// Where another player is to be drawn at one moment.
@@ -40,9 +43,15 @@ fn seconds(pose: &Pose) -> f64 {
 }
 
 impl Roster {
-    pub fn add(&mut self, Member { id, name }: &Member) {
+    pub fn add(&mut self, Member { id, name, watching }: &Member) {
         if self.others.len() < limits::ROOM_PLAYERS {
-            let other = OtherPlayer { name: printable(name), poses: VecDeque::new(), clock_offset: f64::INFINITY };
+            let other = OtherPlayer {
+                name: printable(name),
+                poses: VecDeque::new(),
+                clock_offset: f64::INFINITY,
+                watching: *watching,
+                readout: None,
+            };
             self.others.insert(*id, other);
         }
     }
@@ -54,6 +63,35 @@ impl Roster {
 
     pub fn names(&self) -> impl Iterator<Item = (u32, &str)> {
         self.others.iter().map(|(id, other)| (*id, other.name.as_str()))
+    }
+
+    pub fn set_watching(&mut self, watcher: u32, watched: Option<u32>) {
+        if let Some(other) = self.others.get_mut(&watcher) {
+            other.watching = watched;
+        }
+    }
+
+    /// The names of the others who spectate a member.
+    pub fn watchers_of(&self, id: u32) -> impl Iterator<Item = &str> {
+        self.others.values().filter(move |other| other.watching == Some(id)).map(|other| other.name.as_str())
+    }
+
+    pub fn note_readout(&mut self, id: u32, readout: Readout, now: f64) {
+        if let Some(other) = self.others.get_mut(&id) {
+            other.readout = Some((readout, now));
+        }
+    }
+
+    /// A player's last readout, with its clock run on to the moment that their sighting shows.
+    pub fn readout(&self, id: u32, now: f64) -> Option<Readout> {
+        /// A clock that has stopped with no word runs on no longer.
+        const LONGEST_GUESS_SECONDS: f64 = 0.5;
+        let (mut readout, came_at) = self.others.get(&id)?.readout?;
+        if readout.is_running {
+            let seconds_since = (now - came_at).min(LONGEST_GUESS_SECONDS) - DELAY_SECONDS;
+            readout.milliseconds = readout.milliseconds.saturating_add_signed((seconds_since * 1000.0) as i32);
+        }
+        Some(readout)
     }
 
     /// Takes in a pose that came at `now`, in seconds on any steady clock.

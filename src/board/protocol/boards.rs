@@ -117,6 +117,11 @@ pub struct Standing {
 pub struct PlayerPage {
     pub player: String,
     pub player_id: String,
+    /// In the ranking over all maps. Nothing without points.
+    #[serde(default)]
+    pub rank: Option<u64>,
+    #[serde(default)]
+    pub points: u64,
     /// Newest first.
     pub bests: Vec<Standing>,
 }

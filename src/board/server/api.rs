@@ -2,21 +2,26 @@
 
 use super::callers::Caller;
 use super::connections::Connection;
+use super::database::Added;
+use super::map_file;
 use super::refusal::{Answer, Refusal};
 use super::site::Site;
 use super::visit::visit;
-use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, Signed, escaped, printable};
+use crate::board::protocol::{
+    Accepted, BoardPage, BoardQuery, Claim, RankingQuery, Signed, ToPlayer, escaped, printable,
+};
 use crate::files::{Versioned, limits};
 use crate::map::ServedCourse;
 use crate::runs::format_time;
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, header};
+use axum::extract::{FromRequestParts, Path, Query, State, WebSocketUpgrade};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use percent_encoding::percent_decode;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 pub type Shared = State<Arc<Site>>;
@@ -27,19 +32,55 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/maps/{map}", get(board))
         .route("/maps/{map}/boards", get(boards))
         .route("/maps/{map}/course", get(course))
+        .route("/maps/{map}/file", get(file))
+        .route("/online", get(online))
+        .route("/players", get(ranking))
         .route("/players/{player}", get(player))
         .route("/records", get(records))
         .route("/runs", post(submit))
         .route("/runs/{run}/replay", get(replay))
-        .route("/rooms/{map}", get(room))
+        .route("/lobby", get(connect))
+        .route("/rooms/{map}", get(connect))
         .fallback(async || Refusal::NotFound("such path".to_owned()))
 }
 
-pub fn board_query(query: Result<Query<BoardQuery>, QueryRejection>) -> Answer<BoardQuery> {
-    match query {
-        Ok(Query(query)) => Ok(query),
-        Err(cause) => Err(Refusal::BadRequest(cause.body_text())),
+/// A query, or a refusal that names the parameter at fault in plain words.
+pub struct Parameters<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Parameters<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+        Self::of(&parts.uri)
     }
+}
+
+impl<T: DeserializeOwned> Parameters<T> {
+    pub fn of(uri: &Uri) -> Answer<Self> {
+        let parse = |query: &str| Query::<T>::try_from_uri(&format!("/?{query}").parse().ok()?).ok();
+        let query = uri.query().unwrap_or_default();
+        if let Some(Query(parameters)) = parse(query) {
+            return Ok(Self(parameters));
+        }
+        // Any text will do for the parameters that are no numbers.
+        Err(Refusal::BadRequest(match query.split('&').find(|pair| parse(pair).is_none()) {
+            Some(pair) => format!("the address has {pair}, where a whole number belongs"),
+            None => "the address gives one parameter twice".to_owned(),
+        }))
+    }
+}
+
+async fn online(site: Shared) -> Answer<impl IntoResponse> {
+    site.online_players().await.map(Json)
+}
+
+async fn ranking(site: Shared, Parameters(query): Parameters<RankingQuery>) -> Answer<impl IntoResponse> {
+    site.ranking(&query).await.map(Json)
+}
+
+async fn file(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<String>) -> Answer<Response> {
+    caller.count_run()?;
+    map_file::send(&*site.maps.find(&map)?).await
 }
 
 async fn maps(site: Shared) -> Answer<impl IntoResponse> {
@@ -53,11 +94,11 @@ async fn records(site: Shared) -> Answer<impl IntoResponse> {
 
 async fn board(
     site: Shared,
+    caller: Extension<Arc<Caller>>,
     Path(map): Path<String>,
-    query: Result<Query<BoardQuery>, QueryRejection>,
+    Parameters(query): Parameters<BoardQuery>,
 ) -> Answer<Json<BoardPage>> {
-    let query = board_query(query)?;
-    site.board_page(&map, &query).await.map(Json)
+    site.board_page(&caller, &map, &query).await.map(Json)
 }
 
 async fn boards(site: Shared, Path(map): Path<String>) -> Answer<impl IntoResponse> {
@@ -69,7 +110,7 @@ async fn boards(site: Shared, Path(map): Path<String>) -> Answer<impl IntoRespon
 /// A course can be megabytes, so fetching one counts against the rate limit for runs.
 async fn course(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<String>) -> Answer<impl IntoResponse> {
     caller.count_run()?;
-    let map = site.maps.find(&map)?;
+    let map = &site.maps.find(&map)?;
     let level = site.maps.level(map).await?;
     let json = tokio::task::spawn_blocking(move || ServedCourse::new(level.map(), level.course_id()).to_json()).await?;
     let json = json.map_err(|error| Refusal::Fault(error.in_one_line()))?;
@@ -101,8 +142,18 @@ async fn submit(
     // The name is checked first, because simulating the run costs far more.
     site.database.check_name(&player, name).await?;
     // `bytes` is kept to the end, so that the run counts against the memory for transfers until it is stored.
-    let run = site.judge.prove(&site.maps, bytes.clone()).await?;
-    let accepted = site.database.add_run(&player, name, run).await?;
+    let (run, map) = site.judge.prove(&site.maps, bytes.clone()).await?;
+    let Added { accepted, news } = site.database.add_run(&player, name, run).await?;
+    if let Some(best) = news {
+        // Nobody waits for the list here: one that is being made is fresh enough.
+        if let Ok(mut list) = site.online_list.try_lock() {
+            list.forget();
+        }
+        site.lobby.announce(&ToPlayer::NewBest(Box::new(best)));
+    }
+    if let Err(fault) = site.maps.note_a_run(&map).await {
+        fault.log_fault();
+    }
     let Accepted { run, time, board, .. } = &accepted;
     tracing::info!("run {run}: {name:?} took {} on {}, {}", format_time(*time), board.map, board.course.in_words());
     Ok(Json(accepted))
@@ -124,11 +175,11 @@ fn decoded_header(headers: &HeaderMap, name: &str) -> Answer<String> {
     Ok(text.into_owned())
 }
 
-async fn room(
+async fn connect(
     State(site): Shared,
     caller: Extension<Arc<Caller>>,
     connection: Extension<Arc<Connection>>,
-    Path(map): Path<String>,
+    map: Option<Path<String>>,
     upgrade: WebSocketUpgrade,
 ) -> Answer<Response> {
     caller.count_run()?;
@@ -137,7 +188,7 @@ async fn room(
     let max_bytes = limits::ROOM_MESSAGE_BYTES;
     let upgrade = upgrade.read_buffer_size(max_bytes).max_frame_size(max_bytes).max_message_size(max_bytes);
     Ok(upgrade.on_upgrade(async move |socket| {
-        visit(&site, &map, socket, guard).await;
+        visit(&site, map.as_deref().map(String::as_str), socket, guard).await;
         // Both count against their caps until the player has left.
         drop(room_permit);
         drop(connection);

@@ -3,13 +3,14 @@
 use super::database::ProvedRun;
 use super::maps::Maps;
 use super::refusal::{Answer, Refusal};
+use super::served_map::ServedMap;
 use crate::board::protocol::Board;
 use crate::files::{Error, limits};
 use crate::game::Level;
 use crate::runs::{Fingerprint, PHYSICS_REVISION, Replay, carry_over, unranked_by_header};
 use axum::body::Bytes;
 use std::sync::Arc;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 /// A run is long past this: five minutes at CS:S's tick rate.
 const LONG_TICKS: usize = 20_000;
@@ -35,6 +36,20 @@ impl Lane {
     fn new(queue_slots: usize, workers: usize) -> Self {
         Self { queue_slots: Semaphore::new(queue_slots), workers: Arc::new(Semaphore::new(workers)) }
     }
+
+    fn take_queue_slot(&self) -> Answer<SemaphorePermit<'_>> {
+        self.queue_slots.try_acquire().map_err(|_| Refusal::Busy("too many runs are waiting"))
+    }
+
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+        let worker = self.workers.clone().acquire_owned().await;
+        let work = move || {
+            // The permit is held until the work ends, even if the caller hangs up.
+            let _worker = worker;
+            work()
+        };
+        Ok(tokio::task::spawn_blocking(work).await?)
+    }
 }
 
 impl Judge {
@@ -47,8 +62,19 @@ impl Judge {
         if ticks > LONG_TICKS || bytes > LONG_BYTES { &self.long } else { &self.short }
     }
 
-    /// Refuses what the header alone rules out, then waits for a worker and simulates the run.
-    pub async fn prove(&self, maps: &Maps, bytes: Bytes) -> Answer<ProvedRun> {
+    /// Does other work on replays of so many bytes, in turn with the runs that are simulated.
+    pub async fn work_on<T: Send + 'static>(
+        &self,
+        bytes: usize,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Answer<T> {
+        let lane = self.lane_for(0, bytes);
+        let _queue_slot = lane.take_queue_slot()?;
+        lane.run(work).await
+    }
+
+    /// Refuses what the header alone rules out, then waits for a worker and simulates the run. Gives its map too.
+    pub async fn prove(&self, maps: &Maps, bytes: Bytes) -> Answer<(ProvedRun, Arc<ServedMap>)> {
         let header = Replay::header_of(&bytes).map_err(invalid)?;
         if header.ticks > limits::SUBMITTED_TICKS {
             return Err(Refusal::TooLong);
@@ -56,21 +82,15 @@ impl Judge {
         if header.by_bot {
             return Err(bot_refusal());
         }
-        let map = maps.find(&header.map)?;
+        let map = &maps.find(&header.map)?;
         let lane = self.lane_for(header.ticks, bytes.len());
-        let _queue_slot = lane.queue_slots.try_acquire().map_err(|_| Refusal::Busy("too many runs are waiting"))?;
+        let _queue_slot = lane.take_queue_slot()?;
         let name = map.name.clone();
         let level = maps.level(map).await?;
         if let Some(reason) = unranked_by_header(&header, &level).map_err(invalid)? {
             return Err(Refusal::Unranked(reason.to_string()));
         }
-        let worker = lane.workers.clone().acquire_owned().await;
-        let simulate = move || {
-            // The permit is held until the simulation ends, even if the caller hangs up.
-            let _worker = worker;
-            prove(&name, &level, &bytes)
-        };
-        let run = match tokio::task::spawn_blocking(simulate).await? {
+        let run = match lane.run(move || prove(&name, &level, &bytes)).await? {
             Ok(run) => run,
             Err(Refusal::Invalid(reason)) if header.physics < PHYSICS_REVISION => {
                 let reason = format!("{reason}. This server has a later release of the game: update yours");
@@ -83,7 +103,7 @@ impl Judge {
         if run.fingerprint.copies(&outline.bot_phrases) {
             return Err(bot_refusal());
         }
-        Ok(run)
+        Ok((ProvedRun { tier: outline.tier_of(&run.board), ..run }, map.clone()))
     }
 }
 
@@ -95,7 +115,7 @@ fn invalid(error: Error) -> Refusal {
     Refusal::Invalid(error.in_one_line())
 }
 
-/// A run counts if it holds on the server's course, whichever course it was set on.
+/// A run counts if it holds on the server's course, whichever course it was set on. The caller gives it its tier.
 pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
     let sent = Replay::from_bytes(bytes).map_err(invalid)?;
     let verdict = carry_over(&sent, level).map_err(invalid)?;
@@ -116,6 +136,7 @@ pub fn prove(map: &str, level: &Arc<Level>, bytes: &[u8]) -> Answer<ProvedRun> {
         && recorded.header == sent.header.without_inputs_digest();
     Ok(ProvedRun {
         board: Board::empty(map, &verdict.key, outcome.course),
+        tier: 0,
         seconds: outcome.seconds,
         fingerprint: Fingerprint::of(map, &recorded.commands, &verdict.timed_ticks),
         replay: if is_the_same { bytes.to_vec() } else { recorded.to_bytes() },

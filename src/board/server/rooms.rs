@@ -1,11 +1,13 @@
-//! Who is on each map now. A room lives in one server's memory, and passes on poses and chat.
+//! Who is on each map now. A room lives in one server's memory, and passes on poses and what else only matters on its map.
 
 use super::refusal::{Answer, Refusal};
-use crate::board::protocol::{Member, POSE_INTERVAL, Pose, ToPlayer};
+use crate::board::protocol::{COUNTDOWN, Member, POSE_INTERVAL, Pose, Readout, ToPlayer};
 use crate::files::limits;
+use crate::game::SavedState;
 use axum::extract::ws::Utf8Bytes;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 use tokio::sync::broadcast;
 
 /// A player who is this many messages behind is dropped, and holds nobody up.
@@ -22,11 +24,32 @@ struct Room {
     /// The poses that have not been passed on yet, each with its member's id.
     poses: Vec<(u32, Pose)>,
     broadcaster: broadcast::Sender<Utf8Bytes>,
+    race: Option<Race>,
+}
+
+struct Race {
+    starts_at: Instant,
+    /// Their ids, in order.
+    finishers: Vec<u32>,
+}
+
+impl Race {
+    /// Whether another must wait for it.
+    fn is_open(&self) -> bool {
+        const GIVEN_UP_AFTER: Duration = Duration::from_secs(120);
+        self.finishers.is_empty() && self.starts_at.elapsed() < GIVEN_UP_AFTER
+    }
 }
 
 impl Room {
     fn new() -> Self {
-        Self { members: Vec::new(), last_id: 0, poses: Vec::new(), broadcaster: broadcast::Sender::new(BACKLOG) }
+        Self {
+            members: Vec::new(),
+            last_id: 0,
+            poses: Vec::new(),
+            broadcaster: broadcast::Sender::new(BACKLOG),
+            race: None,
+        }
     }
 
     /// A message is serialised once, whatever the number of listeners.
@@ -42,7 +65,7 @@ pub fn as_text(message: &ToPlayer) -> Utf8Bytes {
 /// A place in a room, which is given up when this is dropped.
 pub struct Seat<'a> {
     rooms: &'a Rooms,
-    map: &'a str,
+    map: String,
     member: Member,
     pub messages: broadcast::Receiver<Utf8Bytes>,
 }
@@ -52,25 +75,19 @@ impl Rooms {
         self.by_map.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn names_on(&self, map: &str) -> Vec<String> {
-        let rooms = self.lock();
-        let Some(room) = rooms.get(map) else { return Vec::new() };
-        room.members.iter().map(|member| member.name.clone()).collect()
-    }
-
     /// Returns the seat, and the welcome for the player.
-    pub fn enter<'a>(&'a self, map: &'a str, name: &str) -> Answer<(Seat<'a>, ToPlayer)> {
+    pub fn enter(&self, map: &str, name: &str) -> Answer<(Seat<'_>, ToPlayer)> {
         let mut rooms = self.lock();
         let room = rooms.entry(map.to_owned()).or_insert_with(Room::new);
         if room.members.len() == limits::ROOM_PLAYERS {
             return Err(Refusal::Busy("the room is full"));
         }
         room.last_id = room.last_id.wrapping_add(1);
-        let member = Member { id: room.last_id, name: name.to_owned() };
-        let welcome = ToPlayer::Welcome { you: member.id, others: room.members.clone() };
+        let member = Member { id: room.last_id, name: name.to_owned(), watching: None };
+        let welcome = ToPlayer::Welcome { map: map.to_owned(), you: member.id, others: room.members.clone() };
         room.tell_all(&ToPlayer::Joined(member.clone()));
         room.members.push(member.clone());
-        let seat = Seat { rooms: self, map, member, messages: room.broadcaster.subscribe() };
+        let seat = Seat { rooms: self, map: map.to_owned(), member, messages: room.broadcaster.subscribe() };
         Ok((seat, welcome))
     }
 
@@ -93,7 +110,7 @@ impl Rooms {
 
 impl Seat<'_> {
     fn in_room(&self, act: impl FnOnce(&mut Room)) {
-        if let Some(room) = self.rooms.lock().get_mut(self.map) {
+        if let Some(room) = self.rooms.lock().get_mut(&self.map) {
             act(room);
         }
     }
@@ -102,16 +119,65 @@ impl Seat<'_> {
         self.in_room(|room| room.poses.push((self.member.id, pose)));
     }
 
-    pub fn say(&self, text: &str) {
-        self.in_room(|room| room.tell_all(&ToPlayer::Chat { name: self.member.name.clone(), text: text.to_owned() }));
+    /// The room is told only of a change.
+    pub fn watch(&self, watched: Option<u32>) {
+        self.in_room(|room| {
+            let own = room.members.iter_mut().find(|member| member.id == self.member.id);
+            if let Some(member) = own.filter(|member| member.watching != watched) {
+                member.watching = watched;
+                room.tell_all(&ToPlayer::Watching { watcher: self.member.id, watched });
+            }
+        });
+    }
+
+    pub fn show_readout(&self, readout: Readout) {
+        self.in_room(|room| {
+            if room.members.iter().any(|member| member.watching == Some(self.member.id)) {
+                room.tell_all(&ToPlayer::Readout(self.member.id, readout));
+            }
+        });
+    }
+
+    pub fn share(&self, position: Box<SavedState>) {
+        self.in_room(|room| room.tell_all(&ToPlayer::Shared(self.member.clone(), position)));
+    }
+
+    /// The error is for the player.
+    pub fn start_race(&self) -> Result<(), &'static str> {
+        let mut result = Ok(());
+        self.in_room(|room| {
+            if room.race.as_ref().is_some_and(Race::is_open) {
+                result = Err("a race is under way: wait for its winner");
+            } else {
+                room.race = Some(Race { starts_at: Instant::now() + COUNTDOWN, finishers: Vec::new() });
+                room.tell_all(&ToPlayer::Race(self.member.clone()));
+            }
+        });
+        result
+    }
+
+    /// The server takes the player's word for it, since a race sets no record.
+    pub fn finish_race(&self) {
+        self.in_room(|room| {
+            let Some(race) = room.race.as_mut().filter(|race| !race.finishers.contains(&self.member.id)) else {
+                return;
+            };
+            let Some(time) = Instant::now().checked_duration_since(race.starts_at) else { return };
+            race.finishers.push(self.member.id);
+            let place = race.finishers.len() as u32;
+            room.tell_all(&ToPlayer::RaceFinish { name: self.member.name.clone(), place, seconds: time.as_secs_f64() });
+        });
     }
 }
 
 impl Drop for Seat<'_> {
     fn drop(&mut self) {
-        self.in_room(|room| {
-            room.members.retain(|member| member.id != self.member.id);
-            room.tell_all(&ToPlayer::Left(self.member.id));
-        });
+        let mut rooms = self.rooms.lock();
+        let Some(room) = rooms.get_mut(&self.map) else { return };
+        room.members.retain(|member| member.id != self.member.id);
+        room.tell_all(&ToPlayer::Left(self.member.id));
+        if room.members.is_empty() {
+            rooms.remove(&self.map);
+        }
     }
 }

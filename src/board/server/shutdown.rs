@@ -1,7 +1,7 @@
 //! Stopping gracefully: the signals that ask for it, and waiting for the work in flight.
 
 use std::io;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 
 /// Holds whether the server is stopping.
 #[derive(Default)]
@@ -26,6 +26,26 @@ impl ShutdownGuard {
     /// Returns once the server is stopping.
     pub async fn stopping(&mut self) {
         _ = self.0.wait_for(|is_stopping| *is_stopping).await;
+    }
+}
+
+/// What stops a server.
+pub enum Stop {
+    Signals(StopSignals),
+    /// Its owner drops the sender, which can happen only once.
+    #[cfg_attr(not(feature = "client"), expect(dead_code, reason = "only the game owns a server"))]
+    Dropped(Option<oneshot::Receiver<()>>),
+}
+
+impl Stop {
+    pub async fn next(&mut self) {
+        match self {
+            Self::Signals(signals) => signals.next().await,
+            Self::Dropped(receiver) => match receiver.take() {
+                Some(receiver) => _ = receiver.await,
+                None => std::future::pending().await,
+            },
+        }
     }
 }
 

@@ -1,34 +1,55 @@
 //! The state of a running server, and the queries that its JSON interface and its pages share.
 
-use super::callers::Callers;
+use super::callers::{Caller, Callers};
 use super::database::Database;
+use super::fetcher::Fetcher;
 use super::judge::Judge;
+use super::lobby::Lobby;
 use super::maps::Maps;
 use super::refusal::{Answer, Refusal};
 use super::rooms::Rooms;
 use super::shutdown::Shutdown;
 use super::transfers::Transfers;
 use crate::board::protocol::{
-    Board, BoardPage, BoardQuery, Claim, MapSummary, PlayerPage, Signed, checked_name, edition_of, printable,
+    Board, BoardPage, BoardQuery, Claim, MapSummary, OnlinePlayer, PlayerPage, Ranked, RankingQuery, Signed,
+    checked_name, edition_of, printable,
 };
 use crate::files::limits;
 use crate::game::Level;
 use crate::map::Track;
 use crate::runs::{Course, RecordKey};
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::sync::Mutex;
 
 /// How many places a page of a board has, unless the query sets a limit.
-const DEFAULT_PLACES: u32 = 50;
+pub const DEFAULT_PLACES: u32 = 50;
+/// The ranks and bests of those online take a few queries each, so they are looked up no more often than this.
+const ONLINE_LIST_LASTS: Duration = Duration::from_secs(5);
 
 pub struct Site {
     pub maps: Maps,
     pub database: Database,
     pub judge: Judge,
+    pub lobby: Lobby,
     pub rooms: Rooms,
+    pub online_list: Mutex<OnlineList>,
+    pub fetcher: Option<Arc<Fetcher>>,
     pub callers: Callers,
     pub transfers: Transfers,
     pub shutdown: Shutdown,
     pub behind_proxy: bool,
+}
+
+/// What was last looked up of each player who is online, and when, by their id.
+#[derive(Default)]
+pub struct OnlineList(HashMap<String, (Instant, OnlinePlayer)>);
+
+impl OnlineList {
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
 }
 
 impl Site {
@@ -41,16 +62,49 @@ impl Site {
 
     pub async fn map_summaries(&self) -> Answer<Vec<MapSummary>> {
         let times = self.database.times_by_map().await?;
-        let summary = |name: &str| MapSummary {
-            name: name.to_owned(),
-            times: times.get(name).map_or(0, |times| *times as u64),
-            online: self.rooms.names_on(name).len(),
+        let mut online: HashMap<String, usize> = HashMap::new();
+        for map in self.lobby.visitors().into_iter().filter_map(|visitor| visitor.map) {
+            *online.entry(map).or_default() += 1;
+        }
+        let summary = |name: String| MapSummary {
+            times: times.get(&name).map_or(0, |times| *times as u64),
+            online: online.get(&name).copied().unwrap_or(0),
+            name,
         };
-        Ok(self.maps.names().map(summary).collect())
+        Ok(self.maps.names().into_iter().map(summary).collect())
     }
 
-    pub async fn board_page(&self, map: &str, query: &BoardQuery) -> Answer<BoardPage> {
-        let map = self.maps.find(map)?;
+    /// The best first.
+    pub async fn online_players(&self) -> Answer<Vec<OnlinePlayer>> {
+        let OnlineList(known) = &mut *self.online_list.lock().await;
+        known.retain(|_, (looked_up_at, _)| looked_up_at.elapsed() < ONLINE_LIST_LASTS);
+        let mut players = Vec::new();
+        for visitor in self.lobby.visitors() {
+            if let Some((_, player)) = known.get(&visitor.player_id).filter(|(_, player)| player.visitor == visitor) {
+                players.push(player.clone());
+                continue;
+            }
+            let (rank, points) = self.database.rank_and_points(&visitor.player_id).await?;
+            let best =
+                self.database.counted_best(&visitor.player_id, visitor.map.as_deref().unwrap_or_default()).await?;
+            let player = OnlinePlayer { visitor, best, rank, points };
+            known.insert(player.visitor.player_id.clone(), (Instant::now(), player.clone()));
+            players.push(player);
+        }
+        players.sort_by_key(|player| std::cmp::Reverse(player.points));
+        Ok(players)
+    }
+
+    pub async fn ranking(&self, query: &RankingQuery) -> Answer<Vec<Ranked>> {
+        let limit = query.limit.unwrap_or(DEFAULT_PLACES).min(limits::BOARD_PLACES);
+        Ok(self.database.ranking(query.skip.unwrap_or(0), limit).await?)
+    }
+
+    pub async fn board_page(&self, caller: &Caller, map: &str, query: &BoardQuery) -> Answer<BoardPage> {
+        if self.maps.is_yet_to_be_generated(map) {
+            caller.count_run()?;
+        }
+        let map = &self.maps.find(map)?;
         let outline = self.maps.outline(map).await?;
         let course = Course { track: query.track.unwrap_or(Track::MAIN), stage: query.stage };
         if !outline.courses.contains(&course) {

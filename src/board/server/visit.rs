@@ -1,17 +1,19 @@
-//! One player's WebSocket, from the challenge until they leave their room.
+//! One player's WebSocket, from the challenge until they leave.
 
 use super::database::Admission;
+use super::guest::{Guest, rate_limiter};
+use super::lobby::Announcement;
 use super::refusal::{Answer, Refusal};
-use super::rooms::{Seat, as_text};
+use super::rooms::as_text;
 use super::shutdown::ShutdownGuard;
 use super::site::Site;
-use crate::board::protocol::{Claim, Signed, ToPlayer, ToServer, checked_chat};
+use crate::board::protocol::{Claim, Signed, ToPlayer, ToServer};
 use crate::files::limits;
 use axum::extract::ws::{Message, WebSocket};
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use std::convert::Infallible;
-use std::num::NonZeroU32;
+use std::future::pending;
 use std::time::{Duration, Instant};
+use tokio::sync::broadcast;
 use tokio::time::timeout;
 
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(limits::ROOM_SILENCE_SECONDS);
@@ -20,8 +22,8 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 const PING_INTERVAL: Duration = Duration::from_secs(limits::ROOM_SILENCE_SECONDS / 3);
 /// How often the database is asked whether a player may stay.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(10);
-/// This many seconds' worth of messages may come at once, as they do after the network stalls.
-const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// How often a player who waits for a map's room is tried there again.
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// Enough that no challenge is ever given twice.
 const CHALLENGE_BYTES: usize = 16;
 
@@ -38,7 +40,8 @@ impl From<Refusal> for End {
     }
 }
 
-pub async fn visit(site: &Site, map: &str, mut socket: WebSocket, mut guard: ShutdownGuard) {
+/// With a map, the player is put in its room at once, and hears no more of the lobby than its chat.
+pub async fn visit(site: &Site, map: Option<&str>, mut socket: WebSocket, mut guard: ShutdownGuard) {
     let end = tokio::select! {
         Err(end) = join_and_relay(site, map, &mut socket) => end,
         () = guard.stopping() => End::Refused(Refusal::Stopping),
@@ -59,18 +62,25 @@ async fn close_with_reason(socket: &mut WebSocket, refusal: Refusal) -> Result<(
     Ok(())
 }
 
-async fn join_and_relay(site: &Site, map: &str, socket: &mut WebSocket) -> Result<Infallible, End> {
+async fn join_and_relay(site: &Site, map: Option<&str>, socket: &mut WebSocket) -> Result<Infallible, End> {
     let challenge = new_challenge()?;
     tell(socket, &ToPlayer::Challenge(challenge.clone())).await?;
     let signed = read_join(socket).await?;
-    let map = &site.maps.find(map)?.name;
+    // Before the name is claimed, so that a join which is refused stores nothing.
+    map.map(|map| site.maps.find(map)).transpose()?;
     let (player, name) = Site::authenticate(&signed, Claim::Join(&challenge))?;
     let admission = site.database.admit(&player, name).await?;
-    let (seat, welcome) = site.rooms.enter(map, name)?;
-    tell(socket, &welcome).await?;
+    let others = site.lobby.visitors();
+    let announcements = site.lobby.listen();
+    let mut guest = Guest::new(site, &player, name);
+    let greeting = match map {
+        Some(map) => guest.enter_room(map)?,
+        None => ToPlayer::Admitted(others),
+    };
+    tell(socket, &greeting).await?;
     // Side by side, so that a slow database holds up no pose.
     tokio::select! {
-        end = relay(socket, seat) => end,
+        end = relay(socket, guest, announcements, map.is_none()) => end,
         refusal = wait_for_refusal(site, &player, name, admission) => Err(refusal.into()),
     }
 }
@@ -104,18 +114,35 @@ async fn wait_for_refusal(site: &Site, player: &str, name: &str, mut admission: 
     }
 }
 
-/// Passes messages both ways between the player and the room.
-async fn relay(socket: &mut WebSocket, mut seat: Seat<'_>) -> Result<Infallible, End> {
+/// Passes messages both ways between the player and the others.
+async fn relay(
+    socket: &mut WebSocket,
+    mut guest: Guest<'_>,
+    mut announcements: broadcast::Receiver<Announcement>,
+    hears_the_lobby: bool,
+) -> Result<Infallible, End> {
     let message_limiter = rate_limiter(limits::ROOM_MESSAGES_A_SECOND);
-    let chat_limiter = rate_limiter(limits::CHAT_LINES_A_SECOND);
     let mut pings = tokio::time::interval(PING_INTERVAL);
+    let mut retries = tokio::time::interval(RETRY_INTERVAL);
+    retries.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     let mut last_heard = Instant::now();
     loop {
+        let is_waiting_for_a_room = guest.seat.is_none();
+        let mut answer = None;
         tokio::select! {
-            text = seat.messages.recv() => {
-                let text = text.map_err(|_| End::Gone)?;
-                send(socket, Message::Text(text)).await?;
+            // So that what the room said first is heard first.
+            biased;
+            text = if_any(guest.seat.as_mut().map(|seat| seat.messages.recv())) => {
+                send(socket, Message::Text(text.map_err(|_| End::Gone)?)).await?;
             }
+            announcement = announcements.recv() => {
+                let announcement = announcement.map_err(|_| End::Gone)?;
+                if announcement.is_chat || hears_the_lobby {
+                    send(socket, Message::Text(announcement.text)).await?;
+                }
+            }
+            result = if_any(guest.download.as_mut()) => answer = guest.end_download(result),
+            _ = retries.tick(), if is_waiting_for_a_room => answer = guest.try_the_wanted_map(),
             _ = pings.tick() => {
                 if last_heard.elapsed() >= SILENCE_TIMEOUT {
                     return Err(End::Gone);
@@ -129,34 +156,23 @@ async fn relay(socket: &mut WebSocket, mut seat: Seat<'_>) -> Result<Infallible,
                     let limit = format!("{} messages a second", limits::ROOM_MESSAGES_A_SECOND);
                     return Err(Refusal::TooOften(limit).into());
                 }
-                if let Some(notice) = pass_on(&message, &seat, &chat_limiter)? {
-                    tell(socket, &ToPlayer::Notice(notice)).await?;
+                if matches!(message, Message::Text(_)) {
+                    answer = guest.take(parse(&message)?);
                 }
             }
+        }
+        if let Some(answer) = answer {
+            tell(socket, &answer).await?;
         }
     }
 }
 
-/// Returns a notice for the player if the message is not passed on.
-fn pass_on(message: &Message, seat: &Seat, chat_limiter: &DefaultDirectRateLimiter) -> Answer<Option<String>> {
-    if !matches!(message, Message::Text(_)) {
-        return Ok(None);
+/// Without a future, it never ends.
+async fn if_any<F: Future>(future: Option<F>) -> F::Output {
+    match future {
+        Some(future) => future.await,
+        None => pending().await,
     }
-    match parse(message)? {
-        ToServer::Pose(pose) => seat.show(pose),
-        ToServer::Chat(text) => match checked_chat(&text) {
-            Ok(text) if chat_limiter.check().is_ok() => seat.say(text),
-            Ok(_) => return Ok(Some("you are past the limit on chat: wait a moment".to_owned())),
-            Err(fault) => return Ok(Some(fault.to_string())),
-        },
-        ToServer::Join(_) => {}
-    }
-    Ok(None)
-}
-
-fn rate_limiter(per_second: u32) -> DefaultDirectRateLimiter {
-    let per_second = NonZeroU32::new(per_second).expect("no limit is zero");
-    RateLimiter::direct(Quota::per_second(per_second).allow_burst(per_second.saturating_mul(BURST_SECONDS)))
 }
 
 fn parse(message: &Message) -> Answer<ToServer> {

@@ -3,7 +3,9 @@
 //! A map opens at once with the course that was last fetched, and is opened again only if the server's turns out to differ.
 
 use super::connection::Connection;
+use super::room::Heard;
 use crate::board::RemoteError;
+use crate::board::protocol::ToPlayer;
 use crate::client::maps::loading::{Loading, ReloadMap};
 use crate::client::platform::data_folder::DataFolder;
 use crate::client::platform::tasks::{Task, Tasks};
@@ -23,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     let systems = (ask_the_server.run_if(resource_exists::<Connection>), reopen_if_needed).chain();
     app.init_resource::<CourseCheck>()
         .add_observer(|_: On<LevelChanged>, mut check: ResMut<CourseCheck>| *check = default())
+        .add_observer(ask_again)
         .add_systems(Update, systems.run_if(in_state(Activity::Surfing)).in_set(InAMap));
 }
 
@@ -32,8 +35,21 @@ struct CourseCheck {
     fetching: Task,
     retry_at: Option<Instant>,
     is_outdated: bool,
+    server_lacks_the_map: bool,
     /// Set once a reload has been asked for, so that one which fails is not tried on every frame.
     has_been_reopened: bool,
+}
+
+/// A server that is back may have other zones, and one that seats the player has the map now.
+fn ask_again(heard: On<Heard>, mut check: ResMut<CourseCheck>) {
+    let may_have_changed = match heard.0 {
+        ToPlayer::Admitted(_) => !check.fetching.is_running() && !check.is_outdated,
+        ToPlayer::Welcome { .. } => check.server_lacks_the_map,
+        _ => false,
+    };
+    if may_have_changed {
+        *check = default();
+    }
 }
 
 fn ask_the_server(
@@ -60,6 +76,7 @@ fn take_course(
     mut notices: ResMut<Notices>,
 ) {
     let level = session.level();
+    check.server_lacks_the_map = matches!(answer, Ok(None));
     match answer {
         Ok(course) if is_outdated(level, course.as_ref()) => check.is_outdated = true,
         Ok(Some(course)) if course.course_id != level.course_id() => notices.explain(format!(

@@ -1,29 +1,33 @@
-//! The room of the open map: showing the player to the others, the others to the player, and chat.
+//! The one link to the server, and the room of the open map: showing the player to the others, and the others to the player.
 
 use super::connection::Connection;
-use crate::board::protocol::{POSE_INTERVAL, Pose, ToPlayer, ToServer, checked_chat, printable};
+use crate::board::protocol::{POSE_INTERVAL, Pose, ToPlayer, ToServer, printable};
 use crate::board::{RoomEvent, RoomLink, Roster};
 use crate::client::play::camera::Surfer;
 use crate::client::play::session::{MapOpened, Session};
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::Activity;
-use crate::client::shell::notices::{LineKind, Notices};
 use crate::runs::Frame;
 use bevy::prelude::*;
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
-
-const LINES_KEPT: usize = 50;
+use std::time::Duration;
 
 pub(super) fn plugin(app: &mut App) {
-    let before_camera = (enter, listen).chain().in_set(RoomSet).before(FrameSet::Camera);
+    let before_camera = (connect, listen).chain().in_set(RoomSet).before(FrameSet::Camera);
     let systems = (before_camera, send_pose.after(FrameSet::Camera));
-    app.init_resource::<Room>().add_observer(leave_the_old_maps_room).add_systems(Update, systems.in_set(InAMap));
+    app.init_resource::<Room>().add_observer(change_rooms).add_systems(Update, systems.in_set(InAMap));
 }
 
 /// The systems that bring the room up to date.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RoomSet;
+
+/// Something that the server has said, other than poses. None of its text is trusted.
+#[derive(Event)]
+pub(super) struct Heard(pub ToPlayer);
+
+/// Something for the chat about the link or the room.
+#[derive(Event)]
+pub(super) struct RoomNews(pub String);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Presence {
@@ -35,120 +39,117 @@ pub enum Presence {
     Outside(String),
 }
 
-pub struct ChatLine {
-    /// The room's own lines have none.
-    pub speaker: Option<String>,
-    pub text: String,
-    pub at: Instant,
-}
-
 #[derive(Resource, Default)]
 pub struct Room {
     pub presence: Presence,
     pub roster: Roster,
-    pub chat: VecDeque<ChatLine>,
+    /// The player's own number, while they are in the room of the open map.
+    pub seat: Option<u32>,
     link: Option<RoomLink>,
 }
 
 impl Room {
-    /// Text from the room only ever comes here, and is never handed to the console's parser.
-    fn write(&mut self, speaker: Option<&str>, text: &str, notices: &mut Notices) {
-        let speaker = speaker.map(printable);
-        let text = printable(text);
-        let line = match &speaker {
-            Some(speaker) => format!("[chat] {speaker}: {text}"),
-            None => format!("[room] {text}"),
-        };
-        notices.print(LineKind::Plain, &line);
-        self.chat.push_back(ChatLine { speaker, text, at: Instant::now() });
-        if self.chat.len() > LINES_KEPT {
-            self.chat.pop_front();
+    /// Nothing is sent while the player is not on a server.
+    pub(super) fn send(&self, message: ToServer) {
+        if let Some(link) = self.link.as_ref().filter(|_| self.presence == Presence::Inside) {
+            link.send(message);
         }
+    }
+
+    fn leave_the_seat(&mut self) {
+        self.seat = None;
+        self.roster = Roster::default();
     }
 
     fn change_link(&mut self, link: Option<RoomLink>) {
         self.presence = if link.is_some() { Presence::Joining } else { Presence::Offline };
-        self.roster = Roster::default();
+        self.leave_the_seat();
         self.link = link;
     }
 
-    fn leave(&mut self, cause: &str, notices: &mut Notices) {
+    fn ask_for_a_seat(&mut self, session: &Session) {
+        self.leave_the_seat();
+        self.send(ToServer::Play(session.level().map().name.clone()));
+    }
+
+    fn lose_the_link(&mut self, cause: &str) -> Option<String> {
         let was_outside = matches!(self.presence, Presence::Outside(_));
         self.presence = Presence::Outside(printable(cause));
-        self.roster = Roster::default();
-        if !was_outside {
-            self.write(None, &format!("You are not in the room: {cause}"), notices);
+        self.leave_the_seat();
+        (!was_outside).then(|| format!("You are offline: {cause}"))
+    }
+
+    /// What the last map's room said before the server knew that the player had left it.
+    fn is_from_another_room(&self, message: &ToPlayer, session: &Session) -> bool {
+        match message {
+            ToPlayer::Welcome { map, .. } => map.to_lowercase() != session.level().map().name.to_lowercase(),
+            ToPlayer::Joined(_) | ToPlayer::Shared(..) | ToPlayer::Race(_) | ToPlayer::RaceFinish { .. } => {
+                self.seat.is_none()
+            }
+            _ => false,
         }
     }
 
-    fn hear(&mut self, message: ToPlayer, now: f64, notices: &mut Notices) {
+    /// Gives what the chat is to say of it.
+    fn hear(&mut self, message: &ToPlayer, session: &Session, now: f64) -> Option<String> {
         match message {
-            ToPlayer::Welcome { others, .. } => {
+            ToPlayer::Admitted(_) => {
                 self.presence = Presence::Inside;
-                self.roster = Roster::default();
-                for other in &others {
-                    self.roster.add(other);
-                }
-                let names: Vec<&str> = self.roster.names().map(|(_, name)| name).collect();
-                let company = if names.is_empty() { "alone".into() } else { format!("with {}", names.join(", ")) };
-                self.write(None, &format!("You are online, {company}"), notices);
+                self.ask_for_a_seat(session);
+            }
+            ToPlayer::Welcome { you, others, .. } => {
+                self.leave_the_seat();
+                self.seat = Some(*you);
+                others.iter().for_each(|other| self.roster.add(other));
             }
             ToPlayer::Joined(member) => {
-                self.roster.add(&member);
-                self.write(None, &format!("{} joined", member.name), notices);
+                self.roster.add(member);
+                return Some(format!("{} joined", member.name));
             }
-            ToPlayer::Left(id) => {
-                if let Some(name) = self.roster.remove(id) {
-                    self.write(None, &format!("{name} left"), notices);
-                }
-            }
-            ToPlayer::Poses(poses) => {
-                for (id, pose) in poses {
-                    self.roster.observe(id, pose, now);
-                }
-            }
-            ToPlayer::Chat { name, text } => self.write(Some(&name), &text, notices),
-            ToPlayer::Notice(text) if self.presence == Presence::Inside => self.write(None, &text, notices),
-            ToPlayer::Notice(cause) | ToPlayer::Refused(cause) => self.leave(&cause, notices),
-            ToPlayer::Challenge(_) => {}
+            ToPlayer::Left(id) => return self.roster.remove(*id).map(|name| format!("{name} left")),
+            ToPlayer::Poses(poses) => poses.iter().for_each(|&(id, pose)| self.roster.observe(id, pose, now)),
+            ToPlayer::Watching { watcher, watched } => self.roster.set_watching(*watcher, *watched),
+            ToPlayer::Readout(id, readout) => self.roster.note_readout(*id, *readout, now),
+            ToPlayer::Notice(text) if self.presence == Presence::Inside => return Some(text.clone()),
+            ToPlayer::Notice(cause) | ToPlayer::Refused(cause) => return self.lose_the_link(cause),
+            _ => {}
         }
+        None
     }
 }
 
-pub(crate) fn say(In(text): In<String>, room: Res<Room>, mut notices: ResMut<Notices>) {
-    let text = match checked_chat(&text) {
-        Ok(text) => text,
-        Err(fault) => return notices.show(fault.in_one_line()),
-    };
-    match &room.link {
-        Some(link) if room.presence == Presence::Inside => link.send(ToServer::Chat(text.to_owned())),
-        _ => notices.print(LineKind::Plain, &format!("You are in no room, so nobody hears: {text}")),
-    }
+fn change_rooms(_: On<MapOpened>, mut room: ResMut<Room>, session: Res<Session>) {
+    room.ask_for_a_seat(&session);
 }
 
-fn leave_the_old_maps_room(_: On<MapOpened>, mut room: ResMut<Room>) {
-    room.change_link(None);
-}
-
-fn enter(mut room: ResMut<Room>, connection: Option<Res<Connection>>, session: Res<Session>) {
+fn connect(mut room: ResMut<Room>, connection: Option<Res<Connection>>) {
     match connection {
         Some(connection) if connection.is_changed() || room.link.is_none() => {
-            let map = &session.level().map().name;
-            room.change_link(Some(RoomLink::join(&connection.remote, map, connection.player.clone())));
+            room.change_link(Some(RoomLink::to_the_lobby(&connection.remote, connection.player.clone())));
         }
         None if room.link.is_some() => room.change_link(None),
         _ => {}
     }
 }
 
-fn listen(mut room: ResMut<Room>, mut notices: ResMut<Notices>, time: Res<Time<Real>>) {
+fn listen(mut room: ResMut<Room>, session: Res<Session>, time: Res<Time<Real>>, mut commands: Commands) {
     /// So that a server which floods the line cannot hold a frame.
     const EVENTS_A_FRAME: usize = 64;
     for _ in 0..EVENTS_A_FRAME {
-        match room.link.as_ref().and_then(RoomLink::next_event) {
-            Some(RoomEvent::Received(message)) => room.hear(message, time.elapsed_secs_f64(), &mut notices),
-            Some(RoomEvent::Disconnected(cause)) => room.leave(&cause, &mut notices),
+        let news = match room.link.as_ref().and_then(RoomLink::next_event) {
+            Some(RoomEvent::Received(message)) if room.is_from_another_room(&message, &session) => None,
+            Some(RoomEvent::Received(message)) => {
+                let news = room.hear(&message, &session, time.elapsed_secs_f64());
+                if !matches!(message, ToPlayer::Poses(_)) {
+                    commands.trigger(Heard(message));
+                }
+                news
+            }
+            Some(RoomEvent::Disconnected(cause)) => room.lose_the_link(&cause),
             None => break,
+        };
+        if let Some(news) = news {
+            commands.trigger(RoomNews(news));
         }
     }
 }
@@ -161,8 +162,7 @@ fn send_pose(
     time: Res<Time<Real>>,
     mut due: Local<Duration>,
 ) {
-    let Some(link) = &room.link else { return };
-    if time.elapsed() < *due {
+    if room.seat.is_none() || time.elapsed() < *due {
         return;
     }
     *due = (*due + POSE_INTERVAL).max(time.elapsed());
@@ -172,5 +172,5 @@ fn send_pose(
         // The camera is on someone else.
         _ => Frame::of(session.simulation().player()),
     };
-    link.send(ToServer::Pose(Pose { milliseconds: time.elapsed().as_millis() as u64, frame }));
+    room.send(ToServer::Pose(Pose { milliseconds: time.elapsed().as_millis() as u64, frame }));
 }

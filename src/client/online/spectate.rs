@@ -1,23 +1,36 @@
 //! Drawing the others in the room, and looking through the eyes of one. The player's own run waits meanwhile.
 
+use super::club::Club;
 use super::room::{Room, RoomSet};
+use crate::board::protocol::{Readout, ToServer};
+use crate::client::maps::loading::Loading;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::controls::Controls;
+use crate::client::play::meters::Meters;
 use crate::client::play::session::Session;
+use crate::client::play::tick::Clock;
 use crate::client::render::figures::OtherSurfers;
 use crate::client::schedule::{FrameSet, InAMap};
 use crate::client::screen::{Activity, Screen};
+use crate::client::shell::commands::Order;
 use crate::client::shell::config::Config;
 use crate::client::shell::notices::Notices;
 use crate::movement::Buttons;
+use crate::settings::Action;
 use bevy::prelude::*;
+use std::time::{Duration, Instant};
+
+const READOUT_INTERVAL: Duration = Duration::from_millis(200);
+/// A pursuit is given up once no map has been downloading or loading for so long.
+const PURSUITS_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        place_others.after(RoomSet).before(FrameSet::Camera),
+        (catch_up, place_others, send_readout).chain().after(RoomSet).before(FrameSet::Camera),
         follow.in_set(FrameSet::Camera).run_if(in_state(Activity::Spectating)),
     );
     app.init_resource::<Spectated>()
+        .init_resource::<Pursuit>()
         .init_resource::<OtherSurfers>()
         .add_systems(Update, systems.in_set(InAMap))
         .add_systems(OnExit(Activity::Spectating), stop);
@@ -28,9 +41,13 @@ pub struct Spectated(pub Option<WatchedPlayer>);
 
 pub struct WatchedPlayer {
     /// Their number in the room.
-    id: u32,
+    pub id: u32,
     pub name: String,
 }
+
+/// The name of a player on another map, who is to be spectated once that has opened, and when it last made headway.
+#[derive(Resource, Default)]
+pub(crate) struct Pursuit(Option<(String, Instant)>);
 
 impl Spectated {
     fn id(&self) -> Option<u32> {
@@ -55,18 +72,81 @@ fn player_after(room: &Room, current: Option<u32>) -> Option<(u32, &str)> {
 pub(crate) fn spectate(
     In(name): In<Option<String>>,
     room: Res<Room>,
+    club: Res<Club>,
+    session: Res<Session>,
     mut spectated: ResMut<Spectated>,
+    mut pursuit: ResMut<Pursuit>,
     mut screen: Screen,
     mut notices: ResMut<Notices>,
+    mut orders: MessageWriter<Order>,
 ) {
-    let found = match name {
-        Some(name) => player_named(&room, &name),
+    pursuit.0 = None;
+    if let Some((name, map)) = name.as_ref().and_then(|name| whereabouts(&club, name))
+        && !map.eq_ignore_ascii_case(&session.level().map().name)
+        && !room.roster.names().any(|(_, other)| other == name)
+    {
+        pursuit.0 = Some((name, Instant::now()));
+        orders.write(Order(Action::JoinMap(map)));
+        return;
+    }
+    let found = match &name {
+        Some(name) => player_named(&room, name),
         None => player_after(&room, spectated.id()),
     };
     let Some((id, name)) = found else { return notices.show("There is no such player here to spectate") };
     spectated.0 = Some(WatchedPlayer { id, name: name.to_owned() });
+    room.send(ToServer::Watch(Some(id)));
     screen.activity.set(Activity::Spectating);
     screen.resume();
+}
+
+/// The name and map of the player with just this name.
+fn whereabouts(club: &Club, name: &str) -> Option<(String, String)> {
+    let visitor =
+        club.online.iter().map(|online| &online.visitor).find(|visitor| visitor.player.eq_ignore_ascii_case(name))?;
+    Some((visitor.player.clone(), visitor.map.clone()?))
+}
+
+fn catch_up(
+    mut pursuit: ResMut<Pursuit>,
+    room: Res<Room>,
+    club: Res<Club>,
+    loading: Res<Loading>,
+    time: Res<Time<Real>>,
+    mut orders: MessageWriter<Order>,
+) {
+    let Some((name, last_headway)) = &mut pursuit.0 else { return };
+    if club.download_progress().is_some() || !loading.is_idle() {
+        *last_headway = Instant::now();
+    } else if room.roster.sightings(time.elapsed_secs_f64()).any(|seen| seen.name == name) {
+        orders.write(Order(Action::Spectate(Some(name.clone()))));
+        pursuit.0 = None;
+    } else if last_headway.elapsed() > PURSUITS_PATIENCE {
+        pursuit.0 = None;
+    }
+}
+
+fn send_readout(
+    room: Res<Room>,
+    session: Res<Session>,
+    meters: Res<Meters>,
+    clock: Res<Clock>,
+    time: Res<Time<Real>>,
+    mut due: Local<Duration>,
+) {
+    let is_watched = room.seat.is_some_and(|own| room.roster.watchers_of(own).next().is_some());
+    if !is_watched || time.elapsed() < *due {
+        return;
+    }
+    *due = time.elapsed() + READOUT_INTERVAL;
+    let simulation = session.simulation();
+    room.send(ToServer::Readout(Readout {
+        milliseconds: (simulation.run_seconds() * 1000.0).round() as u32,
+        is_running: simulation.timer().is_running() && clock.is_running,
+        is_practice: session.is_practice(),
+        stage: simulation.timer().stage,
+        sync: meters.sync().map(|share| (share * 100.0).round() as u8),
+    }));
 }
 
 fn place_others(
@@ -111,7 +191,8 @@ fn follow(
     }
 }
 
-fn stop(mut spectated: ResMut<Spectated>, session: Res<Session>, mut controls: ResMut<Controls>) {
+fn stop(mut spectated: ResMut<Spectated>, room: Res<Room>, session: Res<Session>, mut controls: ResMut<Controls>) {
+    room.send(ToServer::Watch(None));
     spectated.0 = None;
     controls.snap(session.simulation().view());
     controls.forget_taps();

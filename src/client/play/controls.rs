@@ -39,7 +39,7 @@ fn button(control: Control) -> Buttons {
         Control::Duck => Buttons::DUCK,
         Control::Speed => Buttons::WALK,
         Control::Use => Buttons::USE,
-        Control::TurnLeft | Control::TurnRight | Control::Strafe => Buttons::NONE,
+        Control::TurnLeft | Control::TurnRight | Control::Strafe | Control::Scores => Buttons::NONE,
     }
 }
 
@@ -105,7 +105,7 @@ impl Controls {
         buttons
     }
 
-    fn holds(&self, control: Control) -> bool {
+    pub(crate) fn holds(&self, control: Control) -> bool {
         self.held.iter().any(|&(held, _)| held == control)
     }
 

@@ -7,7 +7,7 @@ use crate::client::platform::window::MouseEcho;
 use crate::client::schedule::FrameSet;
 use crate::client::screen::{Awaiting, EditorInput, Focus, Page, Screen};
 use crate::client::shell::commands::Shell;
-use crate::settings::{Action, Edit, Key, ViewerAction};
+use crate::settings::{Action, Control, Edit, Key, ViewerAction};
 use bevy::ecs::system::SystemParam;
 use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
@@ -167,6 +167,8 @@ impl Reader<'_> {
             self.shell.edit(Edit::Bind(key, commands.to_owned()));
         } else if !self.screen.is_playing() {
             self.key_in_menu(key);
+        } else if self.controls.holds(Control::Scores) && key == Key::RIGHT_CLICK {
+            self.shell.order(Action::OpenOnline);
         } else if self.screen.awaiting.get() == Awaiting::ZoneCorner && key == Key::LEFT_CLICK {
             self.shell.order(Action::MarkZoneCorner);
         } else if !self.devices.down.contains(&key) && !self.devices.is_prompt_opening {
@@ -215,7 +217,9 @@ impl Reader<'_> {
         let page_on_top = if self.screen.has_console() { None } else { self.screen.page() };
         match (self.shell.config.settings.bind(key), page_on_top) {
             (Some("toggleconsole"), _) => self.screen.toggle_console(),
-            (Some("sm_records"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => self.screen.resume(),
+            (Some("sm_records" | "+showscores"), Some(Page::Records)) | (Some("sm_review"), Some(Page::Review)) => {
+                self.screen.resume()
+            }
             (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),
             // These pages open by themselves, so they must not swallow the key with which the player goes on.
             (Some(commands), Some(Page::Review | Page::Graduation | Page::Welcome))

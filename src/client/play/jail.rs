@@ -5,12 +5,12 @@ use super::session::Session;
 use crate::client::schedule::BetweenTicks;
 use crate::client::shell::config::Config;
 use crate::game::Simulation;
-use crate::map::{Track, ZoneKind};
+use crate::map::{Entity, Track, ZoneKind};
 use crate::runs::Attempt;
 use bevy::prelude::*;
 
 /// What mappers call the place.
-const JAIL_WORDS: [&str; 4] = ["jail", "prison", "knast", "cell"];
+const JAIL_WORDS: [&str; 3] = ["jail", "prison", "knast"];
 /// A teleport puts the player this near to its destination, or nearer.
 const AT_THE_DESTINATION: f32 = 96.0;
 
@@ -29,8 +29,23 @@ fn is_in_jail(simulation: &Simulation) -> bool {
         return false;
     }
     let origin = simulation.player().origin;
+    let targets: Vec<&str> = level
+        .map()
+        .entities
+        .iter()
+        .filter(|entity| entity.class == "trigger_teleport")
+        .filter_map(|teleport| teleport.get("target"))
+        .collect();
+    let is_a_destination = |entity: &Entity| targets.iter().any(|target| target.eq_ignore_ascii_case(entity.name()));
     let mut nearby = level.map().entities.iter().filter(|entity| entity.origin().distance(origin) < AT_THE_DESTINATION);
-    nearby.any(|entity| JAIL_WORDS.iter().any(|word| entity.name().to_lowercase().contains(word)))
+    nearby.any(|entity| names_a_jail(entity.name()) && is_a_destination(entity))
+}
+
+fn names_a_jail(name: &str) -> bool {
+    let name = name.to_lowercase();
+    // A cellar is no cell.
+    let is_a_cell = name.split(|letter: char| !letter.is_alphabetic()).any(|word| matches!(word, "cell" | "cells"));
+    is_a_cell || JAIL_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn leave_the_jail(mut player: Teleporter) {

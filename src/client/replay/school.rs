@@ -12,7 +12,7 @@ use crate::client::shell::notices::{LineKind, Notices};
 use crate::game::Event;
 use crate::map::SCHOOL;
 use crate::runs::school_demonstration;
-use crate::settings::{Edit, Layer, Value};
+use crate::settings::{Edit, Value};
 use crate::workbench::coach::{Coach, Mistake};
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -59,6 +59,8 @@ pub(crate) struct Taught {
 }
 
 impl Taught {
+    pub const ALL: Self = Self { speed: true, strafing: true, landings: true, racing: true };
+
     pub fn of(session: &Session) -> Self {
         let lesson = if is_school(session) { session.simulation().timer().stage } else { u32::MAX };
         Self {
@@ -149,8 +151,7 @@ impl Class {
 }
 
 fn set_timescale(config: &mut Config, scale: f32) {
-    config.settings.apply(Layer::Console, &Edit::Cvar("host_timescale", Value::Number(scale)));
-    config.refresh();
+    config.set_until_quitting(&Edit::Cvar("host_timescale", Value::Number(scale)));
 }
 
 /// Half speed until the lesson is passed, or full speed again.

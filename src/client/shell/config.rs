@@ -31,7 +31,13 @@ impl Config {
         overridden
     }
 
-    pub(crate) fn refresh(&mut self) {
+    /// As the console would set it, but never saved.
+    pub(crate) fn set_until_quitting(&mut self, edit: &Edit) {
+        self.settings.apply(Layer::Console, edit);
+        self.refresh();
+    }
+
+    pub(super) fn refresh(&mut self) {
         self.preferences = self.settings.preferences();
         self.rules = self.settings.rules();
     }

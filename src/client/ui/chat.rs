@@ -1,18 +1,16 @@
-//! Online play on the HUD: the chat, the line being typed, and whom the player spectates.
+//! The chat on the HUD, and the line being typed.
 
-use super::paint::{Canvas, MARGIN};
-use super::theme::{ACCENT, CORNER, DIM, PANEL, TEXT, bold, plain};
+use super::paint::MARGIN;
+use super::theme::{ACCENT, CORNER, DIM, GOLD, PANEL, TEXT, bold, plain};
 use super::widgets::{area, discard_opening_key};
-use crate::client::online::room::{ChatLine, Room};
-use crate::client::online::spectate::{Spectated, WatchedPlayer};
-use crate::client::play::camera::Surfer;
+use crate::client::online::chat::{Chat, ChatLine};
 use crate::client::screen::Screen;
 use crate::client::shell::commands::Shell;
 use crate::files::limits;
 use crate::settings::Action;
 use bevy::prelude::{Local, Res, Result};
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Key, Order, RichText, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Key, RichText, TextEdit, Ui, vec2};
 use std::time::Duration;
 
 const WIDTH: f32 = 360.0;
@@ -25,14 +23,14 @@ pub(super) fn draw(
     mut contexts: EguiContexts,
     mut screen: Screen,
     mut shell: Shell,
-    room: Res<Room>,
+    chat: Res<Chat>,
     mut typed: Local<Option<String>>,
 ) -> Result {
     let is_typing = screen.has_chat();
     if !is_typing {
         *typed = None;
     }
-    let lines = shown_lines(&room, is_typing, shell.config.cl_drawhud);
+    let lines = shown_lines(&chat, is_typing, shell.config.cl_drawhud);
     if screen.page().is_some() || (lines.is_empty() && !is_typing) {
         return Ok(());
     }
@@ -41,8 +39,8 @@ pub(super) fn draw(
     if has_just_opened {
         discard_opening_key(context, |_| true);
     }
-    let chat = area(context, "chat").anchor(Align2::LEFT_BOTTOM, vec2(MARGIN, -BOTTOM_OFFSET));
-    chat.interactable(is_typing).show(context, |ui| {
+    let panel = area(context, "chat").anchor(Align2::LEFT_BOTTOM, vec2(MARGIN, -BOTTOM_OFFSET));
+    panel.interactable(is_typing).show(context, |ui| {
         egui::Frame::new().fill(PANEL).corner_radius(CORNER).inner_margin(10).show(ui, |ui| {
             ui.set_max_width(WIDTH);
             ui.spacing_mut().item_spacing = vec2(6.0, 3.0);
@@ -61,10 +59,10 @@ pub(super) fn draw(
 }
 
 /// The last few lines, oldest first. Old ones show only while the player is typing.
-fn shown_lines(room: &Room, is_typing: bool, has_hud: bool) -> Vec<&ChatLine> {
-    let first = room.chat.len().saturating_sub(SHOWN_LINES);
+fn shown_lines(chat: &Chat, is_typing: bool, has_hud: bool) -> Vec<&ChatLine> {
+    let first = chat.lines.len().saturating_sub(SHOWN_LINES);
     let mut lines = Vec::new();
-    for line in room.chat.iter().skip(first) {
+    for line in chat.lines.iter().skip(first) {
         if is_typing || (has_hud && line.at.elapsed() < SHOWN_FOR) {
             lines.push(line);
         }
@@ -77,7 +75,11 @@ fn chat_line(ui: &mut Ui, line: &ChatLine) {
         if let Some(speaker) = &line.speaker {
             ui.label(RichText::new(speaker).font(bold(15.0)).color(ACCENT));
         }
-        let colour = if line.speaker.is_some() { TEXT } else { DIM };
+        let colour = match line.speaker {
+            Some(_) => TEXT,
+            None if line.stands_out => GOLD,
+            None => DIM,
+        };
         ui.label(RichText::new(&line.text).font(plain(15.0)).color(colour));
     });
 }
@@ -106,21 +108,4 @@ fn is_timer_command(text: &str) -> bool {
     let Some(command) = text.strip_prefix(['!', '/']) else { return false };
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == ' ' || letter == '_';
     !command.is_empty() && command.chars().all(is_plain)
-}
-
-pub(super) fn draw_spectating(
-    mut contexts: EguiContexts,
-    screen: Screen,
-    spectated: Res<Spectated>,
-    surfer: Res<Surfer>,
-) {
-    if screen.page().is_some() {
-        return;
-    }
-    let Spectated(Some(WatchedPlayer { name, .. })) = &*spectated else { return };
-    let Some(canvas) = Canvas::new(&mut contexts, Order::Background) else { return };
-    let speed = surfer.velocity.truncate().length();
-    let text = format!("Spectating {name}  ·  {speed:.0} u/s  ·  jump to go back");
-    let at = canvas.screen.center_bottom() - vec2(0.0, MARGIN);
-    canvas.text_panel(at, Align2::CENTER_BOTTOM, &text, plain(18.0), TEXT, canvas.screen.width());
 }

@@ -11,6 +11,7 @@ mod overlays;
 mod paint;
 mod phrases;
 mod rule_names;
+mod scoreboard;
 pub(crate) mod screenshot;
 mod split_list;
 mod theme;
@@ -20,6 +21,7 @@ mod widgets;
 
 use crate::client::editor::map_editor::state::Editor;
 use crate::client::maps::picture;
+use crate::client::online::connection::Connection;
 use crate::client::play::session::Session;
 use crate::client::screen::Activity;
 use bevy::prelude::*;
@@ -34,8 +36,9 @@ pub(crate) fn plugin(app: &mut App) {
         debug_panel::draw.run_if(in_state(Activity::Surfing)),
         hud::draw_replay.run_if(in_state(Activity::Watching)),
         viewer_bar::draw.run_if(in_state(Activity::Watching)),
-        chat::draw_spectating,
+        hud::draw_spectated.run_if(in_state(Activity::Spectating)),
         chat::draw,
+        scoreboard::draw.run_if(resource_exists::<Connection>),
     );
     app.add_plugins((hud::plugin, menu::plugin))
         .init_resource::<overlays::NoticesUnderPage>()

@@ -1,6 +1,7 @@
 //! What the HUD and menus call a set of rules: its preset and its style.
 
 use super::phrases::SEPARATOR;
+use crate::board::words::rule_in_words;
 use crate::client::shell::config::Config;
 use crate::movement::Style;
 use crate::settings::{Cvar, Layer, PRESETS, Rules, Value, all_cvars};
@@ -92,8 +93,7 @@ pub(super) fn cvars_in_words(cvars: &BTreeMap<String, String>, ours: &BTreeMap<S
     let mut parts = Vec::new();
     for (name, value) in cvars {
         if ours.get(name) != Some(value) {
-            let style = Style::ALL.into_iter().find(|style| name == STYLE_CVAR && style.name() == value);
-            parts.push(style.map_or_else(|| format!("{name} {value}"), |style| style.title().to_owned()));
+            parts.push(rule_in_words(name, value));
         }
     }
     for name in ours.keys() {

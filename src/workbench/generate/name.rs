@@ -11,6 +11,8 @@ const VERSION: u32 = 1;
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 /// From Thursday, as 1 January 1970 was. The week starts gently and ends hard.
 const TIERS_BY_WEEKDAY: [u8; 7] = [3, 3, 4, 5, 1, 2, 2];
+/// The first that had a course, counted from 1970.
+const FIRST_DAY: u64 = 20_818;
 /// Seeds under this are those of days.
 const FIRST_RANDOM_SEED: u64 = 100_000;
 
@@ -26,6 +28,21 @@ impl CourseName {
     pub fn of_the_day(moment: SystemTime) -> Self {
         let day = moment.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs() / SECONDS_A_DAY;
         Self { version: VERSION, tier: TIERS_BY_WEEKDAY[(day % 7) as usize], seed: day }
+    }
+
+    /// Whether it has been, or will be, a course of the day.
+    pub fn is_of_a_day(self) -> bool {
+        (FIRST_DAY..FIRST_RANDOM_SEED).contains(&self.seed) && self.tier == TIERS_BY_WEEKDAY[(self.seed % 7) as usize]
+    }
+
+    /// Whether its day is after the one that follows `moment`. So one whose clock is a little ahead loses nothing.
+    pub fn is_yet_to_come(self, moment: SystemTime) -> bool {
+        self.is_of_a_day() && self.seed > Self::of_the_day(moment).seed + 1
+    }
+
+    /// Whether this release can make it.
+    pub fn is_of_this_generator(self) -> bool {
+        self.version == VERSION
     }
 
     pub fn at_random(tier: u8) -> Self {
@@ -50,7 +67,7 @@ impl CourseName {
         if path.exists() {
             return Ok(());
         }
-        if self.version != VERSION {
+        if !self.is_of_this_generator() {
             let message = format!("`{self}` is a course of generator {}, and this release has {VERSION}", self.version);
             return Err(Error::new(message).hint(format!("whoever has played it can give you {self}.ron")));
         }

@@ -6,14 +6,18 @@ mod copies;
 mod courses;
 mod hosting;
 mod limits;
+mod lobby;
 mod long_stays;
+mod maps;
 mod names;
 mod outbox;
 mod pages;
+mod points;
 mod proof;
 mod ranks;
 mod rooms;
 mod server;
+mod webhook;
 
 pub use server::{Server, Storage, player, run_at};
 

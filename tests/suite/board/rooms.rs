@@ -9,7 +9,7 @@ use wishdir::board::{Player, RoomEvent, RoomLink, Roster};
 use wishdir::files::limits;
 
 on_both_databases!(
-    players_on_one_map_see_and_hear_each_other_and_nobody_else,
+    players_on_one_map_see_each_other_and_chat_reaches_every_map,
     a_room_goes_on_while_the_database_is_away_and_keeps_known_names_for_their_owners
 );
 
@@ -25,7 +25,7 @@ pub fn next(link: &RoomLink) -> ToPlayer {
 #[track_caller]
 pub fn enter(server: &Server, map: &str, player: Player) -> (RoomLink, u32, Vec<String>) {
     let link = RoomLink::join(&server.remote, map, player);
-    let ToPlayer::Welcome { you, others } = next(&link) else { panic!("no welcome") };
+    let ToPlayer::Welcome { you, others, .. } = next(&link) else { panic!("no welcome") };
     (link, you, others.into_iter().map(|other| other.name).collect())
 }
 
@@ -35,17 +35,17 @@ fn pose(milliseconds: u64, x: f32) -> Pose {
     pose
 }
 
-fn chat(name: &str, text: &str) -> ToPlayer {
+pub fn chat(name: &str, text: &str) -> ToPlayer {
     ToPlayer::Chat { name: name.into(), text: text.into() }
 }
 
-fn players_on_one_map_see_and_hear_each_other_and_nobody_else(storage: Storage) {
+fn players_on_one_map_see_each_other_and_chat_reaches_every_map(storage: Storage) {
     let server = storage.serve(&[]);
     let (ada, _, nobody) = enter(&server, "line", player(1, "Ada"));
     let (elsewhere, ..) = enter(&server, "surf_basics", player(3, "Cy"));
     let (bo, bos_id, others) = enter(&server, "LINE", player(2, "Bo"));
     assert_eq!((nobody, others), (vec![], vec!["Ada".to_owned()]));
-    assert_eq!(next(&ada), ToPlayer::Joined(Member { id: bos_id, name: "Bo".into() }));
+    assert_eq!(next(&ada), ToPlayer::Joined(Member { id: bos_id, name: "Bo".into(), watching: None }));
     assert!(server.get("/maps/line").1.contains("<bdi>Ada</bdi>, <bdi>Bo</bdi>"));
 
     bo.send(ToServer::Pose(pose(5, 12.5)));
@@ -54,8 +54,9 @@ fn players_on_one_map_see_and_hear_each_other_and_nobody_else(storage: Storage) 
     assert_eq!(next(&ada), chat("Bo", "hi\"; quit; <b>"));
     drop(bo);
     assert_eq!(next(&ada), ToPlayer::Left(bos_id));
+    // Of all that, only the chat has reached the other map.
     elsewhere.send(ToServer::Chat("anyone?".into()));
-    assert_eq!(next(&elsewhere), chat("Cy", "anyone?"));
+    assert_eq!([next(&elsewhere), next(&elsewhere)], [chat("Bo", "hi\"; quit; <b>"), chat("Cy", "anyone?")]);
 }
 
 fn a_room_goes_on_while_the_database_is_away_and_keeps_known_names_for_their_owners(storage: Storage) {
@@ -141,7 +142,7 @@ fn a_link_never_waits_on_a_server_that_says_nothing() {
 #[test]
 fn others_glide_between_poses_that_come_unevenly_but_not_across_a_teleport() {
     let mut roster = Roster::default();
-    roster.add(&Member { id: 7, name: "Bo\u{1b}".into() });
+    roster.add(&Member { id: 7, name: "Bo\u{1b}".into(), watching: None });
     // They move at 1,000 u/s, and our clock reads 100 s more than theirs.
     for (sent, late) in [(0, 0.0), (50, 0.04), (100, 0.0), (150, 0.03)] {
         roster.observe(7, pose(sent, sent as f32), 100.0 + sent as f64 / 1000.0 + late);

@@ -74,6 +74,11 @@ fn a_fall_on_a_map_without_zones_leads_to_the_start_and_not_to_its_jail() {
         game.ticks(60);
         assert_eq!(game.player().origin.x, x);
     }
+    sandbox.write("yard.ron", map.replace("t_jail", "cellar"));
+    let mut game = Game::open(&sandbox);
+    game.console("cl_nojail 1; setpos 500 0 0");
+    game.ticks(60);
+    assert_eq!(game.player().origin.x, 3000.0);
 }
 
 #[test]

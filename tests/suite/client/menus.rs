@@ -28,8 +28,8 @@ fn keep_texts(output: Single<&EguiFullOutput>, mut texts: ResMut<Texts>) {
     texts.0 = output.0.iter().flat_map(|output| &output.shapes).filter_map(shown).collect();
 }
 
-fn open_with_menus(sandbox: &Sandbox) -> Game {
-    sandbox.write("data/autoexec.cfg", "volume 0; mat_sun_shadows 0; developer 1");
+pub fn open_with_menus(sandbox: &Sandbox) -> Game {
+    sandbox.write("data/autoexec.cfg", "volume 0; mat_sun_shadows 0; developer 1; net_look_at 127.0.0.1");
     let no_gpu = WgpuSettings { backends: None, ..default() };
     let plugins = DefaultPlugins
         .set(RenderPlugin { render_creation: no_gpu.into(), ..default() })
@@ -55,12 +55,12 @@ fn open_with_menus(sandbox: &Sandbox) -> Game {
 
 impl Game {
     /// Where the text on top that starts with `words` is.
-    fn place_of(&self, words: &str) -> Option<egui::Rect> {
+    pub fn place_of(&self, words: &str) -> Option<egui::Rect> {
         self.get::<Texts>().0.iter().rfind(|(text, _)| text.starts_with(words)).map(|(_, place)| *place)
     }
 
     #[track_caller]
-    fn click(&mut self, words: &str) {
+    pub fn click(&mut self, words: &str) {
         self.wait_until(|game| game.place_of(words).is_some());
         self.frame(Duration::ZERO);
         let (pos, modifiers) = (self.place_of(words).unwrap().center(), default());

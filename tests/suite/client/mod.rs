@@ -1,6 +1,7 @@
 //! The Bevy app: without a screen where that will do, and else in a real window.
 
 mod browser;
+mod club;
 mod desktop;
 mod editor;
 mod fair_play;

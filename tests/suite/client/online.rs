@@ -20,7 +20,7 @@ pub fn storage_with_the_yard() -> Storage {
     storage
 }
 
-fn joined(server: &Server, name: &str) -> Game {
+pub fn joined(server: &Server, name: &str) -> Game {
     let mut game = Game::in_a_new_yard();
     game.console(&format!("name {name}; cl_review 0; net_server \"{}\"", server.url()));
     game.wait_for("You are online");
@@ -80,7 +80,7 @@ fn a_best_waits_for_a_server_that_is_away_until_the_next_launch() {
     let url = storage.serve(&[]).url().to_owned();
     let mut game = Game::open(&sandbox);
     game.console(&format!("name Ada; net_server \"{url}\""));
-    game.wait_for("You are not in the room");
+    game.wait_for("You are offline");
     game.walk_to_the_end();
     game.wait_for("Your run waits to be sent");
     game.quit();

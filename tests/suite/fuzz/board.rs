@@ -27,7 +27,7 @@ fn mutated_room_messages() {
     fuzz("poses", r#"{"poses":[[1,[0,1.5,2,3,4,5,64,8]],[1,[50,9.5,2,3,4,5,47,0]]]}"#, |bytes| {
         let Ok(ToPlayer::Poses(poses)) = serde_json::from_slice(bytes) else { return false };
         let mut roster = Roster::default();
-        roster.add(&Member { id: 1, name: "Ada".into() });
+        roster.add(&Member { id: 1, name: "Ada".into(), watching: None });
         poses.into_iter().for_each(|(id, pose)| roster.observe(id, pose, 1.0));
         assert!(roster.sightings(1.125).all(|seen| seen.frame.origin.is_finite() && seen.velocity.is_finite()));
         true

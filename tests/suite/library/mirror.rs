@@ -11,6 +11,8 @@ pub enum Reply {
     File(Vec<u8>),
     /// The file, but 500 to any request for a part of it.
     NoRanges(Vec<u8>),
+    /// The file after these lines, each of which ends in CR and LF.
+    WithHeaders(String, Vec<u8>),
     Status(u16),
     Redirect(String),
     /// The file's head and this many of its bytes, and then the connection is closed.
@@ -26,6 +28,7 @@ struct State {
     replies: HashMap<String, Reply>,
     /// Each path that was asked for, and from which byte.
     requests: Vec<(String, usize)>,
+    posted: Vec<Vec<u8>>,
 }
 
 pub struct Mirror {
@@ -56,6 +59,11 @@ impl Mirror {
         self.set(path, Reply::File(contents.as_ref().to_vec()));
     }
 
+    /// The body of each request that had one.
+    pub fn posted(&self) -> Vec<Vec<u8>> {
+        self.state.lock().unwrap().posted.clone()
+    }
+
     /// Those since the last call.
     pub fn requests(&self) -> Vec<(String, usize)> {
         std::mem::take(&mut self.state.lock().unwrap().requests)
@@ -63,8 +71,15 @@ impl Mirror {
 }
 
 fn answer(mut stream: TcpStream, state: &Mutex<State>, folder: Option<PathBuf>) -> std::io::Result<()> {
-    let head: Vec<String> =
-        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let mut reader = BufReader::new(&stream);
+    let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    if let Some(length) =
+        head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())
+    {
+        let mut body = vec![0; length];
+        reader.read_exact(&mut body)?;
+        state.lock().unwrap().posted.push(body);
+    }
     let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or("/")[1..].to_owned();
     let range = |line: &String| line.to_lowercase().strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok();
     let from: usize = head.iter().find_map(range).unwrap_or(0);
@@ -79,6 +94,7 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>, folder: Option<PathBuf>) 
     let (file, sent) = match &reply {
         Reply::Status(status) => return send_head(*status, "Content-Length: 0\r\n".into()),
         Reply::Redirect(to) => return send_head(302, format!("Location: {to}\r\nContent-Length: 0\r\n")),
+        Reply::WithHeaders(lines, file) => return send_head(200, lines.clone()).and(stream.write_all(file)),
         Reply::Endless => {
             return send_head(200, String::new()).and(std::io::copy(&mut std::io::repeat(0), &mut stream).map(drop));
         }

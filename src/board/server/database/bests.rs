@@ -1,5 +1,6 @@
 //! Each player's best on a board, and the counts that make ranks quick.
 
+use super::points::{rescore, set_points};
 use super::schema::band_of;
 use sqlx::{AnyConnection, Result};
 
@@ -26,7 +27,7 @@ pub(super) async fn boards_of_player(database: &mut AnyConnection, player: &str)
     sqlx::query_scalar("SELECT board FROM bests WHERE player = $1").bind(player).fetch_all(database).await
 }
 
-/// Replaces a player's best, and keeps the counts of the bands and the board in step.
+/// Replaces a player's best, and keeps the counts of the bands and the board, and the points, in step.
 pub(super) async fn set_best(
     database: &mut AnyConnection,
     board: &str,
@@ -36,6 +37,9 @@ pub(super) async fn set_best(
 ) -> Result<()> {
     let old_band = old_seconds.map(band_of);
     let new_band = new.as_ref().map(|best| band_of(best.seconds));
+    if new.is_none() {
+        set_points(database, board, player, 0).await?;
+    }
     let write = match new {
         Some(best) => sqlx::query(
             "INSERT INTO bests (run, seconds, microseconds_since_1970, band, board, player) VALUES ($1, $2, $3, $4, $5, $6)
@@ -48,6 +52,7 @@ pub(super) async fn set_best(
         None => sqlx::query("DELETE FROM bests WHERE board = $1 AND player = $2"),
     };
     write.bind(board).bind(player).execute(&mut *database).await?;
+    rescore(database, board, player).await?;
 
     match (old_band, new_band) {
         (None, Some(band)) => add_players(database, board, band, 1).await,

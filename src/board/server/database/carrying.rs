@@ -35,7 +35,7 @@ impl Database {
         // Another server on this database may have moved it meanwhile, and then this changes nothing.
         let query = sqlx::query_as("SELECT board, player FROM runs WHERE id = $1");
         let (old_board, player): (String, String) = query.bind(id).fetch_one(&mut *transaction).await?;
-        create_board(&mut transaction, &run.board).await?;
+        create_board(&mut transaction, &run).await?;
         sqlx::query("UPDATE runs SET board = $2, phrases = $3, replay = $4 WHERE id = $1")
             .bind(id)
             .bind(&run.board.id)

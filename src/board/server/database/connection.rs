@@ -125,7 +125,7 @@ pub(super) fn is_sqlite(url: &str) -> bool {
 
 pub(super) fn url_of(address: &str, if_missing: IfMissing) -> Result<String> {
     match address.split_once(':') {
-        Some(("postgres" | "postgresql", _)) => Ok(address.to_owned()),
+        _ if postgres_url(address).is_some() => Ok(address.to_owned()),
         Some(("sqlite", rest)) if rest.contains('?') => Ok(address.to_owned()),
         Some(("sqlite", file)) => sqlite_url(Path::new(file.strip_prefix("//").unwrap_or(file)), if_missing),
         Some((scheme, rest)) if rest.starts_with("//") => {
@@ -147,4 +147,9 @@ fn sqlite_url(file: &Path, if_missing: IfMissing) -> Result<String> {
         }
     }
     Ok(format!("sqlite:{}?mode=rwc", escaped(&file.to_string_lossy())))
+}
+
+/// `address` itself, unless it names an SQLite file.
+pub fn postgres_url(address: &str) -> Option<&str> {
+    matches!(address.split_once(':'), Some(("postgres" | "postgresql", _))).then_some(address)
 }

@@ -11,12 +11,13 @@ mod copies;
 mod known_players;
 mod moderation;
 mod players;
+mod points;
 mod reading;
 mod runs;
 mod schema;
 mod write_queue;
 
 pub use backup::back_up;
-pub use connection::{Database, IfMissing};
+pub use connection::{Database, IfMissing, postgres_url};
 pub use known_players::Admission;
-pub use runs::ProvedRun;
+pub use runs::{Added, ProvedRun};

@@ -87,6 +87,18 @@ pub async fn standing_of(executor: impl AnyExecutor<'_>, board: &str, player: &s
     row.as_ref().map(read_standing).transpose()
 }
 
+pub async fn places_below(
+    executor: impl AnyExecutor<'_>,
+    board: &str,
+    above: &Entry,
+    limit: u32,
+) -> Result<Vec<Entry>> {
+    let query = sqlx::query(sql!("SELECT best.run, " entry bests
+        "WHERE best.board = $1 AND " place " > " place_of_player best_first "LIMIT $3"));
+    let rows = query.bind(board).bind(&above.player_id).bind(i64::from(limit)).fetch_all(executor).await?;
+    read_entries(&rows, above.rank + 1..)
+}
+
 impl Database {
     pub async fn board(&self, id: &str) -> Result<Option<Board>> {
         let query = sqlx::query(sql!("SELECT " board " FROM boards WHERE id = $1"));
@@ -113,7 +125,7 @@ impl Database {
     pub async fn places(&self, board: &str, after: Option<&str>, limit: u32) -> Result<Vec<Entry>> {
         let Some(player) = after else { return self.top(board, limit).await };
         match standing_of(&self.readers, board, player).await? {
-            Some(standing) => self.below(board, &standing.entry, limit).await,
+            Some(standing) => places_below(&self.readers, board, &standing.entry, limit).await,
             None => Ok(Vec::new()),
         }
     }
@@ -129,22 +141,33 @@ impl Database {
         let Some(Standing { entry: own, .. }) = standing_of(&self.readers, board, player).await? else {
             return Ok(Vec::new());
         };
-        let query = sqlx::query(sql!("SELECT best.run, " entry bests
-            "WHERE best.board = $1 AND " place " < " place_of_player worst_first "LIMIT $3"));
-        let above = query.bind(board).bind(player).bind(i64::from(NEIGHBOURS)).fetch_all(&self.readers).await?;
-        let mut places = read_entries(&above, (1..own.rank).rev())?;
-        places.reverse();
-        let below = self.below(board, &own, NEIGHBOURS).await?;
+        let mut places = self.above(board, &own, NEIGHBOURS).await?;
+        let below = places_below(&self.readers, board, &own, NEIGHBOURS).await?;
         places.push(own);
         places.extend(below);
         Ok(places)
     }
 
-    async fn below(&self, board: &str, above: &Entry, limit: u32) -> Result<Vec<Entry>> {
+    /// The places just above an entry, best first.
+    pub async fn above(&self, board: &str, below: &Entry, limit: u32) -> Result<Vec<Entry>> {
         let query = sqlx::query(sql!("SELECT best.run, " entry bests
-            "WHERE best.board = $1 AND " place " > " place_of_player best_first "LIMIT $3"));
-        let rows = query.bind(board).bind(&above.player_id).bind(i64::from(limit)).fetch_all(&self.readers).await?;
-        read_entries(&rows, above.rank + 1..)
+            "WHERE best.board = $1 AND " place " < " place_of_player worst_first "LIMIT $3"));
+        let rows = query.bind(board).bind(&below.player_id).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        let mut places = read_entries(&rows, (1..below.rank).rev())?;
+        places.reverse();
+        Ok(places)
+    }
+
+    /// Any run that has not been removed. Its rank is 0, since it need not be its player's best.
+    pub async fn run(&self, id: &str) -> Result<Option<Standing>> {
+        let query = sqlx::query(sql!("SELECT best.id AS run, " entry ", " board ", CAST(0 AS BIGINT) AS rank
+            FROM runs best JOIN players ON players.id = best.player JOIN boards ON boards.id = best.board
+            WHERE best.id = $1 AND best.removed = 0"));
+        query.bind(id).fetch_optional(&self.readers).await?.as_ref().map(read_standing).transpose()
+    }
+
+    pub async fn standing(&self, board: &str, player: &str) -> Result<Option<Standing>> {
+        standing_of(&self.readers, board, player).await
     }
 
     pub async fn player(&self, id_or_name: &str) -> Result<Option<PlayerPage>> {
@@ -154,7 +177,8 @@ impl Database {
             ORDER BY best.microseconds_since_1970 DESC LIMIT $2"));
         let rows = query.bind(&player_id).bind(BESTS_OF_A_PLAYER).fetch_all(&self.readers).await?;
         let bests = rows.iter().map(read_standing).collect::<Result<_>>()?;
-        Ok(Some(PlayerPage { player, player_id, bests }))
+        let (rank, points) = self.rank_and_points(&player_id).await?;
+        Ok(Some(PlayerPage { player, player_id, rank, points, bests }))
     }
 
     /// The last runs that took a first place, newest first.

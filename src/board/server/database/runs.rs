@@ -3,8 +3,8 @@
 use super::bests::{Best, set_best};
 use super::copies;
 use super::players::{self, NameClaim};
-use super::reading::standing_of;
-use crate::board::protocol::{Accepted, Board, Standing, short_id};
+use super::reading::{places_below, standing_of};
+use crate::board::protocol::{Accepted, Board, Entry, NewBest, Standing, short_id};
 use crate::board::server::refusal::{Answer, Refusal};
 use crate::runs::Fingerprint;
 use sqlx::{AnyConnection, Row};
@@ -13,9 +13,17 @@ use std::time::UNIX_EPOCH;
 /// A ranked run, with nothing in it but what the server's own simulation gave.
 pub struct ProvedRun {
     pub board: Board,
+    /// That by which its board gives points, or 0 if it gives none.
+    pub tier: u32,
     pub seconds: f64,
     pub fingerprint: Fingerprint,
     pub replay: Vec<u8>,
+}
+
+pub struct Added {
+    pub accepted: Accepted,
+    /// What there is to tell, unless the run is no best or has been sent before.
+    pub news: Option<NewBest>,
 }
 
 /// What the database already holds about a run that is being sent.
@@ -32,7 +40,7 @@ struct Existing {
 /// Sending a run again changes nothing, and gets the same answer.
 ///
 /// Other players' runs share the transaction, so every refusal comes before the first write of the run.
-pub(super) async fn add(database: &mut AnyConnection, player: &str, name: &str, run: &ProvedRun) -> Answer<Accepted> {
+pub(super) async fn add(database: &mut AnyConnection, player: &str, name: &str, run: &ProvedRun) -> Answer<Added> {
     let mut existing = find_existing(database, player, name, run).await?;
     if !existing.has_name {
         let claim = players::claim_name(database, player, name).await?;
@@ -44,7 +52,8 @@ pub(super) async fn add(database: &mut AnyConnection, player: &str, name: &str, 
     if existing.is_removed {
         return Err(Refusal::Removed("this run"));
     }
-    let id = match existing.run {
+    let is_new = existing.run.is_none();
+    let id = match existing.run.take() {
         Some(id) => id,
         None => {
             copies::check_is_original(database, player, &run.fingerprint).await?;
@@ -52,15 +61,29 @@ pub(super) async fn add(database: &mut AnyConnection, player: &str, name: &str, 
         }
     };
     let standing = standing_of(&mut *database, &run.board.id, player).await?;
-    let Standing { board, entry: best } = standing.ok_or(sqlx::Error::RowNotFound)?;
-    if best.rank == 1 && best.run == id {
-        let record = sqlx::query(
-            "INSERT INTO records (microseconds_since_1970, run)
-            SELECT microseconds_since_1970, id FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
-        );
-        record.bind(&id).execute(database).await?;
+    let standing = standing.ok_or(sqlx::Error::RowNotFound)?;
+    let mut news = None;
+    if is_new && standing.entry.run == id {
+        let beaten = if standing.entry.rank == 1 { add_record(database, &standing, &existing).await? } else { None };
+        news = Some(NewBest { standing: standing.clone(), beaten });
     }
-    Ok(Accepted { run: id, time: run.seconds, board, best })
+    let Standing { board, entry: best } = standing;
+    Ok(Added { accepted: Accepted { run: id, time: run.seconds, board, best }, news })
+}
+
+/// Gives the record that it has beaten, unless that was the same player's.
+async fn add_record(
+    database: &mut AnyConnection,
+    record: &Standing,
+    existing: &Existing,
+) -> sqlx::Result<Option<Entry>> {
+    let insert = sqlx::query(
+        "INSERT INTO records (microseconds_since_1970, run)
+        SELECT microseconds_since_1970, id FROM runs WHERE id = $1 ON CONFLICT DO NOTHING",
+    );
+    insert.bind(&record.entry.run).execute(&mut *database).await?;
+    let second = places_below(database, &record.board.id, &record.entry, 1).await?.pop();
+    Ok(second.filter(|second| existing.best_seconds.is_none_or(|own| own >= second.time)))
 }
 
 async fn find_existing(
@@ -96,7 +119,7 @@ async fn insert(
     existing: &Existing,
 ) -> sqlx::Result<String> {
     if !existing.has_board {
-        create_board(database, &run.board).await?;
+        create_board(database, run).await?;
     }
     let board = &run.board.id;
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
@@ -123,9 +146,12 @@ async fn insert(
 }
 
 /// Does nothing if the board is there.
-pub(super) async fn create_board(database: &mut AnyConnection, board: &Board) -> sqlx::Result<()> {
+pub(super) async fn create_board(
+    database: &mut AnyConnection,
+    ProvedRun { board, tier, .. }: &ProvedRun,
+) -> sqlx::Result<()> {
     sqlx::query(
-        "INSERT INTO boards (id, map, track, stage, cvars, edition) VALUES ($1, $2, $3, $4, $5, $6)
+        "INSERT INTO boards (id, map, track, stage, cvars, edition, tier) VALUES ($1, $2, $3, $4, $5, $6, $7)
         ON CONFLICT DO NOTHING",
     )
     .bind(&board.id)
@@ -134,6 +160,7 @@ pub(super) async fn create_board(database: &mut AnyConnection, board: &Board) ->
     .bind(i64::from(board.course.stage.unwrap_or(0)))
     .bind(serde_json::json!(board.cvars).to_string())
     .bind(&board.edition)
+    .bind(i64::from(*tier))
     .execute(database)
     .await?;
     Ok(())

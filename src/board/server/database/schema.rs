@@ -90,6 +90,15 @@ ALTER TABLE players ADD COLUMN released BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX players_by_skeleton ON players (skeleton);
 ",
     ),
+    (
+        "points",
+        "
+ALTER TABLE boards ADD COLUMN tier BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE bests ADD COLUMN points BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN points BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX players_by_points ON players (points DESC, id);
+",
+    ),
 ];
 
 pub fn migrator() -> Migrator {

@@ -2,9 +2,8 @@
 //! runs share one wait for the disk. Nobody is answered before their commit is done.
 
 use super::connection::Writers;
-use super::runs::{self, ProvedRun};
+use super::runs::{self, Added, ProvedRun};
 use super::{Database, players};
-use crate::board::protocol::Accepted;
 use crate::board::server::refusal::{Answer, Refusal};
 use sqlx::{Any, AnyConnection, Transaction};
 use tokio::sync::{mpsc, oneshot};
@@ -19,8 +18,8 @@ struct Write {
     answer_to: oneshot::Sender<Outcome>,
 }
 
-/// It holds an `Accepted` if the write had a run.
-type Outcome = Answer<Option<Accepted>>;
+/// It holds an `Added` if the write had a run.
+type Outcome = Answer<Option<Added>>;
 
 pub(super) struct WriteQueue(mpsc::Sender<Write>);
 
@@ -33,9 +32,9 @@ impl WriteQueue {
 }
 
 impl Database {
-    pub async fn add_run(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Accepted> {
-        let accepted = self.write(player, name, Some(run)).await?;
-        Ok(accepted.expect("a write with a run is answered with one"))
+    pub async fn add_run(&self, player: &str, name: &str, run: ProvedRun) -> Answer<Added> {
+        let added = self.write(player, name, Some(run)).await?;
+        Ok(added.expect("a write with a run is answered with one"))
     }
 
     pub(super) async fn add_name(&self, player: &str, name: &str) -> Answer<()> {
@@ -47,9 +46,9 @@ impl Database {
         let write = Write { player: player.to_owned(), name: name.to_owned(), run, answer_to };
         // A write that cannot be queued is dropped, and with it `answer_to`, so waiting for the answer fails.
         _ = self.queue.0.send(write).await;
-        let accepted = answer.await.map_err(|_| Refusal::Fault("the database's writer has ended".to_owned()))??;
+        let added = answer.await.map_err(|_| Refusal::Fault("the database's writer has ended".to_owned()))??;
         self.known_players.note_name(player, name);
-        Ok(accepted)
+        Ok(added)
     }
 }
 

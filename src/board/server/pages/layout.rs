@@ -2,6 +2,8 @@
 
 use crate::board::protocol::{API, Board, Entry, Standing, escaped};
 use crate::board::server::refusal::Refusal;
+use crate::board::words::rules_in_words;
+use crate::files::limits;
 use crate::runs::{ago, format_time};
 use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
@@ -23,7 +25,7 @@ impl IntoResponse for ErrorPage {
         let (status, _) = refusal.status_and_word();
         let title = status.canonical_reason().unwrap_or_default();
         let reason = refusal.log_and_explain();
-        let body = html! { p { "Sorry: " (reason) "." } p { a href="/" { "See all the maps" } } };
+        let body = html! { p { "Sorry: " (reason) "." } p { a href="/maps" { "See all the maps" } } };
         (status, page(title, body)).into_response()
     }
 }
@@ -40,7 +42,16 @@ pub fn page(title: &str, body: Markup) -> Html<String> {
                 link rel="stylesheet" href="/style.css";
             }
             body {
-                header { a href="/" { "Wishdir" } }
+                header {
+                    a.brand href="/" { "Wishdir" }
+                    a href="/maps" { "Maps" }
+                    a href="/players" { "Ranking" }
+                    form action="/search" role="search" {
+                        input type="search" name="q" placeholder="Map or player" aria-label="Map or player"
+                            maxlength=(limits::SEARCH_CHARACTERS);
+                        button { "Search" }
+                    }
+                }
                 main { h1 { bdi { (title) } } (body) }
                 footer {
                     "This server simulated every run here again from its inputs. "
@@ -60,15 +71,29 @@ pub fn board_path(board: &Board) -> String {
     format!("{}?board={}", map_path(&board.map), board.id)
 }
 
-pub fn player_link(entry: &Entry) -> Markup {
-    html! { a href={ "/players/" (entry.player_id) } { bdi { (entry.player) } } }
+/// To the part of a board that has a player's place.
+pub fn place_path(board: &Board, player_id: &str) -> String {
+    format!("{}&around={player_id}#place", board_path(board))
+}
+
+pub fn player_link(id: &str, name: &str) -> Markup {
+    html! { a href={ "/players/" (id) } { bdi { (name) } } }
+}
+
+/// A run's time, which leads to its page.
+pub fn time_cell(entry: &Entry) -> Markup {
+    html! { td.number.time { a href={ "/runs/" (entry.run) } { (format_time(entry.time)) } } }
+}
+
+pub fn replay_path(entry: &Entry) -> String {
+    format!("{API}/runs/{}/replay", entry.run)
 }
 
 /// The last two cells of a run's row: when it was set, and its replay.
 pub fn run_cells(entry: &Entry) -> Markup {
     html! {
         td.wide.quiet { (ago(entry.date)) }
-        td.end { a href={ (API) "/runs/" (entry.run) "/replay" } title={ "Download run " (entry.run) } { "Replay" } }
+        td.wide.end { a href=(replay_path(entry)) title={ "Download run " (entry.run) } { "Replay" } }
     }
 }
 
@@ -76,19 +101,12 @@ pub fn run_cells(entry: &Entry) -> Markup {
 pub fn standing_cells(Standing { board, entry }: &Standing) -> Markup {
     html! {
         td.name {
-            a href=(board_path(board)) { (board.map) }
+            a href=(place_path(board, &entry.player_id)) { (board.map) }
             small {
                 (board.course.title())
                 @if !board.cvars.is_empty() { " · " (rules_in_words(&board.cvars, &BTreeMap::new())) }
             }
         }
-        td.number.time { (format_time(entry.time)) }
+        (time_cell(entry))
     }
-}
-
-/// Lists those of a board's cvars that differ from `defaults`.
-pub fn rules_in_words(cvars: &BTreeMap<String, String>, defaults: &BTreeMap<String, String>) -> String {
-    let differing = cvars.iter().filter(|(name, value)| defaults.get(*name) != Some(value));
-    let words: Vec<String> = differing.map(|(name, value)| format!("{name} {value}")).collect();
-    if words.is_empty() { "Default rules".to_owned() } else { words.join(", ") }
 }

@@ -1,21 +1,71 @@
 //! A map's page: one of its boards, and links to the others.
 
-use super::layout::{self, Page, board_path, player_link, rules_in_words, run_cells};
-use crate::board::protocol::{Board, BoardPage, BoardQuery};
-use crate::board::server::api::{Shared, board_query};
+use super::layout::{self, Page, board_path, player_link, run_cells, time_cell};
+use crate::board::protocol::{Board, BoardPage, BoardQuery, Entry};
+use crate::board::server::api::{Parameters, Shared};
+use crate::board::server::callers::Caller;
+use crate::board::server::refusal::Answer;
+use crate::board::server::site::{DEFAULT_PLACES, Site};
+use crate::board::words::rules_in_words;
+use crate::files::limits;
 use crate::runs::{counted, format_time};
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query};
+use axum::Extension;
+use axum::extract::Path;
+use axum::http::Uri;
 use maud::{Markup, html};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-pub async fn page(site: Shared, Path(map): Path<String>, query: Result<Query<BoardQuery>, QueryRejection>) -> Page {
-    let query = board_query(query)?;
-    let shown = site.board_page(&map, &query).await?;
-    let map = site.maps.find(&map)?;
+/// The part of a board that is shown, and the ways on from it.
+struct Excerpt {
+    page: BoardPage,
+    record: Option<Entry>,
+    /// The player whose place was asked for.
+    marked: Option<String>,
+    limit: u32,
+    /// The player below whom the page before begins, unless that is the top.
+    before: Option<Entry>,
+}
+
+impl Excerpt {
+    async fn of(site: &Site, caller: &Caller, map: &str, mut query: BoardQuery) -> Answer<Self> {
+        let limit = query.limit.filter(|&limit| limit > 0).unwrap_or(DEFAULT_PLACES).min(limits::BOARD_PLACES);
+        query.limit = Some(limit);
+        let mut page = site.board_page(caller, map, &query).await?;
+        let board = &page.board.id;
+        let own_place = page.around.iter().find(|entry| Some(&entry.player_id) == query.around.as_ref());
+        if own_place.is_some_and(|own| own.rank > u64::from(limit)) && query.after.is_none() {
+            page.runs = site.database.places(board, Some(&page.around[0].player_id), limit).await?;
+        }
+        // The link was cut off, or its player has left the board.
+        if page.runs.is_empty() {
+            page.runs = site.database.places(board, None, limit).await?;
+        }
+        let mut record = page.runs.first().cloned();
+        let mut before = None;
+        if let Some(first) = page.runs.first().filter(|first| first.rank > 1) {
+            record = site.database.places(board, None, 1).await?.pop();
+            let above = site.database.above(board, first, limit + 1).await?;
+            before = above.first().filter(|_| above.len() > limit as usize).cloned();
+        }
+        Ok(Self { page, record, marked: query.around, limit, before })
+    }
+
+    fn path(&self, after: Option<&Entry>) -> String {
+        let after = after.map(|entry| format!("&after={}", entry.player_id)).unwrap_or_default();
+        let limit = if self.limit == DEFAULT_PLACES { String::new() } else { format!("&limit={}", self.limit) };
+        format!("{}{after}{limit}", board_path(&self.page.board))
+    }
+}
+
+pub async fn page(site: Shared, caller: Extension<Arc<Caller>>, Path(map): Path<String>, uri: Uri) -> Page {
+    let Parameters(query) = Parameters::of(&uri)?;
+    let excerpt = Excerpt::of(&site, &caller, &map, query).await?;
+    let shown = &excerpt.page;
+    let map = &site.maps.find(&map)?;
     let outline = site.maps.outline(map).await?;
     let default_cvars = &outline.key.cvars;
-    let online = site.rooms.names_on(&map.name);
+    let online = site.lobby.names_on(&map.name);
     let mut boards = site.database.boards_of(&map.name).await?;
     // The database lists only boards that someone is on.
     if shown.board.players == 0 {
@@ -27,14 +77,14 @@ pub async fn page(site: Shared, Path(map): Path<String>, query: Result<Query<Boa
     let body = html! {
         (players_online(&online))
         (course_links(&boards, &shown.board))
-        (rule_links(&boards, &shown, default_cvars))
+        (rule_links(&boards, shown, default_cvars))
         @if shown.board.edition != shown.edition {
             p.quiet {
                 "These times are from another version of the map, its zones or the physics. "
                 "Each is simulated again, and moves to today's board if it still holds."
             }
         }
-        (places(&shown))
+        (places(&excerpt))
     };
     Ok(layout::page(&map.name, body))
 }
@@ -95,35 +145,36 @@ fn board_link(board: &Board, shown: &Board, label: &str) -> Markup {
     html! { a href=(board_path(board)) aria-current=[current] { (label) } }
 }
 
-fn places(BoardPage { board, runs, .. }: &BoardPage) -> Markup {
-    let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
+fn places(excerpt: &Excerpt) -> Markup {
+    let BoardPage { board, runs, .. } = &excerpt.page;
+    let (Some(record), Some(first), Some(last)) = (&excerpt.record, runs.first(), runs.last()) else {
         return html! { p.quiet { "Nobody has set a time here yet." } };
     };
     html! {
         table {
             tr {
-                th.number { "#" } th { "Player" } th.number { "Time" } th.number.wide { "Behind #" (first.rank) }
-                th.wide { "Set" } th {}
+                th.number { "#" } th { "Player" } th.number { "Time" } th.number { "Behind" }
+                th.wide { "Set" } th.wide {}
             }
             @for entry in runs {
-                tr.first[entry.rank == 1] {
+                @let is_marked = excerpt.marked.as_ref() == Some(&entry.player_id);
+                tr.first[entry.rank == 1] id=[is_marked.then_some("place")] {
                     td.number.rank { (entry.rank) }
                     td.name {
-                        (player_link(entry))
+                        (player_link(&entry.player_id, &entry.player))
                         @if let Some(reason) = &entry.kept_apart_because { small { "Does not count today: " (reason) } }
                     }
-                    td.number.time { (format_time(entry.time)) }
-                    td.number.wide.quiet { @if entry.rank > first.rank { "+" (format_time(entry.time - first.time)) } }
+                    (time_cell(entry))
+                    td.number.quiet { @if entry.rank > 1 { "+" (format_time(entry.time - record.time)) } }
                     (run_cells(entry))
                 }
             }
         }
-        p.quiet {
-            (counted(board.players, "player"))
-            @if first.rank > 1 { " · " a href=(board_path(board)) { "Back to the top" } }
-            @if last.rank < board.players {
-                " · " a href={ (board_path(board)) "&after=" (last.player_id) } { "Next places" }
-            }
+        p.quiet { (counted(board.players, "player")) }
+        nav aria-label="Pages" {
+            @if excerpt.before.is_some() { a href=(excerpt.path(None)) { "Top" } }
+            @if first.rank > 1 { a href=(excerpt.path(excerpt.before.as_ref())) { "Previous" } }
+            @if last.rank < board.players { a href=(excerpt.path(Some(last))) { "Next" } }
         }
     }
 }

@@ -8,13 +8,13 @@ use axum::extract::Path;
 use maud::html;
 
 pub async fn page(site: Shared, Path(player): Path<String>) -> Page {
-    let PlayerPage { player, player_id, bests } = site.player_page(&player).await?;
+    let PlayerPage { player, player_id, rank, points, bests } = site.player_page(&player).await?;
     let records = bests.iter().filter(|best| best.entry.rank == 1).count();
     let body = html! {
-        p.quiet { (counted(bests.len(), "time")) " · " (counted(records, "record")) }
+        p.quiet { @if let Some(rank) = rank { b { "Rank " (rank) } " · " } (counted(points, "point")) " · " (counted(bests.len(), "time")) " · " (counted(records, "record")) }
         @if !bests.is_empty() {
             table {
-                tr { th { "Map" } th.number { "Time" } th.number { "Rank" } th.wide { "Set" } th {} }
+                tr { th { "Map" } th.number { "Time" } th.number { "Place" } th.wide { "Set" } th.wide {} }
                 @for best in &bests {
                     tr.first[best.entry.rank == 1] {
                         (standing_cells(best))

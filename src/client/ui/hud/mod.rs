@@ -5,6 +5,7 @@ mod layout;
 mod messages;
 mod motion;
 mod names;
+mod online;
 mod replay_splits;
 mod school;
 mod timer;
@@ -13,6 +14,7 @@ use crate::client::editor::findings::Findings;
 use crate::client::editor::guessed_zones::GuessedZones;
 use crate::client::editor::map_editor::state::Editor;
 use crate::client::editor::zone_editor::ZoneEditor;
+use crate::client::online::spectate::Spectated;
 use crate::client::play::camera::{Surfer, Viewpoint};
 use crate::client::play::meters::Meters;
 use crate::client::play::records::Records;
@@ -37,6 +39,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Order, Rect, vec2};
 use layout::{Layout, Part};
+use online::Online;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<messages::Hint>()
@@ -166,6 +169,23 @@ pub(super) fn draw_replay(mut hud: Hud, viewer: Res<Viewer>) {
     }
 }
 
+pub(super) fn draw_spectated(
+    mut hud: Hud,
+    spectated: Res<Spectated>,
+    online: Online,
+    others: Res<OtherSurfers>,
+    time: Res<Time<Real>>,
+) {
+    let (Some(canvas), Some(watched)) = (hud.canvas(), &spectated.0) else { return };
+    let readout = online.room.roster.readout(watched.id, time.elapsed_secs_f64());
+    let sync = readout.and_then(|readout| readout.sync).map(|percent| f32::from(percent) / 100.0);
+    hud.motion(&canvas, None, sync, Taught::ALL);
+    timer::spectated_clock(&canvas, hud.place_of(Part::Clock, &canvas), readout.unwrap_or_default());
+    names::draw(&canvas, &others, &hud.viewpoint, hud.config.fov);
+    online.watchers(&canvas, Some(watched.id));
+    messages::banner(&canvas, &format!("Spectating {}. Jump to go back.", watched.name));
+}
+
 pub(super) fn draw_run(
     mut hud: Hud,
     banners: Banners,
@@ -176,6 +196,7 @@ pub(super) fn draw_run(
     bot: Res<Bot>,
     latest_split: Res<LatestSplit>,
     others: Res<OtherSurfers>,
+    online: Online,
     mut rules_title: Local<Option<String>>,
 ) {
     // Naming the rules can mean parsing every preset, which is too slow for every frame.
@@ -200,13 +221,8 @@ pub(super) fn draw_run(
         timer::clock(&canvas, hud.place_of(Part::Clock, &canvas), session, &records, config);
     }
     if config.hud_stage {
-        timer::map_and_stage(
-            &canvas,
-            hud.place_of(Part::Stage, &canvas).min,
-            session,
-            rules_title.as_deref(),
-            bot.progress(),
-        );
+        let corner = hud.place_of(Part::Stage, &canvas).min;
+        timer::map_and_stage(&canvas, corner, session, rules_title.as_deref(), bot.progress(), online.standing());
     }
     if config.hud_splits
         && taught.racing
@@ -226,5 +242,7 @@ pub(super) fn draw_run(
     {
         motion::live_gap(&canvas, speed_place, seconds, gap.trend);
     }
+    online.watchers(&canvas, online.room.seat);
+    online.countdown(&canvas);
     banners.draw(&canvas, session, config);
 }

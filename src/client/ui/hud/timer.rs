@@ -1,5 +1,6 @@
 //! The parts of the HUD about the run: the clock, the stage, and each split against the raced run.
 
+use crate::board::protocol::Readout;
 use crate::client::play::records::Records;
 use crate::client::play::session::Session;
 use crate::client::play::splits::{RacedSplit, SplitBanner};
@@ -105,6 +106,17 @@ pub(super) fn replay_clock(canvas: &Canvas, panel: Rect, viewer: &Viewer) {
     face.draw(canvas, panel);
 }
 
+pub(super) fn spectated_clock(canvas: &Canvas, panel: Rect, readout: Readout) {
+    let face = ClockFace {
+        seconds: f64::from(readout.milliseconds) / 1000.0,
+        digit_colour: if readout.milliseconds > 0 { TEXT } else { DIM },
+        state: if readout.is_practice { "PRACTICE" } else { "LIVE" }.into(),
+        state_colour: if readout.is_practice { GOLD } else { ACCENT },
+        detail: format!("Stage {}", readout.stage.max(1)),
+    };
+    face.draw(canvas, panel);
+}
+
 /// The map's name, where the player is on it, and any unusual rules or modes.
 pub(super) fn map_and_stage(
     canvas: &Canvas,
@@ -112,10 +124,15 @@ pub(super) fn map_and_stage(
     session: &Session,
     rules: Option<&str>,
     bot_progress: Option<f32>,
+    standing_on_the_server: Option<String>,
 ) {
     let name = &session.level().map().name;
     let mut above = canvas.outlined(corner, Align2::LEFT_TOP, name, bold(20.0), TEXT);
-    let lines = [(progress_line(session.simulation()), TEXT), (modes_line(session, rules, bot_progress), GOLD)];
+    let lines = [
+        (progress_line(session.simulation()), TEXT),
+        (standing_on_the_server.unwrap_or_default(), TEXT),
+        (modes_line(session, rules, bot_progress), GOLD),
+    ];
     for (text, colour) in lines {
         if !text.is_empty() {
             above = canvas.outlined(above.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, text, plain(15.0), colour);

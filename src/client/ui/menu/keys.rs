@@ -52,7 +52,7 @@ const GROUPS: [(&str, &[(&str, &str)]); 4] = [
             ("Maps", "sm_maps"),
             ("The next map", "sm_next"),
             ("Chat", "messagemode"),
-            ("Records", "sm_records"),
+            ("Who is online, or the records", "+showscores"),
             ("Last run", "sm_review"),
             ("Screenshot", "screenshot"),
             ("Full screen", "toggle mat_fullscreen"),

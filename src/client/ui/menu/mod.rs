@@ -1,5 +1,6 @@
 //! The menu: a list of pages on the left, and the open page beside it. Time stands still behind it.
 
+mod club;
 mod editor;
 mod findings;
 mod game_folder;

@@ -96,6 +96,7 @@ const GROUPS: &[(&str, &[Row])] = &[
             Plain("cl_ghost", "Ghost"),
             Plain("cl_ghost_line", "The ghost's line"),
             Plain("cl_bot_skill", "The bot's skill"),
+            Plain("cl_race_record", "On a server, race its record"),
             Plain("cl_medals", "Work out medals on new maps"),
             Plain("cl_nojail", "Skip the jail on maps without zones"),
             Plain("cl_review", "Show where the time went after each finish"),
