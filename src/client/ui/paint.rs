@@ -85,6 +85,24 @@ impl Canvas {
         self.painter.rect_filled(rect, CORNER, PANEL);
     }
 
+    /// Lines, each in its own font and colour, on a panel of their size. They are set to the side that `align` names.
+    pub fn lines_panel(&self, at: Pos2, align: Align2, lines: Vec<(String, FontId, Color32)>, width: f32) {
+        const LINE_GAP: f32 = 3.0;
+        let galleys: Vec<_> =
+            lines.into_iter().map(|(text, font, colour)| self.painter.layout(text, font, colour, width)).collect();
+        let widest = galleys.iter().map(|galley| galley.size().x).fold(0.0, f32::max);
+        let height = galleys.iter().map(|galley| galley.size().y + LINE_GAP).sum::<f32>() - LINE_GAP;
+        let panel = align.anchor_size(at, vec2(widest, height) + PADDING * 2.0);
+        self.panel(panel);
+        let mut line_start = panel.min + PADDING;
+        for galley in galleys {
+            let size = galley.size();
+            let indent = (widest - size.x) * align.x().to_factor();
+            self.painter.galley(line_start + vec2(indent, 0.0), galley, Color32::PLACEHOLDER);
+            line_start.y += size.y + LINE_GAP;
+        }
+    }
+
     /// Wrapped text on a panel of its own size. Gives the panel.
     pub fn text_panel(&self, at: Pos2, align: Align2, text: &str, font: FontId, colour: Color32, width: f32) -> Rect {
         let galley = self.painter.layout(text.to_owned(), font, colour, width);

@@ -32,7 +32,7 @@ pub(super) fn draw(mut contexts: EguiContexts, controls: Res<Controls>, club: Re
     let Some(canvas) = Canvas::new(&mut contexts, Order::Middle) else { return };
     let shown = &club.online[..club.online.len().min(MOST_ROWS)];
     let size = vec2(WIDTH, (shown.len() + 2) as f32 * ROW_HEIGHT + 2.0 * PADDING);
-    let panel = Align2::CENTER_TOP.anchor_size(canvas.screen.center_top() + vec2(0.0, 84.0), size);
+    let panel = Align2::CENTER_TOP.anchor_size(canvas.screen.center_top() + vec2(0.0, 70.0), size);
     canvas.painter.rect_filled(panel, CORNER, CARD);
     let row = |number: usize| {
         Rect::from_min_size(panel.min + vec2(PADDING, PADDING + number as f32 * ROW_HEIGHT), vec2(WIDTH, ROW_HEIGHT))

@@ -86,6 +86,9 @@ fn a_database_of_revision_2_keeps_every_run_and_its_boards_are_not_emptied() {
     assert_eq!([&times[0].0, &times[1].0], ["Ada", "Bo"]);
     assert_near(times[0].1, seconds_at(0.0), 1e-3);
     assert_near(times[1].1, seconds_at(10.0), 1e-3);
+    // The old boards give no points, and today's gives those of a first and a second place.
+    let ranking = server.remote.top_players(10).unwrap();
+    assert_eq!(ranking.iter().map(|ranked| ranked.points).collect::<Vec<_>>(), [60, 50]);
     let [stayed] = &older_entries(&server, "ledge")[..] else { panic!("the one run on the ledge stays behind") };
     assert!(stayed["kept_apart_because"].as_str().unwrap().contains("physics revision 2, now 3"));
     server.remote.download(stayed["run"].as_str().unwrap(), &storage.sandbox.data()).unwrap();

@@ -44,7 +44,7 @@ fn introduction(address: Option<&str>) -> Markup {
         h2 { "How to join" }
         ol {
             li { "Get Wishdir for Linux, Windows or macOS from whoever sent you here, or build it from its source." }
-            li { "Start it, press Esc, and choose Online." }
+            li { "Start it, open its menu with Esc, and choose Online." }
             li {
                 "Enter "
                 @if let Some(address) = address { code { (address) } } @else { "this page's address" }

@@ -31,6 +31,7 @@ td a + small { margin: -.7rem 0 .4rem; }
 .scale, figcaption { display: flex; justify-content: space-between; }
 .scale { flex-direction: column; text-align: right; }
 figcaption { grid-column: 2; }
+figcaption b { margin: 0 .4rem; }
 svg { width: 100%; height: 15rem; border: 1px solid var(--line); background: var(--card); }
 svg * { fill: none; stroke: currentColor; stroke-width: 2; vector-effect: non-scaling-stroke; }
 .grid { color: var(--line); }

@@ -50,7 +50,7 @@ impl Part {
             ),
             Self::Speed => above_the_clock(SPACING, vec2(330.0, 40.0)),
             Self::Split => Rect::from_min_size(pos2(MARGIN, 150.0), vec2(270.0, 110.0)),
-            Self::Stage => Rect::from_min_size(pos2(MARGIN, MARGIN - 4.0), vec2(220.0, 46.0)),
+            Self::Stage => Rect::from_min_size(pos2(MARGIN, MARGIN), vec2(220.0, 60.0)),
         }
     }
 }

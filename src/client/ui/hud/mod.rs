@@ -149,8 +149,8 @@ pub(super) fn prepare_letters(mut contexts: EguiContexts, mut prepared_scale: Lo
         return;
     }
     *prepared_scale = context.pixels_per_point();
-    let with_words = [11.0, 12.0, 14.0].map(bold).into_iter().chain([13.0, 14.0, 15.0, 16.0].map(plain));
-    let with_figures = with_words.clone().chain([16.0, 18.0, 26.0, 36.0, 46.0].map(bold));
+    let with_words = [11.0, 12.0, 14.0, 18.0].map(bold).into_iter().chain([13.0, 14.0, 15.0, 16.0].map(plain));
+    let with_figures = with_words.clone().chain([16.0, 26.0, 36.0, 46.0].map(bold));
     let texts = with_words.map(|font| (LETTERS, font)).chain(with_figures.map(|font| (FIGURES, font)));
     for (text, font) in texts {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(text.to_owned(), font, TEXT));

@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 
 const GO_SHOWN_FOR: Duration = Duration::from_secs(1);
 const MOST_WATCHERS_NAMED: usize = 8;
+const WATCHERS_WIDTH: f32 = 240.0;
 
 #[derive(SystemParam)]
 pub(crate) struct Online<'w> {
@@ -60,10 +61,13 @@ impl Online<'_> {
         if names.is_empty() {
             return;
         }
-        let top = canvas.screen.right_center() - vec2(MARGIN, 120.0);
-        let mut above = canvas.outlined(top, Align2::RIGHT_TOP, format!("{} watching", names.len()), plain(14.0), DIM);
-        for name in names.into_iter().take(MOST_WATCHERS_NAMED) {
-            above = canvas.outlined(above.right_bottom() + vec2(0.0, 2.0), Align2::RIGHT_TOP, name, bold(14.0), TEXT);
-        }
+        let mut lines = vec![(format!("{} watching", names.len()), plain(14.0), DIM)];
+        lines.extend(names.into_iter().take(MOST_WATCHERS_NAMED).map(|name| (name.to_owned(), bold(14.0), TEXT)));
+        canvas.lines_panel(
+            canvas.screen.right_center() - vec2(MARGIN, 120.0),
+            Align2::RIGHT_TOP,
+            lines,
+            WATCHERS_WIDTH,
+        );
     }
 }

@@ -3,7 +3,7 @@
 use crate::client::replay::school::Class;
 use crate::client::shell::config::Config;
 use crate::client::ui::paint::Canvas;
-use crate::client::ui::theme::{ACCENT, DARK, DIM, GOLD, GOOD, TEXT, bold, plain};
+use crate::client::ui::theme::{ACCENT, DARK, GOLD, GOOD, TEXT, bold, plain};
 use crate::movement::Buttons;
 use crate::workbench::coach::{Advice, Mistake};
 use bevy_egui::egui::{Align2, Rect, vec2};
@@ -42,17 +42,5 @@ pub(super) fn why_they_fell(canvas: &Canvas, mistake: Mistake, class: &Class, co
             format!("{} shows how it is done. {} gives you half speed.", way_to("sm_showme"), way_to("sm_slower"));
         lines.push((offer, plain(16.0), ACCENT));
     }
-    let galleys: Vec<_> =
-        lines.into_iter().map(|(text, font, colour)| canvas.painter.layout(text, font, colour, WIDTH)).collect();
-    let width = galleys.iter().map(|galley| galley.size().x).fold(0.0, f32::max);
-    let height: f32 = galleys.iter().map(|galley| galley.size().y + 6.0).sum();
-    let panel =
-        Align2::CENTER_TOP.anchor_size(canvas.screen.center_top() + vec2(0.0, 76.0), vec2(width + 36.0, height + 18.0));
-    canvas.panel(panel);
-    let mut top = panel.center_top() + vec2(0.0, 12.0);
-    for galley in galleys {
-        let size = galley.size();
-        canvas.painter.galley(top - vec2(size.x / 2.0, 0.0), galley, DIM);
-        top.y += size.y + 6.0;
-    }
+    canvas.lines_panel(canvas.screen.center_top() + vec2(0.0, 76.0), Align2::CENTER_TOP, lines, WIDTH);
 }

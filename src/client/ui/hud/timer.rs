@@ -126,18 +126,15 @@ pub(super) fn map_and_stage(
     bot_progress: Option<f32>,
     standing_on_the_server: Option<String>,
 ) {
-    let name = &session.level().map().name;
-    let mut above = canvas.outlined(corner, Align2::LEFT_TOP, name, bold(20.0), TEXT);
-    let lines = [
-        (progress_line(session.simulation()), TEXT),
-        (standing_on_the_server.unwrap_or_default(), TEXT),
-        (modes_line(session, rules, bot_progress), GOLD),
+    const WIDTH: f32 = 330.0;
+    let mut lines = vec![
+        (session.level().map().name.clone(), bold(18.0), TEXT),
+        (progress_line(session.simulation()), plain(14.0), TEXT),
+        (standing_on_the_server.unwrap_or_default(), plain(14.0), TEXT),
+        (modes_line(session, rules, bot_progress), plain(14.0), GOLD),
     ];
-    for (text, colour) in lines {
-        if !text.is_empty() {
-            above = canvas.outlined(above.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, text, plain(15.0), colour);
-        }
-    }
+    lines.retain(|(text, ..)| !text.is_empty());
+    canvas.lines_panel(corner, Align2::LEFT_TOP, lines, WIDTH);
 }
 
 fn progress_line(simulation: &Simulation) -> String {
