@@ -2,12 +2,10 @@
 
 use super::Context;
 use super::ends::EndOptions;
-use super::options::{MapOptions, check_writable};
+use super::options::{MapOptions, RideOptions, check_writable};
 use super::output::{self, json_number, json_numbers};
 use super::progress::with_progress;
 use super::solve::positive;
-use crate::map::Track;
-use crate::runs::Course;
 use crate::workbench::flights::{Ending, Flight, Pace, RiddenFlights, USUAL_SECONDS_OF_WORK, ride_flights};
 use crate::workbench::{check_plot_path, format_place, plot_flights};
 use serde_json::{Value, json};
@@ -23,15 +21,8 @@ pub struct Arguments {
     /// Search for a line with the work that takes two cores about this long
     #[arg(long, value_name = "S", default_value_t = USUAL_SECONDS_OF_WORK, value_parser = positive, allow_hyphen_values = true)]
     seconds: f32,
-    /// Ride only this stage
-    #[arg(long, value_name = "N")]
-    stage: Option<u32>,
-    /// Ride this bonus, and not the main track
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    bonus: u32,
-    /// The seed of the bot's search and of the riders' faults
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    ride: RideOptions,
     /// Also draw the flights from the side and from above, as PNG or SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -47,9 +38,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         check_plot_path(path)?;
         check_writable(path, &level.map().sources)?;
     }
-    let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
+    let course = arguments.ride.course();
     let (ridden, _) =
-        with_progress("riding", |job| ride_flights(&level, rules, course, arguments.seconds, arguments.seed, job));
+        with_progress("riding", |job| ride_flights(&level, rules, course, arguments.seconds, arguments.ride.seed, job));
     let ridden = ridden.map_err(|error| error.in_file(&arguments.map.map))?;
     let printed = if arguments.json {
         output::print_json(&ridden.flights.iter().map(as_json).collect())

@@ -4,7 +4,7 @@ use super::output;
 use crate::collision::Vec3;
 use crate::files::{Error, Result, limits};
 use crate::game::{Level, Placement, Start};
-use crate::map::{self, LoadOptions};
+use crate::map::{self, LoadOptions, Track};
 use crate::runs::{Course, Inputs, Script};
 use crate::settings::{Layer, Rules, Settings};
 use crate::store::DataFolder;
@@ -216,4 +216,24 @@ pub fn check_writable(path: &Path, read: &[PathBuf]) -> Result<()> {
     let absolute = std::path::absolute(path).map_err(|cause| Error::io("write", path, &cause))?;
     let folder = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);
     tempfile::tempfile_in(folder).map(drop).map_err(|cause| Error::io("write", path, &cause))
+}
+
+/// For the commands that send simulated riders down a course.
+#[derive(Args)]
+pub struct RideOptions {
+    /// Ride only this stage
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
+    /// Ride this bonus, and not the main track
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    bonus: u32,
+    /// The seed of the bot's search and of the riders' faults
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl RideOptions {
+    pub fn course(&self) -> Course {
+        Course { track: Track(self.bonus), stage: self.stage }
+    }
 }

@@ -2,12 +2,11 @@
 
 use super::Context;
 use super::ends::EndOptions;
-use super::options::{MapOptions, check_writable};
+use super::options::{MapOptions, RideOptions, check_writable};
 use super::output::{self, json_number, json_numbers};
 use super::progress::with_progress;
 use super::solve::positive;
-use crate::map::Track;
-use crate::runs::{Course, format_time};
+use crate::runs::format_time;
 use crate::workbench::{Rating, check_plot_path, format_place, plot_rating, rate};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -22,15 +21,8 @@ pub struct Arguments {
     /// Do the work that takes two cores about this long, or up to twice that on a hard map; more gives a steadier figure
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = positive, allow_hyphen_values = true)]
     seconds: f32,
-    /// Rate only this stage
-    #[arg(long, value_name = "N")]
-    stage: Option<u32>,
-    /// Rate this bonus, and not the main track
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    bonus: u32,
-    /// The seed of the bot's search and of the riders' faults
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    ride: RideOptions,
     /// Also draw where riders fall and what each gap needs, as PNG or SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -46,9 +38,9 @@ pub fn run(arguments: Arguments, context: &Context) -> output::Result {
         check_plot_path(path)?;
         check_writable(path, &level.map().sources)?;
     }
-    let course = Course { track: Track(arguments.bonus), stage: arguments.stage };
+    let course = arguments.ride.course();
     let (rating, _) =
-        with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.seed, job));
+        with_progress("riding", |job| rate(&level, rules, course, arguments.seconds, arguments.ride.seed, job));
     let rating = rating.map_err(|error| error.in_file(&arguments.map.map))?;
     let printed = if arguments.json {
         output::print_json(&as_json(&rating))

@@ -7,9 +7,7 @@ use super::map_file;
 use super::refusal::{Answer, Refusal};
 use super::site::Site;
 use super::visit::visit;
-use crate::board::protocol::{
-    Accepted, BoardPage, BoardQuery, Claim, RankingQuery, Signed, ToPlayer, escaped, printable,
-};
+use crate::board::protocol::{Accepted, BoardPage, BoardQuery, Claim, RankingQuery, Signed, escaped, printable};
 use crate::files::{Versioned, limits};
 use crate::map::ServedCourse;
 use crate::runs::format_time;
@@ -145,11 +143,7 @@ async fn submit(
     let (run, map) = site.judge.prove(&site.maps, bytes.clone()).await?;
     let Added { accepted, news } = site.database.add_run(&player, name, run).await?;
     if let Some(best) = news {
-        // Nobody waits for the list here: one that is being made is fresh enough.
-        if let Ok(mut list) = site.online_list.try_lock() {
-            list.forget();
-        }
-        site.lobby.announce(&ToPlayer::NewBest(Box::new(best)));
+        site.announce_best(best).await;
     }
     if let Err(fault) = site.maps.note_a_run(&map).await {
         fault.log_fault();

@@ -11,8 +11,8 @@ use super::rooms::Rooms;
 use super::shutdown::Shutdown;
 use super::transfers::Transfers;
 use crate::board::protocol::{
-    Board, BoardPage, BoardQuery, Claim, MapSummary, OnlinePlayer, PlayerPage, Ranked, RankingQuery, Signed,
-    checked_name, edition_of, printable,
+    Board, BoardPage, BoardQuery, Claim, Entry, MapSummary, NewBest, OnlinePlayer, PlayerPage, Ranked, RankingQuery,
+    Signed, ToPlayer, checked_name, edition_of, printable,
 };
 use crate::files::limits;
 use crate::game::Level;
@@ -45,12 +45,6 @@ pub struct Site {
 /// What was last looked up of each player who is online, and when, by their id.
 #[derive(Default)]
 pub struct OnlineList(HashMap<String, (Instant, OnlinePlayer)>);
-
-impl OnlineList {
-    pub fn forget(&mut self) {
-        self.0.clear();
-    }
-}
 
 impl Site {
     /// The id and name of whoever signed a claim.
@@ -93,6 +87,22 @@ impl Site {
         }
         players.sort_by_key(|player| std::cmp::Reverse(player.points));
         Ok(players)
+    }
+
+    /// A player who has lost a record by it and is away hears of that when they are back.
+    pub async fn announce_best(&self, best: NewBest) {
+        // Nobody waits for the list here: one that is being made is fresh enough.
+        if let Ok(mut list) = self.online_list.try_lock() {
+            list.0.clear();
+        }
+        let is_away =
+            |beaten: &&Entry| self.lobby.visitors().iter().all(|visitor| visitor.player_id != beaten.player_id);
+        if let Some(beaten) = best.beaten.as_ref().filter(is_away)
+            && let Err(cause) = self.database.note_lost_record(&beaten.player_id, &best.standing).await
+        {
+            Refusal::Database(cause).log_fault();
+        }
+        self.lobby.announce(&ToPlayer::NewBest(Box::new(best)));
     }
 
     pub async fn ranking(&self, query: &RankingQuery) -> Answer<Vec<Ranked>> {

@@ -78,11 +78,22 @@ async fn join_and_relay(site: &Site, map: Option<&str>, socket: &mut WebSocket) 
         None => ToPlayer::Admitted(others),
     };
     tell(socket, &greeting).await?;
+    if map.is_none() && admission == Admission::FromDatabase {
+        tell_of_lost_records(site, &player, socket).await?;
+    }
     // Side by side, so that a slow database holds up no pose.
     tokio::select! {
         end = relay(socket, guest, announcements, map.is_none()) => end,
         refusal = wait_for_refusal(site, &player, name, admission) => Err(refusal.into()),
     }
+}
+
+async fn tell_of_lost_records(site: &Site, player: &str, socket: &mut WebSocket) -> Result<(), End> {
+    let losses = site.database.take_lost_records(player).await.map_err(Refusal::Database);
+    for loss in losses.inspect_err(Refusal::log_fault).unwrap_or_default() {
+        tell(socket, &ToPlayer::NewBest(Box::new(loss))).await?;
+    }
+    Ok(())
 }
 
 fn new_challenge() -> Answer<String> {

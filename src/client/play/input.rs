@@ -222,10 +222,14 @@ impl Reader<'_> {
             }
             (Some("screenshot" | "jpeg"), Some(_)) => self.shell.order(Action::Screenshot),
             // These pages open by themselves, so they must not swallow the key with which the player goes on.
-            (Some(commands), Some(Page::Review | Page::Graduation | Page::Welcome))
+            (Some(commands), Some(Page::Review | Page::Graduation))
                 if !commands.starts_with('+') && !key.is_for_pointing() =>
             {
                 self.run_bind(key);
+            }
+            // Other keys may be typed into its field for the sensitivity.
+            (Some(commands), Some(Page::Welcome)) if commands == "sm_maps" || key.is_a_function_key() => {
+                self.run_bind(key)
             }
             _ => {}
         }

@@ -10,6 +10,7 @@ use wishdir::game::SavedState;
 
 on_both_databases!(
     players_on_different_maps_are_listed_and_hear_each_other,
+    a_record_lost_while_away_is_told_once_unless_its_run_has_been_removed,
     a_new_best_is_announced_once_with_the_record_that_it_beat
 );
 
@@ -98,6 +99,24 @@ fn a_new_best_is_announced_once_with_the_record_that_it_beat(storage: Storage) {
         format!("{} {} {:?}", standing.entry.player, standing.entry.rank, beaten.map(|beaten| beaten.player))
     });
     assert_eq!(heard, ["Ada 1 None", "Bo 1 Some(\"Ada\")", "Bo 1 None", "Ada 2 None", "Ada 1 Some(\"Bo\")"]);
+}
+
+fn a_record_lost_while_away_is_told_once_unless_its_run_has_been_removed(storage: Storage) {
+    let server = storage.serve(&[]);
+    let news_for = |key, name| {
+        let link = connect(&server, player(key, name));
+        link.send(ToServer::Chat("back".into()));
+        let before_the_chat =
+            std::iter::repeat_with(|| next(&link)).take_while(|message| *message != chat(name, "back"));
+        let taker =
+            |message| if let ToPlayer::NewBest(best) = message { Some(best.standing.entry.player) } else { None };
+        before_the_chat.filter_map(taker).collect::<Vec<_>>()
+    };
+    server.send(&run_at(20.0), &player(1, "Ada")).unwrap();
+    server.send(&run_at(10.0), &player(2, "Bo")).unwrap();
+    let removed = server.send(&run_at(0.0), &player(3, "Cy")).unwrap();
+    storage.moderate(&["remove-run", &removed.run]).succeeded();
+    assert_eq!([news_for(1, "Ada"), news_for(1, "Ada"), news_for(2, "Bo")], [vec!["Bo"], vec![], vec![]]);
 }
 
 #[test]

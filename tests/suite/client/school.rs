@@ -22,6 +22,11 @@ fn a_first_launch_asks_its_question_and_a_fall_is_explained_with_the_players_own
     sandbox.write("data/autoexec.cfg", "unbind w; unbind d; bind i +forward; bind l +moveright");
     let mut game = first_launch(&sandbox);
     assert_eq!(game.menu(), Menu::Open(Page::Welcome));
+    // A digit may be meant for the sensitivity.
+    game.tap(KeyCode::Digit1);
+    game.ticks(1);
+    game.console("sm_tele");
+    game.wait_for("no position is saved");
     game.console("sm_restart");
     game.ticks(1);
     game.key(KeyCode::KeyI, true);

@@ -9,6 +9,7 @@ mod carrying;
 mod connection;
 mod copies;
 mod known_players;
+mod lost_records;
 mod moderation;
 mod players;
 mod points;

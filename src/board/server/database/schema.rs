@@ -91,12 +91,18 @@ CREATE INDEX players_by_skeleton ON players (skeleton);
 ",
     ),
     (
-        "points",
+        "points, and records that were lost while away",
         "
 ALTER TABLE boards ADD COLUMN tier BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE bests ADD COLUMN points BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN points BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX players_by_points ON players (points DESC, id);
+CREATE TABLE lost_records (
+    player TEXT NOT NULL,
+    board TEXT NOT NULL,
+    run TEXT NOT NULL,
+    PRIMARY KEY (player, board)
+);
 ",
     ),
 ];

@@ -41,6 +41,8 @@ use bevy_egui::egui::{Order, Rect, vec2};
 use layout::{Layout, Part};
 use online::Online;
 
+const SPEEDS_SIDESTEP: f32 = 184.0;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<messages::Hint>()
         .add_observer(messages::forget_hint)
@@ -69,8 +71,12 @@ impl Hud<'_, '_> {
 
     fn place_of(&self, part: Part, canvas: &Canvas) -> Rect {
         let place = Layout::parse(&self.config.hud_layout).place_of(part, canvas);
-        let lift = if self.screen.is_watching() { VIEWER_BAR_CLEARANCE } else { 0.0 };
-        place.translate(vec2(0.0, if place.top() > canvas.screen.center().y { -lift } else { 0.0 }))
+        if !self.screen.is_watching() || place.top() <= canvas.screen.center().y {
+            return place;
+        }
+        // Above the viewer's bar, the speed would stand on a rider who is seen from behind.
+        let sidestep = if part == Part::Speed { SPEEDS_SIDESTEP } else { 0.0 };
+        place.translate(vec2(sidestep, -VIEWER_BAR_CLEARANCE))
     }
 
     /// The speed, the keys and the strafe meters.
