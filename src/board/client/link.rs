@@ -193,6 +193,7 @@ fn unless_it_would_block<T>(result: tungstenite::Result<T>) -> LinkResult<Option
     match result {
         Ok(value) => Ok(Some(value)),
         Err(tungstenite::Error::Io(cause)) if cause.kind() == ErrorKind::WouldBlock => Ok(None),
+        Err(tungstenite::Error::ConnectionClosed) => Err("the server has closed the connection".into()),
         Err(cause) => Err(cause.into()),
     }
 }

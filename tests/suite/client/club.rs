@@ -76,7 +76,7 @@ fn one_hosts_and_the_other_finds_it_gets_its_map_spectates_and_takes_the_record(
     bo.wait_for("Bo has rank 1, with 60 points");
 
     ada.console("sm_stophosting");
-    bo.wait_for("You are offline: the server is stopping");
+    bo.wait_for("the server is stopping");
     ada.wait_until(|_| TcpStream::connect(("127.0.0.1", port)).is_err());
     ada.quit();
     let saved = std::fs::read_to_string(homes[0].path("data/config.ron")).unwrap();

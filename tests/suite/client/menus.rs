@@ -185,4 +185,6 @@ fn no_part_of_the_hud_is_in_the_middle_until_the_player_moves_it_there() {
     game.console("hud_layout speed:0,-190");
     game.ticks(1);
     assert!(in_the_middle(&game) > 0);
+    game.console("hud_layout sped:0,9");
+    game.wait_for("`sped:0,9`, which moves nothing");
 }

@@ -39,7 +39,7 @@ fn a_best_is_sent_by_itself_and_another_player_can_race_watch_and_compare_it() {
     bo.wait_for("place 2 of 2 on the main track");
 
     bo.console("sm_records");
-    bo.wait_until(|game| game.get::<Standings>().page.is_some());
+    bo.wait_until(|game| game.get::<Standings>().of_the_track().is_some_and(|page| page.board.players == 2));
     let page = bo.get::<Standings>().page.clone().unwrap().unwrap();
     assert_eq!(page.around.iter().map(|entry| entry.player.as_str()).collect::<Vec<_>>(), ["Ada", "Bo"]);
     let open = |game: &mut Game, purpose| {

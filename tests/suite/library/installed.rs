@@ -17,7 +17,9 @@ fn the_lists_give_each_maps_tier_size_author_and_zones() {
         "zones_from": "bhopppp/Shavit-Surf-Timer",
     }]);
     assert_eq!(community.json("maps PAD --tier 1"), expected);
-    let gone = &community.json("maps --tier 4")[0];
+    let of_tier_4 = community.json("maps --tier 4");
+    let listed: Vec<_> = of_tier_4.as_array().unwrap().iter().filter(|map| map["installed"] == false).collect();
+    let [gone] = listed[..] else { panic!("{listed:?}") };
     assert_eq!((&gone["name"], &gone["has_zones"]), (&json!("surf_gone"), &json!(false)));
     assert_eq!(community.json("maps daybreak")[0]["installed"], true);
 }

@@ -1,6 +1,10 @@
 //! Where the HUD's parts are, and how far the player has moved each.
 
+use crate::client::shell::config::Config;
+use crate::client::shell::notices::Notices;
 use crate::client::ui::paint::{Canvas, MARGIN};
+use crate::files::Error;
+use bevy::prelude::{Local, Res, ResMut};
 use bevy_egui::egui::{Align2, Rect, Vec2, pos2, vec2};
 
 const CLOCK_SIZE: Vec2 = vec2(224.0, 72.0);
@@ -56,7 +60,7 @@ impl Part {
 }
 
 impl Layout {
-    /// A word that is not understood moves nothing.
+    /// A word that is not understood moves nothing. [`report_mistakes`] tells of it.
     pub fn parse(text: &str) -> Self {
         let mut layout = Self::default();
         for (part, offset) in text.split_whitespace().filter_map(parse_word) {
@@ -79,6 +83,17 @@ impl Layout {
 
     pub fn put(&mut self, part: Part, place: Rect, canvas: &Canvas) {
         self.0[part as usize] = (place.min - part.usual_place(canvas.screen).min).round();
+    }
+}
+
+pub(super) fn report_mistakes(config: Res<Config>, mut notices: ResMut<Notices>, mut checked: Local<String>) {
+    if *checked == config.hud_layout {
+        return;
+    }
+    checked.clone_from(&config.hud_layout);
+    if let Some(word) = checked.split_whitespace().find(|word| parse_word(word).is_none()) {
+        let hint = format!("each word is PART:RIGHT,DOWN, and the parts are {}", Part::ALL.map(Part::name).join(", "));
+        notices.error(&Error::new(format!("`hud_layout` has `{word}`, which moves nothing")).hint(hint));
     }
 }
 

@@ -46,6 +46,7 @@ const SPEEDS_SIDESTEP: f32 = 184.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<messages::Hint>()
         .add_observer(messages::forget_hint)
+        .add_systems(Update, layout::report_mistakes.run_if(resource_changed::<Config>))
         .add_systems(FixedUpdate, messages::follow_hints.in_set(AfterTick));
 }
 
