@@ -80,11 +80,14 @@ fn as_json(rating: &Rating) -> Value {
             "stage": gap.stage,
             "speed": json_number(gap.speed),
             "least_speed": json_number(gap.least_speed),
+            "landing_speed": gap.landing.map(|landing| json_number(landing.speed)),
+            "face_width": gap.landing.map(|landing| json_number(landing.face_width)),
         })
     });
     json!({
         "method": "an estimate by simulated riders",
         "difficulty": rating.difficulty.map(json_number),
+        "tiers_for_narrowness": json_number(rating.tiers_for_narrowness),
         "riders": rating.riders,
         "skills": skills.collect::<Value>(),
         "hard_spots": hard_spots.collect::<Value>(),
@@ -101,6 +104,9 @@ fn describe(out: &mut impl Write, name: &str, rating: &Rating) -> io::Result<()>
             out,
             "{name}: cannot tell. The bot finishes and no simulated rider does, so it is very hard or needs a trick that they lack"
         )?,
+    }
+    if rating.difficulty.is_some() && rating.tiers_for_narrowness > 0.0 {
+        writeln!(out, "{:.1} of that is for landing fast on narrow ramps", rating.tiers_for_narrowness)?;
     }
     writeln!(out, "\nfinish without a fall, of {} riders each, and their usual time:", rating.riders)?;
     for result in &rating.skills {
@@ -125,7 +131,13 @@ fn describe(out: &mut impl Write, name: &str, rating: &Rating) -> io::Result<()>
     for gap in &rating.gaps {
         let from = format_place(gap.from);
         let to = format_place(gap.to);
-        writeln!(out, "  {from} to {to} needs {:.0} u/s, and the line has {:.0}", gap.least_speed, gap.speed)?;
+        write!(out, "  {from} to {to} needs {:.0} u/s, and the line has {:.0}", gap.least_speed, gap.speed)?;
+        match gap.landing {
+            Some(landing) => {
+                writeln!(out, "; it lands at {:.0} on a face {:.0} wide", landing.speed, landing.face_width)?
+            }
+            None => writeln!(out)?,
+        }
     }
     Ok(())
 }

@@ -14,8 +14,8 @@ macro_rules! shipped {
 
 shipped! {
     school: "surf_first_steps",
-    ladder: "surf_daybreak", "surf_longbend", "surf_dipdune", "surf_sandstone", "surf_icehop", "surf_vinespine",
-        "surf_afterglow", "surf_duskdrop", "surf_emberturn", "surf_neonstep", "surf_polarleap", "surf_longhaul";
+    ladder: "surf_daybreak", "surf_longbend", "surf_dipdune", "surf_sandstone", "surf_icehop", "surf_afterglow",
+        "surf_vinespine", "surf_duskdrop", "surf_emberturn", "surf_neonstep", "surf_polarleap", "surf_longhaul";
     others: "surf_basics", "test_yard"
 }
 

@@ -8,7 +8,9 @@ use crate::workbench::editing::{number_text, parts};
 const SIZE_STEP: f32 = 32.0;
 const TURN_STEP: f32 = 15.0;
 const SHORTEST_RAMP: f32 = 640.0;
-const LOWEST_RAMP: f32 = 256.0;
+const LOWEST_RAMP: f32 = 128.0;
+/// On a lower curve, the joints of its pieces would catch riders in CS:S.
+const LOWEST_CURVE: f32 = 256.0;
 /// A ramp is at least this long for each degree that it bends or turns, or its pieces would leave lips.
 const LENGTH_A_DEGREE: f32 = 26.0;
 
@@ -145,11 +147,12 @@ impl Landing {
     fn text_with(&self, course: &Course, bend: f32) -> String {
         let degrees = bend.abs() + self.turn.abs();
         let length = self.length.max(SHORTEST_RAMP).max(degrees * LENGTH_A_DEGREE);
+        let lowest = if self.turn == 0.0 { LOWEST_RAMP } else { LOWEST_CURVE };
         let sides = self.side.map_or("Both".to_owned(), |side| format!("{side:?}"));
         let mut fields = vec![
             format!("flight: {}", number_text(stepped(self.flight, 0.05))),
             format!("length: {}", stepped(length, SIZE_STEP)),
-            format!("height: {}", stepped(self.height.max(LOWEST_RAMP), SIZE_STEP)),
+            format!("height: {}", stepped(self.height.max(lowest), SIZE_STEP)),
             format!("angle: {}", course.tier.angle),
             format!("bend: {}", number_text(bend)),
             format!("sides: {sides}"),

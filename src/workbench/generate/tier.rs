@@ -23,7 +23,7 @@ impl Tier {
     pub fn numbered(number: u8) -> Self {
         let row = usize::from(number.clamp(1, TIERS)) - 1;
         Self {
-            height: [1100.0, 700.0, 520.0, 410.0, 340.0, 290.0][row],
+            height: [1100.0, 520.0, 224.0, 176.0, 148.0, 128.0][row],
             angle: [52.0, 54.0, 55.0, 56.0, 57.0, 58.0][row],
             ride_seconds: [1.7, 1.2, 0.95, 0.7, 0.55, 0.42][row],
             flight_seconds: [0.45, 0.65, 0.8, 0.95, 1.05, 1.15][row],

@@ -1,5 +1,6 @@
-//! The least take-off speed with which each flight of the line can be made.
+//! Each flight of the line: the least take-off speed with which it can be made, and what it lands on.
 
+use super::landing::Landing;
 use crate::collision::Vec3;
 use crate::game::Placement;
 use crate::movement::View;
@@ -25,6 +26,8 @@ pub struct Gap {
     pub speed: f32,
     /// The least such speed with which a faultless rider gets over.
     pub least_speed: f32,
+    /// `None` if it ends on a floor or at an exit.
+    pub landing: Option<Landing>,
 }
 
 /// A flight from or to a ramp, by the indices of its first and last points.
@@ -71,6 +74,7 @@ fn measure_gap(lesson: &Lesson, flight: Flight) -> Gap {
         seconds: take_off.seconds,
         speed,
         least_speed: speed * working_share,
+        landing: Landing::at(lesson, flight.landing),
     }
 }
 

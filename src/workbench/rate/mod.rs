@@ -1,7 +1,9 @@
-//! How hard a map is for a person, estimated by simulated riders of each skill on a line that has been eased for them.
+//! How hard a map is for a person, estimated by simulated riders of each skill on a line that has been eased for them,
+//! and by how narrow that line's landings are.
 
 mod gap;
 mod hard_spots;
+mod landing;
 #[cfg(feature = "client")]
 mod runs;
 
@@ -17,6 +19,7 @@ use crate::runs::Course;
 use crate::settings::Rules;
 use gap::{Gap, measure_gaps};
 use hard_spots::{HardSpot, hard_spots};
+use landing::tiers_for_narrowness;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -26,6 +29,7 @@ const MOST_RIDERS: usize = 512;
 const MOST_WAVES: usize = 4;
 /// The share of the work that is the search.
 const SEARCH_SHARE: f32 = 0.75;
+const HIGHEST_TIER: f32 = 8.0;
 
 /// What it means that a map is beyond a skill.
 struct Step {
@@ -47,6 +51,8 @@ const STEPS: [Step; 4] = [
 pub struct Rating {
     /// On the community's scale of tiers, 1 to 8. `None` if no rider finished, since the fault may be the riders'.
     pub difficulty: Option<f32>,
+    /// The part of the difficulty that comes from narrow landings, and not from the riders' falls.
+    pub tiers_for_narrowness: f32,
     /// How many riders of each skill took each section, at least.
     pub riders: usize,
     /// The worst first.
@@ -116,12 +122,15 @@ fn rate_a_line(level: &Arc<Level>, rules: Rules, course: Course, seconds: f32, s
         });
     }
     let can_tell = skills.iter().any(|result| result.run.is_some());
+    let gaps = measure_gaps(&lesson);
+    let tiers_for_narrowness = tiers_for_narrowness(gaps.iter().filter_map(|gap| gap.landing));
     Ok(Rating {
-        difficulty: can_tell.then(|| tier(&skills)),
+        difficulty: can_tell.then(|| (tier_by_falls(&skills) + tiers_for_narrowness).min(HIGHEST_TIER)),
+        tiers_for_narrowness,
         riders,
         skills,
         hard_spots: hard_spots(&lesson.line, &all_trials),
-        gaps: measure_gaps(&lesson),
+        gaps,
         line: lesson.line,
         #[cfg(feature = "client")]
         seed,
@@ -154,7 +163,7 @@ impl SkillResult {
 }
 
 /// A tier says who can finish a map.
-fn tier(skills: &[SkillResult]) -> f32 {
+fn tier_by_falls(skills: &[SkillResult]) -> f32 {
     let mut tier = 1.0;
     for (result, step) in skills.iter().zip(STEPS) {
         let odds = (result.hazard / step.half_hazard).powi(2);

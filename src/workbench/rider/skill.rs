@@ -69,6 +69,11 @@ impl Skill {
     /// The worst first.
     pub const ALL: [Self; 4] = [Self::BEGINNER, Self::CASUAL, Self::PRACTISED, Self::EXPERT];
 
+    /// The same hands, in no more hurry than a casual rider. Haste can overshoot a small ramp in every try.
+    pub fn with_care(self) -> Self {
+        Self { haste: self.haste.min(Self::CASUAL.haste), drilled_share: 1.0, ..self }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|skill| skill.name.eq_ignore_ascii_case(name))
     }

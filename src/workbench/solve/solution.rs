@@ -62,12 +62,10 @@ pub struct BestTry {
 impl Found {
     /// Replaces the bot's run with that of a person who follows its lesson, or with their try that got farthest.
     pub fn take_a_persons_run(&mut self, lesson: &Lesson, skill: Skill, options: &SolveOptions, job: &Job) {
-        const RIDERS_A_WAVE: usize = 16;
-        /// Only one has to get through, so a hard section gets many tries.
-        const MOST_WAVES: usize = 64;
-        let mut trials = Trials::new(skill, RIDERS_A_WAVE, MOST_WAVES);
-        trials.ride_all(lesson, &mut Random::new(options.seed), job);
-        self.ticks_simulated += trials.crossings.iter().map(|crossing| crossing.ticks_simulated).sum::<u64>();
+        let mut trials = self.send_riders(lesson, skill, options.seed, job);
+        if trials.runs().is_empty() && skill.with_care() != skill {
+            trials = self.send_riders(lesson, skill.with_care(), options.seed, job);
+        }
         let run = if options.improve { trials.runs().into_iter().next() } else { trials.usual_run() };
         self.best_try = match run {
             Some(run) => BestTry {
@@ -80,6 +78,16 @@ impl Found {
                 BestTry { commands, finish_share: 0.0, share_of_stage: lesson.line.share_of_stage_at(point) }
             }
         };
+    }
+
+    fn send_riders(&mut self, lesson: &Lesson, skill: Skill, seed: u64, job: &Job) -> Trials {
+        const RIDERS_A_WAVE: usize = 16;
+        /// Only one has to get through, so a hard section gets many tries.
+        const MOST_WAVES: usize = 64;
+        let mut trials = Trials::new(skill, RIDERS_A_WAVE, MOST_WAVES);
+        trials.ride_all(lesson, &mut Random::new(seed), job);
+        self.ticks_simulated += trials.crossings.iter().map(|crossing| crossing.ticks_simulated).sum::<u64>();
+        trials
     }
 
     /// Plays the best try again, to record it and to see what it left out.

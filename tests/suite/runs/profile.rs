@@ -29,7 +29,7 @@ fn points_are_the_tier_times_the_medals_worth_and_only_a_maps_best_counts() {
     assert_eq!(profile(&sandbox), json!({ "points": 0, "maps": [], "next": SCHOOL }));
     // Its tier is 3. Silver is at least 8% over gold and at most 14%, and bronze from 18% to 30%.
     for (factor, points) in [(2.0, 3 * 10), (1.17, 3 * 15), (1.07, 3 * 20), (3.0, 3 * 20), (0.9, 3 * 30)] {
-        finish(&sandbox, "surf_afterglow", factor);
+        finish(&sandbox, "surf_duskdrop", factor);
         assert_eq!(profile(&sandbox)["points"], points, "{factor}");
     }
     finish(&sandbox, LADDER[0], 2.0);

@@ -2,6 +2,7 @@
 
 use crate::support::{Sandbox, map_text};
 use serde_json::Value;
+use wishdir::map::LADDER;
 
 fn rating(sandbox: &Sandbox, map: &str, seconds: &str, extra: &[&str]) -> Value {
     sandbox.run(&[&["rate", map, "--json", "--seconds", seconds], extra].concat()).succeeded().json()
@@ -39,13 +40,62 @@ fn smaller_ramps_and_longer_gaps_make_a_course_harder() {
 }
 
 #[test]
-fn the_shipped_maps_are_rated_in_the_order_of_their_tiers() {
+fn the_first_shipped_maps_are_rated_in_the_order_of_the_ladder() {
     // Neighbours differ by about as much as seeds do, so each gets the mean of three.
     let tier_with_seed =
         |map, seed| rating(&Sandbox::new(), map, "30", &["--seed", seed])["difficulty"].as_f64().unwrap();
     let [basics, daybreak, sandstone, afterglow] = ["surf_basics", "surf_daybreak", "surf_sandstone", "surf_afterglow"]
         .map(|map| ["0", "1", "2"].map(|seed| tier_with_seed(map, seed)).iter().sum::<f64>() / 3.0);
     assert!(basics.max(daybreak) < sandstone && sandstone < afterglow, "{basics} {daybreak} {sandstone} {afterglow}");
+}
+
+#[test]
+fn each_course_of_the_ladder_is_rated_near_its_tier() {
+    let sandbox = Sandbox::new();
+    for map in LADDER {
+        let tier = sandbox.run(&["info", map, "--json"]).json()["tier"].as_f64().unwrap();
+        let rated = difficulty(&sandbox, map, "20");
+        assert!((rated - tier).abs() <= 0.7, "{map} is of tier {tier}, and rates {rated}");
+    }
+}
+
+/// A drop-in, a booster, and six flights onto ramps of this height that slope at 56°.
+fn fast_hops(height: i32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let hops = format!("Ramp(flight: 0.8, length: 1280, height: {height}),").repeat(6);
+    let items = format!(
+        "Box(from: (-576, -224, -48), to: (0, 224, 0)), Zone(kind: Start, from: (-576, -224, 0), to: (0, 224, 160)),
+        Ramp(at: (16, 232, 128), length: 3072, height: 768, angle: 56, pitch: 26, bend: 33),
+        Booster(offset: (32, 0, 0), from: (0, -900, -1000), to: (96, 900, 448), velocity: (900, 0, 0)),
+        {hops}
+        Group(offset: (512, 0, -1536), square: true, items: [
+            Box(from: (0, -1280, -64), to: (5000, 1280, 0)), Zone(kind: End, from: (0, -1280, 0), to: (5000, 1280, 2560)),
+        ]),
+        Zone(kind: Respawn, offset: (0, 0, -2400), from: (-32000, -32000, -512), to: (32000, 32000, 0)),"
+    );
+    sandbox.write("map.ron", map_text(&items));
+    sandbox
+}
+
+#[test]
+fn landing_fast_on_narrow_faces_adds_two_tiers_for_each_halving() {
+    let number = |value: &Value| value.as_f64().unwrap();
+    let [wide, narrow] = [768, 128].map(|height| rating(&fast_hops(height), "map.ron", "10", &[]));
+    assert_eq!(number(&wide["tiers_for_narrowness"]), 0.0, "{wide:#}");
+
+    let gaps = narrow["gaps"].as_array().unwrap().iter();
+    let hops: Vec<&Value> = gaps.filter(|gap| number(&gap["to"][0]) > 3500.0 && !gap["face_width"].is_null()).collect();
+    // It is felt for with the player's hull, which is 32 wide.
+    let slope = 128.0 / 56_f64.to_radians().sin();
+    for hop in &hops {
+        assert!((number(&hop["face_width"]) - slope).abs() <= 32.0, "{hop}");
+    }
+    let mut narrowness: Vec<f64> =
+        hops.iter().map(|hop| number(&hop["landing_speed"]) / number(&hop["face_width"])).collect();
+    narrowness.sort_by(|a, b| b.total_cmp(a));
+    let tiers = 2.0 * (narrowness[2] / 6.0).log2();
+    assert!((number(&narrow["tiers_for_narrowness"]) - tiers).abs() < 0.01, "{narrow:#}");
+    assert!(number(&narrow["difficulty"]) >= number(&wide["difficulty"]) + 1.5, "{wide:#} {narrow:#}");
 }
 
 #[test]

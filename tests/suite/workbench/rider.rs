@@ -35,6 +35,13 @@ fn an_expert_holds_keys_and_turns_smoothly() {
 }
 
 #[test]
+fn an_expert_gets_over_small_ramps_that_a_casual_rider_does() {
+    for skill in ["casual", "expert"] {
+        assert_rides_like_a_person(&ride(&Sandbox::new(), "surf_neonstep", skill, &[]));
+    }
+}
+
+#[test]
 fn a_beginner_is_slower_than_an_expert_and_the_perfect_rider_is_fastest() {
     let time_of = |skill| ride(&Sandbox::new(), "surf_daybreak", skill, &[]).header.outcome.unwrap().seconds;
     let times = ["perfect", "expert", "beginner"].map(time_of);

@@ -91,7 +91,12 @@ impl Subject {
         };
         let shares =
             rating.skills.iter().map(|result| format!("{} {:.0}%", result.skill.name, result.finished * 100.0));
-        Ok(vec![format!("About tier {tier:.1}. Finish without a fall: {}", shares.collect::<Vec<_>>().join(", "))])
+        let shares = shares.collect::<Vec<_>>().join(", ");
+        let mut report = format!("About tier {tier:.1}");
+        if rating.tiers_for_narrowness > 0.0 {
+            report += &format!(", of which {:.1} is for narrow ramps", rating.tiers_for_narrowness);
+        }
+        Ok(vec![format!("{report}. Finish without a fall: {shares}")])
     }
 
     fn export(&self, folder: &store::DataFolder) -> Result<Vec<String>> {
